@@ -1,0 +1,1 @@
+"""The config: its schema, section by section, and its loading."""

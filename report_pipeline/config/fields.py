@@ -1,0 +1,48 @@
+"""Building blocks that the config's sections share."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo, model_validator
+
+from report_pipeline.errors import suggestion
+
+T = TypeVar("T")
+
+
+class Section(BaseModel):
+    """A frozen mapping that rejects unknown keys with a suggestion."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in given:
+            if key not in known:
+                raise ValueError(f"unknown key '{key}'. {suggestion(str(key), known)}")
+        # A key left empty means the same as a key left out.
+        return {key: value for key, value in given.items() if value is not None}
+
+
+def _as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path.cwd())
+    return folder / path.expanduser()
+
+
+OneOrMany = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+ConfigPath = Annotated[Path, AfterValidator(_beside_config)]

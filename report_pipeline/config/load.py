@@ -1,0 +1,100 @@
+"""YAML text to a validated config, with errors that give the line."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from report_pipeline.config.schema import Config
+from report_pipeline.errors import ConfigError
+
+Schema = TypeVar("Schema", bound=BaseModel)
+KeyPath = tuple[str | int, ...]
+
+MOST_BYTES = 1_000_000
+MOST_VALUES = 100_000
+
+
+def load_config(path: Path) -> Config:
+    try:
+        with path.open("rb") as stream:
+            raw = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot read the config ({error.strerror}). Check the path.") from None
+    if len(raw) > MOST_BYTES:
+        raise ConfigError(f"{path}: over 1 MB, so not a config. For a data file use `quick` or `init`.")
+    lines: dict[KeyPath, int] = {}
+    try:
+        given = _plain(yaml.compose(raw, yaml.BaseLoader), (), lines)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise ConfigError(
+            f"{path}{line}: not valid YAML ({error.problem}). Indent with spaces, and put quotes "
+            "around text that holds a colon or starts with a symbol."
+        ) from None
+    except yaml.YAMLError:
+        raise ConfigError(f"{path}: the encoding is not UTF-8. Save the config as UTF-8 text.") from None
+    except RecursionError:
+        raise ConfigError(f"{path}: nested too deeply. Remove any alias that refers to itself.") from None
+    except ValueError as error:
+        raise ConfigError(f"{path}, {error}") from None
+    return validated(Config, given, origin=str(path), folder=path.absolute().parent, lines=lines)
+
+
+def validated(
+    schema: type[Schema],
+    given: Any,
+    origin: str,
+    folder: Path | None = None,
+    lines: Mapping[KeyPath, int] | None = None,
+) -> Schema:
+    """Validate plain values; relative paths are taken from `folder`, or else the working directory."""
+    try:
+        return schema.model_validate(given, context={"folder": folder or Path.cwd()})
+    except ValidationError as error:
+        faults = error.errors()
+        # A list that lost its items to errors is also reported as too short, which helps nobody.
+        causes = [fault for fault in faults if fault["type"] != "too_short"] or faults
+        raise ConfigError("\n".join(_explain(fault, origin, lines or {}) for fault in causes)) from None
+
+
+def _plain(node: yaml.Node | None, at: KeyPath, lines: dict[KeyPath, int]) -> Any:
+    """Keep scalars as text, since YAML would turn No into False and 010 into 8."""
+    if node is None:
+        return {}
+    lines.setdefault(at, node.start_mark.line + 1)
+    if len(lines) > MOST_VALUES:
+        raise ValueError(f"line {lines[at]}: more than {MOST_VALUES:,} values. Shorten the config.")
+    if isinstance(node, yaml.ScalarNode):
+        return None if not node.style and node.value in ("", "~", "null") else node.value
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, (*at, position), lines) for position, item in enumerate(node.value)]
+    mapping: dict[str, Any] = {}
+    for key, value in node.value:
+        line = key.start_mark.line + 1
+        if not isinstance(key.value, str) or key.value in mapping:
+            raise ValueError(f"line {line}: the key '{key.value}' is repeated or is not a name. Give each key once.")
+        lines[(*at, key.value)] = line
+        mapping[key.value] = _plain(value, (*at, key.value), lines)
+    return mapping
+
+
+def _explain(fault: Mapping[str, Any], origin: str, lines: Mapping[KeyPath, int]) -> str:
+    at: KeyPath = fault["loc"]
+    given = fault["input"]
+    located = at
+    if fault["type"] == "value_error":
+        message = str(fault["ctx"]["error"])
+        if message.startswith("unknown key"):
+            located = (*at, message.split("'")[1])
+    elif fault["type"] == "missing":
+        message = "this key is required. Add it."
+    elif fault["type"] in ("model_type", "dict_type"):
+        message = f"expected keys and values, as in {{key: value}}, but found {given!r:.60}."
+    else:
+        message = f"{fault['msg'].replace('Input', 'the value').replace('Tuple', 'the list')}, but is {given!r:.60}."
+    line = next((lines[located[:depth]] for depth in range(len(located), 0, -1) if located[:depth] in lines), None)
+    key = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in at).lstrip(".")
+    return ": ".join(filter(None, (f"{origin}, line {line}" if line else origin, key, message)))

@@ -1,0 +1,129 @@
+"""The `model` section: structured terms, so that nothing is evaluated as a formula."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from report_pipeline.config.fields import OneOrMany, Section
+from report_pipeline.errors import suggestion
+
+MOST_DEGREES = 10
+
+
+def _named_column(given: Any) -> Any:
+    return {"column": given} if isinstance(given, str | int | float) else given
+
+
+class Outcome(Section):
+    column: str
+    transform: Literal["log"] | None = None
+
+
+class Form(Outcome):
+    """How one column enters the model."""
+
+    degree: int = Field(1, ge=1, le=MOST_DEGREES)
+    """Fit a polynomial of this degree."""
+    spline: int | None = Field(None, ge=2, le=MOST_DEGREES)
+    """Fit a natural cubic spline with this many degrees of freedom."""
+
+    @model_validator(mode="after")
+    def _one_curve(self) -> Self:
+        if self.spline and self.degree > 1:
+            raise ValueError(f"'{self.column}' has both degree and spline. Keep one of them.")
+        return self
+
+
+FormEntry = Annotated[Form, BeforeValidator(_named_column, json_schema_input_type=str | Form)]
+
+
+class Interaction(Section):
+    interaction: tuple[FormEntry, ...] = Field(min_length=2, max_length=3)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(member.column for member in self.interaction)
+
+
+def _predictor(given: Any) -> Any:
+    # Choosing the type here keeps an error to the one form that the user meant.
+    if isinstance(given, Form | Interaction):
+        return given
+    if isinstance(given, dict) and "interaction" in given:
+        return Interaction.model_validate(given)
+    return Form.model_validate(_named_column(given))
+
+
+Predictor = Form | Interaction
+
+
+def _coherent(predictors: tuple[Predictor, ...]) -> tuple[Predictor, ...]:
+    forms = {form.column: form for form in predictors if isinstance(form, Form)}
+    listed: set[frozenset[str]] = set()
+    for predictor in predictors:
+        columns = predictor.columns if isinstance(predictor, Interaction) else (predictor.column,)
+        if frozenset(columns) in listed or len(set(columns)) < len(columns):
+            raise ValueError(
+                f"'{':'.join(columns)}' is redundant: a column is listed twice. List it once; "
+                f"for a curve write {{column: {columns[0]}, spline: 3}} alone."
+            )
+        listed.add(frozenset(columns))
+    for product in (predictor for predictor in predictors if isinstance(predictor, Interaction)):
+        _check_hierarchy(product, forms, listed)
+    return predictors
+
+
+def _check_hierarchy(product: Interaction, forms: dict[str, Form], listed: set[frozenset[str]]) -> None:
+    """Without its parts, an interaction's meaning would hang on where zero happens to lie."""
+    name = f"the interaction of {', '.join(product.columns)}"
+    for member in product.interaction:
+        main = forms.get(member.column)
+        if main is None:
+            raise ValueError(f"{name} needs '{member.column}' as a predictor of its own. Add it to the list.")
+        other_curve = member.degree > main.degree or member.spline not in (None, main.spline)
+        if other_curve or member.transform not in (None, main.transform):
+            raise ValueError(f"{name} gives '{member.column}' a form that its own entry lacks. Make the two match.")
+    for pair in combinations(product.columns, 2):
+        if frozenset(pair) not in listed:
+            raise ValueError(f"{name} needs {{interaction: [{', '.join(pair)}]}} too. Add it to the list.")
+
+
+Predictors = Annotated[
+    OneOrMany[Annotated[Predictor, BeforeValidator(_predictor, json_schema_input_type=str | Form | Interaction)]],
+    AfterValidator(_coherent),
+]
+
+
+def forms_of(predictors: Iterable[Predictor]) -> Iterator[Form]:
+    return (predictor for predictor in predictors if isinstance(predictor, Form))
+
+
+class ModelConfig(Section):
+    outcome: Annotated[Outcome, BeforeValidator(_named_column, json_schema_input_type=str | Outcome)]
+    predictors: Predictors
+    exposure: str | None = None
+    """The predictor that the question is about; the others are adjustment."""
+    intercept: bool = True
+    id: str | None = None
+    """The subject identifier. Repeated values make clusters."""
+    cluster: str | None = None
+    """The column whose groups of rows are not independent, such as a hospital."""
+    order_by: str | None = None
+    """The date or number that puts the rows in sequence."""
+    standard_errors: Literal["robust", "classical", "hc3"] = "robust"
+    confidence: float = Field(0.95, ge=0.5, lt=1)
+
+    @model_validator(mode="after")
+    def _roles_differ(self) -> Self:
+        columns = [form.column for form in forms_of(self.predictors)]
+        if not columns:
+            raise ValueError("predictors is empty. Name at least one column.")
+        if self.outcome.column in columns:
+            raise ValueError(f"'{self.outcome.column}' is both the outcome and a predictor. Remove the predictor.")
+        if self.id in (*columns, self.outcome.column):
+            raise ValueError(f"'{self.id}' is the id column, so it cannot be in the model. Remove it from there.")
+        if self.exposure is not None and self.exposure not in columns:
+            raise ValueError(f"the exposure '{self.exposure}' is not a predictor. {suggestion(self.exposure, columns)}")
+        return self

@@ -1,0 +1,33 @@
+"""What the index, the mail and the next report need to know about a report."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The main estimate, as the reader sees it."""
+
+    label: str
+    """What is estimated. Estimates are comparable only where label and unit are equal."""
+    unit: str
+    estimate: float
+    low: float
+    high: float
+    text: str
+    """The estimate with its interval, in digits that follow its precision."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    created: str
+    """ISO 8601, in UTC."""
+    rows_read: int
+    rows_used: int
+    verdict: Literal["sound", "caution"]
+    warnings: tuple[str, ...]
+    """Plain sentences, the worst first."""
+    answer: str
+    """Page one's first sentence, as plain text."""
+    headline: Headline
