@@ -1,0 +1,3 @@
+from report_pipeline.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,146 @@
+"""Takes each data set through reading, analysis and rendering, skipping what is unchanged."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+from report_pipeline.data.sources import Input
+from report_pipeline.errors import ConfigError, PipelineError
+from report_pipeline.pipeline import Rendered
+from report_pipeline.render.index import Report
+from report_pipeline.runs import tasks
+from report_pipeline.runs.fingerprint import combined, file_digest, recipe_digest
+from report_pipeline.runs.folder import Site
+from report_pipeline.runs.names import printable
+from report_pipeline.runs.outcome import Outcome
+from report_pipeline.runs.overview import LastRun, Origin
+from report_pipeline.runs.plan import Job
+from report_pipeline.runs.pool import Caller, Pool, Task
+from report_pipeline.runs.progress import Progress
+from report_pipeline.runs.shelf import Shelf
+from report_pipeline.runs.state import read_state
+from report_pipeline.runs.worker import Worker, default_jobs
+
+log = logging.getLogger(__name__)
+
+
+class Batch:
+    _pool: Pool
+
+    def __init__(self, job: Job, inputs: Sequence[Input], progress: Progress) -> None:
+        self._job, self._progress = job, progress
+        self._files = {job.site(input): input for input in inputs}
+        self._shelf = Shelf(job, list(self._files))
+        self._recipe = recipe_digest(job.config, job.style) if inputs else ""
+        last = read_state(job.state_file("run"), LastRun)
+        self._last_origins: dict[Site, list[Origin]] = {}
+        for origin in last.origins if last else ():
+            self._last_origins.setdefault(replace(origin.site, group=None), []).append(origin)
+        self._reports: dict[Site, Report] = {}
+        self._origins: dict[Site, Origin] = {}
+        self._expected = len(self._files)
+        self._misconfigured = False
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return tuple(self._origins.get(site, Origin(site)) for site in self._reports)
+
+    def run(self, force: bool) -> Outcome:
+        current = {file: {} if force else self._shelf.current(file) for file in self._files}
+        if to_read := [file for file in self._files if not self._kept_unread(file, current[file])]:
+            config = self._job.config
+            with closing(Pool(_workers(self._job))) as self._pool:
+                for file in to_read:
+                    arguments = (self._files[file], config, self._recipe, current[file])
+                    failed = partial(self._file_failed, file)
+                    self._pool.add(Task("analyse", tasks.read, arguments, partial(self._read, file), failed))
+                self._pool.warm_renderers(len(to_read), tasks.ready_to_render, self._job.style, config.output.formats)
+                self._pool.drain()
+        return self._outcome()
+
+    def fail_all(self, error: PipelineError) -> Outcome:
+        for file in self._last_origins:
+            self._file_failed(file, error)
+        return self._outcome()
+
+    def _kept_unread(self, file: Site, current: dict[str | None, str]) -> bool:
+        """Keep a file's reports without reading it, if the last finished run made them from these very bytes."""
+        origins = self._last_origins.get(file)
+        if not origins or any(current.get(origin.site.group) != origin.fingerprint for origin in origins):
+            return False
+        digest = combined(self._recipe, file_digest(self._files[file].path))
+        if any(origin.file_digest != digest for origin in origins):
+            return False
+        self._expected += len(origins) - 1
+        for origin in origins:
+            self._origins[origin.site] = origin
+            self._done(origin.site, self._shelf.keep(origin.site))
+        return True
+
+    def _read(self, file: Site, pieces: list[tasks.Piece]) -> None:
+        self._expected += len(pieces) - 1
+        for piece in pieces:
+            site = replace(file, group=piece.group)
+            self._shelf.names.name(site)  # in the file's order, and not the order in which workers finish
+            # The hash is of the bytes that the worker read, since the file may have changed again since.
+            self._origins[site] = Origin(site, piece.fingerprint, combined(self._recipe, piece.file_sha256))
+            if piece.error is not None:
+                self._failed(site, PipelineError(piece.error))
+            elif piece.results is not None:
+                self._analysed(site, piece.results)
+            elif piece.dataset is not None:
+                then, otherwise = partial(self._analysed, site), partial(self._failed, site)
+                task = Task("analyse", tasks.analyse, (piece.dataset, self._job.config), then, otherwise)
+                self._pool.add(task, first=True)  # before more files are read into memory
+            else:
+                self._done(site, self._shelf.keep(site))
+
+    def _analysed(self, site: Site, results: bytes) -> None:
+        last = self._shelf.record(site)
+        arguments = (results, self._job.style, self._job.config.output.formats, last.summary if last else None)
+        then, otherwise = partial(self._rendered, site), partial(self._failed, site)
+        self._pool.add(Task("render", tasks.render, arguments, then, otherwise))
+
+    def _rendered(self, site: Site, rendered: Rendered) -> None:
+        try:
+            report = self._shelf.put(site, self._origins[site].fingerprint, rendered.files, rendered.summary)
+        except PipelineError as error:
+            self._failed(site, error)
+            return
+        for notice in rendered.notices:
+            log.warning("%s: %s", report.name, printable(notice))
+        self._done(site, report)
+
+    def _file_failed(self, file: Site, error: PipelineError) -> None:
+        """Every site that the file held last time has failed, which is not the same as having left."""
+        sites = [origin.site for origin in self._last_origins.get(file, ())] or [file]
+        self._expected += len(sites) - 1
+        for site in sites:
+            self._failed(site, error)
+
+    def _failed(self, site: Site, error: PipelineError) -> None:
+        self._misconfigured |= isinstance(error, ConfigError)
+        self._origins.pop(site, None)
+        self._done(site, self._shelf.fail(site, str(error)))
+
+    def _done(self, site: Site, report: Report) -> None:
+        self._reports[site] = report
+        self._progress(report, len(self._reports), self._expected)
+
+    def _outcome(self) -> Outcome:
+        reports = tuple(sorted(self._reports.values(), key=lambda report: report.name))
+        retired, problems = self._shelf.retire_others(reports)
+        finished = datetime.now(UTC).isoformat(timespec="seconds")
+        return Outcome(self._job.out, finished, reports, retired, problems, self._misconfigured)
+
+
+def _workers(job: Job) -> Sequence[Caller]:
+    output = job.config.output
+    if output.dask:
+        from report_pipeline.runs.cluster import cluster_workers
+
+        return cluster_workers(output.dask, output.jobs, output.timeout_seconds)
+    return [Worker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]

@@ -1,0 +1,38 @@
+"""Hashes that tell whether a report would come out the same as last time."""
+
+import hashlib
+from pathlib import Path
+
+from report_pipeline.config.schema import Config
+from report_pipeline.data.sources import side_files
+from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle, template_names
+from report_pipeline.version import __version__
+
+
+def combined(*parts: str | None) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def file_digest(path: Path | None) -> str | None:
+    """None for what is not a readable file; reading it as data will say why."""
+    try:
+        if path is None or not path.is_file():
+            return None
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def recipe_digest(config: Config, style: HouseStyle) -> str:
+    """Everything but the rows that shapes a report. Where files lie and who gets the report do not."""
+    settings = config.model_dump_json(
+        exclude={"output": True, "schedule": True, "deliver": True, "data": {"path"}, "style": {"logo", "templates"}}
+    )
+    templates = (
+        style.overrides.get(name) or (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8")
+        for name in template_names()
+        if not name.startswith(("index.", "mail/"))
+    )
+    logo = hashlib.sha256(style.logo or b"").hexdigest()
+    return combined(__version__, settings, logo, *templates, *map(file_digest, side_files(config.data)))

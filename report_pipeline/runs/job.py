@@ -1,0 +1,105 @@
+"""A run from start to end: lock the folder, bring every report up to date, send, and say what happened."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from report_pipeline.config.schema import Config
+from report_pipeline.data.sources import Input, find_inputs
+from report_pipeline.errors import OutputError, PipelineError
+from report_pipeline.runs import overview
+from report_pipeline.runs.batch import Batch
+from report_pipeline.runs.folder import recover
+from report_pipeline.runs.outcome import Outcome
+from report_pipeline.runs.plan import Job, job_for, unknown_groups
+from report_pipeline.runs.progress import Progress, silent
+from report_pipeline.runs.state import STATE_FOLDER, storage_error
+
+LOCK_PATIENCE_SECONDS = 3600
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    config: str | PathLike[str] | Config,
+    *,
+    out: str | PathLike[str] | None = None,
+    formats: str | Sequence[str] | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    send: bool = False,
+    dask: str | None = None,
+) -> Outcome:
+    """Write one report for each data set of a config.
+
+    A report or a delivery that fails is recorded in the outcome. A PipelineError is raised only when the run
+    as a whole cannot be done: a bad config, no data file, or an output folder that cannot be used.
+    """
+    return run_job(job_for(config, out=out, formats=formats, jobs=jobs, dask=dask), force=force, send=send)
+
+
+def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Progress = silent) -> Outcome:
+    courier = None
+    if send:
+        from report_pipeline.runs.delivery import Courier
+
+        courier = Courier(job)
+    try:
+        inputs = _inputs(job)
+        with _holding(job.out):
+            batch = Batch(job, inputs, progress)
+            outcome = batch.run(force)
+            unknown = unknown_groups(job.config, [report.group for report in outcome.reports])
+            if courier:
+                outcome = courier.deliver(replace(outcome, problems=(*outcome.problems, *unknown)))
+            for problem in dict.fromkeys((*outcome.problems, *unknown)):
+                log.warning("%s", problem)
+            overview.write(job, outcome, batch.origins)
+            return outcome
+    except PipelineError as error:
+        if courier:
+            courier.report_failed_run(error)
+        raise
+
+
+def _inputs(job: Job) -> tuple[Input, ...]:
+    try:
+        return find_inputs(job.config.data)
+    except PipelineError as error:
+        # With no data this week, last week's reports must not stay on show.
+        if job.state_file("run").exists():
+            with _holding(job.out):
+                batch = Batch(job, (), silent)
+                outcome = batch.fail_all(error)
+                overview.write(job, outcome, batch.origins)
+        raise
+
+
+@contextmanager
+def _holding(out: Path) -> Iterator[None]:
+    """Have the output folder to ourselves, tidied after any kill. The system frees the lock if we die."""
+    try:
+        overview.refuse_foreign_files(out)
+        (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+        lock = FileLock(out / STATE_FOLDER / "lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            log.warning("Another run is writing to %s. Waiting for it to finish.", out)
+            lock.acquire(timeout=LOCK_PATIENCE_SECONDS)
+        try:
+            # A script must not take the last run's result for that of a run that never finished.
+            (out / overview.RUN_FILE).unlink(missing_ok=True)
+            recover(out)
+            yield
+        finally:
+            lock.release()
+    except Timeout:
+        raise OutputError(f"another run has held {out} for an hour. Stop it, or use another output folder.") from None
+    except OSError as error:
+        raise storage_error(error, out) from None

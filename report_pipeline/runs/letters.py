@@ -1,0 +1,43 @@
+"""The messages: one for a report, and one for a job's owner."""
+
+import mimetypes
+from collections.abc import Sequence
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import formatdate, make_msgid
+from pathlib import Path
+from typing import Any
+
+from report_pipeline.render.index import Report, render_template
+from report_pipeline.runs.names import printable
+from report_pipeline.runs.plan import Job
+
+ATTACHED = ("report.pdf", "report.docx")
+mimetypes.add_type("application/vnd.openxmlformats-officedocument.wordprocessingml.document", ".docx")
+
+
+def report_letter(job: Job, sender: str, to: Sequence[str], report: Report) -> EmailMessage:
+    message = _letter(job, sender, to, "mail/report.txt.j2", report=report)
+    for name in [name for name in ATTACHED if name in report.files] or list(report.documents)[:1]:
+        kind, _, subtype = (mimetypes.guess_type(name)[0] or "application/octet-stream").partition("/")
+        content = (job.out / report.name / name).read_bytes()
+        message.add_attachment(content, maintype=kind, subtype=subtype, filename=report.name + Path(name).suffix)
+    return message
+
+
+def owner_letter(job: Job, sender: str, to: Sequence[str], faults: Sequence[str]) -> EmailMessage:
+    return _letter(job, sender, to, "mail/owner.txt.j2", name=job.config.title or job.name, out=job.out, faults=faults)
+
+
+def _letter(job: Job, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
+    subject, body = render_template(template, job.style, **values).partition("\n\n")[::2]
+    message = EmailMessage(SMTP.clone(cte_type="7bit"))
+    message["From"] = sender
+    message["To"] = ", ".join(to)
+    # The email package would decode "=?…?=" in a site's name, line breaks and all.
+    message["Subject"] = " ".join(printable(subject).replace("=?", "= ?").split())
+    message["Date"] = formatdate(localtime=True)
+    message["Message-ID"] = make_msgid(domain=sender.partition("@")[2])
+    message["Auto-Submitted"] = "auto-generated"
+    message.set_content(body.strip().encode(errors="replace").decode())
+    return message

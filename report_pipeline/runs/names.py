@@ -1,0 +1,94 @@
+"""Folder names that are safe on every system, never collide, and stay with their site."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
+
+from report_pipeline.runs.folder import INCOMING, Site
+
+MOST_NAME_BYTES = 80
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+def slug(text: str) -> str:
+    """Letters and digits of any script are kept. With no dot, a slug cannot be `index.html` or a hidden file."""
+    folded = unicodedata.normalize("NFKC", text).lower()
+    kept = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in folded)
+    name = "-".join(kept.split()).encode()[:MOST_NAME_BYTES].decode(errors="ignore").strip("-") or "report"
+    return f"{name}-report" if WINDOWS_DEVICE.fullmatch(name) else name
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, fit for a log, a mail header or a page."""
+    return "".join(c if unicodedata.category(c) not in ("Cc", "Cs", "Zl", "Zp") else " " for c in text)
+
+
+def relative(path: Path, out: Path) -> str:
+    """A path as seen from the output folder, so that a project can move without losing its history."""
+    real = path.absolute().parent.resolve() / path.name
+    seen = Path(os.path.relpath(real, out)) if real.drive == out.drive else real
+    return os.fsencode(seen.as_posix()).decode(errors="backslashreplace")
+
+
+class Names:
+    """Hands out one job's folder names, given its current files and the sites that already have a folder."""
+
+    def __init__(self, out: Path, files: Sequence[Site], known: Mapping[str, Site]) -> None:
+        self._out = out
+        self._stems = Counter(file.stem for file in files)
+        self._given = {site: name for name, site in known.items()}
+        self._taken = {_folded(path.name) for path in out.glob("*") if not _is_vacant(path)}
+        self._inherit(files, known)
+        self._known_in: dict[str, list[Site]] = {}
+        for site in self._given:
+            self._known_in.setdefault(site.source, []).append(site)
+        # Named now, so that which of two look-alikes gets the plain name does not hang on which is read first.
+        for file in files:
+            self.name(file)
+
+    def name(self, site: Site) -> str:
+        if site not in self._given:
+            plain = slug(" ".join(filter(None, (self.file_label(site), site.group))))
+            marked = (f"{plain}-{sha256(ascii((site, n)).encode()).hexdigest()[:6]}" for n in count())
+            self._given[site] = next(name for name in chain([plain], marked) if _folded(name) not in self._taken)
+            self._taken.add(_folded(self._given[site]))
+        return self._given[site]
+
+    def sites_of(self, file: Site) -> list[Site]:
+        """The sites in a file that had a folder before this run."""
+        return self._known_in.get(file.source, [])
+
+    def file_label(self, site: Site) -> str:
+        """The stem, or the folder and file name where several files share a stem."""
+        return site.stem if self._stems[site.stem] <= 1 else "/".join(PurePosixPath(site.source).parts[-2:])
+
+    def label(self, site: Site) -> str:
+        if site.group is None:
+            return printable(self.file_label(site))
+        return printable(site.group if self._stems.total() == 1 else f"{site.group} ({self.file_label(site)})")
+
+    def _inherit(self, files: Sequence[Site], known: Mapping[str, Site]) -> None:
+        """A file that moved or changed format keeps its folders, if its stem leaves no doubt which file it is."""
+        earlier = Counter(stem for stem, _ in {(site.stem, site.source) for site in known.values()})
+        moved = {file.stem: file.source for file in files if self._stems[file.stem] == earlier[file.stem] == 1}
+        for name, site in known.items():
+            if site.stem in moved:
+                self._given[Site(moved[site.stem], site.stem, site.group)] = name
+
+
+def _folded(name: str) -> str:
+    """Equal for names that Windows or macOS would take for the same."""
+    return unicodedata.normalize("NFKC", name.upper().casefold())
+
+
+def _is_vacant(path: Path) -> bool:
+    """An empty folder may have been made ready for a report, with that site's permissions."""
+    try:
+        return path.name == slug(path.name) and all(entry.name == INCOMING for entry in path.iterdir())
+    except OSError:
+        return False

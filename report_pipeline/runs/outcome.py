@@ -1,0 +1,30 @@
+"""What a run did."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from report_pipeline.render.index import Report, Retired
+
+DONE, FAILED, MISUSED, WARNED = 0, 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Outcome:
+    out: Path
+    finished: str
+    """ISO 8601, in UTC."""
+    reports: tuple[Report, ...]
+    retired: tuple[Retired, ...] = ()
+    problems: tuple[str, ...] = ()
+    """Faults outside any one report, such as mail that could not be sent."""
+    misconfigured: bool = False
+    """Whether a report failed through a fault in the config and not in its data."""
+
+    @property
+    def failed(self) -> tuple[Report, ...]:
+        return tuple(report for report in self.reports if report.status == "failed")
+
+    def exit_status(self, fail_on_warning: bool = False) -> int:
+        if self.failed or self.problems:
+            return MISUSED if self.misconfigured else FAILED
+        return WARNED if fail_on_warning and any(report.verdict == "caution" for report in self.reports) else DONE

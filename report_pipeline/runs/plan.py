@@ -1,0 +1,97 @@
+"""A job: a config, with the command line's options applied and its place among other jobs settled."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from report_pipeline.config.job import OutputConfig
+from report_pipeline.config.load import load_config, validated
+from report_pipeline.config.schema import Config
+from report_pipeline.data.sources import Input
+from report_pipeline.errors import suggestion
+from report_pipeline.house_style import HouseStyle, load_style
+from report_pipeline.runs.fingerprint import combined
+from report_pipeline.runs.folder import Record, Site
+from report_pipeline.runs.names import Names, printable, relative
+from report_pipeline.runs.state import STATE_FOLDER
+
+CONFIG_FILE = "config:"
+
+
+@dataclass(frozen=True)
+class Job:
+    config: Config
+    style: HouseStyle
+    out: Path
+    owner: str
+    """Tells this job's reports from those of others in the same output folder."""
+    name: str
+    """The config's or the data's file name, for messages."""
+
+    def state_file(self, kind: str) -> Path:
+        return self.out / STATE_FOLDER / f"{combined(self.owner)[:16]}.{kind}.json"
+
+    def site(self, input: Input) -> Site:
+        return Site(relative(input.path, self.out) if input.path else "", printable(input.stem))
+
+    def own(self, records: Mapping[str, Record], files: Sequence[Site]) -> dict[str, Record]:
+        """This job's records, with those of the same data that a since renamed or moved config left behind."""
+        ours = {name: record for name, record in records.items() if record.owner == self.owner}
+        new_stems = {file.stem for file in files} - {record.site.stem for record in ours.values()}
+        return ours | {
+            name: record
+            for name, record in records.items()
+            if record.site.stem in new_stems and self.owner.startswith(CONFIG_FILE) and self.has_gone(record.owner)
+        }
+
+    def names(self, own: Mapping[str, Record], files: Sequence[Site]) -> Names:
+        return Names(self.out, files, {name: record.site for name, record in own.items()})
+
+    def has_gone(self, owner: str) -> bool:
+        return owner.startswith(CONFIG_FILE) and not (self.out / owner.removeprefix(CONFIG_FILE)).exists()
+
+
+def job_for(given: str | PathLike[str] | Config, **options: Any) -> Job:
+    if isinstance(given, Config):
+        config, out = _with_options(given, Path.cwd(), **options)
+        paths = [relative(path, out) for path in config.data.path]
+        data = config.data.model_dump_json(exclude={"path"})
+        owner = "python:" + combined(*paths, data, config.title, config.model.outcome.column)
+        return Job(config, load_style(config.style), out, owner, "Python")
+    path = Path(given)
+    config, out = _with_options(load_config(path), path.absolute().parent, **options)
+    return Job(config, load_style(config.style), out, CONFIG_FILE + relative(path, out), printable(path.name))
+
+
+def quick_job(data: Path, model: Mapping[str, Any], **options: Any) -> Job:
+    given = validated(Config, {"data": {"path": data}, "model": model}, "the command line")
+    config, out = _with_options(given, Path.cwd(), **options)
+    return Job(config, load_style(config.style), out, "quick:" + relative(data, out), printable(data.name))
+
+
+def unknown_groups(config: Config, groups: Sequence[str | None]) -> list[str]:
+    """A complaint for each key of `to_by_group` that matches no report. None stands for a file that was not read."""
+    if config.deliver is None or None in groups:
+        return []
+    known = [group for group in groups if group is not None]
+    return [
+        printable(f"deliver.to_by_group: no report is for '{key}', so nothing goes to it. {suggestion(key, known)}")
+        for key in config.deliver.to_by_group
+        if key not in known
+    ]
+
+
+def _with_options(
+    config: Config,
+    folder: Path,
+    out: str | PathLike[str] | None = None,
+    formats: str | Sequence[str] | None = None,
+    **options: Any,
+) -> tuple[Config, Path]:
+    if isinstance(formats, str):
+        formats = [name.strip().lower() for name in formats.split(",")]
+    given = {key: value for key, value in {"dir": out, "formats": formats, **options}.items() if value is not None}
+    output = validated(OutputConfig, config.output.model_dump() | given, "the options")
+    return config.model_copy(update={"output": output}), (output.dir or folder / "outputs").resolve()
