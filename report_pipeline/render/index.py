@@ -87,6 +87,10 @@ def scale_for(headlines: Sequence[Headline]) -> Scale | None:
     reach = 2 * median(headline.high - headline.low for headline in drawn)
     low = min(0, *(max(headline.low, headline.estimate - reach) for headline in drawn))
     high = max(0, *(min(headline.high, headline.estimate + reach) for headline in drawn))
+    # An interval that crosses zero must be seen to cross it.
+    margin = (high - low) / 100
+    low = min(low, -margin) if any(headline.low < 0 for headline in drawn) else low
+    high = max(high, margin) if any(headline.high > 0 for headline in drawn) else high
     span = (high - low) or 1
     power = 10.0 ** math.floor(math.log10(span / MOST_TICKS))
     for step in (factor * power for factor in (1, 2, 5, 10, 20)):

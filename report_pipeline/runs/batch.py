@@ -1,14 +1,14 @@
 """Takes each data set through reading, analysis and rendering, skipping what is unchanged."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
 from report_pipeline.data.sources import Input
-from report_pipeline.errors import ConfigError, PipelineError
+from report_pipeline.errors import ConfigError, OutputError, PipelineError
 from report_pipeline.pipeline import Rendered
 from report_pipeline.render.index import Report
 from report_pipeline.runs import tasks
@@ -30,11 +30,11 @@ log = logging.getLogger(__name__)
 class Batch:
     _pool: Pool
 
-    def __init__(self, job: Job, inputs: Sequence[Input], progress: Progress) -> None:
+    def __init__(self, job: Job, files: Mapping[Site, Input | PipelineError], progress: Progress) -> None:
         self._job, self._progress = job, progress
-        self._files = {job.site(input): input for input in inputs}
+        self._files = files
         self._shelf = Shelf(job, list(self._files))
-        self._recipe = recipe_digest(job.config, job.style) if inputs else ""
+        self._recipe = recipe_digest(job.config, job.style) if files else ""
         last = read_state(job.state_file("run"), LastRun)
         self._last_origins: dict[Site, list[Origin]] = {}
         for origin in last.origins if last else ():
@@ -49,16 +49,17 @@ class Batch:
         return tuple(self._origins.get(site, Origin(site)) for site in self._reports)
 
     def run(self, force: bool) -> Outcome:
-        current = {file: {} if force else self._shelf.current(file) for file in self._files}
-        if to_read := [file for file in self._files if not self._kept_unread(file, current[file])]:
-            config = self._job.config
-            with closing(Pool(_workers(self._job))) as self._pool:
-                for file in to_read:
-                    arguments = (self._files[file], config, self._recipe, current[file])
-                    failed = partial(self._file_failed, file)
-                    self._pool.add(Task("analyse", tasks.read, arguments, partial(self._read, file), failed))
-                self._pool.warm_renderers(len(to_read), tasks.ready_to_render, self._job.style, config.output.formats)
-                self._pool.drain()
+        to_read = []
+        for file, input in self._files.items():
+            current = {} if force else self._shelf.current(file)
+            if isinstance(input, PipelineError):
+                self._file_failed(file, input)
+            elif not self._kept_unread(file, input, current):
+                arguments = (input, self._job.config, self._recipe, current)
+                then, otherwise = partial(self._read, file), partial(self._file_failed, file)
+                to_read.append(Task("analyse", tasks.read, arguments, then, otherwise))
+        if to_read:
+            self._work(to_read)
         return self._outcome()
 
     def fail_all(self, error: PipelineError) -> Outcome:
@@ -66,12 +67,25 @@ class Batch:
             self._file_failed(file, error)
         return self._outcome()
 
-    def _kept_unread(self, file: Site, current: dict[str | None, str]) -> bool:
+    def _work(self, to_read: Sequence[Task]) -> None:
+        try:
+            self._pool = Pool(_workers(self._job))
+        except OutputError as error:
+            for task in to_read:
+                task.otherwise(error)
+            return
+        with closing(self._pool) as pool:
+            pool.warm_renderers(len(to_read), tasks.ready_to_render, self._job.style, self._job.config.output.formats)
+            for task in to_read:
+                pool.add(task)
+            pool.drain()
+
+    def _kept_unread(self, file: Site, input: Input, current: dict[str | None, str]) -> bool:
         """Keep a file's reports without reading it, if the last finished run made them from these very bytes."""
         origins = self._last_origins.get(file)
         if not origins or any(current.get(origin.site.group) != origin.fingerprint for origin in origins):
             return False
-        digest = combined(self._recipe, file_digest(self._files[file].path))
+        digest = combined(self._recipe, file_digest(input.path))
         if any(origin.file_digest != digest for origin in origins):
             return False
         self._expected += len(origins) - 1

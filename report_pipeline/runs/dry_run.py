@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from report_pipeline.data.describe import describe_input
 from report_pipeline.data.load import load_datasets
-from report_pipeline.data.sources import Input, find_inputs
+from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.runs.fingerprint import recipe_digest
 from report_pipeline.runs.folder import Site
@@ -20,12 +20,15 @@ from report_pipeline.runs.tasks import fingerprint
 
 
 def check(job: Job, show: Callable[[str], None]) -> int:
-    files = {job.site(input): input for input in find_inputs(job.config.data)}
+    files = job.files()
     shelf = Shelf(job, list(files))
     recipe = recipe_digest(job.config, job.style)
     fates: dict[Site, str] = {}
     for file, input in files.items():
-        fates |= _fates(job, file, input, recipe, shelf.current(file), show)
+        if isinstance(input, PipelineError):
+            fates[file] = f"would fail: {input}"
+        else:
+            fates |= _fates(job, file, input, recipe, shelf.current(file), show)
     show(f"Reports in {job.out}, as {', '.join(job.config.output.formats)}:")
     deliver = job.config.deliver
     for site, fate in fates.items():

@@ -10,11 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from report_pipeline.config.schema import Config
-from report_pipeline.data.sources import Input, find_inputs
+from report_pipeline.data.sources import Input
 from report_pipeline.errors import OutputError, PipelineError
 from report_pipeline.runs import overview
 from report_pipeline.runs.batch import Batch
-from report_pipeline.runs.folder import recover
+from report_pipeline.runs.folder import Site, recover
 from report_pipeline.runs.outcome import Outcome
 from report_pipeline.runs.plan import Job, job_for, unknown_groups
 from report_pipeline.runs.progress import Progress, silent
@@ -50,9 +50,9 @@ def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Prog
 
         courier = Courier(job)
     try:
-        inputs = _inputs(job)
+        files = _files(job)
         with _holding(job.out):
-            batch = Batch(job, inputs, progress)
+            batch = Batch(job, files, progress)
             outcome = batch.run(force)
             unknown = unknown_groups(job.config, [report.group for report in outcome.reports])
             if courier:
@@ -67,14 +67,14 @@ def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Prog
         raise
 
 
-def _inputs(job: Job) -> tuple[Input, ...]:
+def _files(job: Job) -> dict[Site, Input | PipelineError]:
     try:
-        return find_inputs(job.config.data)
+        return job.files()
     except PipelineError as error:
         # With no data this week, last week's reports must not stay on show.
         if job.state_file("run").exists():
             with _holding(job.out):
-                batch = Batch(job, (), silent)
+                batch = Batch(job, {}, silent)
                 outcome = batch.fail_all(error)
                 overview.write(job, outcome, batch.origins)
         raise

@@ -9,8 +9,8 @@ from typing import Any
 from report_pipeline.config.job import OutputConfig
 from report_pipeline.config.load import load_config, validated
 from report_pipeline.config.schema import Config
-from report_pipeline.data.sources import Input
-from report_pipeline.errors import suggestion
+from report_pipeline.data.sources import Input, file_input, find_inputs
+from report_pipeline.errors import PipelineError, suggestion
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.folder import Record, Site
@@ -33,7 +33,19 @@ class Job:
     def state_file(self, kind: str) -> Path:
         return self.out / STATE_FOLDER / f"{combined(self.owner)[:16]}.{kind}.json"
 
-    def site(self, input: Input) -> Site:
+    def files(self) -> dict[Site, Input | PipelineError]:
+        """Each input, or why it is absent: one missing file of a list must not stop the others."""
+        data, absent = self.config.data, {}
+        for pattern in data.path if len(data.path) > 1 else ():
+            try:
+                find_inputs(data.model_copy(update={"path": (pattern,)}))
+            except PipelineError as error:
+                absent[pattern] = error
+        present = tuple(pattern for pattern in data.path if pattern not in absent) or data.path
+        found = {self._site(input): input for input in find_inputs(data.model_copy(update={"path": present}))}
+        return found | {self._site(file_input(pattern)): error for pattern, error in absent.items()}
+
+    def _site(self, input: Input) -> Site:
         return Site(relative(input.path, self.out) if input.path else "", printable(input.stem))
 
     def own(self, records: Mapping[str, Record], files: Sequence[Site]) -> dict[str, Record]:

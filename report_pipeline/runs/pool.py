@@ -1,13 +1,14 @@
 """Shares analysis and rendering among workers.
 
 Each stage costs about a second of imports. So half the workers start with each stage, and one crosses over only
-when enough of the other stage's work is waiting to repay that second.
+when enough of the other stage's work is waiting, or has waited long enough, to repay that second.
 """
 
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from time import monotonic
 from typing import Any, Literal, Protocol
 
 from report_pipeline.errors import PipelineError
@@ -15,6 +16,7 @@ from report_pipeline.errors import PipelineError
 Stage = Literal["analyse", "render"]
 # Analysis outruns rendering, and its results wait in memory.
 MOST_WAITING_RENDERS = 64
+PATIENCE_SECONDS = 2
 
 
 class Caller(Protocol):
@@ -29,6 +31,7 @@ class Task:
     arguments: tuple[Any, ...]
     then: Callable[[Any], None]
     otherwise: Callable[[PipelineError], None]
+    added: float = 0
 
 
 @dataclass
@@ -47,27 +50,26 @@ class Pool:
         self._waiting: dict[Stage, deque[Task]] = {"analyse": deque(), "render": deque()}
         self._running: dict[Future[Any], tuple[_Seat, Task | None]] = {}
         self._threads = ThreadPoolExecutor(len(workers))
-        self._under_way = False
 
     def add(self, task: Task, first: bool = False) -> None:
-        (self._waiting[task.stage].appendleft if first else self._waiting[task.stage].append)(task)
+        waiting = self._waiting[task.stage]
+        (waiting.appendleft if first else waiting.append)(replace(task, added=monotonic()))
 
     def warm_renderers(self, most: int, function: Callable[..., Any], *arguments: Any) -> None:
         """Nothing waits for these calls, and an error in one shows again in the real work."""
         for seat in [seat for seat in self._seats if seat.home == "render"][:most]:
+            seat.served.add("render")
             self._start(seat, None, function, arguments)
 
     def drain(self) -> None:
-        self._dispatch()
         while any(self._waiting.values()) or any(task for _, task in self._running.values()):
-            # The timeout lets Ctrl-C through on Windows.
-            for future in wait(self._running, timeout=1, return_when=FIRST_COMPLETED).done:
+            self._dispatch()
+            for future in wait(self._running, timeout=0.25, return_when=FIRST_COMPLETED).done:
                 seat, task = self._running.pop(future)
                 seat.busy = False
                 self._dispatch()  # before the callback, which may wait for the disk
                 if task:
                     self._finish(task, future)
-                    self._dispatch()
 
     def close(self) -> None:
         for seat in self._seats:
@@ -75,7 +77,6 @@ class Pool:
         self._threads.shutdown()
 
     def _finish(self, task: Task, future: Future[Any]) -> None:
-        self._under_way = True
         try:
             answer = future.result()
         except PipelineError as error:
@@ -94,11 +95,19 @@ class Pool:
     def _stage_for(self, seat: _Seat, crossing: bool) -> Stage | None:
         if len(self._waiting["render"]) > MOST_WAITING_RENDERS:
             return "render"
-        if not crossing:
-            return seat.home if self._waiting[seat.home] else None
         other: Stage = "render" if seat.home == "analyse" else "analyse"
-        worth_it_beyond = 0 if other in seat.served else sum(each.home == other for each in self._seats)
-        return other if self._under_way and len(self._waiting[other]) > worth_it_beyond else None
+        stage = other if crossing else seat.home
+        return stage if self._waiting[stage] and (stage in seat.served or self._repays_imports(seat, stage)) else None
+
+    def _repays_imports(self, seat: _Seat, stage: Stage) -> bool:
+        waiting = self._waiting[stage]
+        if monotonic() - min(waiting[0].added, waiting[-1].added) > PATIENCE_SECONDS:
+            return True
+        if stage == "analyse":
+            return seat.home == stage
+        if seat.home == stage:
+            return len(waiting) > sum(task is None for _, task in self._running.values())  # those still warming up
+        return len(waiting) > sum(each.home == stage for each in self._seats)
 
     def _start(self, seat: _Seat, task: Task | None, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
         seat.busy = True

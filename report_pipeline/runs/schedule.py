@@ -60,7 +60,8 @@ class Entry:
             # A new job waits for its first due time; a start within that very minute counts as on time.
             first = now.replace(second=0, microsecond=0) - timedelta(seconds=1)
             self._served = min(datetime.fromtimestamp(served.until, UTC), now) if served else first
-            self._remember()
+            if not served:
+                self._remember()
         except OSError as error:
             raise storage_error(error, self._job.out) from None
 

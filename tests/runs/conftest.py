@@ -1,0 +1,75 @@
+import socket
+import ssl
+from email import message_from_bytes, policy
+
+import pytest
+import trustme
+from aiosmtpd.controller import Controller
+
+from report_pipeline.errors import PipelineError
+from report_pipeline.runs import batch
+from report_pipeline.runs.child import explained
+
+
+class InlineWorker:
+    def call(self, function, *arguments):
+        try:
+            return function(*arguments)
+        except PipelineError as error:
+            raise explained(error) from None
+
+    def close(self):
+        pass
+
+
+@pytest.fixture
+def inline(monkeypatch):
+    """Do the real work in this process, to spare each run its workers' imports."""
+    monkeypatch.setattr(batch, "_workers", lambda job: [InlineWorker()])
+
+
+class PostOffice:
+    """A real SMTP server on loopback."""
+
+    def __init__(self, certificate_file):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.received, self.refuses, self._controller = [], set(), None
+        authority = trustme.CA()
+        authority.cert_pem.write_to_path(certificate_file)
+        self.certificate_file = certificate_file
+        self.tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert("127.0.0.1").configure_cert(self.tls)
+
+    def open(self, **options):
+        self._controller = Controller(self, "127.0.0.1", self.port, server_hostname="localhost", **options)
+        self._controller.start()
+
+    def close(self):
+        if self._controller:
+            self._controller.stop()
+            self._controller = None
+
+    def letters_for(self, address):
+        return [message for recipients, message in self.received if address in recipients]
+
+    def attachments_for(self, address):
+        return sorted(part.get_filename() for letter in self.letters_for(address) for part in letter.iter_attachments())
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.refuses:
+            return "450 mailbox busy"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.received.append((envelope.rcpt_tos, message_from_bytes(envelope.content, policy=policy.default)))
+        return "250 OK"
+
+
+@pytest.fixture
+def post(tmp_path, monkeypatch):
+    office = PostOffice(tmp_path / "authority.pem")
+    monkeypatch.setenv("SMTP_URL", f"smtp://127.0.0.1:{office.port}")
+    yield office
+    office.close()

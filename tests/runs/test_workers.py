@@ -1,0 +1,114 @@
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from report_pipeline.errors import PipelineError
+from report_pipeline.runs import tasks, worker
+from report_pipeline.runs.job import run
+from report_pipeline.runs.pool import MOST_WAITING_RENDERS, Pool, Task
+from report_pipeline.runs.worker import Worker
+from tests.runs import faults
+from tests.runs.sites import rows, statuses, wait_until, write_config, write_groups
+
+
+def test_a_dead_or_crashing_worker_fails_that_report_alone(tmp_path, monkeypatch):
+    write_groups(tmp_path / "v.csv", {"Crashes": rows(1), "Dies": rows(2), "Abbey": rows(3), "Wells": rows(4)})
+    config = write_config(tmp_path, data={"path": "v.csv", "split_by": "site"})
+    with monkeypatch.context() as patch:
+        patch.setattr(tasks, "analyse", faults.analyse_or_misbehave)
+        outcome = run(config, jobs=1)
+    assert statuses(outcome) == {"v-abbey": "written", "v-crashes": "failed", "v-dies": "failed", "v-wells": "written"}
+    crashed, died = outcome.failed
+    assert "KeyError" in crashed.error
+    assert "4711" not in crashed.error
+    assert "worker process died" in died.error
+    assert run(config, jobs=1).exit_status() == 0
+
+
+def test_a_hung_call_is_stopped_and_the_worker_serves_again():
+    with closing(Worker(timeout=0.5)) as hung:
+        with pytest.raises(PipelineError, match=r"within 0\.5 seconds"):
+            hung.call(time.sleep, 600)
+        hung.timeout = 60
+        assert hung.call(os.getenv, "OPENBLAS_NUM_THREADS") == "1"
+
+
+def test_workers_are_recycled_and_printing_does_not_confuse_them(monkeypatch):
+    monkeypatch.setattr(worker, "CALLS_PER_PROCESS", 3)
+    with closing(Worker(timeout=60)) as recycled:
+        assert recycled.call(os.write, 1, b"noise") == 5
+        first, same, second = (recycled.call(os.getpid) for _ in range(3))
+    assert first == same != second
+    assert not psutil.pid_exists(first)
+
+
+def test_a_busy_worker_dies_with_its_parent(tmp_path):
+    script = (
+        "import pathlib, sys; from report_pipeline.runs.worker import Worker; from tests.runs import faults; "
+        "sys.path.append(sys.argv[2]); Worker(600).call(faults.announce_and_hang, pathlib.Path(sys.argv[1]))"
+    )
+    root = Path(__file__).parents[2]
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "pid", root], cwd=root) as parent:
+        try:
+            wait_until((tmp_path / "pid").exists)
+            child = psutil.Process(int((tmp_path / "pid").read_text()))
+        finally:
+            parent.kill()
+    with suppress(psutil.NoSuchProcess):
+        wait_until(lambda: child.status() == psutil.STATUS_ZOMBIE)
+
+
+class Recorder:
+    def __init__(self):
+        self.calls = []
+
+    def call(self, function, *arguments):
+        self.calls.append(arguments[0])
+        return function()
+
+    def close(self):
+        pass
+
+
+def pool_of(workers, reports):
+    def render(_):
+        pool.add(Task("render", int, ("render",), int, pytest.fail))
+
+    pool = Pool(workers)
+    for _ in range(reports):
+        pool.add(Task("analyse", int, ("analyse",), render, pytest.fail))
+    return pool
+
+
+def test_one_report_is_rendered_by_the_worker_that_warmed_up_meanwhile():
+    workers = [Recorder(), Recorder(), Recorder(), Recorder()]
+    warm = threading.Event()
+    with closing(pool_of(workers, 1)) as pool:
+        pool.warm_renderers(1, lambda: warm.wait(0.1), "warm")
+        pool.drain()
+    assert [each.calls for each in workers] == [["analyse"], ["warm", "render"], [], []]
+
+
+def test_work_does_not_wait_behind_a_hung_call_while_another_worker_is_idle(monkeypatch):
+    monkeypatch.setattr("report_pipeline.runs.pool.PATIENCE_SECONDS", 0.05)
+    released, answers = threading.Event(), []
+    with closing(Pool([Recorder(), Recorder()])) as pool:
+        pool.add(Task("analyse", lambda: released.wait(60), ("hung",), answers.append, pytest.fail))
+        pool.add(Task("analyse", released.set, ("next",), answers.append, pytest.fail))
+        pool.drain()
+    assert set(answers) == {True, None}
+
+
+def test_results_do_not_pile_up_waiting_to_be_rendered():
+    only = Recorder()
+    with closing(pool_of([only], 500)) as pool:
+        pool.drain()
+    assert only.calls.count("render") == 500
+    assert only.calls.index("render") < MOST_WAITING_RENDERS + 5
