@@ -1,21 +1,151 @@
 """The `data` and `variables` sections."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import PositiveFloat
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from report_pipeline.config.fields import ConfigPath, OneOrMany, Section
+
+SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "whitespace": " ", "space": " "}
+
+
+def _without_blanks(given: Any) -> Any:
+    """YAML reads an unquoted null as nothing, and both already mean missing."""
+    return [item for item in given if item is not None] if isinstance(given, list) else given
+
+
+def _as_mapping(given: Any) -> Any:
+    return {str(level): level for level in given} if isinstance(given, list | tuple) else given
+
+
+Markers = Annotated[OneOrMany[str], BeforeValidator(_without_blanks)]
+Levels = Annotated[dict[str, str], BeforeValidator(_as_mapping, json_schema_input_type=dict[str, str] | list[str])]
+DateOrder = Literal["dmy", "mdy"]
+
+
+class SqlConfig(Section):
+    url_env: str
+    """The name of the environment variable that holds the SQLAlchemy URL."""
+    query: str
+    """One SELECT statement."""
+
+    @field_validator("url_env")
+    @classmethod
+    def _is_a_name(cls, name: str) -> str:
+        if not name.isidentifier():
+            raise ValueError("give the name of an environment variable, such as CLINIC_DB, and put the URL in that.")
+        return name
+
+
+class Condition(Section):
+    """A row is kept when its value passes every test given. A missing value passes none."""
+
+    column: str
+    equals: OneOrMany[str] = ()
+    """The value, or any of a list of values."""
+    not_equals: OneOrMany[str] = ()
+    at_least: str | None = None
+    at_most: str | None = None
+    above: str | None = None
+    below: str | None = None
+    present: bool | None = None
+    """true keeps the rows that have a value, false those that lack one."""
+
+    @property
+    def bounds(self) -> dict[str, str]:
+        given = {"at_least": self.at_least, "above": self.above, "at_most": self.at_most, "below": self.below}
+        return {test: bound for test, bound in given.items() if bound is not None}
+
+    @model_validator(mode="after")
+    def _tests_something(self) -> Self:
+        if not (self.equals or self.not_equals or self.bounds or self.present is not None):
+            raise ValueError("add a test: equals, not_equals, at_least, at_most, above, below or present.")
+        return self
 
 
 class DataConfig(Section):
     path: OneOrMany[ConfigPath] = ()
+    """A file, a glob or a list of them. Each file gets a report."""
+    sql: SqlConfig | None = None
+    sheet: str | None = None
+    """The worksheet's name, needed when several have the model's columns."""
+    dictionary: ConfigPath | None = None
+    """A REDCap data dictionary that supplies labels and choices."""
+    missing: Markers = ()
+    """Values that mean missing in every column, besides the usual markers."""
     split_by: str | None = None
+    """One report for each value of this column."""
+    where: OneOrMany[Condition] = ()
+    encoding: str | None = None
+    """The text encoding, such as cp1250 or shift_jis."""
+    separator: str | None = None
+    """One character, or tab, or whitespace."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. The other mark then groups thousands."""
+    date_order: DateOrder | None = None
+    """Whether 01/02/2024 has the day or the month first."""
+    header_row: PositiveInt | None = None
+    """The row that holds the column names."""
+    first_row: PositiveInt | None = None
+    """The first row of data."""
+    last_row: PositiveInt | None = None
+    """The last row of data."""
+    totals: Literal["drop", "keep"] | None = None
+    """What to do with a row that looks like the total of the others."""
+    quotes: bool = True
+    """false reads quotation marks as ordinary characters."""
+    pad_short_rows: bool = False
+    """true reads the absent last cells of a short row as missing."""
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, separator: str) -> str:
+        character = SEPARATOR_NAMES.get(separator.lower(), separator)
+        if len(character) != 1 or not character.isascii() or character in '"\r\n\0':
+            raise ValueError(f"'{separator}' is not a separator. Give one character in quotes, tab or whitespace.")
+        return character
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except (LookupError, ValueError):
+            raise ValueError(f"'{encoding}' is not an encoding. Try utf-8, cp1252, cp1250 or utf-16.") from None
+        return encoding
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if bool(self.path) == bool(self.sql):
+            raise ValueError("give either path or sql, as in {path: visits.csv}.")
+        first = self.first_row or (self.header_row or 0) + 1
+        if not (self.header_row or 0) < first <= (self.last_row or first):
+            raise ValueError("header_row, first_row and last_row must come in that order. Correct the numbers.")
+        return self
 
 
 class VariableConfig(Section):
     label: str | None = None
     unit: str | None = None
     per: PositiveFloat | None = None
+    """Describe the effect for this many units."""
     meaningful_difference: PositiveFloat | None = None
-    type: Literal["numeric", "categorical"] | None = None
+    """The smallest difference in the outcome that matters."""
+    type: Literal["numeric", "categorical", "date"] | None = None
+    levels: Levels = Field(default_factory=dict)
+    """Every level in order: a list, or a label for each code."""
     reference: str | None = None
+    """The level that the others are compared with."""
+    missing: Markers = ()
+    """Values that mean missing in this column."""
+    valid: OneOrMany[float] = ()
+    """Numbers that look like missing-value codes but are real."""
+    date_order: DateOrder | None = None
+    position: PositiveInt | None = None
+    """The column's place in the file, from 1, when its name is repeated or unreadable."""
+
+    @model_validator(mode="after")
+    def _levels_need_categories(self) -> Self:
+        if self.type in ("numeric", "date") and (self.levels or self.reference):
+            raise ValueError(f"a {self.type} column has no levels or reference. Remove them, or the type.")
+        return self

@@ -1,0 +1,103 @@
+"""How a text file separates its cells: the way under which a row names the model's columns."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from report_pipeline.data.grid import head_size
+from report_pipeline.data.headers import require_few_columns
+from report_pipeline.data.layout import Header, Row, filled, find_header, names_to_find
+from report_pipeline.data.table import Request
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "whitespace"}
+SNIFFED_BYTES = 16_000
+HEAD_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Syntax:
+    separator: str
+    quotes: bool = True
+    padded: bool = False
+    """Spaces stand between a separator and an opening quote."""
+    aligned: bool = False
+    """A run of tabs counts as one."""
+
+    @property
+    def name(self) -> str:
+        return SEPARATORS.get(self.separator, self.separator)
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.padded or self.aligned or self.separator == " ")
+
+    def reader(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() for line in lines)
+        elif self.aligned:
+            lines = (re.sub("\t+", "\t", line.strip()) for line in lines)
+        quoting = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
+        return csv.reader(lines, delimiter=self.separator, quoting=quoting, skipinitialspace=not self.is_plain)  # type: ignore[arg-type]
+
+
+def split_rows(text: bytes, syntax: Syntax) -> Iterator[list[str]]:
+    return syntax.reader(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""))
+
+
+def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int]:
+    """The syntax, the first rows as it splits them, and the header's place among those."""
+    given = request.options.separator
+    wanted = len(names_to_find(request))
+    tried: dict[str, tuple[Syntax, list[Row], Header]] = {}
+    for separator in [given] if given else SEPARATORS if wanted > 1 else ():
+        if given or separator.encode() in text[:HEAD_BYTES]:
+            tried[separator] = _attempt(text, separator, request)
+            if tried[separator][2].matched == wanted:
+                break
+    best = max(tried.values(), key=lambda attempt: attempt[2].matched, default=None)
+    # A lone word between spaces may be part of a title, or of a header that is split some other way.
+    if not best or not (given or best[2].matched >= (wanted if best[0].separator == " " else 1)):
+        best = _attempt(text, _sniffed(text), request)
+    syntax, head, header = best
+    body = [row for row in head[header.index + 1 :] if filled(row)]
+    names = head[header.index]
+    if syntax.separator == "\t" and _is_aligned(names, body):
+        syntax = replace(syntax, aligned=True)
+        head = list(islice(split_rows(text, syntax), len(head)))
+    elif syntax.separator in " \t" and _has_row_names(names, body):
+        head[header.index] = ["", *names]
+    return syntax, head, header.index
+
+
+def _attempt(text: bytes, separator: str, request: Request) -> tuple[Syntax, list[Row], Header]:
+    syntax = Syntax(separator, request.options.quotes, padded=f'{separator} "'.encode() in text[:HEAD_BYTES])
+    head: list[Row] = []
+    for row in islice(split_rows(text, syntax), head_size(request)):
+        require_few_columns(len(row))
+        head.append(row)
+    return syntax, head, find_header(head, request)
+
+
+def _sniffed(text: bytes) -> str:
+    """Without column names to go by, as for `init` or after a misspelling."""
+    import clevercsv
+
+    sample = text[:SNIFFED_BYTES].decode(errors="ignore").replace("\0", "")
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
+    return (dialect and dialect.delimiter) or ","
+
+
+def _is_aligned(names: Row, body: list[Row]) -> bool:
+    complete = all(len(filled(row)) == len(filled(names)) for row in body)
+    gaps = any(not cell for row in (names, *body) for cell in row[1:-1])
+    return complete and gaps and any(len(row) != len(names) for row in body)
+
+
+def _has_row_names(names: Row, body: list[Row]) -> bool:
+    """R's write.table starts each row with a unique name that has no header."""
+    longer = all(len(row) == len(names) + 1 for row in body) and any(row[-1].strip() for row in body)
+    firsts = [row[0] for row in body]
+    return longer and all(first.isdecimal() for first in firsts) and firsts[:3] == ["1", "2", "3"]

@@ -1,0 +1,164 @@
+"""An input or a data frame to the data sets that the model stage fits."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from report_pipeline.config.schema import Config, Study
+from report_pipeline.data.cells import cell_text, distinct
+from report_pipeline.data.formats.frame import read_frame
+from report_pipeline.data.levels import read_levels
+from report_pipeline.data.limits import MOST_GROUPS
+from report_pipeline.data.names import tidy
+from report_pipeline.data.read import naming, read_table
+from report_pipeline.data.settle import Settled, settle
+from report_pipeline.data.sources import Input
+from report_pipeline.data.table import Request, Table, request_for
+from report_pipeline.data.values import Values, rules_for, typed
+from report_pipeline.dataset import Dataset, Source, Variable
+from report_pipeline.errors import DataError
+
+Positions = NDArray[np.intp]
+NO_GROUP = "(blank)"
+LONGEST_QUOTED = 40
+
+
+@dataclass(frozen=True)
+class Part:
+    """One report's rows, or why they cannot be used."""
+
+    group: str | None
+    dataset: Dataset | None
+    error: str | None = None
+
+
+def load_datasets(input: Input, config: Config) -> list[Part]:
+    request = request_for(config, config.data)
+    with naming(input.name):
+        parts = parts_of(read_table(input, request), config, request, input.name)
+    # Arrow keeps freed memory for itself, and the model stage needs it.
+    pa.default_memory_pool().release_unused()
+    return parts
+
+
+def parts_of(table: Table, study: Study, request: Request, name: str) -> list[Part]:
+    settled = settle(table, study, request)
+    source = Source(name, table.sha256, reading=table.reading)
+    if request.options.split_by:
+        return list(_split(table, settled, request, request.options.split_by, source))
+    return [Part(None, _dataset(table, settled, np.arange(len(table.rows)), source))]
+
+
+def dataset_from_frame(frame: pd.DataFrame, study: Study) -> Dataset:
+    request = request_for(study)
+    with naming("data frame"):
+        table = read_frame(frame, request)
+        dataset = _dataset(table, settle(table, study, request), np.arange(len(table.rows)), Source("data frame", ""))
+    return replace(dataset, source=replace(dataset.source, sha256=rows_digest(dataset)))
+
+
+def rows_digest(dataset: Dataset) -> str:
+    """A hash of what a data set says, wherever its rows stand in the file."""
+    structure = (dataset.subjects, dataset.clusters, dataset.order)
+    meaning = (list(dataset.variables.values()), dataset.exclusions, [part is None for part in structure])
+    digest = hashlib.sha256(repr(meaning).encode())
+    columns = [column.array for _, column in dataset.frame.items()]
+    for numbers in (*(getattr(column, "codes", column) for column in columns), *structure):
+        if numbers is not None:
+            digest.update(np.ascontiguousarray(numbers).data)
+    return digest.hexdigest()
+
+
+def _split(table: Table, settled: Settled, request: Request, name: str, source: Source) -> Iterator[Part]:
+    column = table.columns[name]
+    words = distinct(column.cells)
+    if len(words.texts) > MOST_GROUPS:
+        raise DataError(
+            f"data.split_by: '{name}' has {len(words.texts):,} values, over the limit of {MOST_GROUPS:,}. "
+            "Split by a column such as the site."
+        )
+    groups = read_levels(words, column, rules_for(name, table, request))
+    # A group that `where` rules out by name, or that is only a totals row, is not owed a report.
+    unwanted = np.logical_or.reduce([rows for _, rows, tested in settled.dropped if tested in (None, name)])
+    by_group = np.argsort(groups.data.astype(np.int16), kind="stable")
+    ungrouped, *grouped = np.split(by_group, np.cumsum(np.bincount(groups.data + 1))[:-1])
+    if unwanted.all():
+        raise DataError("no row meets the conditions in data.where. Check their values.")
+    for group, positions in zip(groups.levels, grouped, strict=False):
+        if not unwanted[positions].all():
+            try:
+                yield Part(group, _dataset(table, settled, positions, replace(source, group=group)))
+            except DataError as error:
+                yield Part(group, None, f"{source.name}: {error}")
+    # These rows could be any group's, so no group's report can count them.
+    if len(lost := ungrouped[settled.kept[ungrouped]]):
+        message = (
+            f"{source.name}: row {table.rows[lost[0]]} has no usable value of '{name}', so it is in no report "
+            f"({len(lost):,} in all). Fill it in, or leave such rows out with "
+            f"`data: {{where: [{{column: {typed(name)}, present: true}}]}}`."
+        )
+        yield Part(NO_GROUP, None, message)
+
+
+def _dataset(table: Table, settled: Settled, positions: Positions, source: Source) -> Dataset:
+    _raise_first_fault(table, settled, positions)
+    counted = (replace(cause, rows=int(rows[positions].sum())) for cause, rows, _ in settled.dropped)
+    exclusions = tuple(cause for cause in counted if cause.rows or cause.cause == "where")
+    kept = positions[settled.kept[positions]]
+    if not len(kept):
+        conditions = "; ".join(cause.detail for cause in exclusions if cause.cause == "where" and cause.rows)
+        raise DataError(f"no row meets the conditions in data.where ({conditions}). Check their values.")
+    columns, variables = {}, {}
+    for name, values in settled.values.items():
+        columns[name], variables[name] = _column(values, settled.variables[name], kept)
+    return Dataset(
+        pd.DataFrame(columns, index=table.rows[kept], copy=False),
+        variables,
+        source,
+        exclusions,
+        subjects=_renumbered(settled.subjects, kept),
+        clusters=_renumbered(settled.clusters, kept),
+        order=None if settled.order is None else settled.order[kept],
+    )
+
+
+def _raise_first_fault(table: Table, settled: Settled, positions: Positions) -> None:
+    for name, fault in settled.faults:
+        if len(bad := positions[fault.rows[positions]]):
+            value = tidy(cell_text(table.columns[name].cells[bad[0]].as_py()))
+            value = value if len(value) <= LONGEST_QUOTED else value[:LONGEST_QUOTED] + "…"
+            more = f" (and {len(bad) - 1:,} more)" if len(bad) > 1 else ""
+            raise DataError(f"column '{name}', row {table.rows[bad[0]]}{more}: '{value}' {fault.explain(value)}")
+
+
+def _column(values: Values, variable: Variable, kept: Positions) -> tuple[object, Variable]:
+    data = values.data[kept]
+    if values.kind == "numeric":
+        return data, variable
+    if values.kind == "date":
+        # New Year's Day, as the earliest date itself may be someone's birthday.
+        earliest = 0 if np.isnan(data).all() else int(np.floor(np.nanmin(data)))
+        origin = np.datetime64(earliest, "D").astype("datetime64[Y]").astype("datetime64[D]")
+        return data - origin.astype(np.int64), replace(variable, date_origin=date.fromisoformat(str(origin)))
+    # Levels that only other groups have would disclose their rows.
+    used = np.bincount(data + 1, minlength=len(values.levels) + 1)[1:] > 0
+    used[values.levels.index(variable.reference)] = True
+    levels = tuple(level for level, is_used in zip(values.levels, used, strict=True) if is_used)
+    places = np.r_[np.cumsum(used) - 1, -1].astype(np.int16)
+    codes = tuple((code, level) for code, level in variable.codes if level in levels)
+    categories = pd.Categorical.from_codes(places[data], categories=levels, validate=False)
+    return categories, replace(variable, levels=levels, codes=codes)
+
+
+def _renumbered(codes: NDArray[np.float64] | None, kept: Positions) -> NDArray[np.float64] | None:
+    """Number by first appearance, so that the codes owe nothing to other groups."""
+    if codes is None:
+        return None
+    numbers = pd.factorize(codes[kept])[0]
+    return np.where(numbers < 0, np.nan, numbers)

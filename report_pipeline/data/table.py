@@ -1,0 +1,72 @@
+"""What every reader is asked for, and what it returns: cells that are not yet interpreted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from report_pipeline.config.data import DataConfig, VariableConfig
+from report_pipeline.config.schema import Study
+from report_pipeline.data.names import header_key
+
+Mask = NDArray[np.bool_]
+Reading = tuple[tuple[str, str], ...]
+UNDECLARED = VariableConfig.model_construct()
+NO_OPTIONS = DataConfig.model_construct()
+
+
+@dataclass(frozen=True)
+class Request:
+    columns: tuple[str, ...] = ()
+    """The columns that must be found, as the config spells them."""
+    variables: Mapping[str, VariableConfig] = field(default_factory=dict)
+    options: DataConfig = NO_OPTIONS
+    every_column: bool = False
+
+    def declared(self, name: str) -> VariableConfig:
+        if name in self.variables:
+            return self.variables[name]
+        alike = (entry for entry in self.variables if entry not in self.columns)
+        return next((self.variables[entry] for entry in alike if header_key(entry) == header_key(name)), UNDECLARED)
+
+
+def request_for(study: Study, options: DataConfig = NO_OPTIONS) -> Request:
+    roles = (study.model.id, study.model.cluster, study.model.order_by, options.split_by)
+    names = (*study.analysed_columns, *filter(None, roles), *(condition.column for condition in options.where))
+    return Request(tuple(dict.fromkeys(names)), study.variables, options)
+
+
+@dataclass(frozen=True)
+class Column:
+    cells: pa.ChunkedArray
+    """Text, numbers or dates, as the source holds them."""
+    label: str = ""
+    unit: str = ""
+    value_labels: Mapping[str, str] = field(default_factory=dict)
+    """A label for each code, in the source's own order."""
+    nominal: bool | None = None
+    """Whether the source marks the codes as categories; None where the format cannot say."""
+    closed: bool = False
+    """Whether the value labels list every allowed value."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What the rest of a file says about how its numbers are written."""
+
+    separator: str = ""
+    decimal: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Mapping[str, Column]
+    rows: NDArray[np.int64]
+    """The source's own number for each row."""
+    margin: tuple[pa.ChunkedArray, ...] = ()
+    """Leading columns outside the request, where a row may be captioned "Total"."""
+    reading: Reading = ()
+    dialect: Dialect = Dialect()
+    sha256: str = ""

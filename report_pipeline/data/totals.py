@@ -1,0 +1,110 @@
+"""Rows that sum up the others. "Total" is also a kind of knee replacement, so a caption alone is not enough."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from report_pipeline.data.cells import is_text, matches
+from report_pipeline.data.table import Mask, Request, Table
+from report_pipeline.data.values import Values
+from report_pipeline.errors import DataError
+
+SUMS = r"(grand |sub-? ?|overall )?(totals?|totaa?le?|sum|summe|somme|gesamt|insgesamt|overall)"
+AVERAGES = r"(mean|average|avg|median|mittelwert|moyenne)"
+COUNTS = r"(n|count)"
+SPREADS = r"(s\.?d|sem?|st(d|andard)?\.? ?(dev(iation)?|error)?|var(iance)?|min(imum)?|max(imum)?|range|iqr)"
+ENDING = r"\W*(\(.*\))?\W*$"
+CAPTION = rf"(?i)^\W*({SUMS}|{AVERAGES}|{COUNTS}|{SPREADS}){ENDING}"
+OPENING_CAPTION = re.compile(rf"(?i)\W*({SUMS}|{AVERAGES}|{COUNTS}){ENDING}")
+SURE_CAPTION = re.compile(rf"(?i)\W*({SUMS}|{AVERAGES}){ENDING}")
+MENTION = rf"(?i)\b({SUMS}|{AVERAGES}|all)\b"
+MOST_SUMMARY_ROWS = 12
+ROUNDING = 0.005
+FEWEST_ROWS = 6
+
+Numbers = Sequence[NDArray[np.float64]]
+
+
+def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) -> Mask:
+    found = np.zeros(len(table.rows), dtype=bool)
+    if request.options.totals == "keep":
+        return found
+    numbers = [values.data for values in typed.values() if values.kind == "numeric"]
+    captions = [column.cells for name, column in table.columns.items() if _may_hold_captions(typed.get(name))]
+    for cells in filter(is_text, (*captions, *table.margin)):
+        mentions = np.flatnonzero(matches(cells, MENTION))
+        if len(mentions):
+            found[_closing_block(cells)] = True
+            found[_subtotals(mentions[~found[mentions]], numbers, found)] = True
+    if (row := _sum_of_the_rest(numbers, found)) is not None:
+        if request.options.totals != "drop":
+            raise DataError(
+                f"row {table.rows[row]} equals the sum of the other rows, so it looks like a totals row. "
+                "Set `data: {totals: drop}`, or `data: {totals: keep}` if it is a subject."
+            )
+        found[row] = True
+    return found
+
+
+def _may_hold_captions(values: Values | None) -> bool:
+    return values is None or bool(values.faults) or any(re.search(MENTION, level) for level in values.levels)
+
+
+def _closing_block(cells: pa.ChunkedArray) -> list[int]:
+    """The last rows, when each has a caption such as Total, Mean or SD that no other row shares."""
+    captioned = matches(cells, CAPTION)
+    block: dict[int, str] = {}
+    for row in range(len(cells) - 1, max(len(cells) - MOST_SUMMARY_ROWS, 0), -1):
+        if not captioned[row] or len(cells.filter(pc.equal(cells, cells[row]))) > 1:
+            break
+        block[row] = cells[row].as_py()
+    if not any(SURE_CAPTION.match(caption) for caption in block.values()):
+        return []
+    return list(range(min(row for row, caption in block.items() if OPENING_CAPTION.match(caption)), len(cells)))
+
+
+def _subtotals(rows: NDArray[np.intp], numbers: Numbers, known: Mask) -> NDArray[np.intp]:
+    """The captioned rows that add up or average their neighbours, if most captioned rows do."""
+    if not len(rows) or not numbers:
+        return rows[:0]
+    starts, ends = np.r_[0, rows[:-1] + 1], np.r_[rows[1:], len(known)]
+    everything = np.zeros_like(rows), np.full_like(rows, len(known))
+    # A caption directly under another, as SD under Mean, sums up the same rows.
+    starts = np.maximum.accumulate(np.where(starts == rows, 0, starts))
+    confirmed = np.zeros(len(rows), dtype=bool)
+    for start, end in ((starts, rows), (rows + 1, ends), everything):
+        sums, means, stated = [], [], []
+        for column in numbers:
+            counted = ~np.isnan(column) & ~known
+            counted[rows] = False
+            running, tally = np.r_[0, np.cumsum(np.where(counted, column, 0))], np.r_[0, np.cumsum(counted)]
+            total, size, own = running[end] - running[start], tally[end] - tally[start], column[rows]
+            mean = total / np.maximum(size, 1)
+            sums.append((size > 1) & (np.abs(total) > 2) & np.isclose(own, total, rtol=ROUNDING, atol=0))
+            means.append((size > 1) & np.isclose(own, mean, rtol=ROUNDING, atol=0))
+            stated.append(~np.isnan(own))
+        confirmed |= np.any(sums, axis=0) | (np.sum(means, axis=0) >= np.maximum(np.sum(stated, axis=0), 2))
+    return rows[confirmed] if confirmed.mean() > 0.5 else rows[:0]
+
+
+def _sum_of_the_rest(numbers: Numbers, known: Mask) -> int | None:
+    """A first or last row that, whatever its caption, is the sum of the rest in two columns, or in the only one."""
+    rows = np.flatnonzero(~known)
+    if len(rows) < FEWEST_ROWS:
+        return None
+    columns = [column[rows] for column in numbers] if known.any() else numbers
+    for end, rest in ((-1, slice(None, -1)), (0, slice(1, None))):
+        agreeing = sum(_adds_up(column[end], column[rest]) for column in columns)
+        if agreeing and agreeing >= min(2, len(columns)):
+            return int(rows[end])
+    return None
+
+
+def _adds_up(own: float, rest: NDArray[np.float64]) -> bool:
+    if not own > 0 or (rest >= own).any():
+        return False
+    return bool((rest > 0).sum() >= FEWEST_ROWS - 1 and abs(np.nansum(rest) - own) <= 1e-6 * own)

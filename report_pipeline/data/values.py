@@ -1,0 +1,75 @@
+"""A column once interpreted, and the cells that could not be."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from report_pipeline.config.data import VariableConfig
+from report_pipeline.data.table import Dialect, Mask, Request, Table
+
+Kind = Literal["numeric", "date", "categorical"]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Everything that the config and the file say about reading one column."""
+
+    name: str
+    declared: VariableConfig
+    missing: tuple[str, ...]
+    decimal: str | None
+    date_order: str | None
+    dialect: Dialect
+
+    def setting(self, line: str) -> str:
+        """The config line that gives this column a setting."""
+        return f"`variables: {{{typed(self.name)}: {{{line}}}}}`"
+
+    def declare_missing(self, value: str) -> str:
+        return f"If it means missing, set {self.setting(f'missing: [{typed(value)}]')}"
+
+
+def rules_for(name: str, table: Table, request: Request) -> Rules:
+    declared, options = request.declared(name), request.options
+    missing = options.missing + declared.missing
+    return Rules(name, declared, missing, options.decimal, declared.date_order or options.date_order, table.dialect)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Cells that stop the analysis of any data set that uses their rows."""
+
+    rows: Mask
+    explain: Callable[[str], str]
+    """From the cell's text to the rest of the sentence: what is wrong, and the remedy."""
+
+
+@dataclass(frozen=True)
+class Values:
+    kind: Kind
+    data: NDArray[Any]
+    """Numbers, or days since 1970, with NaN for missing; or places in `levels`, with -1 for missing."""
+    levels: tuple[str, ...] = ()
+    codes: tuple[tuple[str, str], ...] = ()
+    unit: str = ""
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def present(self) -> Mask:
+        return self.data >= 0 if self.kind == "categorical" else ~np.isnan(self.data)
+
+
+def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str]) -> tuple[Fault, ...]:
+    """The fault, if any, of the rows whose distinct text is flagged."""
+    return (Fault(flagged[positions], explain),) if flagged.any() else ()
+
+
+def typed(text: str) -> str:
+    """The text as it must be typed in YAML."""
+    bare = text.removeprefix("-").replace("_", "a").replace(".", "a").replace(" ", "a")
+    plain = bare.isalnum() and text == text.strip() and text != "null" and not text.startswith("- ")
+    return text if plain else json.dumps(text, ensure_ascii=False)
