@@ -118,7 +118,7 @@ def test_jobs_that_share_a_folder_leave_each_other_alone(tmp_path):
     outcome = run(other)
     assert outcome.reports[0].name.startswith("north-")
     assert outcome.retired == ()
-    assert run(load_config(other)).reports[0].name not in ("north", outcome.reports[0].name)
+    assert run(load_config(other), out=out).reports[0].name not in ("north", outcome.reports[0].name)
     assert (snapshot(out / "north"), snapshot(out / "south")) == before
     assert "First job" in (out / "index.html").read_text(encoding="utf-8")
     assert statuses(run(other)) == {outcome.reports[0].name: "unchanged"}
