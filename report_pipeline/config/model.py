@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
+import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from report_pipeline.config.fields import OneOrMany, Section
@@ -85,6 +86,8 @@ def _check_hierarchy(product: Interaction, forms: dict[str, Form], listed: set[f
         other_curve = member.degree > main.degree or member.spline not in (None, main.spline)
         if other_curve or member.transform not in (None, main.transform):
             raise ValueError(f"{name} gives '{member.column}' a form that its own entry lacks. Make the two match.")
+        if len(product.columns) > 2 and (member.degree > 1 or member.spline):
+            raise ValueError(f"{name} holds a curve, which only a two-way interaction can. Name the column alone.")
     for pair in combinations(product.columns, 2):
         if frozenset(pair) not in listed:
             raise ValueError(f"{name} needs {{interaction: [{', '.join(pair)}]}} too. Add it to the list.")
@@ -127,3 +130,12 @@ class ModelConfig(Section):
         if self.exposure is not None and self.exposure not in columns:
             raise ValueError(f"the exposure '{self.exposure}' is not a predictor. {suggestion(self.exposure, columns)}")
         return self
+
+
+def as_typed(entry: Section | str) -> str:
+    """A column name or an entry as it would be typed in a config, for advice that can be pasted."""
+    plain: Any = entry if isinstance(entry, str) else entry.model_dump(exclude_defaults=True)
+    if isinstance(entry, Interaction):
+        plain = {"interaction": list(entry.columns)}
+    listed = yaml.safe_dump([plain], default_flow_style=True, allow_unicode=True, sort_keys=False, width=10_000)
+    return listed.strip()[1:-1]

@@ -1,0 +1,82 @@
+"""The Python API for a table that is already in memory."""
+
+from __future__ import annotations
+
+import html
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from report_pipeline.config.load import validated
+from report_pipeline.config.schema import Study
+from report_pipeline.errors import OutputError
+from report_pipeline.house_style import HouseStyle, load_style
+from report_pipeline.pipeline import analyse_dataset, render_report
+from report_pipeline.render.results_json import results_dict
+from report_pipeline.results.report import Results
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FILE_BY_FORMAT = {"html": "report.html", "pdf": "report.pdf", "docx": "report.docx", "json": "results.json"}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Analysis:
+    """One fitted and checked model. In a notebook it displays as the report."""
+
+    _results: Results
+    _style: HouseStyle
+
+    def to_dict(self) -> dict[str, Any]:
+        """The content of results.json."""
+        return results_dict(self._results)
+
+    def save(self, path: str | Path) -> Path:
+        """Write the report in the format that the suffix names: .html, .pdf, .docx or .json."""
+        target = Path(path)
+        kind = target.suffix.lower().removeprefix(".")
+        if kind not in FILE_BY_FORMAT:
+            raise OutputError(f"cannot tell the format of '{target}'. End the name in .html, .pdf, .docx or .json.")
+        content = self._render(kind)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # Written beside the target first, so that a failure leaves an earlier report whole.
+            with TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
+                draft = Path(folder, target.name)
+                draft.write_bytes(content)
+                draft.replace(target)
+        except OSError as error:
+            raise OutputError(
+                f"cannot write {target} ({error.strerror}). Check the folder and its free space."
+            ) from None
+        return target
+
+    def _render(self, kind: str) -> bytes:
+        rendered = render_report(self._results, self._style, [kind])
+        for notice in rendered.notices:
+            warnings.warn(notice, stacklevel=3)
+        return rendered.files[FILE_BY_FORMAT[kind]]
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the report's styles out of the notebook.
+        page = html.escape(self._render("html").decode())
+        return f'<iframe title="Report" sandbox srcdoc="{page}" style="width:100%;height:900px;border:0"></iframe>'
+
+    def __repr__(self) -> str:
+        results = self._results
+        return f"<Analysis of {results.outcome.name}: {results.rows.used:,} rows, {results.verdict}>"
+
+
+def analyse(frame: pd.DataFrame, **settings: Any) -> Analysis:
+    """Fit and check a model; nothing is written.
+
+    The keywords are the keys of the config's `model`, and `title`, `variables`, `compare`, `predict` and `style`.
+    """
+    from report_pipeline.data.load import dataset_from_frame
+
+    beside_model = {key: settings.pop(key) for key in Study.model_fields.keys() - {"model"} if key in settings}
+    study = validated(Study, {"model": settings, **beside_model}, origin="analyse")
+    return Analysis(analyse_dataset(dataset_from_frame(frame, study), study), load_style(study.style))

@@ -1,0 +1,28 @@
+"""The same model on the log of the outcome, offered where it cures a departure."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from report_pipeline.checks.case import Case
+from report_pipeline.config.model import Outcome, as_typed
+from report_pipeline.model.fit import Fit
+from report_pipeline.model.solution import solve
+from report_pipeline.results.verdicts import Refit
+
+
+def log_scale_refit(case: Case, cures: Callable[[Fit], bool]) -> tuple[str, Refit] | None:
+    """The config entry and both answers, if the outcome can be logged and that `cures` the departure."""
+    fit, solution = case.fit, case.fit.solution
+    if fit.model.outcome.transform or solution.outcome.min() <= 0:
+        return None
+    outcome = Outcome(column=fit.model.outcome.column, transform="log")
+    logged = replace(
+        fit,
+        model=fit.model.model_copy(update={"outcome": outcome}),
+        solution=solve(solution.q, solution.r, np.log(solution.outcome), fit.design.intercept),
+    )
+    if not logged.solution.perfect and not cures(logged):
+        return None
+    return as_typed(outcome), Refit("log_outcome", tuple(case.effects), case.effects_under(logged))

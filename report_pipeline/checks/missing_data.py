@@ -1,0 +1,67 @@
+"""Could the rows left out for missing values change the answer?
+
+The measures are the share left out, and the largest standardised difference between those rows and
+the rows used, in anything recorded for both. Losing 40% warns, and so does losing 15% that clearly
+differ (by 0.25 SD, p < 0.01 after Bonferroni). No check can see a difference in the missing values
+themselves.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import special
+
+from report_pipeline.checks.case import Case
+from report_pipeline.model.sample import column_values, missing_in
+from report_pipeline.results.verdicts import Check, Measure
+
+NAME, NEEDS_RESIDUALS = "missing_data", False
+
+FEW, MANY, MOST = 0.05, 0.15, 0.4
+DIFFERENT, EVIDENCE = 0.25, 0.01
+ROWS_TO_COMPARE = 5
+
+
+def judge(case: Case) -> Check:
+    dropped = len(case.dataset.frame) - case.rows
+    if not dropped:
+        return Check("ok", "complete")
+    share, missing = dropped / len(case.dataset.frame), case.selection.missing
+    gappiest = max(missing, key=missing.__getitem__)
+    measures: dict[str, Measure] = {
+        "dropped": dropped,
+        "share": share,
+        "most_missing": case.dataset.variables.get(gappiest, gappiest),
+    }
+    if share < FEW:
+        return Check("ok", "few", measures)
+    compared = list(_differences(case))
+    clear = [(size, column) for size, p, column in compared if size >= DIFFERENT and p * len(compared) < EVIDENCE]
+    if clear:
+        size, column = max(clear)
+        measures |= {"differs_in": case.variable(column), "difference": size}
+        return Check("warning", "many_differ", measures) if share >= MANY else Check("note", "some_differ", measures)
+    if share >= MOST:
+        return Check("warning", "most", measures)
+    return Check("note", "some" if compared else "some_unknown", measures)
+
+
+def _differences(case: Case) -> Iterator[tuple[float, float, str]]:
+    """Size, p-value and column, for each number and each level."""
+    complete = case.selection.complete
+    for column, variable in case.dataset.variables.items():
+        if column not in case.dataset.frame:
+            continue
+        values = column_values(case.dataset, column)
+        kept, lost = values[complete], values[~complete]
+        lost = lost[~missing_in(lost)]
+        if len(lost) < ROWS_TO_COMPARE:
+            continue
+        if variable.levels:
+            first, second = (np.bincount(codes, minlength=len(variable.levels)) for codes in (kept, lost))
+            pooled = (first + second) / (len(kept) + len(lost))
+            gaps, variances = first / len(kept) - second / len(lost), pooled * (1 - pooled)
+        else:
+            gaps, variances = np.array([kept.mean() - lost.mean()]), np.array([np.concatenate([kept, lost]).var()])
+        for size in np.abs(gaps[variances > 0]) / np.sqrt(variances[variances > 0]):
+            yield float(size), float(2 * special.ndtr(-size / (1 / len(kept) + 1 / len(lost)) ** 0.5)), column

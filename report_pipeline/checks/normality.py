@@ -1,0 +1,44 @@
+"""Are the residuals close enough to a bell curve for the intervals to hold?
+
+Confidence intervals need normal errors only in small samples; prediction intervals always do.
+So a departure warns below 50 rows when skewness passes 1.5 or excess kurtosis 6, and is otherwise
+a note. Under 20 rows no test can tell. One wild row looks like heavy tails here, and is the
+influence check's to name. An outcome that OLS does not suit is reported here too.
+"""
+
+from report_pipeline.checks.case import ROWS_TO_SEE, Case
+from report_pipeline.checks.log_scale import log_scale_refit
+from report_pipeline.checks.normality_tests import shape
+from report_pipeline.checks.outcome import unsuited_outcome
+from report_pipeline.model.fit import Fit
+from report_pipeline.results.verdicts import Check, Measure
+
+NAME, NEEDS_RESIDUALS = "normality", True
+
+EVIDENCE = 0.01
+NOTABLE_SKEWNESS, NOTABLE_KURTOSIS = 0.25, 0.5
+SEVERE_SKEWNESS, SEVERE_KURTOSIS = 1.5, 6.0
+ROWS_TO_AVERAGE_OUT = 50
+
+
+def judge(case: Case) -> Check:
+    if unsuited := unsuited_outcome(case):
+        return unsuited
+    if case.rows < ROWS_TO_SEE:
+        return Check("undetermined", "few_rows", {"rows": case.rows})
+    skewness, kurtosis = shape(case.fit.solution.residuals)
+    measures: dict[str, Measure] = {"skewness": skewness, "excess_kurtosis": kurtosis, "rows": case.rows}
+    p_values = [p for name in ("anderson_darling", "dagostino_pearson") if (p := case.tests[name].p_value) is not None]
+    notable = abs(skewness) >= NOTABLE_SKEWNESS or abs(kurtosis) >= NOTABLE_KURTOSIS
+    if not notable or min(p_values, default=1.0) >= EVIDENCE:
+        return Check("ok", "bell_shaped", measures)
+
+    def symmetric(logged: Fit) -> bool:
+        return abs(shape(logged.solution.residuals)[0]) < skewness / 3
+
+    severe = abs(skewness) >= SEVERE_SKEWNESS or kurtosis >= SEVERE_KURTOSIS
+    harmful = severe and case.rows < ROWS_TO_AVERAGE_OUT
+    reason = "far_from_normal" if harmful else "harmless" if case.rows >= ROWS_TO_AVERAGE_OUT else "mild"
+    if skewness >= 1 and (found := log_scale_refit(case, symmetric)):
+        return Check("warning" if harmful else "note", f"{reason}_try_log", measures | {"entry": found[0]}, found[1])
+    return Check("warning" if harmful else "note", reason, measures)

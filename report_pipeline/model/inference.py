@@ -1,0 +1,90 @@
+"""Intervals and tests for linear combinations of the estimates."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import linalg, special
+
+from report_pipeline.model import Floats
+from report_pipeline.model.covariance import Covariance, classical
+from report_pipeline.model.solution import Solution
+from report_pipeline.results.estimates import Estimate, Inference, JointTest
+
+PERFECT_FIT = "the fit is perfect, so there is no residual variation"
+NO_ROBUST_FIGURE = "classical, because the robust figure is undefined: it rests on one row or one cluster"
+TOO_MANY_CONSTRAINTS = "too few rows or clusters for a robust test of so many coefficients"
+
+
+def critical_t(df: float, confidence: float) -> float:
+    return float(-special.stdtrit(df, (1 - confidence) / 2))
+
+
+def f_p_value(f: float, df: float, df_denominator: float) -> float:
+    return float(special.fdtrc(df, df_denominator, f))
+
+
+def critical_f(df: int, df_denominator: int, confidence: float) -> float:
+    return float(special.fdtri(df, df_denominator, confidence))
+
+
+def estimate(
+    solution: Solution, covariance: Covariance, direction: Floats, confidence: float, family: int = 1
+) -> Estimate:
+    """One estimate with both inferences; Šidák's correction allows for a `family` of them."""
+    value, length = float(direction @ solution.coordinates), float(np.linalg.norm(direction))
+    if solution.perfect:
+        if abs(value) < 1e-12 * length * np.linalg.norm(solution.coordinates):
+            value = 0.0
+        critical = critical_t(solution.df, confidence)
+        exact = Inference("classical", 0.0, None, solution.df, None, value, value, critical, PERFECT_FIT)
+        return Estimate(value, exact, exact)
+
+    def infer(method: Covariance | None, std_error: float, df: float) -> Inference:
+        critical = critical_t(df, confidence ** (1 / family))
+        t = value / std_error
+        p_value = float(2 * special.stdtr(df, -abs(t)))
+        if family > 1 and p_value < 1:
+            p_value = float(-np.expm1(family * np.log1p(-p_value)))
+        name = method.method if method else "classical"
+        margin = critical * std_error
+        return Inference(name, std_error, t, df, p_value, value - margin, value + margin, critical)
+
+    if length == 0:
+        fixed = Inference("classical", 0.0, None, solution.df, None, 0.0, 0.0, 0.0, "the model fixes this at zero")
+        return Estimate(0.0, fixed, fixed)
+    textbook = infer(None, length * solution.variance**0.5, solution.df)
+    if covariance.method == "classical":
+        return Estimate(value, textbook, textbook)
+    unit = direction[None] / length
+    if not _visible(solution, covariance, unit):
+        return Estimate(value, textbook, replace(textbook, reason=NO_ROBUST_FIGURE))
+    std_error = float(np.sqrt(direction @ covariance.matrix @ direction))
+    return Estimate(value, textbook, infer(covariance, std_error, covariance.df(unit)))
+
+
+def joint_test(solution: Solution, covariance: Covariance, directions: Floats) -> JointTest:
+    """The Wald F test that the estimates along orthonormal `directions` (rows) are all zero."""
+    count = len(directions)
+    if solution.perfect:
+        return JointTest("classical", count, reason=PERFECT_FIT)
+    if covariance.method != "classical" and not _visible(solution, covariance, directions):
+        return replace(joint_test(solution, classical(solution), directions), reason=NO_ROBUST_FIGURE)
+    df = covariance.df(directions)
+    df_denominator = df - count + 1 if covariance.small_sample else df
+    sizes, axes = np.linalg.eigh(directions @ covariance.matrix @ directions.T)
+    if df_denominator <= 0 or sizes[0] <= 1e-12 * sizes[-1]:
+        return JointTest(covariance.method, count, reason=TOO_MANY_CONSTRAINTS)
+    wald = float(np.sum((axes.T @ directions @ solution.coordinates) ** 2 / sizes))
+    f = wald / count * df_denominator / df
+    return JointTest(covariance.method, count, f, df_denominator, f_p_value(f, count, df_denominator))
+
+
+def orthonormal(directions: Floats) -> Floats:
+    """Orthonormal rows with the same span."""
+    return linalg.orth((directions / np.linalg.norm(directions, axis=1, keepdims=True)).T, rcond=1e-12).T
+
+
+def _visible(solution: Solution, covariance: Covariance, directions: Floats) -> bool:
+    if covariance.blind.size and np.sum((covariance.blind @ directions.T) ** 2) > 1e-8:
+        return False
+    return bool(np.sum((directions @ covariance.matrix) * directions) > 1e-20 * solution.variance)

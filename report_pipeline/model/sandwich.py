@@ -1,0 +1,137 @@
+"""The bias-reduced sandwich (HC2 and CR2) and its small-sample degrees of freedom.
+
+Follows Bell and McCaffrey (2002) and Pustejovsky and Tipton (2018), as R's clubSandwich does.
+Each cluster is rotated so that its block of the hat matrix is diagonal. After that CR2 is HC2
+summed within clusters, and no matrix is larger than the design.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.solution import FULL_LEVERAGE, Solution, inverse_root_room
+
+CHEAP_OPERATIONS = 2e7
+MOST_JOINT_OPERATIONS = 1e10
+# An error this small in 1/df moves a 95% interval's width by less than 0.01%.
+NEGLIGIBLE_IN_INVERSE_DF = 5e-5
+BLOCK_CELLS = 500_000
+
+
+@dataclass(frozen=True)
+class Sandwich:
+    rows: Floats
+    leverage: Floats
+    residuals: Floats
+    starts: Array | None
+    """Where each cluster's rows begin; None where every row is its own cluster."""
+
+    @cached_property
+    def weights(self) -> Floats:
+        return inverse_root_room(self.leverage)
+
+    @cached_property
+    def blind(self) -> Floats:
+        """Directions (rows) that rest on one row or one cluster, so that no residual tells their variance."""
+        return self.rows[self.leverage >= FULL_LEVERAGE]
+
+    def covariance(self) -> Floats:
+        scores = self.residuals * self.weights
+        if self.starts is None:
+            return weighted_gram(self.rows, scores)
+        sums = self._by_cluster(self.rows * scores[:, None])
+        return sums.T @ sums
+
+    def df(self, directions: Floats) -> float:
+        """Satterthwaite's df for one unit direction; Hotelling's (HTZ) for several orthonormal ones."""
+        count, width = directions.shape
+        shares = directions @ self.rows.T
+        squares = np.einsum("sr,sr->r", shares, shares)
+        operations = len(self.rows) * (count * width) ** 2
+        if operations > CHEAP_OPERATIONS:
+            own = self._by_cluster(squares)
+            adjusted = self._by_cluster(squares * self._squared_weights)
+            within, between = 2 * own @ own, 2 * (adjusted * adjusted) @ self._overlap
+            slack = between + (within / 2 if count > 1 and self.starts is not None else 0)
+            tight = slack < NEGLIGIBLE_IN_INVERSE_DF * count * (count + 1)
+            if tight or (count > 1 and len(own) * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
+                # An upper bound on the variance, so the df errs on the safe side.
+                return max(count * (count + 1) / float(within + between), 1.0)
+        shares *= self.weights > 0
+        scaled = shares * self.weights
+        between = self._all_pairs(scaled) - self._own_pairs(scaled * np.sqrt(self.leverage))
+        return max(count * (count + 1) / (self._own_pairs(shares) + max(between, 0.0)), 1.0)
+
+    @cached_property
+    def _squared_weights(self) -> Floats:
+        return self.weights**2
+
+    @cached_property
+    def _overlap(self) -> Floats:
+        """The squared hat values that link each cluster to all the others."""
+        return self._by_cluster(self.leverage * (1 - self.leverage))
+
+    def _by_cluster(self, values: Floats) -> Floats:
+        return values if self.starts is None else np.add.reduceat(values, self.starts)
+
+    def _own_pairs(self, shares: Floats) -> float:
+        traces = self._by_cluster(np.einsum("sr,sr->r", shares, shares))
+        if self.starts is None or len(shares) == 1:
+            return 2 * float(traces @ traces)
+        return float(traces @ traces + sum(np.sum(self._by_cluster((row * shares).T) ** 2) for row in shares))
+
+    def _all_pairs(self, scaled: Floats) -> float:
+        if len(scaled) == 1 and self.starts is None:
+            return 2 * float(np.sum(weighted_gram(self.rows, scaled[0]) ** 2))
+        sums = np.stack([self._by_cluster(self.rows * row[:, None]) for row in scaled])
+        total = 0.0
+        for position, first in enumerate(sums):
+            blocks = first.T @ sums[position:]
+            terms = np.einsum("tij,tij->t", blocks, blocks + blocks.transpose(0, 2, 1))
+            total += 2 * terms.sum() - terms[0]
+        return float(total)
+
+
+def weighted_gram(rows: Floats, weights: Floats) -> Floats:
+    """Σ wᵢ² xᵢxᵢᵀ, in blocks that stay in the cache."""
+    step = max(BLOCK_CELLS // rows.shape[1], 1)
+    gram = np.zeros((rows.shape[1],) * 2)
+    for start in range(0, len(rows), step):
+        block = rows[start : start + step] * weights[start : start + step, None]
+        gram += block.T @ block
+    return gram
+
+
+def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:
+    if clusters is None:
+        return Sandwich(solution.q, solution.leverage, solution.residuals, None)
+    sizes = np.bincount(clusters)
+    by_size = np.lexsort((clusters, sizes[clusters]))
+    distinct, counts = np.unique(sizes, return_counts=True)
+    lengths = np.minimum(distinct, solution.q.shape[1])
+    total = int(lengths @ counts)
+    rows, residuals = np.empty((total, solution.q.shape[1]), order="F"), np.empty(total)
+    read = written = 0
+    for size, count in zip(distinct.tolist(), counts.tolist(), strict=True):
+        members = by_size[read : read + size * count].reshape(count, size)
+        read += members.size
+        step = max(BLOCK_CELLS // (size * solution.q.shape[1]), 1)
+        for batch in (members[start : start + step] for start in range(0, count, step)):
+            turned_rows, turned_residuals = _rotate(solution.q[batch], solution.residuals[batch][..., None])
+            span = slice(written, written + turned_residuals.size)
+            rows[span], residuals[span] = turned_rows.reshape(turned_residuals.size, -1), turned_residuals.ravel()
+            written = span.stop
+    each = np.repeat(lengths, counts)
+    return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, np.cumsum(each) - each)
+
+
+def _rotate(blocks: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+    """Turn clusters of one size into orthogonal rows, no more of them than there are coefficients."""
+    _, size, width = blocks.shape
+    if size > width:
+        triangle = np.linalg.qr(np.concatenate([blocks, residuals], axis=2), mode="r")
+        blocks, residuals = triangle[:, :width, :width], triangle[:, :width, width:]
+    turn = np.linalg.eigh(blocks @ blocks.transpose(0, 2, 1)).eigenvectors.transpose(0, 2, 1)
+    return turn @ blocks, turn @ residuals

@@ -1,0 +1,124 @@
+"""Least squares through one QR factorisation, X = QR, which then serves every statistic.
+
+Estimates live in Q's coordinates, where their classical covariance is s²I. A linear
+combination of coefficients is a *direction* in those coordinates.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import linalg
+
+from report_pipeline.model import Array, Floats
+
+# A column with less than this share of its length outside the earlier ones is redundant, as in R.
+RANK_TOLERANCE = 1e-7
+FULL_LEVERAGE = 1 - 1e-8
+
+
+@dataclass(frozen=True)
+class Solution:
+    q: Floats
+    r: Floats
+    outcome: Floats
+    coordinates: Floats
+    residuals: Floats
+    """Exactly zero in a perfect fit, so that rounding noise is never tested."""
+
+    @property
+    def rows(self) -> int:
+        return self.q.shape[0]
+
+    @property
+    def df(self) -> int:
+        return self.rows - self.q.shape[1]
+
+    @cached_property
+    def ss_error(self) -> float:
+        return float(self.residuals @ self.residuals)
+
+    @property
+    def variance(self) -> float:
+        return self.ss_error / self.df
+
+    @property
+    def perfect(self) -> bool:
+        return self.ss_error == 0
+
+    @cached_property
+    def leverage(self) -> Floats:
+        return np.einsum("ij,ij->i", self.q, self.q)
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.outcome - self.residuals
+
+    @cached_property
+    def standardised_residuals(self) -> Floats:
+        """Internally studentised; zero where leverage is one."""
+        return self.residuals * inverse_root_room(self.leverage) / np.sqrt(self.variance)
+
+    @cached_property
+    def r_inverse(self) -> Floats:
+        return linalg.solve_triangular(self.r, np.eye(len(self.r)), check_finite=False)
+
+    def directions(self, combinations: Floats) -> Floats:
+        """One direction (a row) for each row of weights on the working coefficients."""
+        return combinations @ self.r_inverse
+
+    def new_directions(self, columns: Floats) -> Floats:
+        """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""
+        return orthogonal_to(self.q, columns)
+
+    def extended(self, added: Floats) -> "Solution":
+        """The fit with `new_directions` appended, without a second factorisation."""
+        gains = added.T @ self.residuals
+        return Solution(
+            np.concatenate([self.q.T, added.T]).T,
+            linalg.block_diag(self.r, np.eye(len(gains))),
+            self.outcome,
+            np.concatenate([self.coordinates, gains]),
+            _without_noise(self.residuals - added @ gains, self.outcome),
+        )
+
+
+def inverse_root_room(leverage: Floats) -> Floats:
+    """1/√(1 − h), and zero for a row that the fit passes through whatever its outcome."""
+    room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf)
+    return 1 / np.sqrt(room, out=room)
+
+
+def factorise(matrix: Floats) -> tuple[Floats, Floats]:
+    """Q and R, with Q in the memory of `matrix`."""
+    q, r = linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
+    return q, r
+
+
+def redundant_columns(r: Floats) -> Array:
+    return np.flatnonzero(np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0))
+
+
+def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool) -> Solution:
+    # Taking out the mean first keeps the digits of an outcome far from zero.
+    mean = outcome.mean() if intercept else 0.0
+    residuals = outcome - mean
+    coordinates = q.T @ residuals
+    residuals -= q @ coordinates
+    coordinates[0] += mean * r[0, 0]
+    return Solution(q, r, outcome, coordinates, _without_noise(residuals, outcome))
+
+
+def orthogonal_to(q: Floats, columns: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
+    remainder = columns.T - (columns.T @ q) @ q.T
+    remainder /= np.where(lengths > 0, lengths, 1)[:, None]
+    sizes, axes = np.linalg.eigh(remainder @ remainder.T)
+    kept = sizes > 1e-11
+    return ((axes[:, kept] / np.sqrt(sizes[kept])).T @ remainder).T
+
+
+def _without_noise(residuals: Floats, outcome: Floats) -> Floats:
+    lowest, highest = outcome.min(), outcome.max()
+    noise = 1e-12 * (highest - lowest) + 4e-15 * max(highest, -lowest)
+    return np.zeros_like(residuals) if residuals @ residuals <= len(residuals) * noise**2 else residuals

@@ -1,0 +1,46 @@
+"""The stages in order. Statistics and rendering load apart, so that two workers can start them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from report_pipeline.config.schema import Study
+    from report_pipeline.dataset import Dataset
+    from report_pipeline.house_style import HouseStyle
+    from report_pipeline.results.report import Results
+    from report_pipeline.summary import Summary
+
+
+@dataclass(frozen=True)
+class Rendered:
+    files: dict[str, bytes]
+    """By path inside the report's folder."""
+    summary: Summary
+    notices: tuple[str, ...]
+
+
+def analyse_dataset(dataset: Dataset, study: Study) -> Results:
+    from report_pipeline.stages import results_for
+
+    return results_for(dataset, study)
+
+
+def render_report(
+    results: Results, style: HouseStyle, formats: Collection[str], previous: Summary | None = None
+) -> Rendered:
+    from report_pipeline.render.report import render
+
+    return Rendered(*render(results, style, formats, previous))
+
+
+def prepare_analysis() -> None:
+    from report_pipeline import stages  # noqa: F401
+
+
+def prepare_rendering(style: HouseStyle, formats: Collection[str]) -> None:
+    from report_pipeline.render.report import prepare
+
+    prepare(style, formats)

@@ -1,0 +1,91 @@
+"""results.json: strict JSON at full precision, with nothing per row."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from datetime import date
+from math import isfinite
+from typing import Any
+
+from report_pipeline.dataset import Variable
+from report_pipeline.results.estimates import Effect, Part, Relation, term_name
+from report_pipeline.results.report import Results
+
+FORMAT_VERSION = 1
+
+
+def results_json(results: Results) -> bytes:
+    return (json.dumps(results_dict(results), indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
+def results_dict(results: Results) -> dict[str, Any]:
+    provenance, source = results.provenance, results.provenance.source
+    content = {
+        "format_version": FORMAT_VERSION,
+        "title": results.title,
+        "verdict": results.verdict,
+        "model": results.model.model_dump(mode="json", exclude_none=True),
+        "variables": {name: _variable(variable) for name, variable in results.variables.items()},
+        "rows": results.rows,
+        "procedure": results.procedure,
+        "coefficients": results.coefficients,
+        "fit": {**vars(results.fit), "reported": results.overall},
+        "anova": results.anova,
+        "effects": results.relations,
+        "predictions": results.predictions,
+        "compare": [
+            {**vars(rival), "terms": [term_name(parts) for parts in rival.terms]} for rival in results.rivals
+        ],
+        "collinearity": results.collinearity,
+        "tests": results.tests,
+        "checks": results.checks,
+        "influence": {
+            "largest_cooks_distance": max((row.cooks_distance or 0 for row in results.influential), default=None),
+        },
+        "descriptives": results.descriptives,
+        "correlations": results.correlations,
+        "provenance": {
+            "input": source.name,
+            "group": source.group,
+            "input_sha256": source.sha256,
+            "reading": dict(source.reading),
+            "config_sha256": provenance.config_sha256,
+            "versions": provenance.versions,
+            "time": provenance.created,
+        },
+    }
+    return dict(_plain(content))
+
+
+def _variable(variable: Variable) -> dict[str, Any]:
+    return {key: value for key, value in vars(variable).items() if key not in ("name", "codes")}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(value) if isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Variable):
+        return value.name
+    if isinstance(value, date):
+        return value.isoformat()
+    if is_dataclass(value):
+        return _plain(_record(value))
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value]
+
+
+def _record(record: Any) -> dict[str, Any]:
+    content = dict(vars(record))
+    if "parts" in content:
+        parts: tuple[Part, ...] = content.pop("parts")
+        content = {"term": term_name(parts), **content}
+    if isinstance(record, Effect):
+        content = {**vars(content.pop("comparison")), **content}
+    if "at" in content:
+        content["at"] = dict(content["at"])
+    if isinstance(record, Relation):
+        del content["usual_steps"]
+    return content

@@ -1,0 +1,197 @@
+"""What a fit estimates. Values are on the scale of the model, so logged where the outcome is."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West"]
+Value = float | str
+"""A predictor's value: a number in the column's own units, or a level."""
+Setting = tuple[tuple[str, Value], ...]
+
+
+@dataclass(frozen=True)
+class Inference:
+    method: Method
+    std_error: float
+    t: float | None
+    df: float
+    p_value: float | None
+    ci_low: float
+    ci_high: float
+    critical_t: float
+    reason: str | None = None
+    """Why a figure is undefined, or why the classical method stands in."""
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.ci_low > 0 or self.ci_high < 0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    estimate: float
+    classical: Inference
+    reported: Inference
+
+
+@dataclass(frozen=True)
+class JointTest:
+    method: Method
+    df: int
+    f: float | None = None
+    df_denominator: float | None = None
+    p_value: float | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """One column's share in a coefficient or a term."""
+
+    column: str
+    log: bool = False
+    power: int = 1
+    spline_piece: int | None = None
+    level: str | None = None
+
+    @property
+    def name(self) -> str:
+        base = f"log({self.column})" if self.log else self.column
+        if self.level is not None:
+            return f"{base}[{self.level}]"
+        if self.spline_piece is not None:
+            return f"spline({base})[{self.spline_piece}]"
+        return base if self.power == 1 else f"{base}^{self.power}"
+
+
+def term_name(parts: tuple[Part, ...]) -> str:
+    return ":".join(part.name for part in parts) or "(Intercept)"
+
+
+@dataclass(frozen=True)
+class Coefficient(Estimate):
+    parts: tuple[Part, ...]
+    standardised: float | None
+    """Undefined for the intercept and for pieces of curves and interactions."""
+
+
+@dataclass(frozen=True)
+class AnovaRow:
+    parts: tuple[Part, ...]
+    df: int
+    sum_sq: float
+    f: float | None
+    p_value: float | None
+    critical_f: float
+    partial_r_squared: float | None
+    reported: JointTest
+
+
+@dataclass(frozen=True)
+class FitStatistics:
+    r: float | None
+    r_squared: float
+    adj_r_squared: float
+    centred: bool
+    """Without an intercept, sums of squares are taken about zero."""
+    residual_se: float
+    df_model: int
+    df_residual: int
+    f: float | None
+    f_p_value: float | None
+    critical_f: float | None
+    ss_regression: float
+    ss_error: float
+    ss_total: float
+    rmse: float
+    mae: float
+    loo_rmse: float | None
+    aic: float | None
+    bic: float | None
+    perfect: bool
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two values of one predictor, with everything else equal."""
+
+    predictor: str
+    kind: Literal["slope", "doubling", "span", "level"]
+    start: Value
+    end: Value
+    at: Setting = ()
+    """The values of the predictors that it interacts with."""
+    step: float | None = None
+
+
+@dataclass(frozen=True)
+class Effect(Estimate):
+    comparison: Comparison
+
+
+@dataclass(frozen=True)
+class AdjustedMean(Estimate):
+    level: str
+    at: Setting
+
+
+@dataclass(frozen=True)
+class Relation:
+    """All that the report says about one interpreted predictor."""
+
+    predictor: str
+    effects: tuple[Effect, ...]
+    crude: tuple[Effect, ...]
+    """The same comparisons without the other predictors; empty where there are none."""
+    overall: JointTest
+    """That the predictor makes no difference at all."""
+    moderators: tuple[str, ...]
+    moderation: JointTest | None
+    means: tuple[AdjustedMean, ...]
+    pairs: tuple[Effect, ...]
+    """Differences between levels, with Šidák's correction."""
+    family: int
+    """How many differences that correction allows for."""
+    usual_steps: float
+    """How many of a slope's steps lie between the 10th and 90th centiles."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    at: Setting
+    assumed: tuple[str, ...]
+    """Predictors that the config left out, set to their mean or reference level."""
+    mean: float
+    """In the outcome's own units; a geometric mean where the outcome is logged."""
+    ci_low: float
+    ci_high: float
+    classical_ci_low: float
+    classical_ci_high: float
+    pi_low: float
+    pi_high: float
+    extrapolation: bool
+    outside: tuple[str, ...]
+    """Predictors beyond their range. Empty in an extrapolation, it is their combination that is new."""
+
+
+@dataclass(frozen=True)
+class Rival:
+    name: str
+    terms: tuple[tuple[Part, ...], ...]
+    fit: FitStatistics
+    nested: JointTest | None
+    """The classical F test against the main model, where one contains the other."""
+    nested_reported: JointTest | None
+
+
+@dataclass(frozen=True)
+class WorkedCalculation:
+    n: int
+    sum_x: float
+    sum_y: float
+    sum_xy: float
+    sum_xx: float
+    sum_yy: float
+    centred_xy: float
+    centred_xx: float

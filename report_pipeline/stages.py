@@ -1,0 +1,52 @@
+"""From a typed table to everything known about it: the statistical stages in order."""
+
+from report_pipeline.checks import judge_all
+from report_pipeline.checks.battery import run_tests
+from report_pipeline.checks.case import Case
+from report_pipeline.checks.collinearity import inflation
+from report_pipeline.checks.influence import influential_rows
+from report_pipeline.checks.residual_plots import residual_plots
+from report_pipeline.config.schema import Study
+from report_pipeline.dataset import Dataset
+from report_pipeline.model import descriptives, textbook
+from report_pipeline.model.curves import curves
+from report_pipeline.model.fit import fit_model
+from report_pipeline.model.prediction import predictions
+from report_pipeline.model.relations import relations
+from report_pipeline.model.rivals import rivals
+from report_pipeline.model.sample import select_rows
+from report_pipeline.provenance import provenance
+from report_pipeline.results.report import Results, Rows
+
+
+def results_for(dataset: Dataset, study: Study) -> Results:
+    selection = select_rows(dataset, study.model)
+    sample = selection.sample
+    fit = fit_model(sample, study.model)
+    predicted = predictions(fit, study.predict)
+    related, tests, collinearity = relations(fit), run_tests(fit), inflation(fit)
+    checks = judge_all(Case(dataset, selection, fit, related, tests, collinearity, predicts=bool(predicted)))
+    return Results(
+        title=study.title,
+        model=study.model,
+        variables=sample.variables,
+        rows=Rows(dataset.rows_read, len(sample), dataset.exclusions + selection.exclusions, selection.missing),
+        descriptives=descriptives.descriptives(sample, study.model.exposure),
+        correlations=descriptives.correlations(sample),
+        procedure=descriptives.procedure(fit, dataset),
+        coefficients=textbook.coefficients(fit),
+        fit=textbook.fit_statistics(fit),
+        overall=textbook.overall_test(fit),
+        anova=textbook.anova(fit),
+        relations=related,
+        predictions=predicted,
+        rivals=rivals(fit, study.compare),
+        worked=textbook.worked_calculation(fit),
+        tests=tests,
+        collinearity=collinearity,
+        influential=influential_rows(fit),
+        checks=checks,
+        curves=curves(fit),
+        residual_plots=residual_plots(fit, checks),
+        provenance=provenance(dataset.source, study),
+    )
