@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetJsonSchemaHandler,
+    ValidationInfo,
+    model_validator,
+)
 
 from report_pipeline.errors import suggestion
 
@@ -44,5 +52,13 @@ def _beside_config(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
-OneOrMany = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+class _OrOneItem:
+    """Tells the JSON Schema that a list of one may be written without brackets."""
+
+    def __get_pydantic_json_schema__(self, core: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        many = handler(core)
+        return {"anyOf": [many["items"], many]}
+
+
+OneOrMany = Annotated[tuple[T, ...], BeforeValidator(_as_list), _OrOneItem()]
 ConfigPath = Annotated[Path, AfterValidator(_beside_config)]

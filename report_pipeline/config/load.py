@@ -1,5 +1,7 @@
 """YAML text to a validated config, with errors that give the line."""
 
+import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +17,7 @@ KeyPath = tuple[str | int, ...]
 
 MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
+CURLY_QUOTES = ("“”", "‘’", "„“")
 
 
 def load_config(path: Path) -> Config:
@@ -25,16 +28,18 @@ def load_config(path: Path) -> Config:
         raise ConfigError(f"{path}: cannot read the config ({error.strerror}). Check the path.") from None
     if len(raw) > MOST_BYTES:
         raise ConfigError(f"{path}: over 1 MB, so not a config. For a data file use `quick` or `init`.")
+    if not raw.strip():
+        raise ConfigError(f"{path}: the config is empty. Draft one with `report-pipeline init DATA`.")
     lines: dict[KeyPath, int] = {}
     try:
-        given = _plain(yaml.compose(raw, yaml.BaseLoader), (), lines)
+        given = _plain(yaml.compose(_as_typed(raw), yaml.BaseLoader), (), lines)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ConfigError(
             f"{path}{line}: not valid YAML ({error.problem}). Indent with spaces, and put quotes "
-            "around text that holds a colon or starts with a symbol."
+            "around text that holds a colon or starts with a symbol; single quotes around a Windows path."
         ) from None
-    except yaml.YAMLError:
+    except (yaml.YAMLError, UnicodeError):
         raise ConfigError(f"{path}: the encoding is not UTF-8. Save the config as UTF-8 text.") from None
     except RecursionError:
         raise ConfigError(f"{path}: nested too deeply. Remove any alias that refers to itself.") from None
@@ -60,6 +65,26 @@ def validated(
         raise ConfigError("\n".join(_explain(fault, origin, lines or {}) for fault in causes)) from None
 
 
+def _as_typed(raw: bytes) -> str:
+    """Undo what editors, word processors and web pages do to a config, keeping its line numbers."""
+    text = raw.decode(json.detect_encoding(raw)).replace("\xa0", " ").replace("\u200b", "")
+    text = re.sub(r"(?m)^```\w*", "", text.replace("\r\n", "\n").replace("\r", "\n"))
+    # Among spaces, the depth of a tab depends on the editor.
+    if not re.search(r"(?m)^ +\S", text):
+        text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
+    return re.sub(r"(?m)(?<=[:-])\t+|\t+(?=#|$)", " ", text)
+
+
+def _scalar(node: yaml.ScalarNode) -> str | None:
+    # JSON writes a character such as an emoji as two escapes.
+    text: str = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+    if node.style:
+        return text
+    if text[:1] + text[-1:] in CURLY_QUOTES:
+        return text[1:-1]
+    return None if text in ("", "~", "null") else text
+
+
 def _plain(node: yaml.Node | None, at: KeyPath, lines: dict[KeyPath, int]) -> Any:
     """Keep scalars as text, since YAML would turn No into False and 010 into 8."""
     if node is None:
@@ -68,7 +93,7 @@ def _plain(node: yaml.Node | None, at: KeyPath, lines: dict[KeyPath, int]) -> An
     if len(lines) > MOST_VALUES:
         raise ValueError(f"line {lines[at]}: more than {MOST_VALUES:,} values. Shorten the config.")
     if isinstance(node, yaml.ScalarNode):
-        return None if not node.style and node.value in ("", "~", "null") else node.value
+        return _scalar(node)
     if isinstance(node, yaml.SequenceNode):
         return [_plain(item, (*at, position), lines) for position, item in enumerate(node.value)]
     mapping: dict[str, Any] = {}
@@ -83,7 +108,8 @@ def _plain(node: yaml.Node | None, at: KeyPath, lines: dict[KeyPath, int]) -> An
 
 def _explain(fault: Mapping[str, Any], origin: str, lines: Mapping[KeyPath, int]) -> str:
     at: KeyPath = fault["loc"]
-    given = fault["input"]
+    # A URL typed in the wrong place may hold a password.
+    given = re.sub(r"://\S*", "://…", repr(fault["input"]))[:60]
     located = at
     if fault["type"] == "value_error":
         message = str(fault["ctx"]["error"])
@@ -92,9 +118,9 @@ def _explain(fault: Mapping[str, Any], origin: str, lines: Mapping[KeyPath, int]
     elif fault["type"] == "missing":
         message = "this key is required. Add it."
     elif fault["type"] in ("model_type", "dict_type"):
-        message = f"expected keys and values, as in {{key: value}}, but found {given!r:.60}."
+        message = f"expected keys and values, as in {{key: value}}, but found {given}."
     else:
-        message = f"{fault['msg'].replace('Input', 'the value').replace('Tuple', 'the list')}, but is {given!r:.60}."
+        message = f"{fault['msg'].replace('Input', 'the value').replace('Tuple', 'the list')}, but is {given}."
     line = next((lines[located[:depth]] for depth in range(len(located), 0, -1) if located[:depth] in lines), None)
     key = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in at).lstrip(".")
     return ": ".join(filter(None, (f"{origin}, line {line}" if line else origin, key, message)))

@@ -21,11 +21,22 @@ DATE = "|".join(f"(?:{form})" for form in (YEAR_FIRST, YEAR_LAST, YEAR_MONTH, NA
 COMPACT = r"^(\d{4})(\d\d)(\d\d)$"
 # In a column with such years, 25 is as likely to be 1925 as 2025.
 UNKNOWN_CENTURY = rf"^[^:]*[^\d:][4-6]\d{TIME}$"
+# A spreadsheet date that has lost its format.
+SERIAL = r"^\d{5}(\.\d+)?$"
+SERIAL_OF_1970 = 25_569
 MICROSECONDS_A_DAY = 86_400e6
 
 
 def stored_dates(cells: pa.ChunkedArray) -> NDArray[np.float64]:
     return _days(cells.cast(pa.timestamp("us"), safe=False).to_numpy())
+
+
+def are_compact_dates(numbers: NDArray[np.float64]) -> bool:
+    """Whether every number reads as a date such as 20240131."""
+    if not len(numbers) or not 19e6 < np.fmin.reduce(numbers) <= np.fmax.reduce(numbers) < 21e6:
+        return False
+    month, day = np.divmod(numbers[~np.isnan(numbers)] % 10_000, 100)
+    return bool(np.isin(month, np.arange(1, 13)).all() and np.isin(day, np.arange(1, 32)).all())
 
 
 def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
@@ -42,6 +53,8 @@ def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
 
     iso = pc.replace_substring_regex(pc.replace_substring_regex(texts, COMPACT, r"\1-\2-\3"), YEAR_FIRST, r"\1-\2-\3\4")
     days = np.where(year_last, days, _parse(iso, matches(iso, DATE) & filled & ~year_last))
+    if rules.declared.type == "date" and (serial := matches(texts, SERIAL) & filled).any():
+        days[serial] = texts.filter(serial).cast(pa.float64()).to_numpy() - SERIAL_OF_1970
 
     def unclear_order(_: str) -> str:
         return (

@@ -77,8 +77,8 @@ def _starting_model(surveys: list[Survey], rows: NDArray[np.bool_]) -> tuple[str
     sample = np.flatnonzero(rows)[:: max(1, len(rows) // TRIAL_ROWS)]
     designs = {found.name: _design(found.values, sample) for found in surveys if found.values}
     designs = {name: design for name, design in designs.items() if not _counts_rows(design)} or designs
-    numeric = [found.name for found in surveys if found.name in designs and found.values.kind == "numeric"]  # type: ignore[union-attr]
-    for outcome in sorted(numeric, key=lambda name: -len(np.unique(designs[name]))):
+    numeric = [found.name for found in surveys if found.values and found.values.kind == "numeric"]
+    for outcome in sorted(filter(designs.__contains__, numeric), key=lambda name: -len(np.unique(designs[name]))):
         chosen: list[str] = []
         for name in designs:
             trial = np.column_stack([designs[column] for column in (outcome, *chosen, name)])
@@ -99,9 +99,10 @@ def _design(values: Values, sample: NDArray[np.intp]) -> NDArray[np.float64]:
 
 
 def _counts_rows(design: NDArray[np.float64]) -> bool:
-    return len(design) > 20 and design[0, 0] in (0, 1) and bool((np.diff(design[:, 0]) == 1).all())
+    return len(design) > 10 and bool((np.diff(design[:, 0]) == 1).all())
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _can_fit(trial: NDArray[np.float64], first: bool) -> bool:
     """Whether the predictors, which follow the outcome's column, have enough rows and are not redundant."""
     complete = trial[~np.isnan(trial).any(axis=1)]
@@ -109,4 +110,5 @@ def _can_fit(trial: NDArray[np.float64], first: bool) -> bool:
     enough = size + 1 if first else max(ROWS_A_COEFFICIENT * size, np.isfinite(trial[:, 0]).sum() // 2)
     if len(complete) < enough or not np.ptp(complete, axis=0).all():
         return False
-    return bool(np.linalg.eigvalsh(np.atleast_2d(np.corrcoef(complete[:, 1:].T)))[0] > 1e-3)
+    correlations = np.atleast_2d(np.corrcoef(complete[:, 1:].T))
+    return bool(np.isfinite(correlations).all() and np.linalg.eigvalsh(correlations)[0] > 1e-3)

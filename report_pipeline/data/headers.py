@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from report_pipeline.data.layout import is_number
 from report_pipeline.data.limits import MOST_COLUMNS
 from report_pipeline.data.names import header_key, tidy
 from report_pipeline.data.table import Request
@@ -44,6 +45,16 @@ def require_few_columns(count: int) -> None:
         raise DataError(f"{count:,} columns is over the limit of {MOST_COLUMNS:,}. Export only the columns needed.")
 
 
+def _hint(name: str, headers: list[str]) -> str:
+    names = [header for header in headers if header]
+    if "," in name and all(header_key(part) in map(header_key, names) for part in name.split(",")):
+        return f"To name several columns, put them in brackets: [{name}]."
+    # Listing a row of data as the choices would show a subject.
+    if sum(map(is_number, names)) * 3 >= len(names):
+        return "The first row holds values, not names. Add a header row, or set data.header_row."
+    return suggestion(name, names)
+
+
 def _position(name: str, headers: list[str], by_key: dict[str, list[int]], request: Request) -> int:
     if position := request.declared(name).position:
         if position > len(headers):
@@ -52,7 +63,7 @@ def _position(name: str, headers: list[str], by_key: dict[str, list[int]], reque
     alike = by_key.get(header_key(name), [])
     matches = [position for position in alike if headers[position] == tidy(name)] or alike
     if not matches:
-        raise DataError(f"there is no column '{name}' in the header. {suggestion(name, filter(None, headers))}")
+        raise DataError(f"there is no column '{name}' in the header. {_hint(name, headers)}")
     if len(matches) > 1:
         raise DataError(
             f"columns {matches[0] + 1} and {matches[1] + 1} are both named '{name}'. Rename the duplicate, "

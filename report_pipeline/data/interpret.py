@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from report_pipeline.data.cells import NUMBER_MARKERS, Distinct, among, as_number, distinct, is_text, matches, to_mask
-from report_pipeline.data.dates import DATE, stored_dates, written_dates
+from report_pipeline.data.dates import DATE, are_compact_dates, stored_dates, written_dates
 from report_pipeline.data.levels import find_level, level_lookup, read_levels
 from report_pipeline.data.limits import MOST_GROUPS, MOST_LEVELS
 from report_pipeline.data.numbers import ANY_NUMBER, plain_numbers, written_numbers
@@ -23,6 +23,9 @@ WITH_UNIT = (
     r"^(?P<sign>[-+−]?)(?P<before>[$€£¥]?) ?(?P<number>[-+−]?[\d.,](?:[\d.,' \xa0]*\d)?)"
     r"[ \xa0]?(?P<after>(?:[%$€£¥°]|\pL)[\pL/%°²³]*[23]?)?$"
 )
+# Such as <5, 3.1* or 120/80, but not an age band.
+MARKED_NUMBER = r"^[^\w]*\d[\d\W]*$"
+BAND = r"^\d[\d.]* ?[-–] ?\d[\d.]*$|^[\[(].*[,;].*[\])]$"
 # With no more values than this, "10 mg" and "20 mg" may well be the arms of a trial.
 FEW_VALUES = 10
 
@@ -36,9 +39,13 @@ def interpret(column: Column, rules: Rules, use: Use) -> Values:
     if declared.type != "date":
         numbers = plain_numbers(cells, rules) if is_text(cells) else cells.cast(pa.float64(), safe=False).to_numpy()
         if numbers is not None:
-            return _finished(Values("numeric", numbers), rules)
+            values = _finished(Values("numeric", numbers), column, rules)
+            if declared.type or use == "quantity" or not are_compact_dates(values.data):
+                return values
+            words = distinct(pa.chunked_array([pa.array(values.data, from_pandas=True).cast(pa.int64())]))
+            return written_dates(words, ~among(words.texts, ("",)), rules)
     values = _from_text(distinct(cells), column, rules, use)
-    return _finished(values, rules) if values.kind == "numeric" else values
+    return _finished(values, column, rules) if values.kind == "numeric" else values
 
 
 def _is_coded(column: Column, rules: Rules, use: Use) -> bool:
@@ -63,12 +70,16 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
     numeric = matches(words.texts, ANY_NUMBER) & filled
     if (numeric == filled).all():
         return written_numbers(words, filled, rules)
+    if not declared.type and not matches(words.texts, r"\d").any():
+        return _categories(words, column, rules, use)
     if not declared.type and _prevails(matches(words.texts, DATE) & filled, filled, words):
         return written_dates(words, filled, rules)
     must_be_numeric = declared.type == "numeric" or use == "quantity"
     if (measured := _with_units(words, filled, numeric, rules, must_be_numeric)) is not None:
         return measured
-    if declared.type == "numeric" or _prevails(numeric, filled, words) or (must_be_numeric and numeric.any()):
+    marked = matches(words.texts, MARKED_NUMBER) & ~matches(words.texts, BAND)
+    mostly_numbers = _prevails(numeric | marked if marked.sum() > FEW_VALUES else numeric, filled, words)
+    if declared.type == "numeric" or mostly_numbers or (must_be_numeric and numeric.any()):
         return written_numbers(words, filled, rules)
 
     def stray(value: str) -> str:
@@ -127,10 +138,11 @@ def too_many_levels(name: str, count: int) -> DataError:
     )
 
 
-def _finished(values: Values, rules: Rules) -> Values:
+def _finished(values: Values, column: Column, rules: Rules) -> Values:
     """Blank the declared codes, and flag infinities."""
     numbers = values.data
     codes = [as_number(marker.replace(",", ".") if rules.decimal == "," else marker) for marker in rules.missing]
+    codes += [as_number(code) for code, label in column.value_labels.items() if label in rules.missing]
     if exact := [code for code in codes if code is not None and abs(code) < 1e38]:
         # Stata and Parquet may hold 99.9 in single precision.
         numbers = np.where(np.isin(numbers, [*exact, *np.array(exact, np.float32).tolist()]), np.nan, numbers)
@@ -145,4 +157,9 @@ def _without_missing_dates(values: Values, cells: pa.ChunkedArray, rules: Rules)
     if not rules.missing:
         return values
     days = distinct(cells.cast(pa.date32(), safe=False))
-    return replace(values, data=np.where(among(days.texts, rules.missing)[days.positions], np.nan, values.data))
+    return replace(
+        values,
+        data=np.where(
+            among(days.texts, (marker[:10] for marker in rules.missing))[days.positions], np.nan, values.data
+        ),
+    )

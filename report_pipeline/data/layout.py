@@ -11,6 +11,8 @@ from report_pipeline.errors import DataError
 
 Row = Sequence[str]
 NUMBER_LIKE = re.compile(r"\s*[<>≤≥$€£]?\s*[-+−]?[.,]?\d[-+\d.,:/eE%'\s]*")
+NUMBER_WITH_UNIT = re.compile(r"[-+−<>]?\d[\d.,]* ?[^\s=:/][^\s=:]{0,9}")
+NO_RESULT = re.compile(r"(?i)(unk|unknown|n\.?/?[dk]|none|not|no|refused|declined|pending|lost|died|x+)\b")
 # Neither form can be a whole number with grouped thousands.
 DECIMAL_PROOF = {
     mark: re.compile(rf"(?m)^ *[-+−]?(?:[\d{other}]*[{mark}](?:\d\d?|\d{{4,}})|(?:0|\d{{4,}})[{mark}]\d+) *$")
@@ -29,18 +31,18 @@ class Header:
 
 
 def find_header(head: Sequence[Row], request: Request) -> Header:
-    """The first row that names every requested column, or else the likeliest one."""
+    """The last row above the data that names every requested column, or else the likeliest one."""
     wanted = names_to_find(request)
     given = request.options.header_row
     if given and given > len(head):
         raise DataError(f"data.header_row is {given}, but there are only {len(head)} rows.")
     best = Header(given - 1 if given else -1, 0)
     for index in [given - 1] if given else range(len(head)):
-        matched = len(wanted & {header_key(cell) for cell in head[index] if cell}) if wanted else 0
-        if matched > best.matched:
-            best = Header(index, matched)
-        if matched == len(wanted):
+        if best.matched == len(wanted) and (not wanted or any(map(_is_datum, filled(head[index])))):
             break
+        matched = len(wanted & {header_key(cell) for cell in head[index] if cell})
+        if matched > best.matched or matched == len(wanted):
+            best = Header(index, matched)
     return best if best.index >= 0 else Header(_likeliest_header(head), 0)
 
 
@@ -71,7 +73,7 @@ def count_subheaders(body: Sequence[Row]) -> int:
 
 
 def _is_subheader(row: Row, sample: Sequence[Row]) -> bool:
-    if any(map(is_number, row)):
+    if any(_is_datum(cell) or NO_RESULT.match(cell) for cell in filled(row)):
         return False
     above_numbers = []
     for position, cell in enumerate(row):
@@ -96,7 +98,14 @@ def is_note(row: Row, after_gap: bool, requested: Sequence[int]) -> bool:
     cells = filled(row)
     if len(cells) == 1 and not is_number(cells[0]) and row[0].strip():
         return after_gap or not re.fullmatch(r"[\w-]*\d[\w-]*", cells[0])
-    return after_gap and not any(is_number(row[position]) for position in requested if position < len(row))
+    used = filled([row[position] for position in requested if position < len(row)])
+    if after_gap:
+        return not any(map(_is_datum, used))
+    return not used and not row[0].strip() and not any(map(_is_datum, cells))
+
+
+def _is_datum(cell: str) -> bool:
+    return is_number(cell) or bool(NUMBER_WITH_UNIT.fullmatch(cell))
 
 
 def decimal_mark(body: Sequence[Row]) -> str:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -19,12 +20,14 @@ from report_pipeline.data.names import tidy
 from report_pipeline.data.read import naming, read_table
 from report_pipeline.data.settle import Settled, settle
 from report_pipeline.data.sources import Input
-from report_pipeline.data.table import Request, Table, request_for
+from report_pipeline.data.table import Mask, Request, Table, request_for
 from report_pipeline.data.values import Values, rules_for, typed
 from report_pipeline.dataset import Dataset, Source, Variable
 from report_pipeline.errors import DataError
 
-Positions = NDArray[np.intp]
+Positions = NDArray[np.intp] | slice
+# A slice selects without copying.
+EVERY_ROW = slice(None)
 NO_GROUP = "(blank)"
 LONGEST_QUOTED = 40
 
@@ -52,14 +55,16 @@ def parts_of(table: Table, study: Study, request: Request, name: str) -> list[Pa
     source = Source(name, table.sha256, reading=table.reading)
     if request.options.split_by:
         return list(_split(table, settled, request, request.options.split_by, source))
-    return [Part(None, _dataset(table, settled, np.arange(len(table.rows)), source))]
+    return [Part(None, _dataset(table, settled, EVERY_ROW, source))]
 
 
 def dataset_from_frame(frame: pd.DataFrame, study: Study) -> Dataset:
     request = request_for(study)
     with naming("data frame"):
         table = read_frame(frame, request)
-        dataset = _dataset(table, settle(table, study, request), np.arange(len(table.rows)), Source("data frame", ""))
+        dataset = _dataset(table, settle(table, study, request), EVERY_ROW, Source("data frame", ""))
+    # The columns may be views of the caller's, which can change later.
+    dataset = replace(dataset, frame=dataset.frame.copy())
     return replace(dataset, source=replace(dataset.source, sha256=rows_digest(dataset)))
 
 
@@ -110,8 +115,9 @@ def _dataset(table: Table, settled: Settled, positions: Positions, source: Sourc
     _raise_first_fault(table, settled, positions)
     counted = (replace(cause, rows=int(rows[positions].sum())) for cause, rows, _ in settled.dropped)
     exclusions = tuple(cause for cause in counted if cause.rows or cause.cause == "where")
-    kept = positions[settled.kept[positions]]
-    if not len(kept):
+    passed = settled.kept[positions]
+    kept = positions if passed.all() else _selected(positions, passed)
+    if not passed.any():
         conditions = "; ".join(cause.detail for cause in exclusions if cause.cause == "where" and cause.rows)
         raise DataError(f"no row meets the conditions in data.where ({conditions}). Check their values.")
     columns, variables = {}, {}
@@ -128,9 +134,13 @@ def _dataset(table: Table, settled: Settled, positions: Positions, source: Sourc
     )
 
 
+def _selected(positions: Positions, chosen: Mask) -> NDArray[np.intp]:
+    return np.flatnonzero(chosen) if isinstance(positions, slice) else positions[chosen]
+
+
 def _raise_first_fault(table: Table, settled: Settled, positions: Positions) -> None:
     for name, fault in settled.faults:
-        if len(bad := positions[fault.rows[positions]]):
+        if len(bad := _selected(positions, fault.rows[positions])):
             value = tidy(cell_text(table.columns[name].cells[bad[0]].as_py()))
             value = value if len(value) <= LONGEST_QUOTED else value[:LONGEST_QUOTED] + "…"
             more = f" (and {len(bad) - 1:,} more)" if len(bad) > 1 else ""
@@ -152,8 +162,14 @@ def _column(values: Values, variable: Variable, kept: Positions) -> tuple[object
     levels = tuple(level for level, is_used in zip(values.levels, used, strict=True) if is_used)
     places = np.r_[np.cumsum(used) - 1, -1].astype(np.int16)
     codes = tuple((code, level) for code, level in variable.codes if level in levels)
-    categories = pd.Categorical.from_codes(places[data], categories=levels, validate=False)
+    categories = pd.Categorical.from_codes(places[data], dtype=_category_type(levels), validate=False)
     return categories, replace(variable, levels=levels, codes=codes)
+
+
+@lru_cache(maxsize=256)
+def _category_type(levels: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Building one costs more than the rest of a small group's data set."""
+    return pd.CategoricalDtype(levels)
 
 
 def _renumbered(codes: NDArray[np.float64] | None, kept: Positions) -> NDArray[np.float64] | None:

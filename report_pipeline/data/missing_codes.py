@@ -1,10 +1,13 @@
 """Undeclared missing-value codes: a number such as -9 or 999 that stands apart from the rest of its column."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.data.table import Mask
-from report_pipeline.data.values import Fault, Rules
+from report_pipeline.data.cells import as_number
+from report_pipeline.data.table import Column, Mask
+from report_pipeline.data.values import Fault, Rules, Values
 
 LONG_CODES = {
     float(digits)
@@ -13,33 +16,53 @@ LONG_CODES = {
 } | {99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99}
 HIGH_CODES = LONG_CODES | {9.0}
 LOW_CODES = {-code for code in LONG_CODES} | {-1.0, -7.0, -8.0, -9.0}
+PLACEHOLDER_DAYS = np.array(["0001-01-01", "1899-12-30", "1900-01-01", "9999-12-31"], "datetime64[D]").astype(float)
+NO_ANSWER = re.compile(r"(?i)missing|refus|unknown|don.?t know|no answer|not (known|applicable|ascertained|recorded)")
 NEIGHBOURS = 10
 FEWEST_OTHERS = 5
 
 
-def undeclared_codes(numbers: NDArray[np.float64], kept: Mask, rules: Rules) -> tuple[Fault, ...]:
-    observed = numbers[kept & ~np.isnan(numbers)]
-    if not len(observed) or (observed.max() not in HIGH_CODES and observed.min() not in LOW_CODES):
+def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -> tuple[Fault, ...]:
+    if values.kind == "categorical":
         return ()
-    values, counts = np.unique(observed, return_counts=True)
+    if values.kind == "date":
+        suspects, why = list(PLACEHOLDER_DAYS), "is a date that programs write for a missing one"
+    elif labelled := _labelled_as_missing(values.data, column, rules):
+        suspects, why = labelled, "has a label in the file that marks it as no answer"
+    else:
+        suspects = _outlying(values.data, kept & values.present, rules)
+        why = "lies far outside the other values, like a code for missing"
+
+    def explain(value: str) -> str:
+        remedy = "type: date" if values.kind == "date" else f"valid: [{value}]"
+        return f"{why}. {rules.declare_missing(value)}; if it is real, set {rules.setting(remedy)}."
+
+    if not suspects or rules.declared.type == "date" or not (rows := np.isin(values.data, suspects)).any():
+        return ()
+    return (Fault(rows, explain),)
+
+
+def _labelled_as_missing(numbers: NDArray[np.float64], column: Column, rules: Rules) -> list[float]:
+    codes = (as_number(code) for code, label in column.value_labels.items() if NO_ANSWER.search(label))
+    return [code for code in codes if code is not None and code not in rules.declared.valid and code in numbers]
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _outlying(numbers: NDArray[np.float64], observed: Mask, rules: Rules) -> list[float]:
+    least, most = numbers.min(where=observed, initial=np.inf), numbers.max(where=observed, initial=-np.inf)
+    if most not in HIGH_CODES and least not in LOW_CODES:
+        return []
+    values, counts = np.unique(numbers[observed], return_counts=True)
     low = _run_length(values, LOW_CODES)
     high = len(values) - _run_length(values[::-1], HIGH_CODES)
     others = values[low:high]
     if len(others) < 2 or counts[low:high].sum() < FEWEST_OTHERS:
-        return ()
-    suspects = [
-        code
-        for code, count in zip([*values[:low], *values[high:]], [*counts[:low], *counts[high:]], strict=True)
-        if code not in rules.declared.valid and _stands_apart(code, count, others)
+        return []
+    return [
+        values[place]
+        for place in (*range(low), *range(high, len(values)))
+        if values[place] not in rules.declared.valid and _stands_apart(values[place], counts[place], others)
     ]
-
-    def explain(value: str) -> str:
-        return (
-            f"lies far outside the other values, like a code for missing. {rules.declare_missing(value)}; "
-            f"if it is a real measurement, set {rules.setting(f'valid: [{value}]')}."
-        )
-
-    return (Fault(np.isin(numbers, suspects), explain),) if suspects else ()
 
 
 def _run_length(values: NDArray[np.float64], codes: set[float]) -> int:

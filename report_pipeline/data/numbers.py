@@ -41,10 +41,14 @@ def plain_numbers(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64] |
 
     try:
         # A cast fails only after trying every cell, so a column of words is caught on its first few.
-        convert(cells.chunk(0)[:PROBE_CELLS])
-        return np.concatenate([convert(chunk) for chunk in cells.chunks])
+        convert(cells[:PROBE_CELLS].combine_chunks())
+        numbers, start = np.empty(len(cells)), 0
+        for chunk in cells.chunks:
+            numbers[start : start + len(chunk)] = convert(chunk)
+            start += len(chunk)
     except pa.ArrowInvalid:
         return None
+    return numbers
 
 
 def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "") -> Values:

@@ -60,11 +60,11 @@ def settle(table: Table, study: Study, request: Request) -> Settled:
         # A bad cell matters unless some readable cell rules its row out.
         in_doubt = in_doubt & np.logical_or.reduce([passed, *(fault.rows for fault in values.faults)])
         if name not in typed:
-            codes = undeclared_codes(values.data, kept, rules[name]) if values.kind == "numeric" else ()
-            faults += [(name, fault) for fault in (*values.faults, *(codes if condition.bounds else ()))]
+            codes = undeclared_codes(values, kept, table.columns[name], rules[name]) if condition.bounds else ()
+            faults += [(name, fault) for fault in values.faults + codes]
 
     for name, values in typed.items():
-        codes = undeclared_codes(values.data, kept, rules[name]) if values.kind == "numeric" else ()
+        codes = undeclared_codes(values, kept, table.columns[name], rules[name])
         faults += [(name, fault) for fault in values.faults + codes]
     analysed = {name: typed[name] for name in study.analysed_columns}
     for name in study.analysed_columns[1:]:

@@ -36,7 +36,7 @@ def survey(name: str, table: Table, request: Request, rows: Mask, is_id: bool = 
         values = interpret(column, rules, "predictor")
     except DataError:
         return Survey(name, "free text or identifiers")
-    codes = undeclared_codes(values.data, rows, rules) if values.kind == "numeric" else ()
+    codes = undeclared_codes(values, rows, column, rules)
     for fault in values.faults + codes:
         if len(bad := table.rows[fault.rows & rows]):
             why = "a likely code for missing" if any(fault is code for code in codes) else "a cell unlike the others"

@@ -20,7 +20,7 @@ SPREADS = r"(s\.?d|sem?|st(d|andard)?\.? ?(dev(iation)?|error)?|var(iance)?|min(
 ENDING = r"\W*(\(.*\))?\W*$"
 CAPTION = rf"(?i)^\W*({SUMS}|{AVERAGES}|{COUNTS}|{SPREADS}){ENDING}"
 OPENING_CAPTION = re.compile(rf"(?i)\W*({SUMS}|{AVERAGES}|{COUNTS}){ENDING}")
-SURE_CAPTION = re.compile(rf"(?i)\W*({SUMS}|{AVERAGES}){ENDING}")
+SURE_CAPTION = re.compile(rf"(?i)^\W*({SUMS}|{AVERAGES}){ENDING}")
 MENTION = rf"(?i)\b({SUMS}|{AVERAGES}|all)\b"
 MOST_SUMMARY_ROWS = 12
 ROUNDING = 0.005
@@ -29,6 +29,7 @@ FEWEST_ROWS = 6
 Numbers = Sequence[NDArray[np.float64]]
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) -> Mask:
     found = np.zeros(len(table.rows), dtype=bool)
     if request.options.totals == "keep":
@@ -38,12 +39,18 @@ def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) ->
     for cells in filter(is_text, (*captions, *table.margin)):
         mentions = np.flatnonzero(matches(cells, MENTION))
         if len(mentions):
-            found[_closing_block(cells)] = True
-            found[_subtotals(mentions[~found[mentions]], numbers, found)] = True
+            captioned = matches(cells, CAPTION)
+            found[_closing_block(cells, captioned)] = True
+            found[_subtotals(mentions[~found[mentions]], cells, numbers, found | captioned)] = True
+            if captioned.any() and _names_subjects(cells, captioned):
+                found |= matches(cells, SURE_CAPTION.pattern)
+            for row in np.flatnonzero(captioned) if found[mentions].any() else ():
+                # As SD follows Mean.
+                found[row] |= row > 0 and found[row - 1] and not SURE_CAPTION.match(cells[row].as_py())
     if (row := _sum_of_the_rest(numbers, found)) is not None:
         if request.options.totals != "drop":
             raise DataError(
-                f"row {table.rows[row]} equals the sum of the other rows, so it looks like a totals row. "
+                f"row {table.rows[row]} equals the sum or the mean of the other rows, so it looks like a totals row. "
                 "Set `data: {totals: drop}`, or `data: {totals: keep}` if it is a subject."
             )
         found[row] = True
@@ -54,9 +61,14 @@ def _may_hold_captions(values: Values | None) -> bool:
     return values is None or bool(values.faults) or any(re.search(MENTION, level) for level in values.levels)
 
 
-def _closing_block(cells: pa.ChunkedArray) -> list[int]:
+def _names_subjects(cells: pa.ChunkedArray, captioned: Mask) -> bool:
+    """Where every other row has a value of its own, "Total" cannot be a level."""
+    others = cells.filter(~captioned)
+    return len(others) >= FEWEST_ROWS and pc.count_distinct(others).as_py() == len(others)
+
+
+def _closing_block(cells: pa.ChunkedArray, captioned: Mask) -> list[int]:
     """The last rows, when each has a caption such as Total, Mean or SD that no other row shares."""
-    captioned = matches(cells, CAPTION)
     block: dict[int, str] = {}
     for row in range(len(cells) - 1, max(len(cells) - MOST_SUMMARY_ROWS, 0), -1):
         if not captioned[row] or len(cells.filter(pc.equal(cells, cells[row]))) > 1:
@@ -67,7 +79,7 @@ def _closing_block(cells: pa.ChunkedArray) -> list[int]:
     return list(range(min(row for row, caption in block.items() if OPENING_CAPTION.match(caption)), len(cells)))
 
 
-def _subtotals(rows: NDArray[np.intp], numbers: Numbers, known: Mask) -> NDArray[np.intp]:
+def _subtotals(rows: NDArray[np.intp], cells: pa.ChunkedArray, numbers: Numbers, known: Mask) -> NDArray[np.intp]:
     """The captioned rows that add up or average their neighbours, if most captioned rows do."""
     if not len(rows) or not numbers:
         return rows[:0]
@@ -77,7 +89,7 @@ def _subtotals(rows: NDArray[np.intp], numbers: Numbers, known: Mask) -> NDArray
     starts = np.maximum.accumulate(np.where(starts == rows, 0, starts))
     confirmed = np.zeros(len(rows), dtype=bool)
     for start, end in ((starts, rows), (rows + 1, ends), everything):
-        sums, means, stated = [], [], []
+        sums, long_sums, means, stated = [], [], [], []
         for column in numbers:
             counted = ~np.isnan(column) & ~known
             counted[rows] = False
@@ -85,10 +97,15 @@ def _subtotals(rows: NDArray[np.intp], numbers: Numbers, known: Mask) -> NDArray
             total, size, own = running[end] - running[start], tally[end] - tally[start], column[rows]
             mean = total / np.maximum(size, 1)
             sums.append((size > 1) & (np.abs(total) > 2) & np.isclose(own, total, rtol=ROUNDING, atol=0))
+            long_sums.append(sums[-1] & (size >= FEWEST_ROWS - 1))
             means.append((size > 1) & np.isclose(own, mean, rtol=ROUNDING, atol=0))
             stated.append(~np.isnan(own))
-        confirmed |= np.any(sums, axis=0) | (np.sum(means, axis=0) >= np.maximum(np.sum(stated, axis=0), 2))
-    return rows[confirmed] if confirmed.mean() > 0.5 else rows[:0]
+        # A short sum or a mean can agree by chance, so those need more than one column.
+        confirmed |= np.any(long_sums, axis=0) | (np.sum(sums, axis=0) >= np.clip(np.sum(stated, axis=0), 1, 2))
+        confirmed |= np.sum(means, axis=0) >= np.maximum(np.sum(stated, axis=0), 2)
+    if confirmed.mean() <= 0.5:
+        return rows[:0]
+    return rows[confirmed | matches(cells.take(rows), rf"(?i)\b{SUMS}{ENDING}")]
 
 
 def _sum_of_the_rest(numbers: Numbers, known: Mask) -> int | None:
@@ -99,9 +116,17 @@ def _sum_of_the_rest(numbers: Numbers, known: Mask) -> int | None:
     columns = [column[rows] for column in numbers] if known.any() else numbers
     for end, rest in ((-1, slice(None, -1)), (0, slice(1, None))):
         agreeing = sum(_adds_up(column[end], column[rest]) for column in columns)
-        if agreeing and agreeing >= min(2, len(columns)):
+        averaged = len(columns) > 1 and all(_averages(column[end], column[rest]) for column in columns)
+        if averaged or (agreeing and agreeing >= min(2, len(columns))):
             return int(rows[end])
     return None
+
+
+def _averages(own: float, rest: NDArray[np.float64]) -> bool:
+    """Only a computed mean has so many digits; the centre point of a design does not."""
+    if np.isnan(own) or own == round(own, 4) or np.isnan(rest).all():
+        return False
+    return bool(abs(np.nanmean(rest) - own) <= 1e-9 * abs(own)) and own not in rest
 
 
 def _adds_up(own: float, rest: NDArray[np.float64]) -> bool:

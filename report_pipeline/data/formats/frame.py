@@ -17,8 +17,8 @@ from report_pipeline.errors import DataError
 def read_frame(frame: pd.DataFrame, request: Request) -> Table:
     if not isinstance(frame, pd.DataFrame):
         raise DataError(f"expected a pandas DataFrame, but got {type(frame).__name__}. Convert it first.")
-    series = [column for _, column in frame.items()]
-    return typed_table([str(name) for name in frame.columns], lambda place: from_python(series[place]), request)
+    headers = [str(name) for name in frame.columns]
+    return typed_table(headers, lambda place: from_python(frame.iloc[:, place]), request)
 
 
 def typed_table(

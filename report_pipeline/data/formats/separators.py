@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from report_pipeline.data.grid import head_size
 from report_pipeline.data.headers import require_few_columns
@@ -44,7 +46,18 @@ class Syntax:
 
 
 def split_rows(text: bytes, syntax: Syntax) -> Iterator[list[str]]:
-    return syntax.reader(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""))
+    return syntax.reader(_lines(text))
+
+
+def offset_after(rows: int, text: bytes, syntax: Syntax) -> int:
+    """Where the next row starts. Rows are not lines, since a quoted cell may hold line breaks."""
+    reader: Any = split_rows(text, syntax)
+    deque(islice(reader, rows), maxlen=0)
+    return sum(len(line.encode()) for line in islice(_lines(text), reader.line_num))
+
+
+def _lines(text: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
 
 
 def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int]:

@@ -1,7 +1,6 @@
 """Delimited text: CSV, TSV and columns aligned with spaces."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from bs4.dammit import UnicodeDammit
 
-from report_pipeline.data.formats.separators import Syntax, choose_syntax, split_rows
+from report_pipeline.data.formats.separators import Syntax, choose_syntax, offset_after, split_rows
 from report_pipeline.data.grid import Plan, batches_of, gather, plan_grid
 from report_pipeline.data.layout import Row, filled, is_note, is_number
 from report_pipeline.data.table import Request, Table
@@ -21,8 +20,8 @@ from report_pipeline.errors import DataError
 from report_pipeline.memory import require_memory
 
 QUOTE_REMEDY = "Close the quotation mark, or set `data: {quotes: false}` to read such marks as ordinary characters."
-# A cell's text and offset, its number, and the data set's copy of that.
-BYTES_A_CELL = 32
+# A cell's text, its offset and its number.
+BYTES_A_CELL = 20
 
 
 def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -52,26 +51,25 @@ def read_text(raw: bytes, request: Request) -> Table:
                 batches = _checked(_regular_batches(text, syntax, plan, head), text, syntax, plan)
                 return gather(batches, plan, request, reading, syntax.separator)
         rows = islice(split_rows(text, syntax), plan.first_row - 1, request.options.last_row)
-        batches = batches_of(_evened(rows, plan, request), len(plan.header))
+        batches = batches_of(_evened(rows, plan, head, request), len(plan.header))
         return gather(_checked(batches, text, syntax, plan), plan, request, reading, syntax.separator)
     except csv.Error:
         raise DataError(f"a cell runs on for over {csv.field_size_limit():,} characters. {QUOTE_REMEDY}") from None
 
 
-def _regular_batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row]) -> Iterator[pa.RecordBatch]:
+def _usual_length(head: list[Row], plan: Plan) -> int:
     lengths = Counter(len(row) for row in head[plan.first_row - 1 :] if row)
-    width = max(lengths, key=lengths.__getitem__, default=0)
+    return max(lengths, key=lengths.__getitem__, default=0)
+
+
+def _regular_batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row]) -> Iterator[pa.RecordBatch]:
+    width = _usual_length(head, plan)
     if width < len(plan.header):
         raise pa.ArrowInvalid("short rows")
-    # Rows above the data may hold quoted line breaks, which Arrow's skip_rows would count.
-    stream = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
-    taken: list[str] = []
-    for _ in islice(syntax.reader(taken.append(line) or line for line in stream), plan.first_row - 1):  # type: ignore[func-returns-value]
-        pass
     names = [str(position) for position in range(width)]
     for batch in pyarrow.csv.open_csv(
-        pa.py_buffer(text).slice(len("".join(taken).encode())),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 21),
+        pa.py_buffer(text).slice(offset_after(plan.first_row - 1, text, syntax)),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 20),
         pyarrow.csv.ParseOptions(
             delimiter=syntax.separator,
             quote_char='"' if syntax.quotes else False,
@@ -85,11 +83,14 @@ def _regular_batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row]) -
         yield batch
 
 
-def _evened(rows: Iterable[Row], plan: Plan, request: Request) -> Iterator[Row]:
+def _evened(rows: Iterable[Row], plan: Plan, head: list[Row], request: Request) -> Iterator[Row]:
     """Rows of the header's length. One of another length is refused, as its cells may have shifted."""
     width = len(plan.header)
     named = max((position + 1 for position, name in enumerate(plan.header) if name.strip()), default=width)
     requested = list(plan.positions.values())
+    longest = max(width, _usual_length(head, plan))
+    # Where the last column can be empty, a spare empty cell may be that column, pushed along by an unquoted comma.
+    always_ends_filled = all(filled(row[named - 1 :]) for row in head[plan.first_row - 1 :] if filled(row[1:]))
     odd: DataError | None = None
     after_gap = False
     for number, row in enumerate(rows, plan.first_row):
@@ -101,7 +102,10 @@ def _evened(rows: Iterable[Row], plan: Plan, request: Request) -> Iterator[Row]:
             after_gap = True
             yield [""] * width
             continue
-        fits = not filled(row[width:]) and (len(row) >= named or request.options.pad_short_rows)
+        if len(row) > longest:
+            fits = always_ends_filled and not filled(row[named:])
+        else:
+            fits = not filled(row[width:]) and (len(row) >= named or request.options.pad_short_rows)
         # Whether a remark is a footnote is known only when no data follows it.
         remark = is_note(row, after_gap, requested) or (not fits and len(row) != width and _is_prose(row))
         if not fits:

@@ -36,8 +36,8 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             chosen = _choose(list(_candidates(workbook, not is_ods, request)), request)
     except CalamineError:
         raise DataError(
-            "cannot be read as a workbook: it is damaged, has a password, or is another kind of document. "
-            "Save it again as xlsx or CSV."
+            "cannot be read as a workbook: it is damaged, has a password, has a stray cell far from the table, or is "
+            "another kind of document. Save it again as xlsx or CSV."
         ) from None
     plan = plan_grid(chosen.head, chosen.header.index, request)
     rows = islice(_rows(chosen.sheet, chosen.merged), plan.first_row - 1, request.options.last_row)

@@ -1,0 +1,140 @@
+"""Which rows reach which data set: totals, `where` and `split_by`."""
+
+import numpy as np
+import pytest
+
+from report_pipeline.data.load import rows_digest
+from report_pipeline.dataset import Exclusion
+
+SUBJECTS = "a,3,10\nb,5,12\nc,4,17\nd,8,11\ne,6,14\nf,9,19\n"
+VISITS = """id,site,y,x,g,seen
+007,North,1,17,Male,2024-01-05 09:30
+7,South,2,18,Female,2024-01-20 10:00
+007,north,3,40,Female,2024-02-01 08:00
+P9,South,4,,Other,
+,North,5,65,Male,2024-03-01 12:00
+"""
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        (SUBJECTS + "TOTAL:,35,83\n", 1),
+        (SUBJECTS + "Average,5.8,13.8\n", 1),
+        (SUBJECTS.replace("d,", "Median,4,12\nd,"), 1),
+        ("All sites,35,83\n" + SUBJECTS, 1),
+        (SUBJECTS.replace("d,", "North total,12,39\nd,") + "South total,23,44\nGrand total,35,83\n", 3),
+        (SUBJECTS.replace("d,", "Mean,4,13\nSD,1,3.6\nd,") + "Mean,7.67,14.67\nSD,1.5,4\n", 4),
+    ],
+)
+def test_totals_are_counted_and_never_fitted(read, rows, totals):
+    dataset = read.dataset("who,y,x\n" + rows)
+    assert list(dataset.frame["y"]) == [3, 5, 4, 8, 6, 9]
+    assert dataset.exclusions == (Exclusion("totals", totals),)
+
+
+@pytest.mark.parametrize("last", [",35,83\n", f",{35 / 6},{83 / 6}\n"])
+def test_a_totals_row_without_a_caption_needs_a_decision(read, last):
+    content = "who,y,x\n" + SUBJECTS + last
+    assert "row 8 equals the sum" in read.refusal(content)
+    assert len(read.dataset(content, totals="drop").frame) == 6
+    assert len(read.dataset(content, totals="keep").frame) == 7
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["Partial", "Total", "Partial", "Total", "Partial", "Total"],
+        ["Partial", "Partial", "Partial", "Partial", "Total", "Total"],
+        ["Good", "Average", "Poor", "Good", "Poor", "Average"],
+        ["CR", "PR", "CR", "PR", "PD", "SD"],
+        ["AML", "AML", "CML", "CML", "AML", "ALL"],
+    ],
+)
+def test_levels_that_sound_like_totals_are_subjects(read, levels):
+    assert read.values(read.column(levels)) == levels
+
+
+@pytest.mark.parametrize(
+    ("condition", "kept", "words"),
+    [
+        ({"column": "x", "at_least": 18}, [2, 3, 5], "x at least 18"),
+        ({"column": "x", "above": 18, "below": 65}, [3], "x above 18 and below 65"),
+        ({"column": "x", "not_equals": 40}, [1, 2, 5], "x is not 40"),
+        ({"column": "x", "present": False}, [4], "x is missing"),
+        ({"column": "g", "equals": ["male", "Other"]}, [1, 4, 5], "g is Male or Other"),
+        ({"column": "seen", "at_most": "2024-02-01"}, [1, 2, 3], "seen at most 2024-02-01"),
+        ({"column": "id", "not_equals": "007"}, [2, 4], "id is not among those listed"),
+    ],
+)
+def test_where(read, condition, kept, words):
+    dataset = read.dataset(VISITS, where=condition, model={"id": "id"})
+    assert list(dataset.frame["y"]) == kept
+    assert dataset.exclusions == (Exclusion("where", 5 - len(kept), words),)
+    assert dataset.rows_read == 5
+
+
+@pytest.mark.parametrize(
+    ("condition", "said"),
+    [
+        ({"column": "g", "not_equals": "Femal"}, "Did you mean 'Female'"),
+        ({"column": "g", "above": 1}, "categories"),
+        ({"column": "x", "above": "old"}, "'old' is not one"),
+        ({"column": "seen", "above": "01/02/2024"}, "2024-01-31"),
+        ({"column": "x", "above": 100}, "no row meets"),
+    ],
+)
+def test_mistakes_in_where(read, condition, said):
+    assert said in read.refusal(VISITS, where=condition)
+
+
+def test_a_bad_cell_matters_only_in_a_row_that_could_be_used(read):
+    content = VISITS.replace(",17,", ",<18,")
+    assert read.values(content, where={"column": "g", "equals": "Female"}) == [18, 40]
+    assert "'<18'" in read.refusal(content, where={"column": "x", "at_least": 18})
+
+
+def test_identifiers_become_anonymous_codes(read):
+    dataset = read.dataset(VISITS, ["x", "site"], model={"id": "id", "cluster": "site", "order_by": "seen"})
+    np.testing.assert_array_equal(dataset.subjects, [0, 1, 0, 2, np.nan])
+    np.testing.assert_array_equal(dataset.clusters, [0, 1, 0, 1, 0])
+    assert list(np.argsort(dataset.order)) == [0, 1, 2, 4, 3]
+    assert list(dataset.frame) == ["y", "x", "site"]
+
+
+def test_sites_share_a_reference_and_count_their_own_rows(read):
+    north, south = read.parts(VISITS, ["g"], split_by="site", where={"column": "y", "above": 1})
+    assert (north.group, list(north.dataset.frame.index), north.dataset.rows_read) == ("North", [4, 6], 3)
+    assert (south.group, south.dataset.rows_read) == ("South", 2)
+    assert north.dataset.variables["g"].reference == south.dataset.variables["g"].reference == "Female"
+    assert north.dataset.variables["g"].levels == ("Female", "Male")
+
+
+def test_a_bad_cell_fails_its_site_alone(read):
+    north, south = read.parts(VISITS.replace(",18,", ",UNK,"), split_by="site")
+    assert list(north.dataset.frame["x"]) == [17, 40, 65]
+    assert south.dataset is None
+    assert south.error.startswith("visits.csv: column 'x', row 3: 'UNK'")
+
+
+def test_rows_without_a_site_are_reported_until_left_out(read):
+    content = VISITS + "P3,,6,50,Male,\n"
+    *sites, lost = read.parts(content, split_by="site")
+    assert [part.dataset.rows_read for part in sites] == [3, 2]
+    assert "row 7" in lost.error
+    assert len(read.parts(content, split_by="site", where={"column": "site", "present": True})) == 2
+
+
+def test_a_site_ruled_out_by_name_gets_no_report(read):
+    parts = read.parts(VISITS, split_by="site", where={"column": "site", "equals": "South"})
+    assert [part.group for part in parts] == ["South"]
+
+
+def test_the_digest_follows_a_sites_own_rows_only(read):
+    def north(content):
+        parts = read.parts(content, ["x", "g", "seen"], split_by="site", model={"id": "id"})
+        return rows_digest(parts[0].dataset)
+
+    assert north(VISITS) == north(VISITS.replace("seen\n", "seen\nQ1,South,9,30,Unsure,2019-01-01\n"))
+    assert north(VISITS) != north(VISITS.replace(",40,", ",41,"))
+    assert north(VISITS) != north(VISITS.replace("007,north", "008,north"))

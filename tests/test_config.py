@@ -1,0 +1,127 @@
+"""Configs as people type them. Run this file to rewrite docs/config.schema.json."""
+
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+from pydantic.json_schema import GenerateJsonSchema
+
+from report_pipeline.config.load import load_config
+from report_pipeline.config.schema import Config
+from report_pipeline.errors import ConfigError
+
+ROOT = Path(__file__).parents[1]
+SCHEMA = ROOT / "docs" / "config.schema.json"
+TYPED = """title: Zoë's study
+data:
+  path: visits.csv
+  missing: -9
+  where:
+    - column: age
+      at_least: 18
+variables:
+  smoker: {levels: {0: No, 010: Yes}, reference: No}
+model:
+  outcome: sbp
+  predictors: [age, smoker, {column: bmi, degree: 2}]
+"""
+
+
+class EditorSchema(GenerateJsonSchema):
+    """Editors read 18 and No as a number and a boolean, where the loader keeps them as text."""
+
+    def str_schema(self, schema):
+        return {**super().str_schema(schema), "type": ["string", "number", "boolean"]}
+
+    def field_title_should_be_set(self, schema):
+        return False
+
+
+def editor_schema():
+    return {"$schema": EditorSchema.schema_dialect, **Config.model_json_schema(schema_generator=EditorSchema)}
+
+
+def load(folder, content):
+    (folder / "study.yaml").write_bytes(content.encode() if isinstance(content, str) else content)
+    return load_config(folder / "study.yaml")
+
+
+def test_scalars_stay_as_typed_and_paths_follow_the_config(tmp_path):
+    config = load(tmp_path, TYPED)
+    assert config.variables["smoker"].levels == {"0": "No", "010": "Yes"}
+    assert (config.data.path, config.data.missing) == ((tmp_path / "visits.csv",), ("-9",))
+
+
+SAME = {
+    "bom": TYPED.encode("utf-8-sig"),
+    "utf-16": TYPED.encode("utf-16"),
+    "crlf": TYPED.replace("\n", "\r\n"),
+    "tabs": TYPED.replace("  ", "\t").replace(": ", ":\t"),
+    "no-break spaces": TYPED.replace(" ", "\xa0"),
+    "code fence": f"```yaml\n{TYPED}```\n",
+    "curly quotes": TYPED.replace("visits.csv", "“visits.csv”"),
+    "empty key": TYPED + "predict:\n",
+    "json": json.dumps(yaml.load(TYPED, yaml.BaseLoader), indent="\t"),
+}
+
+
+@pytest.mark.parametrize("content", SAME.values(), ids=SAME)
+def test_reads_like_the_clean_config(tmp_path, content):
+    assert load(tmp_path, content) == load(tmp_path, TYPED)
+
+
+def test_json_escapes_join_into_one_character(tmp_path):
+    assert load(tmp_path, TYPED.replace("Zoë's study", json.dumps("🫀"))).title == "🫀"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("missing:", "mising:", "line 4: data: unknown key 'mising'. Did you mean 'missing'?"),
+        ("  missing: -9", "  path: b.csv", "line 4: the key 'path' is repeated"),
+        ("visits.csv", "*.csv", "line 3: not valid YAML"),
+        ("  path: visits.csv\n", "", "either path or sql"),
+        ("      at_least: 18\n", "", "data.where[1]: add a test"),
+        ("missing: -9", "encoding: klingon", "not an encoding"),
+        ("missing: -9", "separator: commas", "not a separator"),
+        ("missing: -9", "header_row: 5\n  last_row: 3", "in that order"),
+        ("reference: No", "type: numeric", "has no levels"),
+        ("degree: 2", "degree: two", "line 12"),
+        (TYPED, "", "empty"),
+        (TYPED, "sbp,age\n120,40\n", "expected keys and values"),
+    ],
+)
+def test_a_mistake_is_located(tmp_path, old, new, said):
+    with pytest.raises(ConfigError, match=re.escape(said)):
+        load(tmp_path, TYPED.replace(old, new))
+
+
+def test_another_encoding_is_named_as_the_cause(tmp_path):
+    with pytest.raises(ConfigError, match="UTF-8"):
+        load(tmp_path, TYPED.encode("cp1252"))
+
+
+@pytest.mark.parametrize("form", ["URL", "{url_env: 'URL', query: select 1}", "{url: 'URL'}"])
+def test_a_url_typed_into_the_config_is_not_echoed(tmp_path, form):
+    with pytest.raises(ConfigError) as caught:
+        load(tmp_path, TYPED.replace("path: visits.csv", "sql: " + form.replace("URL", "postgresql://me:hunter2@db/x")))
+    assert "hunter2" not in str(caught.value)
+
+
+def test_the_published_schema_is_current():
+    assert json.loads(SCHEMA.read_text(encoding="utf-8")) == editor_schema(), "run: python tests/test_config.py"
+
+
+def test_the_schema_accepts_shorthand_and_the_examples_but_no_misspelling():
+    validator = jsonschema.Draft202012Validator(editor_schema())
+    examples = [path.read_text(encoding="utf-8") for path in ROOT.glob("config/*.yaml")]
+    for text in (TYPED, TYPED.replace("{0: No, 010: Yes}", "[0, 1]"), *examples):
+        validator.validate(json.loads(json.dumps(yaml.safe_load(text), default=str)))
+    assert not validator.is_valid(yaml.safe_load(TYPED.replace("missing", "mising")))
+
+
+if __name__ == "__main__":
+    SCHEMA.write_text(json.dumps(editor_schema(), indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
