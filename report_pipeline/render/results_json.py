@@ -14,8 +14,8 @@ from report_pipeline.results.report import Results
 FORMAT_VERSION = 1
 
 
-def results_json(results: Results) -> bytes:
-    return (json.dumps(results_dict(results), indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
+def to_json(content: Mapping[str, Any]) -> bytes:
+    return (json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
 
 
 def results_dict(results: Results) -> dict[str, Any]:
@@ -33,9 +33,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "anova": results.anova,
         "effects": results.relations,
         "predictions": results.predictions,
-        "compare": [
-            {**vars(rival), "terms": [term_name(parts) for parts in rival.terms]} for rival in results.rivals
-        ],
+        "compare": [{**vars(rival), "terms": [term_name(parts) for parts in rival.terms]} for rival in results.rivals],
         "collinearity": results.collinearity,
         "tests": results.tests,
         "checks": results.checks,

@@ -1,0 +1,123 @@
+"""Number formats. Digits follow the precision, and nothing that is not zero is shown as zero."""
+
+from math import floor, isfinite, log10
+
+UNDEFINED = "–"
+NO_BREAK = "\u00a0"
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Outside these powers of ten, a number is written with an exponent.
+SMALLEST_PLAIN, LARGEST_PLAIN = -4, 8
+MOST_DIGITS = 15
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(SUPERSCRIPTS)
+
+
+def magnitude(value: float) -> int:
+    return floor(log10(abs(value)))
+
+
+def rounded(value: float | None, place: int, trim: bool = False) -> str:
+    """To the digit worth 10^place, or to one digit where that would leave none."""
+    if value is None or not isfinite(value):
+        return UNDEFINED
+    if value == 0:
+        return "0"
+    size = magnitude(value)
+    place = max(place if round(value, -place) else size, size - MOST_DIGITS + 1)
+    if SMALLEST_PLAIN <= size <= LARGEST_PLAIN:
+        digits, exponent = f"{round(value, -place):,.{max(-place, 0)}f}", ""
+    else:
+        digits, power = f"{value:.{max(size - place, 0)}e}".split("e")
+        exponent = f"{NO_BREAK}×{NO_BREAK}10{superscript(int(power))}"
+    if trim and "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    return digits.replace("-", "−") + exponent
+
+
+def significant(value: float | None, digits: int = 3, trim: bool = False) -> str:
+    if not value or not isfinite(value):
+        return rounded(value, 0)
+    place = magnitude(value) - digits + 1
+    return rounded(value, min(place, 0) if magnitude(value) <= LARGEST_PLAIN else place, trim)
+
+
+def exact(value: float) -> str:
+    """A value that someone typed or chose."""
+    return significant(value, 6, trim=True)
+
+
+def to_precision(value: float | None, precision: float | None) -> str:
+    """`precision` is the margin of error or the spread, of which one or two digits are shown."""
+    if value is None or not precision or not isfinite(precision):
+        return UNDEFINED if value is None else exact(value)
+    place = magnitude(precision / 3)
+    plain = not value or not isfinite(value) or magnitude(value) <= LARGEST_PLAIN
+    return rounded(value, min(place, 0) if plain and precision < 1e4 else place)
+
+
+def figure(value: float | None, error: float | None = None) -> str:
+    """For the tables that an analyst checks against other software: four decimals, or enough for `error`."""
+    if not value or not isfinite(value):
+        return rounded(value, 0)
+    size = magnitude(value)
+    place = size - 3 if size < -1 else -4 if size < 4 else size - 6 if size <= LARGEST_PLAIN else size - 4
+    return rounded(value, min(place, magnitude(error) - 1) if error else place)
+
+
+def decimals(value: float | None, places: int = 2) -> str:
+    """For statistics without a unit, such as t and r."""
+    if value and isfinite(value) and abs(value) < 10 ** (SMALLEST_PLAIN - 4):
+        return "≈" + NO_BREAK + "0"
+    return significant(value, 4) if value and abs(value) >= 1000 else rounded(value, -places)
+
+
+def below_one(value: float | None, places: int = 4) -> str:
+    """For r and R², which must not round to a perfect fit that is not there."""
+    if value is not None and 0 < 1 - abs(value) < 10**-places:
+        places = min(-magnitude(1 - abs(value)), 12)
+    return decimals(value, places)
+
+
+def p_value(value: float | None) -> str:
+    if value is None:
+        return UNDEFINED
+    if value < 0.001:
+        return f"<{NO_BREAK}0.001"
+    if value > 0.99:
+        return f">{NO_BREAK}0.99"
+    # A third or fourth decimal keeps 0.0496 from reading as 0.05.
+    return f"{value:.2f}" if value >= 0.105 else f"{value:.4f}" if f"{value:.3f}" == "0.050" else f"{value:.3f}"
+
+
+def p_statement(value: float) -> str:
+    text = p_value(value)
+    return f"p{NO_BREAK}{text}" if text[0] in "<>" else f"p{NO_BREAK}={NO_BREAK}{text}"
+
+
+def percent(share: float) -> str:
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return rounded(100 * share, -1 if share < 0.0995 or share > 0.99 else 0, trim=True) + "%"
+
+
+def counted(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def with_unit(number: str, unit: str) -> str:
+    if not unit or unit == "%":
+        return number + unit
+    return f"{number}{NO_BREAK}{singular(unit) if number == '1' else unit}"
+
+
+def singular(unit: str) -> str:
+    """Years to year, but not mmHg, ms or m/s."""
+    last = unit.rsplit(" ", 1)[-1]
+    plural = last.isalpha() and last.islower() and len(last) > 3 and last[-1] == "s" and last[-2] not in "sui"
+    if not plural or last in ("series", "siemens"):
+        return unit
+    return unit[: -2 if last.endswith(("ches", "shes", "xes")) else -1]

@@ -1,0 +1,71 @@
+"""The PDF, tagged and archival (PDF/A-2a), from WeasyPrint. It reads no file and opens no connection."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any
+
+from report_pipeline.errors import OutputError
+from report_pipeline.render import fonts
+
+FONT_FILES = {"font:regular": fonts.REGULAR, "font:bold": fonts.BOLD, "font:fallback": fonts.FALLBACK}
+FONT_FACES = """
+@font-face { font-family: "Report Sans"; src: url(font:regular); }
+@font-face { font-family: "Report Sans"; font-weight: 600; src: url(font:bold); }
+@font-face { font-family: "Report Fallback"; src: url(font:fallback); }
+"""
+HOMEBREW_LIBRARIES = "/opt/homebrew/lib:/usr/local/lib:/usr/lib"
+MISSING_LIBRARIES = (
+    "a PDF needs the Pango libraries, which are not installed. On Debian or Ubuntu: `sudo apt-get install "
+    "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0`. On macOS: `brew install pango`. On Windows: "
+    "`conda install -c conda-forge weasyprint`. Or leave the PDF out with `--formats html,json`."
+)
+
+
+def write_pdf(page: str, stylesheet: str, pictures: Mapping[str, bytes]) -> bytes:
+    weasyprint = load_weasyprint()
+    document = weasyprint.HTML(string=page, url_fetcher=_fetcher(pictures))
+    return bytes(document.write_pdf(stylesheets=[parsed(stylesheet)], font_config=_fonts(), pdf_variant="pdf/a-2a"))
+
+
+@cache
+def load_weasyprint() -> Any:
+    if sys.platform == "darwin":
+        os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", HOMEBREW_LIBRARIES)
+    try:
+        # Without its libraries, WeasyPrint prints a banner before it raises.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError:
+        raise OutputError(MISSING_LIBRARIES) from None
+    return weasyprint
+
+
+@lru_cache(maxsize=4)
+def parsed(stylesheet: str) -> Any:
+    return load_weasyprint().CSS(string=FONT_FACES + stylesheet, font_config=_fonts(), url_fetcher=_fetcher({}))
+
+
+@cache
+def _fonts() -> Any:
+    """One for the life of the process, which keeps memory flat."""
+    from weasyprint.text.fonts import FontConfiguration
+
+    return FontConfiguration()
+
+
+def _fetcher(pictures: Mapping[str, bytes]) -> Any:
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    class OwnContentOnly(URLFetcher):
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if url in pictures:
+                return URLFetcherResponse(url, pictures[url])
+            if url in FONT_FILES:
+                return URLFetcherResponse(url, FONT_FILES[url].read_bytes())
+            return super().fetch(url, headers)
+
+    return OwnContentOnly(allowed_protocols={"data"})

@@ -1,0 +1,84 @@
+"""One analysis to the files of its report. Each format's libraries load only when it is asked for."""
+
+from collections.abc import Collection
+
+from report_pipeline.house_style import HouseStyle, template_names
+from report_pipeline.narrative.changes import changes
+from report_pipeline.narrative.story import Story, tell
+from report_pipeline.render.results_json import results_dict, to_json
+from report_pipeline.render.tables_csv import csv_tables
+from report_pipeline.render.wording import Wording, interval_text, wording
+from report_pipeline.results.report import Results
+from report_pipeline.summary import Headline, Summary
+
+DOCUMENTS = {"html", "pdf", "docx"}
+
+
+def render(
+    results: Results, style: HouseStyle, formats: Collection[str], previous: Summary | None
+) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
+    story = tell(results)
+    summary = _summary(results, story, wording(style))
+    stored = results_dict(results)
+    files = csv_tables(stored)
+    if "json" in formats:
+        files["results.json"] = to_json(stored)
+    if not DOCUMENTS.intersection(formats):
+        return files, summary, ()
+
+    from report_pipeline.render import fonts, page, pdf
+
+    content = page.content(results, story, changes(previous, summary) if previous else [], style, "html" in formats)
+    if "html" in formats:
+        files["report.html"] = page.self_contained_html(content, style)
+    if "pdf" in formats:
+        files["report.pdf"] = pdf.write_pdf(
+            page.page(content, style), page.stylesheet(style, "print"), content.pictures
+        )
+    if "docx" in formats:
+        from report_pipeline.render.word import write_word
+
+        files["report.docx"] = write_word(content, style)
+    missing = fonts.missing_glyphs(content.body)
+    return files, summary, (_glyph_notice(missing),) if missing else ()
+
+
+def prepare(style: HouseStyle, formats: Collection[str]) -> None:
+    """Do ahead of time all that does not depend on the data."""
+    wording(style)
+    if not DOCUMENTS.intersection(formats):
+        return
+    from report_pipeline.render import canvas, environment, page, pdf
+
+    canvas.text_width("0")
+    for name in template_names():
+        if name.startswith(("sections/", "body", "page", "macros")):
+            environment.environment(style).get_template(name)
+    if "pdf" in formats:
+        pdf.write_pdf("<title>.</title><p>0 <strong>0</strong>", page.stylesheet(style, "print"), {})
+
+
+def _summary(results: Results, story: Story, say: Wording) -> Summary:
+    line = story.lines[0]
+    shown = line.adjusted
+    label = say.plain("headline", outcome=results.outcome, label=line.label)
+    return Summary(
+        title=say.plain(story.title),
+        created=results.provenance.created,
+        rows_read=results.rows.read,
+        rows_used=results.rows.used,
+        verdict=results.verdict,
+        warnings=tuple(say.plain(warning.brief) for warning in story.warnings),
+        answer=say.plain(story.answers[0]),
+        headline=Headline(
+            label, shown.unit, shown.estimate, shown.low, shown.high, interval_text(shown, with_unit=True)
+        ),
+    )
+
+
+def _glyph_notice(missing: list[str]) -> str:
+    listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:8])
+    return (
+        f"the report's fonts have no glyph for {listed}{' and more' if len(missing) > 8 else ''}. Figures show a box "
+        "there, and the PDF depends on this machine's fonts. Give a label in Latin, Greek or Cyrillic letters."
+    )

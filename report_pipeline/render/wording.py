@@ -1,0 +1,156 @@
+"""Findings to sentences. The wording is trusted markup; whatever fills a slot stays text."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from string import Formatter
+from typing import Any
+
+import yaml
+from markupsafe import Markup, escape
+
+from report_pipeline.dataset import Variable
+from report_pipeline.errors import OutputError
+from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle
+from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
+from report_pipeline.render import numbers
+
+FILES = ("wording/answers.yaml", "wording/checks.yaml", "wording/methods.yaml")
+MOST_LISTED = 8
+TAG = re.compile(r"<[^>]*>")
+MONTHS = "January February March April May June July August September October November December"
+
+NUMBER_FORMATS: Mapping[str, Any] = {
+    "p": numbers.p_statement,
+    "percent": numbers.percent,
+    "level": lambda share: numbers.exact(100 * share) + "%",
+    "rough": lambda value: numbers.significant(value, 2, trim=True),
+    "decimals": numbers.decimals,
+    "exact": numbers.exact,
+    "raised": numbers.superscript,
+}
+
+
+@dataclass(frozen=True)
+class Wording:
+    sentences: Mapping[str, str]
+
+    def __call__(self, said: Finding | list[Finding] | str, **values: Any) -> Markup:
+        if isinstance(said, list):
+            return Markup(" ").join(self(sentence) for sentence in said)
+        said = finding(said, **values) if isinstance(said, str) else said
+        try:
+            pieces = [
+                literal + (self._fill(said.values[slot], style or "") if slot else "")
+                for literal, slot, style, _ in Formatter().parse(self.sentences[said.key])
+            ]
+        except (KeyError, ValueError, TypeError) as error:
+            raise OutputError(
+                f"the wording of '{said.key}' cannot be filled in ({error!r}). Check its slots in style.templates."
+            ) from None
+        return Markup("".join(pieces))
+
+    def has(self, said: Finding) -> bool:
+        return said.key in self.sentences
+
+    def plain(self, said: Finding | list[Finding] | str, **values: Any) -> str:
+        return html.unescape(TAG.sub("", self(said, **values)))
+
+    def _fill(self, value: Any, style: str) -> str:
+        if isinstance(value, Finding):
+            text = str(self(value))
+            return {"capital": text[:1].upper(), "small": text[:1].lower()}.get(style, text[:1]) + text[1:]
+        if isinstance(value, tuple):
+            return self._listed([self._fill(item, "" if style == "all" else style) for item in value], style == "all")
+        return str(escape(_text(value, style)))
+
+    def _listed(self, items: list[str], whole: bool) -> str:
+        if len(items) > MOST_LISTED and not whole:
+            items = [*items[: MOST_LISTED - 3], str(self("list.others", count=len(items) - MOST_LISTED + 3))]
+        if len(items) == 1:
+            return items[0]
+        return self.sentences["list.and"].format(first=", ".join(items[:-1]), last=items[-1])
+
+
+def _text(value: Any, style: str) -> str:
+    if isinstance(value, Variable):
+        return value.label if style == "label" else _mid_sentence(value)
+    if isinstance(value, Amount):
+        if style == "step" and value.value == 1 and numbers.singular(value.unit) != value.unit:
+            return numbers.singular(value.unit)
+        return numbers.with_unit(numbers.to_precision(value.value, value.precision), value.unit)
+    if isinstance(value, Reading):
+        return reading(value.variable, value.value, with_unit=style != "bare")
+    if isinstance(value, date):
+        return long_date(value)
+    if style in NUMBER_FORMATS:
+        return str(NUMBER_FORMATS[style](value))
+    return numbers.counted(value) if isinstance(value, int) else str(value)
+
+
+def reading(variable: Variable, value: float | str, with_unit: bool = True) -> str:
+    if isinstance(value, str):
+        return value
+    if variable.date_origin:
+        return (variable.date_origin + timedelta(days=round(value))).isoformat()
+    text = numbers.exact(value)
+    # Without a unit, four digits may well be a year.
+    text = text.replace(",", "") if abs(value) < 1e4 else text
+    return numbers.with_unit(text, variable.unit if with_unit else "")
+
+
+def titled(variable: Variable) -> str:
+    """A label with its unit, for a table or an axis."""
+    shown = variable.unit and not variable.date_origin and f"({variable.unit})" not in variable.label
+    return f"{variable.label} ({variable.unit})" if shown else variable.label
+
+
+def long_date(day: date | str) -> str:
+    """In English whatever the machine's locale, like the rest of the wording."""
+    day = datetime.fromisoformat(day) if isinstance(day, str) else day
+    return f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}"
+
+
+def interval_text(shown: Interval, with_unit: bool = False) -> str:
+    """For tables and plots: 4.9 (4.5 to 5.3)."""
+    estimate, low, high = (
+        _text(shown.amount(value, with_unit and position == 0), "")
+        for position, value in enumerate((shown.estimate, shown.low, shown.high))
+    )
+    return estimate if shown.low == shown.high else f"{estimate} ({low} to {high})"
+
+
+def _mid_sentence(variable: Variable) -> str:
+    """ "Body mass index" loses its capital; "HbA1c", "Glasgow Coma Scale" and column names keep theirs."""
+    first, *rest = variable.label.split() or [""]
+    ordinary = first.isascii() and first.isalpha() and first.istitle() and len(first) > 2
+    named = any(word.istitle() and len(word) > 2 for word in rest) or variable.label == variable.name
+    return variable.label[0].lower() + variable.label[1:] if ordinary and not named else variable.label
+
+
+def wording(style: HouseStyle) -> Wording:
+    return _wording(tuple((name, style.overrides[name]) for name in FILES if name in style.overrides))
+
+
+@lru_cache(maxsize=8)
+def _wording(overrides: tuple[tuple[str, str], ...]) -> Wording:
+    """An override need only hold the sentences that it changes."""
+    built_in = [(name, (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8")) for name in FILES]
+    sentences: dict[str, str] = {}
+    for name, text in (*built_in, *overrides):
+        try:
+            sentences.update(_flattened(yaml.load(text, yaml.CBaseLoader) or {}, ""))
+        except (yaml.YAMLError, AttributeError) as error:
+            raise OutputError(f"style.templates: {name} must hold keys and sentences in YAML ({error}).") from None
+    return Wording(sentences)
+
+
+def _flattened(tree: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    for key, branch in tree.items():
+        if isinstance(branch, str):
+            yield prefix + key, branch
+        else:
+            yield from _flattened(branch, f"{prefix}{key}.")

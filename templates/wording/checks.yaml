@@ -1,0 +1,379 @@
+# For each situation: `brief` is the line on page one's card, `detail` says what it means here, `advice` what to do.
+checks:
+  perfect_fit:
+    brief: "The fit is perfect, so there is no scatter to check."
+    detail: "The model passes through every row, so there are no residuals to examine."
+  linearity:
+    nothing_to_bend:
+      brief: "No sign that the model has the wrong shape."
+      detail: "The predictors are categories or have two values, so there is no line that could bend."
+    few_rows:
+      brief: "Too few rows to rule out a curve."
+      detail: "No curve stands out, but {rows} rows would show only a very strong one."
+    fits:
+      brief: "No sign that the model has the wrong shape."
+      detail: "Letting the model bend does not clearly improve its fit."
+    slight:
+      brief: "The data bend slightly, too little to change the conclusions."
+      detail: >-
+        The data depart from the model's shape ({p_value:p}), but only slightly beside the scatter or beside the trend
+        itself. A curve would take up {share_of_unexplained:percent} of the unexplained variation.
+    curved:
+      brief: "The relation with {predictors} is curved, so one slope misdescribes it."
+      detail: >-
+        The relation of {outcome} with {predictors} is not the line that the model assumes, so one slope
+        misdescribes it. A curve takes up {share_of_unexplained:percent} of the variation left unexplained.
+      advice: &use_curve "Fit a curve: use <code>{entry}</code> in the predictors."
+    more_curved:
+      brief: "The fitted curve for {predictors} misses the shape of the data."
+      detail: >-
+        The relation of {outcome} with {predictors} bends more than the fitted curve can. A freer curve takes up
+        {share_of_unexplained:percent} of the variation left unexplained.
+      advice: *use_curve
+    adjuster_moves_answer:
+      brief: "Adjusting for {predictors} as a curve changes the answer."
+      detail: "The relation of {outcome} with {predictors} is curved, and allowing for that moves the main estimate."
+      advice: *use_curve
+    adjuster_moves_predictions:
+      brief: "The relation with {predictors} is curved, which biases the predictions."
+      detail: >-
+        The relation of {outcome} with {predictors} is curved. The main estimate stands, but the predictions
+        assume the wrong shape.
+      advice: *use_curve
+    adjuster_curved:
+      brief: "The relation with {predictors} is curved, but the answer stands."
+      detail: "The relation of {outcome} with {predictors} is curved, but allowing for that hardly moves the main estimate."
+      advice: "For a closer fit, use <code>{entry}</code> in the predictors."
+    multiplies:
+      brief: "Percentages describe these differences better than fixed amounts."
+      detail: >-
+        The differences in {outcome} grow with its level, so one fixed amount misdescribes them. On the log scale,
+        where they read as percentages, the misfit is no longer material.
+      advice: &use_log "Model the log: use <code>outcome: {entry}</code>."
+    interacts:
+      brief: "The predictors do not simply add up, as the model assumes."
+      detail: >-
+        The model adds up its predictors' shares, and the data depart from that. The likeliest cause is that the
+        associations of {predictors} depend on each other.
+      advice: "Add <code>{entry}</code> to the predictors."
+    misshapen:
+      brief: "The data do not follow the model's shape."
+      detail: >-
+        The residuals curve along the fitted values, so the estimates may misdescribe the data. The curve takes up
+        {share_of_unexplained:percent} of the variation left unexplained.
+      advice: "Let the predictors bend with <code>spline: 3</code>, inside their interactions too, or change the outcome's <code>transform</code>."
+  equal_variance:
+    few_rows:
+      brief: "Too few rows to tell whether the scatter is even."
+      detail: "With {rows} rows, uneven scatter would as a rule go unseen."
+    even:
+      brief: "The scatter is about the same throughout."
+      detail: "The scatter shows no clear and material change across the data."
+    allowed_for:
+      brief: &allowed "The scatter is uneven; the confidence intervals allow for that."
+      detail: &uneven >-
+        The scatter is {ratio:rough} times as wide in one third of the rows as in another. The confidence intervals
+        allow for that. Prediction intervals do not, and will be too narrow where the scatter is wide.
+    even_on_log_scale:
+      brief: *allowed
+      detail: *uneven
+      advice: "The scatter is far more even on the log scale. If percentages suit the question, use <code>outcome: {entry}</code>."
+    classical_holds:
+      brief: "The scatter is uneven, but the intervals are not materially too narrow."
+      detail: >-
+        The scatter is {ratio:rough} times as wide in one third of the rows as in another. The classical intervals
+        assume that it is even, but robust standard errors are not materially larger.
+    classical_too_narrow:
+      brief: "The scatter is uneven, so the intervals are too narrow."
+      detail: >-
+        The scatter is uneven, and the chosen intervals assume that it is even. Allowing for it makes a standard
+        error {understated:percent} larger, so the results look more certain than they are.
+      advice: &use_robust "Use <code>standard_errors: robust</code>."
+  independence:
+    few_rows:
+      brief: "Too few rows to tell whether they are independent."
+      detail: "With {rows} rows, a pattern in their order would as a rule go unseen."
+    nothing_seen:
+      brief: "No sign that the rows depend on one another."
+      detail: >-
+        Neighbouring rows are not clearly alike (correlation {correlation:decimals}). Rows from the same person or
+        centre can be related without that showing here.
+      advice: &declare "If a person or centre gives several rows, name its column under <code>id</code> or <code>cluster</code>."
+    sorted_by_outcome:
+      brief: "No sign that the rows depend on one another, beyond the file's sorting."
+      detail: "The file is sorted by {outcome}, which by itself makes neighbouring rows alike. That does not affect the estimates."
+      advice: *declare
+    in_order:
+      brief: "No sign that one row carries over to the next."
+      detail: "In order of {column}, neighbouring rows are not clearly alike (correlation {correlation:decimals})."
+    serial:
+      brief: "Neighbouring rows are related; the intervals allow for that."
+      detail: >-
+        In order of {column}, neighbouring residuals have a correlation of {correlation:decimals}.
+        The confidence intervals allow for that.
+    strongly_serial:
+      brief: "Each row closely follows the last, so the intervals may be too narrow."
+      detail: >-
+        In order of {column}, each row closely follows the one before (correlation {correlation:decimals}). The rows
+        hold much less information than their number suggests, and even intervals that allow for this tend to be too narrow.
+      advice: >-
+        If there is a trend, add the time column to the predictors with <code>spline: 3</code>; if rows repeat within
+        people, set <code>id</code>. Otherwise this calls for a time-series model.
+    serial_in_file:
+      brief: "Neighbouring rows are much alike, so the intervals may be too narrow."
+      detail: >-
+        Neighbouring rows of the file are much alike (correlation {correlation:decimals}), as happens with repeated
+        visits, centres or a sequence in time. The intervals treat them as independent, and may be far too narrow.
+      advice: &name_structure "Name the column that groups the rows under <code>id</code> or <code>cluster</code>, or the one that orders them under <code>order_by</code>."
+    slightly_serial_in_file:
+      brief: "Neighbouring rows are somewhat alike."
+      detail: >-
+        Neighbouring rows of the file are somewhat alike (correlation {correlation:decimals}). If that is because
+        they share a person, a centre or a time, the intervals may be too narrow.
+      advice: *name_structure
+    clustered:
+      brief: "The rows fall into {clusters} groups; the intervals allow for that."
+      detail: "The {rows} rows fall into {clusters} groups by {column}. The confidence intervals allow rows of one group to be alike."
+    few_clusters:
+      brief: "Only {clusters} independent groups, too few for dependable intervals."
+      detail: >-
+        The {rows} rows come from only {clusters} groups (by {column}). The intervals allow for the grouping,
+        but with so few groups they are themselves unreliable.
+      advice: >-
+        Add groups if you can. If the question is about differences within these groups, list the column among the
+        predictors in place of <code>cluster</code> or <code>id</code>.
+    one_cluster:
+      brief: "All rows come from one group, and speak for that group alone."
+      detail: "Every row has the same {column}, so the intervals say nothing about how the answer varies between groups."
+      advice: "If this one group is all that the question is about, remove <code>cluster</code> or <code>id</code>."
+    rests_on_one_cluster:
+      brief: "The intervals for {predictor} cannot allow for the grouping of rows."
+      detail: >-
+        A comparison for {predictor} rests on a single group (by {column}), so its interval cannot allow for
+        differences between groups, and may be far too narrow.
+      advice: "Merge its levels under <code>variables</code>, or set <code>exposure</code> to the predictor of interest."
+    ids_cross_clusters:
+      brief: "Some subjects appear in several clusters, which the intervals ignore."
+      detail: "Some values of {id} appear in more than one cluster. The intervals treat their rows as unrelated, and may be too narrow."
+      advice: "Remove <code>cluster</code> to group by subject, or <code>id</code> if each cluster numbers its own subjects."
+    clusters_ignored:
+      brief: "The rows come in groups, so the intervals are too narrow."
+      detail: >-
+        The rows fall into {clusters} groups by {column}, and the chosen intervals ignore that. Allowing for it makes
+        a standard error {understated:percent} larger.
+      advice: *use_robust
+    order_ignored:
+      brief: "Neighbouring rows are related, so the intervals are too narrow."
+      detail: >-
+        In order of {column}, neighbouring rows are related (correlation {correlation:decimals}), and the chosen
+        intervals ignore that. Allowing for it makes a standard error {understated:percent} larger.
+      advice: *use_robust
+    ignored_harmlessly:
+      brief: "The intervals ignore how the rows are related, with little effect."
+      detail: "The chosen intervals ignore {column}. Allowing for it does not make the standard errors materially larger."
+  normality:
+    few_rows:
+      brief: "Too few rows to tell whether the scatter is bell-shaped."
+      detail: "With {rows} rows no test can show that the residuals are normal, and the intervals rely on it."
+    bell_shaped:
+      brief: "The scatter is close enough to bell-shaped."
+      detail: "The residuals show no clear and material departure from a bell curve (skewness {skewness:decimals}, excess kurtosis {excess_kurtosis:decimals})."
+    harmless:
+      brief: &harmless_brief "Not bell-shaped, which matters little for averages over this many rows."
+      detail: &harmless >-
+        The residuals are not bell-shaped (skewness {skewness:decimals}, excess kurtosis {excess_kurtosis:decimals}).
+        With {rows} rows that has little effect on the confidence intervals, but prediction intervals are only approximate.
+    harmless_try_log:
+      brief: *harmless_brief
+      detail: *harmless
+      advice: "The residuals are far less skewed on the log scale. If percentages suit the question, use <code>outcome: {entry}</code>."
+    mild:
+      brief: &mild_brief "Not quite bell-shaped, so the intervals are approximate."
+      detail: &mild >-
+        The residuals depart somewhat from a bell curve (skewness {skewness:decimals}, excess kurtosis
+        {excess_kurtosis:decimals}). With {rows} rows, all intervals are approximate.
+    mild_try_log:
+      brief: *mild_brief
+      detail: *mild
+      advice: "The residuals are far less skewed on the log scale. If percentages suit the question, use <code>outcome: {entry}</code>."
+    far_from_normal:
+      brief: &far_brief "Far from bell-shaped in a small sample, so the intervals may mislead."
+      detail: &far >-
+        A few values lie much further from the model than the rest, and {rows} rows are too few to average that out.
+        The intervals may be wrong.
+      advice: "Check the extreme values, add rows, or use a rank-based method. To leave out values that are errors, list them under <code>missing</code>."
+    far_from_normal_try_log:
+      brief: *far_brief
+      detail: *far
+      advice: *use_log
+    two_values:
+      brief: "The outcome has only two values; logistic regression would suit it."
+      detail: >-
+        There are only two values of {outcome}. A straight-line model can give impossible predictions for such an
+        outcome; logistic regression would suit it.
+      advice: &other_model "Fit that model in other software, or set <code>outcome</code> to an underlying measurement if there is one."
+    mostly_zeros:
+      brief: "The outcome is mostly zeros; a two-part or count model would suit it."
+      detail: >-
+        In {share:percent} of the rows the value of {outcome} is zero, so an average describes few of them.
+        A two-part (hurdle) model or a count model would suit it.
+      advice: *other_model
+    piled_at_lowest:
+      brief: "The outcome piles up at its lowest value; a Tobit model would suit it."
+      detail: >-
+        In {share:percent} of the rows the value of {outcome} is its lowest, {limit:exact}. If that is a limit of
+        measurement, differences are understated. A censored (Tobit), two-part or ordinal model would suit it.
+      advice: *other_model
+    piled_at_highest:
+      brief: "The outcome piles up at its highest value; a Tobit model would suit it."
+      detail: >-
+        In {share:percent} of the rows the value of {outcome} is its highest, {limit:exact}. If that is a limit of
+        measurement, differences are understated. A censored (Tobit) or ordinal model would suit it.
+      advice: *other_model
+    few_values:
+      brief: "The outcome has only {values} values; ordinal regression may suit it better."
+      detail: >-
+        There are only {values} values of {outcome}. Differences in its average are valid if the steps between values
+        are equal, but prediction intervals are not. Ordinal regression would not assume equal steps.
+  influence:
+    few_rows:
+      brief: "Too few rows to tell an unusual one from the rest."
+      detail: "Among {rows} rows, each has a large say in the result, and only a very wild one would stand out."
+    steady:
+      brief: "The answer does not rest on any one row."
+      detail: >-
+        Leaving out the most influential row, {named_rows}, moves no interpreted estimate by more than
+        {shift:rough} of a standard error.
+    nudges_answer:
+      brief: "One row has some pull on the estimate, but does not stand far apart."
+      detail: >-
+        Leaving out {named_rows} moves the estimate for {predictor} by {shift:rough} standard errors. That row does not
+        lie so far from the others as to suggest an error, and its pull is part of the ordinary scatter.
+      advice: "Check {named_rows} against the source records."
+    moves_answer:
+      brief: "The estimate for {predictor} depends on {named_rows}."
+      detail: "The answer for {predictor} depends on {named_rows}, lying far from all the others, as a typing error would."
+      advice: &check_rows >-
+        Check {named_rows} against the source records. Correct any error there, or leave it out with
+        <code>data.missing</code> or <code>data.where</code>.
+    wild_value:
+      brief: "A wild value in {named_rows} distorts the fit."
+      detail: >-
+        The scatter is {inflation:rough} times as wide with {named_rows}, lying far from all the others, as a typing
+        error would. The fit statistics and the intervals are distorted.
+      advice: *check_rows
+    rests_on_one_row:
+      brief: "The estimate for {predictor} rests entirely on {named_rows}."
+      detail: >-
+        The slope for {predictor} rests entirely on {named_rows}: the other rows say next to nothing about it,
+        so it cannot be checked.
+      advice: "Check {named_rows} against the source records. Add rows with other values of {predictor}, or remove it from <code>predictors</code>."
+  collinearity:
+    one_predictor:
+      brief: "There is one predictor, so no overlap."
+      detail: "With one predictor there is nothing for it to overlap with."
+    distinct:
+      brief: "The predictors can be told apart."
+      detail: "The largest variance inflation among the interpreted predictors is {vif:decimals}, for {predictor}. Up to 5 is moderate."
+    strong:
+      brief: "The overlap of {predictor} with {partner} widens the intervals."
+      detail: >-
+        The variance inflation for {predictor} is {vif:decimals}, mainly through {partner}. Its interval is about
+        {wider:rough} times as wide as with no overlap, and allows for that.
+    among_adjusters:
+      brief: "Adjustment variables overlap, which does not harm the answer."
+      detail: >-
+        The variance inflation for {predictor} is {vif:decimals}, mainly through {partner}. That blurs the
+        coefficients of the adjustment variables, which are not interpreted.
+    severe:
+      brief: "The data cannot tell {predictor} apart from {partner} and the rest."
+      detail: >-
+        The other predictors, above all {partner}, hold nearly the same information as {predictor}. Their separate
+        estimates are unstable, with intervals about {wider:rough} times as wide, and a real association can go unseen.
+      advice: "Remove one of them, such as <code>{entry}</code>, from the predictors, or combine them into one measure."
+  sample_size:
+    tiny:
+      brief: "Only {rows} rows, too few to trust the result."
+      detail: >-
+        There are only {rows} rows. That is too few to check the model's assumptions, and another sample could
+        give quite a different answer.
+      advice: "Treat the result as a first look and add rows. If rows were filtered or split, widen <code>data.where</code> or drop <code>split_by</code>."
+    overfitted:
+      brief: "Only {rows} rows for {coefficients} coefficients, too few to trust the result."
+      detail: "With {rows} rows for {coefficients} coefficients, the model can fit chance patterns that another sample would not repeat."
+      advice: "Add rows, shorten <code>predictors</code>, or merge categories with <code>levels</code>."
+    single_row:
+      brief: "Only one row has {level} for {predictor}."
+      detail: "Only one row has {level} for {predictor}, so any comparison with that level describes a single row."
+      advice: &merge "Merge it with another level under <code>levels</code>, or leave it out with <code>data.where</code>."
+    single_row_adjuster:
+      brief: "Only one row has {level} for {predictor}."
+      detail: "Only one row has {level} for {predictor}. That row adds nothing to the main estimate."
+    thin_level:
+      brief: "Only {level_rows} rows have {level} for {predictor}."
+      detail: "Only {level_rows} rows have {level} for {predictor}, so comparisons with that level are imprecise."
+      advice: *merge
+    modest:
+      brief: "A modest sample: {rows} rows, so the checks can miss things."
+      detail: "There are {rows} rows, or {rows_per_coefficient:rough} for each coefficient. That is workable, but the checks have little power."
+    enough:
+      brief: "Enough rows for a model of this size."
+      detail: "There are {rows} rows, or {rows_per_coefficient:rough} for each coefficient."
+  missing_data:
+    complete:
+      brief: "No row was left out for missing values."
+      detail: "Every eligible row has all the values that the model needs."
+    few:
+      brief: "Few rows ({share:percent}) were left out for missing values."
+      detail: "Missing values cost {dropped} of the eligible rows ({share:percent}), too few to be likely to matter."
+    some:
+      brief: "{share:percent} of rows were left out for missing values."
+      detail: >-
+        Missing values cost {dropped} of the eligible rows ({share:percent}), most often in {most_missing}. In what
+        was recorded, those rows do not differ clearly and materially from the rest.
+    some_unknown:
+      brief: "{share:percent} of rows were left out for missing values."
+      detail: >-
+        Missing values cost {dropped} of the eligible rows ({share:percent}), most often in {most_missing}.
+        Too little was recorded for them to tell whether they differ from the rest.
+    some_differ:
+      brief: "{share:percent} of rows were left out, and they differ in {differs_in}."
+      detail: >-
+        Missing values cost {dropped} of the eligible rows ({share:percent}). They differ from the rest in
+        {differs_in}, by {difference:rough} standard deviations, but are too few to be likely to change the conclusions.
+    many_differ:
+      brief: "{share:percent} of rows were left out, and they differ in {differs_in}."
+      detail: >-
+        Missing values cost {dropped} of the eligible rows ({share:percent}), and those rows differ from the rest in
+        {differs_in}. The answer may not hold for the whole group.
+      advice: &recover >-
+        Most gaps are in {most_missing}. Recover those values, see whether the answer holds without that column in
+        <code>predictors</code>, or use multiple imputation.
+    most:
+      brief: "{share:percent} of rows were left out for missing values."
+      detail: "Missing values cost {dropped} of the eligible rows ({share:percent}). The answer may not hold for the whole group."
+      advice: *recover
+
+refit:
+  both: "{label}: {main} in this model, but {changed} {change}."
+  without_rows: "without {named_rows}"
+  curve: "with the curve"
+  log_outcome: "on the log scale"
+  interaction: "with the interaction"
+  robust: "with robust errors"
+
+tests:
+  not_computed: "Not tested: {reason}"
+  with_reason: "{reading} ({reason})"
+  normality:
+    significant: "Significant departure from normality"
+    not_significant: "No significant departure from normality"
+  variance:
+    significant: "Significantly unequal variance"
+    not_significant: "No significant change in variance"
+  serial:
+    significant: "Significant serial correlation"
+    not_significant: "No significant serial correlation"
+  shape:
+    significant: "Significant misfit of shape"
+    not_significant: "No significant misfit of shape"
