@@ -50,9 +50,10 @@ def _hint(name: str, headers: list[str]) -> str:
     if "," in name and all(header_key(part) in map(header_key, names) for part in name.split(",")):
         return f"To name several columns, put them in brackets: [{name}]."
     # Listing a row of data as the choices would show a subject.
-    if sum(map(is_number, names)) * 3 >= len(names):
-        return "The first row holds values, not names. Add a header row, or set data.header_row."
-    return suggestion(name, names)
+    hint = suggestion(name, names)
+    if not names or (any(map(is_number, names)) and not hint.startswith("Did you mean")):
+        return "Check its spelling, and that the file has a header row; data.header_row names that row."
+    return hint
 
 
 def _position(name: str, headers: list[str], by_key: dict[str, list[int]], request: Request) -> int:

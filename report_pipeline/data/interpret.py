@@ -23,7 +23,8 @@ WITH_UNIT = (
     r"^(?P<sign>[-+−]?)(?P<before>[$€£¥]?) ?(?P<number>[-+−]?[\d.,](?:[\d.,' \xa0]*\d)?)"
     r"[ \xa0]?(?P<after>(?:[%$€£¥°]|\pL)[\pL/%°²³]*[23]?)?$"
 )
-# Such as <5, 3.1* or 120/80, but not an age band.
+# However few they are, '1.5 and 3.1* are numbers; many such as <5 or 120/80 are too, unless they are bands.
+DISGUISED_NUMBER = r"""^['="]+-?[\d.,]+["']?$|^-?[\d.,]+[*†]+$|^[０-９．]+$"""
 MARKED_NUMBER = r"^[^\w]*\d[\d\W]*$"
 BAND = r"^\d[\d.]* ?[-–] ?\d[\d.]*$|^[\[(].*[,;].*[\])]$"
 # With no more values than this, "10 mg" and "20 mg" may well be the arms of a trial.
@@ -70,7 +71,7 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
     numeric = matches(words.texts, ANY_NUMBER) & filled
     if (numeric == filled).all():
         return written_numbers(words, filled, rules)
-    if not declared.type and not matches(words.texts, r"\d").any():
+    if not declared.type and not matches(words.texts, "[0-9０-９]").any():
         return _categories(words, column, rules, use)
     if not declared.type and _prevails(matches(words.texts, DATE) & filled, filled, words):
         return written_dates(words, filled, rules)
@@ -78,7 +79,8 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
     if (measured := _with_units(words, filled, numeric, rules, must_be_numeric)) is not None:
         return measured
     marked = matches(words.texts, MARKED_NUMBER) & ~matches(words.texts, BAND)
-    mostly_numbers = _prevails(numeric | marked if marked.sum() > FEW_VALUES else numeric, filled, words)
+    disguised = matches(words.texts, DISGUISED_NUMBER) | (marked & (marked.sum() > FEW_VALUES))
+    mostly_numbers = _prevails((numeric | disguised) & filled, filled, words)
     if declared.type == "numeric" or mostly_numbers or (must_be_numeric and numeric.any()):
         return written_numbers(words, filled, rules)
 

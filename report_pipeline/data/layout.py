@@ -12,6 +12,7 @@ from report_pipeline.errors import DataError
 Row = Sequence[str]
 NUMBER_LIKE = re.compile(r"\s*[<>≤≥$€£]?\s*[-+−]?[.,]?\d[-+\d.,:/eE%'\s]*")
 NUMBER_WITH_UNIT = re.compile(r"[-+−<>]?\d[\d.,]* ?[^\s=:/][^\s=:]{0,9}")
+FOOTNOTE = re.compile(r"(?i)\s*([*†‡]|(notes?|sources?):)")
 NO_RESULT = re.compile(r"(?i)(unk|unknown|n\.?/?[dk]|none|not|no|refused|declined|pending|lost|died|x+)\b")
 # Neither form can be a whole number with grouped thousands.
 DECIMAL_PROOF = {
@@ -97,9 +98,10 @@ def is_note(row: Row, after_gap: bool, requested: Sequence[int]) -> bool:
     """Whether a row at the foot of the table is a remark or a key to the codes."""
     cells = filled(row)
     if len(cells) == 1 and not is_number(cells[0]) and row[0].strip():
-        return after_gap or not re.fullmatch(r"[\w-]*\d[\w-]*", cells[0])
+        # One word may be a subject of whom nothing else is known.
+        return after_gap or not (re.fullmatch(r"[\w-]+", cells[0]) or cells[0].lower() in NUMBER_MARKERS)
     used = filled([row[position] for position in requested if position < len(row)])
-    if after_gap:
+    if after_gap or FOOTNOTE.match(row[0]):
         return not any(map(_is_datum, used))
     return not used and not row[0].strip() and not any(map(_is_datum, cells))
 

@@ -58,11 +58,16 @@ def _outlying(numbers: NDArray[np.float64], observed: Mask, rules: Rules) -> lis
     others = values[low:high]
     if len(others) < 2 or counts[low:high].sum() < FEWEST_OTHERS:
         return []
-    return [
-        values[place]
-        for place in (*range(low), *range(high, len(values)))
-        if values[place] not in rules.declared.valid and _stands_apart(values[place], counts[place], others)
-    ]
+    suspects = []
+    # From the inside out, since a real 97 and 98 make 99 ordinary.
+    for place in (*reversed(range(low)), *range(high, len(values))):
+        if values[place] in rules.declared.valid:
+            continue
+        if _stands_apart(values[place], counts[place], others):
+            suspects.append(values[place])
+        else:
+            others = np.sort(np.r_[others, values[place]])
+    return suspects
 
 
 def _run_length(values: NDArray[np.float64], codes: set[float]) -> int:
@@ -73,6 +78,8 @@ def _stands_apart(code: float, count: int, others: NDArray[np.float64]) -> bool:
     """The fewer its rows, the wider the gap must be: one 999 may be the tail of a skewed measurement."""
     nearest = others[:NEIGHBOURS] if code < others[0] else others[::-1][:NEIGHBOURS]
     gap, spread, tail = abs(code - nearest[0]), others[-1] - others[0], abs(nearest[-1] - nearest[0])
+    if gap < 0.1 * abs(code):
+        return False
     if code == 9:
         # Only beside a short scale such as 0 and 1, or 1 to 5; doses of 1, 3 and 9 are real.
         return count >= 3 and gap >= 4 and bool((np.diff(others) == 1).all())

@@ -13,7 +13,7 @@ from report_pipeline.data.interpret import interpret, too_many_levels
 from report_pipeline.data.levels import anonymous_codes, find_level, level_lookup
 from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.missing_codes import undeclared_codes
-from report_pipeline.data.names import names_an_identifier
+from report_pipeline.data.names import header_key, names_an_identifier
 from report_pipeline.data.table import Mask, Request, Table
 from report_pipeline.data.totals import summary_rows
 from report_pipeline.data.values import Fault, Rules, Values, rules_for
@@ -90,6 +90,9 @@ def _interpret_used(table: Table, study: Study, rules: Mapping[str, Rules]) -> d
         name: interpret(table.columns[name], rules[name], "quantity" if name in (outcome, order_by) else "predictor")
         for name in dict.fromkeys((*study.analysed_columns, *filter(None, [order_by])))
     }
+    for name in study.analysed_columns[1:]:
+        if header_key(name) == header_key(outcome) and table.columns[name].cells.equals(table.columns[outcome].cells):
+            raise DataError(f"'{name}' is both the outcome and a predictor. Remove the predictor.")
     if typed[outcome].kind != "numeric":
         holds = "dates" if typed[outcome].kind == "date" else "text or categories"
         raise DataError(

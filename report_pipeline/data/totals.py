@@ -25,6 +25,7 @@ MENTION = rf"(?i)\b({SUMS}|{AVERAGES}|all)\b"
 MOST_SUMMARY_ROWS = 12
 ROUNDING = 0.005
 FEWEST_ROWS = 6
+FEWEST_ADDENDS = 3
 
 Numbers = Sequence[NDArray[np.float64]]
 
@@ -44,16 +45,16 @@ def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) ->
             found[_subtotals(mentions[~found[mentions]], cells, numbers, found | captioned)] = True
             if captioned.any() and _names_subjects(cells, captioned):
                 found |= matches(cells, SURE_CAPTION.pattern)
-            for row in np.flatnonzero(captioned) if found[mentions].any() else ():
+            for row in np.flatnonzero(captioned).tolist() if found[mentions].any() else ():
                 # As SD follows Mean.
                 found[row] |= row > 0 and found[row - 1] and not SURE_CAPTION.match(cells[row].as_py())
-    if (row := _sum_of_the_rest(numbers, found)) is not None:
+    if (end := _sum_of_the_rest(numbers, found)) is not None:
         if request.options.totals != "drop":
             raise DataError(
-                f"row {table.rows[row]} equals the sum or the mean of the other rows, so it looks like a totals row. "
+                f"row {table.rows[end]} equals the sum or the mean of the other rows, so it looks like a totals row. "
                 "Set `data: {totals: drop}`, or `data: {totals: keep}` if it is a subject."
             )
-        found[row] = True
+        found[end] = True
     return found
 
 
@@ -111,13 +112,13 @@ def _subtotals(rows: NDArray[np.intp], cells: pa.ChunkedArray, numbers: Numbers,
 def _sum_of_the_rest(numbers: Numbers, known: Mask) -> int | None:
     """A first or last row that, whatever its caption, is the sum of the rest in two columns, or in the only one."""
     rows = np.flatnonzero(~known)
-    if len(rows) < FEWEST_ROWS:
+    if len(rows) <= FEWEST_ADDENDS:
         return None
     columns = [column[rows] for column in numbers] if known.any() else numbers
     for end, rest in ((-1, slice(None, -1)), (0, slice(1, None))):
         agreeing = sum(_adds_up(column[end], column[rest]) for column in columns)
         averaged = len(columns) > 1 and all(_averages(column[end], column[rest]) for column in columns)
-        if averaged or (agreeing and agreeing >= min(2, len(columns))):
+        if averaged or agreeing >= (1 if len(columns) == 1 and len(rows) >= FEWEST_ROWS else 2):
             return int(rows[end])
     return None
 
@@ -132,4 +133,4 @@ def _averages(own: float, rest: NDArray[np.float64]) -> bool:
 def _adds_up(own: float, rest: NDArray[np.float64]) -> bool:
     if not own > 0 or (rest >= own).any():
         return False
-    return bool((rest > 0).sum() >= FEWEST_ROWS - 1 and abs(np.nansum(rest) - own) <= 1e-6 * own)
+    return bool((rest > 0).sum() >= FEWEST_ADDENDS and abs(np.nansum(rest) - own) <= 1e-6 * own)

@@ -108,6 +108,14 @@ def test_the_sheet_is_found_unless_two_qualify(read):
     assert "Did you mean 'New'" in read.refusal(both, sheet="Neww")
 
 
+def test_a_stray_cell_in_the_far_corner_is_refused(read):
+    book = openpyxl.Workbook()
+    book.active.append(["y", "x"])
+    book.active["XFD1048576"] = 1
+    book.save(read.folder / "far.xlsx")
+    assert "stray cell" in read.refusal(read.folder / "far.xlsx")
+
+
 def test_a_merged_cell_covers_its_rows(read):
     rows = [["x", "y"], ["North", 1], [None, 2], ["South", 3]]
     assert read.values(workbook(read.folder, merge="A2:A3", Data=rows)) == ["North", "North", "South"]

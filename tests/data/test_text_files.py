@@ -47,6 +47,7 @@ SAME = {
     "footnote": CLEAN + "Source: clinic records\n",
     "footnote with commas": CLEAN + "\nMeasured seated, at rest, twice, by a nurse, in the morning\n(3 rows)\n",
     "padded footnote": CLEAN + "* provisional,,,\n",
+    "footnote with a comma": CLEAN + "* two left, see protocol,,\n",
     "totals": CLEAN + "Total,6.75,65,\n",
     "summary block": CLEAN + "\nN,3,3,\nMean,2.25,21.7,\nSD,0.75,12.6,\n",
     "end of file mark": CLEAN + "\x1a",
@@ -69,6 +70,7 @@ REFUSED = {
     "header only": ("y,x\n", "no rows"),
     "no header": ("1,2\n3,4\n", "header_row"),
     "misspelt": ("y,xx\n1,2\n", "Did you mean 'xx'"),
+    "misspelt under a title": ("Study of y and x\ny;xx\n1;2\n", "Did you mean 'xx'"),
     "repeated name": ("y,x,x\n1,2,3\n", "position: 2"),
     "unquoted decimal comma": ("y,x\n1,5,2\n2,5,3\n", "row 2 has 3 cells"),
     "shifted into an empty last column": ("y,x,note\n1,900,\n2,1,200,\n3,800,\n", "row 3 has 4 cells"),
@@ -111,6 +113,10 @@ def test_rows_keep_the_numbers_of_the_file(read):
     assert list(dataset.frame.index) == [4, 6, 7, 8]
 
 
+def test_a_last_subject_with_nothing_recorded_is_counted(read):
+    assert read.dataset("who,y,x\nAnn,1,2\nBob,,\n").rows_read == 2
+
+
 def test_a_units_row_gives_units(read):
     assert read.dataset("y,x\n(mmHg),years\n1,2\n3,4\n").variables["y"].unit == "mmHg"
 
@@ -139,4 +145,4 @@ def test_limits_are_enforced(read, monkeypatch):
 
 def test_what_cannot_fit_in_memory_is_refused(read, monkeypatch):
     monkeypatch.setattr("report_pipeline.memory._free_bytes", lambda: 1e6)
-    assert "GB of memory" in read.refusal("y,x\n" + "1,2\n" * 300_000)
+    assert "GB of memory" in read.refusal("y,x\n" + "1,2\n" * 400_000)

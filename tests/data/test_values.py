@@ -49,6 +49,7 @@ def test_floats_are_correctly_rounded(read, numbers):
         (["1", "2", "<5"], ",", "row 4: '<5' is not a number"),
         (["0", "1", "UNK"], ",", "`variables: {x: {missing: [UNK]}}`"),
         (["1", "2", "None"], ",", "'None'"),
+        (["1.5*", "2.5*"], ",", "'1.5*' is not a number"),
         (["1", "inf"], ",", "not a finite number"),
         (["1", "1e999"], ";", "not a finite number"),
         (["a", "b", "c", "a", "-9"], ",", "'-9' is a number among text"),
@@ -128,6 +129,8 @@ def test_undeclared_missing_codes_are_refused_until_declared(read, cells):
         [*range(0, 13), -9],
         [*range(88, 99), *[99] * 20],
         [0, 33, 66, 99] * 5,
+        [95, 96, 97, 98, 99] * 5,
+        [98.2, 98.4, 98.6, 99.9] * 5,
         [1, 3, 9] * 5,
         [-1, 0, 1] * 5,
         [60, 75, 82, 90, 110, 130, 155, 190, 260, 410, 999],
@@ -175,6 +178,10 @@ def test_mistakes_in_variables_get_a_suggestion(read):
     assert "Did you mean 'Never'" in read.refusal(content, variables={"x": {"reference": "Nevr"}})
     assert "Did you mean 'weight'" in read.refusal(content, variables={"wieght": {"unit": "kg"}})
     assert read.dataset(content, variables={"X": {"label": "Smoking"}}).variables["x"].label == "Smoking"
+
+
+def test_the_outcome_in_another_case_is_not_a_predictor(read):
+    assert "both the outcome" in read.refusal("y,x\n1,2\n", ["Y"])
 
 
 def test_a_text_outcome_is_refused_without_quoting_it(read):

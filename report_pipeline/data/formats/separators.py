@@ -45,6 +45,9 @@ class Syntax:
         return csv.reader(lines, delimiter=self.separator, quoting=quoting, skipinitialspace=not self.is_plain)  # type: ignore[arg-type]
 
 
+Attempt = tuple[Syntax, list[Row], Header]
+
+
 def split_rows(text: bytes, syntax: Syntax) -> Iterator[list[str]]:
     return syntax.reader(_lines(text))
 
@@ -63,18 +66,7 @@ def _lines(text: bytes) -> Iterator[str]:
 def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int]:
     """The syntax, the first rows as it splits them, and the header's place among those."""
     given = request.options.separator
-    wanted = len(names_to_find(request))
-    tried: dict[str, tuple[Syntax, list[Row], Header]] = {}
-    for separator in [given] if given else SEPARATORS if wanted > 1 else ():
-        if given or separator.encode() in text[:HEAD_BYTES]:
-            tried[separator] = _attempt(text, separator, request)
-            if tried[separator][2].matched == wanted:
-                break
-    best = max(tried.values(), key=lambda attempt: attempt[2].matched, default=None)
-    # A lone word between spaces may be part of a title, or of a header that is split some other way.
-    if not best or not (given or best[2].matched >= (wanted if best[0].separator == " " else 1)):
-        best = _attempt(text, _sniffed(text), request)
-    syntax, head, header = best
+    syntax, head, header = _attempt(text, given, request) if given else _best_attempt(text, request)
     body = [row for row in head[header.index + 1 :] if filled(row)]
     names = head[header.index]
     if syntax.separator == "\t" and _is_aligned(names, body):
@@ -85,7 +77,24 @@ def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int
     return syntax, head, header.index
 
 
-def _attempt(text: bytes, separator: str, request: Request) -> tuple[Syntax, list[Row], Header]:
+def _best_attempt(text: bytes, request: Request) -> Attempt:
+    wanted = len(names_to_find(request))
+    partial: list[Attempt] = []
+    for separator in SEPARATORS if wanted > 1 else ():
+        if separator.encode() in text[:HEAD_BYTES]:
+            _, head, header = attempt = _attempt(text, separator, request)
+            # Spaces also split a title that mentions the columns, but then no row under it is as long.
+            if separator == " " and all(len(row) < len(head[header.index]) for row in head[header.index + 1 :]):
+                continue
+            if header.matched == wanted:
+                return attempt
+            partial += [attempt] if header.matched and separator != " " else []
+    if partial:
+        return max(partial, key=lambda attempt: attempt[2].matched)
+    return _attempt(text, _sniffed(text), request)
+
+
+def _attempt(text: bytes, separator: str, request: Request) -> Attempt:
     syntax = Syntax(separator, request.options.quotes, padded=f'{separator} "'.encode() in text[:HEAD_BYTES])
     head: list[Row] = []
     for row in islice(split_rows(text, syntax), head_size(request)):

@@ -11,7 +11,6 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from report_pipeline.data.cells import cell_text
 from report_pipeline.data.grid import batches_of, gather, head_size, plan_grid
 from report_pipeline.data.layout import Header, Row, filled, find_header, names_to_find
-from report_pipeline.data.limits import MOST_SHEET_CELLS
 from report_pipeline.data.names import header_key
 from report_pipeline.data.table import Request, Table
 from report_pipeline.errors import DataError, suggestion
@@ -34,10 +33,15 @@ def read_workbook(raw: bytes, request: Request) -> Table:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as workbook:
             chosen = _choose(list(_candidates(workbook, not is_ods, request)), request)
-    except CalamineError:
+    except CalamineError as error:
+        if "Cell limit" in str(error):
+            raise DataError(
+                "a sheet spans over the limit of 100 million cells. Delete any stray cell far from the table, "
+                "or save the table as CSV."
+            ) from None
         raise DataError(
-            "cannot be read as a workbook: it is damaged, has a password, has a stray cell far from the table, or is "
-            "another kind of document. Save it again as xlsx or CSV."
+            "cannot be read as a workbook: it is damaged, has a password, or is another kind of document. "
+            "Save it again as xlsx or CSV."
         ) from None
     plan = plan_grid(chosen.head, chosen.header.index, request)
     rows = islice(_rows(chosen.sheet, chosen.merged), plan.first_row - 1, request.options.last_row)
@@ -57,8 +61,6 @@ def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) 
         sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=has_merges)
         ranges = sheet.merged_cell_ranges if has_merges else []
         merged = {(row, column): last for (row, column), (last, _) in ranges if last > row}
-        if sheet.height * sheet.width > MOST_SHEET_CELLS:
-            raise DataError(f"sheet '{sheet.name}' spans over {MOST_SHEET_CELLS:,} cells. Save the table as CSV.")
         head = list(islice(_rows(sheet, merged), head_size(request)))
         if any(map(filled, head)) and len(head) >= (request.options.header_row or 0):
             yield Candidate(sheet, merged, head, find_header(head, request), entry.visible == SheetVisibleEnum.Visible)
