@@ -89,4 +89,4 @@ def _stands_apart(code: float, count: int, others: NDArray[np.float64]) -> bool:
         return True
     if count >= 3:
         return gap > tail and gap > 0.2 * spread
-    return gap > (2 if count == 2 else 5) * spread
+    return gap > (1 if count == 2 else 5) * spread
