@@ -1,0 +1,18 @@
+# One report a site, on synthetic data from data/make_synthetic.py.
+# West has a mistyped age and Hillside few rows, so the index puts those two first.
+title: Blood pressure and age
+data:
+  path: data/synthetic_sites.csv
+  split_by: site
+variables:
+  sbp: {label: Systolic blood pressure, unit: mmHg, meaningful_difference: 3}
+  age: {label: Age, unit: years, per: 10}
+  sex: {label: Sex}
+  bmi: {label: Body mass index, unit: kg/m²}
+model:
+  outcome: sbp
+  predictors: [age, sex, bmi]
+  exposure: age
+style: {organisation: Example Hospital (synthetic data)}
+output: {dir: ../outputs/sites}
+schedule: {cron: "0 6 * * 1", timezone: Europe/London}
