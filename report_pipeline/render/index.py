@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
-from typing import Any, Literal
+from typing import Literal
 
-from report_pipeline.errors import OutputError
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.summary import Headline, Summary
 
@@ -102,21 +101,11 @@ def scale_for(headlines: Sequence[Headline]) -> Scale | None:
 
 
 def render_index(listings: Sequence[Listing], style: HouseStyle) -> str:
-    from report_pipeline.render.environment import logo_uri
+    # Not at the top, since the command line needs this module's records before it needs Jinja.
+    from report_pipeline.render.environment import fill, logo_uri
 
-    return render_template(
-        "index.html.j2", style, listings=listings, logo=logo_uri(style), forests=_forests, is_finite=_is_finite
-    )
-
-
-def render_template(template: str, style: HouseStyle, /, **values: Any) -> str:
-    from jinja2 import TemplateError
-    from report_pipeline.render.environment import environment
-
-    try:
-        return environment(style).get_template(template).render(house=style.config, when=_when, **values)
-    except TemplateError as error:
-        raise OutputError(f"style.templates: {template} cannot be filled in ({error}). Correct it.") from None
+    helpers = {"forests": _forests, "is_finite": _is_finite, "when": when}
+    return fill("index.html.j2", style, listings=listings, logo=logo_uri(style), **helpers)
 
 
 def _forests(reports: Sequence[Report]) -> list[tuple[Headline, Scale | None, list[Report]]]:
@@ -136,6 +125,6 @@ def _is_finite(headline: Headline) -> bool:
     return math.isfinite(headline.low + headline.estimate + headline.high)
 
 
-def _when(moment: str, with_time: bool = False) -> str:
+def when(moment: str, with_time: bool = False) -> str:
     time = datetime.fromisoformat(moment)
     return f"{time.day} {time:%B %Y}" + (f", {time:%H:%M} UTC" if with_time else "")

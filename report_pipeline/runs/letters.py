@@ -8,7 +8,8 @@ from email.utils import formatdate, make_msgid
 from pathlib import Path
 from typing import Any
 
-from report_pipeline.render.index import Report, render_template
+from report_pipeline.render.environment import fill
+from report_pipeline.render.index import Report, when
 from report_pipeline.runs.names import printable
 from report_pipeline.runs.plan import Job
 
@@ -30,7 +31,7 @@ def owner_letter(job: Job, sender: str, to: Sequence[str], faults: Sequence[str]
 
 
 def _letter(job: Job, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
-    subject, body = render_template(template, job.style, **values).partition("\n\n")[::2]
+    subject, body = fill(template, job.style, when=when, **values).partition("\n\n")[::2]
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     message["From"] = sender
     message["To"] = ", ".join(to)
