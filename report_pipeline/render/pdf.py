@@ -17,6 +17,8 @@ FONT_FACES = """
 @font-face { font-family: "Report Sans"; font-weight: 600; src: url(font:bold); }
 @font-face { font-family: "Report Fallback"; src: url(font:fallback); }
 """
+# PDF/A forbids interpolated pictures, which are WeasyPrint's default.
+UNSMOOTHED = "html { image-rendering: crisp-edges; }"
 HOMEBREW_LIBRARIES = "/opt/homebrew/lib:/usr/local/lib:/usr/lib"
 MISSING_LIBRARIES = (
     "a PDF needs the Pango libraries, which are not installed. On Debian or Ubuntu: `sudo apt-get install "
@@ -46,7 +48,8 @@ def load_weasyprint() -> Any:
 
 @lru_cache(maxsize=4)
 def parsed(stylesheet: str) -> Any:
-    return load_weasyprint().CSS(string=FONT_FACES + stylesheet, font_config=_fonts(), url_fetcher=_fetcher({}))
+    css = FONT_FACES + UNSMOOTHED + stylesheet
+    return load_weasyprint().CSS(string=css, font_config=_fonts(), url_fetcher=_fetcher({}))
 
 
 @cache
