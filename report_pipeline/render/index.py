@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from report_pipeline.house_style import HouseStyle
 from report_pipeline.summary import Headline, Summary
+
+if TYPE_CHECKING:
+    from report_pipeline.house_style import HouseStyle
 
 DOCUMENTS = {"report.html": "HTML", "report.pdf": "PDF", "report.docx": "Word", "results.json": "JSON"}
 MOST_TICKS = 6
@@ -100,7 +102,7 @@ def scale_for(headlines: Sequence[Headline]) -> Scale | None:
     return Scale(first * step, last * step, ticks)
 
 
-def render_index(listings: Sequence[Listing], style: HouseStyle) -> str:
+def render_index(listings: Sequence[Listing], style: "HouseStyle") -> str:
     # Not at the top, since the command line needs this module's records before it needs Jinja.
     from report_pipeline.render.environment import fill, logo_uri
 
