@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 import tinycss2
-from tinycss2.color3 import RGBA, parse_color
+from tinycss2.color4 import Color, parse_color
 
+SRGB_SPACES = ("srgb", "hsl", "hwb")
 POINTS_PER_UNIT = {"pt": 1.0, "px": 0.75, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72.0}
 
 
@@ -20,8 +21,8 @@ class Looks:
 
     def colour(self, selector: str, *properties: str) -> str | None:
         for token in self._declared(selector, properties):
-            if isinstance(colour := parse_color(token), RGBA) and colour.alpha:
-                return "".join(f"{round(255 * min(max(channel, 0), 1)):02X}" for channel in colour[:3])
+            if isinstance(colour := parse_color(token), Color) and colour.alpha and colour.space in SRGB_SPACES:
+                return "".join(f"{round(255 * min(max(channel, 0), 1)):02X}" for channel in colour.to("srgb")[:3])
         return None
 
     def points(self, selector: str, *properties: str) -> float | None:

@@ -1,0 +1,68 @@
+"""The PDF as an archive and a screen reader need it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+from pypdf import PdfReader
+
+pytestmark = pytest.mark.usefixtures("pango")
+
+
+def html_of(report):
+    return BeautifulSoup((report / "report.html").read_bytes(), "lxml")
+
+
+def flattened(outline):
+    return [title for item in outline for title in (flattened(item) if isinstance(item, list) else [item.title])]
+
+
+def structure(node):
+    node = node.get_object()
+    if isinstance(node, list):
+        return [element for child in node for element in structure(child)]
+    return [node, *structure(node["/K"])] if isinstance(node, dict) and "/K" in node else []
+
+
+def test_verapdf_passes_every_report_as_pdf_a_2a(verapdf, reports):
+    files = sorted(reports.glob("*/*/report.pdf"))
+    assert {file.parts[-3] for file in files} == {"textbook", "clinic", "sites", "house"}
+    # conda-forge puts Java beside veraPDF.
+    path = os.pathsep.join([str(Path(verapdf).parent), os.environ["PATH"]])
+    command = [verapdf, "--flavour", "2a", "--format", "text", "--verbose", *files]
+    done = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True, text=True, check=False)
+    assert sorted(done.stdout.splitlines()) == sorted(f"PASS {file} 2a" for file in files), done.stdout + done.stderr
+
+
+def test_every_heading_is_a_bookmark(report):
+    headings = [tag.get_text().split() for tag in html_of(report).find_all(["h1", "h2", "h3"])]
+    assert ["Methods"] in headings
+    assert [title.split() for title in flattened(PdfReader(report / "report.pdf").outline)] == headings
+
+
+def test_every_picture_is_tagged_with_its_alt_text(report):
+    tagged = structure(PdfReader(report / "report.pdf").root_object["/StructTreeRoot"])
+    described = [image["alt"] for image in html_of(report).find_all("img")]
+    assert len(described) > 5
+    assert all(described)
+    assert sorted(element["/Alt"] for element in tagged if "/Alt" in element) == sorted(described)
+
+
+def test_the_only_fonts_are_ours_and_embedded(report):
+    pages = PdfReader(report / "report.pdf").pages
+    fonts = [font.get_object() for page in pages for font in page["/Resources"]["/Font"].values()]
+    assert fonts
+    for font in fonts:
+        assert font["/BaseFont"].partition("+")[2].startswith(("Report-Sans", "Report-Fallback"))
+        assert "/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"]
+
+
+def test_the_house_style_and_other_alphabets_reach_the_pdf(reports):
+    pdf = PdfReader(reports / "house" / "styled" / "report.pdf")
+    text = " ".join(" ".join(page.extract_text() for page in pdf.pages).split())
+    assert {(page.mediabox.width, page.mediabox.height) for page in pdf.pages} == {(612, 792)}
+    assert (pdf.metadata.author, pdf.root_object["/Lang"]) == ("A. Analyst", "en")
+    for words in ("Hôpital <Saint> Éloi", "κατά την πρώτη", "указанный в медицинской", "<b>intake</b> & $cost$"):
+        assert words in text
