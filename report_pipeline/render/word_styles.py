@@ -75,7 +75,7 @@ def _paragraph_style(key: str, style: Style, looks: Looks) -> Element:
     layout = w(
         "pPr",
         w("keepNext", val=int(style.keep_with_next)),
-        w("keepLines") if background else None,
+        w("keepLines") if background or key == "Note" else None,
         w("widowControl"),
         _box(background, looks.colour(style.selector, "border-color")) if background else None,
         shading(background),
