@@ -32,7 +32,7 @@ class Variable:
 
 @dataclass(frozen=True)
 class Exclusion:
-    cause: Literal["where", "totals", "no_group", "missing"]
+    cause: Literal["where", "totals", "missing"]
     rows: int
     detail: str = ""
     """The condition in plain words ("Age at least 18"), or the label of the column that was missing."""

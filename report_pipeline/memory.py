@@ -13,14 +13,14 @@ CONTROL_GROUP = Path("/sys/fs/cgroup")
 
 
 def require_memory(bytes_needed: float, what: str) -> None:
-    if bytes_needed > ALWAYS_FITS and bytes_needed > (free := _free_bytes()):
+    if bytes_needed > ALWAYS_FITS and bytes_needed > (free := free_bytes()):
         raise DataError(
             f"{what} needs about {bytes_needed / 1e9:.2f} GB of memory, and {max(free, 0) / 1e9:.2f} GB is free. "
             "Use fewer rows or predictors, split the data with split_by, or run it on a larger machine."
         )
 
 
-def _free_bytes() -> float:
+def free_bytes() -> float:
     """The least room left under the machine's memory, a ulimit and a container's limit."""
     process = psutil.Process()
     used = process.memory_info()

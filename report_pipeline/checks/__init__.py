@@ -1,5 +1,8 @@
 """One file per question. Each asks whether a departure changes what the reader should conclude."""
 
+from dataclasses import replace
+from typing import cast
+
 from report_pipeline.checks import (
     collinearity,
     equal_variance,
@@ -14,11 +17,28 @@ from report_pipeline.checks.case import Case
 from report_pipeline.results.verdicts import Check
 
 CHECKS = (linearity, equal_variance, independence, normality, influence, collinearity, sample_size, missing_data)
+# A wild row can pass for a curve, and two side by side for serial correlation.
+MIMICKED_BY_WILD_ROWS = (linearity, independence)
 
 
 def judge_all(case: Case) -> dict[str, Check]:
     perfect = case.fit.solution.perfect
-    return {
+    checks = {
         check.NAME: Check("undetermined", "perfect_fit") if perfect and check.NEEDS_RESIDUALS else check.judge(case)
         for check in CHECKS
+    }
+    return checks | _discounted_for_wild_rows(case, checks)
+
+
+def _discounted_for_wild_rows(case: Case, checks: dict[str, Check]) -> dict[str, Check]:
+    doubtful = [check for check in MIMICKED_BY_WILD_ROWS if checks[check.NAME].verdict == "warning"]
+    if not doubtful or checks[influence.NAME].verdict != "warning":
+        return {}
+    wild = cast(tuple[int, ...], checks[influence.NAME].measures["row_numbers"])
+    if (trimmed := case.fit.without_rows(wild)) is None:
+        return {}
+    return {
+        check.NAME: Check("note", "only_with_wild_rows", {"row_numbers": wild})
+        for check in doubtful
+        if trimmed.solution.perfect or check.judge(replace(case, fit=trimmed)).verdict in ("ok", "undetermined")
     }

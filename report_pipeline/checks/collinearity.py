@@ -38,7 +38,8 @@ def _log_volume(columns: Floats) -> float:
 
 def _centred_main_effects(fit: Fit) -> tuple[Floats, list[list[int]]]:
     """A small matrix whose cross-products are the main effects' correlations, and each term's columns in it."""
-    solution, positions, spans = fit.solution, [], []
+    solution, spans = fit.solution, []
+    positions: list[int] = []
     for term in fit.design.terms[: len(fit.design.bases)]:
         basis = term.members[0]
         every_level = isinstance(basis, Categorical) and len(basis.coded) == len(basis.levels)

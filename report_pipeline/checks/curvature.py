@@ -1,5 +1,6 @@
-"""Probes for curvature: spline columns added to the fitted model, without a second factorisation."""
+"""Probes for curvature: columns added to the fitted model, without a second factorisation."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from report_pipeline.model.sample import profile_of
 ONE_BEND = (10, 50, 90)
 SEVERAL_BENDS = (5, 28, 50, 72, 95)
 ROWS_FOR_SEVERAL_BENDS = 30
-WORTH_A_ROBUST_TEST = 0.05
+WORTH_A_ROBUST_TEST = 0.04
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,12 @@ class Bend:
     column: str | None
     """None for curvature along the fitted values."""
     p_value: float
+    """The larger of the classical and the robust one."""
     against_noise: float
     """The curve's typical distance from the model, in residual standard deviations."""
     against_model: float
     """The same distance, as a share of the variation that the model gives to this column."""
     sum_sq: float
-    bends: int
 
 
 def bends_in(fit: Fit, basis: Numeric) -> list[Bend]:
@@ -34,7 +35,8 @@ def bends_in(fit: Fit, basis: Numeric) -> list[Bend]:
     terms = [term for term in fit.design.terms if basis.column in term.columns]
     modelled = float(np.sum((inference.orthonormal(fit.term_directions(terms)) @ fit.solution.coordinates) ** 2))
     more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
-    return _probe(fit, basis.column, z, centiles, modelled, [more_knots] if basis.curved else _layouts(fit))
+    shapes = [_spline(z, centiles, more_knots)] if basis.curved else _shapes(fit, z, centiles)
+    return _probe(fit, basis.column, shapes, modelled)
 
 
 def overall_bends(fit: Fit) -> list[Bend]:
@@ -44,12 +46,11 @@ def overall_bends(fit: Fit) -> list[Bend]:
         return []
     # Rounded, so that rows with equal predictors have equal fitted values.
     z = np.round((solution.fitted - solution.fitted.mean()) / spread, 7)
-    return _probe(fit, None, z, profile_of(z).centiles, spread**2 * solution.rows, _layouts(fit))
+    return _probe(fit, None, _shapes(fit, z, profile_of(z).centiles), spread**2 * solution.rows)
 
 
 def residuals_after_curve(fit: Fit, basis: Numeric) -> Floats:
-    z, centiles = _standardised(fit, basis)
-    added = _added_directions(fit, z, centiles, (1, 12, 31, 50, 69, 88, 99))
+    added = fit.solution.new_directions(_spline(*_standardised(fit, basis), (1, 12, 31, 50, 69, 88, 99)))
     return fit.solution.residuals - added @ (added.T @ fit.solution.residuals)
 
 
@@ -58,26 +59,28 @@ def _standardised(fit: Fit, basis: Numeric) -> tuple[Floats, Floats]:
     return basis.standardised(values), basis.standardised(centiles)
 
 
-def _layouts(fit: Fit) -> list[tuple[int, ...]]:
-    return [ONE_BEND, SEVERAL_BENDS] if fit.solution.df >= ROWS_FOR_SEVERAL_BENDS else [ONE_BEND]
+def _shapes(fit: Fit, z: Floats, centiles: Floats) -> Iterator[Floats]:
+    """One bend; then, given the rows, several, and the powers that bend most in the tails."""
+    yield _spline(z, centiles, ONE_BEND)
+    if fit.solution.df >= ROWS_FOR_SEVERAL_BENDS:
+        yield _spline(z, centiles, SEVERAL_BENDS)
+        centred = (z - z.mean())[:, None]
+        yield (squares := centred * centred)
+        yield squares * centred
 
 
-def _added_directions(fit: Fit, z: Floats, centiles: Floats, layout: tuple[int, ...]) -> Floats:
+def _spline(z: Floats, centiles: Floats, layout: tuple[int, ...]) -> Floats:
     knots = np.unique(centiles[list(layout)])
     if len(knots) < 3:
         knots = np.unique(np.quantile(np.unique(z), np.array(layout) / 100))
-    if len(knots) < 3:
-        return np.empty((len(z), 0))
-    return fit.solution.new_directions(np.array(spline_bends(z, knots)).T)
+    return np.array(spline_bends(z, knots)).T if len(knots) >= 3 else np.zeros((len(z), 1))
 
 
-def _probe(
-    fit: Fit, column: str | None, z: Floats, centiles: Floats, modelled: float, layouts: list[tuple[int, ...]]
-) -> list[Bend]:
+def _probe(fit: Fit, column: str | None, shapes: Iterable[Floats], modelled: float) -> list[Bend]:
     solution = fit.solution
     found = []
-    for layout in layouts:
-        added = _added_directions(fit, z, centiles, layout)
+    for shape in shapes:
+        added = solution.new_directions(shape)
         count = added.shape[1]
         if count == 0 or solution.df - count < 2:
             continue
@@ -88,7 +91,7 @@ def _probe(
             p_value = max(p_value, _robust_p_value(fit, added))
         against_noise = (sum_sq / solution.rows / variance) ** 0.5
         against_model = (sum_sq / max(modelled, 1e-12 * sum_sq, 1e-300)) ** 0.5
-        found.append(Bend(column, p_value, against_noise, against_model, sum_sq, count))
+        found.append(Bend(column, p_value, against_noise, against_model, sum_sq))
     return found
 
 

@@ -1,7 +1,7 @@
 """Does each row bring its own information?
 
 Declared clusters are allowed for, unless there are fewer than 15. Otherwise the measure is the
-correlation between neighbouring residuals, in the declared order or the file's; 0.4 or more warns.
+correlation between neighbouring residuals, in the declared order or the file's; 0.35 or more warns.
 Sorting a file by the outcome, or by a predictor with a curve, makes such a correlation by itself,
 and is discounted. Dependence that is neither declared nor visible in the order cannot be seen.
 """
@@ -18,7 +18,7 @@ from report_pipeline.results.verdicts import Check, Measure
 NAME, NEEDS_RESIDUALS = "independence", True
 
 FEW_CLUSTERS = 15
-STRONG_CORRELATION, NOTABLE_CORRELATION = 0.4, 0.15
+STRONG_CORRELATION, NOTABLE_CORRELATION = 0.35, 0.15
 # In standard errors. An undeclared order is as a rule no order at all, so it needs more.
 DECLARED_EVIDENCE, UNDECLARED_EVIDENCE = 2.3, 3.3
 SORTED_STEPS = 0.9
@@ -92,7 +92,7 @@ def _in_file_order(case: Case) -> Check:
                 correlation = min(correlation, lag_one_correlation(residuals_after_curve(fit, basis)))
     measures: dict[str, Measure] = {"correlation": correlation, "rows": case.rows}
     if correlation < threshold:
-        return _nothing_seen(case, "nothing_seen", measures)
+        return _nothing_seen(case, "nothing_seen" if fit.model.id is None else "ids_unique", measures)
     if correlation >= STRONG_CORRELATION:
         return Check("warning", "serial_in_file", measures)
     return Check("note", "slightly_serial_in_file", measures)

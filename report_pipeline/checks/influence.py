@@ -2,9 +2,9 @@
 
 The one to five rows with the largest Cook's distance are left out, by closed form. *Shift* is the
 largest move of an interpreted estimate, in standard errors of the fit without them. *Isolation* is
-how many times further out they lie than any other row. Heavy tails give a run of ever larger
-residuals, which robust intervals allow for, whereas a mistyped value stands alone; so a warning
-needs both. More than five bad rows can hide one another.
+how many times further out they lie than any other row, in the outcome or the predictors. Heavy
+tails give a run of ever larger residuals, which robust intervals allow for, whereas a mistyped
+value stands alone; so a warning needs both. More than five bad rows can hide one another.
 """
 
 from dataclasses import dataclass
@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from report_pipeline.checks.case import ROWS_TO_SEE, Case
-from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.comparisons import combinations_for, effects
-from report_pipeline.model.fit import Fit, fit_model
+from report_pipeline.model.fit import Fit
+from report_pipeline.model.sandwich import weighted_gram
 from report_pipeline.model.solution import FULL_LEVERAGE, Solution, inverse_root_room
 from report_pipeline.results.verdicts import Check, InfluentialRow, Measure, Refit
 
@@ -25,6 +25,7 @@ MOST_ROWS = 5
 ROWS_PER_SUSPECT = 15
 NOTABLE_SHIFT = 1.0
 SHIFT_TIMES_ISOLATION = 9.0
+MIDDLING_TAIL = 0.33
 WILD_ISOLATION, WILD_INFLATION = 8.0, 1.5
 
 
@@ -124,12 +125,28 @@ def _delete(solution: Solution, directions: Floats, positions: Array) -> _Deleti
     change = rows.T @ misses
     residuals = solution.residuals + solution.q @ change
     residuals[positions] = 0
-    sd = max(np.sqrt(residuals @ residuals / (solution.df - len(positions))), 1e-9 * solution.variance**0.5)
+    sd = max((float(residuals @ residuals) / (solution.df - len(positions))) ** 0.5, 1e-9 * solution.variance**0.5)
+    # The larger of the classical and a robust variance, so that a fan of residuals does not inflate the shift.
     shares = directions @ rows.T
-    shifts = np.abs(directions @ change) / (sd * np.sqrt(1 + np.sum((shares @ inverse) * shares, axis=1)))
-    isolation = np.abs(misses).min() / max(residuals.max(), -residuals.min(), sd)
+    moved = directions + shares @ inverse @ rows
+    robust = np.sum((moved @ weighted_gram(solution.q, residuals)) * moved, axis=1)
+    variances = np.maximum(sd**2 * (1 + np.sum((shares @ inverse) * shares, axis=1)), robust)
+    shifts = np.abs(directions @ change) / np.sqrt(variances)
+
+    reach = solution.leverage + np.sum((solution.q @ (rows.T @ np.linalg.cholesky(inverse))) ** 2, axis=1)
+    reach[positions] = reach[reach >= FULL_LEVERAGE] = 0
+    remoteness = np.sqrt((np.diag(inverse) - 1) / reach.max()) if reach.any() else np.zeros(len(positions))
+    isolation = np.maximum(_apart(np.abs(misses), np.abs(residuals), sd), remoteness).min()
     effect = int(shifts.argmax())
     return _Deletion(positions, effect, float(shifts[effect]), float(isolation), float(solution.variance**0.5 / sd))
+
+
+def _apart(misses: Floats, others: Floats, floor: float) -> Floats:
+    """Times further out than any other residual, discounted where their tail is heavy (by Hill's index)."""
+    count = min(max(len(others) // 8, 4), 20, len(others) - 1)
+    tail = np.maximum(np.partition(others, -count - 1)[-count - 1 :], floor / 100)
+    heaviness = float(np.log(tail[1:] / tail[0]).mean())
+    return (misses / max(tail.max(), floor)) ** np.clip(MIDDLING_TAIL / max(heaviness, 1e-9), 0.5, 1.6)
 
 
 def _measures(case: Case, deletion: _Deletion) -> dict[str, Measure]:
@@ -145,9 +162,6 @@ def _measures(case: Case, deletion: _Deletion) -> dict[str, Measure]:
 
 def _with_both_answers(case: Case, deletion: _Deletion, reason: str) -> Check:
     fit, main = case.fit, case.effects[deletion.effect]
-    try:
-        changed = fit_model(fit.sample.without(deletion.positions), fit.model, fit.design)
-        refit = Refit("without_rows", (main,), effects(changed, [main.comparison]))
-    except ModelError:
-        refit = None
+    changed = fit.without_rows(fit.sample.row_numbers[deletion.positions])
+    refit = Refit("without_rows", (main,), effects(changed, [main.comparison])) if changed else None
     return Check("note" if reason == "nudges_answer" else "warning", reason, _measures(case, deletion), refit)

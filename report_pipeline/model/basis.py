@@ -59,7 +59,8 @@ class Numeric:
             [(powers[j], comb(power, j) * (-self.centre) ** (power - j) / self.scale**power) for j in range(power + 1)]
             for power in range(1, self.degree + 1)
         ]
-        return [*binomials, *([(piece, 1 / self.scale)] for piece in pieces[self.degree :])]
+        bends: list[Expansion] = [[(piece, 1 / self.scale)] for piece in pieces[self.degree :]]
+        return binomials + bends
 
 
 @dataclass(frozen=True)

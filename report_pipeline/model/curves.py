@@ -66,6 +66,9 @@ def _band(fit: Fit, basis: Numeric, at: Setting) -> Band:
         variances = fit.solution.variance * np.sum(directions**2, axis=1)
     else:
         variances = np.sum((directions @ fit.reported.matrix) * directions, axis=1)
-    margin = np.interp(x, x[::EXACT_EVERY], [inference.critical_t for inference in exact]) * np.sqrt(variances)
+    margin = np.interp(x, x[::EXACT_EVERY], [inference.critical_t for inference in exact]) * np.sqrt(
+        np.maximum(variances, 0)
+    )
     middle = directions @ fit.solution.coordinates
-    return Band(x, *(in_outcome_units(fit, values) for values in (middle, middle - margin, middle + margin)), at=at)
+    middle, low, high = in_outcome_units(fit, np.array([middle, middle - margin, middle + margin]))
+    return Band(x, middle, low, high, at)

@@ -1,6 +1,6 @@
 """A fitted model, and the refusals for one that cannot be fitted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,6 +59,14 @@ class Fit:
 
     def joint_test(self, directions: Floats) -> JointTest:
         return inference.joint_test(self.solution, self.reported, inference.orthonormal(directions))
+
+    def without_rows(self, row_numbers: Iterable[int]) -> "Fit | None":
+        """None where the model cannot be fitted without them."""
+        positions = np.flatnonzero(np.isin(self.sample.row_numbers, list(row_numbers)))
+        try:
+            return fit_model(self.sample.without(positions), self.model, self.design)
+        except ModelError:
+            return None
 
     def with_predictors(self, predictors: Sequence[Predictor]) -> "Fit":
         return fit_model(self.sample, self.model.model_copy(update={"predictors": tuple(predictors)}))

@@ -87,4 +87,5 @@ def orthonormal(directions: Floats) -> Floats:
 def _visible(solution: Solution, covariance: Covariance, directions: Floats) -> bool:
     if covariance.blind.size and np.sum((covariance.blind @ directions.T) ** 2) > 1e-8:
         return False
-    return bool(np.sum((directions @ covariance.matrix) * directions) > 1e-20 * solution.variance)
+    rounding = 1e-14 * max(np.trace(covariance.matrix), solution.variance)
+    return bool(np.sum((directions @ covariance.matrix) * directions) > rounding)

@@ -7,7 +7,7 @@ import numpy as np
 from report_pipeline.config.model import Form
 from report_pipeline.errors import ModelError
 from report_pipeline.model.basis import Categorical
-from report_pipeline.model.comparisons import comparisons_for, effects, moderator_settings
+from report_pipeline.model.comparisons import comparisons_for, effects, landmarks, moderator_settings
 from report_pipeline.model.fit import Fit
 from report_pipeline.results.estimates import AdjustedMean, Comparison, Effect, JointTest, Relation
 
@@ -40,7 +40,7 @@ def _relation(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> Relation:
         means=_means(fit, column),
         pairs=effects(fit, pairs, family=len(pairs)) if len(pairs) > 1 else (),
         family=len(pairs),
-        usual_steps=_usual_steps(fit, adjusted[0].comparison),
+        usual_range=_usual_range(fit, adjusted[0].comparison),
     )
 
 
@@ -86,9 +86,8 @@ def _pairs(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> list[Comparis
     return [Comparison(column, "level", *pair, at) for at in settings for pair in combinations(levels, 2)]
 
 
-def _usual_steps(fit: Fit, comparison: Comparison) -> float:
-    if comparison.kind not in ("slope", "doubling"):
-        return 1.0
-    centiles = fit.sample.profile(comparison.predictor).centiles
-    low, high = centiles[[10, 90]] if centiles[10] < centiles[90] else centiles[[0, 100]]
-    return float((high - low) / comparison.step if comparison.step else np.log2(high / low))
+def _usual_range(fit: Fit, first: Comparison) -> Effect | None:
+    if first.kind not in ("slope", "doubling"):
+        return None
+    low, *_, high = landmarks(fit.sample, first.predictor)
+    return effects(fit, [Comparison(first.predictor, "span", low, high, first.at)])[0]

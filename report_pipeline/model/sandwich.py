@@ -53,12 +53,12 @@ class Sandwich:
         if operations > CHEAP_OPERATIONS:
             own = self._by_cluster(squares)
             adjusted = self._by_cluster(squares * self._squared_weights)
-            within, between = 2 * own @ own, 2 * (adjusted * adjusted) @ self._overlap
+            within, between = 2 * float(own @ own), 2 * float((adjusted * adjusted) @ self._overlap)
             slack = between + (within / 2 if count > 1 and self.starts is not None else 0)
             tight = slack < NEGLIGIBLE_IN_INVERSE_DF * count * (count + 1)
             if tight or (count > 1 and len(own) * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
                 # An upper bound on the variance, so the df errs on the safe side.
-                return max(count * (count + 1) / float(within + between), 1.0)
+                return max(count * (count + 1) / (within + between), 1.0)
         shares *= self.weights > 0
         scaled = shares * self.weights
         between = self._all_pairs(scaled) - self._own_pairs(scaled * np.sqrt(self.leverage))
@@ -131,7 +131,7 @@ def _rotate(blocks: Floats, residuals: Floats) -> tuple[Floats, Floats]:
     """Turn clusters of one size into orthogonal rows, no more of them than there are coefficients."""
     _, size, width = blocks.shape
     if size > width:
-        triangle = np.linalg.qr(np.concatenate([blocks, residuals], axis=2), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.concatenate([blocks, residuals], axis=2), mode="r"))
         blocks, residuals = triangle[:, :width, :width], triangle[:, :width, width:]
     turn = np.linalg.eigh(blocks @ blocks.transpose(0, 2, 1)).eigenvectors.transpose(0, 2, 1)
     return turn @ blocks, turn @ residuals

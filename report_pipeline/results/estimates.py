@@ -153,8 +153,8 @@ class Relation:
     """Differences between levels, with Šidák's correction."""
     family: int
     """How many differences that correction allows for."""
-    usual_steps: float
-    """How many of a slope's steps lie between the 10th and 90th centiles."""
+    usual_range: Effect | None
+    """For a slope, the difference between round values near the 10th and 90th centiles."""
 
 
 @dataclass(frozen=True)

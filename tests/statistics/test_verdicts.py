@@ -1,0 +1,169 @@
+"""Each check on data whose fault is known, and a small seeded part of the calibration study."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from benchmarks import scenarios
+from benchmarks.calibration import rates
+from report_pipeline import analyse
+from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.story import tell
+from report_pipeline.render.wording import wording
+
+PREDICTORS = ["a", "b", "c", "group"]
+RUNS = 40
+SAY = wording(HouseStyle())
+
+
+def base(n=300, seed=0):
+    frame = scenarios.clean(np.random.default_rng(seed), n).frame
+    return frame.assign(y=frame.y - frame.y.mean())
+
+
+def judged(frame, **settings):
+    analysis = analyse(frame, **{"outcome": "y", "predictors": PREDICTORS, **settings})
+    for check in tell(analysis._results).checks.values():
+        words = SAY.plain([check.brief, check.detail, *[check.advice] * (check.verdict == "warning")])
+        assert words.endswith(".") and "None" not in words
+    return analysis.to_dict()["checks"]
+
+
+def verdicts(frame, **settings):
+    return {name: check["verdict"] for name, check in judged(frame, **settings).items()}
+
+
+def warnings(frame, **settings):
+    return {name: check["reason"] for name, check in judged(frame, **settings).items() if check["verdict"] == "warning"}
+
+
+def mean_rate(kind, key):
+    small = [item for item in scenarios.SCENARIOS if item.kind == kind and item.sizes[0] <= 100]
+    return [rates(item, RUNS, seed=1)[key] for item in small]
+
+
+def test_harmless_data_rarely_get_a_caution():
+    assert np.mean(mean_rate("harmless", "caution")) <= 0.05
+
+
+def test_harmful_data_get_the_right_warning():
+    found = mean_rate("harmful", "right_warning")
+    assert np.mean(found) >= 0.9 and min(found) >= 0.8
+
+
+def test_intervals_cover_the_truth():
+    assert np.mean(mean_rate("coverage", "reported")) >= 0.92
+
+
+@pytest.mark.parametrize("name", [*scenarios.HARMLESS, *scenarios.HARMFUL])
+def test_units_shifts_and_shuffles_change_no_verdict(name):
+    make = scenarios.HARMLESS.get(name) or scenarios.HARMFUL[name][0]
+    for seed in range(4):
+        trial = make(np.random.default_rng(seed), 120)
+        frame = trial.frame
+        moved = frame.assign(y=frame.y * 1e-3 + 50, a=frame.a * 1e9 + 1.7e12, c=-frame.c / 7)
+        assert verdicts(moved.sample(frac=1, random_state=seed), **trial.model) == verdicts(frame, **trial.model)
+
+
+@pytest.mark.parametrize("shape", [np.square, lambda x: 2 * np.sin(3 * x), lambda x: 3 * np.abs(x)])
+def test_following_the_advice_for_a_curve_clears_the_warning(shape):
+    frame = base().assign(y=lambda table: table.y + shape(table.b))
+    check = judged(frame)["linearity"]
+    assert check["verdict"] == "warning" and check["refit"]["change"] == "curve"
+    assert warnings(frame, predictors=["a", yaml.safe_load(check["measures"]["entry"]), "c", "group"]) == {}
+
+
+def test_slight_curvature_in_a_large_sample_is_a_note():
+    assert verdicts(base(40_000).assign(y=lambda table: table.y + 0.04 * table.a**2))["linearity"] == "note"
+
+
+def test_a_curved_adjuster_warns_only_where_it_moves_the_exposure():
+    frame = base(4000).assign(y=lambda table: table.y + table.b**2)
+    assert verdicts(frame, exposure="a")["linearity"] == "note"
+    confounded = frame.assign(a=frame.a + 0.5 * frame.b**2)
+    assert warnings(confounded, exposure="a") == {"linearity": "adjuster_moves_answer"}
+
+
+def test_a_multiplicative_outcome_is_sent_to_the_log_scale():
+    frame = base(1000).assign(y=lambda table: np.exp(0.3 * (table.a + table.b + table.c) + 0.05 * table.y))
+    assert warnings(frame)["linearity"] == "multiplies"
+
+
+def test_a_missing_interaction_is_named():
+    check = judged(base(1000).assign(y=lambda table: table.y + table.a + table.b + table.a * table.b))["linearity"]
+    assert sorted(yaml.safe_load(check["measures"]["entry"])["interaction"]) == ["a", "b"]
+
+
+def test_unequal_variance_warns_only_under_classical_errors():
+    frame = scenarios.bow_tie(np.random.default_rng(0), 500).frame
+    assert verdicts(frame)["equal_variance"] == "note"
+    assert warnings(frame, standard_errors="classical") == {"equal_variance": "classical_too_narrow"}
+
+
+def test_clusters():
+    many, few = (scenarios.clustered(np.random.default_rng(0), count).frame for count in (60, 10))
+    assert verdicts(many, id="centre")["independence"] == "note"
+    assert warnings(many)["independence"] == "serial_in_file"
+    assert warnings(many, cluster="centre", standard_errors="hc3")["independence"] == "clusters_ignored"
+    assert warnings(few, cluster="centre")["independence"] == "few_clusters"
+    crossing = many.assign(person=np.arange(len(many)) % 200)
+    assert warnings(crossing, cluster="centre", id="person")["independence"] == "ids_cross_clusters"
+
+
+def test_ids_that_never_repeat_make_no_clusters():
+    assert judged(base().assign(person=range(300)), id="person")["independence"]["reason"] == "ids_unique"
+
+
+def test_serial_correlation():
+    frame = scenarios.serial((0.25,))(np.random.default_rng(0), 2000).frame
+    assert verdicts(frame, order_by="day")["independence"] == "note"
+    assert verdicts(frame.sort_values("day"))["independence"] == "note"
+    trending = frame.assign(a=frame.day / 500)
+    assert warnings(trending, order_by="day", standard_errors="classical")["independence"] == "order_ignored"
+
+
+def test_a_one_row_level_of_an_adjuster_is_a_note():
+    assert verdicts(base().assign(group=lambda table: ["E", *table.group[1:]]), exposure="a")["sample_size"] == "note"
+
+
+def test_a_file_sorted_by_a_curved_predictor_is_not_serial():
+    assert list(warnings(base().assign(y=lambda table: table.y + 2 * table.b**2).sort_values("b"))) == ["linearity"]
+
+
+def test_a_typing_error_is_named_with_both_answers_and_is_not_taken_for_a_curve():
+    frame = base()
+    typed = frame.copy()
+    typed.loc[41, "a"] = 30
+    checks = judged(typed)
+    assert list(warnings(typed)) == ["influence"] and checks["influence"]["measures"]["row_numbers"] == [42]
+    without = analyse(frame.drop(41), outcome="y", predictors=PREDICTORS).to_dict()["coefficients"][1]
+    assert checks["influence"]["refit"]["changed"][0]["estimate"] == pytest.approx(without["estimate"])
+
+
+def test_overlap_among_adjusters_or_powers_is_no_fault():
+    frame = base().assign(twin=lambda table: table.b + table.y.sample(frac=1, random_state=0).to_numpy() / 50)
+    assert verdicts(frame, predictors=["a", "b", "twin"], exposure="a")["collinearity"] == "note"
+    shifted = frame.assign(a=frame.a + 100)
+    entries = [{"column": "a", "degree": 3}, "group", {"interaction": ["a", "group"]}]
+    assert verdicts(shifted, predictors=entries)["collinearity"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda y: (y > 0) * 1.0, "two_values"),
+        (lambda y: (y - 0.5).clip(lower=0), "mostly_zeros"),
+        (lambda y: y.clip(lower=-0.7), "piled_at_lowest"),
+        (lambda y: y.clip(upper=0.7), "piled_at_highest"),
+    ],
+)
+def test_an_unsuited_outcome_is_named(change, reason):
+    assert warnings(base().assign(y=lambda table: change(table.y)))["normality"] == reason
+
+
+def test_missing_rows_warn_when_they_are_many_and_differ():
+    frame = base(1000)
+    by_chance = frame.assign(c=frame.c.mask(pd.Series(np.arange(1000) % 5 == 0)))
+    assert verdicts(by_chance)["missing_data"] == "note"
+    assert warnings(frame.assign(c=frame.c.mask(frame.y > 1)))["missing_data"] == "many_differ"
