@@ -1,5 +1,6 @@
 """What each relation means, in sentences that put size and interval first."""
 
+from math import log2
 from typing import Literal
 
 from report_pipeline.narrative import scale
@@ -10,6 +11,7 @@ from report_pipeline.results.report import Results
 Conclusion = Literal["clear", "unclear", "negligible", "none"]
 
 MOST_SENTENCES = 4
+STEPS_WORTH_ADDING = 10
 
 
 def is_evident(test: JointTest, results: Results) -> bool:
@@ -44,12 +46,12 @@ def estimate_phrase(results: Results, shown: Interval) -> Finding:
     return finding("estimate", difference=signed(shown, shown.estimate), interval=interval)
 
 
-def effect_sentences(results: Results, effect: Effect, steps: float = 1.0, family: int = 1) -> list[Finding]:
+def effect_sentences(results: Results, effect: Effect, steps: float = 1.0) -> list[Finding]:
     comparison, shown, meaningful = effect.comparison, scale.difference(results, effect), scale.meaningful(results)
     verdict = conclusion(shown, meaningful, steps)
     values = scale.slots(results, comparison) | {
         "difference": signed(shown, shown.estimate),
-        "interval": interval_phrase(shown, results.model.confidence, family),
+        "interval": interval_phrase(shown, results.model.confidence),
         "low": signed(shown, shown.low),
         "high": signed(shown, shown.high),
         "confidence": results.model.confidence,
@@ -83,17 +85,45 @@ def relation_sentences(results: Results, relation: Relation) -> list[Finding]:
     values = {"predictor": predictor, "outcome": results.outcome, "count": len(relation.effects)}
     many_levels = len(predictor.levels) > 2
     if many_levels and len(relation.effects) > 2:
-        return [*_group_verdict(results, relation), *_widest_gap(results, relation), *_moderation(results, relation)]
-    sentences = _group_verdict(results, relation) if many_levels else []
+        return [*_group_verdict(results, relation), *_clearest_gap(results, relation), *_moderation(results, relation)]
+    shown = list(relation.effects)
+    sentences = []
+    if many_levels:
+        shown.sort(key=lambda effect: not effect.reported.excludes_zero)
+        # The joint test is worth a sentence only where it and the single comparisons disagree.
+        if shown[0].reported.excludes_zero != is_evident(relation.overall, results):
+            sentences += _group_verdict(results, relation)
     if relation.effects[0].comparison.kind == "span":
         sentences.append(Finding("relation.curved", values))
-    shown = list(relation.effects)
     if len(shown) > MOST_SENTENCES:
         shown = [min(shown, key=lambda effect: effect.estimate), max(shown, key=lambda effect: effect.estimate)]
         sentences.append(Finding("relation.extremes", values))
     for effect in shown:
-        sentences += effect_sentences(results, effect, relation.usual_steps)
-    return sentences + _moderation(results, relation)
+        sentences += effect_sentences(results, effect, _usual_steps(relation))
+    return sentences + _across_usual_range(results, relation) + _moderation(results, relation)
+
+
+def _usual_steps(relation: Relation) -> float:
+    if relation.usual_range is None:
+        return 1.0
+    step, span = relation.effects[0].comparison.step, relation.usual_range.comparison
+    return (float(span.end) - float(span.start)) / step if step else log2(float(span.end) / float(span.start))
+
+
+def _across_usual_range(results: Results, relation: Relation) -> list[Finding]:
+    """A small step hides how much a predictor matters; but a doubtful slope is not worth multiplying up."""
+    span, doubtful = relation.usual_range, results.verdict == "caution"
+    if span is None or relation.moderators or doubtful or _usual_steps(relation) < STEPS_WORTH_ADDING:
+        return []
+    shown = scale.difference(results, span)
+    if conclusion(shown, scale.meaningful(results)) != "clear":
+        return []
+    return [
+        Finding(
+            "relation.usual_range",
+            scale.slots(results, span.comparison) | {"difference": signed(shown, shown.estimate)},
+        )
+    ]
 
 
 def _group_verdict(results: Results, relation: Relation) -> list[Finding]:
@@ -107,20 +137,20 @@ def _group_verdict(results: Results, relation: Relation) -> list[Finding]:
     ]
 
 
-def _widest_gap(results: Results, relation: Relation) -> list[Finding]:
+def _clearest_gap(results: Results, relation: Relation) -> list[Finding]:
     """Picked after seeing the data, so its interval allows for every comparison it was picked from."""
-    widest = max(relation.pairs, key=lambda pair: abs(pair.estimate))
-    shown = scale.difference(results, widest)
-    values = scale.slots(results, widest.comparison) | {
+    clearest = max(relation.pairs, key=lambda pair: abs(pair.reported.t or pair.estimate))
+    shown = scale.difference(results, clearest)
+    values = scale.slots(results, clearest.comparison) | {
         "difference": signed(shown, shown.estimate),
         "interval": interval_phrase(shown, results.model.confidence, relation.family),
     }
-    against_reference = all(pair.comparison.start == widest.comparison.start for pair in relation.pairs)
-    sentence = Finding("relation.widest_from_reference" if against_reference else "relation.widest", values)
-    if widest.comparison.at:
-        sentence = finding(
-            "relation.widest_within", sentence=sentence, setting=scale.setting(results, widest.comparison.at)
-        )
+    against_reference = all(pair.comparison.start == clearest.comparison.start for pair in relation.pairs)
+    key = "clearest" if clearest.reported.excludes_zero else "none_clear"
+    sentence = Finding(f"relation.{key}_from_reference" if against_reference else f"relation.{key}", values)
+    if clearest.comparison.at and key == "clearest":
+        at = scale.setting(results, clearest.comparison.at)
+        sentence = finding("relation.clearest_within", sentence=sentence, setting=at)
     meaningful = scale.meaningful(results)
     if all(conclusion(scale.difference(results, pair), meaningful) == "negligible" for pair in relation.pairs):
         return [sentence, finding("importance.all_negligible", meaningful=_meaningful_phrase(results))]

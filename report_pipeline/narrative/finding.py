@@ -47,7 +47,7 @@ class Interval:
     def precision(self) -> float | None:
         """From the nearer limit, as an interval that has been exponentiated is lopsided."""
         margin = min(self.high - self.estimate, self.estimate - self.low)
-        return min(margin, max(abs(self.estimate), margin / 10)) or None
+        return min(margin, 0.15 * max(-self.low, self.high)) or None
 
     def amount(self, value: float, with_unit: bool = True) -> Amount:
         return Amount(value, self.precision, self.unit if with_unit or self.unit == "%" else "")

@@ -10,8 +10,8 @@ from report_pipeline.results.verdicts import Check, Refit, TestResult, Verdict
 
 # A fault earlier in this list can cause the later ones, so it is the one to fix first.
 BY_PRECEDENCE = (
-    "influence",
     "linearity",
+    "influence",
     "independence",
     "sample_size",
     "collinearity",
@@ -53,7 +53,7 @@ def warnings_worst_first(results: Results) -> list[str]:
 
 
 def _story(results: Results, name: str, check: Check) -> CheckStory:
-    values = {"outcome": results.outcome, **check.measures}
+    values: dict[str, object] = {"outcome": results.outcome, **check.measures}
     if isinstance(numbers := check.measures.get("row_numbers"), tuple):
         values["named_rows"] = finding(
             "rows.one" if len(numbers) == 1 else "rows.many", numbers=tuple(map(str, numbers))

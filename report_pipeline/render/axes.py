@@ -103,7 +103,7 @@ def panel(width: float, height: float, x: Axis, y: Axis, headroom: float = 0.0) 
     bottom = 15 + len(x_title) * LINE_HEIGHT
     y_limits = padded(y.low, y.high)
     made = Panel(
-        canvas, Scale(*padded(x.low, x.high), left, width - 5), Scale(*y_limits, bottom, height - 5 - headroom)
+        canvas, Scale(*padded(x.low, x.high), left, width - 9), Scale(*y_limits, bottom, height - 5 - headroom)
     )
     levels = made.y([value for value, _ in marks])
     canvas.line(np.tile([left, made.x.end, np.nan], len(marks)), np.repeat(levels, 3), GRID, 0.5)

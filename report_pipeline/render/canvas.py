@@ -6,11 +6,14 @@ Text is always drawn literally, so a `$` in a label starts no mathematics.
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
@@ -107,6 +110,18 @@ class Canvas:
         return pen
 
 
+@contextmanager
+def _text_settings() -> Iterator[None]:
+    """Hinting would thin a minus sign until a browser loses it. Missing glyphs are reported once, elsewhere."""
+    before = rcParams["text.hinting"]
+    rcParams["text.hinting"] = "no_hinting"
+    try:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            yield
+    finally:
+        rcParams["text.hinting"] = before
+
+
 @cache
 def _ruler() -> RendererAgg:
     return RendererAgg(1, 1, DPI)
@@ -114,8 +129,7 @@ def _ruler() -> RendererAgg:
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float = TEXT_SIZE) -> float:
-    # Missing glyphs are reported once for the whole report.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
+    with _text_settings():
         return _ruler().get_text_width_height_descent(printable(text), figure_font(size), False)[0] / PIXELS
 
 
@@ -126,7 +140,7 @@ def _lettering(text: str, size: float, colour: str) -> Any:
     renderer = RendererAgg(int(text_width(text, size) * PIXELS) + 5, height, DPI)
     pen = renderer.new_gc()
     pen.set_foreground(colour)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
+    with _text_settings():
         renderer.draw_text(pen, 1, round(0.72 * height), printable(text), figure_font(size), 0)
     return np.asarray(renderer.buffer_rgba())[::-1].copy()
 

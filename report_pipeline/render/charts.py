@@ -12,6 +12,7 @@ from report_pipeline.results.plots import Array, Band, Boxes, Cloud
 SMALL = (166.0, 112.0)
 TREND = "#b84a00"
 MOST_NAMED_BOXES = 8
+LEGEND_INDENT = 40.0
 # After the accent, Okabe and Ito's colours. Each also has its own dashes, for a grey printer.
 GROUP_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#1c2530", "#e69f00")
 GROUP_DASHES = ((), (5, 2), (1.5, 1.5), (6, 1.5, 1.5, 1.5), (3, 3), (9, 2))
@@ -86,7 +87,7 @@ def quantiles(cloud: Cloud, band: Band, x_title: str, y_title: str, accent: str)
 
 def _band(made: Panel, band: Band, colour: str, dashes: tuple[float, ...], width: float) -> None:
     outline = made.x(np.concatenate([band.x, band.x[::-1]])), made.y(np.concatenate([band.low, band.high[::-1]]))
-    made.canvas.area(*np.clip(outline, -1e4, 1e4), colour, 0.2)
+    made.canvas.area(outline[0], np.clip(outline[1], -1e4, 1e4), colour, 0.2)
     made.canvas.line(made.x(band.x), made.y(band.middle), colour, width, dashes)
 
 
@@ -106,18 +107,32 @@ def fitted_curves(
         max(min(values.min(), limits.min()), values.min() - reach),
         min(max(values.max(), limits.max()), values.max() + reach),
     )
-    columns = max(min(int(size[0] / 130), len(legend)), 1)
-    legend_rows = -(-len(legend) // columns)
-    made = panel(*size, axes[0], replace(axes[1], low=low, high=high), headroom=legend_rows * LINE_HEIGHT)
+    entries, legend_height = _legend_layout(legend, size[0])
+    height = size[1] + max(legend_height - 2 * LINE_HEIGHT, 0)
+    made = panel(size[0], height, axes[0], replace(axes[1], low=low, high=high), headroom=legend_height)
     if cloud:
         _cloud(made, cloud, QUIET, strength=0.75)
     styles = list(zip((accent, *GROUP_COLOURS), GROUP_DASHES, strict=True))
     for band, (colour, dashes) in zip(bands, styles, strict=False):
         _band(made, band, colour, dashes, 1.6)
     made.canvas.clip_to(None)
-    room = (made.x.end - made.x.start) / columns
-    for number, (name, (colour, dashes)) in enumerate(zip(legend, styles, strict=False)):
-        left, level = made.x.start + number % columns * room, size[1] - 6 - number // columns * LINE_HEIGHT
+    for (left, depth, lines), (colour, dashes) in zip(entries, styles, strict=False):
+        level = made.canvas.height - 6 - depth
         made.canvas.line([left, left + 18], [level] * 2, colour, 1.6, dashes)
-        made.canvas.text(left + 22, level, wrapped(name, room - 28, 1)[0])
+        for number, line in enumerate(lines):
+            made.canvas.text(left + 22, level - number * LINE_HEIGHT, line)
     return made.canvas.picture()
+
+
+def _legend_layout(names: Sequence[str], width: float) -> tuple[list[tuple[float, float, list[str]]], float]:
+    """Entries flow like words. Each gets its left edge, its depth and its lines; then the height of them all."""
+    entries: list[tuple[float, float, list[str]]] = []
+    left, depth, height = LEGEND_INDENT, 0.0, 0.0
+    for name in names:
+        lines = wrapped(name, width - LEGEND_INDENT - 30, 4)
+        taken = 34 + max(map(text_width, lines))
+        if entries and left + taken > width:
+            left, depth = LEGEND_INDENT, height
+        entries.append((left, depth, lines))
+        left, height = left + taken, max(height, depth + len(lines) * LINE_HEIGHT)
+    return entries, height

@@ -1,7 +1,6 @@
 """The report's figures, drawn when a template asks for them, with their titles and alt text."""
 
 from dataclasses import dataclass, field
-from itertools import accumulate
 
 from report_pipeline.dataset import Variable
 from report_pipeline.narrative import scale
@@ -9,13 +8,13 @@ from report_pipeline.narrative.story import EffectLine, Story
 from report_pipeline.render import charts
 from report_pipeline.render.axes import Axis
 from report_pipeline.render.canvas import Picture
-from report_pipeline.render.forest import ForestRow, forest, row_height
+from report_pipeline.render.forest import ForestRow, forest
 from report_pipeline.render.wording import Wording, interval_text, titled
 from report_pipeline.results.plots import Boxes, Cloud, Curve, ResidualPlots
 from report_pipeline.results.report import Results
 
-WIDE, HALF, NARROW = 500.0, 249.0, 250.0
-SUMMARY_HEIGHT, SUMMARY_FOREST_HEIGHT = 165.0, 135.0
+WIDE, NARROW = 500.0, 250.0
+CURVE_HEIGHT = 165.0
 
 
 @dataclass(frozen=True)
@@ -37,21 +36,19 @@ class Figures:
     for_phones: bool
     pictures: dict[str, bytes] = field(default_factory=dict)
 
-    def summary_lines(self) -> list[EffectLine]:
-        """The lines that page one has room for, in the model's order."""
-        ranked = self.story.lines_by_rank
-        heights = accumulate(row_height(self.say.plain(line.label), WIDE) for line in ranked)
-        fitting = {id(line) for line, height in zip(ranked, heights, strict=True) if height <= SUMMARY_FOREST_HEIGHT}
-        return [line for line in self.story.lines if id(line) in fitting]
+    @property
+    def _widths(self) -> tuple[float, ...]:
+        return (WIDE, NARROW) if self.for_phones else (WIDE,)
 
     def forest(self, lines: list[EffectLine]) -> Figure:
         rows = [ForestRow(self.say.plain(line.label), line.adjusted, interval_text(line.adjusted)) for line in lines]
         title = self.say.plain("axis.difference", outcome=self.results.outcome, unit=lines[0].adjusted.unit)
-        widths = (WIDE, NARROW) if self.for_phones else (WIDE,)
         alt = self.say.plain("alt.forest", title=title, lines="; ".join(f"{row.label}: {row.text}" for row in rows))
-        return self._keep(alt, *(forest(rows, title, self.story.meaningful, width, self.accent) for width in widths))
+        return self._keep(
+            alt, *(forest(rows, title, self.story.meaningful, width, self.accent) for width in self._widths)
+        )
 
-    def curve(self, curve: Curve, wide: bool = False) -> Figure:
+    def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> Figure:
         predictor, outcome = self.results.variables[curve.predictor], self.results.outcome
         low, high = min(band.x[0] for band in curve.bands), max(band.x[-1] for band in curve.bands)
         axes = Axis(low, high, titled(predictor), predictor.date_origin), Axis(0, 1, titled(outcome))
@@ -60,10 +57,9 @@ class Figures:
             for band in curve.bands
             if band.at
         ]
-        widths = ((WIDE, NARROW) if self.for_phones else (WIDE,)) if wide else (HALF,)
         pictures = (
-            charts.fitted_curves(curve.bands, curve.cloud, legend, axes, (width, SUMMARY_HEIGHT), self.accent)
-            for width in widths
+            charts.fitted_curves(curve.bands, curve.cloud, legend, axes, (width, height), self.accent)
+            for width in self._widths
         )
         return self._keep(self.say.plain("alt.curve", outcome=outcome, predictor=predictor), *pictures)
 

@@ -11,6 +11,7 @@ from report_pipeline.render.canvas import GRID, QUIET, Canvas, Picture, text_wid
 
 LABEL_SIZE = 8.5
 LABEL_LINE = 9.5
+MOST_LABEL_LINES = 9
 STACKED_BELOW = 300
 
 
@@ -22,11 +23,11 @@ class ForestRow:
 
 
 def label_lines(label: str, width: float) -> list[str]:
-    return wrapped(label, width - 4 if width < STACKED_BELOW else 0.42 * width, 2, LABEL_SIZE)
+    return wrapped(label, width - 4 if width < STACKED_BELOW else 0.42 * width, MOST_LABEL_LINES, LABEL_SIZE)
 
 
 def row_height(label: str, width: float) -> float:
-    return len(label_lines(label, width)) * LABEL_LINE + (15 if width < STACKED_BELOW else 3.5)
+    return len(label_lines(label, width)) * LABEL_LINE + (15 if width < STACKED_BELOW else 4.5)
 
 
 def forest(rows: Sequence[ForestRow], title: str, meaningful: float | None, width: float, accent: str) -> Picture:
@@ -55,7 +56,7 @@ def forest(rows: Sequence[ForestRow], title: str, meaningful: float | None, widt
             canvas.area(x([-meaningful, meaningful, meaningful, -meaningful]), np.repeat(lane, 2), GRID)
         canvas.line(x([0, 0]), lane, QUIET, 0.7)
         for number, line in enumerate(lines):
-            canvas.text(1, top - 1.75 - (number + 0.5) * LABEL_LINE, line, size=LABEL_SIZE)
+            canvas.text(1, top - 2.25 - (number + 0.5) * LABEL_LINE, line, size=LABEL_SIZE)
         canvas.line(x([row.interval.low, row.interval.high]), [level] * 2, accent, 1.4)
         canvas.dots(x([row.interval.estimate]), [level], accent, 2.4)
         canvas.text(width - 1, level, text, "right", size=LABEL_SIZE)

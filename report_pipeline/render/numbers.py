@@ -7,6 +7,7 @@ NO_BREAK = "\u00a0"
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Outside these powers of ten, a number is written with an exponent.
 SMALLEST_PLAIN, LARGEST_PLAIN = -4, 8
+MOST_PLAIN_ZEROS = 6
 MOST_DIGITS = 15
 
 
@@ -26,7 +27,7 @@ def rounded(value: float | None, place: int, trim: bool = False) -> str:
         return "0"
     size = magnitude(value)
     place = max(place if round(value, -place) else size, size - MOST_DIGITS + 1)
-    if SMALLEST_PLAIN <= size <= LARGEST_PLAIN:
+    if SMALLEST_PLAIN <= size <= LARGEST_PLAIN and place <= MOST_PLAIN_ZEROS:
         digits, exponent = f"{round(value, -place):,.{max(-place, 0)}f}", ""
     else:
         digits, power = f"{value:.{max(size - place, 0)}e}".split("e")
@@ -62,7 +63,7 @@ def figure(value: float | None, error: float | None = None) -> str:
     if not value or not isfinite(value):
         return rounded(value, 0)
     size = magnitude(value)
-    place = size - 3 if size < -1 else -4 if size < 4 else size - 6 if size <= LARGEST_PLAIN else size - 4
+    place = size - 3 if size < -1 else -4 if size < 6 else 0 if size <= LARGEST_PLAIN else size - 4
     return rounded(value, min(place, magnitude(error) - 1) if error else place)
 
 
@@ -70,7 +71,7 @@ def decimals(value: float | None, places: int = 2) -> str:
     """For statistics without a unit, such as t and r."""
     if value and isfinite(value) and abs(value) < 10 ** (SMALLEST_PLAIN - 4):
         return "≈" + NO_BREAK + "0"
-    return significant(value, 4) if value and abs(value) >= 1000 else rounded(value, -places)
+    return significant(value, 4) if value and abs(value) >= 1e8 else rounded(value, -places)
 
 
 def below_one(value: float | None, places: int = 4) -> str:
@@ -87,7 +88,9 @@ def p_value(value: float | None) -> str:
         return f"<{NO_BREAK}0.001"
     if value > 0.99:
         return f">{NO_BREAK}0.99"
-    # A third or fourth decimal keeps 0.0496 from reading as 0.05.
+    # Just under 0.05 must not read as 0.05.
+    if 0.04995 <= value < 0.05:
+        return f"<{NO_BREAK}0.05"
     return f"{value:.2f}" if value >= 0.105 else f"{value:.4f}" if f"{value:.3f}" == "0.050" else f"{value:.3f}"
 
 

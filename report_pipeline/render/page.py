@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
-from math import ceil
 
 from markupsafe import Markup
 
@@ -15,17 +13,14 @@ from report_pipeline.narrative.story import Story
 from report_pipeline.render.environment import data_uri, fill, logo_png
 from report_pipeline.render.figures import Figures
 from report_pipeline.render.fonts import printable
-from report_pipeline.render.wording import Wording, interval_text, long_date, reading, titled, wording
+from report_pipeline.render.page_one import room_on_page_one
+from report_pipeline.render.wording import interval_text, long_date, reading, titled, wording
 from report_pipeline.results.report import Results
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 LOGO_URL = "figure:logo"
 # Users' text cannot forge this, since its quotes are escaped.
 PICTURE_REFERENCE = re.compile(r'(src|srcset)="(figure:\w+)"')
-
-# Page one's room for sentences, in lines of body text, once the picture and the card have theirs.
-LINES_ON_PAGE_ONE = {"A4": 24.0, "Letter": 20.5}
-CHARACTERS_A_LINE, TITLE_CHARACTERS_A_LINE, CARD_CHARACTERS_A_LINE = 112, 54, 82
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,7 @@ def content(results: Results, story: Story, changes: list[Finding], style: House
         changes=changes,
         figures=figures,
         logo=LOGO_URL if style.logo else None,
-        room=_room_on_page_one(story, changes, say, style) if "summary" in style.config.sections else Room(0, False),
+        room=room_on_page_one(results, story, changes, say, style.config),
         say=say,
         term=lambda parts: say(scale.term(results, parts)),
         label=lambda comparison: say(scale.label(results, comparison)),
@@ -87,31 +82,3 @@ def self_contained_html(made: Content, style: HouseStyle) -> bytes:
         return f'{match[1]}="{data_uri(made.pictures[match[2]], kind)}"'
 
     return PICTURE_REFERENCE.sub(embedded, page(made, style, stylesheet(style, "screen"))).encode()
-
-
-@dataclass(frozen=True)
-class Room:
-    answers: int
-    """How many predictors' paragraphs page one can hold; the rest go to the results."""
-    both_answers: bool
-    """Whether the worst warning can show its refit there too."""
-
-
-def _room_on_page_one(story: Story, changes: list[Finding], say: Wording, style: HouseStyle) -> Room:
-    def lines(said: Finding | list[Finding], width: int = CHARACTERS_A_LINE) -> int:
-        return ceil(len(say.plain(said)) / width)
-
-    worst = story.warnings[0] if story.warnings else None
-    banner = [worst.detail, worst.advice] if worst else [story.trust]
-    room = LINES_ON_PAGE_ONE[style.config.paper] - (
-        1.7 * lines(story.title, TITLE_CHARACTERS_A_LINE)
-        + 1.1 * lines(story.question, 100)
-        + sum(lines(sentence, 105) for sentence in banner)
-        + 0.85 * (lines(story.context, 125) + lines(changes, 125))
-        + 0.85 * sum(lines(check.brief, CARD_CHARACTERS_A_LINE) - 1 for check in story.checks.values())
-    )
-    needs = list(accumulate(lines(answer) + 0.3 for answer in story.answers))
-    refit = lines([worst.detail, *worst.answers_in_prose], 105) - lines(worst.detail, 105) if worst else 0
-    both_answers = needs[0] + refit <= room
-    room -= refit * both_answers
-    return Room(max(sum(need <= room - (need < needs[-1]) for need in needs), 1), both_answers)

@@ -71,7 +71,12 @@ def _summary(results: Results, story: Story, say: Wording) -> Summary:
         warnings=tuple(say.plain(warning.brief) for warning in story.warnings),
         answer=say.plain(story.answers[0]),
         headline=Headline(
-            label, shown.unit, shown.estimate, shown.low, shown.high, interval_text(shown, with_unit=True)
+            label,
+            shown.unit,
+            shown.estimate,
+            shown.low,
+            shown.high,
+            interval_text(shown, with_unit=True, confidence=results.model.confidence),
         ),
     )
 

@@ -8,7 +8,7 @@ from math import isfinite
 from typing import Any
 
 from report_pipeline.dataset import Variable
-from report_pipeline.results.estimates import Effect, Part, Relation, term_name
+from report_pipeline.results.estimates import Effect, Part, term_name
 from report_pipeline.results.report import Results
 
 FORMAT_VERSION = 1
@@ -84,6 +84,4 @@ def _record(record: Any) -> dict[str, Any]:
         content = {**vars(content.pop("comparison")), **content}
     if "at" in content:
         content["at"] = dict(content["at"])
-    if isinstance(record, Relation):
-        del content["usual_steps"]
     return content

@@ -49,9 +49,9 @@ def _csv(rows: list[Row]) -> bytes:
     flat = [dict(_cells(row, "")) for row in rows]
     names = list(dict.fromkeys(name for row in flat for name in row))
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [[_inert(cell) for cell in line] for line in [names, *([row.get(name) for name in names] for row in flat)]]
-    )
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, names))
+    writer.writerows([_inert(row.get(name)) for name in names] for row in flat)
     # The byte order mark makes Excel read UTF-8.
     return text.getvalue().encode("utf-8-sig")
 

@@ -114,13 +114,14 @@ def long_date(day: date | str) -> str:
     return f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}"
 
 
-def interval_text(shown: Interval, with_unit: bool = False) -> str:
+def interval_text(shown: Interval, with_unit: bool = False, confidence: float | None = None) -> str:
     """For tables and plots: 4.9 (4.5 to 5.3)."""
     estimate, low, high = (
         _text(shown.amount(value, with_unit and position == 0), "")
         for position, value in enumerate((shown.estimate, shown.low, shown.high))
     )
-    return estimate if shown.low == shown.high else f"{estimate} ({low} to {high})"
+    level = f"{NUMBER_FORMATS['level'](confidence)} CI " if confidence else ""
+    return estimate if shown.low == shown.high else f"{estimate} ({level}{low} to {high})"
 
 
 def _mid_sentence(variable: Variable) -> str:

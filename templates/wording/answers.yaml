@@ -2,7 +2,7 @@
 title:
   given: "{title}"
   one: "{outcome:label} and {predictors}"
-  many: "{outcome:label} and {count} predictors"
+  many: "Analysis of {outcome}"
 question:
   plain: "How does {outcome} vary with {predictors}?"
   adjusted: "How does {outcome} vary with {predictors}, allowing for {adjusters}?"
@@ -79,10 +79,12 @@ relation:
   levels:
     differ: "Average {outcome} differed across the {count} levels of {predictor}."
     unclear: "Taking its {count} levels together, the data do not show whether {outcome} varies with {predictor}."
-  widest: "The widest gap by {predictor} was for {end}, at <strong>{difference}</strong> than {start} ({interval})."
-  widest_from_reference: >-
-    The widest gap from {start} by {predictor} was for {end}, at <strong>{difference}</strong> ({interval}).
-  widest_within: "{sentence} That gap is where {setting}."
+  clearest: "The clearest gap: {end} was <strong>{difference}</strong> than {start} ({interval})."
+  clearest_from_reference: "The clearest gap from {start}: {end} was <strong>{difference}</strong> ({interval})."
+  clearest_within: "{sentence} That gap is where {setting}."
+  none_clear: "No one pair of levels stands out, after allowing for the number of comparisons."
+  none_clear_from_reference: "No one level stands out from {start}, after allowing for the number of comparisons."
+  usual_range: "Between {start:bare} and {end}, which spans most of the rows, that comes to {difference}."
   moderation:
     evident: "This association differed by {moderators} ({p_value:p})."
     unclear: "The data do not show whether this association differs by {moderators} ({p_value:p})."

@@ -4,6 +4,9 @@ checks:
     brief: "The fit is perfect, so there is no scatter to check."
     detail: "The model passes through every row, so there are no residuals to examine."
   linearity:
+    only_with_wild_rows:
+      brief: "No clear curve, apart from the pull of {named_rows}."
+      detail: "The data seem to bend, but without {named_rows} they show no clear curve."
     nothing_to_bend:
       brief: "No sign that the model has the wrong shape."
       detail: "The predictors are categories or have two values, so there is no line that could bend."
@@ -14,7 +17,7 @@ checks:
       brief: "No sign that the model has the wrong shape."
       detail: "Letting the model bend does not clearly improve its fit."
     slight:
-      brief: "The data bend slightly, too little to change the conclusions."
+      brief: "The data bend a little, not enough to change the conclusions."
       detail: >-
         The data depart from the model's shape ({p_value:p}), but only slightly beside the scatter or beside the trend
         itself. A curve would take up {share_of_unexplained:percent} of the unexplained variation.
@@ -93,12 +96,19 @@ checks:
     few_rows:
       brief: "Too few rows to tell whether they are independent."
       detail: "With {rows} rows, a pattern in their order would as a rule go unseen."
+    only_with_wild_rows:
+      brief: "No clear pattern in the order of rows, apart from {named_rows}."
+      detail: "Neighbouring rows seem alike, but without {named_rows} they show no clear pattern."
     nothing_seen:
       brief: "No sign that the rows depend on one another."
       detail: >-
         Neighbouring rows are not clearly alike (correlation {correlation:decimals}). Rows from the same person or
         centre can be related without that showing here.
       advice: &declare "If a person or centre gives several rows, name its column under <code>id</code> or <code>cluster</code>."
+    ids_unique:
+      brief: "No subject appears twice, and no sign that the rows depend on one another."
+      detail: "No subject appears twice, and neighbouring rows are not clearly alike (correlation {correlation:decimals})."
+      advice: "If the subjects come from several centres or families, name that column under <code>cluster</code>."
     sorted_by_outcome:
       brief: "No sign that the rows depend on one another, beyond the file's sorting."
       detail: "The file is sorted by {outcome}, which by itself makes neighbouring rows alike. That does not affect the estimates."

@@ -1,0 +1,153 @@
+"""The words against the numbers, on generated models of every kind."""
+
+import html
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from report_pipeline import PipelineError, analyse
+from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.effects import effect_sentences
+from report_pipeline.narrative.story import tell
+from report_pipeline.render.wording import wording
+
+SAY = wording(HouseStyle())
+NUMBER = r"([\d,.]+(?: × 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
+UNIT = r"(?: units?| mmHg|%)?"
+FORBIDDEN = re.compile(
+    r"\b(nan|inf|None)\b|[−-]0(\.0+)?(?![\d.,])|\b0\.0+(?!\d)|p = 0(?![.\d])|\{\w+\}|no effect|caused"
+)
+
+
+def generated(seed):
+    """A random model: any size, scale, form of term, outcome, covariance and fault."""
+    rng = np.random.default_rng(seed)
+    n = int(rng.choice([6, 9, 15, 30, 80, 400]))
+    frame, predictors, mean = pd.DataFrame(index=range(n)), [], np.zeros(n)
+    for name in "abcd"[: rng.integers(1, 5)]:
+        if rng.random() < 0.35:
+            codes = rng.integers(rng.choice([2, 3, 5, 11]), size=n)
+            frame[name], entry, z = [f"L{code}" for code in codes], name, codes / 2
+        else:
+            z = rng.normal(size=n) if rng.random() < 0.8 else rng.integers(4, size=n) * 1.0
+            frame[name] = np.exp(z / 2) * 10.0 ** rng.choice([-9, 0, 0, 0, 1, 3, 12])
+            entry = {
+                "column": name,
+                **[{}, {}, {}, {"transform": "log"}, {"degree": 2}, {"spline": 3}][rng.integers(6)],
+            }
+        predictors.append(entry)
+        mean += rng.choice([0, 0.1, 1, -1]) * z + rng.choice([0, 0, 0, 1]) * z**2
+    names = list(frame.columns)
+    y = mean + rng.standard_t(rng.choice([1, 3, 50]), n) * rng.choice([0, 0.01, 1, 1, 1, 1])
+    y = [y, y, y, np.maximum(y, 0), np.exp(np.clip(y, -9, 9) / 3), np.round(np.tanh(y) * 2)][rng.integers(6)]
+    scale = 10.0 ** rng.choice([-9, 0, 0, 0, 2, 12])
+    frame["y"] = (y - y.min() + 1) * scale
+    frame["centre"], frame["day"] = rng.integers(rng.choice([1, 3, 40]), size=n), rng.permutation(n)
+    frame.loc[rng.random(n) < rng.choice([0, 0, 0.1, 0.5]), names[0]] = None
+    if len(names) > 1 and rng.random() < 0.3:
+        predictors.append({"interaction": names[:2]})
+    settings = {
+        "outcome": {"column": "y", "transform": "log" if rng.random() < 0.3 else None},
+        "predictors": predictors,
+        "exposure": names[0] if rng.random() < 0.4 else None,
+        "intercept": bool(rng.random() < 0.85),
+        "standard_errors": str(rng.choice(["robust", "robust", "classical", "hc3"])),
+        "confidence": float(rng.choice([0.95, 0.95, 0.9, 0.99])),
+        "variables": {"y": {"unit": "mmHg", "meaningful_difference": scale if rng.random() < 0.4 else None}},
+        "predict": [{}] if rng.random() < 0.3 else [],
+        "compare": {"First": predictors[:1]} if rng.random() < 0.3 else {},
+        **[{}, {}, {"cluster": "centre"}, {"order_by": "day"}][rng.integers(4)],
+    }
+    try:
+        return analyse(frame, **settings)
+    except PipelineError:
+        return None
+
+
+def number(text):
+    digits, _, power = text.rstrip(".,").replace(",", "").partition(" × 10")
+    return float(digits) * 10.0 ** int(power.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")) or 0)
+
+
+def signed(size, direction):
+    return number(size) * (-1 if direction == "lower" else 1)
+
+
+def assert_sentence_is_true(results, effect):
+    sentence = SAY.plain(effect_sentences(results, effect)[0]).replace("\u00a0", " ")
+    truth = np.array([effect.estimate, effect.reported.ci_low, effect.reported.ci_high])
+    truth = 100 * np.expm1(np.minimum(truth, 700)) if results.logged else truth
+    estimate, low, high = truth
+
+    def close(said, true):
+        return said == pytest.approx(true, abs=0.2 * (high - low), rel=1e-5) and np.sign(said) == np.sign(true)
+
+    if "was associated with" in sentence:
+        assert low > 0 or high < 0
+        size, direction = re.search(rf"associated with {NUMBER}{UNIT} (higher|lower)", sentence).groups()
+        assert close(signed(size, direction), estimate)
+        if low < high:
+            limits = re.search(rf"CI {NUMBER}%? to {NUMBER}%?( lower)?\)", sentence)
+            said = sorted(signed(limit, (limits[3] or "").strip()) for limit in limits.groups()[:2])
+            assert close(said[0], low) and close(said[1], high)
+    elif "exactly no difference" in sentence:
+        assert low == high == 0
+    else:
+        span = re.search(rf"{NUMBER}{UNIT} (higher|lower) to {NUMBER}{UNIT} (higher|lower)", sentence).groups()
+        assert close(signed(*span[:2]), low) and close(signed(*span[2:]), high)
+        if "too small to matter" in sentence:
+            limit = results.outcome.meaningful_difference
+            assert max(-low, high) < (100 * limit / results.procedure.typical_outcome if results.logged else limit)
+        else:
+            assert "do not show" in sentence and low <= 0 <= high
+
+
+def page_text(analysis, folder):
+    page = analysis.save(Path(folder, "report.html")).read_text(encoding="utf-8")
+    return html.unescape(re.sub(r"<style>.*?</style>|<[^>]*>", " ", page, flags=re.S)).replace("\u00a0", " ")
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_every_effect_sentence_says_what_the_numbers_say(batch):
+    analyses = list(filter(None, map(generated, range(100 * batch, 100 * batch + 100))))
+    assert len(analyses) > 40
+    for analysis in analyses:
+        results = analysis._results
+        json.dumps(analysis.to_dict(), allow_nan=False)
+        story = tell(results)
+        for check in story.checks.values():
+            assert SAY.plain(check.brief) and SAY.plain(check.detail)
+            assert check.verdict != "warning" or SAY.plain(check.advice)
+        for relation in results.relations:
+            for effect in relation.effects:
+                assert_sentence_is_true(results, effect)
+
+
+@pytest.mark.parametrize("batch", range(2))
+def test_no_report_shows_a_forbidden_figure_or_phrase(batch, tmp_path):
+    for analysis in filter(None, map(generated, range(1000 + 40 * batch, 1040 + 40 * batch))):
+        text = page_text(analysis, tmp_path).partition("Provenance")[0].partition("The analysis used")[0]
+        assert not FORBIDDEN.search(text), text[max(FORBIDDEN.search(text).start() - 80, 0) :][:200]
+        assert "ignificant" not in text.partition("Can it be trusted?")[0]
+
+
+def test_small_steps_that_add_up_are_not_called_too_small_to_matter(tmp_path):
+    rng = np.random.default_rng(0)
+    age = rng.uniform(20, 80, 2000)
+    frame = pd.DataFrame({"age": age, "noise": rng.normal(size=2000), "sbp": 0.5 * age + rng.normal(0, 8, 2000)})
+    analysis = analyse(
+        frame, outcome="sbp", predictors=["age", "noise"], variables={"sbp": {"meaningful_difference": 5}}
+    )
+    about_age, about_noise = (SAY.plain(answer) for answer in tell(analysis._results).answers)
+    assert "could add up" in about_age and "too small" not in about_age
+    assert "too small to matter" in about_noise
+
+
+def test_a_difference_between_percentages_is_in_points():
+    frame = pd.DataFrame({"x": range(30), "hba1c": np.arange(30) / 10 + np.resize([5, 5.2, 4.9], 30)})
+    analysis = analyse(frame, outcome="hba1c", predictors=["x"], variables={"hba1c": {"unit": "%"}})
+    assert "percentage points higher" in SAY.plain(tell(analysis._results).answers[0])
