@@ -63,7 +63,21 @@ class Condition(Section):
         return self
 
 
-class DataConfig(Section):
+class TableConfig(Section):
+    """The keys of `data` that apply to a data frame too."""
+
+    missing: Markers = ()
+    """Values that mean missing in every column, besides the usual markers."""
+    where: OneOrMany[Condition] = ()
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. The other mark then groups thousands."""
+    date_order: DateOrder | None = None
+    """Whether 01/02/2024 has the day or the month first."""
+    totals: Literal["drop", "keep"] | None = None
+    """What to do with a row that looks like the total of the others."""
+
+
+class DataConfig(TableConfig):
     path: OneOrMany[ConfigPath] = ()
     """A file, a glob or a list of them. Each file gets a report."""
     sql: SqlConfig | None = None
@@ -71,27 +85,18 @@ class DataConfig(Section):
     """The worksheet's name, needed when several have the model's columns."""
     dictionary: ConfigPath | None = None
     """A REDCap data dictionary that supplies labels and choices."""
-    missing: Markers = ()
-    """Values that mean missing in every column, besides the usual markers."""
     split_by: str | None = None
     """One report for each value of this column."""
-    where: OneOrMany[Condition] = ()
     encoding: str | None = None
     """The text encoding, such as cp1250 or shift_jis."""
     separator: str | None = None
     """One character, or tab, or whitespace."""
-    decimal: Literal[".", ","] | None = None
-    """The decimal mark. The other mark then groups thousands."""
-    date_order: DateOrder | None = None
-    """Whether 01/02/2024 has the day or the month first."""
     header_row: PositiveInt | None = None
     """The row that holds the column names."""
     first_row: PositiveInt | None = None
     """The first row of data."""
     last_row: PositiveInt | None = None
     """The last row of data."""
-    totals: Literal["drop", "keep"] | None = None
-    """What to do with a row that looks like the total of the others."""
     quotes: bool = True
     """false reads quotation marks as ordinary characters."""
     pad_short_rows: bool = False

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from report_pipeline.data.table import Mask
 
 SPREADSHEET_ERRORS = ("#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
-MARKERS = frozenset(("", ".", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>", "\\n", *SPREADSHEET_ERRORS))
+MARKERS = frozenset(
+    ("", ".", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "(null)", "<na>", "\\n", *SPREADSHEET_ERRORS)
+)
 DASHES = frozenset(("-", "--", "---", "–", "—"))
 # Among words these can be levels: a negative test, or a deliberate "Missing" group.
 NUMBER_MARKERS = MARKERS | DASHES | {"missing", ".."}
@@ -38,6 +40,9 @@ def distinct(cells: pa.ChunkedArray) -> Distinct:
         return Distinct(pa.array([], pa.string()), np.zeros(0, np.int32))
     # Every chunk shares one dictionary.
     texts = pc.utf8_trim(encoded.chunks[-1].dictionary.cast(pa.string()).fill_null(""), PADDING)
+    if pc.any(pc.starts_with(texts, '="')).as_py():
+        # Exports write ="007" so that Excel leaves the text alone.
+        texts = pc.replace_substring_regex(texts, '^="([^"]*)"$', r"\1")
     return Distinct(texts, np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.data.cells import PADDING, to_mask
 from report_pipeline.data.headers import locate, margin_of
-from report_pipeline.data.layout import Row, count_subheaders, decimal_mark, is_note
+from report_pipeline.data.layout import Row, count_subheaders, decimal_mark, filled, is_note, is_number
 from report_pipeline.data.limits import HEAD_ROWS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.table import Column, Dialect, Mask, Reading, Request, Table
@@ -67,8 +67,13 @@ def gather(
     for batch in batches:
         rows = np.arange(next_row, next_row + len(batch))
         next_row += len(batch)
-        if (blank := _blank_rows(batch)).any():
-            batch, rows = batch.filter(~blank), rows[~blank]
+        skipped = _rows_equal_to([""] * len(plan.header), batch)
+        # Files that were joined or paged repeat their header. One made of numbers could equal a subject.
+        for heading in (plan.header, plan.units):
+            if not all(map(is_number, filled(heading))):
+                skipped |= _rows_equal_to(heading, batch)
+        if skipped.any():
+            batch, rows = batch.filter(~skipped), rows[~skipped]
         if len(batch):
             numbers.append(rows)
             foot = [*foot[-1:], batch[-min(MOST_NOTES, len(batch)) :]]
@@ -87,13 +92,13 @@ def gather(
     return Table(columns, rows[:size], tuple(cells[position] for position in margin), reading, dialect)
 
 
-def _blank_rows(batch: pa.RecordBatch) -> Mask:
-    blank = np.ones(len(batch), dtype=bool)
-    for position in range(batch.num_columns):
-        blank &= to_mask(pc.equal(pc.utf8_trim(batch.column(position), PADDING), ""))
-        if not blank.any():
+def _rows_equal_to(row: Row, batch: pa.RecordBatch) -> Mask:
+    equal = np.ones(len(batch), dtype=bool)
+    for position, cell in enumerate(row[: batch.num_columns]):
+        equal &= to_mask(pc.equal(pc.utf8_trim(batch.column(position), PADDING), cell.strip(PADDING)))
+        if not equal.any():
             break
-    return blank
+    return equal
 
 
 def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], plan: Plan) -> int:
@@ -116,4 +121,4 @@ def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], plan: Plan
 def _unit(plan: Plan, position: int) -> str:
     unit = tidy(plan.units[position]) if position < len(plan.units) else ""
     unit = unit[1:-1] if unit[:1] + unit[-1:] in ("()", "[]") else unit
-    return unit if len(unit) <= LONGEST_UNIT and unit.strip("-") and unit != tidy(plan.header[position]) else ""
+    return unit if len(unit) <= LONGEST_UNIT and unit.strip("-=:") and unit != tidy(plan.header[position]) else ""

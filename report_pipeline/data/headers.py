@@ -49,6 +49,11 @@ def _hint(name: str, headers: list[str]) -> str:
     names = [header for header in headers if header]
     if "," in name and all(header_key(part) in map(header_key, names) for part in name.split(",")):
         return f"To name several columns, put them in brackets: [{name}]."
+    if len(names) == 1 and header_key(name) in map(header_key, re.split(r'[,;|"]', names[0])):
+        return "Each row is in one cell. Split it with the spreadsheet's Text to Columns, or use the original export."
+    # A header often adds a unit to the name.
+    if longer := [header for header in names if re.match(rf"(?i){re.escape(name)} ?[(\[]", header)]:
+        return f"Did you mean '{longer[0]}'?"
     # Listing a row of data as the choices would show a subject.
     hint = suggestion(name, names)
     if not names or (any(map(is_number, names)) and not hint.startswith("Did you mean")):

@@ -11,7 +11,7 @@ from report_pipeline.data.cells import NUMBER_MARKERS, Distinct, among, as_numbe
 from report_pipeline.data.dates import DATE, are_compact_dates, stored_dates, written_dates
 from report_pipeline.data.levels import find_level, level_lookup, read_levels
 from report_pipeline.data.limits import MOST_GROUPS, MOST_LEVELS
-from report_pipeline.data.numbers import ANY_NUMBER, plain_numbers, written_numbers
+from report_pipeline.data.numbers import ANY_NUMBER, SIGN, plain_numbers, written_numbers
 from report_pipeline.data.table import Column, Mask
 from report_pipeline.data.values import Fault, Rules, Values, faults_at
 from report_pipeline.errors import DataError
@@ -19,10 +19,14 @@ from report_pipeline.errors import DataError
 # A quantity is an outcome or an ordering: categories would be of no use there.
 Use = Literal["quantity", "predictor", "filter"]
 
-WITH_UNIT = (
-    r"^(?P<sign>[-+−]?)(?P<before>[$€£¥]?) ?(?P<number>[-+−]?[\d.,](?:[\d.,' \xa0]*\d)?)"
-    r"[ \xa0]?(?P<after>(?:[%$€£¥°]|\pL)[\pL/%°²³]*[23]?)?$"
+# One word, or a compound such as mm Hg, mL/min/1.73m2 or x10^9/L.
+UNIT = (
+    r"(?:[%$€£¥°]|\pL)[\pL/%°²³]*[23]?|[mc]m (?:Hg|H2O)|(?:\pL+|[x×*] ?10[\^*eE]?\pN+)/\pN*\pL[\pL\pN/.^]*(?: m[2²])?"
 )
+WITH_UNIT = (
+    rf"^(?P<sign>{SIGN}?)(?P<before>[$€£¥]?) ?(?P<number>{SIGN}?[\d.,](?:[\d.,' \xa0]*\d)?)[ \xa0]?(?P<after>{UNIT})?$"
+)
+ACCOUNTING_LOSS = r"^\(([$€£¥] ?[\d.,]+)\)$"
 # However few they are, '1.5 and 3.1* are numbers; many such as <5 or 120/80 are too, unless they are bands.
 DISGUISED_NUMBER = r"""^['="]+-?[\d.,]+["']?$|^-?[\d.,]+[*†]+$|^[０-９．]+$"""
 MARKED_NUMBER = r"^[^\w]*\d[\d\W]*$"
@@ -102,7 +106,7 @@ def _prevails(some: Mask, filled: Mask, words: Distinct) -> bool:
 
 def _with_units(words: Distinct, filled: Mask, bare: Mask, rules: Rules, must_be_numeric: bool) -> Values | None:
     """Read "72 kg", "$1,200" or "45%" where the unit is declared or is the same throughout."""
-    parts = pc.extract_regex(words.texts, WITH_UNIT)
+    parts = pc.extract_regex(pc.replace_substring_regex(words.texts, ACCOUNTING_LOSS, r"-\1"), WITH_UNIT)
     has_unit = to_mask(parts.is_valid()) & filled & ~bare
     if not has_unit.any():
         return None

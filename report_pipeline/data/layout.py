@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from report_pipeline.data.cells import NUMBER_MARKERS
 from report_pipeline.data.names import header_key
@@ -12,6 +13,8 @@ from report_pipeline.errors import DataError
 Row = Sequence[str]
 NUMBER_LIKE = re.compile(r"\s*[<>≤≥$€£]?\s*[-+−]?[.,]?\d[-+\d.,:/eE%'\s]*")
 NUMBER_WITH_UNIT = re.compile(r"[-+−<>]?\d[\d.,]* ?[^\s=:/][^\s=:]{0,9}")
+# The line that SQL shells and Markdown draw under a header.
+RULE = re.compile(r":?[-=]{2,}:?")
 FOOTNOTE = re.compile(r"(?i)\s*([*†‡]|(notes?|sources?):)")
 NO_RESULT = re.compile(r"(?i)(unk|unknown|n\.?/?[dk]|none|not|no|refused|declined|pending|lost|died|x+)\b")
 # Neither form can be a whole number with grouped thousands.
@@ -47,6 +50,18 @@ def find_header(head: Sequence[Row], request: Request) -> Header:
     return best if best.index >= 0 else Header(_likeliest_header(head), 0)
 
 
+def with_whole_header(head: list[Row], request: Request) -> list[Row]:
+    """A header of two rows as one: where the lower row is blank, the column's name is in the upper."""
+    wanted, header = names_to_find(request), find_header(head, request)
+    for lower in (header.index, header.index + 1) if 0 < header.matched < len(wanted) else ():
+        if 0 < lower < len(head) and not any(map(_is_datum, filled(head[lower]))):
+            pairs = zip_longest(head[lower - 1], head[lower], fillvalue="")
+            names = [below if below.strip() else above for above, below in pairs]
+            if wanted <= set(map(header_key, names)):
+                return [*head[:lower], names, *head[lower + 1 :]]
+    return head
+
+
 def names_to_find(request: Request) -> set[str]:
     return {header_key(name) for name in request.columns if not request.declared(name).position}
 
@@ -74,6 +89,8 @@ def count_subheaders(body: Sequence[Row]) -> int:
 
 
 def _is_subheader(row: Row, sample: Sequence[Row]) -> bool:
+    if filled(row) and all(map(RULE.fullmatch, filled(row))):
+        return True
     if any(_is_datum(cell) or NO_RESULT.match(cell) for cell in filled(row)):
         return False
     above_numbers = []

@@ -15,6 +15,7 @@ from report_pipeline.data.values import Rules, Values, faults_at, typed
 from report_pipeline.errors import suggestion
 
 Lookup = Mapping[str | float, str]
+DITTO_MARKS = ('"', "''", "“", "”", "〃", "ditto")
 
 
 def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
@@ -54,6 +55,9 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
     pairs = [(code, find_level(label, known)) for code, label in (*column.value_labels.items(), *labels.items())]
     codes = {code: level for code, level in pairs if level and code != level}
     faults = faults_at(strays, words.positions, unlisted)
+    if not closed:
+        ditto = among(words.texts, DITTO_MARKS) & (data >= 0)
+        faults += faults_at(ditto, words.positions, lambda _: "is a ditto mark. Write the value out in every row.")
     return Values("categorical", data[words.positions], levels, tuple(codes.items()), faults=faults)
 
 

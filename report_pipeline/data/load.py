@@ -1,16 +1,19 @@
 """An input or a data frame to the data sets that the model stage fits."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from report_pipeline.config.data import DataConfig, TableConfig
+from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Config, Study
 from report_pipeline.data.cells import cell_text, distinct
 from report_pipeline.data.formats.frame import read_frame
@@ -30,6 +33,7 @@ Positions = NDArray[np.intp] | slice
 EVERY_ROW = slice(None)
 NO_GROUP = "(blank)"
 LONGEST_QUOTED = 40
+MOST_FOOT_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,10 @@ def parts_of(table: Table, study: Study, request: Request, name: str) -> list[Pa
     return [Part(None, _dataset(table, settled, EVERY_ROW, source))]
 
 
-def dataset_from_frame(frame: pd.DataFrame, study: Study) -> Dataset:
-    request = request_for(study)
+def dataset_from_frame(frame: pd.DataFrame, study: Study, data: Mapping[str, Any] | None = None) -> Dataset:
+    """`data` holds the keys of the config's section that apply to any table."""
+    options = validated(TableConfig, data or {}, "analyse: data")
+    request = request_for(study, DataConfig.model_construct(**dict(options)))
     with naming("data frame"):
         table = read_frame(frame, request)
         dataset = _dataset(table, settle(table, study, request), EVERY_ROW, Source("data frame", ""))
@@ -108,6 +114,8 @@ def _split(table: Table, settled: Settled, request: Request, name: str, source: 
             f"({len(lost):,} in all). Fill it in, or leave such rows out with "
             f"`data: {{where: [{{column: {typed(name)}, present: true}}]}}`."
         )
+        if (text := tidy(cell_text(column.cells[lost[0]].as_py()))).isalpha() and name not in settled.private:
+            message += f" If '{text}' is a group's name, list every group in variables.{typed(name)}.levels."
         yield Part(NO_GROUP, None, message)
 
 
@@ -141,10 +149,18 @@ def _selected(positions: Positions, chosen: Mask) -> NDArray[np.intp]:
 def _raise_first_fault(table: Table, settled: Settled, positions: Positions) -> None:
     for name, fault in settled.faults:
         if len(bad := _selected(positions, fault.rows[positions])):
-            value = tidy(cell_text(table.columns[name].cells[bad[0]].as_py()))
+            value = "…" if name in settled.private else tidy(cell_text(table.columns[name].cells[bad[0]].as_py()))
             value = value if len(value) <= LONGEST_QUOTED else value[:LONGEST_QUOTED] + "…"
             more = f" (and {len(bad) - 1:,} more)" if len(bad) > 1 else ""
-            raise DataError(f"column '{name}', row {table.rows[bad[0]]}{more}: '{value}' {fault.explain(value)}")
+            place = f"column '{name}', row {table.rows[bad[0]]}{more}"
+            raise DataError(f"{place}: '{value}' {fault.explain(value)}{_early_end(table.rows, bad[0])}")
+
+
+def _early_end(rows: NDArray[np.int64], bad: int) -> str:
+    """A bad cell under a blank row near the foot may belong to a second table."""
+    above = rows[max(len(rows) - MOST_FOOT_ROWS, len(rows) // 2) : bad + 1]
+    ends = above[:-1][np.diff(above) > 1]
+    return f" If the table ends at row {ends[0]}, set `data: {{last_row: {ends[0]}}}`." if len(ends) else ""
 
 
 def _column(values: Values, variable: Variable, kept: Positions) -> tuple[object, Variable]:

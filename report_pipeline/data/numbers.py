@@ -10,8 +10,10 @@ from report_pipeline.data.table import Mask
 from report_pipeline.data.values import Rules, Values, faults_at
 
 SPACING = "[ '’\xa0\u2009\u202f]"
+# Word processors turn a minus into a dash.
+SIGN = "[-+−–]"
 OTHER_MARK = {".": ",", ",": "."}
-EITHER_WAY = r"^[-+−]?[1-9]\d{0,2}[.,]\d{3}$"
+EITHER_WAY = rf"^{SIGN}?[1-9]\d{{0,2}}[.,]\d{{3}}$"
 MARKER_SPELLINGS = {spelling for marker in NUMBER_MARKERS for spelling in (marker, marker.upper(), marker.title())}
 PROBE_CELLS = 64
 
@@ -20,7 +22,7 @@ def _pattern(decimal: str) -> str:
     group = f"[{OTHER_MARK[decimal]}]"
     lakhs = r"|[1-9]\d?(,\d\d)+,\d{3}" if decimal == "." else ""
     whole = rf"(\d+|[1-9]\d{{0,2}}(({group}\d{{3}})+|({SPACING}\d{{3}})+){lakhs})"
-    return rf"[-+−]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
+    return rf"{SIGN}?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
 
 
 NUMBER = {mark: f"^{_pattern(mark)}$" for mark in OTHER_MARK}
@@ -90,7 +92,7 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "")
 
 def _convert(texts: pa.Array, readable: Mask, decimal: str) -> NDArray[np.float64]:
     bare = pc.replace_substring_regex(texts.filter(readable), rf"{SPACING}|[{OTHER_MARK[decimal]}]|^\+", "")
-    bare = pc.replace_substring(pc.replace_substring(bare, "−", "-"), decimal, ".")
+    bare = pc.replace_substring(pc.replace_substring_regex(bare, "[−–]", "-"), decimal, ".")
     numbers = np.full(len(texts), np.nan)
     numbers[readable] = bare.cast(pa.float64()).to_numpy()
     return numbers

@@ -28,6 +28,7 @@ FOREIGN_STARTS = {
     b"<html": "a web page",
     b"<table": "a web page",
     b"<?xml": "XML",
+    b"arrow1": "a Feather file",
     b"rdx": "an R workspace",
     b"x\n\0\0": "an R object",
     b'[{"': "JSON",

@@ -36,6 +36,8 @@ class Settled:
     subjects: NDArray[np.float64] | None
     clusters: NDArray[np.float64] | None
     order: NDArray[np.float64] | None
+    private: frozenset[str]
+    """The columns of identifiers, whose values no message may show."""
 
 
 def settle(table: Table, study: Study, request: Request) -> Settled:
@@ -44,6 +46,8 @@ def settle(table: Table, study: Study, request: Request) -> Settled:
         raise DataError("there are no rows of data under the header. Check the export.")
     rules = {name: rules_for(name, table, request) for name in request.columns}
     typed = _interpret_used(table, study, rules)
+    split_by = request.options.split_by
+    private = frozenset(name for name in rules if name == model.id or (names_an_identifier(name) and name != split_by))
     totals = summary_rows(table, typed, request)
     kept = ~totals
     dropped: list[tuple[Exclusion, Mask, str | None]] = [(Exclusion("totals", 0), totals, None)]
@@ -52,9 +56,8 @@ def settle(table: Table, study: Study, request: Request) -> Settled:
     for condition in request.options.where:
         name = condition.column
         values = typed.get(name) or _interpret_filter(condition, table, rules[name], name == model.id)
-        private = name == model.id or (names_an_identifier(name) and name != request.options.split_by)
-        passed = passing(condition, values, private)
-        detail = in_words(condition, _label(name, table, rules[name]), values, private)
+        passed = passing(condition, values, name in private)
+        detail = in_words(condition, _label(name, table, rules[name]), values, name in private)
         dropped.append((Exclusion("where", 0, detail), kept & ~passed, name))
         kept = kept & passed
         # A bad cell matters unless some readable cell rules its row out.
@@ -81,6 +84,7 @@ def settle(table: Table, study: Study, request: Request) -> Settled:
         subjects,
         clusters,
         typed[model.order_by].data if model.order_by else None,
+        private,
     )
 
 

@@ -1,7 +1,7 @@
 """Rows that sum up the others. "Total" is also a kind of knee replacement, so a caption alone is not enough."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.data.cells import is_text, matches
+from report_pipeline.data.computed import (
+    DEVIATIONS,
+    FOLLOWERS,
+    Numbers,
+    has_extra_digits,
+    is_precise,
+    last_place,
+    states,
+)
 from report_pipeline.data.table import Mask, Request, Table
 from report_pipeline.data.values import Values
 from report_pipeline.errors import DataError
@@ -27,8 +36,6 @@ ROUNDING = 0.005
 FEWEST_ROWS = 6
 FEWEST_ADDENDS = 3
 
-Numbers = Sequence[NDArray[np.float64]]
-
 
 @np.errstate(over="ignore", invalid="ignore")
 def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) -> Mask:
@@ -37,7 +44,8 @@ def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) ->
         return found
     numbers = [values.data for values in typed.values() if values.kind == "numeric"]
     captions = [column.cells for name, column in table.columns.items() if _may_hold_captions(typed.get(name))]
-    for cells in filter(is_text, (*captions, *table.margin)):
+    captions = list(filter(is_text, (*captions, *table.margin)))
+    for cells in captions:
         mentions = np.flatnonzero(matches(cells, MENTION))
         if len(mentions):
             captioned = matches(cells, CAPTION)
@@ -48,14 +56,62 @@ def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) ->
             for row in np.flatnonzero(captioned).tolist() if found[mentions].any() else ():
                 # As SD follows Mean.
                 found[row] |= row > 0 and found[row - 1] and not SURE_CAPTION.match(cells[row].as_py())
-    if (end := _sum_of_the_rest(numbers, found)) is not None:
-        if request.options.totals != "drop":
+    _add_followers(found, numbers)
+    doubts = {
+        "equals the sum or the mean of the other rows": lambda: (
+            _sum_of_the_rest(numbers, found) or _rounded_mean(numbers, found)
+        ),
+        "stands apart under the table with no identifier": lambda: _unnamed_foot(table.rows, captions, numbers, found),
+    }
+    for why, find in doubts.items():
+        if (rows := find()) and request.options.totals != "drop":
             raise DataError(
-                f"row {table.rows[end]} equals the sum or the mean of the other rows, so it looks like a totals row. "
+                f"row {table.rows[rows[0]]} {why}, so it looks like a totals row. "
                 "Set `data: {totals: drop}`, or `data: {totals: keep}` if it is a subject."
             )
-        found[end] = True
+        if rows:
+            found[rows] = True
+            _add_followers(found, numbers)
     return found
+
+
+def _foot(size: int) -> range:
+    """The rows where a closing summary can stand."""
+    return range(max(size - MOST_SUMMARY_ROWS, FEWEST_ADDENDS), size)
+
+
+def _add_followers(found: Mask, numbers: Numbers) -> None:
+    """Under a closing mean or total, an SD or a count is known by its numbers, whatever its caption."""
+    foot = _foot(len(found))
+    for start in (row for row in foot if found[row - 1] and not found[row]):
+        subjects = np.flatnonzero(~found[:start])
+        if all(found[row] or states(row, FOLLOWERS, numbers, subjects) for row in range(start, foot.stop)):
+            found[start:] = True
+
+
+def _rounded_mean(numbers: Numbers, known: Mask) -> list[int]:
+    """A subject may be average in every column, so a mean must have extra digits, or be precise above an SD."""
+    foot = _foot(len(known))
+    for row in foot:
+        subjects = np.flatnonzero(~known[:row]) if known.any() else slice(row)
+        if known[row] or not states(row, [np.mean], numbers, subjects):
+            continue
+        has_sd = row + 1 in foot and states(row + 1, DEVIATIONS, numbers, subjects)
+        closes = has_sd or known[row + 1 :].all()
+        if closes and (has_extra_digits(row, numbers, subjects) or (has_sd and is_precise(row, numbers, subjects))):
+            return [row]
+    return []
+
+
+def _unnamed_foot(rows: NDArray[np.int64], captions: list[pa.ChunkedArray], numbers: Numbers, known: Mask) -> list[int]:
+    """Numbers after a blank row that lack the identifier which every row above has, such as each group's mean."""
+    for start in (row for row in _foot(len(rows)) if rows[row] - rows[row - 1] > 1):
+        below = np.arange(len(rows)) >= start
+        for cells in captions:
+            if np.array_equal(matches(cells, r"^\s*$"), below) and _names_subjects(cells, below):
+                stated = np.any([~np.isnan(column) for column in numbers], axis=0)
+                return np.flatnonzero(below & stated & ~known).tolist()
+    return []
 
 
 def _may_hold_captions(values: Values | None) -> bool:
@@ -99,7 +155,8 @@ def _subtotals(rows: NDArray[np.intp], cells: pa.ChunkedArray, numbers: Numbers,
             mean = total / np.maximum(size, 1)
             sums.append((size > 1) & (np.abs(total) > 2) & np.isclose(own, total, rtol=ROUNDING, atol=0))
             long_sums.append(sums[-1] & (size >= FEWEST_ROWS - 1))
-            means.append((size > 1) & np.isclose(own, mean, rtol=ROUNDING, atol=0))
+            rounding = np.where(own % 1 > 0, last_place(own) / 2, 0)
+            means.append((size > 1) & np.isclose(own, mean, rtol=ROUNDING, atol=rounding))
             stated.append(~np.isnan(own))
         # A short sum or a mean can agree by chance, so those need more than one column.
         confirmed |= np.any(long_sums, axis=0) | (np.sum(sums, axis=0) >= np.clip(np.sum(stated, axis=0), 1, 2))
@@ -109,18 +166,18 @@ def _subtotals(rows: NDArray[np.intp], cells: pa.ChunkedArray, numbers: Numbers,
     return rows[confirmed | matches(cells.take(rows), rf"(?i)\b{SUMS}{ENDING}")]
 
 
-def _sum_of_the_rest(numbers: Numbers, known: Mask) -> int | None:
+def _sum_of_the_rest(numbers: Numbers, known: Mask) -> list[int]:
     """A first or last row that, whatever its caption, is the sum of the rest in two columns, or in the only one."""
     rows = np.flatnonzero(~known)
     if len(rows) <= FEWEST_ADDENDS:
-        return None
+        return []
     columns = [column[rows] for column in numbers] if known.any() else numbers
     for end, rest in ((-1, slice(None, -1)), (0, slice(1, None))):
         agreeing = sum(_adds_up(column[end], column[rest]) for column in columns)
         averaged = len(columns) > 1 and all(_averages(column[end], column[rest]) for column in columns)
         if averaged or agreeing >= (1 if len(columns) == 1 and len(rows) >= FEWEST_ROWS else 2):
-            return int(rows[end])
-    return None
+            return [int(rows[end])]
+    return []
 
 
 def _averages(own: float, rest: NDArray[np.float64]) -> bool:

@@ -49,9 +49,12 @@ def unpacked(raw: bytes) -> bytes:
         if raw.startswith(b"PK\x03\x04"):
             return _only_member(raw)
         opener = next((opener for start, opener in OPENERS.items() if raw.startswith(start)), None)
-        return _drain(opener(io.BytesIO(raw))) if opener else raw
+        content = _drain(opener(io.BytesIO(raw))) if opener else raw
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError):
         raise DataError("the file is damaged, cut short or locked with a password. Save or copy it again.") from None
+    if content[257:263] in (b"ustar\0", b"ustar ") and b"\0" in content[:257]:
+        raise DataError("this is a tar archive. Unpack it, and name the data file in data.path.")
+    return content
 
 
 def _only_member(raw: bytes) -> bytes:

@@ -25,6 +25,8 @@ P9,South,4,,Other,
         ("All sites,35,83\n" + SUBJECTS, 1),
         (SUBJECTS.replace("d,", "North total,12,39\nd,") + "South total,23,44\nGrand total,35,83\n", 3),
         (SUBJECTS.replace("d,", "Mean,4,13\nSD,1,3.6\nd,") + "Mean,7.67,14.67\nSD,1.5,4\n", 4),
+        (SUBJECTS + "Group mean,5.8,13.8\nGroup SD,2.3,3.5\n", 2),
+        (SUBJECTS + "Mittelwert,5.83,13.83\nStandardabweichung,2.32,3.54\nAnzahl,6,6\nCV%,39.7,25.6\n", 4),
     ],
 )
 def test_totals_are_counted_and_never_fitted(read, rows, totals):
@@ -39,6 +41,52 @@ def test_a_totals_row_without_a_caption_needs_a_decision(read, last):
     assert "row 8 equals the sum" in read.refusal(content)
     assert len(read.dataset(content, totals="drop").frame) == 6
     assert len(read.dataset(content, totals="keep").frame) == 7
+
+
+@pytest.mark.parametrize("foot", [",5.8,13.8\n", ",5.8,13.8\n,2.3,3.5\n", "\n,4,13\n,7.7,14.7\n"])
+def test_rounded_means_without_a_caption_need_a_decision(read, foot):
+    content = "who,y,x\n" + SUBJECTS + foot
+    assert "totals: drop" in read.refusal(content)
+    assert list(read.dataset(content, totals="drop").frame["y"]) == [3, 5, 4, 8, 6, 9]
+
+
+def test_an_average_subject_is_a_subject(read):
+    assert read.values("who,y,x\n" + SUBJECTS + "g,6,14\n")[-1] == 14
+    after_subtotal = "who,y,x\n" + SUBJECTS + "North total,35,83\ng,6,14\nh,2,30\n"
+    assert read.values(after_subtotal)[-2:] == [14, 30]
+
+
+def test_short_scales_agree_with_a_mean_and_sd_only_by_chance(read):
+    answers = np.random.default_rng(0).integers(0, 3, (40, 2)).tolist()
+    rows = "".join(f"{y},{x}\n" for y, x in [*answers, (1, 1), (1, 1)])
+    assert len(read.values("y,x\n" + rows)) == 42
+
+
+def test_a_mean_and_sd_with_the_subjects_own_digits_need_a_decision(read):
+    subjects = np.random.default_rng(0).normal(50, 9, (40, 2)).round(1)
+    rows = np.vstack([subjects, subjects.mean(axis=0), subjects.std(axis=0, ddof=1)])
+    content = "y,x\n" + "".join(f"{y:.1f},{x:.1f}\n" for y, x in rows)
+    assert "row 42 equals" in read.refusal(content)
+    assert len(read.values(content, totals="drop")) == 40
+
+
+def test_a_second_table_under_the_first_is_met_with_last_row(read):
+    content = "who,y,x\n" + SUBJECTS + "\ngroup,mean y,mean x\nA,4,13\n"
+    assert "last_row: 7" in read.refusal(content)
+    assert len(read.values(content, last_row=7)) == 6
+
+
+def test_no_message_quotes_an_identifier(read):
+    message = read.refusal(VISITS, model={"id": "id"}, where={"column": "id", "at_least": 1})
+    assert "row 5" in message
+    assert "P9" not in message
+
+
+def test_a_site_named_like_a_missing_value_can_be_declared(read):
+    content = VISITS.replace("South", "NA")
+    assert "variables.site.levels" in read.parts(content, split_by="site")[-1].error
+    parts = read.parts(content, split_by="site", variables={"site": {"levels": ["North", "NA"]}})
+    assert [part.group for part in parts] == ["North", "NA"]
 
 
 @pytest.mark.parametrize(

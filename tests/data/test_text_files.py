@@ -144,5 +144,5 @@ def test_limits_are_enforced(read, monkeypatch):
 
 
 def test_what_cannot_fit_in_memory_is_refused(read, monkeypatch):
-    monkeypatch.setattr("report_pipeline.memory._free_bytes", lambda: 1e6)
+    monkeypatch.setattr("report_pipeline.memory.free_bytes", lambda: 1e6)
     assert "GB of memory" in read.refusal("y,x\n" + "1,2\n" * 400_000)

@@ -11,7 +11,7 @@ from typing import Any
 
 from report_pipeline.data.grid import head_size
 from report_pipeline.data.headers import require_few_columns
-from report_pipeline.data.layout import Header, Row, filled, find_header, names_to_find
+from report_pipeline.data.layout import Header, Row, filled, find_header, names_to_find, with_whole_header
 from report_pipeline.data.table import Request
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "whitespace"}
@@ -52,6 +52,14 @@ def split_rows(text: bytes, syntax: Syntax) -> Iterator[list[str]]:
     return syntax.reader(_lines(text))
 
 
+def squeezed(text: bytes) -> bytes:
+    """Whitespace-separated text with one space between cells, and none at the ends of a line."""
+    text = text.replace(b"\t", b" ")
+    while b"  " in text:
+        text = text.replace(b"  ", b" ")
+    return text.replace(b"\n ", b"\n").replace(b"\r ", b"\r").replace(b" \n", b"\n").replace(b" \r", b"\r").strip(b" ")
+
+
 def offset_after(rows: int, text: bytes, syntax: Syntax) -> int:
     """Where the next row starts. Rows are not lines, since a quoted cell may hold line breaks."""
     reader: Any = split_rows(text, syntax)
@@ -72,7 +80,7 @@ def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int
     if syntax.separator == "\t" and _is_aligned(names, body):
         syntax = replace(syntax, aligned=True)
         head = list(islice(split_rows(text, syntax), len(head)))
-    elif syntax.separator in " \t" and _has_row_names(names, body):
+    elif _has_row_names(names, body, syntax, quoted=text.startswith(b'"')):
         head[header.index] = ["", *names]
     return syntax, head, header.index
 
@@ -100,6 +108,7 @@ def _attempt(text: bytes, separator: str, request: Request) -> Attempt:
     for row in islice(split_rows(text, syntax), head_size(request)):
         require_few_columns(len(row))
         head.append(row)
+    head = with_whole_header(head, request)
     return syntax, head, find_header(head, request)
 
 
@@ -118,8 +127,11 @@ def _is_aligned(names: Row, body: list[Row]) -> bool:
     return complete and gaps and any(len(row) != len(names) for row in body)
 
 
-def _has_row_names(names: Row, body: list[Row]) -> bool:
-    """R's write.table starts each row with a unique name that has no header."""
+def _has_row_names(names: Row, body: list[Row], syntax: Syntax, quoted: bool) -> bool:
+    """R's write.table and a printed data frame start each row with a unique name that has no header."""
     longer = all(len(row) == len(names) + 1 for row in body) and any(row[-1].strip() for row in body)
     firsts = [row[0] for row in body]
-    return longer and all(first.isdecimal() for first in firsts) and firsts[:3] == ["1", "2", "3"]
+    if not longer or syntax.separator not in " \t" or len(set(firsts)) < len(firsts):
+        return False
+    # R quotes its header. Otherwise only a row count tells them from a last column that lacks a name.
+    return quoted or (all(map(str.isdecimal, firsts)) and firsts[:3] in (["0", "1", "2"], ["1", "2", "3"]))

@@ -5,14 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 from bs4.dammit import UnicodeDammit
 
-from report_pipeline.data.formats.separators import Syntax, choose_syntax, offset_after, split_rows
+from report_pipeline.data.formats.separators import Syntax, choose_syntax, offset_after, split_rows, squeezed
 from report_pipeline.data.grid import Plan, batches_of, gather, plan_grid
 from report_pipeline.data.layout import Row, filled, is_note, is_number
 from report_pipeline.data.table import Request, Table
@@ -45,16 +45,26 @@ def read_text(raw: bytes, request: Request) -> Table:
         lines = max(text.count(b"\n"), 1) if len(text) > 1e6 else 0
         require_memory(lines * (len(plan.positions) + 1) * BYTES_A_CELL, "reading it")
         reading = (("encoding", encoding), ("separator", syntax.name))
-        if syntax.is_plain and not request.options.last_row:
-            # Arrow is many times faster, but takes only rows of one length.
-            with suppress(pa.ArrowInvalid):
-                batches = _checked(_regular_batches(text, syntax, plan, head), text, syntax, plan)
-                return gather(batches, plan, request, reading, syntax.separator)
-        rows = islice(split_rows(text, syntax), plan.first_row - 1, request.options.last_row)
-        batches = batches_of(_evened(rows, plan, head, request), len(plan.header))
-        return gather(_checked(batches, text, syntax, plan), plan, request, reading, syntax.separator)
+        batches = _checked(_batches(text, syntax, plan, head, request), text, syntax, plan)
+        return gather(batches, plan, request, reading, syntax.separator)
     except csv.Error:
         raise DataError(f"a cell runs on for over {csv.field_size_limit():,} characters. {QUOTE_REMEDY}") from None
+
+
+def _batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row], request: Request) -> Iterator[pa.RecordBatch]:
+    """Arrow is many times faster, but takes only rows of one length, so Python goes on from where it stops."""
+    done = plan.first_row - 1
+    if (syntax.is_plain or syntax.separator == " ") and not request.options.last_row:
+        regular = _regular_batches(squeezed(text) if syntax.separator == " " else text, syntax, plan, head)
+        with suppress(pa.ArrowInvalid):
+            # One batch is held back, since a blank row at its end bears on the rows after it.
+            for batch, _ in pairwise(chain(regular, [None])):
+                assert batch is not None
+                yield batch.select(range(len(plan.header)))
+                done += len(batch)
+            return
+    rows = enumerate(islice(split_rows(text, syntax), done, request.options.last_row), done + 1)
+    yield from batches_of(_evened(rows, plan, head, request), len(plan.header))
 
 
 def _usual_length(head: list[Row], plan: Plan) -> int:
@@ -83,7 +93,7 @@ def _regular_batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row]) -
         yield batch
 
 
-def _evened(rows: Iterable[Row], plan: Plan, head: list[Row], request: Request) -> Iterator[Row]:
+def _evened(rows: Iterable[tuple[int, Row]], plan: Plan, head: list[Row], request: Request) -> Iterator[Row]:
     """Rows of the header's length. One of another length is refused, as its cells may have shifted."""
     width = len(plan.header)
     named = max((position + 1 for position, name in enumerate(plan.header) if name.strip()), default=width)
@@ -93,7 +103,7 @@ def _evened(rows: Iterable[Row], plan: Plan, head: list[Row], request: Request) 
     always_ends_filled = all(filled(row[named - 1 :]) for row in head[plan.first_row - 1 :] if filled(row[1:]))
     odd: DataError | None = None
     after_gap = False
-    for number, row in enumerate(rows, plan.first_row):
+    for number, row in rows:
         if len(row) == width and not odd and not after_gap:
             yield row
             continue

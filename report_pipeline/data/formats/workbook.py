@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from report_pipeline.data.cells import cell_text
 from report_pipeline.data.grid import batches_of, gather, head_size, plan_grid
-from report_pipeline.data.layout import Header, Row, filled, find_header, names_to_find
+from report_pipeline.data.layout import Header, Row, filled, find_header, names_to_find, with_whole_header
 from report_pipeline.data.names import header_key
 from report_pipeline.data.table import Request, Table
 from report_pipeline.errors import DataError, suggestion
@@ -63,6 +63,7 @@ def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) 
         merged = {(row, column): last for (row, column), (last, _) in ranges if last > row}
         head = list(islice(_rows(sheet, merged), head_size(request)))
         if any(map(filled, head)) and len(head) >= (request.options.header_row or 0):
+            head = with_whole_header(head, request)
             yield Candidate(sheet, merged, head, find_header(head, request), entry.visible == SheetVisibleEnum.Visible)
 
 
