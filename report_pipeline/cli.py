@@ -71,7 +71,10 @@ def _quick(options: argparse.Namespace) -> int:
     from report_pipeline.runs.plan import quick_job
 
     model = {"outcome": options.outcome, "predictors": options.predictors}
-    return _carry_out(quick_job(options.data, model, out=options.out, formats=options.formats), options, send=False)
+    status = _carry_out(quick_job(options.data, model, out=options.out, formats=options.formats), options, send=False)
+    if status == FAILED:
+        log.info("Settings go in a config. To draft one: report-pipeline init %s --write study.yaml", options.data)
+    return status
 
 
 def _carry_out(job: "Job", options: argparse.Namespace, send: bool) -> int:

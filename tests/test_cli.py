@@ -125,3 +125,10 @@ def test_a_terminal_gets_a_progress_bar_and_still_sees_failures(tmp_path):
     assert b"2/2" in shown
     assert b"bad: failed" in shown
     assert b"north: written" not in shown
+
+
+def test_quick_says_where_the_settings_that_it_suggests_go(tmp_path):
+    (tmp_path / "visits.csv").write_text("age,sbp\n40,120\n50,UNK\n60,130\n")
+    failed = command("quick", "visits.csv", *QUICK, "--formats", "json", cwd=tmp_path)
+    assert failed.returncode == 1
+    assert "report-pipeline init visits.csv" in failed.stderr

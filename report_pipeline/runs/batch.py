@@ -96,6 +96,7 @@ class Batch:
 
     def _read(self, file: Site, pieces: list[tasks.Piece]) -> None:
         self._expected += len(pieces) - 1
+        self._shelf.names.follow_respellings(file, dict.fromkeys(piece.group for piece in pieces))
         for piece in pieces:
             site = replace(file, group=piece.group)
             self._shelf.names.name(site)  # in the file's order, and not the order in which workers finish

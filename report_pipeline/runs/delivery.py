@@ -31,6 +31,13 @@ class Notice:
     sent_at: float
 
 
+@dataclass(frozen=True)
+class Departures:
+    """The sites whose leaving the owner has heard of. The run that finds one gone may be unable to send."""
+
+    names: tuple[str, ...] = ()
+
+
 class Courier:
     def __init__(self, job: Job) -> None:
         if job.config.deliver is None:
@@ -47,12 +54,19 @@ class Courier:
                 # The rest would fail alike, each after its own timeout.
                 problems.append(self._unsent(error))
                 break
+        path = self._job.state_file("departures")
+        told = read_state(path, Departures) or Departures()
+        departed = [site for site in outcome.retired if site.new or site.name not in told.names]
         faults = [
             *(f"{report.label}: {report.error}" for report in outcome.failed),
-            *(f"{site.label} is no longer in the data, so it got no report." for site in outcome.retired if site.new),
+            *(f"{site.label} is no longer in the data, so it got no report." for site in departed),
             *problems,
         ]
-        return replace(outcome, problems=tuple(dict.fromkeys([*problems, *self._tell_owner(faults)])))
+        unsent = self._tell_owner(faults)
+        if not unsent and (now := Departures(tuple(site.name for site in outcome.retired))) != told:
+            with suppress(OSError):
+                write_state(path, now)
+        return replace(outcome, problems=tuple(dict.fromkeys([*problems, *unsent])))
 
     def report_failed_run(self, error: PipelineError) -> None:
         for problem in self._tell_owner([str(error)]):

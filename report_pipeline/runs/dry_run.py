@@ -28,7 +28,9 @@ def check(job: Job, show: Callable[[str], None]) -> int:
         if isinstance(input, PipelineError):
             fates[file] = f"would fail: {input}"
         else:
-            fates |= _fates(job, file, input, recipe, shelf.current(file), show)
+            found = _fates(job, file, input, recipe, shelf.current(file), show)
+            shelf.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
+            fates |= found
     show(f"Reports in {job.out}, as {', '.join(job.config.output.formats)}:")
     deliver = job.config.deliver
     for site, fate in fates.items():

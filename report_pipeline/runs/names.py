@@ -4,11 +4,13 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
+from report_pipeline.data.names import level_key
 from report_pipeline.runs.folder import INCOMING, Site
 
 MOST_NAME_BYTES = 80
@@ -58,6 +60,16 @@ class Names:
             self._given[site] = next(name for name in chain([plain], marked) if _folded(name) not in self._taken)
             self._taken.add(_folded(self._given[site]))
         return self._given[site]
+
+    def follow_respellings(self, file: Site, groups: Collection[str | None]) -> None:
+        """A site keeps its folder when North becomes NORTH, as the two are one value in the data."""
+        absent = {
+            level_key(site.group): site for site in self.sites_of(file) if site.group and site.group not in groups
+        }
+        for group in filter(None, groups):
+            site = replace(file, group=group)
+            if site not in self._given and (earlier := absent.pop(level_key(group), None)):
+                self._given[site] = self._given[earlier]
 
     def sites_of(self, file: Site) -> list[Site]:
         """The sites in a file that had a folder before this run."""

@@ -81,10 +81,10 @@ class Worker:
 
 def default_jobs() -> int:
     """One worker for each core that this process may use, as far as memory allows."""
-    import psutil
+    from report_pipeline.memory import free_bytes
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, int(psutil.virtual_memory().available / BYTES_PER_WORKER)))
+    return max(1, min(cores, int(free_bytes() / BYTES_PER_WORKER)))
 
 
 def _start() -> subprocess.Popen[bytes]:

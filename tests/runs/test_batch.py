@@ -169,3 +169,14 @@ def test_state_from_a_newer_version_is_refused_and_damaged_state_is_survived(tmp
     with pytest.raises(PipelineError, match="newer"):
         run(config)
     assert rows_used(out / "north") == 30
+
+
+def test_a_site_keeps_its_history_when_its_spelling_changes(tmp_path):
+    config = write_config(tmp_path, data={"path": "visits.csv", "split_by": "site"})
+    write_groups(tmp_path / "visits.csv", {"North": rows(1), "South": rows(2)})
+    run(config)
+    write_groups(tmp_path / "visits.csv", {"North": rows(1), "NORTH": rows(3, 40), "South": rows(2)})
+    outcome = run(config)
+    assert (statuses(outcome), outcome.retired) == ({"visits-north": "written", "visits-south": "unchanged"}, ())
+    assert history(outcome.out / "visits-north") == [30]
+    assert set(statuses(run(config)).values()) == {"unchanged"}

@@ -72,6 +72,20 @@ def test_failures_go_to_the_owner_alone_and_no_old_report_goes_out(config, post)
     assert str(empty.value) in post.letters_for(OWNER)[1].get_content()
 
 
+def test_the_owner_hears_once_of_a_departure_that_an_earlier_run_found(tmp_path, post):
+    config = project(tmp_path, "north", "south", "west", deliver=DELIVER)
+    run(config)
+    (tmp_path / "data/west.csv").unlink()
+    run(config)
+    assert run(config, send=True).problems
+    post.open()
+    run(config, send=True)
+    (tmp_path / "data/south.csv").write_text("")
+    run(config, send=True)
+    bodies = [letter.get_content() for letter in post.letters_for(OWNER)]
+    assert ["west is no longer in the data" in body for body in bodies] == [True, False]
+
+
 def test_a_mistyped_group_is_reported_and_hostile_names_stay_text(tmp_path, post):
     post.open()
     hostile = "Zoë <b>&</b> =?utf-8?q?=0ABcc:_spy@example.org?="

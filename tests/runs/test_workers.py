@@ -112,3 +112,8 @@ def test_results_do_not_pile_up_waiting_to_be_rendered():
         pool.drain()
     assert only.calls.count("render") == 500
     assert only.calls.index("render") < MOST_WAITING_RENDERS + 5
+
+
+def test_the_default_worker_count_respects_a_memory_limit(monkeypatch):
+    monkeypatch.setattr("report_pipeline.memory.free_bytes", lambda: 1.5 * worker.BYTES_PER_WORKER)
+    assert worker.default_jobs() == 1
