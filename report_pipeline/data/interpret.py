@@ -33,6 +33,8 @@ MARKED_NUMBER = r"^[^\w]*\d[\d\W]*$"
 BAND = r"^\d[\d.]* ?[-–] ?\d[\d.]*$|^[\[(].*[,;].*[\])]$"
 # With no more values than this, "10 mg" and "20 mg" may well be the arms of a trial.
 FEW_VALUES = 10
+# Beside one of these, they surely are.
+CONTROL_ARMS = ("placebo", "control", "vehicle", "sham")
 
 
 def interpret(column: Column, rules: Rules, use: Use) -> Values:
@@ -80,6 +82,8 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
     if not declared.type and _prevails(matches(words.texts, DATE) & filled, filled, words):
         return written_dates(words, filled, rules)
     must_be_numeric = declared.type == "numeric" or use == "quantity"
+    if not must_be_numeric and filled.sum() <= FEW_VALUES and among(words.texts, CONTROL_ARMS)[filled].any():
+        return _categories(words, column, rules, use)
     if (measured := _with_units(words, filled, numeric, rules, must_be_numeric)) is not None:
         return measured
     marked = matches(words.texts, MARKED_NUMBER) & ~matches(words.texts, BAND)

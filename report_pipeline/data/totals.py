@@ -25,7 +25,8 @@ from report_pipeline.errors import DataError
 SUMS = r"(grand |sub-? ?|overall )?(totals?|totaa?le?|sum|summe|somme|gesamt|insgesamt|overall)"
 AVERAGES = r"(mean|average|avg|median|mittelwert|moyenne)"
 COUNTS = r"(n|count)"
-SPREADS = r"(s\.?d|sem?|st(d|andard)?\.? ?(dev(iation)?|error)?|var(iance)?|min(imum)?|max(imum)?|range|iqr)"
+RANKS = r"min(imum)?|max(imum)?|range|iqr|q[13]|(25|50|75) ?%"
+SPREADS = rf"(s\.?d|sem?|cv|st(d|andard)?\.? ?(dev(iation)?|error)?|var(iance)?|{RANKS})"
 ENDING = r"\W*(\(.*\))?\W*$"
 CAPTION = rf"(?i)^\W*({SUMS}|{AVERAGES}|{COUNTS}|{SPREADS}){ENDING}"
 OPENING_CAPTION = re.compile(rf"(?i)\W*({SUMS}|{AVERAGES}|{COUNTS}){ENDING}")

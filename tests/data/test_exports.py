@@ -80,6 +80,12 @@ def test_refusals_name_the_cause(read, content, said):
     assert said in read.refusal(content)
 
 
+def test_doses_beside_a_placebo_are_arms(read):
+    arms = ["5 mg", "10 mg", "Placebo", "5 mg"]
+    assert read.values(read.column(arms)) == arms
+    assert "'UNK' is not a number" in read.refusal(read.column(["5 mg", "10 mg", "UNK"]))
+
+
 def test_a_tar_archive_is_named(read):
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:
