@@ -73,10 +73,12 @@ class Analysis:
 def analyse(frame: pd.DataFrame, **settings: Any) -> Analysis:
     """Fit and check a model; nothing is written.
 
-    The keywords are the keys of the config's `model`, and `title`, `variables`, `compare`, `predict` and `style`.
+    The keywords are the keys of the config's `model`, and `title`, `data`, `variables`, `compare`, `predict`
+    and `style`.
     """
     from report_pipeline.data.load import dataset_from_frame
 
+    data = settings.pop("data", None)
     beside_model = {key: settings.pop(key) for key in Study.model_fields.keys() - {"model"} if key in settings}
     study = validated(Study, {"model": settings, **beside_model}, origin="analyse")
-    return Analysis(analyse_dataset(dataset_from_frame(frame, study), study), load_style(study.style))
+    return Analysis(analyse_dataset(dataset_from_frame(frame, study, data), study), load_style(study.style))

@@ -13,14 +13,14 @@ from report_pipeline.model.curves import curves
 from report_pipeline.model.fit import fit_model
 from report_pipeline.model.prediction import predictions
 from report_pipeline.model.relations import relations
-from report_pipeline.model.rivals import rivals
+from report_pipeline.model.rivals import compared
 from report_pipeline.model.sample import select_rows
 from report_pipeline.provenance import provenance
 from report_pipeline.results.report import Results, Rows
 
 
 def results_for(dataset: Dataset, study: Study) -> Results:
-    selection = select_rows(dataset, study.model)
+    selection = select_rows(dataset, study.model, study.model.columns)
     sample = selection.sample
     fit = fit_model(sample, study.model)
     predicted = predictions(fit, study.predict)
@@ -40,7 +40,7 @@ def results_for(dataset: Dataset, study: Study) -> Results:
         anova=textbook.anova(fit),
         relations=related,
         predictions=predicted,
-        rivals=rivals(fit, study.compare),
+        compared=compared(fit, dataset, study),
         worked=textbook.worked_calculation(fit),
         tests=tests,
         collinearity=collinearity,

@@ -65,7 +65,7 @@ def judge(case: Case) -> Check:
         return Check("note", "among_adjusters", _measures(case, max(vifs, key=vifs.__getitem__), vifs))
     measures = _measures(case, worst, vifs)
     if vifs[worst] > SEVERE:
-        return Check("warning", "severe", measures)
+        return Check("warning", "inseparable" if case.fit.model.exposure else "severe", measures)
     return Check("note", "strong", measures) if vifs[worst] > STRONG else Check("ok", "distinct", measures)
 
 

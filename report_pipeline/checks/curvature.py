@@ -1,7 +1,9 @@
-"""Probes for curvature: columns added to the fitted model, without a second factorisation."""
+"""Probes for a wrong shape: columns added to the fitted model, without a second factorisation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import accumulate, combinations
 
 import numpy as np
 
@@ -9,34 +11,73 @@ from report_pipeline.model import Floats, covariance, inference
 from report_pipeline.model.basis import Numeric, spline_bends
 from report_pipeline.model.fit import Fit
 from report_pipeline.model.sample import profile_of
+from report_pipeline.model.solution import weighted_gram
 
 # Harrell's knots. They stay inside the data, so that no single row decides the test.
 ONE_BEND = (10, 50, 90)
 SEVERAL_BENDS = (5, 28, 50, 72, 95)
 ROWS_FOR_SEVERAL_BENDS = 30
-WORTH_A_ROBUST_TEST = 0.04
+MOST_PRODUCT_COLUMNS = 24
+
+Shape = list[Floats]
 
 
 @dataclass(frozen=True)
 class Bend:
-    column: str | None
-    """None for curvature along the fitted values."""
-    p_value: float
-    """The larger of the classical and the robust one."""
-    against_noise: float
-    """The curve's typical distance from the model, in residual standard deviations."""
-    against_model: float
-    """The same distance, as a share of the variation that the model gives to this column."""
+    fit: Fit
+    columns: tuple[str, ...]
+    """One predictor for a curve, two for an interaction, and none for a curve along the fitted values."""
+    shape: Callable[[], Shape]
+    """Built again on demand, since keeping every probe's columns would take several times the design's memory."""
     sum_sq: float
+    modelled: float
+    count: int
+    chosen_from: int = 1
+
+    @cached_property
+    def _variance(self) -> float:
+        ss_error = self.fit.solution.ss_error
+        return max(ss_error - self.sum_sq, 1e-15 * ss_error) / (self.fit.solution.df - self.count)
+
+    @property
+    def against_noise(self) -> float:
+        """The curve's typical distance from the model, in residual standard deviations."""
+        return float((self.sum_sq / self.fit.solution.rows / self._variance) ** 0.5)
+
+    @property
+    def against_model(self) -> float:
+        """The same distance, as a share of the variation that the model gives to these columns."""
+        return float((self.sum_sq / max(self.modelled, 1e-12 * self.sum_sq, 1e-300)) ** 0.5)
+
+    @cached_property
+    def classical_p_value(self) -> float:
+        f = self.sum_sq / self.count / self._variance
+        return self.chosen_from * inference.f_p_value(f, self.count, self.fit.solution.df - self.count)
+
+    @cached_property
+    def p_value(self) -> float:
+        """The larger of the classical and the robust one. A classical test takes a fan of residuals for a curve."""
+        added = self.fit.solution.new_directions(np.array(self.shape()).T)
+        extended = self.fit.solution.extended(added)
+        if extended.perfect:
+            return 0.0
+        directions = np.eye(len(extended.coordinates))[-added.shape[1] :]
+        test = inference.joint_test(extended, covariance.robust(extended, self.fit.sample), directions)
+        return (
+            1.0 if test.p_value is None or test.reason else max(self.chosen_from * test.p_value, self.classical_p_value)
+        )
 
 
 def bends_in(fit: Fit, basis: Numeric) -> list[Bend]:
-    z, centiles = _standardised(fit, basis)
-    terms = [term for term in fit.design.terms if basis.column in term.columns]
-    modelled = float(np.sum((inference.orthonormal(fit.term_directions(terms)) @ fit.solution.coordinates) ** 2))
-    more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
-    shapes = [_spline(z, centiles, more_knots)] if basis.curved else _shapes(fit, z, centiles)
-    return _probe(fit, basis.column, shapes, modelled)
+    def shapes() -> list[Shape]:
+        z, centiles = _standardised(fit, basis)
+        more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
+        own = [_spline(z, centiles, more_knots)] if basis.curved else _shapes(fit, z, centiles)
+        # Where the slope may differ by group, so may the bend.
+        moderators = fit.design.moderators(basis.column)
+        return own + [own[0] + _products(own[0], _columns(fit, name)) for name in moderators]
+
+    return _probe(fit, (basis.column,), shapes, _modelled(fit, basis.column))
 
 
 def overall_bends(fit: Fit) -> list[Bend]:
@@ -44,14 +85,43 @@ def overall_bends(fit: Fit) -> list[Bend]:
     spread = float(solution.fitted.std())
     if spread <= 1e-8 * solution.variance**0.5:
         return []
-    # Rounded, so that rows with equal predictors have equal fitted values.
-    z = np.round((solution.fitted - solution.fitted.mean()) / spread, 7)
-    return _probe(fit, None, _shapes(fit, z, profile_of(z).centiles), spread**2 * solution.rows)
+
+    def shapes() -> list[Shape]:
+        # Rounded, so that rows with equal predictors have equal fitted values.
+        z = np.round((solution.fitted - solution.fitted.mean()) / spread, 7)
+        return _shapes(fit, z, profile_of(z).centiles)
+
+    return _probe(fit, (), shapes, spread**2 * solution.rows)
+
+
+def interaction_bends(fit: Fit) -> list[Bend]:
+    """The likeliest missing interaction. Σ e x xᵀ holds every product's covariance with the residuals at once."""
+    solution, design = fit.solution, fit.design
+    pairs = [pair for pair in combinations(design.bases, 2) if pair[1] not in design.moderators(pair[0])]
+    if not pairs:
+        return []
+    spans = dict(zip(design.bases, design.slices, strict=False))
+    spreads = np.linalg.norm(solution.r[design.intercept :], axis=0)
+    units = solution.r / np.where(spreads > 0, spreads, np.inf)
+    moments = units.T @ weighted_gram(solution.q, solution.residuals) @ units
+    first, second = max(pairs, key=lambda pair: np.sum(moments[spans[pair[0]], spans[pair[1]]] ** 2))
+    modelled = _modelled(fit, first) + _modelled(fit, second)
+    return _probe(
+        fit, (first, second), lambda: [_products(_columns(fit, first), _columns(fit, second))], modelled, len(pairs)
+    )
 
 
 def residuals_after_curve(fit: Fit, basis: Numeric) -> Floats:
-    added = fit.solution.new_directions(_spline(*_standardised(fit, basis), (1, 12, 31, 50, 69, 88, 99)))
+    shape = _spline(*_standardised(fit, basis), (1, 12, 31, 50, 69, 88, 99))
+    if not shape:
+        return fit.solution.residuals
+    added = fit.solution.new_directions(np.array(shape).T)
     return fit.solution.residuals - added @ (added.T @ fit.solution.residuals)
+
+
+def _modelled(fit: Fit, column: str) -> float:
+    terms = [term for term in fit.design.terms if column in term.columns]
+    return float(np.sum((inference.orthonormal(fit.term_directions(terms)) @ fit.solution.coordinates) ** 2))
 
 
 def _standardised(fit: Fit, basis: Numeric) -> tuple[Floats, Floats]:
@@ -59,47 +129,53 @@ def _standardised(fit: Fit, basis: Numeric) -> tuple[Floats, Floats]:
     return basis.standardised(values), basis.standardised(centiles)
 
 
-def _shapes(fit: Fit, z: Floats, centiles: Floats) -> Iterator[Floats]:
+def _columns(fit: Fit, column: str) -> Shape:
+    """As the predictor would enter an interaction."""
+    basis, values = fit.design.bases[column], fit.sample.columns[column]
+    return [basis.standardised(values)] if isinstance(basis, Numeric) else basis.columns(values)
+
+
+def _products(first: Shape, second: Shape) -> Shape:
+    if len(first) * len(second) > MOST_PRODUCT_COLUMNS:
+        return []
+    return [np.multiply(one, other, dtype=float) for one in first for other in second]
+
+
+def _shapes(fit: Fit, z: Floats, centiles: Floats) -> list[Shape]:
     """One bend; then, given the rows, several, and the powers that bend most in the tails."""
-    yield _spline(z, centiles, ONE_BEND)
-    if fit.solution.df >= ROWS_FOR_SEVERAL_BENDS:
-        yield _spline(z, centiles, SEVERAL_BENDS)
-        centred = (z - z.mean())[:, None]
-        yield (squares := centred * centred)
-        yield squares * centred
+    if fit.solution.df < ROWS_FOR_SEVERAL_BENDS:
+        return [_spline(z, centiles, ONE_BEND)]
+    centred = z - z.mean()
+    squares = centred * centred
+    return [_spline(z, centiles, ONE_BEND), _spline(z, centiles, SEVERAL_BENDS), [squares], [squares * centred]]
 
 
-def _spline(z: Floats, centiles: Floats, layout: tuple[int, ...]) -> Floats:
+def _spline(z: Floats, centiles: Floats, layout: tuple[int, ...]) -> Shape:
     knots = np.unique(centiles[list(layout)])
     if len(knots) < 3:
         knots = np.unique(np.quantile(np.unique(z), np.array(layout) / 100))
-    return np.array(spline_bends(z, knots)).T if len(knots) >= 3 else np.zeros((len(z), 1))
+    return spline_bends(z, knots) if len(knots) >= 3 else []
 
 
-def _probe(fit: Fit, column: str | None, shapes: Iterable[Floats], modelled: float) -> list[Bend]:
-    solution = fit.solution
+def _probe(
+    fit: Fit, columns: tuple[str, ...], shapes: Callable[[], list[Shape]], modelled: float, chosen_from: int = 1
+) -> list[Bend]:
+    """What each shape would add, from one pass over the design for all of them."""
+    solution, built = fit.solution, shapes()
+    gram, inside, moments = solution.cross_products([column for shape in built for column in shape])
+    scales = 1 / np.sqrt(np.diag(gram)).clip(1e-100)
+    remainder, moments = scales * (gram - inside @ inside.T) * scales[:, None], scales * moments
     found = []
-    for shape in shapes:
-        added = solution.new_directions(shape)
-        count = added.shape[1]
-        if count == 0 or solution.df - count < 2:
-            continue
-        sum_sq = float(np.sum((added.T @ solution.residuals) ** 2))
-        variance = max(solution.ss_error - sum_sq, 1e-15 * solution.ss_error) / (solution.df - count)
-        p_value = inference.f_p_value(sum_sq / count / variance, count, solution.df - count)
-        if p_value < WORTH_A_ROBUST_TEST:
-            p_value = max(p_value, _robust_p_value(fit, added))
-        against_noise = (sum_sq / solution.rows / variance) ** 0.5
-        against_model = (sum_sq / max(modelled, 1e-12 * sum_sq, 1e-300)) ** 0.5
-        found.append(Bend(column, p_value, against_noise, against_model, sum_sq))
+    for position, end in enumerate(accumulate(map(len, built))):
+        own = slice(end - len(built[position]), end)
+        sizes, axes = np.linalg.eigh(remainder[own, own])
+        kept = sizes > 1e-10
+        if 0 < (count := int(kept.sum())) <= solution.df - 2:
+            sum_sq = float(np.sum((axes[:, kept].T @ moments[own]) ** 2 / sizes[kept]))
+            shape = partial(_nth, shapes, position)
+            found.append(Bend(fit, columns, shape, sum_sq, modelled, count, chosen_from))
     return found
 
 
-def _robust_p_value(fit: Fit, added: Floats) -> float:
-    """A classical test takes a fan of residuals for a curve."""
-    extended = fit.solution.extended(added)
-    if extended.perfect:
-        return 0.0
-    directions = np.eye(len(extended.coordinates))[-added.shape[1] :]
-    test = inference.joint_test(extended, covariance.robust(extended, fit.sample), directions)
-    return 1.0 if test.p_value is None or test.reason else test.p_value
+def _nth(shapes: Callable[[], list[Shape]], position: int) -> Shape:
+    return shapes()[position]

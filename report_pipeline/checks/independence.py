@@ -1,10 +1,13 @@
 """Does each row bring its own information?
 
-Declared clusters are allowed for, unless there are fewer than 15. Otherwise the measure is the
-correlation between neighbouring residuals, in the declared order or the file's; 0.35 or more warns.
-Sorting a file by the outcome, or by a predictor with a curve, makes such a correlation by itself,
-and is discounted. Dependence that is neither declared nor visible in the order cannot be seen.
+Declared clusters are allowed for, unless there are fewer than 15, or an estimate rests on a few.
+Otherwise the measure is the correlation between neighbouring residuals, in the declared order or the
+file's; 0.35 or more warns. Sorting a file by the outcome, or by a predictor with a curve, makes such a
+correlation by itself, and is discounted. Dependence that is neither declared nor visible in the order
+cannot be seen.
 """
+
+from typing import cast
 
 import numpy as np
 
@@ -13,11 +16,15 @@ from report_pipeline.checks.curvature import residuals_after_curve
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.basis import Numeric
 from report_pipeline.model.covariance import lag_one_correlation
+from report_pipeline.model.fit import Fit
 from report_pipeline.results.verdicts import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "independence", True
 
 FEW_CLUSTERS = 15
+# Tipton (2015) finds cluster-robust tests undependable below this.
+FEWEST_DF = 4
+FEW_TIMES, ROWS_PER_TIME = 25, 4
 STRONG_CORRELATION, NOTABLE_CORRELATION = 0.35, 0.15
 # In standard errors. An undeclared order is as a rule no order at all, so it needs more.
 DECLARED_EVIDENCE, UNDECLARED_EVIDENCE = 2.3, 3.3
@@ -47,6 +54,10 @@ def _clustered(case: Case, clusters: Array) -> Check:
         return Check("warning", "ids_cross_clusters", measures | {"id": fit.model.id})
     if count < FEW_CLUSTERS:
         return Check("warning", "few_clusters", measures)
+    thinnest = min(case.effects, key=lambda effect: effect.reported.df)
+    if thinnest.reported.df < FEWEST_DF:
+        named = {"predictor": case.variable(thinnest.comparison.predictor)}
+        return Check("warning", "rests_on_few_clusters", measures | named)
     return Check("note", "clustered", measures)
 
 
@@ -67,11 +78,19 @@ def _ignored(case: Case, measures: dict[str, Measure], reason: str) -> Check:
 
 
 def _in_declared_order(case: Case) -> Check:
-    correlation = lag_one_correlation(case.fit.solution.residuals)
-    measures: dict[str, Measure] = {"correlation": correlation, "column": case.fit.model.order_by, "rows": case.rows}
+    fit = case.fit
+    correlation = lag_one_correlation(fit.solution.residuals)
+    measures: dict[str, Measure] = {"correlation": correlation, "column": fit.model.order_by, "rows": case.rows}
+    # Repeated measures of several subjects are no single sequence, and sorting by time hides them.
+    times = len(np.unique(cast(Floats, case.dataset.order)[case.selection.complete]))
+    if times < min(FEW_TIMES, case.rows / ROWS_PER_TIME):
+        return Check("warning", "few_times", measures | {"times": times})
+    in_file = _file_correlation(case, np.argsort(fit.sample.row_numbers)) or 0.0
+    if in_file >= max(STRONG_CORRELATION, correlation + UNDECLARED_EVIDENCE / case.rows**0.5):
+        return Check("warning", "grouped_beyond_order", measures | {"correlation": in_file})
     if abs(correlation) < max(NOTABLE_CORRELATION, DECLARED_EVIDENCE / case.rows**0.5):
         return _nothing_seen(case, "in_order", measures)
-    if case.fit.model.standard_errors != "robust":
+    if fit.model.standard_errors != "robust":
         check = _ignored(case, measures, "order_ignored")
         if check.verdict == "warning" or correlation < STRONG_CORRELATION:
             return check
@@ -81,30 +100,49 @@ def _in_declared_order(case: Case) -> Check:
 
 
 def _in_file_order(case: Case) -> Check:
-    fit = case.fit
-    correlation = lag_one_correlation(fit.solution.residuals)
-    threshold = max(NOTABLE_CORRELATION, UNDECLARED_EVIDENCE / case.rows**0.5)
-    if correlation >= threshold:
-        if _is_sorted(fit.solution.outcome):
-            return _nothing_seen(case, "sorted_by_outcome", {"correlation": correlation, "rows": case.rows})
-        for basis in fit.design.bases.values():
-            if isinstance(basis, Numeric) and _is_sorted(fit.sample.columns[basis.column]):
-                correlation = min(correlation, lag_one_correlation(residuals_after_curve(fit, basis)))
+    correlation = _file_correlation(case, slice(None))
     measures: dict[str, Measure] = {"correlation": correlation, "rows": case.rows}
-    if correlation < threshold:
-        return _nothing_seen(case, "nothing_seen" if fit.model.id is None else "ids_unique", measures)
+    if correlation is None:
+        return _nothing_seen(case, "sorted_by_outcome", measures)
+    if correlation < max(NOTABLE_CORRELATION, UNDECLARED_EVIDENCE / case.rows**0.5):
+        return _nothing_seen(case, "nothing_seen" if case.fit.model.id is None else "ids_unique", measures)
     if correlation >= STRONG_CORRELATION:
         return Check("warning", "serial_in_file", measures)
     return Check("note", "slightly_serial_in_file", measures)
+
+
+def _file_correlation(case: Case, order: Array | slice) -> float | None:
+    """Less what sorting explains; None where the file is simply sorted by the outcome."""
+    fit = case.fit
+    correlation = lag_one_correlation(fit.solution.residuals[order])
+    if correlation < NOTABLE_CORRELATION:
+        return correlation
+    numeric = (basis for basis in fit.design.bases.values() if isinstance(basis, Numeric))
+    if running := [basis for basis in numeric if _runs_one_way(fit.sample.columns[basis.column][order])]:
+        return min(correlation, *(lag_one_correlation(residuals_after_curve(fit, basis)[order]) for basis in running))
+    return None if _sorted_by_outcome(fit, order) else correlation
+
+
+def _sorted_by_outcome(fit: Fit, order: Array | slice) -> bool:
+    """Throughout, or within each group of a factor. Growth within subjects restarts far more often."""
+    steps = np.diff(fit.solution.outcome[order])
+    restarts = min(steps > 0, steps < 0, key=np.count_nonzero)
+    factors = [name for name in fit.design.bases if fit.sample.variables[name].levels]
+    changes = [np.diff(fit.sample.columns[name][order]) != 0 for name in factors]
+    blocked = [
+        change
+        for name, change in zip(factors, changes, strict=True)
+        if change.sum() < len(fit.sample.variables[name].levels)
+    ]
+    return not np.any(restarts & ~np.any(blocked, axis=0))
 
 
 def _nothing_seen(case: Case, reason: str, measures: dict[str, Measure]) -> Check:
     return Check("undetermined", "few_rows", measures) if case.rows < ROWS_TO_SEE else Check("ok", reason, measures)
 
 
-def _is_sorted(values: Floats) -> bool:
-    """Sorted either way, perhaps within a few groups, which restart the run."""
+def _runs_one_way(values: Floats) -> bool:
+    """Like a column that the file is sorted by, or visit numbers that restart with each subject."""
     steps = np.diff(values)
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    few_values = rises + falls < 10 and len(values) >= 10 * (rises + falls)
-    return bool(few_values or max(rises, falls) >= SORTED_STEPS * (rises + falls))
+    return bool(max(rises, falls) >= SORTED_STEPS * (rises + falls) and rises + falls > 1)

@@ -1,122 +1,95 @@
 """Does the model have the right shape?
 
-Splines and powers for each numeric predictor, and for the fitted values, are tested robustly with
-Bonferroni's correction. A curve warns only if it is also large: against the noise and against the
-line that it departs from. A curve in an adjustment variable warns only if the exposure's estimate
-moves, by a standard error and a tenth. The check can miss a bend that lies wholly in the outer 5% of a predictor.
+Splines and powers of each numeric predictor and of the fitted values, and the likeliest interaction,
+are tested robustly with Bonferroni's correction. A departure warns only if it is also large: against
+the noise and against the line that it leaves. Among adjustment variables it warns only if the
+exposure's estimate moves. A bend that lies wholly in a thin tail of a predictor can be missed.
 """
 
+from collections.abc import Iterable, Iterator
+
+from report_pipeline.checks import reshaping
 from report_pipeline.checks.case import ROWS_TO_SEE, Case
-from report_pipeline.checks.curvature import Bend, bends_in, overall_bends
+from report_pipeline.checks.curvature import Bend, bends_in, interaction_bends, overall_bends
 from report_pipeline.checks.log_scale import log_scale_refit
-from report_pipeline.checks.reshaping import advised_spline, likeliest_interaction, with_splines
-from report_pipeline.config.model import as_typed
-from report_pipeline.errors import ModelError
 from report_pipeline.model.basis import Numeric
-from report_pipeline.model.comparisons import comparisons_for, effects, spans
 from report_pipeline.model.fit import Fit
-from report_pipeline.results.verdicts import Check, Measure, Refit
+from report_pipeline.results.verdicts import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "linearity", True
 
 # The probes overlap, so the rate of false evidence is nearer 1%.
 EVIDENCE = 0.04
-# A curve matters if it passes both sizes of either pair: (against the noise, against the model).
-LARGE_BENDS = ((0.25, 0.05), (0.1, 0.5))
+# A departure matters if it passes both sizes of either pair: (against the noise, against the model).
+LARGE_CURVES = ((0.25, 0.05), (0.1, 0.5))
+# An average over a modest interaction is still a fair summary.
+LARGE_INTERACTIONS = ((0.5, 0.15), (0.25, 0.5))
 OVERALL_MUST_BEAT = 1.5
-MOVED_SHARE = 0.1
 
 
 def judge(case: Case) -> Check:
-    probes = _probes(case.fit)
-    evident = _evident(probes)
-    if not evident:
-        numeric = [case.fit.sample.profile(basis.column).distinct > 2 for basis in _numeric(case.fit)]
-        if not any(numeric):
-            return Check("ok", "nothing_to_bend")
-        if case.fit.solution.df < ROWS_TO_SEE or not probes:
-            return Check("undetermined", "few_rows", {"rows": case.rows})
-        return Check("ok", "fits", _measures(case, min(probes, key=lambda bend: bend.p_value), probes))
-    large = sorted(filter(_large, evident), key=_precedence, reverse=True)
-    if not large:
-        return Check("note", "slight", _measures(case, max(evident, key=_precedence), probes))
-    if large[0].column is None:
-        return _overall_curve(case, _measures(case, large[0], probes))
-    single = sorted((bend for bend in large if bend.column), key=lambda bend: bend.column not in case.fit.interpreted)
-    columns = list(dict.fromkeys(str(bend.column) for bend in single))
-    return _predictor_curve(case, columns, _measures(case, single[0], probes))
+    fit = case.fit
+    if not fit.design.intercept and (check := reshaping.with_intercept(case)):
+        return check
+    probes = _probes(fit)
+    if large := list(_evident(filter(_large, probes), len(probes))):
+        return _misshapen(case, large, probes)
+    if slight := next(_evident(probes, len(probes)), None):
+        reason = "slight_interaction" if len(slight.columns) == 2 else "slight"
+        return Check("note", reason, _measures(case, slight) | {"p_value": slight.p_value * len(probes)})
+    if not _bendable(fit):
+        return Check("ok", "nothing_to_bend")
+    if fit.solution.df < ROWS_TO_SEE or not probes:
+        return Check("undetermined", "few_rows", {"rows": case.rows})
+    return Check("ok", "fits", _measures(case, probes[0]))
 
 
-def _numeric(fit: Fit) -> list[Numeric]:
-    return [basis for basis in fit.design.bases.values() if isinstance(basis, Numeric)]
+def _bendable(fit: Fit) -> list[Numeric]:
+    numeric = (basis for basis in fit.design.bases.values() if isinstance(basis, Numeric))
+    return [basis for basis in numeric if fit.sample.profile(basis.column).distinct > 2]
 
 
 def _probes(fit: Fit) -> list[Bend]:
-    bendable = [basis for basis in _numeric(fit) if fit.sample.profile(basis.column).distinct > 2]
-    probes = [bend for basis in bendable for bend in bends_in(fit, basis)]
-    return probes + (overall_bends(fit) if len(fit.design.bases) > 1 else [])
+    """The largest first. A predictor's own curve also bends the fitted values, and is the more useful to name."""
+    probes = [bend for basis in _bendable(fit) for bend in bends_in(fit, basis)]
+    if len(fit.design.bases) > 1:
+        probes += overall_bends(fit) + interaction_bends(fit)
+    return sorted(probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
 
 
-def _evident(probes: list[Bend]) -> list[Bend]:
-    return [bend for bend in probes if bend.p_value * len(probes) < EVIDENCE]
+def _evident(bends: Iterable[Bend], family: int) -> Iterator[Bend]:
+    """The first evident bend of each predictor; the robust test is costly, so it is made only where it decides."""
+    seen, threshold = set(), EVIDENCE / max(family, 1)
+    for bend in bends:
+        if bend.columns not in seen and bend.classical_p_value < threshold and bend.p_value < threshold:
+            seen.add(bend.columns)
+            yield bend
 
 
 def _large(bend: Bend) -> bool:
-    return any(bend.against_noise >= noise and bend.against_model >= model for noise, model in LARGE_BENDS)
+    sizes = LARGE_INTERACTIONS if len(bend.columns) == 2 else LARGE_CURVES
+    return any(bend.against_noise >= noise and bend.against_model >= model for noise, model in sizes)
 
 
-def _precedence(bend: Bend) -> float:
-    """One predictor's curve also bends the fitted values, and is the more useful thing to name."""
-    return bend.sum_sq if bend.column else bend.sum_sq / OVERALL_MUST_BEAT
-
-
-def _measures(case: Case, bend: Bend, probes: list[Bend]) -> dict[str, Measure]:
+def _measures(case: Case, bend: Bend) -> dict[str, Measure]:
     return {
-        "predictor": case.variable(bend.column) if bend.column else None,
-        "p_value": min(bend.p_value * len(probes), 1.0),
-        "share_of_unexplained": bend.sum_sq / case.fit.solution.ss_error,
+        "predictors": tuple(map(case.variable, bend.columns)),
+        "share_of_unexplained": min(bend.sum_sq / case.fit.solution.ss_error, 1.0),
     }
 
 
-def _predictor_curve(case: Case, columns: list[str], measures: dict[str, Measure]) -> Check:
-    fit, first = case.fit, columns[0]
-    splines = {column: advised_spline(fit, column) for column in columns}
-    measures["predictors"] = tuple(map(case.variable, splines))
-    measures["entry"] = ", ".join(map(as_typed, splines.values()))
-    try:
-        changed = fit.with_predictors(with_splines(fit, splines))
-    except ModelError:
-        return Check("warning", "curved", measures)
-    measures["share_of_unexplained"] = max(1 - changed.solution.ss_error / fit.solution.ss_error, 0.0)
-    if first in fit.interpreted:
-        comparisons = spans(fit, first)
-        refit = Refit("curve", effects(fit, comparisons), effects(changed, comparisons))
-        return Check(
-            "warning", "more_curved" if len(fit.design.bases[first].pieces()) > 1 else "curved", measures, refit
-        )
-    refit = Refit("curve", tuple(case.effects), case.effects_under(changed))
-    moved = any(
-        abs(after.estimate - before.estimate) >= max(before.reported.std_error, MOVED_SHARE * abs(before.estimate))
-        for before, after in zip(refit.main, refit.changed, strict=True)
-    )
-    if moved or case.predicts:
-        return Check("warning", "adjuster_moves_answer" if moved else "adjuster_moves_predictions", measures, refit)
-    return Check("note", "adjuster_curved", measures, refit)
+def _misshapen(case: Case, large: list[Bend], probes: list[Bend]) -> Check:
+    def cured(logged: Fit) -> bool:
+        probes = _probes(logged)
+        return not any(_evident(filter(_large, probes), len(probes)))
 
-
-def _overall_curve(case: Case, measures: dict[str, Measure]) -> Check:
-    fit = case.fit
-    if found := log_scale_refit(case, lambda logged: not any(map(_large, _evident(_probes(logged))))):
+    measures = _measures(case, large[0])
+    curved = [bend.columns[0] for bend in large if len(bend.columns) == 1]
+    if len(large[0].columns) == 1:
+        return reshaping.with_curves(case, curved, measures)
+    if found := log_scale_refit(case, cured):
         return Check("warning", "multiplies", measures | {"entry": found[0]}, found[1])
-    entry = likeliest_interaction(fit)
-    if entry is None:
-        return Check("warning", "misshapen", measures)
-    try:
-        changed = fit.with_predictors([*fit.model.predictors, entry])
-    except ModelError:
-        return Check("warning", "misshapen", measures)
-    shown = next((column for column in entry.columns if column in fit.interpreted), fit.interpreted[0])
-    comparisons = comparisons_for(changed, shown)
-    measures["predictors"], measures["entry"] = tuple(map(case.variable, entry.columns)), as_typed(entry)
-    refit = Refit("interaction", effects(fit, comparisons), effects(changed, comparisons))
-    return Check("warning", "interacts", measures, refit)
+    pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
+    if pair and (check := reshaping.with_interaction(case, pair.columns, _measures(case, pair))):
+        return check
+    return reshaping.with_curves(case, curved, measures) if curved else Check("warning", "misshapen", measures)

@@ -1,15 +1,15 @@
 """Could the rows left out for missing values change the answer?
 
-The measures are the share left out, and the largest standardised difference between those rows and
-the rows used, in anything recorded for both. Losing 40% warns, and so does losing 15% that clearly
-differ (by 0.25 SD, p < 0.01 after Bonferroni). No check can see a difference in the missing values
-themselves.
+The measures are the share left out, and the largest standardised difference between those rows and the
+rows used, in anything recorded for both. Losing 40% warns, and so does losing 15% that clearly differ
+(by 0.25 SD, p < 0.01 after Bonferroni), or 15 points more of one compared group than of the rest. No
+check can see a difference in the missing values themselves.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
 
 from report_pipeline.checks.case import Case
 from report_pipeline.model.sample import column_values, missing_in
@@ -19,6 +19,7 @@ NAME, NEEDS_RESIDUALS = "missing_data", False
 
 FEW, MANY, MOST = 0.05, 0.15, 0.4
 DIFFERENT, EVIDENCE = 0.25, 0.01
+UNEVEN = 0.15
 ROWS_TO_COMPARE = 5
 
 
@@ -33,6 +34,8 @@ def judge(case: Case) -> Check:
         "share": share,
         "most_missing": case.dataset.variables.get(gappiest, gappiest),
     }
+    if uneven := _uneven_loss(case):
+        return Check("warning", "uneven", measures | uneven)
     if share < FEW:
         return Check("ok", "few", measures)
     compared = list(_differences(case))
@@ -46,13 +49,28 @@ def judge(case: Case) -> Check:
     return Check("note", "some" if compared else "some_unknown", measures)
 
 
+def _uneven_loss(case: Case) -> dict[str, Measure] | None:
+    """One compared group losing far more rows than the others, as with dropout from a treatment arm."""
+    for column in case.fit.interpreted:
+        if not (levels := case.dataset.variables[column].levels):
+            continue
+        codes = column_values(case.dataset, column)
+        known = ~missing_in(codes)
+        rows = np.bincount(codes[known], minlength=len(levels))
+        lost = np.bincount(codes[known & ~case.selection.complete], minlength=len(levels))
+        own, others = lost / np.maximum(rows, 1), (lost.sum() - lost) / np.maximum(rows.sum() - rows, 1)
+        for level in np.flatnonzero(own - others >= UNEVEN):
+            if stats.hypergeom.sf(lost[level] - 1, rows.sum(), lost.sum(), rows[level]) * len(levels) < EVIDENCE:
+                shares = {"level_share": float(own[level]), "other_share": float(others[level])}
+                return {"predictor": case.variable(column), "level": levels[level], **shares}
+    return None
+
+
 def _differences(case: Case) -> Iterator[tuple[float, float, str]]:
     """Size, p-value and column, for each number and each level."""
     complete = case.selection.complete
-    for column, variable in case.dataset.variables.items():
-        if column not in case.dataset.frame:
-            continue
-        values = column_values(case.dataset, column)
+    for column in case.fit.sample.columns:
+        variable, values = case.dataset.variables[column], column_values(case.dataset, column)
         kept, lost = values[complete], values[~complete]
         lost = lost[~missing_in(lost)]
         if len(lost) < ROWS_TO_COMPARE:

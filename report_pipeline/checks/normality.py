@@ -9,7 +9,7 @@ influence check's to name. An outcome that OLS does not suit is reported here to
 from report_pipeline.checks.case import ROWS_TO_SEE, Case
 from report_pipeline.checks.log_scale import log_scale_refit
 from report_pipeline.checks.normality_tests import shape
-from report_pipeline.checks.outcome import unsuited_outcome
+from report_pipeline.checks.outcome import is_count, unsuited_outcome
 from report_pipeline.model.fit import Fit
 from report_pipeline.results.verdicts import Check, Measure
 
@@ -39,6 +39,8 @@ def judge(case: Case) -> Check:
     severe = abs(skewness) >= SEVERE_SKEWNESS or kurtosis >= SEVERE_KURTOSIS
     harmful = severe and case.rows < ROWS_TO_AVERAGE_OUT
     reason = "far_from_normal" if harmful else "harmless" if case.rows >= ROWS_TO_AVERAGE_OUT else "mild"
+    if skewness > 0 and not harmful and is_count(case):
+        return Check("note", "counts", measures)
     if skewness >= 1 and (found := log_scale_refit(case, symmetric)):
         return Check("warning" if harmful else "note", f"{reason}_try_log", measures | {"entry": found[0]}, found[1])
     return Check("warning" if harmful else "note", reason, measures)

@@ -8,6 +8,7 @@ from report_pipeline.results.verdicts import Check, Measure
 MOSTLY, PILE = 0.5, 0.15
 SMALLEST_PILE = 8
 ORDINAL_VALUES = 5
+SMALL_COUNT = 10
 
 
 def unsuited_outcome(case: Case) -> Check | None:
@@ -28,3 +29,10 @@ def unsuited_outcome(case: Case) -> Check | None:
     if profile.distinct <= ORDINAL_VALUES and case.rows >= 4 * profile.distinct:
         return Check("note", "few_values", {"values": profile.distinct})
     return None
+
+
+def is_count(case: Case) -> bool:
+    """Small whole numbers from zero. This only picks the words, since a change of unit would undo it."""
+    column = case.fit.model.outcome.column
+    values, centiles = case.fit.sample.columns[column], case.fit.sample.profile(column).centiles
+    return bool(centiles[0] == 0 and centiles[50] <= SMALL_COUNT and np.array_equal(values, np.round(values)))

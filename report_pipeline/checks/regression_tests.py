@@ -7,12 +7,11 @@ from scipy import special
 
 from report_pipeline.model import Floats
 from report_pipeline.model.inference import f_p_value
-from report_pipeline.model.solution import Solution
+from report_pipeline.model.solution import Solution, blocks
 from report_pipeline.results.verdicts import TestResult
 
 WHITE_MOST_TERMS = 600
 WHITE_ROWS_PER_TERM = 5
-BLOCK_CELLS = 200_000
 
 
 def breusch_pagan(solution: Solution, intercept: bool) -> TestResult:
@@ -75,11 +74,10 @@ def _lagrange(solution: Solution, regressors: Callable[[slice], Floats]) -> Test
         return TestResult(reason="the residuals are too few, or all of one size")
     width = len(regressors(slice(0, 1)))
     gram, moments = np.zeros((width, width)), np.zeros(width)
-    step = max(BLOCK_CELLS // width, 2000)
-    for start in range(0, solution.rows, step):
-        block = regressors(slice(start, start + step))
+    for rows in blocks(solution.rows, width):
+        block = regressors(rows)
         gram += block @ block.T
-        moments += block @ squares[start : start + step]
+        moments += block @ squares[rows]
     sizes, axes = np.linalg.eigh(gram)
     kept = sizes > 1e-12 * sizes[-1]
     df = int(kept.sum()) - 1

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from scipy import special
 
-from report_pipeline.checks.influence import most_influential
+from report_pipeline.checks.deletion import most_influential
 from report_pipeline.dataset import Variable
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.basis import Numeric
@@ -48,8 +49,8 @@ def residual_plots(fit: Fit, checks: Mapping[str, Check]) -> ResidualPlots | Non
 
 
 def _by_predictor(fit: Fit, linearity: Check) -> tuple[tuple[Part, Cloud | Boxes], ...]:
-    named = linearity.measures.get("predictor")
-    urgent = {fit.model.exposure, named.name if isinstance(named, Variable) else None}
+    named = cast(tuple[Variable, ...], linearity.measures.get("predictors", ()))
+    urgent = {fit.model.exposure, *(variable.name for variable in named)}
     shown = set(sorted(fit.design.bases, key=lambda column: column not in urgent)[:MOST_PREDICTOR_PLOTS])
     plots: list[tuple[Part, Cloud | Boxes]] = []
     for column, basis in fit.design.bases.items():

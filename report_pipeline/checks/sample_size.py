@@ -1,12 +1,18 @@
 """Are there enough rows?
 
-Fewer than 15 rows, or fewer than 5 a coefficient, warn; fewer than 30, or 10 a coefficient, get a
-note. So does a level with under 10 rows, and an interpreted level with a single row warns. These
-are rules of thumb for the other checks to work at all: whether the study was large enough for its
-question shows in the width of the intervals.
+Fewer than 15 rows, or fewer than 5 a coefficient, warn; fewer than 30, or 10 a coefficient, get a note.
+So does a level, or an interaction's cell, with under 10 rows, and an interpreted level with a single row
+warns. These are rules of thumb for the other checks to work at all: whether the study was large enough
+for its question shows in the width of the intervals.
 """
 
+from collections.abc import Iterator
+
+import numpy as np
+
 from report_pipeline.checks.case import Case
+from report_pipeline.model.basis import Categorical
+from report_pipeline.model.fit import Fit
 from report_pipeline.results.verdicts import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "sample_size", False
@@ -24,15 +30,13 @@ def judge(case: Case) -> Check:
         return Check("warning", "tiny", measures)
     if each < FEWEST_PER_COEFFICIENT:
         return Check("warning", "overfitted", measures)
-    levels = [
-        (int(count), column not in fit.interpreted, column, level)
-        for column in fit.design.bases
-        if case.variable(column).levels
-        for level, count in zip(case.variable(column).levels, fit.sample.level_counts(column), strict=True)
-    ]
-    if levels and (thinnest := min(levels))[0] < THIN_LEVEL:
-        count, adjustment, column, level = thinnest
-        measures |= {"predictor": case.variable(column), "level": level, "level_rows": count}
+    if (cells := list(_thinnest_cells(case.fit))) and (thinnest := min(cells))[0] < THIN_LEVEL:
+        count, adjustment, columns, levels = thinnest
+        measures |= {
+            "predictor": tuple(map(case.variable, columns)),
+            "level": " and ".join(levels),
+            "level_rows": count,
+        }
         if count == 1:
             return (
                 Check("note", "single_row_adjuster", measures)
@@ -43,3 +47,16 @@ def judge(case: Case) -> Check:
     if case.rows < MODEST_ROWS or each < MODEST_PER_COEFFICIENT:
         return Check("note", "modest", measures)
     return Check("ok", "enough", measures)
+
+
+def _thinnest_cells(fit: Fit) -> Iterator[tuple[int, bool, tuple[str, ...], tuple[str, ...]]]:
+    """For each term's factors: the fewest rows in a cell, whether it is only adjustment, its columns and levels."""
+    for term in fit.design.terms:
+        if factors := [member for member in term.members if isinstance(member, Categorical)]:
+            sizes = [len(factor.levels) for factor in factors]
+            cells = np.ravel_multi_index([fit.sample.columns[factor.column] for factor in factors], sizes)
+            counts = np.bincount(cells, minlength=int(np.prod(sizes)))
+            codes = np.unravel_index(counts.argmin(), sizes)
+            levels = tuple(factor.levels[code] for factor, code in zip(factors, codes, strict=True))
+            columns = tuple(factor.column for factor in factors)
+            yield int(counts.min()), term.columns.isdisjoint(fit.interpreted), columns, levels

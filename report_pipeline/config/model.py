@@ -118,6 +118,10 @@ class ModelConfig(Section):
     standard_errors: Literal["robust", "classical", "hc3"] = "robust"
     confidence: float = Field(0.95, ge=0.5, lt=1)
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.outcome.column, *(form.column for form in forms_of(self.predictors)))
+
     @model_validator(mode="after")
     def _roles_differ(self) -> Self:
         columns = [form.column for form in forms_of(self.predictors)]
@@ -136,6 +140,7 @@ def as_typed(entry: Section | str) -> str:
     """A column name or an entry as it would be typed in a config, for advice that can be pasted."""
     plain: Any = entry if isinstance(entry, str) else entry.model_dump(exclude_defaults=True)
     if isinstance(entry, Interaction):
-        plain = {"interaction": list(entry.columns)}
+        members = (member.model_dump(exclude_defaults=True) for member in entry.interaction)
+        plain = {"interaction": [member if len(member) > 1 else member["column"] for member in members]}
     listed = yaml.safe_dump([plain], default_flow_style=True, allow_unicode=True, sort_keys=False, width=10_000)
     return listed.strip()[1:-1]

@@ -9,7 +9,7 @@ import numpy as np
 from report_pipeline.model import Floats
 from report_pipeline.model.basis import Numeric
 from report_pipeline.model.fit import Fit
-from report_pipeline.model.sample import Sample
+from report_pipeline.model.sample import Profile, Sample
 from report_pipeline.results.estimates import Comparison, Effect, Setting, Value
 
 
@@ -19,12 +19,19 @@ def comparisons_for(fit: Fit, column: str) -> list[Comparison]:
     if not isinstance(basis, Numeric):
         others = [level for level in variable.levels if level != variable.reference]
         return [Comparison(column, "level", str(variable.reference), end, at) for at in settings for end in others]
-    if basis.curved:
+    profile = fit.sample.profile(column)
+    if basis.curved or (profile.distinct == 2 and not variable.per):
         return spans(fit, column)
-    if basis.log:
-        return [Comparison(column, "doubling", basis.typical, 2 * basis.typical, at) for at in settings]
-    step = variable.per or _default_step(fit.sample, column)
-    return [Comparison(column, "slope", basis.typical, basis.typical + step, at, step) for at in settings]
+    start = basis.typical
+    if not basis.log:
+        step = variable.per or _default_step(profile)
+        return [Comparison(column, "slope", start, start + step, at, step) for at in settings]
+    widest = profile.centiles[100] / profile.centiles[0]
+    if widest >= 2:
+        return [Comparison(column, "doubling", start, 2 * start, at) for at in settings]
+    # A doubling would reach far outside the data.
+    percent = 10.0 if widest >= 1.25 else 1.0
+    return [Comparison(column, "percent", start, start * (1 + percent / 100), at, percent) for at in settings]
 
 
 def spans(fit: Fit, column: str) -> list[Comparison]:
@@ -42,22 +49,20 @@ def moderator_settings(fit: Fit, column: str) -> list[Setting]:
 def landmarks(sample: Sample, column: str) -> list[float]:
     """Round values near the 10th, 50th and 90th centiles, and inside the data."""
     profile = sample.profile(column)
-    marks = profile.centiles[[10, 50, 90]]
-    if profile.distinct <= 3 or np.any(np.diff(marks) == 0):
-        distinct = np.unique(sample.columns[column])
-        if len(distinct) <= 3:
-            return distinct.tolist()
-        marks = distinct[[0, len(distinct) // 2, -1]]
+    values, marks = sample.columns[column], np.unique(profile.centiles[[10, 50, 90]])
+    if profile.distinct <= 3:
+        return np.unique(values).tolist()
+    if len(marks) == 1:
+        # Most rows share one value, so it is set against what is usual among the rest.
+        marks = np.unique([marks[0], *np.quantile(values[values != marks[0]], [0.25, 0.75])])
     places = -floor(log10(np.diff(marks).min() / 3))
     return np.clip(np.round(marks, places), profile.centiles[0], profile.centiles[100]).tolist()
 
 
-def _default_step(sample: Sample, column: str) -> float:
-    """One unit, unless that is wider than the data or too fine to show a difference."""
-    profile = sample.profile(column)
-    if profile.centiles[100] - profile.centiles[0] >= 1 and profile.sd < 100:
-        return 1.0
-    return float(f"1e{floor(log10(profile.sd))}")
+def _default_step(profile: Profile) -> float:
+    """One unit, unless that is wider than the usual range or too fine to show a difference."""
+    usual = (profile.centiles[90] - profile.centiles[10]) or (profile.centiles[100] - profile.centiles[0])
+    return 1.0 if usual >= 1 and profile.sd < 100 else float(f"1e{floor(log10(min(usual, 2 * profile.sd)))}")
 
 
 def combinations_for(fit: Fit, comparisons: Sequence[Comparison]) -> Floats:

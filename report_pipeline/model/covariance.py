@@ -7,8 +7,8 @@ import numpy as np
 
 from report_pipeline.model import Floats
 from report_pipeline.model.sample import Sample
-from report_pipeline.model.sandwich import sandwich, weighted_gram
-from report_pipeline.model.solution import Solution
+from report_pipeline.model.sandwich import sandwich
+from report_pipeline.model.solution import Solution, weighted_gram
 from report_pipeline.results.estimates import Method
 
 
@@ -31,7 +31,7 @@ def classical(solution: Solution) -> Covariance:
 
 def hc3(solution: Solution) -> Covariance:
     rows = sandwich(solution, None)
-    matrix = weighted_gram(solution.q, solution.residuals * rows.weights**2)
+    matrix = weighted_gram(solution.q, (solution.residuals * rows.weights**2) ** 2)
     return Covariance("HC3", matrix, lambda _: solution.df, rows.blind)
 
 

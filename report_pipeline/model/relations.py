@@ -6,7 +6,7 @@ import numpy as np
 
 from report_pipeline.config.model import Form
 from report_pipeline.errors import ModelError
-from report_pipeline.model.basis import Categorical
+from report_pipeline.model.basis import Categorical, Numeric
 from report_pipeline.model.comparisons import comparisons_for, effects, landmarks, moderator_settings
 from report_pipeline.model.fit import Fit
 from report_pipeline.results.estimates import AdjustedMean, Comparison, Effect, JointTest, Relation
@@ -29,7 +29,7 @@ def relations(fit: Fit) -> tuple[Relation, ...]:
 
 def _relation(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> Relation:
     products = [term for term in fit.design.terms if column in term.columns and len(term.members) > 1]
-    pairs = _pairs(fit, column, adjusted)
+    basis, pairs = fit.design.bases[column], _pairs(fit, column, adjusted)
     return Relation(
         predictor=column,
         effects=adjusted,
@@ -40,7 +40,8 @@ def _relation(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> Relation:
         means=_means(fit, column),
         pairs=effects(fit, pairs, family=len(pairs)) if len(pairs) > 1 else (),
         family=len(pairs),
-        usual_range=_usual_range(fit, adjusted[0].comparison),
+        usual_ranges=_usual_ranges(fit, column),
+        curved=isinstance(basis, Numeric) and basis.curved,
     )
 
 
@@ -86,8 +87,8 @@ def _pairs(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> list[Comparis
     return [Comparison(column, "level", *pair, at) for at in settings for pair in combinations(levels, 2)]
 
 
-def _usual_range(fit: Fit, first: Comparison) -> Effect | None:
-    if first.kind not in ("slope", "doubling"):
-        return None
-    low, *_, high = landmarks(fit.sample, first.predictor)
-    return effects(fit, [Comparison(first.predictor, "span", low, high, first.at)])[0]
+def _usual_ranges(fit: Fit, column: str) -> tuple[Effect, ...]:
+    if fit.sample.variables[column].levels:
+        return ()
+    low, *_, high = landmarks(fit.sample, column)
+    return effects(fit, [Comparison(column, "span", low, high, at) for at in moderator_settings(fit, column)])

@@ -1,20 +1,32 @@
 """Other predictor lists, fitted on the same rows as the main model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import linalg
 
-from report_pipeline.config.model import Predictor
+from report_pipeline.config.model import Predictor, as_typed
+from report_pipeline.config.schema import Study
+from report_pipeline.dataset import Dataset
 from report_pipeline.errors import ModelError
 from report_pipeline.model import covariance, inference
-from report_pipeline.model.fit import Fit
+from report_pipeline.model.fit import Fit, fit_model
+from report_pipeline.model.sample import select_rows
 from report_pipeline.model.textbook import fit_statistics
-from report_pipeline.results.estimates import JointTest, Rival
+from report_pipeline.results.estimates import Compared, JointTest, Rival
 
 
-def rivals(fit: Fit, lists: Mapping[str, Sequence[Predictor]]) -> tuple[Rival, ...]:
-    return tuple(_rival(fit, name, predictors) for name, predictors in lists.items())
+def compared(fit: Fit, dataset: Dataset, study: Study) -> Compared | None:
+    """On the rows that every model can use. A rival's missing values cost the main analysis no row."""
+    if not study.compare:
+        return None
+    if study.analysed_columns != fit.model.columns:
+        try:
+            fit = fit_model(select_rows(dataset, fit.model, study.analysed_columns).sample, fit.model)
+        except ModelError as error:
+            raise ModelError(f"compare, on the rows that every model can use: {error}") from None
+    rivals = tuple(_rival(fit, name, predictors) for name, predictors in study.compare.items())
+    return Compared(len(fit.sample), fit_statistics(fit), rivals)
 
 
 def _rival(main: Fit, name: str, predictors: Sequence[Predictor]) -> Rival:
@@ -22,8 +34,7 @@ def _rival(main: Fit, name: str, predictors: Sequence[Predictor]) -> Rival:
         other = main.with_predictors(predictors)
     except ModelError as error:
         raise ModelError(f"compare.{name}: {error}") from None
-    terms = tuple(term.parts for term in other.design.terms)
-    return Rival(name, terms, fit_statistics(other), *_nested_tests(main, other))
+    return Rival(name, tuple(map(as_typed, predictors)), fit_statistics(other), *_nested_tests(main, other))
 
 
 def _nested_tests(first: Fit, second: Fit) -> tuple[JointTest | None, JointTest | None]:

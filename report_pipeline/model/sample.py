@@ -1,6 +1,6 @@
 """The rows that enter the fit, and an account of those that do not."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -78,8 +78,9 @@ class Selection:
     """A row that lacks several values counts under the first."""
 
 
-def select_rows(dataset: Dataset, model: ModelConfig) -> Selection:
-    columns = {name: column_values(dataset, name) for name in dataset.frame.columns}
+def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> Selection:
+    """The rows that are complete in the named columns."""
+    columns = {name: column_values(dataset, name) for name in names}
     gaps = {name: missing_in(values) for name, values in columns.items()}
     groups, grouped_by = dataset.clusters, model.cluster
     if groups is None and dataset.subjects is not None and repeats(dataset.subjects):
@@ -107,7 +108,7 @@ def select_rows(dataset: Dataset, model: ModelConfig) -> Selection:
     kept: Array | slice = np.flatnonzero(complete) if exclusions else slice(None)
     if dataset.order is not None:
         kept = np.flatnonzero(complete)[np.argsort(dataset.order[complete], kind="stable")]
-    variables = dict(dataset.variables)
+    variables = {name: dataset.variables[name] for name in columns}
     for name, values in columns.items():
         columns[name] = values[kept]
         if variables[name].levels:

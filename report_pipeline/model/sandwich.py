@@ -11,13 +11,12 @@ from functools import cached_property
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.solution import FULL_LEVERAGE, Solution, inverse_root_room
+from report_pipeline.model.solution import BLOCK_CELLS, FULL_LEVERAGE, Solution, inverse_root_room, weighted_gram
 
 CHEAP_OPERATIONS = 2e7
 MOST_JOINT_OPERATIONS = 1e10
 # An error this small in 1/df moves a 95% interval's width by less than 0.01%.
 NEGLIGIBLE_IN_INVERSE_DF = 5e-5
-BLOCK_CELLS = 500_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Sandwich:
     def covariance(self) -> Floats:
         scores = self.residuals * self.weights
         if self.starts is None:
-            return weighted_gram(self.rows, scores)
+            return weighted_gram(self.rows, scores**2)
         sums = self._by_cluster(self.rows * scores[:, None])
         return sums.T @ sums
 
@@ -84,7 +83,7 @@ class Sandwich:
 
     def _all_pairs(self, scaled: Floats) -> float:
         if len(scaled) == 1 and self.starts is None:
-            return 2 * float(np.sum(weighted_gram(self.rows, scaled[0]) ** 2))
+            return 2 * float(np.sum(weighted_gram(self.rows, scaled[0] ** 2) ** 2))
         sums = np.stack([self._by_cluster(self.rows * row[:, None]) for row in scaled])
         total = 0.0
         for position, first in enumerate(sums):
@@ -92,16 +91,6 @@ class Sandwich:
             terms = np.einsum("tij,tij->t", blocks, blocks + blocks.transpose(0, 2, 1))
             total += 2 * terms.sum() - terms[0]
         return float(total)
-
-
-def weighted_gram(rows: Floats, weights: Floats) -> Floats:
-    """Σ wᵢ² xᵢxᵢᵀ, in blocks that stay in the cache."""
-    step = max(BLOCK_CELLS // rows.shape[1], 1)
-    gram = np.zeros((rows.shape[1],) * 2)
-    for start in range(0, len(rows), step):
-        block = rows[start : start + step] * weights[start : start + step, None]
-        gram += block.T @ block
-    return gram
 
 
 def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:

@@ -4,6 +4,7 @@ Estimates live in Q's coordinates, where their classical covariance is s²I. A l
 combination of coefficients is a *direction* in those coordinates.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from report_pipeline.model import Array, Floats
 # A column with less than this share of its length outside the earlier ones is redundant, as in R.
 RANK_TOLERANCE = 1e-7
 FULL_LEVERAGE = 1 - 1e-8
+# Passes over the rows go in blocks of this size, which stay in the processor's cache.
+BLOCK_CELLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,17 @@ class Solution:
         """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""
         return orthogonal_to(self.q, columns)
 
+    def cross_products(self, columns: list[Floats]) -> tuple[Floats, Floats, Floats]:
+        """Of new columns with themselves, with Q and with the residuals."""
+        count = len(columns)
+        gram, inside, moments = np.zeros((count, count)), np.zeros((count, self.q.shape[1])), np.zeros(count)
+        for block in blocks(self.rows if count else 0, count + self.q.shape[1]):
+            new = np.array([column[block] for column in columns])
+            gram += new @ new.T
+            inside += new @ self.q[block]
+            moments += new @ self.residuals[block]
+        return gram, inside, moments
+
     def extended(self, added: Floats) -> "Solution":
         """The fit with `new_directions` appended, without a second factorisation."""
         gains = added.T @ self.residuals
@@ -87,6 +101,19 @@ def inverse_root_room(leverage: Floats) -> Floats:
     """1/√(1 − h), and zero for a row that the fit passes through whatever its outcome."""
     room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf)
     return 1 / np.sqrt(room, out=room)
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    step = max(BLOCK_CELLS // max(width, 1), 2000)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def weighted_gram(rows: Floats, weights: Floats) -> Floats:
+    """Σ wᵢ xᵢxᵢᵀ."""
+    gram = np.zeros((rows.shape[1],) * 2)
+    for block in blocks(*rows.shape):
+        gram += (rows[block].T * weights[block]) @ rows[block]
+    return gram
 
 
 def factorise(matrix: Floats) -> tuple[Floats, Floats]:

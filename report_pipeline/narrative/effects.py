@@ -1,30 +1,30 @@
-"""What each relation means, in sentences that put size and interval first."""
+"""One comparison in a sentence that puts size and interval first."""
 
-from math import log2
 from typing import Literal
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
-from report_pipeline.results.estimates import Effect, JointTest, Relation
+from report_pipeline.results.estimates import Effect
 from report_pipeline.results.report import Results
 
 Conclusion = Literal["clear", "unclear", "negligible", "none"]
 
-MOST_SENTENCES = 4
-STEPS_WORTH_ADDING = 10
+SHAPES = {"slope": "step", "doubling": "step", "percent": "step", "span": "span", "level": "pair"}
 
 
-def is_evident(test: JointTest, results: Results) -> bool:
-    return test.p_value is not None and test.p_value < 1 - results.model.confidence
+def is_small(results: Results, effect: Effect) -> bool:
+    """Whether the whole interval lies inside the difference that matters."""
+    shown, meaningful = scale.difference(results, effect), scale.meaningful(results)
+    return meaningful is not None and max(-shown.low, shown.high) < meaningful
 
 
-def conclusion(shown: Interval, meaningful: float | None, steps: float = 1.0) -> Conclusion:
-    """Too small to matter must hold across the usual range too: small steps can add up."""
-    if shown.low == shown.high == 0:
+def conclusion(results: Results, effect: Effect, whole: Effect | None = None) -> Conclusion:
+    """Too small to matter must hold for the `whole` of which this is a part, since small steps add up."""
+    if effect.reported.ci_low == effect.reported.ci_high == 0:
         return "none"
-    if meaningful and max(-shown.low, shown.high) * max(steps, 1.0) < meaningful:
+    if is_small(results, effect) and is_small(results, whole or effect):
         return "negligible"
-    return "clear" if shown.low > 0 or shown.high < 0 else "unclear"
+    return "clear" if effect.reported.excludes_zero else "unclear"
 
 
 def signed(shown: Interval, value: float) -> Finding:
@@ -46,125 +46,43 @@ def estimate_phrase(results: Results, shown: Interval) -> Finding:
     return finding("estimate", difference=signed(shown, shown.estimate), interval=interval)
 
 
-def effect_sentences(results: Results, effect: Effect, steps: float = 1.0) -> list[Finding]:
-    comparison, shown, meaningful = effect.comparison, scale.difference(results, effect), scale.meaningful(results)
-    verdict = conclusion(shown, meaningful, steps)
-    values = scale.slots(results, comparison) | {
+def sentence(key: str, results: Results, effect: Effect, family: int = 1) -> Finding:
+    shown = scale.difference(results, effect)
+    values = scale.slots(results, effect.comparison) | {
         "difference": signed(shown, shown.estimate),
-        "interval": interval_phrase(shown, results.model.confidence),
+        "interval": interval_phrase(shown, results.model.confidence, family),
         "low": signed(shown, shown.low),
         "high": signed(shown, shown.high),
-        "confidence": results.model.confidence,
-        "meaningful": _meaningful_phrase(results),
+        "meaningful": meaningful_phrase(results),
     }
-    shape = "step" if comparison.kind in ("slope", "doubling") else "pair"
-    sentence = Finding(f"effect.{shape}.{verdict}", values)
-    if comparison.at:
-        sentence = finding("effect.within", sentence=sentence, setting=scale.setting(results, comparison.at))
-    if not meaningful or verdict in ("negligible", "none"):
-        return [sentence]
-    if max(-shown.low, shown.high) < meaningful:
-        importance = "adds_up"
-    elif verdict == "unclear":
-        importance = "not_ruled_out"
+    return Finding(key, values)
+
+
+def within(results: Results, effect: Effect, said: Finding) -> Finding:
+    at = effect.comparison.at
+    return finding("effect.within", sentence=said, setting=scale.setting(results, at)) if at else said
+
+
+def effect_sentence(results: Results, effect: Effect, whole: Effect | None = None, family: int = 1) -> Finding:
+    key = f"effect.{SHAPES[effect.comparison.kind]}.{conclusion(results, effect, whole)}"
+    return within(results, effect, sentence(key, results, effect, family))
+
+
+def importance(results: Results, effect: Effect) -> list[Finding]:
+    """How an interval that is not wholly too small stands to the difference that matters."""
+    shown, meaningful = scale.difference(results, effect), scale.meaningful(results)
+    if meaningful is None or is_small(results, effect):
+        return []
+    if not effect.reported.excludes_zero:
+        key = "not_ruled_out"
     else:
-        importance = "exceeds" if min(abs(shown.low), abs(shown.high)) >= meaningful else "may_reach"
-    return [sentence, Finding(f"importance.{importance}", values)]
+        key = "exceeds" if min(abs(shown.low), abs(shown.high)) >= meaningful else "may_reach"
+    return [finding(f"importance.{key}", meaningful=meaningful_phrase(results))]
 
 
-def _meaningful_phrase(results: Results) -> Finding | None:
+def meaningful_phrase(results: Results) -> Finding | None:
     if not (declared := results.outcome.meaningful_difference):
         return None
     amount = Amount(declared, unit=scale.unit_of_differences(results.outcome.unit))
     share = declared / results.procedure.typical_outcome if results.logged else None
     return finding("meaningful.logged" if results.logged else "meaningful.plain", amount=amount, share=share)
-
-
-def relation_sentences(results: Results, relation: Relation) -> list[Finding]:
-    predictor = results.variables[relation.predictor]
-    values = {"predictor": predictor, "outcome": results.outcome, "count": len(relation.effects)}
-    many_levels = len(predictor.levels) > 2
-    if many_levels and len(relation.effects) > 2:
-        return [*_group_verdict(results, relation), *_clearest_gap(results, relation), *_moderation(results, relation)]
-    shown = list(relation.effects)
-    sentences = []
-    if many_levels:
-        shown.sort(key=lambda effect: not effect.reported.excludes_zero)
-        # The joint test is worth a sentence only where it and the single comparisons disagree.
-        if shown[0].reported.excludes_zero != is_evident(relation.overall, results):
-            sentences += _group_verdict(results, relation)
-    if relation.effects[0].comparison.kind == "span":
-        sentences.append(Finding("relation.curved", values))
-    if len(shown) > MOST_SENTENCES:
-        shown = [min(shown, key=lambda effect: effect.estimate), max(shown, key=lambda effect: effect.estimate)]
-        sentences.append(Finding("relation.extremes", values))
-    for effect in shown:
-        sentences += effect_sentences(results, effect, _usual_steps(relation))
-    return sentences + _across_usual_range(results, relation) + _moderation(results, relation)
-
-
-def _usual_steps(relation: Relation) -> float:
-    if relation.usual_range is None:
-        return 1.0
-    step, span = relation.effects[0].comparison.step, relation.usual_range.comparison
-    return (float(span.end) - float(span.start)) / step if step else log2(float(span.end) / float(span.start))
-
-
-def _across_usual_range(results: Results, relation: Relation) -> list[Finding]:
-    """A small step hides how much a predictor matters; but a doubtful slope is not worth multiplying up."""
-    span, doubtful = relation.usual_range, results.verdict == "caution"
-    if span is None or relation.moderators or doubtful or _usual_steps(relation) < STEPS_WORTH_ADDING:
-        return []
-    shown = scale.difference(results, span)
-    if conclusion(shown, scale.meaningful(results)) != "clear":
-        return []
-    return [
-        Finding(
-            "relation.usual_range",
-            scale.slots(results, span.comparison) | {"difference": signed(shown, shown.estimate)},
-        )
-    ]
-
-
-def _group_verdict(results: Results, relation: Relation) -> list[Finding]:
-    """Taken together, so that one of many comparisons is not mistaken for a discovery."""
-    if relation.overall.p_value is None:
-        return []
-    key = "differ" if is_evident(relation.overall, results) else "unclear"
-    predictor = results.variables[relation.predictor]
-    return [
-        finding(f"relation.levels.{key}", predictor=predictor, outcome=results.outcome, count=len(predictor.levels))
-    ]
-
-
-def _clearest_gap(results: Results, relation: Relation) -> list[Finding]:
-    """Picked after seeing the data, so its interval allows for every comparison it was picked from."""
-    clearest = max(relation.pairs, key=lambda pair: abs(pair.reported.t or pair.estimate))
-    shown = scale.difference(results, clearest)
-    values = scale.slots(results, clearest.comparison) | {
-        "difference": signed(shown, shown.estimate),
-        "interval": interval_phrase(shown, results.model.confidence, relation.family),
-    }
-    against_reference = all(pair.comparison.start == clearest.comparison.start for pair in relation.pairs)
-    key = "clearest" if clearest.reported.excludes_zero else "none_clear"
-    sentence = Finding(f"relation.{key}_from_reference" if against_reference else f"relation.{key}", values)
-    if clearest.comparison.at and key == "clearest":
-        at = scale.setting(results, clearest.comparison.at)
-        sentence = finding("relation.clearest_within", sentence=sentence, setting=at)
-    meaningful = scale.meaningful(results)
-    if all(conclusion(scale.difference(results, pair), meaningful) == "negligible" for pair in relation.pairs):
-        return [sentence, finding("importance.all_negligible", meaningful=_meaningful_phrase(results))]
-    return [sentence]
-
-
-def _moderation(results: Results, relation: Relation) -> list[Finding]:
-    if relation.moderation is None or relation.moderation.p_value is None:
-        return []
-    key = "evident" if is_evident(relation.moderation, results) else "unclear"
-    moderators = tuple(results.variables[name] for name in relation.moderators)
-    return [finding(f"relation.moderation.{key}", moderators=moderators, p_value=relation.moderation.p_value)]
-
-
-def ranked(results: Results) -> list[Relation]:
-    """Relations that the data show come first; within each kind the analyst's order stands."""
-    return sorted(results.relations, key=lambda relation: not is_evident(relation.overall, results))

@@ -70,8 +70,8 @@ def _inference(results: Results) -> Iterator[Finding]:
         yield finding("methods.means")
     if any(relation.pairs for relation in results.relations):
         yield finding("methods.pairs")
-    if results.rivals:
-        yield finding("methods.compared")
+    if results.compared:
+        yield finding("methods.compared", rows=results.compared.rows)
 
 
 def _checks(results: Results) -> Iterator[Finding]:

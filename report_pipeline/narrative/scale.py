@@ -44,14 +44,16 @@ def setting(results: Results, at: Setting) -> tuple[Finding, ...]:
 def slots(results: Results, comparison: Comparison) -> dict[str, object]:
     """What any sentence about this comparison may mention."""
     predictor = results.variables[comparison.predictor]
+    unit = "%" if comparison.kind == "percent" else unit_of_differences(predictor.unit)
     values: dict[str, object] = {
         "outcome": results.outcome,
         "predictor": predictor,
         "start": Reading(predictor, comparison.start),
         "end": Reading(predictor, comparison.end),
-        "step": Amount(comparison.step or 1, unit=unit_of_differences(predictor.unit)),
+        "step": Amount(comparison.step or 1, unit=unit),
     }
-    return values | {"change": Finding(f"change.{comparison.kind}", values)}
+    kind = "later" if predictor.date_origin and comparison.kind == "slope" else comparison.kind
+    return values | {"change": Finding(f"change.{kind}", values)}
 
 
 def label(results: Results, comparison: Comparison) -> Finding:

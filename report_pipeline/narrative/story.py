@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from report_pipeline.config.model import forms_of
 from report_pipeline.dataset import Variable
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.effects import estimate_phrase, ranked, relation_sentences
+from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
 from report_pipeline.narrative.methods import methods
+from report_pipeline.narrative.relations import paragraph, ranked, usual_range_to_add
 from report_pipeline.narrative.verdicts import CheckStory, check_stories, usual_reading, warnings_worst_first
-from report_pipeline.results.estimates import Effect, Part
+from report_pipeline.results.estimates import Effect, Part, Relation
 from report_pipeline.results.report import Results
 
 MANY_PREDICTORS = 8
@@ -39,23 +40,13 @@ class Story:
     warnings: list[CheckStory]
     test_readings: Mapping[str, Finding]
     coefficient_notes: list[Finding]
+    prediction_notes: list[Finding]
     methods: list[Finding]
 
 
 def tell(results: Results) -> Story:
     checks = check_stories(results)
-    lines = {
-        relation.predictor: [
-            EffectLine(
-                scale.label(results, effect.comparison),
-                scale.difference(results, effect),
-                scale.difference(results, relation.crude[position]) if relation.crude else None,
-                effect,
-            )
-            for position, effect in enumerate(relation.effects)
-        ]
-        for relation in results.relations
-    }
+    lines = {relation.predictor: list(_lines(results, relation)) for relation in results.relations}
     asked = tuple(results.variables[name] for name in lines)
     adjusters = _adjusters(results)
     subject = {"outcome": results.outcome, "predictors": asked, "adjusters": adjusters, "count": len(asked)}
@@ -63,7 +54,7 @@ def tell(results: Results) -> Story:
     return Story(
         title=finding("title.given", title=results.title) if results.title else Finding(_title_key(asked), subject),
         question=Finding("question.adjusted" if adjusters else "question.plain", subject),
-        answers=[relation_sentences(results, relation) for relation in ranked(results)],
+        answers=[paragraph(results, relation) for relation in ranked(results)],
         context=list(_context(results, adjusters)),
         lines=[line for group in lines.values() for line in group],
         lines_by_rank=[line for relation in ranked(results) for line in lines[relation.predictor]],
@@ -73,8 +64,18 @@ def tell(results: Results) -> Story:
         warnings=[checks[name] for name in warnings_worst_first(results)],
         test_readings={name: usual_reading(results, name, test) for name, test in results.tests.items()},
         coefficient_notes=list(_coefficient_notes(results)),
+        prediction_notes=list(_prediction_notes(results)),
         methods=methods(results),
     )
+
+
+def _lines(results: Results, relation: Relation) -> Iterator[EffectLine]:
+    """Each comparison; then, lest a small step look harmless in the plot, what the steps add up to."""
+    crude = {effect.comparison: scale.difference(results, effect) for effect in relation.crude}
+    wholes = filter(None, (usual_range_to_add(results, relation, effect) for effect in relation.effects))
+    for effect in dict.fromkeys((*relation.effects, *wholes)):
+        label = scale.label(results, effect.comparison)
+        yield EffectLine(label, scale.difference(results, effect), crude.get(effect.comparison), effect)
 
 
 def _title_key(asked: tuple[Variable, ...]) -> str:
@@ -131,3 +132,14 @@ def _coefficient_notes(results: Results) -> Iterator[Finding]:
         yield finding("coefficients.intercept", outcome=results.outcome, value=value)
     elif results.model.intercept:
         yield finding("coefficients.intercept_outside")
+
+
+def _prediction_notes(results: Results) -> Iterator[Finding]:
+    checks = results.checks
+    if checks["equal_variance"].verdict in ("note", "warning"):
+        yield finding("predictions.uneven")
+    elif checks["normality"].verdict in ("note", "warning"):
+        yield finding("predictions.not_normal")
+    never_negative = results.descriptives[0].numeric[results.outcome.name].minimum >= 0
+    if never_negative and any(prediction.mean < 0 for prediction in results.predictions):
+        yield finding("predictions.negative", outcome=results.outcome)

@@ -52,7 +52,7 @@ def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
     if origin := axis.date_origin:
         return [(value, (origin + timedelta(days=value)).isoformat()) for value in values]
     labels = [numbers.rounded(value, place, trim=True).replace(numbers.NO_BREAK, "") for value in values]
-    return list(zip(values, labels if high >= 1e4 else [label.replace(",", "") for label in labels], strict=True))
+    return list(zip(values, labels, strict=True))
 
 
 def horizontal_ticks(axis: Axis, width: float) -> list[tuple[float, str]]:

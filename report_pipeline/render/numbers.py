@@ -28,7 +28,8 @@ def rounded(value: float | None, place: int, trim: bool = False) -> str:
     size = magnitude(value)
     place = max(place if round(value, -place) else size, size - MOST_DIGITS + 1)
     if SMALLEST_PLAIN <= size <= LARGEST_PLAIN and place <= MOST_PLAIN_ZEROS:
-        digits, exponent = f"{round(value, -place):,.{max(-place, 0)}f}", ""
+        # Four digits are not grouped, as they may well be a year.
+        digits, exponent = f"{round(value, -place):{',' if size > 3 else ''}.{max(-place, 0)}f}", ""
     else:
         digits, power = f"{value:.{max(size - place, 0)}e}".split("e")
         exponent = f"{NO_BREAK}×{NO_BREAK}10{superscript(int(power))}"

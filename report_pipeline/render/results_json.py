@@ -10,8 +10,10 @@ from typing import Any
 from report_pipeline.dataset import Variable
 from report_pipeline.results.estimates import Effect, Part, term_name
 from report_pipeline.results.report import Results
+from report_pipeline.results.verdicts import Check
 
 FORMAT_VERSION = 1
+MOST_ROW_NUMBERS = 20
 
 
 def to_json(content: Mapping[str, Any]) -> bytes:
@@ -33,7 +35,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "anova": results.anova,
         "effects": results.relations,
         "predictions": results.predictions,
-        "compare": [{**vars(rival), "terms": [term_name(parts) for parts in rival.terms]} for rival in results.rivals],
+        "compare": results.compared,
         "collinearity": results.collinearity,
         "tests": results.tests,
         "checks": results.checks,
@@ -84,4 +86,6 @@ def _record(record: Any) -> dict[str, Any]:
         content = {**vars(content.pop("comparison")), **content}
     if "at" in content:
         content["at"] = dict(content["at"])
+    if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
+        content["measures"] = {**record.measures, "row_numbers": numbers[:MOST_ROW_NUMBERS], "flagged": len(numbers)}
     return content

@@ -21,7 +21,7 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "adjusted_means": [{"predictor": item["predictor"], **mean} for item in relations for mean in item["means"]],
         "pairwise_differences": [pair for relation in relations for pair in relation["pairs"]],
         "predictions": content["predictions"],
-        "compare": content["compare"],
+        "compare": _compared(content["compare"]) if content["compare"] else [],
         "collinearity": content["collinearity"],
         "tests": [{"test": name, **test} for name, test in content["tests"].items()],
         "checks": [
@@ -33,6 +33,11 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "missing": [{"variable": name, "missing": count} for name, count in content["rows"]["missing"].items()],
     }
     return {f"tables/{name}.csv": _csv(rows) for name, rows in tables.items() if rows}
+
+
+def _compared(compared: Row) -> list[Row]:
+    models = [{"name": "main", "predictors": None, "fit": compared["main"]}, *compared["models"]]
+    return [{"rows": compared["rows"], **model} for model in models]
 
 
 def _descriptives(groups: list[Row]) -> Iterator[Row]:

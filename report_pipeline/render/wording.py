@@ -96,10 +96,7 @@ def reading(variable: Variable, value: float | str, with_unit: bool = True) -> s
         return value
     if variable.date_origin:
         return (variable.date_origin + timedelta(days=round(value))).isoformat()
-    text = numbers.exact(value)
-    # Without a unit, four digits may well be a year.
-    text = text.replace(",", "") if abs(value) < 1e4 else text
-    return numbers.with_unit(text, variable.unit if with_unit else "")
+    return numbers.with_unit(numbers.exact(value), variable.unit if with_unit else "")
 
 
 def titled(variable: Variable) -> str:

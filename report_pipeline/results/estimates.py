@@ -117,7 +117,7 @@ class Comparison:
     """Two values of one predictor, with everything else equal."""
 
     predictor: str
-    kind: Literal["slope", "doubling", "span", "level"]
+    kind: Literal["slope", "doubling", "percent", "span", "level"]
     start: Value
     end: Value
     at: Setting = ()
@@ -153,8 +153,9 @@ class Relation:
     """Differences between levels, with Šidák's correction."""
     family: int
     """How many differences that correction allows for."""
-    usual_range: Effect | None
-    """For a slope, the difference between round values near the 10th and 90th centiles."""
+    usual_ranges: tuple[Effect, ...]
+    """For a number, the difference between round values near the 10th and 90th centiles, at each setting."""
+    curved: bool
 
 
 @dataclass(frozen=True)
@@ -178,11 +179,20 @@ class Prediction:
 @dataclass(frozen=True)
 class Rival:
     name: str
-    terms: tuple[tuple[Part, ...], ...]
+    predictors: tuple[str, ...]
+    """As typed in a config."""
     fit: FitStatistics
     nested: JointTest | None
     """The classical F test against the main model, where one contains the other."""
     nested_reported: JointTest | None
+
+
+@dataclass(frozen=True)
+class Compared:
+    rows: int
+    main: FitStatistics
+    """The main model on these rows."""
+    models: tuple[Rival, ...]
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from report_pipeline.dataset import Exclusion, Source, Variable
 from report_pipeline.results.estimates import (
     AnovaRow,
     Coefficient,
+    Compared,
     FitStatistics,
     JointTest,
     Method,
     Prediction,
     Relation,
-    Rival,
     WorkedCalculation,
 )
 from report_pipeline.results.plots import Curve, ResidualPlots
@@ -96,7 +96,7 @@ class Results:
     anova: tuple[AnovaRow, ...]
     relations: tuple[Relation, ...]
     predictions: tuple[Prediction, ...]
-    rivals: tuple[Rival, ...]
+    compared: Compared | None
     worked: WorkedCalculation | None
     tests: Mapping[str, TestResult]
     collinearity: tuple[Inflation, ...]

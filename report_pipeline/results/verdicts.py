@@ -36,7 +36,7 @@ class TestResult:
 class Refit:
     """The same comparisons from the main model and from a changed one."""
 
-    change: Literal["without_rows", "curve", "log_outcome", "interaction", "robust"]
+    change: Literal["without_rows", "curve", "log_outcome", "interaction", "intercept", "robust"]
     main: tuple[Effect, ...]
     changed: tuple[Effect, ...]
 

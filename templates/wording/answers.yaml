@@ -26,10 +26,13 @@ interval:
   exact: "exactly, as the fit is perfect"
 change:
   slope: "each additional {step:step} of {predictor}"
+  later: "each step of {step} in {predictor}"
   doubling: "each doubling of {predictor}"
+  percent: "each {step} increase in {predictor}"
 label:
   slope: "{predictor:label}, per {step:step}"
   doubling: "{predictor:label}, per doubling"
+  percent: "{predictor:label}, per {step} increase"
   level: "{predictor:label}: {end} vs {start}"
   span: "{predictor:label}: {end:bare} vs {start}"
   within: "{label}, where {setting}"
@@ -53,6 +56,16 @@ effect:
       Any difference in {outcome} across the usual range of {predictor} was <strong>too small to matter</strong>:
       the data fit {low} to {high} for {change}, and it takes {meaningful} to matter.
     none: "There was exactly no difference in {outcome} with {predictor}, in a perfect fit."
+  span:
+    clear: >-
+      With {predictor} at {end} rather than {start:bare}, average {outcome} was <strong>{difference}</strong> ({interval}).
+    unclear: >-
+      With {predictor} at {end} rather than {start:bare}, the data do not show whether {outcome} differs:
+      they fit anything from {low} to {high}.
+    negligible: >-
+      With {predictor} at {end} rather than {start:bare}, any difference in {outcome} was
+      <strong>too small to matter</strong>: the data fit {low} to {high}, and it takes {meaningful} to matter.
+    none: "With {predictor} at {end} rather than {start:bare}, there was exactly no difference in {outcome}, in a perfect fit."
   pair:
     clear: "For {predictor}, {end} was associated with <strong>{difference}</strong> {outcome} than {start} ({interval})."
     unclear: >-
@@ -69,22 +82,20 @@ importance:
   exceeds: "The whole interval is beyond the {meaningful} that it takes to matter."
   may_reach: "That may or may not reach the {meaningful} that it takes to matter."
   not_ruled_out: "A difference that matters, {meaningful} or more, is not ruled out."
-  adds_up: >-
-    One such step is short of the {meaningful} that it takes to matter, but across the usual range of {predictor}
-    the steps could add up to that.
-  all_negligible: "Each of these differences was <strong>too small to matter</strong>, which takes {meaningful}."
 relation:
   curved: "The model fits {predictor} as a curve, so the difference depends on where it starts."
   extremes: "Of {count} comparisons for {predictor}, the lowest and the highest follow."
   levels:
     differ: "Average {outcome} differed across the {count} levels of {predictor}."
     unclear: "Taking its {count} levels together, the data do not show whether {outcome} varies with {predictor}."
-  clearest: "The clearest gap: {end} was <strong>{difference}</strong> than {start} ({interval})."
-  clearest_from_reference: "The clearest gap from {start}: {end} was <strong>{difference}</strong> ({interval})."
-  clearest_within: "{sentence} That gap is where {setting}."
+    untested: "The model compares the {count} levels of {predictor}."
+  largest: "The largest clear gap was for {end}, at <strong>{difference}</strong> than {start} ({interval})."
+  largest_from_reference: "The largest clear gap from {start} was for {end}, at <strong>{difference}</strong> ({interval})."
   none_clear: "No one pair of levels stands out, after allowing for the number of comparisons."
   none_clear_from_reference: "No one level stands out from {start}, after allowing for the number of comparisons."
-  usual_range: "Between {start:bare} and {end}, which spans most of the rows, that comes to {difference}."
+  all_small: "Every difference between them was <strong>too small to matter</strong>, which takes {meaningful}."
+  all_small_from_reference: "Every difference from {start} was <strong>too small to matter</strong>, which takes {meaningful}."
+  usual_range: "From {start:bare} to {end}, which spans most of the rows, that comes to {difference} ({interval})."
   moderation:
     evident: "This association differed by {moderators} ({p_value:p})."
     unclear: "The data do not show whether this association differs by {moderators} ({p_value:p})."
@@ -117,6 +128,11 @@ coefficients:
   intercept: >-
     The intercept gives a fitted {outcome} of {value} where each number is zero and each category is at its reference.
   intercept_outside: "The intercept describes no row like those in the data, and is not interpreted."
+
+predictions:
+  uneven: "<strong>The scatter here is uneven, so a prediction interval may be well too narrow or too wide.</strong>"
+  not_normal: "<strong>The scatter here is not bell-shaped, so the prediction intervals are only rough.</strong>"
+  negative: "<strong>A prediction is below zero, though no value of {outcome} is: the model fails there.</strong>"
 
 changes:
   since: "<strong>Since the report of {date}:</strong>"

@@ -26,27 +26,51 @@ checks:
       detail: >-
         The relation of {outcome} with {predictors} is not the line that the model assumes, so one slope
         misdescribes it. A curve takes up {share_of_unexplained:percent} of the variation left unexplained.
-      advice: &use_curve "Fit a curve: use <code>{entry}</code> in the predictors."
+      advice: &use_curve "Fit a curve: under predictors, change to <code>{entry}</code>."
     more_curved:
       brief: "The fitted curve for {predictors} misses the shape of the data."
       detail: >-
         The relation of {outcome} with {predictors} bends more than the fitted curve can. A freer curve takes up
         {share_of_unexplained:percent} of the variation left unexplained.
       advice: *use_curve
-    adjuster_moves_answer:
-      brief: "Adjusting for {predictors} as a curve changes the answer."
+    adjuster_curve_moves_answer:
+      brief: "Allowing for a curve in {predictors} changes the answer."
       detail: "The relation of {outcome} with {predictors} is curved, and allowing for that moves the main estimate."
       advice: *use_curve
-    adjuster_moves_predictions:
+    adjuster_curve_moves_predictions:
       brief: "The relation with {predictors} is curved, which biases the predictions."
       detail: >-
         The relation of {outcome} with {predictors} is curved. The main estimate stands, but the predictions
         assume the wrong shape.
       advice: *use_curve
-    adjuster_curved:
+    adjuster_curve:
       brief: "The relation with {predictors} is curved, but the answer stands."
       detail: "The relation of {outcome} with {predictors} is curved, but allowing for that hardly moves the main estimate."
-      advice: "For a closer fit, use <code>{entry}</code> in the predictors."
+      advice: "For a closer fit, change under predictors to <code>{entry}</code>."
+    adjuster_interaction_moves_answer:
+      brief: "Allowing {predictors} to interact changes the answer."
+      detail: "The associations of {predictors} depend on each other, and allowing for that moves the main estimate."
+      advice: &add_interaction "Add <code>{entry}</code> to the predictors."
+    adjuster_interaction_moves_predictions:
+      brief: "The model leaves out how {predictors} interact, which biases the predictions."
+      detail: "The associations of {predictors} depend on each other. The main estimate stands, but the predictions ignore that."
+      advice: *add_interaction
+    adjuster_interaction:
+      brief: "The associations of {predictors} depend on each other, but the answer stands."
+      detail: "The associations of {predictors} depend on each other, but allowing for that hardly moves the main estimate."
+      advice: "For a closer fit, add <code>{entry}</code> to the predictors."
+    slight_interaction:
+      brief: "The associations of {predictors} interact a little; the figures are averages."
+      detail: >-
+        The associations of {predictors} depend somewhat on each other ({p_value:p}), which accounts for
+        {share_of_unexplained:percent} of the unexplained variation. The estimates are averages over that.
+      advice: "If that matters to the question, add their <code>interaction</code> to the predictors."
+    rests_on_no_intercept:
+      brief: "The answer depends on forcing the line through zero."
+      detail: >-
+        The model forces {outcome} to be zero where the predictors are zero. The answer depends on that assumption,
+        and can appear even where there is no association.
+      advice: "Use <code>intercept: true</code>, unless theory is sure of a straight line all the way to zero."
     multiplies:
       brief: "Percentages describe these differences better than fixed amounts."
       detail: >-
@@ -54,11 +78,11 @@ checks:
         where they read as percentages, the misfit is no longer material.
       advice: &use_log "Model the log: use <code>outcome: {entry}</code>."
     interacts:
-      brief: "The predictors do not simply add up, as the model assumes."
+      brief: "The associations of {predictors} depend on each other."
       detail: >-
-        The model adds up its predictors' shares, and the data depart from that. The likeliest cause is that the
-        associations of {predictors} depend on each other.
-      advice: "Add <code>{entry}</code> to the predictors."
+        The association of {outcome} with each of {predictors} depends strongly on the other, so one figure
+        for everyone misdescribes it.
+      advice: *add_interaction
     misshapen:
       brief: "The data do not follow the model's shape."
       detail: >-
@@ -134,7 +158,7 @@ checks:
       detail: >-
         Neighbouring rows of the file are much alike (correlation {correlation:decimals}), as happens with repeated
         visits, centres or a sequence in time. The intervals treat them as independent, and may be far too narrow.
-      advice: &name_structure "Name the column that groups the rows under <code>id</code> or <code>cluster</code>, or the one that orders them under <code>order_by</code>."
+      advice: &name_structure "Name the column that groups the rows under <code>id</code> or <code>cluster</code>. For a single series in time, set <code>order_by</code>."
     slightly_serial_in_file:
       brief: "Neighbouring rows are somewhat alike."
       detail: >-
@@ -148,10 +172,28 @@ checks:
       brief: "Only {clusters} independent groups, too few for dependable intervals."
       detail: >-
         The {rows} rows come from only {clusters} groups (by {column}). The intervals allow for the grouping,
-        but with so few groups they are themselves unreliable.
-      advice: >-
-        Add groups if you can. If the question is about differences within these groups, list the column among the
-        predictors in place of <code>cluster</code> or <code>id</code>.
+        but with so few groups they can be well off, and that cannot be checked.
+      advice: &more_groups >-
+        Read the intervals as approximate, and add groups if you can: widen <code>data.where</code> or drop
+        <code>split_by</code>.
+    rests_on_few_clusters:
+      brief: "The estimate for {predictor} rests on very few of the {clusters} groups."
+      detail: >-
+        Though there are {clusters} groups (by {column}), a comparison for {predictor} rests on only a handful of them,
+        too few for a dependable interval.
+      advice: *more_groups
+    few_times:
+      brief: "Many rows share each time, and may be repeated measures."
+      detail: >-
+        The {rows} rows have only {times} different values of {column}, so they are not one sequence. If the same
+        subjects were measured each time, the intervals ignore that and may be far too narrow.
+      advice: "Name the subject's column under <code>id</code>. If every row is a different subject, remove <code>order_by</code>."
+    grouped_beyond_order:
+      brief: "Neighbouring rows of the file are much alike, beyond their order in time."
+      detail: >-
+        Neighbouring rows of the file are much alike (correlation {correlation:decimals}), more so than in order of
+        {column}, as happens with repeated visits or centres. The intervals ignore that, and may be far too narrow.
+      advice: "Name the column that groups the rows under <code>id</code> or <code>cluster</code>."
     one_cluster:
       brief: "All rows come from one group, and speak for that group alone."
       detail: "Every row has the same {column}, so the intervals say nothing about how the answer varies between groups."
@@ -240,6 +282,11 @@ checks:
         In {share:percent} of the rows the value of {outcome} is its highest, {limit:exact}. If that is a limit of
         measurement, differences are understated. A censored (Tobit) or ordinal model would suit it.
       advice: *other_model
+    counts:
+      brief: "The outcome is a small count; a Poisson or negative binomial model may suit it better."
+      detail: >-
+        The values of {outcome} are small counts, and the residuals are skewed ({skewness:decimals}). Differences in
+        its average are valid, but prediction intervals are not. A Poisson or negative binomial model may suit it better.
     few_values:
       brief: "The outcome has only {values} values; ordinal regression may suit it better."
       detail: >-
@@ -262,7 +309,7 @@ checks:
       advice: "Check {named_rows} against the source records."
     moves_answer:
       brief: "The estimate for {predictor} depends on {named_rows}."
-      detail: "The answer for {predictor} depends on {named_rows}, lying far from all the others, as a typing error would."
+      detail: "The answer for {predictor} depends on {named_rows}, lying far from all the others, as a typing error or a wrong unit would."
       advice: &check_rows >-
         Check {named_rows} against the source records. Correct any error there, or leave it out with
         <code>data.missing</code> or <code>data.where</code>.
@@ -301,6 +348,14 @@ checks:
         The other predictors, above all {partner}, hold nearly the same information as {predictor}. Their separate
         estimates are unstable, with intervals about {wider:rough} times as wide, and a real association can go unseen.
       advice: "Remove one of them, such as <code>{entry}</code>, from the predictors, or combine them into one measure."
+    inseparable:
+      brief: "The data cannot tell {predictor} apart from {partner} and the rest."
+      detail: >-
+        The adjustment variables, above all {partner}, hold nearly the same information as {predictor}. Its interval is
+        about {wider:rough} times as wide for that, and a real association can go unseen.
+      advice: >-
+        Remove <code>{entry}</code> from the predictors only if it is another measure of the same thing. If it is a
+        confounder, removing it biases the answer, and these data cannot separate the two.
   sample_size:
     tiny:
       brief: "Only {rows} rows, too few to trust the result."
@@ -350,15 +405,21 @@ checks:
       brief: "{share:percent} of rows were left out, and they differ in {differs_in}."
       detail: >-
         Missing values cost {dropped} of the eligible rows ({share:percent}). They differ from the rest in
-        {differs_in}, by {difference:rough} standard deviations, but are too few to be likely to change the conclusions.
+        {differs_in} (standardised difference {difference:rough}), so the answer may hold less well for such rows.
+    uneven:
+      brief: "Far more rows are missing for {level} than for the rest of {predictor}."
+      detail: >-
+        Missing values cost {level_share:percent} of the rows with {level} for {predictor}, against {other_share:percent}
+        of the others. If those rows would have differed, the comparison is biased.
+      advice: &recover >-
+        Most gaps are in {most_missing}. Recover those values or use multiple imputation; if it is a predictor,
+        see whether the answer holds without it in <code>predictors</code>.
     many_differ:
       brief: "{share:percent} of rows were left out, and they differ in {differs_in}."
       detail: >-
         Missing values cost {dropped} of the eligible rows ({share:percent}), and those rows differ from the rest in
         {differs_in}. The answer may not hold for the whole group.
-      advice: &recover >-
-        Most gaps are in {most_missing}. Recover those values, see whether the answer holds without that column in
-        <code>predictors</code>, or use multiple imputation.
+      advice: *recover
     most:
       brief: "{share:percent} of rows were left out for missing values."
       detail: "Missing values cost {dropped} of the eligible rows ({share:percent}). The answer may not hold for the whole group."
@@ -370,6 +431,7 @@ refit:
   curve: "with the curve"
   log_outcome: "on the log scale"
   interaction: "with the interaction"
+  intercept: "with an intercept"
   robust: "with robust errors"
 
 tests:

@@ -9,7 +9,7 @@ methods:
   date: "We counted {predictor} in days from {origin}."
   log_predictor: "We entered {predictor} as its natural logarithm."
   polynomial: "We entered {predictor} as a polynomial of degree {degree}."
-  spline: "We entered {predictor} as a natural cubic spline with {df} degrees of freedom (knots at {knots:all})."
+  spline: "We entered {predictor} as a natural cubic spline with {df} degrees of freedom (Harrell's basis, knots at {knots:all})."
   interaction: "The model included the interaction of {predictors}."
   filtered: "Rows were eligible if they met these conditions: {filters:all}."
   complete_cases: >-
@@ -27,12 +27,13 @@ methods:
       Satterthwaite degrees of freedom, for {clusters} clusters defined by {column}.
     Newey-West: >-
       The {confidence:level} confidence intervals and two-sided tests used Newey–West standard errors (Bartlett
-      weights, lag {lag}, no prewhitening), with rows in order of {order}.
+      weights, lag {lag}, no prewhitening, n/(n − k) correction), with rows in order of {order} and degrees of freedom
+      reduced for the lag.
   classical_stand_in: "Classical standard errors stood in where an estimate rested on one row or cluster."
   means: >-
     Adjusted means held numeric predictors at their means and weighted the levels of other categorical predictors equally.
   pairs: "Pairwise differences had Šidák's correction within each predictor; no other correction for multiplicity was made."
-  compared: "Alternative models chosen by the analyst were compared on the same rows, with no stepwise selection."
+  compared: "Alternative models chosen by the analyst were compared on the same {rows} rows, with no stepwise selection."
   checks: >-
     We examined linearity, equal variance, independence, normality, influential rows, collinearity, sample size and
     missing data, and removed no row on the strength of these checks.
@@ -43,5 +44,6 @@ methods:
     curve: "with a spline"
     log_outcome: "on the log of the outcome"
     interaction: "with an interaction"
+    intercept: "with an intercept"
     robust: "with robust standard errors"
   software: "The analysis used report-pipeline {own} and statsmodels {statsmodels}."

@@ -14,7 +14,7 @@ from report_pipeline.render import numbers
         (numbers.to_precision(1234567.8, 2000), "1,234,568"),
         (numbers.to_precision(1.234e-9, 1e-10), "1.23 × 10⁻⁹"),
         (numbers.to_precision(9.996e12, 1e11), "1.00 × 10¹³"),
-        (numbers.figure(3316.43817), "3,316.4382"),
+        (numbers.figure(3316.43817), "3316.4382"),
         (numbers.figure(float("nan")), "–"),
         (numbers.below_one(0.9999937), "0.999994"),
         (numbers.p_value(0.0), "< 0.001"),

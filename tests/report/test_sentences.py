@@ -11,7 +11,7 @@ import pytest
 
 from report_pipeline import PipelineError, analyse
 from report_pipeline.house_style import HouseStyle
-from report_pipeline.narrative.effects import effect_sentences
+from report_pipeline.narrative.effects import effect_sentence
 from report_pipeline.narrative.story import tell
 from report_pipeline.render.wording import wording
 
@@ -78,7 +78,7 @@ def signed(size, direction):
 
 
 def assert_sentence_is_true(results, effect):
-    sentence = SAY.plain(effect_sentences(results, effect)[0]).replace("\u00a0", " ")
+    sentence = SAY.plain(effect_sentence(results, effect)).replace("\u00a0", " ")
     truth = np.array([effect.estimate, effect.reported.ci_low, effect.reported.ci_high])
     truth = 100 * np.expm1(np.minimum(truth, 700)) if results.logged else truth
     estimate, low, high = truth
@@ -86,9 +86,9 @@ def assert_sentence_is_true(results, effect):
     def close(said, true):
         return said == pytest.approx(true, abs=0.2 * (high - low), rel=1e-5) and np.sign(said) == np.sign(true)
 
-    if "was associated with" in sentence:
+    if " CI " in sentence or "(exactly" in sentence:
         assert low > 0 or high < 0
-        size, direction = re.search(rf"associated with {NUMBER}{UNIT} (higher|lower)", sentence).groups()
+        size, direction = re.search(rf"(?:associated with|was) {NUMBER}{UNIT} (higher|lower)", sentence).groups()
         assert close(signed(size, direction), estimate)
         if low < high:
             limits = re.search(rf"CI {NUMBER}%? to {NUMBER}%?( lower)?\)", sentence)
@@ -143,7 +143,7 @@ def test_small_steps_that_add_up_are_not_called_too_small_to_matter(tmp_path):
         frame, outcome="sbp", predictors=["age", "noise"], variables={"sbp": {"meaningful_difference": 5}}
     )
     about_age, about_noise = (SAY.plain(answer) for answer in tell(analysis._results).answers)
-    assert "could add up" in about_age and "too small" not in about_age
+    assert "From 26 to 74" in about_age and "beyond the 5" in about_age and "too small" not in about_age
     assert "too small to matter" in about_noise
 
 
@@ -151,3 +151,31 @@ def test_a_difference_between_percentages_is_in_points():
     frame = pd.DataFrame({"x": range(30), "hba1c": np.arange(30) / 10 + np.resize([5, 5.2, 4.9], 30)})
     analysis = analyse(frame, outcome="hba1c", predictors=["x"], variables={"hba1c": {"unit": "%"}})
     assert "percentage points higher" in SAY.plain(tell(analysis._results).answers[0])
+
+
+def first_answer(frame, **settings):
+    analysis = analyse(frame, outcome="y", variables={"y": {"meaningful_difference": 5}}, **settings)
+    return SAY.plain(tell(analysis._results).answers[0]).replace("\u00a0", " ")
+
+
+def test_a_gap_that_matters_is_not_hidden_by_a_reference_in_the_middle():
+    noise = np.random.default_rng(0).normal(size=900)
+    frame = pd.DataFrame({"arm": list("ABC") * 300, "y": np.resize([0, 3.5, -3.5], 900) + noise})
+    assert re.search(
+        r"C was associated with [67]\.\d+ units lower y than B.*beyond the 5", first_answer(frame, predictors=["arm"])
+    )
+
+
+def test_the_halves_of_a_curve_are_added_up():
+    x = np.linspace(0, 100, 2000)
+    frame = pd.DataFrame({"x": x, "y": 0.09 * x + np.random.default_rng(0).normal(size=2000)})
+    answer = first_answer(frame, predictors=[{"column": "x", "spline": 3}])
+    assert "too small" not in answer and "beyond the 5" in answer
+
+
+def test_no_step_reaches_far_outside_the_data():
+    rng = np.random.default_rng(0)
+    ph = rng.normal(7.4, 0.05, 300)
+    frame = pd.DataFrame({"ph": ph, "y": 300 * ph + rng.normal(size=300)})
+    assert "Each 1% increase in ph" in first_answer(frame, predictors=[{"column": "ph", "transform": "log"}])
+    assert "Each additional 0.1 units" in first_answer(frame, predictors=["ph"])

@@ -144,8 +144,8 @@ def test_predictions():
 
 
 def test_nested_models():
-    smaller, other = fitted(compare={"Age": ["age"], "Other": ["day"]})["compare"]
+    smaller, other = fitted(compare={"Age": ["age"], "Other": ["day"]})["compare"]["models"]
     assert (smaller["nested"]["f"], smaller["nested"]["p_value"]) == approx((R["nested"]["f"], R["nested"]["p_value"]))
     assert other["nested"] is None
-    (spline,) = fitted(predictors=["age", "sex"], compare={"Curve": SPLINE})["compare"]
+    (spline,) = fitted(predictors=["age", "sex"], compare={"Curve": SPLINE})["compare"]["models"]
     assert spline["nested"]["f"] == approx(R["nested"]["line_in_spline"])

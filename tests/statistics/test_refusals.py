@@ -84,3 +84,9 @@ def test_a_missing_id_costs_a_row_only_where_ids_repeat():
     ids = pd.Series(range(40), dtype=float).mask(TABLE.x < 2)
     assert fitted(TABLE.assign(id=ids), id="id")["rows"]["used"] == 40
     assert fitted(TABLE.assign(id=ids // 2), id="id")["rows"]["used"] == 38
+
+
+def test_a_rival_s_missing_values_cost_the_main_analysis_no_row():
+    results = fitted(TABLE.assign(z=TABLE.z.mask(TABLE.x < 10)), compare={"With z": ["x", "g", "z"]})
+    assert (results["rows"]["used"], results["compare"]["rows"]) == (40, 30)
+    assert results["compare"]["main"]["aic"] == fitted(TABLE.tail(30))["fit"]["aic"]

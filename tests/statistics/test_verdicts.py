@@ -82,7 +82,7 @@ def test_a_curved_adjuster_warns_only_where_it_moves_the_exposure():
     frame = base(4000).assign(y=lambda table: table.y + table.b**2)
     assert verdicts(frame, exposure="a")["linearity"] == "note"
     confounded = frame.assign(a=frame.a + 0.5 * frame.b**2)
-    assert warnings(confounded, exposure="a") == {"linearity": "adjuster_moves_answer"}
+    assert warnings(confounded, exposure="a") == {"linearity": "adjuster_curve_moves_answer"}
 
 
 def test_a_multiplicative_outcome_is_sent_to_the_log_scale():
@@ -167,3 +167,80 @@ def test_missing_rows_warn_when_they_are_many_and_differ():
     by_chance = frame.assign(c=frame.c.mask(pd.Series(np.arange(1000) % 5 == 0)))
     assert verdicts(by_chance)["missing_data"] == "note"
     assert warnings(frame.assign(c=frame.c.mask(frame.y > 1)))["missing_data"] == "many_differ"
+
+
+def visits():
+    """Twenty subjects who each grow steadily over fifteen visits."""
+    rng = np.random.default_rng(0)
+    subject, visit = np.divmod(np.arange(300), 15)
+    y = rng.normal(0, 5, 20)[subject] + 2 * visit + rng.normal(0, 0.5, 300)
+    return pd.DataFrame({"y": y, "visit": visit, "arm": np.array(["a", "b"])[subject % 2], "subject": subject})
+
+
+def test_growth_within_subjects_is_not_taken_for_a_sorted_file_or_one_series():
+    model = {"predictors": ["arm", "visit"], "exposure": "arm"}
+    assert warnings(visits(), **model)["independence"] == "serial_in_file"
+    assert warnings(visits(), **model, order_by="visit")["independence"] == "few_times"
+    dated = visits().assign(day=lambda table: 20 * table.visit + table.subject * 7 % 20)
+    assert warnings(dated, **model, order_by="day")["independence"] == "grouped_beyond_order"
+    assert warnings(visits(), **model, id="subject") == {}
+    assert warnings(base().sort_values(["group", "y"])) == {}
+
+
+def test_two_treated_clusters_among_thirty_warn():
+    frame = scenarios.clustered(np.random.default_rng(0), 30).frame.assign(treated=lambda table: table.centre < 2)
+    assert warnings(frame, predictors=["treated"], cluster="centre")["independence"] == "rests_on_few_clusters"
+
+
+def test_a_slope_made_by_leaving_out_the_intercept_warns():
+    frame = base().assign(y=lambda table: 120 + 15 * table.y.to_numpy()[::-1], a=lambda table: 140 + 3 * table.a)
+    assert warnings(frame, predictors=["a"], intercept=False)["linearity"] == "rests_on_no_intercept"
+    proportional = base().assign(y=lambda table: table.y + 2 * (table.b + 2) + 0.8, b=lambda table: table.b + 2)
+    assert "linearity" not in warnings(proportional, predictors=["b"], intercept=False)
+
+
+@pytest.mark.parametrize("column", ["y", "a"])
+@pytest.mark.parametrize("count", [2, 6, 20])
+def test_a_batch_of_rows_in_the_wrong_unit_is_found_whole(column, count):
+    frame = base().assign(y=lambda table: 130 + 10 * table.y, a=lambda table: 55 + 10 * table.a)
+    wrong = np.arange(count) * 7
+    frame.loc[wrong, column] *= 10
+    assert list(warnings(frame)) == ["influence"]
+    assert judged(frame)["influence"]["measures"]["row_numbers"] == list(wrong + 1)
+
+
+def test_a_crossover_with_no_main_effect_is_found():
+    frame = base(400).assign(y=lambda table: table.y - 0.5 * table.a + np.where(table.group < "C", 1, -1) * table.a)
+    assert warnings(frame, exposure="group") == {"linearity": "interacts"}
+
+
+def test_a_curve_that_differs_by_group_is_bent_inside_the_interaction():
+    frame = base(1000).assign(y=lambda table: table.y + np.where(table.group < "C", 1, -1) * table.b**2)
+    check = judged(frame, predictors=["b", "group", {"interaction": ["b", "group"]}], exposure="group")["linearity"]
+    assert check["verdict"] == "warning"
+    assert warnings(frame, predictors=["group", *yaml.safe_load(f"[{check['measures']['entry']}]")]) == {}
+
+
+def test_a_one_row_cell_of_an_interaction_warns():
+    frame = base().assign(arm=["x", "y"] * 150)
+    frame = frame.drop(frame.index[(frame.arm == "x") & (frame.group == "A")][1:])
+    assert warnings(frame, predictors=["arm", "group", {"interaction": ["arm", "group"]}]) == {
+        "sample_size": "single_row"
+    }
+
+
+def test_dropout_from_one_arm_warns():
+    frame = base(400)
+    assert warnings(frame.assign(y=frame.y.mask((frame.group == "A") & (frame.index % 3 == 0)))) == {
+        "missing_data": "uneven"
+    }
+
+
+def test_a_confounder_is_not_simply_to_be_dropped():
+    frame = scenarios.near_duplicate(np.random.default_rng(0), 200).frame
+    assert warnings(frame, predictors=["a", "twin"], exposure="a") == {"collinearity": "inseparable"}
+
+
+def test_counts_are_named_without_a_warning():
+    frame = base().assign(y=np.random.default_rng(0).poisson(1.3, 300))
+    assert judged(frame)["normality"]["reason"] == "counts" and warnings(frame) == {}
