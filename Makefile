@@ -1,6 +1,7 @@
 # Each target does its own set-up. PYTHON=... picks the interpreter for a new .venv.
 BIN := .venv/bin
 DEMOS := textbook clinic sites
+BASELINE ?= $(BIN)/python ../shared/bench/plain_script.py
 
 # Files that record a finished step of the set-up.
 INSTALLED := .venv/installed
@@ -23,7 +24,7 @@ lint: $(DEV_INSTALLED)
 	$(BIN)/mypy
 
 bench: setup
-	$(BIN)/python benchmarks/speed.py $(ARGS)
+	$(BIN)/python benchmarks/speed.py --baseline "$(BASELINE)" $(ARGS)
 
 calibrate: setup
 	$(BIN)/python benchmarks/calibration.py $(ARGS)

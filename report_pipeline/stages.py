@@ -1,5 +1,9 @@
 """From a typed table to everything known about it: the statistical stages in order."""
 
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
+
 from report_pipeline.checks import judge_all
 from report_pipeline.checks.battery import run_tests
 from report_pipeline.checks.case import Case
@@ -20,6 +24,17 @@ from report_pipeline.results.report import Results, Rows
 
 
 def results_for(dataset: Dataset, study: Study) -> Results:
+    # On tall, narrow matrices more threads only wait for one another, and their sums differ in the last digit.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return _results(dataset, study)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _results(dataset: Dataset, study: Study) -> Results:
     selection = select_rows(dataset, study.model, study.model.columns)
     sample = selection.sample
     fit = fit_model(sample, study.model)

@@ -1,6 +1,7 @@
 """The figures that a regression textbook reports: coefficients, fit statistics and the ANOVA table."""
 
 import numpy as np
+from scipy import linalg
 from statsmodels.regression.linear_model import OLS, OLSResults
 
 from report_pipeline.model import Floats, inference
@@ -15,13 +16,19 @@ NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it
 
 def coefficients(fit: Fit) -> tuple[Coefficient, ...]:
     design, solution = fit.design, fit.solution
-    estimates = fit.estimates(design.to_raw())
+    to_raw = design.to_raw()
     spreads = _raw_spreads(fit) / solution.outcome.std(ddof=1)
+    raw_lengths = np.linalg.norm(linalg.solve_triangular(to_raw, solution.r.T, trans="T", check_finite=False), axis=1)
     return tuple(
         Coefficient(
-            **vars(estimate), parts=parts, standardised=None if np.isnan(spread) else float(estimate.estimate * spread)
+            **vars(estimate),
+            parts=parts,
+            standardised=None if np.isnan(spread) else float(estimate.estimate * spread),
+            resolution=float(solution.variance**0.5 / length),
         )
-        for estimate, parts, spread in zip(estimates, design.parts, spreads, strict=True)
+        for estimate, parts, spread, length in zip(
+            fit.estimates(to_raw), design.parts, spreads, raw_lengths, strict=True
+        )
     )
 
 

@@ -57,7 +57,9 @@ def tell(results: Results) -> Story:
         answers=[paragraph(results, relation) for relation in ranked(results)],
         context=list(_context(results, adjusters)),
         lines=[line for group in lines.values() for line in group],
-        lines_by_rank=[line for relation in ranked(results) for line in lines[relation.predictor]],
+        lines_by_rank=[
+            line for relation in ranked(results) for line in sorted(lines[relation.predictor], key=_faintness)
+        ],
         meaningful=scale.meaningful(results),
         trust=finding("trust.perfect" if results.fit.perfect else "trust.partly" if unchecked else "trust.fully"),
         checks=checks,
@@ -76,6 +78,11 @@ def _lines(results: Results, relation: Relation) -> Iterator[EffectLine]:
     for effect in dict.fromkeys((*relation.effects, *wholes)):
         label = scale.label(results, effect.comparison)
         yield EffectLine(label, scale.difference(results, effect), crude.get(effect.comparison), effect)
+
+
+def _faintness(line: EffectLine) -> float:
+    """Only levels are ranked: a curve's or a slope's comparisons belong together, in order."""
+    return -abs(line.effect.reported.t or 0) if line.effect.comparison.kind == "level" else 0.0
 
 
 def _title_key(asked: tuple[Variable, ...]) -> str:

@@ -43,7 +43,7 @@ def room_on_page_one(results: Results, story: Story, changes: list[Finding], say
     )
     room -= height(story.title, 19, WIDTH - 140 * bool(style.logo), source.group or "") + height(story.question, 11.5)
     room -= (
-        _text_height(source.name + "." * 30, 8.5) + height(story.context, 8.5, extra="." * 60) + height(changes, 8.5)
+        _text_height(source.name + "." * 30, 8.5) + height(story.context, 8.5, extra="." * 110) + height(changes, 8.5)
     )
     room -= height(banner, 10, 480, "." * 45) + (height(worst.advice, 8.5, 480, "." * 17) if worst else 0)
     room -= sum(height(check.brief, 9, 305) for check in story.checks.values())

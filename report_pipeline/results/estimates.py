@@ -73,6 +73,8 @@ class Coefficient(Estimate):
     parts: tuple[Part, ...]
     standardised: float | None
     """Undefined for the intercept and for pieces of curves and interactions."""
+    resolution: float
+    """The rounding that would just show in fitted values; far finer than the standard error for powers of a year."""
 
 
 @dataclass(frozen=True)

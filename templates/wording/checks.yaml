@@ -60,7 +60,7 @@ checks:
       detail: "The associations of {predictors} depend on each other, but allowing for that hardly moves the main estimate."
       advice: "For a closer fit, add <code>{entry}</code> to the predictors."
     slight_interaction:
-      brief: "The associations of {predictors} interact a little; the figures are averages."
+      brief: "The associations of {predictors} depend a little on each other."
       detail: >-
         The associations of {predictors} depend somewhat on each other ({p_value:p}), which accounts for
         {share_of_unexplained:percent} of the unexplained variation. The estimates are averages over that.

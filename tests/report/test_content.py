@@ -132,3 +132,15 @@ def test_a_density_plot_keeps_the_extreme_rows_and_a_fixed_size():
     cloud = analysed(frame)._results.residual_plots.fitted
     assert cloud.y.max() > 200 and len(cloud.x) < 3000
     assert cloud.counts.sum() + len(cloud.x) == pytest.approx(50_000, abs=4)
+
+
+def test_the_printed_equation_reproduces_the_fit_for_powers_of_a_year(tmp_path):
+    year = np.resize(np.arange(1995.0, 2025), 200)
+    frame = table().assign(age=year, sbp=lambda frame: frame.sbp + (year - 2010) ** 3 / 50)
+    analysis = analysed(frame, predictors=[{"column": "age", "degree": 3}], predict=[{"age": 2020}])
+    (equation,) = document(analysis, tmp_path).find_class("equation")
+    printed = re.findall(r"(−?)\s*([\d,]+(?:\.\d+)?)", equation.text_content())
+    value = sum(
+        (-1 if sign else 1) * float(size.replace(",", "")) * 2020**power for power, (sign, size) in enumerate(printed)
+    )
+    assert value == pytest.approx(analysis.to_dict()["predictions"][0]["mean"], abs=1)
