@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import accumulate, combinations
+from functools import cached_property, reduce
+from itertools import accumulate, combinations, pairwise, starmap
 
 import numpy as np
 
@@ -19,7 +19,8 @@ SEVERAL_BENDS = (5, 28, 50, 72, 95)
 ROWS_FOR_SEVERAL_BENDS = 30
 MOST_PRODUCT_COLUMNS = 24
 
-Shape = list[Floats]
+Shape = Callable[[slice], list[Floats]]
+"""A probe's columns for some rows. Whole, they would take several times the design's memory."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,7 @@ class Bend:
     fit: Fit
     columns: tuple[str, ...]
     """One predictor for a curve, two for an interaction, and none for a curve along the fitted values."""
-    shape: Callable[[], Shape]
-    """Built again on demand, since keeping every probe's columns would take several times the design's memory."""
+    shape: Shape
     sum_sq: float
     modelled: float
     count: int
@@ -57,7 +57,7 @@ class Bend:
     @cached_property
     def p_value(self) -> float:
         """The larger of the classical and the robust one. A classical test takes a fan of residuals for a curve."""
-        added = self.fit.solution.new_directions(np.array(self.shape()).T)
+        added = self.fit.solution.new_directions(np.array(self.shape(slice(None))).T)
         extended = self.fit.solution.extended(added)
         if extended.perfect:
             return 0.0
@@ -69,29 +69,25 @@ class Bend:
 
 
 def bends_in(fit: Fit, basis: Numeric) -> list[Bend]:
-    def shapes() -> list[Shape]:
-        z, centiles = _standardised(fit, basis)
-        more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
-        own = [_spline(z, centiles, more_knots)] if basis.curved else _shapes(fit, z, centiles)
-        # Where the slope may differ by group, so may the bend.
-        moderators = fit.design.moderators(basis.column)
-        return own + [own[0] + _products(own[0], _columns(fit, name)) for name in moderators]
-
+    values, profile = fit.sample.columns[basis.column], fit.sample.profile(basis.column)
+    axis = _Axis(values, profile.centiles, basis.standardised)
+    more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
+    shapes = [axis.spline(more_knots)] if basis.curved else _shapes(fit, axis)
+    # Where the slope may differ by group, so may the bend.
+    shapes += [
+        _product(shapes[0], _as_member(fit, name), keep_first=True) for name in fit.design.moderators(basis.column)
+    ]
     return _probe(fit, (basis.column,), shapes, _modelled(fit, basis.column))
 
 
 def overall_bends(fit: Fit) -> list[Bend]:
     solution = fit.solution
-    spread = float(solution.fitted.std())
+    centre, spread = float(solution.fitted.mean()), float(solution.fitted.std())
     if spread <= 1e-8 * solution.variance**0.5:
         return []
-
-    def shapes() -> list[Shape]:
-        # Rounded, so that rows with equal predictors have equal fitted values.
-        z = np.round((solution.fitted - solution.fitted.mean()) / spread, 7)
-        return _shapes(fit, z, profile_of(z).centiles)
-
-    return _probe(fit, (), shapes, spread**2 * solution.rows)
+    # Rounded, so that rows with equal predictors have equal fitted values.
+    axis = _Axis(solution.fitted, profile_of(solution.fitted).centiles, lambda y: np.round((y - centre) / spread, 7))
+    return _probe(fit, (), _shapes(fit, axis), spread**2 * solution.rows)
 
 
 def interaction_bends(fit: Fit) -> list[Bend]:
@@ -106,17 +102,58 @@ def interaction_bends(fit: Fit) -> list[Bend]:
     moments = units.T @ weighted_gram(solution.q, solution.residuals) @ units
     first, second = max(pairs, key=lambda pair: np.sum(moments[spans[pair[0]], spans[pair[1]]] ** 2))
     modelled = _modelled(fit, first) + _modelled(fit, second)
-    return _probe(
-        fit, (first, second), lambda: [_products(_columns(fit, first), _columns(fit, second))], modelled, len(pairs)
-    )
+    shape = _product(_as_member(fit, first), _as_member(fit, second))
+    return _probe(fit, (first, second), [shape], modelled, len(pairs))
 
 
 def residuals_after_curve(fit: Fit, basis: Numeric) -> Floats:
-    shape = _spline(*_standardised(fit, basis), (1, 12, 31, 50, 69, 88, 99))
-    if not shape:
+    axis = _Axis(fit.sample.columns[basis.column], fit.sample.profile(basis.column).centiles, basis.standardised)
+    if not (columns := axis.spline((1, 12, 31, 50, 69, 88, 99))(slice(None))):
         return fit.solution.residuals
-    added = fit.solution.new_directions(np.array(shape).T)
+    added = fit.solution.new_directions(np.array(columns).T)
     return fit.solution.residuals - added @ (added.T @ fit.solution.residuals)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    values: Floats
+    centiles: Floats
+    standardised: Callable[[Floats], Floats]
+
+    def spline(self, layout: tuple[int, ...]) -> Shape:
+        knots = np.unique(self.standardised(self.centiles[list(layout)]))
+        if len(knots) < 3:
+            knots = np.unique(np.quantile(np.unique(self.standardised(self.values)), np.array(layout) / 100))
+        return lambda rows: spline_bends(self.standardised(self.values[rows]), knots) if len(knots) >= 3 else []
+
+    def power(self, exponent: int) -> Shape:
+        middle = self.standardised(self.centiles).mean()
+        return lambda rows: [reduce(np.multiply, [self.standardised(self.values[rows]) - middle] * exponent)]
+
+
+def _shapes(fit: Fit, axis: _Axis) -> list[Shape]:
+    """One bend; then, given the rows, several, and the powers that bend most in the tails."""
+    if fit.solution.df < ROWS_FOR_SEVERAL_BENDS:
+        return [axis.spline(ONE_BEND)]
+    return [axis.spline(ONE_BEND), axis.spline(SEVERAL_BENDS), axis.power(2), axis.power(3)]
+
+
+def _as_member(fit: Fit, column: str) -> Shape:
+    """As the predictor would enter an interaction."""
+    basis, values = fit.design.bases[column], fit.sample.columns[column]
+    return lambda rows: (
+        [basis.standardised(values[rows])] if isinstance(basis, Numeric) else basis.columns(values[rows])
+    )
+
+
+def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
+    def columns(rows: slice) -> list[Floats]:
+        ones, others = first(rows), second(rows)
+        if len(ones) * len(others) > MOST_PRODUCT_COLUMNS:
+            return []
+        return ones * keep_first + [np.multiply(one, other, dtype=float) for one in ones for other in others]
+
+    return columns
 
 
 def _modelled(fit: Fit, column: str) -> float:
@@ -124,58 +161,20 @@ def _modelled(fit: Fit, column: str) -> float:
     return float(np.sum((inference.orthonormal(fit.term_directions(terms)) @ fit.solution.coordinates) ** 2))
 
 
-def _standardised(fit: Fit, basis: Numeric) -> tuple[Floats, Floats]:
-    values, centiles = fit.sample.columns[basis.column], fit.sample.profile(basis.column).centiles
-    return basis.standardised(values), basis.standardised(centiles)
-
-
-def _columns(fit: Fit, column: str) -> Shape:
-    """As the predictor would enter an interaction."""
-    basis, values = fit.design.bases[column], fit.sample.columns[column]
-    return [basis.standardised(values)] if isinstance(basis, Numeric) else basis.columns(values)
-
-
-def _products(first: Shape, second: Shape) -> Shape:
-    if len(first) * len(second) > MOST_PRODUCT_COLUMNS:
-        return []
-    return [np.multiply(one, other, dtype=float) for one in first for other in second]
-
-
-def _shapes(fit: Fit, z: Floats, centiles: Floats) -> list[Shape]:
-    """One bend; then, given the rows, several, and the powers that bend most in the tails."""
-    if fit.solution.df < ROWS_FOR_SEVERAL_BENDS:
-        return [_spline(z, centiles, ONE_BEND)]
-    centred = z - z.mean()
-    squares = centred * centred
-    return [_spline(z, centiles, ONE_BEND), _spline(z, centiles, SEVERAL_BENDS), [squares], [squares * centred]]
-
-
-def _spline(z: Floats, centiles: Floats, layout: tuple[int, ...]) -> Shape:
-    knots = np.unique(centiles[list(layout)])
-    if len(knots) < 3:
-        knots = np.unique(np.quantile(np.unique(z), np.array(layout) / 100))
-    return spline_bends(z, knots) if len(knots) >= 3 else []
-
-
 def _probe(
-    fit: Fit, columns: tuple[str, ...], shapes: Callable[[], list[Shape]], modelled: float, chosen_from: int = 1
+    fit: Fit, columns: tuple[str, ...], shapes: list[Shape], modelled: float, chosen_from: int = 1
 ) -> list[Bend]:
     """What each shape would add, from one pass over the design for all of them."""
-    solution, built = fit.solution, shapes()
-    gram, inside, moments = solution.cross_products([column for shape in built for column in shape])
+    solution = fit.solution
+    gram, inside, moments = solution.cross_products(lambda rows: [new for shape in shapes for new in shape(rows)])
     scales = 1 / np.sqrt(np.diag(gram)).clip(1e-100)
     remainder, moments = scales * (gram - inside @ inside.T) * scales[:, None], scales * moments
+    edges = accumulate((len(shape(slice(0, 1))) for shape in shapes), initial=0)
     found = []
-    for position, end in enumerate(accumulate(map(len, built))):
-        own = slice(end - len(built[position]), end)
+    for shape, own in zip(shapes, starmap(slice, pairwise(edges)), strict=True):
         sizes, axes = np.linalg.eigh(remainder[own, own])
         kept = sizes > 1e-10
         if 0 < (count := int(kept.sum())) <= solution.df - 2:
             sum_sq = float(np.sum((axes[:, kept].T @ moments[own]) ** 2 / sizes[kept]))
-            shape = partial(_nth, shapes, position)
             found.append(Bend(fit, columns, shape, sum_sq, modelled, count, chosen_from))
     return found
-
-
-def _nth(shapes: Callable[[], list[Shape]], position: int) -> Shape:
-    return shapes()[position]

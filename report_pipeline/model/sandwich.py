@@ -5,13 +5,21 @@ Each cluster is rotated so that its block of the hat matrix is diagonal. After t
 summed within clusters, and no matrix is larger than the design.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.solution import BLOCK_CELLS, FULL_LEVERAGE, Solution, inverse_root_room, weighted_gram
+from report_pipeline.model.solution import (
+    BLOCK_CELLS,
+    FULL_LEVERAGE,
+    Solution,
+    blocks,
+    inverse_root_room,
+    weighted_gram,
+)
 
 CHEAP_OPERATIONS = 2e7
 MOST_JOINT_OPERATIONS = 1e10
@@ -46,31 +54,42 @@ class Sandwich:
     def df(self, directions: Floats) -> float:
         """Satterthwaite's df for one unit direction; Hotelling's (HTZ) for several orthonormal ones."""
         count, width = directions.shape
-        shares = directions @ self.rows.T
-        squares = np.einsum("sr,sr->r", shares, shares)
-        operations = len(self.rows) * (count * width) ** 2
-        if operations > CHEAP_OPERATIONS:
-            own = self._by_cluster(squares)
-            adjusted = self._by_cluster(squares * self._squared_weights)
-            within, between = 2 * float(own @ own), 2 * float((adjusted * adjusted) @ self._overlap)
+        if len(self.rows) * (count * width) ** 2 > CHEAP_OPERATIONS:
+            within, between = self._bounds(directions)
             slack = between + (within / 2 if count > 1 and self.starts is not None else 0)
             tight = slack < NEGLIGIBLE_IN_INVERSE_DF * count * (count + 1)
-            if tight or (count > 1 and len(own) * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
+            if tight or (count > 1 and self._clusters * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
                 # An upper bound on the variance, so the df errs on the safe side.
                 return max(count * (count + 1) / (within + between), 1.0)
-        shares *= self.weights > 0
+        shares = directions @ self.rows.T * (self.weights > 0)
         scaled = shares * self.weights
         between = self._all_pairs(scaled) - self._own_pairs(scaled * np.sqrt(self.leverage))
         return max(count * (count + 1) / (self._own_pairs(shares) + max(between, 0.0)), 1.0)
 
-    @cached_property
-    def _squared_weights(self) -> Floats:
-        return self.weights**2
+    @property
+    def _clusters(self) -> int:
+        return len(self.rows if self.starts is None else self.starts)
 
-    @cached_property
-    def _overlap(self) -> Floats:
-        """The squared hat values that link each cluster to all the others."""
-        return self._by_cluster(self.leverage * (1 - self.leverage))
+    def _bounds(self, directions: Floats) -> tuple[float, float]:
+        """On the variance from within clusters, and from the hat values that link each to all the others."""
+        within = between = 0.0
+        for span, starts in self._whole_clusters():
+            shares, leverage = directions @ self.rows[span].T, self.leverage[span]
+            squares = np.einsum("sr,sr->r", shares, shares)
+            parts = (squares, squares * self.weights[span] ** 2, leverage * (1 - leverage))
+            own, adjusted, links = parts if starts is None else (np.add.reduceat(part, starts) for part in parts)
+            within += 2 * float(own @ own)
+            between += 2 * float((adjusted * adjusted) @ links)
+        return within, between
+
+    def _whole_clusters(self) -> Iterator[tuple[slice, Array | None]]:
+        """Blocks of rows that split no cluster, each with where its clusters begin."""
+        for block in blocks(self._clusters, self.rows.shape[1]):
+            if self.starts is None:
+                yield block, None
+            else:
+                first, end = self.starts[block.start], self.starts[block.stop] if block.stop < self._clusters else None
+                yield slice(first, end), self.starts[block] - first
 
     def _by_cluster(self, values: Floats) -> Floats:
         return values if self.starts is None else np.add.reduceat(values, self.starts)
@@ -116,11 +135,11 @@ def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:
     return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, np.cumsum(each) - each)
 
 
-def _rotate(blocks: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+def _rotate(clusters: Floats, residuals: Floats) -> tuple[Floats, Floats]:
     """Turn clusters of one size into orthogonal rows, no more of them than there are coefficients."""
-    _, size, width = blocks.shape
+    _, size, width = clusters.shape
     if size > width:
-        triangle = np.asarray(np.linalg.qr(np.concatenate([blocks, residuals], axis=2), mode="r"))
-        blocks, residuals = triangle[:, :width, :width], triangle[:, :width, width:]
-    turn = np.linalg.eigh(blocks @ blocks.transpose(0, 2, 1)).eigenvectors.transpose(0, 2, 1)
-    return turn @ blocks, turn @ residuals
+        triangle = np.asarray(np.linalg.qr(np.concatenate([clusters, residuals], axis=2), mode="r"))
+        clusters, residuals = triangle[:, :width, :width], triangle[:, :width, width:]
+    turn = np.linalg.eigh(clusters @ clusters.transpose(0, 2, 1)).eigenvectors.transpose(0, 2, 1)
+    return turn @ clusters, turn @ residuals

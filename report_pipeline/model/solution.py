@@ -4,7 +4,7 @@ Estimates live in Q's coordinates, where their classical covariance is s²I. A l
 combination of coefficients is a *direction* in those coordinates.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,12 +74,12 @@ class Solution:
         """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""
         return orthogonal_to(self.q, columns)
 
-    def cross_products(self, columns: list[Floats]) -> tuple[Floats, Floats, Floats]:
-        """Of new columns with themselves, with Q and with the residuals."""
-        count = len(columns)
+    def cross_products(self, columns: Callable[[slice], list[Floats]]) -> tuple[Floats, Floats, Floats]:
+        """Of new columns, made a block of rows at a time, with themselves, with Q and with the residuals."""
+        count = len(columns(slice(0, 1)))
         gram, inside, moments = np.zeros((count, count)), np.zeros((count, self.q.shape[1])), np.zeros(count)
-        for block in blocks(self.rows if count else 0, count + self.q.shape[1]):
-            new = np.array([column[block] for column in columns])
+        for block in blocks(self.rows if count else 0, count):
+            new = np.array(columns(block))
             gram += new @ new.T
             inside += new @ self.q[block]
             moments += new @ self.residuals[block]
@@ -99,8 +99,9 @@ class Solution:
 
 def inverse_root_room(leverage: Floats) -> Floats:
     """1/√(1 − h), and zero for a row that the fit passes through whatever its outcome."""
-    room = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf)
-    return 1 / np.sqrt(room, out=room)
+    room = 1 - leverage
+    room[leverage >= FULL_LEVERAGE] = np.inf
+    return np.reciprocal(np.sqrt(room, out=room), out=room)
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:

@@ -117,7 +117,8 @@ def _context(results: Results, adjusters: tuple[Variable, ...]) -> Iterator[Find
     elif not fit.perfect:
         # Many predictors account for much of any outcome by chance alone.
         key = "context.explained_by_chance" if fit.r_squared - fit.adj_r_squared > 0.05 else "context.explained"
-        yield finding(key, outcome=results.outcome, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))
+        modelled = finding("context.log_of" if results.logged else "context.itself", outcome=results.outcome)
+        yield finding(key, outcome=modelled, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))
 
 
 def _coefficient_notes(results: Results) -> Iterator[Finding]:

@@ -108,6 +108,8 @@ context:
   many: "With {count} predictors, one or more may stand out by chance alone."
   absent_reference: "No row here has {absent} for {predictor}, so {used} is the reference."
   no_intercept: "The model has no intercept, as the analyst chose."
+  itself: "{outcome}"
+  log_of: "{outcome} on the log scale"
   explained: "The model accounts for {share:percent} of the variation in {outcome}."
   explained_by_chance: >-
     The model accounts for {share:percent} of the variation in {outcome}, or {adjusted:percent} after allowing
