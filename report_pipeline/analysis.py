@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Study
 from report_pipeline.errors import OutputError
@@ -19,8 +20,6 @@ from report_pipeline.results.report import Results
 
 if TYPE_CHECKING:
     import pandas as pd
-
-FILE_BY_FORMAT = {"html": "report.html", "pdf": "report.pdf", "docx": "report.docx", "json": "results.json"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -9,7 +9,7 @@ from report_pipeline.errors import ConfigError, suggestion
 
 BUILT_IN_TEMPLATES = Path(__file__).parent / "templates"
 TEMPLATE_SUFFIXES = (".j2", ".css", ".yaml")
-LOGO_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
+LOGO_SUFFIXES = (".png", ".jpg", ".jpeg")
 MOST_LOGO_BYTES = 10_000_000
 
 
@@ -38,7 +38,7 @@ def template_names(folder: Path = BUILT_IN_TEMPLATES) -> list[str]:
 def _logo(path: Path | None) -> bytes | None:
     if path is None:
         return None
-    if path.suffix.lower() not in LOGO_TYPES or path.stat().st_size > MOST_LOGO_BYTES:
+    if path.suffix.lower() not in LOGO_SUFFIXES or path.stat().st_size > MOST_LOGO_BYTES:
         raise ConfigError(f"style.logo: {path} must be a PNG or JPEG file of at most 10 MB. Export it as one.")
     return path.read_bytes()
 

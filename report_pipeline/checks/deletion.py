@@ -7,7 +7,7 @@ import numpy as np
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.fit import Fit
-from report_pipeline.model.solution import FULL_LEVERAGE, Solution, inverse_root_room, weighted_gram
+from report_pipeline.model.solution import FULL_LEVERAGE, Solution, weighted_gram
 
 MOST_BY_DISTANCE = 5
 ROWS_PER_SUSPECT = 15
@@ -30,14 +30,9 @@ class Deletion:
     """How many times further out than any other row they lie, in the outcome or the predictors."""
 
 
-def cooks_distances(solution: Solution) -> Floats:
-    scaled = solution.standardised_residuals * inverse_root_room(solution.leverage)
-    return scaled * scaled * solution.leverage / len(solution.coordinates)
-
-
 def most_influential(solution: Solution) -> Array:
     """Positions of the rows with the largest Cook's distance, the largest first."""
-    distances = cooks_distances(solution)
+    distances = solution.cooks_distances
     count = min(MOST_BY_DISTANCE, solution.rows)
     top = np.argpartition(distances, -count)[-count:]
     return top[np.argsort(-distances[top], kind="stable")]

@@ -10,14 +10,7 @@ so a warning needs both. A larger batch, or one with no gap, passes for part of 
 import numpy as np
 
 from report_pipeline.checks.case import ROWS_TO_SEE, Case
-from report_pipeline.checks.deletion import (
-    MOST_BY_DISTANCE,
-    Deletion,
-    cooks_distances,
-    delete,
-    most_influential,
-    suspects,
-)
+from report_pipeline.checks.deletion import MOST_BY_DISTANCE, Deletion, delete, most_influential, suspects
 from report_pipeline.model import Floats
 from report_pipeline.model.comparisons import combinations_for, effects
 from report_pipeline.model.fit import Fit
@@ -37,7 +30,6 @@ def influential_rows(fit: Fit) -> tuple[InfluentialRow, ...]:
     solution, numbers = fit.solution, fit.sample.row_numbers
     if solution.perfect:
         return ()
-    distances = cooks_distances(solution)
     pinned = np.flatnonzero(solution.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
     rows = [InfluentialRow(int(numbers[at]), 1.0, None, None) for at in pinned]
     rows += [
@@ -45,7 +37,7 @@ def influential_rows(fit: Fit) -> tuple[InfluentialRow, ...]:
             int(numbers[at]),
             float(solution.leverage[at]),
             float(solution.standardised_residuals[at]),
-            float(distances[at]),
+            float(solution.cooks_distances[at]),
         )
         for at in most_influential(solution)
         if at not in pinned

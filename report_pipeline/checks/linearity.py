@@ -32,7 +32,7 @@ def judge(case: Case) -> Check:
     if not fit.design.intercept and (check := reshaping.with_intercept(case)):
         return check
     probes = _probes(fit)
-    if large := list(_evident(filter(_large, probes), len(probes))):
+    if large := list(_large_and_evident(probes)):
         return _misshapen(case, large, probes)
     if slight := next(_evident(probes, len(probes)), None):
         reason = "slight_interaction" if len(slight.columns) == 2 else "slight"
@@ -66,6 +66,10 @@ def _evident(bends: Iterable[Bend], family: int) -> Iterator[Bend]:
             yield bend
 
 
+def _large_and_evident(probes: list[Bend]) -> Iterator[Bend]:
+    return _evident(filter(_large, probes), len(probes))
+
+
 def _large(bend: Bend) -> bool:
     sizes = LARGE_INTERACTIONS if len(bend.columns) == 2 else LARGE_CURVES
     return any(bend.against_noise >= noise and bend.against_model >= model for noise, model in sizes)
@@ -79,15 +83,11 @@ def _measures(case: Case, bend: Bend) -> dict[str, Measure]:
 
 
 def _misshapen(case: Case, large: list[Bend], probes: list[Bend]) -> Check:
-    def cured(logged: Fit) -> bool:
-        probes = _probes(logged)
-        return not any(_evident(filter(_large, probes), len(probes)))
-
     measures = _measures(case, large[0])
     curved = [bend.columns[0] for bend in large if len(bend.columns) == 1]
     if len(large[0].columns) == 1:
         return reshaping.with_curves(case, curved, measures)
-    if found := log_scale_refit(case, cured):
+    if found := log_scale_refit(case, lambda logged: not any(_large_and_evident(_probes(logged)))):
         return Check("warning", "multiplies", measures | {"entry": found[0]}, found[1])
     pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
     if pair and (check := reshaping.with_interaction(case, pair.columns, _measures(case, pair))):

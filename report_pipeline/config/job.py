@@ -12,6 +12,7 @@ from report_pipeline.config.fields import ConfigPath, OneOrMany, Section
 from report_pipeline.errors import suggestion
 
 Format = Literal["html", "pdf", "json", "docx"]
+FILE_BY_FORMAT = {"html": "report.html", "pdf": "report.pdf", "docx": "report.docx", "json": "results.json"}
 A_WEEK_IN_SECONDS = 7 * 24 * 3600
 
 

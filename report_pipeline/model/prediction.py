@@ -11,9 +11,7 @@ from report_pipeline.errors import ModelError, suggestion
 from report_pipeline.model import Floats
 from report_pipeline.model.basis import Basis, Numeric
 from report_pipeline.model.fit import Fit
-from report_pipeline.results.estimates import Prediction, Value
-
-LARGEST_LOG = 700.0
+from report_pipeline.results.estimates import LARGEST_LOG, Prediction, Value
 
 
 def predictions(fit: Fit, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:

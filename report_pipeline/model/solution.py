@@ -63,6 +63,11 @@ class Solution:
         return self.residuals * inverse_root_room(self.leverage) / np.sqrt(self.variance)
 
     @cached_property
+    def cooks_distances(self) -> Floats:
+        scaled = self.standardised_residuals * inverse_root_room(self.leverage)
+        return scaled * scaled * self.leverage / len(self.coordinates)
+
+    @cached_property
     def r_inverse(self) -> Floats:
         return linalg.solve_triangular(self.r, np.eye(len(self.r)), check_finite=False)
 

@@ -3,10 +3,8 @@
 from math import exp, expm1
 
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
-from report_pipeline.results.estimates import Comparison, Estimate, Part, Setting
+from report_pipeline.results.estimates import LARGEST_LOG, Comparison, Estimate, Part, Setting
 from report_pipeline.results.report import Results
-
-LARGEST_LOG = 700.0
 
 
 def difference(results: Results, estimate: Estimate, logged: bool | None = None) -> Interval:

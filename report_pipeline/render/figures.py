@@ -74,9 +74,8 @@ class Figures:
     def linearity(self, plots: ResidualPlots) -> list[Figure]:
         residual = self.say.plain("axis.residual")
         figures = [self._scatter(plots.fitted, self.say.plain("axis.fitted"), residual)]
-        for part, plot in (
-            plots.by_predictor if len(self.results.collinearity) > 1 or self.results.worked is None else ()
-        ):
+        # Against the one predictor of a straight line, the plot would repeat the first.
+        for part, plot in () if self.results.worked else plots.by_predictor:
             variable = self.results.variables[part.column]
             title = self.say.plain(scale.term(self.results, (part,))) if part.log else titled(variable)
             if isinstance(plot, Boxes):

@@ -11,6 +11,7 @@ from datetime import datetime
 from statistics import median
 from typing import TYPE_CHECKING, Literal
 
+from report_pipeline.render.numbers import long_date
 from report_pipeline.summary import Headline, Summary
 
 if TYPE_CHECKING:
@@ -129,4 +130,4 @@ def _is_finite(headline: Headline) -> bool:
 
 def when(moment: str, with_time: bool = False) -> str:
     time = datetime.fromisoformat(moment)
-    return f"{time.day} {time:%B %Y}" + (f", {time:%H:%M} UTC" if with_time else "")
+    return long_date(time) + (f", {time:%H:%M} UTC" if with_time else "")

@@ -1,5 +1,6 @@
-"""Number formats. Digits follow the precision, and nothing that is not zero is shown as zero."""
+"""Number and date formats. Digits follow the precision, and nothing that is not zero is shown as zero."""
 
+from datetime import date, datetime
 from math import floor, isfinite, log10
 
 UNDEFINED = "–"
@@ -9,6 +10,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SMALLEST_PLAIN, LARGEST_PLAIN = -4, 8
 MOST_PLAIN_ZEROS = 6
 MOST_DIGITS = 15
+MONTHS = "January February March April May June July August September October November December"
 
 
 def superscript(power: int) -> str:
@@ -110,6 +112,12 @@ def percent(share: float) -> str:
 
 def counted(value: float) -> str:
     return f"{value:,.0f}"
+
+
+def long_date(day: date | str) -> str:
+    """In English whatever the machine's locale, like the rest of the wording."""
+    day = datetime.fromisoformat(day) if isinstance(day, str) else day
+    return f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}"
 
 
 def with_unit(number: str, unit: str) -> str:

@@ -7,12 +7,12 @@ from math import ceil
 from report_pipeline.config.style import StyleConfig
 from report_pipeline.narrative.finding import Finding
 from report_pipeline.narrative.story import EffectLine, Story
+from report_pipeline.render.figures import WIDE
 from report_pipeline.render.forest import row_height
 from report_pipeline.render.wording import Wording
 from report_pipeline.results.report import Results
 
 PAGE_HEIGHT = {"A4": 759.0, "Letter": 709.0}
-WIDTH = 500.0
 # Rules, two headings, margins, the picture's axis and caption, and the card's padding.
 FIXED_HEIGHT = 215.0
 CHARACTER_WIDTH, LINE_HEIGHT = 0.47, 1.32
@@ -32,23 +32,23 @@ class Room:
 
 
 def room_on_page_one(results: Results, story: Story, changes: list[Finding], say: Wording, style: StyleConfig) -> Room:
-    def height(said: Finding | list[Finding], size: float, width: float = WIDTH, extra: str = "") -> float:
+    def height(said: Finding | list[Finding], size: float, width: float = WIDE, extra: str = "") -> float:
         return _text_height(say.plain(said) + extra, size, width)
 
     source, worst = results.provenance.source, story.warnings[0] if story.warnings else None
     banner = [worst.detail, *[story.trust] * results.fit.perfect] if worst else [story.trust]
     room = PAGE_HEIGHT[style.paper] - FIXED_HEIGHT
     room -= _text_height(
-        f"{style.organisation or ''}{style.author or ''}{'.' * 45}", 8.5, WIDTH - 140 * bool(style.logo)
+        f"{style.organisation or ''}{style.author or ''}{'.' * 45}", 8.5, WIDE - 140 * bool(style.logo)
     )
-    room -= height(story.title, 19, WIDTH - 140 * bool(style.logo), source.group or "") + height(story.question, 11.5)
+    room -= height(story.title, 19, WIDE - 140 * bool(style.logo), source.group or "") + height(story.question, 11.5)
     room -= (
         _text_height(source.name + "." * 30, 8.5) + height(story.context, 8.5, extra="." * 110) + height(changes, 8.5)
     )
     room -= height(banner, 10, 480, "." * 45) + (height(worst.advice, 8.5, 480, "." * 17) if worst else 0)
     room -= sum(height(check.brief, 9, 305) for check in story.checks.values())
 
-    rows = list(accumulate(row_height(say.plain(line.label), WIDTH) for line in story.lines_by_rank))
+    rows = list(accumulate(row_height(say.plain(line.label), WIDE) for line in story.lines_by_rank))
     curve = len(results.relations) == 1 and bool(results.curves)
     reserved = max(FEWEST_PICTURE_POINTS, PICTURE_SHARE * room)
     reserved = min(reserved, FEWEST_CURVE_POINTS if curve else rows[-1])
@@ -65,5 +65,5 @@ def room_on_page_one(results: Results, story: Story, changes: list[Finding], say
     )
 
 
-def _text_height(text: str, size: float, width: float = WIDTH) -> float:
+def _text_height(text: str, size: float, width: float = WIDE) -> float:
     return ceil(len(text) * CHARACTER_WIDTH * size / width) * LINE_HEIGHT * size

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle, template_names
 from report_pipeline.narrative.changes import changes
 from report_pipeline.narrative.story import Story, tell
@@ -22,7 +23,7 @@ def render(
     stored = results_dict(results)
     files = csv_tables(stored)
     if "json" in formats:
-        files["results.json"] = to_json(stored)
+        files[FILE_BY_FORMAT["json"]] = to_json(stored)
     if not DOCUMENTS.intersection(formats):
         return files, summary, ()
 
@@ -30,15 +31,15 @@ def render(
 
     content = page.content(results, story, changes(previous, summary) if previous else [], style, "html" in formats)
     if "html" in formats:
-        files["report.html"] = page.self_contained_html(content, style)
+        files[FILE_BY_FORMAT["html"]] = page.self_contained_html(content, style)
     if "pdf" in formats:
-        files["report.pdf"] = pdf.write_pdf(
+        files[FILE_BY_FORMAT["pdf"]] = pdf.write_pdf(
             page.page(content, style), page.stylesheet(style, "print"), content.pictures
         )
     if "docx" in formats:
         from report_pipeline.render.word import write_word
 
-        files["report.docx"] = write_word(content, style)
+        files[FILE_BY_FORMAT["docx"]] = write_word(content, style)
     missing = fonts.missing_glyphs(content.body)
     return files, summary, (_glyph_notice(missing),) if missing else ()
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import lru_cache
 from string import Formatter
 from typing import Any
@@ -21,7 +21,6 @@ from report_pipeline.render import numbers
 FILES = ("wording/answers.yaml", "wording/checks.yaml", "wording/methods.yaml")
 MOST_LISTED = 8
 TAG = re.compile(r"<[^>]*>")
-MONTHS = "January February March April May June July August September October November December"
 
 NUMBER_FORMATS: Mapping[str, Any] = {
     "p": numbers.p_statement,
@@ -85,7 +84,7 @@ def _text(value: Any, style: str) -> str:
     if isinstance(value, Reading):
         return reading(value.variable, value.value, with_unit=style != "bare")
     if isinstance(value, date):
-        return long_date(value)
+        return numbers.long_date(value)
     if style in NUMBER_FORMATS:
         return str(NUMBER_FORMATS[style](value))
     return numbers.counted(value) if isinstance(value, int) else str(value)
@@ -103,12 +102,6 @@ def titled(variable: Variable) -> str:
     """A label with its unit, for a table or an axis."""
     shown = variable.unit and not variable.date_origin and f"({variable.unit})" not in variable.label
     return f"{variable.label} ({variable.unit})" if shown else variable.label
-
-
-def long_date(day: date | str) -> str:
-    """In English whatever the machine's locale, like the rest of the wording."""
-    day = datetime.fromisoformat(day) if isinstance(day, str) else day
-    return f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}"
 
 
 def interval_text(shown: Interval, with_unit: bool = False, confidence: float | None = None) -> str:

@@ -41,7 +41,6 @@ class Names:
     """Hands out one job's folder names, given its current files and the sites that already have a folder."""
 
     def __init__(self, out: Path, files: Sequence[Site], known: Mapping[str, Site]) -> None:
-        self._out = out
         self._stems = Counter(file.stem for file in files)
         self._given = {site: name for name, site in known.items()}
         self._taken = {_folded(path.name) for path in out.glob("*") if not _is_vacant(path)}
