@@ -138,9 +138,16 @@ class ModelConfig(Section):
 
 def as_typed(entry: Section | str) -> str:
     """A column name or an entry as it would be typed in a config, for advice that can be pasted."""
-    plain: Any = entry if isinstance(entry, str) else entry.model_dump(exclude_defaults=True)
-    if isinstance(entry, Interaction):
-        members = (member.model_dump(exclude_defaults=True) for member in entry.interaction)
-        plain = {"interaction": [member if len(member) > 1 else member["column"] for member in members]}
-    listed = yaml.safe_dump([plain], default_flow_style=True, allow_unicode=True, sort_keys=False, width=10_000)
+    listed = yaml.safe_dump(
+        [_briefly(entry)], default_flow_style=True, allow_unicode=True, sort_keys=False, width=10_000
+    )
     return listed.strip()[1:-1]
+
+
+def _briefly(entry: Section | str) -> Any:
+    if isinstance(entry, str):
+        return entry
+    if isinstance(entry, Interaction):
+        return {"interaction": [_briefly(member) for member in entry.interaction]}
+    keys = entry.model_dump(exclude_defaults=True)
+    return keys if len(keys) > 1 else keys["column"]

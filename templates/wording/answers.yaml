@@ -132,7 +132,7 @@ coefficients:
   intercept_outside: "The intercept describes no row like those in the data, and is not interpreted."
 
 predictions:
-  uneven: "<strong>The scatter here is uneven, so a prediction interval may be well too narrow or too wide.</strong>"
+  uneven: "<strong>The scatter here is uneven, so a prediction interval may be much too narrow or too wide.</strong>"
   not_normal: "<strong>The scatter here is not bell-shaped, so the prediction intervals are only rough.</strong>"
   negative: "<strong>A prediction is below zero, though no value of {outcome} is: the model fails there.</strong>"
 

@@ -89,4 +89,5 @@ def test_a_missing_id_costs_a_row_only_where_ids_repeat():
 def test_a_rival_s_missing_values_cost_the_main_analysis_no_row():
     results = fitted(TABLE.assign(z=TABLE.z.mask(TABLE.x < 10)), compare={"With z": ["x", "g", "z"]})
     assert (results["rows"]["used"], results["compare"]["rows"]) == (40, 30)
+    assert results["compare"]["models"][0]["predictors"] == ["x", "g", "z"]
     assert results["compare"]["main"]["aic"] == fitted(TABLE.tail(30))["fit"]["aic"]
