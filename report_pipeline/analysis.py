@@ -15,8 +15,8 @@ from report_pipeline.config.schema import Study
 from report_pipeline.errors import OutputError
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.pipeline import analyse_dataset, render_report
+from report_pipeline.records.results import Results
 from report_pipeline.render.results_json import results_dict
-from report_pipeline.results.report import Results
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -88,7 +88,7 @@ def _carry_out(job: "Job", options: argparse.Namespace, send: bool) -> int:
 
 
 def _init(options: argparse.Namespace) -> int:
-    from report_pipeline.data.draft import draft_config
+    from report_pipeline.data.inspect.draft import draft_config
 
     draft = draft_config(options.data)
     if options.write is None:

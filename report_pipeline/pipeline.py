@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from report_pipeline.config.schema import Study
-    from report_pipeline.dataset import Dataset
     from report_pipeline.house_style import HouseStyle
-    from report_pipeline.results.report import Results
-    from report_pipeline.summary import Summary
+    from report_pipeline.records.dataset import Dataset
+    from report_pipeline.records.results import Results
+    from report_pipeline.records.summary import Summary
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,22 @@ from functools import cache
 from threadpoolctl import ThreadpoolController
 
 from report_pipeline.checks import judge_all
-from report_pipeline.checks.battery import run_tests
-from report_pipeline.checks.case import Case
 from report_pipeline.checks.collinearity import inflation
+from report_pipeline.checks.context import Case
 from report_pipeline.checks.influence import influential_rows
-from report_pipeline.checks.residual_plots import residual_plots
 from report_pipeline.config.schema import Study
-from report_pipeline.dataset import Dataset
+from report_pipeline.diagnostics.assumption_tests import run_tests
+from report_pipeline.diagnostics.curves import curves
+from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.model import descriptives, textbook
-from report_pipeline.model.curves import curves
-from report_pipeline.model.fit import fit_model
+from report_pipeline.model.design.sample import select_rows
+from report_pipeline.model.effects import relations
+from report_pipeline.model.fitted import fit_model
+from report_pipeline.model.model_comparison import compared
 from report_pipeline.model.prediction import predictions
-from report_pipeline.model.relations import relations
-from report_pipeline.model.rivals import compared
-from report_pipeline.model.sample import select_rows
 from report_pipeline.provenance import provenance
-from report_pipeline.results.report import Results, Rows
+from report_pipeline.records.dataset import Dataset
+from report_pipeline.records.results import Results, Rows
 
 
 def results_for(dataset: Dataset, study: Study) -> Results:

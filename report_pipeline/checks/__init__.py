@@ -13,8 +13,8 @@ from report_pipeline.checks import (
     normality,
     sample_size,
 )
-from report_pipeline.checks.case import Case
-from report_pipeline.results.verdicts import Check
+from report_pipeline.checks.context import Case
+from report_pipeline.records.checks import Check
 
 CHECKS = (linearity, equal_variance, independence, normality, influence, collinearity, sample_size, missing_data)
 # A wild row can pass for a curve, and two side by side for serial correlation.

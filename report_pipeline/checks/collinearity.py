@@ -8,12 +8,12 @@ not widen the exposure's interval, and is a note.
 
 import numpy as np
 
-from report_pipeline.checks.case import Case
+from report_pipeline.checks.context import Case
 from report_pipeline.config.model import as_typed
 from report_pipeline.model import Floats
-from report_pipeline.model.basis import Categorical
-from report_pipeline.model.fit import Fit
-from report_pipeline.results.verdicts import Check, Inflation, Measure
+from report_pipeline.model.design.basis import Categorical
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.checks import Check, Inflation, Measure
 
 NAME, NEEDS_RESIDUALS = "collinearity", False
 

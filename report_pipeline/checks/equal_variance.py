@@ -8,10 +8,10 @@ A wrong shape of model can show up here as unequal scatter.
 
 import numpy as np
 
-from report_pipeline.checks.case import ROWS_TO_SEE, Case
+from report_pipeline.checks.context import ROWS_TO_SEE, Case
 from report_pipeline.checks.log_scale import log_scale_refit
-from report_pipeline.model.solution import Solution
-from report_pipeline.results.verdicts import Check, Measure
+from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "equal_variance", True
 

@@ -11,13 +11,13 @@ from typing import cast
 
 import numpy as np
 
-from report_pipeline.checks.case import ROWS_TO_SEE, Case
-from report_pipeline.checks.curvature import residuals_after_curve
+from report_pipeline.checks.context import ROWS_TO_SEE, Case
+from report_pipeline.diagnostics.curvature import residuals_after_curve
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.basis import Numeric
-from report_pipeline.model.covariance import lag_one_correlation
-from report_pipeline.model.fit import Fit
-from report_pipeline.results.verdicts import Check, Measure
+from report_pipeline.model.covariance.methods import lag_one_correlation
+from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "independence", True
 

@@ -9,13 +9,13 @@ so a warning needs both. A larger batch, or one with no gap, passes for part of 
 
 import numpy as np
 
-from report_pipeline.checks.case import ROWS_TO_SEE, Case
-from report_pipeline.checks.deletion import MOST_BY_DISTANCE, Deletion, delete, most_influential, suspects
+from report_pipeline.checks.context import ROWS_TO_SEE, Case
+from report_pipeline.diagnostics.deletion import MOST_BY_DISTANCE, Deletion, delete, most_influential, suspects
 from report_pipeline.model import Floats
-from report_pipeline.model.comparisons import combinations_for, effects
-from report_pipeline.model.fit import Fit
-from report_pipeline.model.solution import FULL_LEVERAGE
-from report_pipeline.results.verdicts import Check, InfluentialRow, Measure, Refit
+from report_pipeline.model.contrasts import combinations_for, effects
+from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.checks import Check, InfluentialRow, Measure, Refit
 
 NAME, NEEDS_RESIDUALS = "influence", True
 

@@ -9,12 +9,12 @@ exposure's estimate moves. A bend that lies wholly in a thin tail of a predictor
 from collections.abc import Iterable, Iterator
 
 from report_pipeline.checks import reshaping
-from report_pipeline.checks.case import ROWS_TO_SEE, Case
-from report_pipeline.checks.curvature import Bend, bends_in, interaction_bends, overall_bends
+from report_pipeline.checks.context import ROWS_TO_SEE, Case
 from report_pipeline.checks.log_scale import log_scale_refit
-from report_pipeline.model.basis import Numeric
-from report_pipeline.model.fit import Fit
-from report_pipeline.results.verdicts import Check, Measure
+from report_pipeline.diagnostics.curvature import Bend, bends_in, interaction_bends, overall_bends
+from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "linearity", True
 

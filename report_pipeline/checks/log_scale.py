@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from report_pipeline.checks.case import Case
+from report_pipeline.checks.context import Case
 from report_pipeline.config.model import Outcome, as_typed
-from report_pipeline.model.fit import Fit
-from report_pipeline.model.solution import solve
-from report_pipeline.results.verdicts import Refit
+from report_pipeline.model.estimators.least_squares import solve
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.checks import Refit
 
 
 def log_scale_refit(case: Case, cures: Callable[[Fit], bool]) -> tuple[str, Refit] | None:

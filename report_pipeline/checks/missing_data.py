@@ -11,9 +11,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special, stats
 
-from report_pipeline.checks.case import Case
-from report_pipeline.model.sample import column_values, missing_in
-from report_pipeline.results.verdicts import Check, Measure
+from report_pipeline.checks.context import Case
+from report_pipeline.model.design.sample import column_values, missing_in
+from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "missing_data", False
 

@@ -6,12 +6,12 @@ a note. Under 20 rows no test can tell. One wild row looks like heavy tails here
 influence check's to name. An outcome that OLS does not suit is reported here too.
 """
 
-from report_pipeline.checks.case import ROWS_TO_SEE, Case
+from report_pipeline.checks.context import ROWS_TO_SEE, Case
 from report_pipeline.checks.log_scale import log_scale_refit
-from report_pipeline.checks.normality_tests import shape
 from report_pipeline.checks.outcome import is_count, unsuited_outcome
-from report_pipeline.model.fit import Fit
-from report_pipeline.results.verdicts import Check, Measure
+from report_pipeline.diagnostics.assumption_tests.normality import shape
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "normality", True
 

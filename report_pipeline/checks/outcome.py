@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from report_pipeline.checks.case import Case
-from report_pipeline.results.verdicts import Check, Measure
+from report_pipeline.checks.context import Case
+from report_pipeline.records.checks import Check, Measure
 
 MOSTLY, PILE = 0.5, 0.15
 SMALLEST_PILE = 8

@@ -5,14 +5,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from report_pipeline.checks.case import Case
+from report_pipeline.checks.context import Case
 from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
 from report_pipeline.config.model import MOST_DEGREES, Form, Interaction, Predictor, as_typed
 from report_pipeline.errors import ModelError
-from report_pipeline.model.basis import basis_for
-from report_pipeline.model.comparisons import comparisons_for, effects, spans
-from report_pipeline.model.fit import Fit, fit_model
-from report_pipeline.results.verdicts import Check, Measure, Refit
+from report_pipeline.model.contrasts import comparisons_for, effects, spans
+from report_pipeline.model.design.basis import basis_for
+from report_pipeline.model.fitted import Fit, fit_model
+from report_pipeline.records.checks import Check, Measure, Refit
 
 SPLINE_CHOICES = (3, 5, 7, MOST_DEGREES)
 ROWS_PER_SPLINE_DF = 10

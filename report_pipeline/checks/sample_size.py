@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from report_pipeline.checks.case import Case
-from report_pipeline.model.basis import Categorical
-from report_pipeline.model.fit import Fit
-from report_pipeline.results.verdicts import Check, Measure
+from report_pipeline.checks.context import Case
+from report_pipeline.model.design.basis import Categorical
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "sample_size", False
 

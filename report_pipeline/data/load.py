@@ -15,18 +15,18 @@ from numpy.typing import NDArray
 from report_pipeline.config.data import DataConfig, TableConfig
 from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Config, Study
-from report_pipeline.data.cells import cell_text, distinct
-from report_pipeline.data.formats.frame import read_frame
-from report_pipeline.data.levels import read_levels
 from report_pipeline.data.limits import MOST_GROUPS
 from report_pipeline.data.names import tidy
-from report_pipeline.data.read import naming, read_table
-from report_pipeline.data.settle import Settled, settle
+from report_pipeline.data.parse.cells import cell_text, distinct
+from report_pipeline.data.parse.levels import read_levels
+from report_pipeline.data.parse.values import Values, rules_for, typed
+from report_pipeline.data.prepare.columns import Settled, settle
+from report_pipeline.data.read.dispatch import naming, read_table
+from report_pipeline.data.read.frame import read_frame
 from report_pipeline.data.sources import Input
 from report_pipeline.data.table import Mask, Request, Table, request_for
-from report_pipeline.data.values import Values, rules_for, typed
-from report_pipeline.dataset import Dataset, Source, Variable
 from report_pipeline.errors import DataError
+from report_pipeline.records.dataset import Dataset, Source, Variable
 
 Positions = NDArray[np.intp] | slice
 # A slice selects without copying.

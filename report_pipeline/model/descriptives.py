@@ -4,13 +4,13 @@ from itertools import combinations
 
 import numpy as np
 
-from report_pipeline.dataset import Dataset
 from report_pipeline.model import Array
-from report_pipeline.model.basis import Numeric
-from report_pipeline.model.fit import Fit
+from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.design.sample import Profile, Sample, profile_of
+from report_pipeline.model.fitted import Fit
 from report_pipeline.model.prediction import in_outcome_units
-from report_pipeline.model.sample import Profile, Sample, profile_of
-from report_pipeline.results.report import Correlation, Group, Procedure, Spread
+from report_pipeline.records.dataset import Dataset
+from report_pipeline.records.results import Correlation, Group, Procedure, Spread
 
 
 def descriptives(sample: Sample, exposure: str | None) -> tuple[Group, ...]:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import linalg, special
 
 from report_pipeline.model import Floats
-from report_pipeline.model.covariance import Covariance, classical
-from report_pipeline.model.solution import Solution
-from report_pipeline.results.estimates import Estimate, Inference, JointTest
+from report_pipeline.model.covariance.methods import Covariance, classical
+from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.records.estimates import Estimate, Inference, JointTest
 
 PERFECT_FIT = "the fit is perfect, so there is no residual variation"
 NO_ROBUST_FIGURE = "classical, because the robust figure is undefined: it rests on one row or one cluster"

@@ -6,12 +6,12 @@ from math import isfinite
 
 import numpy as np
 
-from report_pipeline.dataset import Variable
 from report_pipeline.errors import ModelError, suggestion
 from report_pipeline.model import Floats
-from report_pipeline.model.basis import Basis, Numeric
-from report_pipeline.model.fit import Fit
-from report_pipeline.results.estimates import LARGEST_LOG, Prediction, Value
+from report_pipeline.model.design.basis import Basis, Numeric
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import LARGEST_LOG, Prediction, Value
 
 
 def predictions(fit: Fit, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:

@@ -5,11 +5,11 @@ from scipy import linalg
 from statsmodels.regression.linear_model import OLS, OLSResults
 
 from report_pipeline.model import Floats, inference
-from report_pipeline.model.basis import Numeric, transformed
-from report_pipeline.model.design import Term
-from report_pipeline.model.fit import Fit
-from report_pipeline.model.solution import FULL_LEVERAGE
-from report_pipeline.results.estimates import AnovaRow, Coefficient, FitStatistics, JointTest, WorkedCalculation
+from report_pipeline.model.design.basis import Numeric, transformed
+from report_pipeline.model.design.matrix import Term
+from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
+from report_pipeline.model.fitted import Fit
+from report_pipeline.records.estimates import AnovaRow, Coefficient, FitStatistics, JointTest, WorkedCalculation
 
 NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it is left out"
 

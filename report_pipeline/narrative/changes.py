@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.summary import Summary
+from report_pipeline.records.summary import Summary
 
 
 def changes(previous: Summary, current: Summary) -> list[Finding]:

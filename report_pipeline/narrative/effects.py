@@ -4,8 +4,8 @@ from typing import Literal
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
-from report_pipeline.results.estimates import Effect
-from report_pipeline.results.report import Results
+from report_pipeline.records.estimates import Effect
+from report_pipeline.records.results import Results
 
 Conclusion = Literal["clear", "unclear", "negligible", "none"]
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from report_pipeline.dataset import Variable
-from report_pipeline.results.estimates import Value
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Value
 
 
 @dataclass(frozen=True)

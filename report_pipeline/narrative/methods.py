@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from report_pipeline.config.model import Interaction, forms_of
 from report_pipeline.narrative.finding import Finding, Reading, finding
-from report_pipeline.results.report import Results
+from report_pipeline.records.results import Results
 
 
 def methods(results: Results) -> list[Finding]:

@@ -5,8 +5,8 @@ from math import log
 
 from report_pipeline.narrative.effects import effect_sentence, importance, is_small, meaningful_phrase, sentence, within
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.results.estimates import Effect, JointTest, Relation
-from report_pipeline.results.report import Results
+from report_pipeline.records.estimates import Effect, JointTest, Relation
+from report_pipeline.records.results import Results
 
 MOST_SENTENCES = 4
 STEPS_WORTH_ADDING = 10

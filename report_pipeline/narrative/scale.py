@@ -3,8 +3,8 @@
 from math import exp, expm1
 
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
-from report_pipeline.results.estimates import LARGEST_LOG, Comparison, Estimate, Part, Setting
-from report_pipeline.results.report import Results
+from report_pipeline.records.estimates import LARGEST_LOG, Comparison, Estimate, Part, Setting
+from report_pipeline.records.results import Results
 
 
 def difference(results: Results, estimate: Estimate, logged: bool | None = None) -> Interval:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.results.report import Results
-from report_pipeline.results.verdicts import Check, Refit, TestResult, Verdict
+from report_pipeline.records.checks import Check, Refit, TestResult, Verdict
+from report_pipeline.records.results import Results
 
 # A fault earlier in this list can cause the later ones, so it is the one to fix first.
 BY_PRECEDENCE = (

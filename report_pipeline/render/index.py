@@ -11,8 +11,8 @@ from datetime import datetime
 from statistics import median
 from typing import TYPE_CHECKING, Literal
 
+from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.numbers import long_date
-from report_pipeline.summary import Headline, Summary
 
 if TYPE_CHECKING:
     from report_pipeline.house_style import HouseStyle

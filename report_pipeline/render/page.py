@@ -9,14 +9,14 @@ from markupsafe import Markup
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Finding
-from report_pipeline.narrative.story import Story
+from report_pipeline.narrative.report import Story
+from report_pipeline.records.results import Results
 from report_pipeline.render.environment import data_uri, fill, logo_png
-from report_pipeline.render.figures import Figures
+from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.fonts import printable
 from report_pipeline.render.numbers import long_date
 from report_pipeline.render.page_one import room_on_page_one
 from report_pipeline.render.wording import interval_text, reading, titled, wording
-from report_pipeline.results.report import Results
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 LOGO_URL = "figure:logo"

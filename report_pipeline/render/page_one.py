@@ -6,11 +6,11 @@ from math import ceil
 
 from report_pipeline.config.style import StyleConfig
 from report_pipeline.narrative.finding import Finding
-from report_pipeline.narrative.story import EffectLine, Story
-from report_pipeline.render.figures import WIDE
-from report_pipeline.render.forest import row_height
+from report_pipeline.narrative.report import EffectLine, Story
+from report_pipeline.records.results import Results
+from report_pipeline.render.figures.forest import row_height
+from report_pipeline.render.figures.report_figures import WIDE
 from report_pipeline.render.wording import Wording
-from report_pipeline.results.report import Results
 
 PAGE_HEIGHT = {"A4": 759.0, "Letter": 709.0}
 # Rules, two headings, margins, the picture's axis and caption, and the card's padding.

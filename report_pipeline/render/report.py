@@ -5,12 +5,12 @@ from collections.abc import Collection
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle, template_names
 from report_pipeline.narrative.changes import changes
-from report_pipeline.narrative.story import Story, tell
+from report_pipeline.narrative.report import Story, tell
+from report_pipeline.records.results import Results
+from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.results_json import results_dict, to_json
 from report_pipeline.render.tables_csv import csv_tables
 from report_pipeline.render.wording import Wording, interval_text, wording
-from report_pipeline.results.report import Results
-from report_pipeline.summary import Headline, Summary
 
 DOCUMENTS = {"html", "pdf", "docx"}
 
@@ -37,7 +37,7 @@ def render(
             page.page(content, style), page.stylesheet(style, "print"), content.pictures
         )
     if "docx" in formats:
-        from report_pipeline.render.word import write_word
+        from report_pipeline.render.word.document import write_word
 
         files[FILE_BY_FORMAT["docx"]] = write_word(content, style)
     missing = fonts.missing_glyphs(content.body)
@@ -49,7 +49,8 @@ def prepare(style: HouseStyle, formats: Collection[str]) -> None:
     wording(style)
     if not DOCUMENTS.intersection(formats):
         return
-    from report_pipeline.render import canvas, environment, page, pdf
+    from report_pipeline.render import environment, page, pdf
+    from report_pipeline.render.figures import canvas
 
     canvas.text_width("0")
     for name in template_names():

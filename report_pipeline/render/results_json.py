@@ -7,10 +7,10 @@ from datetime import date
 from math import isfinite
 from typing import Any
 
-from report_pipeline.dataset import Variable
-from report_pipeline.results.estimates import Effect, Part, term_name
-from report_pipeline.results.report import Results
-from report_pipeline.results.verdicts import Check
+from report_pipeline.records.checks import Check
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Effect, Part, term_name
+from report_pipeline.records.results import Results
 
 FORMAT_VERSION = 1
 MOST_ROW_NUMBERS = 20

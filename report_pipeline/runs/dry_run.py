@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from report_pipeline.data.describe import describe_input
+from report_pipeline.data.inspect.describe import describe_input
 from report_pipeline.data.load import load_datasets
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, PipelineError

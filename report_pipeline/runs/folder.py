@@ -15,8 +15,8 @@ from itertools import count
 from pathlib import Path
 
 from report_pipeline.errors import OutputError
+from report_pipeline.records.summary import Summary
 from report_pipeline.runs.state import read_state, write_durably, write_state
-from report_pipeline.summary import Summary
 
 RECORD = ".record.json"
 INCOMING = ".incoming"

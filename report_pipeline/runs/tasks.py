@@ -13,11 +13,11 @@ from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.records.summary import Summary
 from report_pipeline.runs.fingerprint import combined
-from report_pipeline.summary import Summary
 
 if TYPE_CHECKING:
-    from report_pipeline.dataset import Dataset
+    from report_pipeline.records.dataset import Dataset
 
 
 @dataclass(frozen=True)

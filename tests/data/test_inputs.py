@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from report_pipeline.config.load import load_config
-from report_pipeline.data.describe import describe_input
-from report_pipeline.data.draft import draft_config
+from report_pipeline.data.inspect.describe import describe_input
+from report_pipeline.data.inspect.draft import draft_config
 from report_pipeline.data.load import load_datasets
 from report_pipeline.data.sources import find_inputs
 from report_pipeline.errors import DataError

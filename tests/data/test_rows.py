@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from report_pipeline.data.load import rows_digest
-from report_pipeline.dataset import Exclusion
+from report_pipeline.records.dataset import Exclusion
 
 SUBJECTS = "a,3,10\nb,5,12\nc,4,17\nd,8,11\ne,6,14\nf,9,19\n"
 VISITS = """id,site,y,x,g,seen

@@ -137,9 +137,9 @@ def test_a_late_fault_in_a_long_file_is_found_by_row(read):
 
 def test_limits_are_enforced(read, monkeypatch):
     assert "limit of 20,000" in read.refusal("y,x" + ",z" * 20_000 + "\n")
-    monkeypatch.setattr("report_pipeline.data.unpack.MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("report_pipeline.data.read.unpack.MOST_UNPACKED_BYTES", 1000)
     assert "unpacks to over" in read.refusal(gzip.compress(CLEAN.encode() * 100))
-    monkeypatch.setattr("report_pipeline.data.unpack.MOST_FILE_BYTES", 10)
+    monkeypatch.setattr("report_pipeline.data.read.unpack.MOST_FILE_BYTES", 10)
     assert "over the limit" in read.refusal(CLEAN)
 
 

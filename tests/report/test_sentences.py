@@ -12,7 +12,7 @@ import pytest
 from report_pipeline import PipelineError, analyse
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.effects import effect_sentence
-from report_pipeline.narrative.story import tell
+from report_pipeline.narrative.report import tell
 from report_pipeline.render.wording import wording
 
 SAY = wording(HouseStyle())

@@ -3,8 +3,8 @@ from bs4 import BeautifulSoup
 
 from report_pipeline.errors import OutputError
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.index import Listing, Report, render_index, scale_for
-from report_pipeline.summary import Headline, Summary
 
 NOW = "2026-01-05T06:00:00+00:00"
 

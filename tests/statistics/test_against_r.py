@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from report_pipeline import analyse
-from report_pipeline.model import sandwich
+from report_pipeline.model.covariance import sandwich
 
 HERE = Path(__file__).parent
 R = json.loads((HERE / "expected.json").read_text())

@@ -9,7 +9,7 @@ from benchmarks import scenarios
 from benchmarks.calibration import rates
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
-from report_pipeline.narrative.story import tell
+from report_pipeline.narrative.report import tell
 from report_pipeline.render.wording import wording
 
 PREDICTORS = ["a", "b", "c", "group"]

@@ -1,0 +1,1 @@
+"""What `init` and `check` say about a file."""

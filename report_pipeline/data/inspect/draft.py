@@ -1,0 +1,114 @@
+"""For `init`: a commented config, drafted from a file, that runs as it stands."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from report_pipeline.config.data import DataConfig
+from report_pipeline.data.inspect.overview import Survey, survey
+from report_pipeline.data.layout.headers import REPEATED_HEADER
+from report_pipeline.data.layout.totals import summary_rows
+from report_pipeline.data.parse.values import Values, typed
+from report_pipeline.data.read.dispatch import naming, read_table
+from report_pipeline.data.sources import file_input, find_inputs
+from report_pipeline.data.table import Request, Table
+from report_pipeline.errors import DataError
+
+MOST_PREDICTORS = 5
+ROWS_A_COEFFICIENT = 5
+TRIAL_ROWS = 5000
+
+
+def draft_config(path: Path) -> str:
+    input = find_inputs(DataConfig(path=(path,)))[0]
+    request = Request(every_column=True)
+    with naming(input.name):
+        table = read_table(input, request)
+        rows = np.ones(len(table.rows), dtype=bool)
+        surveys = [survey(name, table, request, rows) for name in table.columns]
+        readable = {found.name: found.values for found in surveys if found.values}
+        dropping = replace(request, options=DataConfig.model_construct(totals="drop"))
+        if (totals := summary_rows(table, readable, dropping)).any():
+            surveys = [survey(name, table, request, ~totals) for name in table.columns]
+        outcome, predictors = _starting_model(surveys, ~totals)
+    return "\n".join(_lines(path, table, bool(totals.any()), surveys, outcome, predictors)) + "\n"
+
+
+def _lines(
+    path: Path, table: Table, has_totals: bool, surveys: list[Survey], outcome: str, predictors: list[str]
+) -> Iterator[str]:
+    yield "# A draft. The outcome and the predictors are only a guess: put in your own."
+    yield f"title: {typed(file_input(path).stem)}"
+    yield "\ndata:"
+    yield f"  path: {typed(str(path.absolute()))}  # or relative to this config; a glob gives a report for each file"
+    if sheet := dict(table.reading).get("sheet"):
+        yield f"  sheet: {typed(sheet)}"
+    if has_totals:
+        yield "  totals: drop"
+    yield "  # missing: [-9, Not collected]  # besides blank, NA and the other usual markers"
+    yield "  # split_by: site  # a report for each value"
+    yield f"  # where: [{{column: {typed(predictors[0])}, present: true}}]  # also equals, at_least, below and others"
+
+    yield "\n# Give each a label and a unit. For codes, add levels: {0: Never, 1: Former}."
+    yield "variables:"
+    for found in surveys:
+        column = table.columns[found.name]
+        unit = column.unit or (found.values.unit if found.values else "")
+        settings = f"label: {typed(column.label or found.name)}" + (f", unit: {typed(unit)}" if unit else "")
+        if repeated := REPEATED_HEADER.search(found.name):
+            settings += f", position: {repeated[1]}"
+        summary = "".join(filter(str.isprintable, found.summary))
+        yield f"  {'' if found.values else '# '}{typed(found.name)}: {{{settings}}}  # {summary}"
+
+    yield "\nmodel:"
+    yield f"  outcome: {typed(outcome)}"
+    yield "  predictors:"
+    yield from (f"    - {typed(name)}" for name in predictors)
+    yield f"  # exposure: {typed(predictors[0])}  # the question; the other predictors are then adjustment"
+    if identifier := next((found.name for found in surveys if found.is_identifier), None):
+        yield f"  # id: {typed(identifier)}  # needed when a subject has several rows"
+
+
+def _starting_model(surveys: list[Survey], rows: NDArray[np.bool_]) -> tuple[str, list[str]]:
+    """The most finely measured column, on the first few others that can be fitted together."""
+    sample = np.flatnonzero(rows)[:: max(1, len(rows) // TRIAL_ROWS)]
+    designs = {found.name: _design(found.values, sample) for found in surveys if found.values}
+    designs = {name: design for name, design in designs.items() if not _counts_rows(design)} or designs
+    numeric = [found.name for found in surveys if found.values and found.values.kind == "numeric"]
+    for outcome in sorted(filter(designs.__contains__, numeric), key=lambda name: -len(np.unique(designs[name]))):
+        chosen: list[str] = []
+        for name in designs:
+            trial = np.column_stack([designs[column] for column in (outcome, *chosen, name)])
+            if name != outcome and len(chosen) < MOST_PREDICTORS and _can_fit(trial, first=not chosen):
+                chosen.append(name)
+        if chosen:
+            return outcome, chosen
+    found = "".join(f"\n  {column.name}: {column.summary}" for column in surveys[:30])
+    raise DataError(f"a model needs a numeric column and one other that vary over a few rows, but it has:{found}")
+
+
+def _design(values: Values, sample: NDArray[np.intp]) -> NDArray[np.float64]:
+    data = values.data[sample]
+    if values.kind != "categorical":
+        return data[:, None]
+    indicators = data[:, None] == np.unique(data[data >= 0])[1:]
+    return np.where(data[:, None] < 0, np.nan, indicators) if indicators.size else np.zeros((len(data), 1))
+
+
+def _counts_rows(design: NDArray[np.float64]) -> bool:
+    return len(design) > 10 and bool((np.diff(design[:, 0]) == 1).all())
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _can_fit(trial: NDArray[np.float64], first: bool) -> bool:
+    """Whether the predictors, which follow the outcome's column, have enough rows and are not redundant."""
+    complete = trial[~np.isnan(trial).any(axis=1)]
+    size = trial.shape[1]
+    enough = size + 1 if first else max(ROWS_A_COEFFICIENT * size, np.isfinite(trial[:, 0]).sum() // 2)
+    if len(complete) < enough or not np.ptp(complete, axis=0).all():
+        return False
+    correlations = np.atleast_2d(np.corrcoef(complete[:, 1:].T))
+    return bool(np.isfinite(correlations).all() and np.linalg.eigvalsh(correlations)[0] > 1e-3)

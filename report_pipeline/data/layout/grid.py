@@ -1,0 +1,124 @@
+"""Rows of text cells, from a sheet or a text file, to a table of the requested columns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from report_pipeline.data.layout.bounds import Row, count_subheaders, decimal_mark, filled, is_note, is_number
+from report_pipeline.data.layout.headers import locate, margin_of
+from report_pipeline.data.limits import HEAD_ROWS
+from report_pipeline.data.names import tidy
+from report_pipeline.data.parse.cells import PADDING, to_mask
+from report_pipeline.data.table import Column, Dialect, Mask, Reading, Request, Table
+
+BATCH_CELLS = 200_000
+MOST_NOTES = 200
+LONGEST_UNIT = 16
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the first rows say about the table."""
+
+    header: Row
+    header_row: int
+    first_row: int
+    positions: dict[str, int]
+    units: Row
+    decimal: str
+
+
+def head_size(request: Request) -> int:
+    return HEAD_ROWS + (request.options.header_row or 0)
+
+
+def plan_grid(head: Sequence[Row], header_index: int, request: Request) -> Plan:
+    body = head[header_index + 1 :]
+    given = request.options.first_row
+    subheaders = 0 if given else count_subheaders(body)
+    first_row = given or header_index + 2 + subheaders
+    header = head[header_index]
+    units = body[0] if subheaders == 1 else ()
+    return Plan(header, header_index + 1, first_row, locate(header, request), units, decimal_mark(body))
+
+
+def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
+    """Rows of equal length as batches."""
+    remaining = iter(rows)
+    while block := list(islice(remaining, max(BATCH_CELLS // width, MOST_NOTES))):
+        columns = [pa.array(cells, pa.string()) for cells in zip(*block, strict=True)]
+        yield pa.record_batch(columns, names=[str(position) for position in range(width)])
+
+
+def gather(
+    batches: Iterable[pa.RecordBatch], plan: Plan, request: Request, reading: Reading, separator: str = ""
+) -> Table:
+    """Keep the requested columns of batches that start at the plan's first row, without blank rows or footnotes."""
+    margin = margin_of(len(plan.header), plan.positions)
+    chunks: dict[int, list[pa.Array]] = {position: [] for position in (*plan.positions.values(), *margin)}
+    numbers: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
+    foot: list[pa.RecordBatch] = []
+    next_row = plan.first_row
+    for batch in batches:
+        rows = np.arange(next_row, next_row + len(batch))
+        next_row += len(batch)
+        skipped = _rows_equal_to([""] * len(plan.header), batch)
+        # Files that were joined or paged repeat their header. One made of numbers could equal a subject.
+        for heading in (plan.header, plan.units):
+            if not all(map(is_number, filled(heading))):
+                skipped |= _rows_equal_to(heading, batch)
+        if skipped.any():
+            batch, rows = batch.filter(~skipped), rows[~skipped]
+        if len(batch):
+            numbers.append(rows)
+            foot = [*foot[-1:], batch[-min(MOST_NOTES, len(batch)) :]]
+            for position, column in chunks.items():
+                column.append(batch.column(position))
+
+    rows = np.concatenate(numbers)
+    size = len(rows) if request.options.last_row else len(rows) - _count_notes(foot, rows, plan)
+    reading += (("header", f"row {plan.header_row}"),) if plan.header_row > 1 else ()
+    reading += (("data start", f"row {plan.first_row}"),) if plan.first_row > plan.header_row + 1 else ()
+    # A count, since a row number here would tell one site how many rows the others have.
+    reading += (("notes under the table", f"{len(rows) - size} skipped"),) if size < len(rows) else ()
+    cells = {position: pa.chunked_array(column, pa.string())[:size] for position, column in chunks.items()}
+    columns = {name: Column(cells[position], unit=_unit(plan, position)) for name, position in plan.positions.items()}
+    dialect = Dialect(separator, plan.decimal)
+    return Table(columns, rows[:size], tuple(cells[position] for position in margin), reading, dialect)
+
+
+def _rows_equal_to(row: Row, batch: pa.RecordBatch) -> Mask:
+    equal = np.ones(len(batch), dtype=bool)
+    for position, cell in enumerate(row[: batch.num_columns]):
+        equal &= to_mask(pc.equal(pc.utf8_trim(batch.column(position), PADDING), cell.strip(PADDING)))
+        if not equal.any():
+            break
+    return equal
+
+
+def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], plan: Plan) -> int:
+    if not foot:
+        return 0
+    last = pa.Table.from_batches(foot)
+    requested = list(plan.positions.values())
+    notes = 0
+    for count in range(1, min(len(last), len(rows) - 1) + 1):
+        row = [column[-count].as_py() for column in last.columns]
+        if not is_note(row, True, requested):
+            break
+        # Rows that are notes only by standing apart count once the blank row above them is reached.
+        after_gap = rows[-count] - rows[-count - 1] > 1
+        if after_gap or (notes == count - 1 and is_note(row, False, requested)):
+            notes = count
+    return notes
+
+
+def _unit(plan: Plan, position: int) -> str:
+    unit = tidy(plan.units[position]) if position < len(plan.units) else ""
+    unit = unit[1:-1] if unit[:1] + unit[-1:] in ("()", "[]") else unit
+    return unit if len(unit) <= LONGEST_UNIT and unit.strip("-=:") and unit != tidy(plan.header[position]) else ""

@@ -1,0 +1,184 @@
+"""Whether a column holds numbers, dates or categories. A number column never quietly becomes a factor."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from report_pipeline.data.limits import MOST_GROUPS, MOST_LEVELS
+from report_pipeline.data.parse.cells import (
+    NUMBER_MARKERS,
+    Distinct,
+    among,
+    as_number,
+    distinct,
+    is_text,
+    matches,
+    to_mask,
+)
+from report_pipeline.data.parse.dates import DATE, are_compact_dates, stored_dates, written_dates
+from report_pipeline.data.parse.levels import find_level, level_lookup, read_levels
+from report_pipeline.data.parse.numbers import ANY_NUMBER, SIGN, plain_numbers, written_numbers
+from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
+from report_pipeline.data.table import Column, Mask
+from report_pipeline.errors import DataError
+
+# A quantity is an outcome or an ordering: categories would be of no use there.
+Use = Literal["quantity", "predictor", "filter"]
+
+# One word, or a compound such as mm Hg, mL/min/1.73m2 or x10^9/L.
+UNIT = (
+    r"(?:[%$€£¥°]|\pL)[\pL/%°²³]*[23]?|[mc]m (?:Hg|H2O)|(?:\pL+|[x×*] ?10[\^*eE]?\pN+)/\pN*\pL[\pL\pN/.^]*(?: m[2²])?"
+)
+WITH_UNIT = (
+    rf"^(?P<sign>{SIGN}?)(?P<before>[$€£¥]?) ?(?P<number>{SIGN}?[\d.,](?:[\d.,' \xa0]*\d)?)[ \xa0]?(?P<after>{UNIT})?$"
+)
+ACCOUNTING_LOSS = r"^\(([$€£¥] ?[\d.,]+)\)$"
+# However few they are, '1.5 and 3.1* are numbers; many such as <5 or 120/80 are too, unless they are bands.
+DISGUISED_NUMBER = r"""^['="]+-?[\d.,]+["']?$|^-?[\d.,]+[*†]+$|^[０-９．]+$"""
+MARKED_NUMBER = r"^[^\w]*\d[\d\W]*$"
+BAND = r"^\d[\d.]* ?[-–] ?\d[\d.]*$|^[\[(].*[,;].*[\])]$"
+# With no more values than this, "10 mg" and "20 mg" may well be the arms of a trial.
+FEW_VALUES = 10
+# Beside one of these, they surely are.
+CONTROL_ARMS = ("placebo", "control", "vehicle", "sham")
+
+
+def interpret(column: Column, rules: Rules, use: Use) -> Values:
+    declared, cells = rules.declared, column.cells
+    if declared.type == "categorical" or declared.levels or (not declared.type and _is_coded(column, rules, use)):
+        return _categories(distinct(cells), column, rules, use)
+    if pa.types.is_temporal(cells.type):
+        return _without_missing_dates(Values("date", stored_dates(cells)), cells, rules)
+    if declared.type != "date":
+        numbers = plain_numbers(cells, rules) if is_text(cells) else cells.cast(pa.float64(), safe=False).to_numpy()
+        if numbers is not None:
+            values = _finished(Values("numeric", numbers), column, rules)
+            if declared.type or use == "quantity" or not are_compact_dates(values.data):
+                return values
+            words = distinct(pa.chunked_array([pa.array(values.data, from_pandas=True).cast(pa.int64())]))
+            return written_dates(words, ~among(words.texts, ("",)), rules)
+    values = _from_text(distinct(cells), column, rules, use)
+    return _finished(values, column, rules) if values.kind == "numeric" else values
+
+
+def _is_coded(column: Column, rules: Rules, use: Use) -> bool:
+    if rules.declared.reference:
+        return True
+    if not column.value_labels or column.nominal is False or (column.nominal is None and use == "quantity"):
+        return False
+    labelled = level_lookup(rules.missing, column.value_labels.items())
+    return column.closed or all(
+        text.lower() in NUMBER_MARKERS or find_level(text, labelled)
+        for text in distinct(column.cells).texts.to_pylist()
+    )
+
+
+def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Values:
+    declared = rules.declared
+    filled = ~among(words.texts, (*NUMBER_MARKERS, *rules.missing))
+    if declared.type == "date":
+        return written_dates(words, filled, rules)
+    if declared.type == "numeric" and among(words.texts, ("true", "false"))[filled].all():
+        return Values("numeric", np.where(filled, among(words.texts, ("true",)), np.nan)[words.positions])
+    numeric = matches(words.texts, ANY_NUMBER) & filled
+    if (numeric == filled).all():
+        return written_numbers(words, filled, rules)
+    if not declared.type and not matches(words.texts, "[0-9０-９]").any():
+        return _categories(words, column, rules, use)
+    if not declared.type and _prevails(matches(words.texts, DATE) & filled, filled, words):
+        return written_dates(words, filled, rules)
+    must_be_numeric = declared.type == "numeric" or use == "quantity"
+    if not must_be_numeric and filled.sum() <= FEW_VALUES and among(words.texts, CONTROL_ARMS)[filled].any():
+        return _categories(words, column, rules, use)
+    if (measured := _with_units(words, filled, numeric, rules, must_be_numeric)) is not None:
+        return measured
+    marked = matches(words.texts, MARKED_NUMBER) & ~matches(words.texts, BAND)
+    disguised = matches(words.texts, DISGUISED_NUMBER) | (marked & (marked.sum() > FEW_VALUES))
+    mostly_numbers = _prevails((numeric | disguised) & filled, filled, words)
+    if declared.type == "numeric" or mostly_numbers or (must_be_numeric and numeric.any()):
+        return written_numbers(words, filled, rules)
+
+    def stray(value: str) -> str:
+        return (
+            f"is a number among text. {rules.declare_missing(value)}; "
+            f"if it is a level, set {rules.setting('type: categorical')}."
+        )
+
+    values = _categories(words, column, rules, use)
+    return replace(values, faults=values.faults + faults_at(numeric, words.positions, stray))
+
+
+def _prevails(some: Mask, filled: Mask, words: Distinct) -> bool:
+    """Whether these make half of the distinct texts or half of the cells."""
+    counts = words.counts
+    return bool(some.any() and (2 * some.sum() >= filled.sum() or 2 * counts[some].sum() >= counts[filled].sum()))
+
+
+def _with_units(words: Distinct, filled: Mask, bare: Mask, rules: Rules, must_be_numeric: bool) -> Values | None:
+    """Read "72 kg", "$1,200" or "45%" where the unit is declared or is the same throughout."""
+    parts = pc.extract_regex(pc.replace_substring_regex(words.texts, ACCOUNTING_LOSS, r"-\1"), WITH_UNIT)
+    has_unit = to_mask(parts.is_valid()) & filled & ~bare
+    if not has_unit.any():
+        return None
+    sign, before, number, after = parts.flatten()
+    units = pc.binary_join_element_wise(before, after, "")
+    found = pc.unique(units.filter(has_unit)).to_pylist()
+    uniform = len(found) == 1 and not bare.any() and _prevails(has_unit, filled, words)
+    unit = rules.declared.unit if rules.declared.unit in found else found[0] if uniform else ""
+    many = has_unit.sum() > FEW_VALUES
+    if not unit:
+        return written_numbers(words, filled, rules) if many and _prevails(has_unit, filled, words) else None
+    stripped = pc.if_else(among(units, (unit,)), pc.binary_join_element_wise(sign, number, ""), words.texts)
+    values = written_numbers(Distinct(stripped, words.positions), filled, rules, unit)
+    if many or must_be_numeric or rules.declared.unit:
+        return values
+
+    def unclear(_: str) -> str:
+        return f"could be an amount or a category. Set {rules.setting('type: numeric')} or `type: categorical`."
+
+    return replace(values, faults=values.faults + faults_at(has_unit, words.positions, unclear))
+
+
+def _categories(words: Distinct, column: Column, rules: Rules, use: Use) -> Values:
+    # The exact count comes after `where`; this spares a million identifiers the work before it.
+    if use != "filter" and len(words.texts) > 2 * MOST_GROUPS:
+        raise too_many_levels(rules.name, len(words.texts))
+    return read_levels(words, column, rules)
+
+
+def too_many_levels(name: str, count: int) -> DataError:
+    return DataError(
+        f"column '{name}' has {count:,} different values, so it looks like an identifier or free text (a category "
+        f"may have {MOST_LEVELS} levels, each shared by several rows). Remove it, or name it as model.id or "
+        "model.cluster."
+    )
+
+
+def _finished(values: Values, column: Column, rules: Rules) -> Values:
+    """Blank the declared codes, and flag infinities."""
+    numbers = values.data
+    codes = [as_number(marker.replace(",", ".") if rules.decimal == "," else marker) for marker in rules.missing]
+    codes += [as_number(code) for code, label in column.value_labels.items() if label in rules.missing]
+    if exact := [code for code in codes if code is not None and abs(code) < 1e38]:
+        # Stata and Parquet may hold 99.9 in single precision.
+        numbers = np.where(np.isin(numbers, [*exact, *np.array(exact, np.float32).tolist()]), np.nan, numbers)
+    faults = values.faults
+    if (infinite := np.isinf(numbers)).any():
+        faults += (Fault(infinite, lambda value: f"is not a finite number. {rules.declare_missing(value)}."),)
+        numbers = np.where(infinite, np.nan, numbers)
+    return replace(values, data=numbers, faults=faults)
+
+
+def _without_missing_dates(values: Values, cells: pa.ChunkedArray, rules: Rules) -> Values:
+    if not rules.missing:
+        return values
+    days = distinct(cells.cast(pa.date32(), safe=False))
+    return replace(
+        values,
+        data=np.where(
+            among(days.texts, (marker[:10] for marker in rules.missing))[days.positions], np.nan, values.data
+        ),
+    )

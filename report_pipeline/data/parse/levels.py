@@ -1,0 +1,105 @@
+"""Cells to categories: one level for the spellings of one word, in a settled order."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from report_pipeline.data.names import level_key, tidy
+from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct
+from report_pipeline.data.parse.values import Rules, Values, faults_at, typed
+from report_pipeline.data.table import Column
+from report_pipeline.errors import suggestion
+
+Lookup = Mapping[str | float, str]
+DITTO_MARKS = ('"', "''", "“", "”", "〃", "ditto")
+
+
+def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
+    texts = [tidy(text) for text in words.texts.to_pylist()]
+    labels = {tidy(code): tidy(label) for code, label in (rules.declared.levels or column.value_labels).items()}
+    known = level_lookup(labels.values(), labels.items())
+    from_file = level_lookup((), column.value_labels.items())
+    declared_missing = level_lookup(rules.missing, ())
+    # Beside a plus, a dash is a negative result.
+    markers = MARKERS if any(text.startswith("+") for text in texts) else MARKERS | DASHES
+    closed = bool(rules.declared.levels) or column.closed
+
+    named: list[str | None] = []
+    unknown: dict[int, str] = {}
+    for place, text in enumerate(texts):
+        file_label = find_level(text, from_file) or text
+        missing = not text or find_level(text, declared_missing) or find_level(file_label, declared_missing)
+        level = None if missing else find_level(text, known) or find_level(file_label, known)
+        named.append(level)
+        if not (missing or level) and (text.lower() not in markers or text == "Na"):
+            unknown[place] = text
+
+    spelling = {} if closed else _commonest_spellings(unknown, words.counts)
+    for place, text in unknown.items():
+        named[place] = spelling.get(level_key(text))
+    levels = tuple(dict.fromkeys((*labels.values(), *_in_order(spelling.values()))))
+    places = {level: place for place, level in enumerate(levels)}
+    data = np.array([places.get(level or "", -1) for level in named], dtype=np.int32)
+
+    def unlisted(value: str) -> str:
+        return (
+            f"is not one of the declared levels. {suggestion(value, labels)} {rules.declare_missing(value)}; "
+            f"otherwise list it in variables.{typed(rules.name)}.levels."
+        )
+
+    strays = np.isin(np.arange(len(texts)), list(unknown) if closed else [])
+    pairs = [(code, find_level(label, known)) for code, label in (*column.value_labels.items(), *labels.items())]
+    codes = {code: level for code, level in pairs if level and code != level}
+    faults = faults_at(strays, words.positions, unlisted)
+    if not closed:
+        ditto = among(words.texts, DITTO_MARKS) & (data >= 0)
+        faults += faults_at(ditto, words.positions, lambda _: "is a ditto mark. Write the value out in every row.")
+    return Values("categorical", data[words.positions], levels, tuple(codes.items()), faults=faults)
+
+
+def level_lookup(levels: Iterable[str], codes: Iterable[tuple[str, str]]) -> Lookup:
+    """Every way of naming a level. Later entries win: codes over labels, exact spellings over folded ones."""
+    names = [*((level, level) for level in levels), *codes]
+    by_number = {number: level for name, level in names if (number := as_number(name)) is not None}
+    return {**by_number, **{f" {level_key(name)}": level for name, level in names}, **dict(names)}  # type: ignore[dict-item]
+
+
+def find_level(text: str, lookup: Lookup) -> str | None:
+    if not lookup:
+        return None
+    return lookup.get(text) or lookup.get(f" {level_key(text)}") or lookup.get(as_number(text))  # type: ignore[arg-type]
+
+
+def anonymous_codes(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64]:
+    """One code for each identifier, compared as text so that 007 and 7, or long numbers, stay apart."""
+    words = distinct(cells)
+    keys = pc.utf8_lower(words.texts)
+    if pc.any(pc.ends_with(keys, ".0")).as_py():
+        keys = pc.replace_substring_regex(keys, r"^(\d+)\.0$", r"\1")
+    codes = pc.dictionary_encode(keys).indices.to_numpy().astype(np.float64)
+    codes[among(keys, (*MARKERS, *DASHES, *rules.missing))] = np.nan
+    return codes[words.positions]
+
+
+def _commonest_spellings(texts: Mapping[int, str], counts: NDArray[np.intp]) -> dict[str, str]:
+    uses: Counter[str] = Counter()
+    for place, text in texts.items():
+        uses[text] += int(counts[place])
+    spelling: dict[str, str] = {}
+    # Among equals "Male" is preferred to "MALE", "male" and "Male.".
+    for text in sorted(uses, key=lambda text: (-uses[text], len(text), text != text.capitalize(), text)):
+        key = level_key(text)
+        spelling.setdefault(key, key if key.lstrip("-").isdecimal() else text)
+    return spelling
+
+
+def _in_order(levels: Iterable[str]) -> list[str]:
+    def rank(level: str) -> tuple[bool, float, str, str]:
+        number = as_number(level)
+        return number is None, number or 0.0, level.casefold(), level
+
+    return sorted(levels, key=rank)

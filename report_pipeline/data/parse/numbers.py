@@ -1,0 +1,120 @@
+"""Text to numbers, with decimal marks, grouped thousands and units settled by evidence or refused."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from report_pipeline.data.parse.cells import NUMBER_MARKERS, Distinct, matches
+from report_pipeline.data.parse.values import Rules, Values, faults_at
+from report_pipeline.data.table import Mask
+
+SPACING = "[ '’\xa0\u2009\u202f]"
+# Word processors turn a minus into a dash.
+SIGN = "[-+−–]"
+OTHER_MARK = {".": ",", ",": "."}
+EITHER_WAY = rf"^{SIGN}?[1-9]\d{{0,2}}[.,]\d{{3}}$"
+MARKER_SPELLINGS = {spelling for marker in NUMBER_MARKERS for spelling in (marker, marker.upper(), marker.title())}
+PROBE_CELLS = 64
+
+
+def _pattern(decimal: str) -> str:
+    group = f"[{OTHER_MARK[decimal]}]"
+    lakhs = r"|[1-9]\d?(,\d\d)+,\d{3}" if decimal == "." else ""
+    whole = rf"(\d+|[1-9]\d{{0,2}}(({group}\d{{3}})+|({SPACING}\d{{3}})+){lakhs})"
+    return rf"{SIGN}?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
+
+
+NUMBER = {mark: f"^{_pattern(mark)}$" for mark in OTHER_MARK}
+ANY_NUMBER = f"^({_pattern('.')}|{_pattern(',')})$"
+
+
+def plain_numbers(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64] | None:
+    """The quick way, for a column of nothing but numbers with decimal points and missing markers."""
+    if (rules.decimal or rules.dialect.decimal or ("," if rules.dialect.separator == ";" else ".")) != ".":
+        return None
+    markers = pa.array([*MARKER_SPELLINGS, *rules.missing], cells.type)
+    nothing = pa.scalar(None, cells.type)
+
+    def convert(chunk: pa.Array) -> NDArray[np.float64]:
+        trimmed = pc.ascii_trim_whitespace(chunk)
+        numbers = pc.if_else(pc.is_in(trimmed, markers), nothing, trimmed).cast(pa.float64())
+        return numbers.to_numpy(zero_copy_only=False)
+
+    try:
+        # A cast fails only after trying every cell, so a column of words is caught on its first few.
+        convert(cells[:PROBE_CELLS].combine_chunks())
+        numbers, start = np.empty(len(cells)), 0
+        for chunk in cells.chunks:
+            numbers[start : start + len(chunk)] = convert(chunk)
+            start += len(chunk)
+    except pa.ArrowInvalid:
+        return None
+    return numbers
+
+
+def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "") -> Values:
+    """Read every filled text as a number; those that are not, or could be two numbers, are faults."""
+    texts = words.texts
+    fits = {mark: matches(texts, pattern) & filled for mark, pattern in NUMBER.items()}
+    either = matches(texts, EITHER_WAY) & filled
+    counts = words.counts
+    proof = {mark: int(counts[fits[mark] & ~fits[other]].sum()) for mark, other in OTHER_MARK.items()}
+    proven = max(proof, key=proof.__getitem__) if any(proof.values()) else ""
+    decimal = rules.decimal or proven or rules.dialect.decimal or "."
+    numbers = _convert(texts, fits[decimal], decimal)
+    doubtful = np.zeros_like(either)
+    if either.any() and not rules.decimal:
+        doubtful = _doubtful(texts, numbers, either, decimal, bool(proven), rules)
+
+    def unreadable(value: str) -> str:
+        return (
+            f"is not a number. {rules.declare_missing(value)}; if the column holds categories, "
+            f"set {rules.setting('type: categorical')}; otherwise correct the cell."
+        )
+
+    def other_mark(_: str) -> str:
+        return f"does not use this column's decimal mark, '{decimal}'. Correct the cell, or set data.decimal."
+
+    def ambiguous(_: str) -> str:
+        return (
+            "is ambiguous: the mark could be a decimal mark or a thousands separator. "
+            'Name the decimal mark with `data: {decimal: "."}` or `data: {decimal: ","}`.'
+        )
+
+    faults = (
+        *faults_at(filled & ~fits["."] & ~fits[","], words.positions, unreadable),
+        *faults_at(fits[OTHER_MARK[decimal]] & ~fits[decimal], words.positions, other_mark),
+        *faults_at(doubtful, words.positions, ambiguous),
+    )
+    return Values("numeric", numbers[words.positions], unit=unit, faults=faults)
+
+
+def _convert(texts: pa.Array, readable: Mask, decimal: str) -> NDArray[np.float64]:
+    bare = pc.replace_substring_regex(texts.filter(readable), rf"{SPACING}|[{OTHER_MARK[decimal]}]|^\+", "")
+    bare = pc.replace_substring(pc.replace_substring_regex(bare, "[−–]", "-"), decimal, ".")
+    numbers = np.full(len(texts), np.nan)
+    numbers[readable] = bare.cast(pa.float64()).to_numpy()
+    return numbers
+
+
+def _doubtful(
+    texts: pa.Array, numbers: NDArray[np.float64], either: Mask, decimal: str, proven: bool, rules: Rules
+) -> Mask:
+    """Which texts such as 1,234 or 1.234 lack the evidence for the reading that they were given."""
+    separator = rules.dialect.separator
+    as_decimal = either & matches(texts, f"[{decimal}]")
+    evidence = proven or bool(rules.dialect.decimal)
+    # A lone "1,2" elsewhere in a comma-separated file may be a list of choices.
+    decimal_holds = proven or (separator != "," if decimal == "," else evidence or separator != ";")
+
+    others = np.abs(numbers[~either & ~np.isnan(numbers)])
+    reaches_hundreds = bool((others >= 100).any())
+    in_scale = reaches_hundreds or not len(others)
+    if (matches(texts, "[.,].*[.,]") & ~np.isnan(numbers)).any():
+        grouping_holds = True
+    elif decimal == ",":
+        grouping_holds = separator == ";" and in_scale
+    else:
+        grouping_holds = (evidence and in_scale) or (separator == "," and reaches_hundreds)
+    return (as_decimal & (not decimal_holds)) | (either & ~as_decimal & (not grouping_holds))

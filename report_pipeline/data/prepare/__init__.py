@@ -1,0 +1,1 @@
+"""From the tables that were read to the rows and columns that are analysed."""

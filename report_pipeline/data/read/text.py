@@ -1,0 +1,169 @@
+"""Delimited text: CSV, TSV and columns aligned with spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice, pairwise
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from bs4.dammit import UnicodeDammit
+
+from report_pipeline.data.layout.bounds import Row, filled, is_note, is_number
+from report_pipeline.data.layout.grid import Plan, batches_of, gather, plan_grid
+from report_pipeline.data.read.separators import Syntax, choose_syntax, offset_after, split_rows, squeezed
+from report_pipeline.data.table import Request, Table
+from report_pipeline.errors import DataError
+from report_pipeline.memory import require_memory
+
+QUOTE_REMEDY = "Close the quotation mark, or set `data: {quotes: false}` to read such marks as ordinary characters."
+# A cell's text, its offset and its number.
+BYTES_A_CELL = 20
+
+
+def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8, and the encoding that it had."""
+    decoded = UnicodeDammit(raw, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
+    if encoding and decoded.original_encoding != encoding.lower():
+        raise DataError(f"the file is not in the encoding {encoding}. Correct data.encoding, or remove it.")
+    text = decoded.unicode_markup or ""
+    if text.count("\0", 0, 1000) > len(text[:1000]) // 4:
+        raise DataError("this is not text in a known encoding. Save it as CSV UTF-8, or set data.encoding.")
+    return text.encode(errors="replace"), decoded.original_encoding or "utf-8"
+
+
+def read_text(raw: bytes, request: Request) -> Table:
+    text, encoding = decode(raw, request.options.encoding)
+    # DOS programs end a file with Ctrl-Z.
+    text = text.removesuffix(b"\x1a")
+    try:
+        syntax, head, header = choose_syntax(text, request)
+        plan = plan_grid(head, header, request)
+        lines = max(text.count(b"\n"), 1) if len(text) > 1e6 else 0
+        require_memory(lines * (len(plan.positions) + 1) * BYTES_A_CELL, "reading it")
+        reading = (("encoding", encoding), ("separator", syntax.name))
+        batches = _checked(_batches(text, syntax, plan, head, request), text, syntax, plan)
+        return gather(batches, plan, request, reading, syntax.separator)
+    except csv.Error:
+        raise DataError(f"a cell runs on for over {csv.field_size_limit():,} characters. {QUOTE_REMEDY}") from None
+
+
+def _batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row], request: Request) -> Iterator[pa.RecordBatch]:
+    """Arrow is many times faster, but takes only rows of one length, so Python goes on from where it stops."""
+    done = plan.first_row - 1
+    if (syntax.is_plain or syntax.separator == " ") and not request.options.last_row:
+        regular = _regular_batches(squeezed(text) if syntax.separator == " " else text, syntax, plan, head)
+        with suppress(pa.ArrowInvalid):
+            # One batch is held back, since a blank row at its end bears on the rows after it.
+            for batch, _ in pairwise(chain(regular, [None])):
+                assert batch is not None
+                yield batch.select(range(len(plan.header)))
+                done += len(batch)
+            return
+    rows = enumerate(islice(split_rows(text, syntax), done, request.options.last_row), done + 1)
+    yield from batches_of(_evened(rows, plan, head, request), len(plan.header))
+
+
+def _usual_length(head: list[Row], plan: Plan) -> int:
+    lengths = Counter(len(row) for row in head[plan.first_row - 1 :] if row)
+    return max(lengths, key=lengths.__getitem__, default=0)
+
+
+def _regular_batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row]) -> Iterator[pa.RecordBatch]:
+    width = _usual_length(head, plan)
+    if width < len(plan.header):
+        raise pa.ArrowInvalid("short rows")
+    names = [str(position) for position in range(width)]
+    for batch in pyarrow.csv.open_csv(
+        pa.py_buffer(text).slice(offset_after(plan.first_row - 1, text, syntax)),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 20),
+        pyarrow.csv.ParseOptions(
+            delimiter=syntax.separator,
+            quote_char='"' if syntax.quotes else False,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    ):
+        if any(pc.any(pc.not_equal(surplus, "")).as_py() for surplus in batch.columns[len(plan.header) :]):
+            raise pa.ArrowInvalid("long rows")
+        yield batch
+
+
+def _evened(rows: Iterable[tuple[int, Row]], plan: Plan, head: list[Row], request: Request) -> Iterator[Row]:
+    """Rows of the header's length. One of another length is refused, as its cells may have shifted."""
+    width = len(plan.header)
+    named = max((position + 1 for position, name in enumerate(plan.header) if name.strip()), default=width)
+    requested = list(plan.positions.values())
+    longest = max(width, _usual_length(head, plan))
+    # Where the last column can be empty, a spare empty cell may be that column, pushed along by an unquoted comma.
+    always_ends_filled = all(filled(row[named - 1 :]) for row in head[plan.first_row - 1 :] if filled(row[1:]))
+    odd: DataError | None = None
+    after_gap = False
+    for number, row in rows:
+        if len(row) == width and not odd and not after_gap:
+            yield row
+            continue
+        cells = filled(row)
+        if not cells or (len(row) < named and re.match(r"#\D|[-=+|]{3,}$", cells[0])):
+            after_gap = True
+            yield [""] * width
+            continue
+        if len(row) > longest:
+            fits = always_ends_filled and not filled(row[named:])
+        else:
+            fits = not filled(row[width:]) and (len(row) >= named or request.options.pad_short_rows)
+        # Whether a remark is a footnote is known only when no data follows it.
+        remark = is_note(row, after_gap, requested) or (not fits and len(row) != width and _is_prose(row))
+        if not fits:
+            odd = odd or _wrong_length(number, row, named)
+        if odd and not remark:
+            raise odd
+        after_gap = after_gap and remark
+        yield [*row, *[""] * width][:width] if fits else ["* " + " ".join(cells), *[""] * (width - 1)]
+
+
+def _is_prose(row: Row) -> bool:
+    """A sentence that its own commas or spaces have cut into cells."""
+    return (
+        not is_number(row[0])
+        and bool(re.search(r"\w \w|:|^\W|^\D+$", row[0]))
+        and 3 * sum(map(is_number, row)) < len(row)
+    )
+
+
+def _wrong_length(number: int, row: Row, width: int) -> DataError:
+    count = f"row {number} has {len(row)} cells, but the header has {width} columns"
+    if any("\n" in cell for cell in row):
+        return DataError(f"{count}, and a quote runs on into the next rows. {QUOTE_REMEDY}")
+    if len(row) > width:
+        return DataError(f"{count}. Put quotes around any value that holds the separator, or set data.separator.")
+    return DataError(
+        f"{count}. Complete the row; if only empty last cells were left off, set `data: {{pad_short_rows: true}}`; "
+        f"if the table ends above it, set `data: {{last_row: {number - 1}}}`."
+    )
+
+
+def _checked(batches: Iterable[pa.RecordBatch], text: bytes, syntax: Syntax, plan: Plan) -> Iterator[pa.RecordBatch]:
+    """Refuse a cell that has swallowed whole rows between two stray quotes."""
+    quoted = syntax.quotes and b'"' in text
+    first_row = plan.first_row
+    for batch in batches:
+        for column in batch.columns if quoted else ():
+            if re.search(b"[\r\n]", column.buffers()[2] or b""):
+                for place, cell in enumerate(column.to_pylist()):
+                    if _holds_rows(cell, syntax.separator, len(plan.header)):
+                        raise DataError(f"row {first_row + place}: a quote runs on into the next rows. {QUOTE_REMEDY}")
+        first_row += len(batch)
+        yield batch
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    lines = cell.strip().splitlines()
+    if len(lines) < 2:
+        return False
+    pieces = [piece for line in lines for piece in line.split(separator)]
+    return len(pieces) > (len(lines) - 1) * width and any(map(is_number, pieces))

@@ -1,0 +1,21 @@
+"""Every textbook test, run once."""
+
+from report_pipeline.diagnostics.assumption_tests.auxiliary_regressions import breusch_pagan, reset, white
+from report_pipeline.diagnostics.assumption_tests.durbin_watson import durbin_watson
+from report_pipeline.diagnostics.assumption_tests.normality import normality_tests
+from report_pipeline.model.fitted import Fit
+from report_pipeline.model.inference import PERFECT_FIT
+from report_pipeline.records.checks import TEST_NAMES, TestResult
+
+
+def run_tests(fit: Fit) -> dict[str, TestResult]:
+    solution, intercept = fit.solution, fit.design.intercept
+    if solution.perfect:
+        return dict.fromkeys(TEST_NAMES, TestResult(reason=PERFECT_FIT))
+    results = normality_tests(solution.residuals, solution.df) | {
+        "breusch_pagan": breusch_pagan(solution, intercept),
+        "white": white(solution, intercept),
+        "durbin_watson": durbin_watson(solution),
+        "reset": reset(solution, intercept),
+    }
+    return {name: results[name] for name in TEST_NAMES}

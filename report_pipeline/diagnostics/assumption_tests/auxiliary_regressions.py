@@ -1,0 +1,87 @@
+"""Tests that regress the residuals on something: Breusch-Pagan, White and RESET."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from report_pipeline.model import Floats
+from report_pipeline.model.estimators.least_squares import Solution, blocks
+from report_pipeline.model.inference import f_p_value
+from report_pipeline.records.checks import TestResult
+
+WHITE_MOST_TERMS = 600
+WHITE_ROWS_PER_TERM = 5
+
+
+def breusch_pagan(solution: Solution, intercept: bool) -> TestResult:
+    """Koenker's studentised form, on the predictors."""
+    return _lagrange(solution, lambda rows: _with_constant(solution, rows, intercept))
+
+
+def white(solution: Solution, intercept: bool) -> TestResult:
+    width = solution.q.shape[1] + (not intercept)
+    if width * (width + 1) / 2 <= WHITE_MOST_TERMS:
+        # Products of Q's columns span what products of the predictors span, and are far better scaled.
+        first, second = np.triu_indices(width)
+
+        def products(rows: slice) -> Floats:
+            columns = _with_constant(solution, rows, intercept)
+            return columns[first] * columns[second]
+
+        full = _lagrange(solution, products)
+        if full.df and solution.rows >= WHITE_ROWS_PER_TERM * (full.df[0] + 1):
+            return full
+    z = _standardised_fitted(solution)
+    short = _lagrange(solution, lambda rows: z[rows] ** np.arange(3)[:, None])
+    reason = short.reason or "on fitted values and their squares, as the full form has too many terms"
+    return TestResult(short.statistic, short.p_value, short.df, reason)
+
+
+def reset(solution: Solution, intercept: bool) -> TestResult:
+    """Ramsey's F test on squared and cubed fitted values."""
+    z = _standardised_fitted(solution) if intercept else solution.fitted / (np.abs(solution.fitted).max() or 1.0)
+    squares = z * z
+    added = solution.new_directions(np.array([squares, squares * z]).T)
+    count = added.shape[1]
+    if count == 0:
+        return TestResult(reason="the fitted values take too few different values")
+    gain, df = float(np.sum((added.T @ solution.residuals) ** 2)), solution.df - count
+    if df < 1:
+        return TestResult(reason="too few rows")
+    f = gain / count / (max(solution.ss_error - gain, 1e-15 * gain) / df)
+    return TestResult(f, f_p_value(f, count, df), (count, df))
+
+
+def _standardised_fitted(solution: Solution) -> Floats:
+    """Raw powers of values far from zero would be collinear to rounding error."""
+    spread = solution.fitted.std()
+    flat = spread <= 1e-8 * solution.variance**0.5
+    return (solution.fitted - solution.fitted.mean()) / (np.inf if flat else spread)
+
+
+def _with_constant(solution: Solution, rows: slice, intercept: bool) -> Floats:
+    columns = solution.q[rows].T
+    return columns if intercept else np.vstack([np.full(columns.shape[1], solution.rows**-0.5), columns])
+
+
+def _lagrange(solution: Solution, regressors: Callable[[slice], Floats]) -> TestResult:
+    """n R² of the squared residuals on `regressors` (one a row, spanning the constant), a block at a time."""
+    squares = solution.residuals**2 / solution.variance
+    squares -= squares.mean()
+    total = float(squares @ squares)
+    if solution.df < 2 or total < 1e-16 * solution.rows:
+        return TestResult(reason="the residuals are too few, or all of one size")
+    width = len(regressors(slice(0, 1)))
+    gram, moments = np.zeros((width, width)), np.zeros(width)
+    for rows in blocks(solution.rows, width):
+        block = regressors(rows)
+        gram += block @ block.T
+        moments += block @ squares[rows]
+    sizes, axes = np.linalg.eigh(gram)
+    kept = sizes > 1e-12 * sizes[-1]
+    df = int(kept.sum()) - 1
+    if not 0 < df < solution.rows - 1:
+        return TestResult(reason="too few rows, or no variation to test against")
+    statistic = float(solution.rows * np.sum((axes[:, kept].T @ moments) ** 2 / sizes[kept]) / total)
+    return TestResult(statistic, float(special.chdtrc(df, statistic)), (df,))

@@ -1,0 +1,181 @@
+"""Probes for a wrong shape: columns added to the fitted model, without a second factorisation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import accumulate, combinations, pairwise, starmap
+
+import numpy as np
+
+from report_pipeline.model import Floats, inference
+from report_pipeline.model.covariance import methods as covariance
+from report_pipeline.model.design.basis import Numeric, spline_bends
+from report_pipeline.model.design.sample import profile_of
+from report_pipeline.model.estimators.least_squares import weighted_gram
+from report_pipeline.model.fitted import Fit
+
+# Harrell's knots. They stay inside the data, so that no single row decides the test.
+ONE_BEND = (10, 50, 90)
+SEVERAL_BENDS = (5, 28, 50, 72, 95)
+ROWS_FOR_SEVERAL_BENDS = 30
+MOST_PRODUCT_COLUMNS = 24
+
+Shape = Callable[[slice], list[Floats]]
+"""A probe's columns for some rows. Whole, they would take several times the design's memory."""
+
+
+@dataclass(frozen=True)
+class Bend:
+    fit: Fit
+    columns: tuple[str, ...]
+    """One predictor for a curve, two for an interaction, and none for a curve along the fitted values."""
+    shape: Shape
+    sum_sq: float
+    modelled: float
+    count: int
+    chosen_from: int = 1
+
+    @cached_property
+    def _variance(self) -> float:
+        ss_error = self.fit.solution.ss_error
+        return max(ss_error - self.sum_sq, 1e-15 * ss_error) / (self.fit.solution.df - self.count)
+
+    @property
+    def against_noise(self) -> float:
+        """The curve's typical distance from the model, in residual standard deviations."""
+        return float((self.sum_sq / self.fit.solution.rows / self._variance) ** 0.5)
+
+    @property
+    def against_model(self) -> float:
+        """The same distance, as a share of the variation that the model gives to these columns."""
+        return float((self.sum_sq / max(self.modelled, 1e-12 * self.sum_sq, 1e-300)) ** 0.5)
+
+    @cached_property
+    def classical_p_value(self) -> float:
+        f = self.sum_sq / self.count / self._variance
+        return self.chosen_from * inference.f_p_value(f, self.count, self.fit.solution.df - self.count)
+
+    @cached_property
+    def p_value(self) -> float:
+        """The larger of the classical and the robust one. A classical test takes a fan of residuals for a curve."""
+        added = self.fit.solution.new_directions(np.array(self.shape(slice(None))).T)
+        extended = self.fit.solution.extended(added)
+        if extended.perfect:
+            return 0.0
+        directions = np.eye(len(extended.coordinates))[-added.shape[1] :]
+        test = inference.joint_test(extended, covariance.robust(extended, self.fit.sample), directions)
+        return (
+            1.0 if test.p_value is None or test.reason else max(self.chosen_from * test.p_value, self.classical_p_value)
+        )
+
+
+def bends_in(fit: Fit, basis: Numeric) -> list[Bend]:
+    values, profile = fit.sample.columns[basis.column], fit.sample.profile(basis.column)
+    axis = _Axis(values, profile.centiles, basis.standardised)
+    more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
+    shapes = [axis.spline(more_knots)] if basis.curved else _shapes(fit, axis)
+    # Where the slope may differ by group, so may the bend.
+    shapes += [
+        _product(shapes[0], _as_member(fit, name), keep_first=True) for name in fit.design.moderators(basis.column)
+    ]
+    return _probe(fit, (basis.column,), shapes, _modelled(fit, basis.column))
+
+
+def overall_bends(fit: Fit) -> list[Bend]:
+    solution = fit.solution
+    centre, spread = float(solution.fitted.mean()), float(solution.fitted.std())
+    if spread <= 1e-8 * solution.variance**0.5:
+        return []
+    # Rounded, so that rows with equal predictors have equal fitted values.
+    axis = _Axis(solution.fitted, profile_of(solution.fitted).centiles, lambda y: np.round((y - centre) / spread, 7))
+    return _probe(fit, (), _shapes(fit, axis), spread**2 * solution.rows)
+
+
+def interaction_bends(fit: Fit) -> list[Bend]:
+    """The likeliest missing interaction. Σ e x xᵀ holds every product's covariance with the residuals at once."""
+    solution, design = fit.solution, fit.design
+    pairs = [pair for pair in combinations(design.bases, 2) if pair[1] not in design.moderators(pair[0])]
+    if not pairs:
+        return []
+    spans = dict(zip(design.bases, design.slices, strict=False))
+    spreads = np.linalg.norm(solution.r[design.intercept :], axis=0)
+    units = solution.r / np.where(spreads > 0, spreads, np.inf)
+    moments = units.T @ weighted_gram(solution.q, solution.residuals) @ units
+    first, second = max(pairs, key=lambda pair: np.sum(moments[spans[pair[0]], spans[pair[1]]] ** 2))
+    modelled = _modelled(fit, first) + _modelled(fit, second)
+    shape = _product(_as_member(fit, first), _as_member(fit, second))
+    return _probe(fit, (first, second), [shape], modelled, len(pairs))
+
+
+def residuals_after_curve(fit: Fit, basis: Numeric) -> Floats:
+    axis = _Axis(fit.sample.columns[basis.column], fit.sample.profile(basis.column).centiles, basis.standardised)
+    if not (columns := axis.spline((1, 12, 31, 50, 69, 88, 99))(slice(None))):
+        return fit.solution.residuals
+    added = fit.solution.new_directions(np.array(columns).T)
+    return fit.solution.residuals - added @ (added.T @ fit.solution.residuals)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    values: Floats
+    centiles: Floats
+    standardised: Callable[[Floats], Floats]
+
+    def spline(self, layout: tuple[int, ...]) -> Shape:
+        knots = np.unique(self.standardised(self.centiles[list(layout)]))
+        if len(knots) < 3:
+            knots = np.unique(np.quantile(np.unique(self.standardised(self.values)), np.array(layout) / 100))
+        return lambda rows: spline_bends(self.standardised(self.values[rows]), knots) if len(knots) >= 3 else []
+
+    def power(self, exponent: int) -> Shape:
+        middle = self.standardised(self.centiles).mean()
+        return lambda rows: [reduce(np.multiply, [self.standardised(self.values[rows]) - middle] * exponent)]
+
+
+def _shapes(fit: Fit, axis: _Axis) -> list[Shape]:
+    """One bend; then, given the rows, several, and the powers that bend most in the tails."""
+    if fit.solution.df < ROWS_FOR_SEVERAL_BENDS:
+        return [axis.spline(ONE_BEND)]
+    return [axis.spline(ONE_BEND), axis.spline(SEVERAL_BENDS), axis.power(2), axis.power(3)]
+
+
+def _as_member(fit: Fit, column: str) -> Shape:
+    """As the predictor would enter an interaction."""
+    basis, values = fit.design.bases[column], fit.sample.columns[column]
+    return lambda rows: (
+        [basis.standardised(values[rows])] if isinstance(basis, Numeric) else basis.columns(values[rows])
+    )
+
+
+def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
+    def columns(rows: slice) -> list[Floats]:
+        ones, others = first(rows), second(rows)
+        if len(ones) * len(others) > MOST_PRODUCT_COLUMNS:
+            return []
+        return ones * keep_first + [np.multiply(one, other, dtype=float) for one in ones for other in others]
+
+    return columns
+
+
+def _modelled(fit: Fit, column: str) -> float:
+    terms = [term for term in fit.design.terms if column in term.columns]
+    return float(np.sum((inference.orthonormal(fit.term_directions(terms)) @ fit.solution.coordinates) ** 2))
+
+
+def _probe(
+    fit: Fit, columns: tuple[str, ...], shapes: list[Shape], modelled: float, chosen_from: int = 1
+) -> list[Bend]:
+    """What each shape would add, from one pass over the design for all of them."""
+    solution = fit.solution
+    gram, inside, moments = solution.cross_products(lambda rows: [new for shape in shapes for new in shape(rows)])
+    scales = 1 / np.sqrt(np.diag(gram)).clip(1e-100)
+    remainder, moments = scales * (gram - inside @ inside.T) * scales[:, None], scales * moments
+    edges = accumulate((len(shape(slice(0, 1))) for shape in shapes), initial=0)
+    found = []
+    for shape, own in zip(shapes, starmap(slice, pairwise(edges)), strict=True):
+        sizes, axes = np.linalg.eigh(remainder[own, own])
+        kept = sizes > 1e-10
+        if 0 < (count := int(kept.sum())) <= solution.df - 2:
+            sum_sq = float(np.sum((axes[:, kept].T @ moments[own]) ** 2 / sizes[kept]))
+            found.append(Bend(fit, columns, shape, sum_sq, modelled, count, chosen_from))
+    return found

@@ -1,0 +1,1 @@
+"""The covariance of the estimates, and its degrees of freedom."""

@@ -1,0 +1,87 @@
+"""The covariance of the estimates under each method, with its degrees of freedom."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from report_pipeline.model import Floats
+from report_pipeline.model.covariance.sandwich import sandwich
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.estimators.least_squares import Solution, weighted_gram
+from report_pipeline.records.estimates import Method
+
+
+@dataclass(frozen=True)
+class Covariance:
+    method: Method
+    matrix: Floats
+    df: Callable[[Floats], float]
+    """For orthonormal directions, given as rows."""
+    blind: Floats
+    small_sample: bool = False
+    """Whether `df` is Hotelling's, as opposed to the denominator of a plain F test."""
+    lag: int | None = None
+
+
+def classical(solution: Solution) -> Covariance:
+    width = len(solution.coordinates)
+    return Covariance("classical", solution.variance * np.eye(width), lambda _: solution.df, np.empty((0, width)))
+
+
+def hc3(solution: Solution) -> Covariance:
+    rows = sandwich(solution, None)
+    matrix = weighted_gram(solution.q, (solution.residuals * rows.weights**2) ** 2)
+    return Covariance("HC3", matrix, lambda _: solution.df, rows.blind)
+
+
+def robust(solution: Solution, sample: Sample) -> Covariance:
+    """The default: CR2 with clusters, else Newey-West in a declared order, else HC2. No pre-test chooses it."""
+    if sample.ordered and sample.clusters is None:
+        return _newey_west(solution)
+    rows = sandwich(solution, sample.clusters)
+    method: Method = "HC2" if sample.clusters is None else "CR2"
+    return Covariance(method, rows.covariance(), _remembered(rows.df), rows.blind, small_sample=True)
+
+
+def lag_one_correlation(residuals: Floats) -> float:
+    total = residuals @ residuals
+    return float(residuals[1:] @ residuals[:-1] / total) if total else 0.0
+
+
+def _newey_west(solution: Solution) -> Covariance:
+    """Bartlett weights, no prewhitening, and the n/(n − k) correction."""
+    n = solution.rows
+    lag = _newey_west_lag(n, lag_one_correlation(solution.residuals))
+    # Bartlett's weighted autocovariances are the squares of moving sums, which takes one pass at any lag.
+    sums = np.zeros((solution.q.shape[1], n + lag))
+    for column, moving in zip(solution.q.T, sums, strict=True):
+        running = np.cumsum(column * solution.residuals)
+        moving[:n], moving[n:] = running, running[-1]
+        moving[lag + 1 :] -= running[: n - 1]
+    rows = sandwich(solution, None)
+    window_df = 1.5 * n / (lag + 1)
+    df = _remembered(lambda directions: max(1 / (1 / rows.df(directions) + 1 / window_df), 1.0))
+    matrix = sums @ sums.T / (lag + 1) * n / solution.df
+    return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag)
+
+
+def _newey_west_lag(n: int, correlation: float) -> int:
+    """The larger of Newey and West's rule of thumb and Andrews's AR(1) rule, up to a quarter of the rows."""
+    rho = min(abs(correlation), 0.99)
+    andrews = 1.1447 * (n * (2 * rho / (1 - rho**2)) ** 2) ** (1 / 3)
+    return int(min(max(4 * (n / 100) ** (2 / 9), andrews), n / 4))
+
+
+def _remembered(df: Callable[[Floats], float]) -> Callable[[Floats], float]:
+    """A slope is asked for as a coefficient, an effect and a joint test; each costs a pass over the rows."""
+    known: dict[bytes, float] = {}
+
+    def lookup(directions: Floats) -> float:
+        sign = np.sign(directions.flat[np.argmax(np.abs(directions))])
+        key = (np.round(directions * sign, 11) + 0.0).tobytes()
+        if key not in known:
+            known[key] = df(directions)
+        return known[key]
+
+    return lookup

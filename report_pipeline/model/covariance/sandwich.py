@@ -1,0 +1,145 @@
+"""The bias-reduced sandwich (HC2 and CR2) and its small-sample degrees of freedom.
+
+Follows Bell and McCaffrey (2002) and Pustejovsky and Tipton (2018), as R's clubSandwich does.
+Each cluster is rotated so that its block of the hat matrix is diagonal. After that CR2 is HC2
+summed within clusters, and no matrix is larger than the design.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.estimators.least_squares import (
+    BLOCK_CELLS,
+    FULL_LEVERAGE,
+    Solution,
+    blocks,
+    inverse_root_room,
+    weighted_gram,
+)
+
+CHEAP_OPERATIONS = 2e7
+MOST_JOINT_OPERATIONS = 1e10
+# An error this small in 1/df moves a 95% interval's width by less than 0.01%.
+NEGLIGIBLE_IN_INVERSE_DF = 5e-5
+
+
+@dataclass(frozen=True)
+class Sandwich:
+    rows: Floats
+    leverage: Floats
+    residuals: Floats
+    starts: Array | None
+    """Where each cluster's rows begin; None where every row is its own cluster."""
+
+    @cached_property
+    def weights(self) -> Floats:
+        return inverse_root_room(self.leverage)
+
+    @cached_property
+    def blind(self) -> Floats:
+        """Directions (rows) that rest on one row or one cluster, so that no residual tells their variance."""
+        return self.rows[self.leverage >= FULL_LEVERAGE]
+
+    def covariance(self) -> Floats:
+        scores = self.residuals * self.weights
+        if self.starts is None:
+            return weighted_gram(self.rows, scores**2)
+        sums = self._by_cluster(self.rows * scores[:, None])
+        return sums.T @ sums
+
+    def df(self, directions: Floats) -> float:
+        """Satterthwaite's df for one unit direction; Hotelling's (HTZ) for several orthonormal ones."""
+        count, width = directions.shape
+        if len(self.rows) * (count * width) ** 2 > CHEAP_OPERATIONS:
+            within, between = self._bounds(directions)
+            slack = between + (within / 2 if count > 1 and self.starts is not None else 0)
+            tight = slack < NEGLIGIBLE_IN_INVERSE_DF * count * (count + 1)
+            if tight or (count > 1 and self._clusters * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
+                # An upper bound on the variance, so the df errs on the safe side.
+                return max(count * (count + 1) / (within + between), 1.0)
+        shares = directions @ self.rows.T * (self.weights > 0)
+        scaled = shares * self.weights
+        between = self._all_pairs(scaled) - self._own_pairs(scaled * np.sqrt(self.leverage))
+        return max(count * (count + 1) / (self._own_pairs(shares) + max(between, 0.0)), 1.0)
+
+    @property
+    def _clusters(self) -> int:
+        return len(self.rows if self.starts is None else self.starts)
+
+    def _bounds(self, directions: Floats) -> tuple[float, float]:
+        """On the variance from within clusters, and from the hat values that link each to all the others."""
+        within = between = 0.0
+        for span, starts in self._whole_clusters():
+            shares, leverage = directions @ self.rows[span].T, self.leverage[span]
+            squares = np.einsum("sr,sr->r", shares, shares)
+            parts = (squares, squares * self.weights[span] ** 2, leverage * (1 - leverage))
+            own, adjusted, links = parts if starts is None else (np.add.reduceat(part, starts) for part in parts)
+            within += 2 * float(own @ own)
+            between += 2 * float((adjusted * adjusted) @ links)
+        return within, between
+
+    def _whole_clusters(self) -> Iterator[tuple[slice, Array | None]]:
+        """Blocks of rows that split no cluster, each with where its clusters begin."""
+        for block in blocks(self._clusters, self.rows.shape[1]):
+            if self.starts is None:
+                yield block, None
+            else:
+                first, end = self.starts[block.start], self.starts[block.stop] if block.stop < self._clusters else None
+                yield slice(first, end), self.starts[block] - first
+
+    def _by_cluster(self, values: Floats) -> Floats:
+        return values if self.starts is None else np.add.reduceat(values, self.starts)
+
+    def _own_pairs(self, shares: Floats) -> float:
+        traces = self._by_cluster(np.einsum("sr,sr->r", shares, shares))
+        if self.starts is None or len(shares) == 1:
+            return 2 * float(traces @ traces)
+        return float(traces @ traces + sum(np.sum(self._by_cluster((row * shares).T) ** 2) for row in shares))
+
+    def _all_pairs(self, scaled: Floats) -> float:
+        if len(scaled) == 1 and self.starts is None:
+            return 2 * float(np.sum(weighted_gram(self.rows, scaled[0] ** 2) ** 2))
+        sums = np.stack([self._by_cluster(self.rows * row[:, None]) for row in scaled])
+        total = 0.0
+        for position, first in enumerate(sums):
+            blocks = first.T @ sums[position:]
+            terms = np.einsum("tij,tij->t", blocks, blocks + blocks.transpose(0, 2, 1))
+            total += 2 * terms.sum() - terms[0]
+        return float(total)
+
+
+def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:
+    if clusters is None:
+        return Sandwich(solution.q, solution.leverage, solution.residuals, None)
+    sizes = np.bincount(clusters)
+    by_size = np.lexsort((clusters, sizes[clusters]))
+    distinct, counts = np.unique(sizes, return_counts=True)
+    lengths = np.minimum(distinct, solution.q.shape[1])
+    total = int(lengths @ counts)
+    rows, residuals = np.empty((total, solution.q.shape[1]), order="F"), np.empty(total)
+    read = written = 0
+    for size, count in zip(distinct.tolist(), counts.tolist(), strict=True):
+        members = by_size[read : read + size * count].reshape(count, size)
+        read += members.size
+        step = max(BLOCK_CELLS // (size * solution.q.shape[1]), 1)
+        for batch in (members[start : start + step] for start in range(0, count, step)):
+            turned_rows, turned_residuals = _rotate(solution.q[batch], solution.residuals[batch][..., None])
+            span = slice(written, written + turned_residuals.size)
+            rows[span], residuals[span] = turned_rows.reshape(turned_residuals.size, -1), turned_residuals.ravel()
+            written = span.stop
+    each = np.repeat(lengths, counts)
+    return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, np.cumsum(each) - each)
+
+
+def _rotate(clusters: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+    """Turn clusters of one size into orthogonal rows, no more of them than there are coefficients."""
+    _, size, width = clusters.shape
+    if size > width:
+        triangle = np.asarray(np.linalg.qr(np.concatenate([clusters, residuals], axis=2), mode="r"))
+        clusters, residuals = triangle[:, :width, :width], triangle[:, :width, width:]
+    turn = np.linalg.eigh(clusters @ clusters.transpose(0, 2, 1)).eigenvectors.transpose(0, 2, 1)
+    return turn @ clusters, turn @ residuals

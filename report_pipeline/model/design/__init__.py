@@ -1,0 +1,1 @@
+"""The rows and the columns that enter a fit."""

@@ -1,0 +1,167 @@
+"""One column's part of the design: well-conditioned working columns, and what they are in raw terms."""
+
+from dataclasses import dataclass
+from math import comb
+
+import numpy as np
+
+from report_pipeline.config.model import Form, Outcome
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.records.estimates import Part, Value
+
+RawPiece = tuple[str, str, int]
+"""A raw column's identity: its data column, the kind of piece, and which one."""
+Expansion = list[tuple[RawPiece | None, float]]
+"""A working column as a weighted sum of raw ones; None is the constant."""
+
+
+@dataclass(frozen=True)
+class Numeric:
+    column: str
+    log: bool
+    centre: float
+    scale: float
+    typical: float
+    degree: int = 1
+    knots: tuple[float, ...] = ()
+
+    @property
+    def curved(self) -> bool:
+        return self.degree > 1 or bool(self.knots)
+
+    def parts(self) -> list[Part]:
+        if self.knots:
+            return [Part(self.column, self.log, spline_piece=piece) for piece in range(1, len(self.knots))]
+        return [Part(self.column, self.log, power=power) for power in range(1, self.degree + 1)]
+
+    def pieces(self) -> list[RawPiece]:
+        powers = [(self.column, "power", power) for power in range(1, self.degree + 1)]
+        return powers + [(self.column, "knot", knot) for knot in range(len(self.knots) - 2)]
+
+    def standardised(self, values: Floats) -> Floats:
+        return ((np.log(values) if self.log else values) - self.centre) / self.scale
+
+    def columns(self, values: Floats) -> list[Floats]:
+        z = self.standardised(values)
+        if self.knots:
+            return [z, *spline_bends(z, (np.array(self.knots) - self.centre) / self.scale)]
+        return [z, *(z**power for power in range(2, self.degree + 1))]
+
+    def columns_at(self, values: list[Value | None]) -> list[Floats]:
+        return self.columns(np.array([self.typical if value is None else value for value in values], dtype=float))
+
+    def expansions(self) -> list[Expansion]:
+        pieces = self.pieces()
+        powers: list[RawPiece | None] = [None, *pieces[: self.degree]]
+        binomials = [
+            [(powers[j], comb(power, j) * (-self.centre) ** (power - j) / self.scale**power) for j in range(power + 1)]
+            for power in range(1, self.degree + 1)
+        ]
+        bends: list[Expansion] = [[(piece, 1 / self.scale)] for piece in pieces[self.degree :]]
+        return binomials + bends
+
+
+@dataclass(frozen=True)
+class Categorical:
+    column: str
+    levels: tuple[str, ...]
+    coded: tuple[int, ...]
+    """The levels that get a column: all but the reference, as a rule."""
+
+    def parts(self) -> list[Part]:
+        return [Part(self.column, level=self.levels[code]) for code in self.coded]
+
+    def pieces(self) -> list[RawPiece]:
+        return [(self.column, "level", code) for code in self.coded]
+
+    def columns(self, codes: Array) -> list[Array]:
+        return [codes == code for code in self.coded]
+
+    def columns_at(self, values: list[Value | None]) -> list[Floats]:
+        """Where no level is given, all levels weigh the same, as in R's emmeans."""
+        unset = np.array([value is None for value in values]) / len(self.levels)
+        codes = np.array([-1 if value is None else self.levels.index(str(value)) for value in values])
+        return [column + unset for column in self.columns(codes)]
+
+    def expansions(self) -> list[Expansion]:
+        return [[(piece, 1.0)] for piece in self.pieces()]
+
+
+Basis = Numeric | Categorical
+
+
+def spline_bends(z: Floats, knots: Floats) -> list[Floats]:
+    """The non-linear columns of a natural cubic spline, in Harrell's restricted form."""
+
+    def cubed_past(knot: float) -> Floats:
+        past = np.maximum(z - knot, 0.0)
+        past *= past * past
+        return past
+
+    penultimate, last = knots[-2:]
+    tail, end = cubed_past(penultimate), cubed_past(last)
+    tail -= end
+    tail /= last - penultimate
+    return [(cubed_past(knot) - (last - knot) * tail - end) / (last - knots[0]) ** 2 for knot in knots[:-2]]
+
+
+def transformed(sample: Sample, form: Outcome) -> Floats:
+    values = sample.columns[form.column]
+    if form.transform is None:
+        return values
+    if (bad := np.flatnonzero(values <= 0)).size:
+        raise ModelError(
+            f"column '{form.column}', row {sample.row_numbers[bad[0]]}: cannot take the log of {values[bad[0]]:g} "
+            f"(values of zero or less: {bad.size:,}). Remove `transform: log`, or, if the value means missing, "
+            f"list it under variables.{form.column}.missing."
+        )
+    return np.log(values)
+
+
+def basis_for(sample: Sample, form: Form, centred: bool) -> Basis:
+    variable = sample.variables[form.column]
+    if not variable.levels:
+        return _numeric(sample, form, centred)
+    if form != Form(column=form.column):
+        raise ModelError(
+            f"'{form.column}' is categorical, so it takes no log, degree or spline. "
+            f"Remove that, or set variables.{form.column}.type to numeric."
+        )
+    if len(variable.levels) == 1:
+        raise _constant(form.column, f"'{variable.levels[0]}'", sample)
+    coded = tuple(code for code, level in enumerate(variable.levels) if level != variable.reference)
+    return Categorical(form.column, variable.levels, coded)
+
+
+def _numeric(sample: Sample, form: Form, centred: bool) -> Numeric:
+    profile = sample.profile(form.column)
+    if profile.distinct == 1:
+        raise _constant(form.column, f"{profile.mean:g}", sample)
+    if profile.distinct <= (width := form.spline or form.degree):
+        raise ModelError(
+            f"'{form.column}' has only {profile.distinct} different values, and this curve needs {width + 1}. "
+            f"Use a simpler curve, or set variables.{form.column}.type to categorical."
+        )
+    values = transformed(sample, form)
+    mean, sd = (float(values.mean()), float(values.std(ddof=1))) if form.transform else (profile.mean, profile.sd)
+    centre, scale = (mean, sd) if centred else (0.0, float(np.hypot(mean, sd)))
+    knots = _knots(values, form.spline) if form.spline else ()
+    return Numeric(form.column, form.transform == "log", centre, scale, profile.mean, form.degree, knots)
+
+
+def _knots(values: Floats, df: int) -> tuple[float, ...]:
+    """Evenly spaced quantiles, as in R's ns(); of the distinct values where ties would merge two knots."""
+    shares = np.linspace(0, 1, df + 1)
+    knots = np.quantile(values, shares)
+    if np.any(np.diff(knots) == 0):
+        knots = np.quantile(np.unique(values), shares)
+    return tuple(knots.tolist())
+
+
+def _constant(column: str, value: str, sample: Sample) -> ModelError:
+    return ModelError(
+        f"the predictor '{column}' is constant: it is {value} in every row used ({len(sample):,}). "
+        "Remove it from the predictors."
+    )

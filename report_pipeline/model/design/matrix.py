@@ -1,0 +1,135 @@
+"""The frozen design: it builds the model matrix for the data and for any other values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import accumulate, product
+from math import prod
+from typing import TypeVar
+
+import numpy as np
+
+from report_pipeline.config.model import Form, Interaction, Predictor, forms_of
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.basis import Basis, Categorical, Numeric, basis_for
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.records.estimates import Part, Value
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Term:
+    members: tuple[Basis, ...]
+
+    @cached_property
+    def columns(self) -> frozenset[str]:
+        return frozenset(member.column for member in self.members)
+
+    @cached_property
+    def width(self) -> int:
+        return prod(len(member.pieces()) for member in self.members)
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return tuple(Part(member.column, isinstance(member, Numeric) and member.log) for member in self.members)
+
+
+def _crossed(per_member: Sequence[Sequence[T]]) -> list[tuple[T, ...]]:
+    """Every choice of one item a member, the first member varying fastest as in R."""
+    return [choice[::-1] for choice in product(*reversed(per_member))]
+
+
+@dataclass(frozen=True)
+class Design:
+    terms: tuple[Term, ...]
+    intercept: bool
+
+    @cached_property
+    def slices(self) -> tuple[slice, ...]:
+        ends = accumulate((term.width for term in self.terms), initial=int(self.intercept))
+        return tuple(slice(start, start + term.width) for start, term in zip(ends, self.terms, strict=False))
+
+    @cached_property
+    def width(self) -> int:
+        return self.intercept + sum(term.width for term in self.terms)
+
+    @cached_property
+    def bases(self) -> dict[str, Basis]:
+        return {term.members[0].column: term.members[0] for term in self.terms if len(term.members) == 1}
+
+    @cached_property
+    def parts(self) -> list[tuple[Part, ...]]:
+        crossed = (_crossed([member.parts() for member in term.members]) for term in self.terms)
+        return [()] * self.intercept + [parts for term in crossed for parts in term]
+
+    def positions(self, terms: Sequence[Term]) -> list[int]:
+        spans = (self.slices[self.terms.index(term)] for term in terms)
+        return [position for span in spans for position in range(span.start, span.stop)]
+
+    def moderators(self, column: str) -> tuple[str, ...]:
+        partners = (member.column for term in self.terms if column in term.columns for member in term.members)
+        return tuple(name for name in dict.fromkeys(partners) if name != column)
+
+    def matrix(self, sample: Sample) -> Floats:
+        matrix = self._empty(len(sample))
+        for term, span in zip(self.terms, self.slices, strict=True):
+            _fill(matrix[:, span], [member.columns(sample.columns[member.column]) for member in term.members])
+        return matrix
+
+    def rows_at(self, points: Sequence[Mapping[str, Value]]) -> Floats:
+        """Design rows for given values; a predictor that a point leaves out is averaged over."""
+        matrix = self._empty(len(points))
+        for term, span in zip(self.terms, self.slices, strict=True):
+            given = [member.columns_at([point.get(member.column) for point in points]) for member in term.members]
+            _fill(matrix[:, span], given)
+        return matrix
+
+    def to_raw(self) -> Floats:
+        """The matrix that turns working coefficients into those of raw columns and raw powers."""
+        keys = [frozenset(choice) for term in self.terms for choice in _crossed([m.pieces() for m in term.members])]
+        position = {key: index for index, key in enumerate([frozenset()] * self.intercept + keys)}
+        mapping = np.zeros((self.width, self.width))
+        mapping[0, 0] = self.intercept
+        working = (choice for term in self.terms for choice in _crossed([m.expansions() for m in term.members]))
+        for column, expansions in enumerate(working, start=self.intercept):
+            for summands in product(*expansions):
+                if weight := prod(weight for _, weight in summands):
+                    mapping[position[frozenset(piece for piece, _ in summands if piece)], column] += weight
+        return mapping
+
+    def _empty(self, rows: int) -> Floats:
+        matrix = np.empty((rows, self.width), order="F")
+        matrix[:, : self.intercept] = 1.0
+        return matrix
+
+
+def _fill(block: Floats, per_member: Sequence[Sequence[Array]]) -> None:
+    for position, factors in enumerate(_crossed(per_member)):
+        block[:, position] = reduce(np.multiply, factors)
+
+
+def build_design(sample: Sample, predictors: Sequence[Predictor], intercept: bool) -> Design:
+    bases = {form.column: basis_for(sample, form, centred=intercept) for form in forms_of(predictors)}
+    mains = dict(bases)
+    factor = next((basis for basis in bases.values() if isinstance(basis, Categorical)), None)
+    if factor and not intercept:
+        # As in R, the first factor stands in for the intercept with a column for every level.
+        mains[factor.column] = replace(factor, coded=tuple(range(len(factor.levels))))
+    products = [
+        Term(tuple(_member(bases[form.column], form) for form in entry.interaction))
+        for entry in predictors
+        if isinstance(entry, Interaction)
+    ]
+    terms = (*(Term((basis,)) for basis in mains.values()), *sorted(products, key=lambda term: len(term.members)))
+    if not terms and not intercept:
+        raise ModelError("a model with no intercept needs a predictor. Name at least one.")
+    return Design(terms, intercept)
+
+
+def _member(basis: Basis, form: Form) -> Basis:
+    """In an interaction a curved column gives its straight part, unless the entry asks for the curve."""
+    if isinstance(basis, Categorical):
+        return basis
+    return replace(basis, degree=form.degree, knots=basis.knots if form.spline else ())

@@ -1,0 +1,70 @@
+"""What the tests and the checks found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Effect, Part
+
+Verdict = Literal["ok", "note", "warning", "undetermined"]
+Measure = float | int | str | Variable | tuple[int, ...] | tuple[Variable, ...] | None
+
+TEST_NAMES = (
+    "shapiro_wilk",
+    "anderson_darling",
+    "kolmogorov_smirnov",
+    "lilliefors",
+    "dagostino_pearson",
+    "breusch_pagan",
+    "white",
+    "durbin_watson",
+    "reset",
+)
+
+
+@dataclass(frozen=True)
+class TestResult:
+    statistic: float | None = None
+    p_value: float | None = None
+    df: tuple[int, ...] = ()
+    reason: str | None = None
+    """Why a figure is missing, or how it departs from the usual form."""
+
+
+@dataclass(frozen=True)
+class Refit:
+    """The same comparisons from the main model and from a changed one."""
+
+    change: Literal["without_rows", "curve", "log_outcome", "interaction", "intercept", "robust"]
+    main: tuple[Effect, ...]
+    changed: tuple[Effect, ...]
+
+
+@dataclass(frozen=True)
+class Check:
+    verdict: Verdict
+    reason: str
+    """Names the situation, and so its wording."""
+    measures: Mapping[str, Measure] = field(default_factory=dict)
+    refit: Refit | None = None
+
+
+@dataclass(frozen=True)
+class Inflation:
+    parts: tuple[Part, ...]
+    gvif: float
+    df: int
+
+    @property
+    def vif(self) -> float:
+        """GVIF on the scale of an ordinary VIF."""
+        return float(self.gvif ** (1 / self.df))
+
+
+@dataclass(frozen=True)
+class InfluentialRow:
+    row: int
+    leverage: float
+    standardised_residual: float | None
+    cooks_distance: float | None

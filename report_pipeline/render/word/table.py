@@ -1,0 +1,102 @@
+"""An HTML table to a native Word table. Rows are built whole, as python-docx's cell look-ups are quadratic."""
+
+import re
+from dataclasses import dataclass
+
+from bs4 import Tag
+
+from report_pipeline.render.word.styles import TABLE_STYLE
+from report_pipeline.render.word.text import Sheet, classes, runs, selectors
+from report_pipeline.render.word.xml import Element, paragraph, twips, w
+
+PERCENT_WIDTH = re.compile(r"(?<![\w-])width:\s*(\d+(?:\.\d+)?)%")
+NARROWEST_PERCENT = 5.0
+MOST_COLUMNS = 63  # Word's limit.
+
+
+@dataclass(frozen=True)
+class Cell:
+    tag: Tag | None
+    """None where a row is short, or a cell from above reaches down."""
+    column: int
+    span: int = 1
+    merge: str | None = None
+
+
+def table(tag: Tag, sheet: Sheet) -> Element | None:
+    rows = [row for row in tag.find_all("tr") if row.find_parent("table") is tag]
+    grid = _grid(rows)
+    if not any(grid):
+        return None
+    widths = [twips(share * sheet.width) for share in _shares(grid)]
+    whole = any("whole" in classes(parent) for parent in tag.parents) or "card" in classes(tag)
+    heads = [_is_head(row) for row in rows]
+    properties = w(
+        "tblPr",
+        w("tblStyle", val=TABLE_STYLE),
+        w("tblW", w=sum(widths), type="dxa"),
+        w("tblLayout", type="fixed"),
+        w("tblLook", val="0420" if heads[0] else "0400", firstRow=int(heads[0]), noHBand=0, noVBand=1),
+    )
+    made = w("tbl", properties, w("tblGrid", *(w("gridCol", w=width) for width in widths)))
+    for row, cells, head in zip(rows, grid, heads, strict=True):
+        keep = tag.find_next_sibling("p", class_="note") is not None if row is rows[-1] else head or whole
+        row_properties = w("trPr", w("cantSplit"), w("tblHeader") if head else None)
+        made.append(w("tr", row_properties, *(_cell(cell, widths, head, keep, sheet) for cell in cells)))
+    return made
+
+
+def _is_head(row: Tag) -> bool:
+    return row.find("td", recursive=False) is None or (row.parent is not None and row.parent.name == "thead")
+
+
+def _grid(rows: list[Tag]) -> list[list[Cell]]:
+    """Every row filled out to the same number of columns."""
+    placed: list[dict[int, Cell]] = [{} for _ in rows]
+    for index, (row, cells) in enumerate(zip(rows, placed, strict=True)):
+        column = 0
+        for tag in row.find_all(("td", "th"), recursive=False):
+            while column in cells:
+                column += cells[column].span
+            span, depth = _span(tag, "colspan"), _span(tag, "rowspan")
+            cells[column] = Cell(tag, column, span, "restart" if depth > 1 else None)
+            for below in placed[index + 1 : index + depth]:
+                below[column] = Cell(None, column, span, "continue")
+    columns = max((cell.column + cell.span for cells in placed for cell in cells.values()), default=0)
+    grid: list[list[Cell]] = [[] for _ in rows]
+    for cells, filled in zip(placed, grid, strict=True):
+        column = 0
+        while column < columns:
+            filled.append(cells.get(column, Cell(None, column)))
+            column += filled[-1].span
+    return grid
+
+
+def _span(tag: Tag, attribute: str) -> int:
+    value = str(tag.get(attribute, ""))
+    return min(max(int(value), 1), MOST_COLUMNS) if value.isdecimal() else 1
+
+
+def _shares(grid: list[list[Cell]]) -> list[float]:
+    """The first row's percentages; the columns without one share what is left."""
+    stated: list[float | None] = []
+    for cell in grid[0]:
+        match = PERCENT_WIDTH.search(str(cell.tag.get("style", ""))) if cell.tag else None
+        stated += [float(match[1]) / cell.span if match else None] * cell.span
+    spare = (100 - sum(filter(None, stated))) / max(stated.count(None), 1)
+    percents = [percent or max(spare, NARROWEST_PERCENT) for percent in stated]
+    return [percent / sum(percents) for percent in percents]
+
+
+def _cell(cell: Cell, widths: list[int], head: bool, keep_with_next: bool, sheet: Sheet) -> Element:
+    properties = w(
+        "tcPr",
+        w("tcW", w=sum(widths[cell.column : cell.column + cell.span]), type="dxa"),
+        w("gridSpan", val=cell.span) if cell.span > 1 else None,
+        w("vMerge", val=cell.merge) if cell.merge else None,
+        w("vAlign", val="bottom") if head else None,
+    )
+    marks = selectors(cell.tag) if cell.tag else ()
+    content = runs(cell.tag.children, sheet, marks) if cell.tag else []
+    style = "TableText" if ".t" in marks else "TableNumber"
+    return w("tc", properties, paragraph(style, *content, keep_with_next=keep_with_next))
