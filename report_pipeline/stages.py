@@ -6,7 +6,7 @@ from threadpoolctl import ThreadpoolController
 
 from report_pipeline.checks import judge_all
 from report_pipeline.checks.collinearity import inflation
-from report_pipeline.checks.context import Case
+from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.influence import influential_rows
 from report_pipeline.config.schema import Study
 from report_pipeline.diagnostics.assumption_tests import run_tests
@@ -40,7 +40,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
     fit = fit_model(sample, study.model)
     predicted = predictions(fit, study.predict)
     related, tests, collinearity = relations(fit), run_tests(fit), inflation(fit)
-    checks = judge_all(Case(dataset, selection, fit, related, tests, collinearity, predicts=bool(predicted)))
+    checks = judge_all(CheckContext(dataset, selection, fit, related, tests, collinearity, predicts=bool(predicted)))
     return Results(
         title=study.title,
         model=study.model,

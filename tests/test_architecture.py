@@ -8,17 +8,18 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "report_pipeline"
-STAGES = ["config", "results", "data", "model", "checks", "narrative", "render", "runs"]
+STAGES = ["config", "records", "data", "model", "diagnostics", "checks", "narrative", "render", "runs"]
 STATISTICS, DRAWING = {"statsmodels", "scipy", "pandas"}, {"matplotlib", "weasyprint", "jinja2"}
 BARRED = {
     "config": STATISTICS | DRAWING,
-    "results": STATISTICS | DRAWING,
+    "records": STATISTICS | DRAWING,
     "data": DRAWING | {"statsmodels"},
     "model": DRAWING | {"data"},
+    "diagnostics": DRAWING | {"data"},
     "checks": DRAWING | {"data"},
-    "narrative": STATISTICS | DRAWING | {"data", "model", "checks"},
-    "render": STATISTICS | {"data", "model", "checks"},
-    "runs": {"statsmodels", "model", "checks"},
+    "narrative": STATISTICS | DRAWING | {"data", "model", "diagnostics", "checks"},
+    "render": STATISTICS | {"data", "model", "diagnostics", "checks"},
+    "runs": {"statsmodels", "model", "diagnostics", "checks"},
 }
 
 

@@ -13,7 +13,7 @@ from report_pipeline.checks import (
     normality,
     sample_size,
 )
-from report_pipeline.checks.context import Case
+from report_pipeline.checks.context import CheckContext
 from report_pipeline.records.checks import Check
 
 CHECKS = (linearity, equal_variance, independence, normality, influence, collinearity, sample_size, missing_data)
@@ -21,24 +21,24 @@ CHECKS = (linearity, equal_variance, independence, normality, influence, colline
 MIMICKED_BY_WILD_ROWS = (linearity, independence)
 
 
-def judge_all(case: Case) -> dict[str, Check]:
-    perfect = case.fit.solution.perfect
+def judge_all(context: CheckContext) -> dict[str, Check]:
+    perfect = context.fit.solution.perfect
     checks = {
-        check.NAME: Check("undetermined", "perfect_fit") if perfect and check.NEEDS_RESIDUALS else check.judge(case)
+        check.NAME: Check("undetermined", "perfect_fit") if perfect and check.NEEDS_RESIDUALS else check.judge(context)
         for check in CHECKS
     }
-    return checks | _discounted_for_wild_rows(case, checks)
+    return checks | _discounted_for_wild_rows(context, checks)
 
 
-def _discounted_for_wild_rows(case: Case, checks: dict[str, Check]) -> dict[str, Check]:
+def _discounted_for_wild_rows(context: CheckContext, checks: dict[str, Check]) -> dict[str, Check]:
     doubtful = [check for check in MIMICKED_BY_WILD_ROWS if checks[check.NAME].verdict == "warning"]
     if not doubtful or checks[influence.NAME].verdict != "warning":
         return {}
     wild = cast(tuple[int, ...], checks[influence.NAME].measures["row_numbers"])
-    if (trimmed := case.fit.without_rows(wild)) is None:
+    if (trimmed := context.fit.without_rows(wild)) is None:
         return {}
     return {
         check.NAME: Check("note", "only_with_wild_rows", {"row_numbers": wild})
         for check in doubtful
-        if trimmed.solution.perfect or check.judge(replace(case, fit=trimmed)).verdict in ("ok", "undetermined")
+        if trimmed.solution.perfect or check.judge(replace(context, fit=trimmed)).verdict in ("ok", "undetermined")
     }

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from report_pipeline.model.contrasts import effects
 from report_pipeline.model.design.sample import Selection
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Inflation, Refit, TestResult
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.estimates import Effect, Relation
@@ -17,10 +17,10 @@ WIDER_MATTERS = 1.15
 
 
 @dataclass(frozen=True)
-class Case:
+class CheckContext:
     dataset: Dataset
     selection: Selection
-    fit: Fit
+    fit: FittedModel
     relations: Sequence[Relation]
     tests: Mapping[str, TestResult]
     inflation: Sequence[Inflation]
@@ -38,7 +38,7 @@ class Case:
     def variable(self, column: str) -> Variable:
         return self.fit.sample.variables[column]
 
-    def effects_under(self, changed: Fit) -> tuple[Effect, ...]:
+    def effects_under(self, changed: FittedModel) -> tuple[Effect, ...]:
         return effects(changed, [effect.comparison for effect in self.effects])
 
     @cached_property

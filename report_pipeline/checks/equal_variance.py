@@ -8,7 +8,7 @@ A wrong shape of model can show up here as unequal scatter.
 
 import numpy as np
 
-from report_pipeline.checks.context import ROWS_TO_SEE, Case
+from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
 from report_pipeline.checks.log_scale import log_scale_refit
 from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.records.checks import Check, Measure
@@ -19,23 +19,25 @@ EVIDENCE = 0.05
 NOTABLE_RATIO = 1.15
 
 
-def judge(case: Case) -> Check:
-    p_values = [p for name in ("breusch_pagan", "white") if (p := case.tests[name].p_value) is not None]
+def judge(context: CheckContext) -> Check:
+    p_values = [p for name in ("breusch_pagan", "white") if (p := context.tests[name].p_value) is not None]
     p_value = min([1.0, *(len(p_values) * p for p in p_values)])
-    measures: dict[str, Measure] = {"p_value": p_value, "rows": case.rows}
-    if p_value >= EVIDENCE and (case.rows < ROWS_TO_SEE or not p_values):
+    measures: dict[str, Measure] = {"p_value": p_value, "rows": context.rows}
+    if p_value >= EVIDENCE and (context.rows < ROWS_TO_SEE or not p_values):
         return Check("undetermined", "few_rows", measures)
-    measures["ratio"] = ratio = _spread_ratio(case.fit.solution)
-    classical = case.fit.model.standard_errors == "classical"
+    measures["ratio"] = ratio = _spread_ratio(context.fit.solution)
+    classical = context.fit.model.standard_errors == "classical"
     if p_value < EVIDENCE and classical:
-        understated, refit = case.understatement
+        understated, refit = context.understatement
         if refit:
             return Check("warning", "classical_too_narrow", measures | {"understated": understated - 1}, refit)
     if p_value >= EVIDENCE or ratio < NOTABLE_RATIO:
         return Check("ok", "even", measures)
     if classical:
         return Check("note", "classical_holds", measures)
-    if found := log_scale_refit(case, lambda logged: _spread_ratio(logged.solution) < max(ratio**0.3, NOTABLE_RATIO)):
+    if found := log_scale_refit(
+        context, lambda logged: _spread_ratio(logged.solution) < max(ratio**0.3, NOTABLE_RATIO)
+    ):
         return Check("note", "even_on_log_scale", measures | {"entry": found[0]}, found[1])
     return Check("note", "allowed_for", measures)
 

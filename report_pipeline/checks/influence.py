@@ -9,12 +9,12 @@ so a warning needs both. A larger batch, or one with no gap, passes for part of 
 
 import numpy as np
 
-from report_pipeline.checks.context import ROWS_TO_SEE, Case
+from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
 from report_pipeline.diagnostics.deletion import MOST_BY_DISTANCE, Deletion, delete, most_influential, suspects
 from report_pipeline.model import Floats
 from report_pipeline.model.contrasts import combinations_for, effects
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, InfluentialRow, Measure, Refit
 
 NAME, NEEDS_RESIDUALS = "influence", True
@@ -26,7 +26,7 @@ SHIFT_TIMES_ISOLATION = 9.0
 WILD_ISOLATION, WILD_INFLATION = 8.0, 1.5
 
 
-def influential_rows(fit: Fit) -> tuple[InfluentialRow, ...]:
+def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
     solution, numbers = fit.solution, fit.sample.row_numbers
     if solution.perfect:
         return ()
@@ -45,36 +45,36 @@ def influential_rows(fit: Fit) -> tuple[InfluentialRow, ...]:
     return tuple(rows[:MOST_BY_DISTANCE])
 
 
-def judge(case: Case) -> Check:
-    fit, solution = case.fit, case.fit.solution
-    directions = solution.directions(combinations_for(fit, [effect.comparison for effect in case.effects]))
+def judge(context: CheckContext) -> Check:
+    fit, solution = context.fit, context.fit.solution
+    directions = solution.directions(combinations_for(fit, [effect.comparison for effect in context.effects]))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    if pinned := _pinned_slope(case, directions):
+    if pinned := _pinned_slope(context, directions):
         return pinned
     attempts = (delete(solution, directions, rows, (NOTABLE_SHIFT, WILD_INFLATION)) for rows in suspects(fit))
     deletions = [deletion for deletion in attempts if deletion]
     if not deletions:
-        return Check("undetermined", "few_rows", {"rows": case.rows})
+        return Check("undetermined", "few_rows", {"rows": context.rows})
     # With two or three residual degrees of freedom, any row looks wild beside the rest.
     if solution.df > 4 and (harmful := [deletion for deletion in deletions if _moves(deletion) or _wild(deletion)]):
         worst = max(harmful, key=lambda deletion: deletion.isolation or 0)
-        return _with_both_answers(case, worst, "moves_answer" if _moves(worst) else "wild_value")
+        return _with_both_answers(context, worst, "moves_answer" if _moves(worst) else "wild_value")
     single = deletions[0]
-    if case.rows < ROWS_TO_SEE:
-        return Check("undetermined", "few_rows", _measures(case, single))
+    if context.rows < ROWS_TO_SEE:
+        return Check("undetermined", "few_rows", _measures(context, single))
     if single.shift >= NOTABLE_SHIFT:
-        return _with_both_answers(case, single, "nudges_answer")
-    return Check("ok", "steady", _measures(case, single))
+        return _with_both_answers(context, single, "nudges_answer")
+    return Check("ok", "steady", _measures(context, single))
 
 
-def _pinned_slope(case: Case, directions: Floats) -> Check | None:
+def _pinned_slope(context: CheckContext, directions: Floats) -> Check | None:
     """A slope that cannot be estimated at all without one row. A one-row level is a matter of sample size."""
-    solution = case.fit.solution
+    solution = context.fit.solution
     positions = np.flatnonzero(solution.leverage >= FULL_LEVERAGE)
-    for effect, shares in zip(case.effects, (directions @ solution.q[positions].T) ** 2, strict=True):
+    for effect, shares in zip(context.effects, (directions @ solution.q[positions].T) ** 2, strict=True):
         if effect.comparison.kind != "level" and shares.sum() > 1e-8:
-            row = int(case.fit.sample.row_numbers[positions[shares.argmax()]])
-            predictor = case.variable(effect.comparison.predictor)
+            row = int(context.fit.sample.row_numbers[positions[shares.argmax()]])
+            predictor = context.variable(effect.comparison.predictor)
             return Check("warning", "rests_on_one_row", {"row_numbers": (row,), "predictor": predictor})
     return None
 
@@ -88,19 +88,19 @@ def _wild(deletion: Deletion) -> bool:
     return (deletion.isolation or 0) >= WILD_ISOLATION and deletion.inflation >= WILD_INFLATION
 
 
-def _measures(case: Case, deletion: Deletion) -> dict[str, Measure]:
+def _measures(context: CheckContext, deletion: Deletion) -> dict[str, Measure]:
     return {
-        "row_numbers": tuple(sorted(case.fit.sample.row_numbers[deletion.positions].tolist())),
-        "predictor": case.variable(case.effects[deletion.effect].comparison.predictor),
+        "row_numbers": tuple(sorted(context.fit.sample.row_numbers[deletion.positions].tolist())),
+        "predictor": context.variable(context.effects[deletion.effect].comparison.predictor),
         "shift": deletion.shift,
         "isolation": deletion.isolation,
         "inflation": deletion.inflation,
-        "rows": case.rows,
+        "rows": context.rows,
     }
 
 
-def _with_both_answers(case: Case, deletion: Deletion, reason: str) -> Check:
-    fit, main = case.fit, case.effects[deletion.effect]
+def _with_both_answers(context: CheckContext, deletion: Deletion, reason: str) -> Check:
+    fit, main = context.fit, context.effects[deletion.effect]
     changed = fit.without_rows(fit.sample.row_numbers[deletion.positions])
     refit = Refit("without_rows", (main,), effects(changed, [main.comparison])) if changed else None
-    return Check("note" if reason == "nudges_answer" else "warning", reason, _measures(case, deletion), refit)
+    return Check("note" if reason == "nudges_answer" else "warning", reason, _measures(context, deletion), refit)

@@ -9,11 +9,11 @@ exposure's estimate moves. A bend that lies wholly in a thin tail of a predictor
 from collections.abc import Iterable, Iterator
 
 from report_pipeline.checks import reshaping
-from report_pipeline.checks.context import ROWS_TO_SEE, Case
+from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
 from report_pipeline.checks.log_scale import log_scale_refit
-from report_pipeline.diagnostics.curvature import Bend, bends_in, interaction_bends, overall_bends
+from report_pipeline.diagnostics.curvature import CurvatureProbe, bends_in, interaction_bends, overall_bends
 from report_pipeline.model.design.basis import Numeric
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "linearity", True
@@ -27,29 +27,29 @@ LARGE_INTERACTIONS = ((0.5, 0.15), (0.25, 0.5))
 OVERALL_MUST_BEAT = 1.5
 
 
-def judge(case: Case) -> Check:
-    fit = case.fit
-    if not fit.design.intercept and (check := reshaping.with_intercept(case)):
+def judge(context: CheckContext) -> Check:
+    fit = context.fit
+    if not fit.design.intercept and (check := reshaping.with_intercept(context)):
         return check
     probes = _probes(fit)
     if large := list(_large_and_evident(probes)):
-        return _misshapen(case, large, probes)
+        return _misshapen(context, large, probes)
     if slight := next(_evident(probes, len(probes)), None):
         reason = "slight_interaction" if len(slight.columns) == 2 else "slight"
-        return Check("note", reason, _measures(case, slight) | {"p_value": slight.p_value * len(probes)})
+        return Check("note", reason, _measures(context, slight) | {"p_value": slight.p_value * len(probes)})
     if not _bendable(fit):
         return Check("ok", "nothing_to_bend")
     if fit.solution.df < ROWS_TO_SEE or not probes:
-        return Check("undetermined", "few_rows", {"rows": case.rows})
-    return Check("ok", "fits", _measures(case, probes[0]))
+        return Check("undetermined", "few_rows", {"rows": context.rows})
+    return Check("ok", "fits", _measures(context, probes[0]))
 
 
-def _bendable(fit: Fit) -> list[Numeric]:
+def _bendable(fit: FittedModel) -> list[Numeric]:
     numeric = (basis for basis in fit.design.bases.values() if isinstance(basis, Numeric))
     return [basis for basis in numeric if fit.sample.profile(basis.column).distinct > 2]
 
 
-def _probes(fit: Fit) -> list[Bend]:
+def _probes(fit: FittedModel) -> list[CurvatureProbe]:
     """The largest first. A predictor's own curve also bends the fitted values, and is the more useful to name."""
     probes = [bend for basis in _bendable(fit) for bend in bends_in(fit, basis)]
     if len(fit.design.bases) > 1:
@@ -57,7 +57,7 @@ def _probes(fit: Fit) -> list[Bend]:
     return sorted(probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
 
 
-def _evident(bends: Iterable[Bend], family: int) -> Iterator[Bend]:
+def _evident(bends: Iterable[CurvatureProbe], family: int) -> Iterator[CurvatureProbe]:
     """The first evident bend of each predictor; the robust test is costly, so it is made only where it decides."""
     seen, threshold = set(), EVIDENCE / max(family, 1)
     for bend in bends:
@@ -66,30 +66,30 @@ def _evident(bends: Iterable[Bend], family: int) -> Iterator[Bend]:
             yield bend
 
 
-def _large_and_evident(probes: list[Bend]) -> Iterator[Bend]:
+def _large_and_evident(probes: list[CurvatureProbe]) -> Iterator[CurvatureProbe]:
     return _evident(filter(_large, probes), len(probes))
 
 
-def _large(bend: Bend) -> bool:
+def _large(bend: CurvatureProbe) -> bool:
     sizes = LARGE_INTERACTIONS if len(bend.columns) == 2 else LARGE_CURVES
     return any(bend.against_noise >= noise and bend.against_model >= model for noise, model in sizes)
 
 
-def _measures(case: Case, bend: Bend) -> dict[str, Measure]:
+def _measures(context: CheckContext, bend: CurvatureProbe) -> dict[str, Measure]:
     return {
-        "predictors": tuple(map(case.variable, bend.columns)),
-        "share_of_unexplained": min(bend.sum_sq / case.fit.solution.ss_error, 1.0),
+        "predictors": tuple(map(context.variable, bend.columns)),
+        "share_of_unexplained": min(bend.sum_sq / context.fit.solution.ss_error, 1.0),
     }
 
 
-def _misshapen(case: Case, large: list[Bend], probes: list[Bend]) -> Check:
-    measures = _measures(case, large[0])
+def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[CurvatureProbe]) -> Check:
+    measures = _measures(context, large[0])
     curved = [bend.columns[0] for bend in large if len(bend.columns) == 1]
     if len(large[0].columns) == 1:
-        return reshaping.with_curves(case, curved, measures)
-    if found := log_scale_refit(case, lambda logged: not any(_large_and_evident(_probes(logged)))):
+        return reshaping.with_curves(context, curved, measures)
+    if found := log_scale_refit(context, lambda logged: not any(_large_and_evident(_probes(logged)))):
         return Check("warning", "multiplies", measures | {"entry": found[0]}, found[1])
     pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
-    if pair and (check := reshaping.with_interaction(case, pair.columns, _measures(case, pair))):
+    if pair and (check := reshaping.with_interaction(context, pair.columns, _measures(context, pair))):
         return check
-    return reshaping.with_curves(case, curved, measures) if curved else Check("warning", "misshapen", measures)
+    return reshaping.with_curves(context, curved, measures) if curved else Check("warning", "misshapen", measures)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special, stats
 
-from report_pipeline.checks.context import Case
+from report_pipeline.checks.context import CheckContext
 from report_pipeline.model.design.sample import column_values, missing_in
 from report_pipeline.records.checks import Check, Measure
 
@@ -23,54 +23,54 @@ UNEVEN = 0.15
 ROWS_TO_COMPARE = 5
 
 
-def judge(case: Case) -> Check:
-    dropped = len(case.dataset.frame) - case.rows
+def judge(context: CheckContext) -> Check:
+    dropped = len(context.dataset.frame) - context.rows
     if not dropped:
         return Check("ok", "complete")
-    share, missing = dropped / len(case.dataset.frame), case.selection.missing
+    share, missing = dropped / len(context.dataset.frame), context.selection.missing
     gappiest = max(missing, key=missing.__getitem__)
     measures: dict[str, Measure] = {
         "dropped": dropped,
         "share": share,
-        "most_missing": case.dataset.variables.get(gappiest, gappiest),
+        "most_missing": context.dataset.variables.get(gappiest, gappiest),
     }
-    if uneven := _uneven_loss(case):
+    if uneven := _uneven_loss(context):
         return Check("warning", "uneven", measures | uneven)
     if share < FEW:
         return Check("ok", "few", measures)
-    compared = list(_differences(case))
+    compared = list(_differences(context))
     clear = [(size, column) for size, p, column in compared if size >= DIFFERENT and p * len(compared) < EVIDENCE]
     if clear:
         size, column = max(clear)
-        measures |= {"differs_in": case.variable(column), "difference": size}
+        measures |= {"differs_in": context.variable(column), "difference": size}
         return Check("warning", "many_differ", measures) if share >= MANY else Check("note", "some_differ", measures)
     if share >= MOST:
         return Check("warning", "most", measures)
     return Check("note", "some" if compared else "some_unknown", measures)
 
 
-def _uneven_loss(case: Case) -> dict[str, Measure] | None:
+def _uneven_loss(context: CheckContext) -> dict[str, Measure] | None:
     """One compared group losing far more rows than the others, as with dropout from a treatment arm."""
-    for column in case.fit.interpreted:
-        if not (levels := case.dataset.variables[column].levels):
+    for column in context.fit.interpreted:
+        if not (levels := context.dataset.variables[column].levels):
             continue
-        codes = column_values(case.dataset, column)
+        codes = column_values(context.dataset, column)
         known = ~missing_in(codes)
         rows = np.bincount(codes[known], minlength=len(levels))
-        lost = np.bincount(codes[known & ~case.selection.complete], minlength=len(levels))
+        lost = np.bincount(codes[known & ~context.selection.complete], minlength=len(levels))
         own, others = lost / np.maximum(rows, 1), (lost.sum() - lost) / np.maximum(rows.sum() - rows, 1)
         for level in np.flatnonzero(own - others >= UNEVEN):
             if stats.hypergeom.sf(lost[level] - 1, rows.sum(), lost.sum(), rows[level]) * len(levels) < EVIDENCE:
                 shares = {"level_share": float(own[level]), "other_share": float(others[level])}
-                return {"predictor": case.variable(column), "level": levels[level], **shares}
+                return {"predictor": context.variable(column), "level": levels[level], **shares}
     return None
 
 
-def _differences(case: Case) -> Iterator[tuple[float, float, str]]:
+def _differences(context: CheckContext) -> Iterator[tuple[float, float, str]]:
     """Size, p-value and column, for each number and each level."""
-    complete = case.selection.complete
-    for column in case.fit.sample.columns:
-        variable, values = case.dataset.variables[column], column_values(case.dataset, column)
+    complete = context.selection.complete
+    for column in context.fit.sample.columns:
+        variable, values = context.dataset.variables[column], column_values(context.dataset, column)
         kept, lost = values[complete], values[~complete]
         lost = lost[~missing_in(lost)]
         if len(lost) < ROWS_TO_COMPARE:

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from report_pipeline.checks.context import Case
+from report_pipeline.checks.context import CheckContext
 from report_pipeline.model.design.basis import Categorical
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Measure
 
 NAME, NEEDS_RESIDUALS = "sample_size", False
@@ -22,18 +22,22 @@ MODEST_ROWS, MODEST_PER_COEFFICIENT = 30, 10
 THIN_LEVEL = 10
 
 
-def judge(case: Case) -> Check:
-    fit = case.fit
-    each = case.rows / fit.design.width
-    measures: dict[str, Measure] = {"rows": case.rows, "coefficients": fit.design.width, "rows_per_coefficient": each}
-    if case.rows < FEWEST_ROWS:
+def judge(context: CheckContext) -> Check:
+    fit = context.fit
+    each = context.rows / fit.design.width
+    measures: dict[str, Measure] = {
+        "rows": context.rows,
+        "coefficients": fit.design.width,
+        "rows_per_coefficient": each,
+    }
+    if context.rows < FEWEST_ROWS:
         return Check("warning", "tiny", measures)
     if each < FEWEST_PER_COEFFICIENT:
         return Check("warning", "overfitted", measures)
-    if (cells := list(_thinnest_cells(case.fit))) and (thinnest := min(cells))[0] < THIN_LEVEL:
+    if (cells := list(_thinnest_cells(context.fit))) and (thinnest := min(cells))[0] < THIN_LEVEL:
         count, adjustment, columns, levels = thinnest
         measures |= {
-            "predictor": tuple(map(case.variable, columns)),
+            "predictor": tuple(map(context.variable, columns)),
             "level": " and ".join(levels),
             "level_rows": count,
         }
@@ -44,12 +48,12 @@ def judge(case: Case) -> Check:
                 else Check("warning", "single_row", measures)
             )
         return Check("note", "thin_level", measures)
-    if case.rows < MODEST_ROWS or each < MODEST_PER_COEFFICIENT:
+    if context.rows < MODEST_ROWS or each < MODEST_PER_COEFFICIENT:
         return Check("note", "modest", measures)
     return Check("ok", "enough", measures)
 
 
-def _thinnest_cells(fit: Fit) -> Iterator[tuple[int, bool, tuple[str, ...], tuple[str, ...]]]:
+def _thinnest_cells(fit: FittedModel) -> Iterator[tuple[int, bool, tuple[str, ...], tuple[str, ...]]]:
     """For each term's factors: the fewest rows in a cell, whether it is only adjustment, its columns and levels."""
     for term in fit.design.terms:
         if factors := [member for member in term.members if isinstance(member, Categorical)]:

@@ -20,7 +20,7 @@ from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import cell_text, distinct
 from report_pipeline.data.parse.levels import read_levels
 from report_pipeline.data.parse.values import Values, rules_for, typed
-from report_pipeline.data.prepare.columns import Settled, settle
+from report_pipeline.data.prepare.columns import PreparedTable, prepare
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.read.frame import read_frame
 from report_pipeline.data.sources import Input
@@ -37,7 +37,7 @@ MOST_FOOT_ROWS = 30
 
 
 @dataclass(frozen=True)
-class Part:
+class GroupData:
     """One report's rows, or why they cannot be used."""
 
     group: str | None
@@ -45,7 +45,7 @@ class Part:
     error: str | None = None
 
 
-def load_datasets(input: Input, config: Config) -> list[Part]:
+def load_datasets(input: Input, config: Config) -> list[GroupData]:
     request = request_for(config, config.data)
     with naming(input.name):
         parts = parts_of(read_table(input, request), config, request, input.name)
@@ -54,12 +54,12 @@ def load_datasets(input: Input, config: Config) -> list[Part]:
     return parts
 
 
-def parts_of(table: Table, study: Study, request: Request, name: str) -> list[Part]:
-    settled = settle(table, study, request)
+def parts_of(table: Table, study: Study, request: Request, name: str) -> list[GroupData]:
+    prepared = prepare(table, study, request)
     source = Source(name, table.sha256, reading=table.reading)
     if request.options.split_by:
-        return list(_split(table, settled, request, request.options.split_by, source))
-    return [Part(None, _dataset(table, settled, EVERY_ROW, source))]
+        return list(_split(table, prepared, request, request.options.split_by, source))
+    return [GroupData(None, _dataset(table, prepared, EVERY_ROW, source))]
 
 
 def dataset_from_frame(frame: pd.DataFrame, study: Study, data: Mapping[str, Any] | None = None) -> Dataset:
@@ -68,7 +68,7 @@ def dataset_from_frame(frame: pd.DataFrame, study: Study, data: Mapping[str, Any
     request = request_for(study, DataConfig.model_construct(**dict(options)))
     with naming("data frame"):
         table = read_frame(frame, request)
-        dataset = _dataset(table, settle(table, study, request), EVERY_ROW, Source("data frame", ""))
+        dataset = _dataset(table, prepare(table, study, request), EVERY_ROW, Source("data frame", ""))
     # The columns may be views of the caller's, which can change later.
     dataset = replace(dataset, frame=dataset.frame.copy())
     return replace(dataset, source=replace(dataset.source, sha256=rows_digest(dataset)))
@@ -76,17 +76,15 @@ def dataset_from_frame(frame: pd.DataFrame, study: Study, data: Mapping[str, Any
 
 def rows_digest(dataset: Dataset) -> str:
     """A hash of what a data set says, wherever its rows stand in the file."""
-    structure = (dataset.subjects, dataset.clusters, dataset.order)
-    meaning = (list(dataset.variables.values()), dataset.exclusions, [part is None for part in structure])
+    meaning = (list(dataset.variables.values()), dataset.exclusions, list(dataset.roles))
     digest = hashlib.sha256(repr(meaning).encode())
     columns = [column.array for _, column in dataset.frame.items()]
-    for numbers in (*(getattr(column, "codes", column) for column in columns), *structure):
-        if numbers is not None:
-            digest.update(np.ascontiguousarray(numbers).data)
+    for numbers in (*(getattr(column, "codes", column) for column in columns), *dataset.roles.values()):
+        digest.update(np.ascontiguousarray(numbers).data)
     return digest.hexdigest()
 
 
-def _split(table: Table, settled: Settled, request: Request, name: str, source: Source) -> Iterator[Part]:
+def _split(table: Table, prepared: PreparedTable, request: Request, name: str, source: Source) -> Iterator[GroupData]:
     column = table.columns[name]
     words = distinct(column.cells)
     if len(words.texts) > MOST_GROUPS:
@@ -96,7 +94,7 @@ def _split(table: Table, settled: Settled, request: Request, name: str, source: 
         )
     groups = read_levels(words, column, rules_for(name, table, request))
     # A group that `where` rules out by name, or that is only a totals row, is not owed a report.
-    unwanted = np.logical_or.reduce([rows for _, rows, tested in settled.dropped if tested in (None, name)])
+    unwanted = np.logical_or.reduce([rows for _, rows, tested in prepared.dropped if tested in (None, name)])
     by_group = np.argsort(groups.data.astype(np.int16), kind="stable")
     ungrouped, *grouped = np.split(by_group, np.cumsum(np.bincount(groups.data + 1))[:-1])
     if unwanted.all():
@@ -104,41 +102,39 @@ def _split(table: Table, settled: Settled, request: Request, name: str, source: 
     for group, positions in zip(groups.levels, grouped, strict=False):
         if not unwanted[positions].all():
             try:
-                yield Part(group, _dataset(table, settled, positions, replace(source, group=group)))
+                yield GroupData(group, _dataset(table, prepared, positions, replace(source, group=group)))
             except DataError as error:
-                yield Part(group, None, f"{source.name}: {error}")
+                yield GroupData(group, None, f"{source.name}: {error}")
     # These rows could be any group's, so no group's report can count them.
-    if len(lost := ungrouped[settled.kept[ungrouped]]):
+    if len(lost := ungrouped[prepared.kept[ungrouped]]):
         message = (
             f"{source.name}: row {table.rows[lost[0]]} has no usable value of '{name}', so it is in no report "
             f"({len(lost):,} in all). Fill it in, or leave such rows out with "
             f"`data: {{where: [{{column: {typed(name)}, present: true}}]}}`."
         )
-        if (text := tidy(cell_text(column.cells[lost[0]].as_py()))).isalpha() and name not in settled.private:
+        if (text := tidy(cell_text(column.cells[lost[0]].as_py()))).isalpha() and name not in prepared.private:
             message += f" If '{text}' is a group's name, list every group in variables.{typed(name)}.levels."
-        yield Part(NO_GROUP, None, message)
+        yield GroupData(NO_GROUP, None, message)
 
 
-def _dataset(table: Table, settled: Settled, positions: Positions, source: Source) -> Dataset:
-    _raise_first_fault(table, settled, positions)
-    counted = (replace(cause, rows=int(rows[positions].sum())) for cause, rows, _ in settled.dropped)
+def _dataset(table: Table, prepared: PreparedTable, positions: Positions, source: Source) -> Dataset:
+    _raise_first_fault(table, prepared, positions)
+    counted = (replace(cause, rows=int(rows[positions].sum())) for cause, rows, _ in prepared.dropped)
     exclusions = tuple(cause for cause in counted if cause.rows or cause.cause == "where")
-    passed = settled.kept[positions]
+    passed = prepared.kept[positions]
     kept = positions if passed.all() else _selected(positions, passed)
     if not passed.any():
         conditions = "; ".join(cause.detail for cause in exclusions if cause.cause == "where" and cause.rows)
         raise DataError(f"no row meets the conditions in data.where ({conditions}). Check their values.")
     columns, variables = {}, {}
-    for name, values in settled.values.items():
-        columns[name], variables[name] = _column(values, settled.variables[name], kept)
+    for name, values in prepared.values.items():
+        columns[name], variables[name] = _column(values, prepared.variables[name], kept)
     return Dataset(
         pd.DataFrame(columns, index=table.rows[kept], copy=False),
         variables,
         source,
         exclusions,
-        subjects=_renumbered(settled.subjects, kept),
-        clusters=_renumbered(settled.clusters, kept),
-        order=None if settled.order is None else settled.order[kept],
+        {role: keys[kept] if role == "order" else _renumbered(keys[kept]) for role, keys in prepared.roles.items()},
     )
 
 
@@ -146,10 +142,10 @@ def _selected(positions: Positions, chosen: Mask) -> NDArray[np.intp]:
     return np.flatnonzero(chosen) if isinstance(positions, slice) else positions[chosen]
 
 
-def _raise_first_fault(table: Table, settled: Settled, positions: Positions) -> None:
-    for name, fault in settled.faults:
+def _raise_first_fault(table: Table, prepared: PreparedTable, positions: Positions) -> None:
+    for name, fault in prepared.faults:
         if len(bad := _selected(positions, fault.rows[positions])):
-            value = "…" if name in settled.private else tidy(cell_text(table.columns[name].cells[bad[0]].as_py()))
+            value = "…" if name in prepared.private else tidy(cell_text(table.columns[name].cells[bad[0]].as_py()))
             value = value if len(value) <= LONGEST_QUOTED else value[:LONGEST_QUOTED] + "…"
             more = f" (and {len(bad) - 1:,} more)" if len(bad) > 1 else ""
             place = f"column '{name}', row {table.rows[bad[0]]}{more}"
@@ -188,9 +184,7 @@ def _category_type(levels: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(levels)
 
 
-def _renumbered(codes: NDArray[np.float64] | None, kept: Positions) -> NDArray[np.float64] | None:
+def _renumbered(codes: NDArray[np.float64]) -> NDArray[np.float64]:
     """Number by first appearance, so that the codes owe nothing to other groups."""
-    if codes is None:
-        return None
-    numbers = pd.factorize(codes[kept])[0]
+    numbers = pd.factorize(codes)[0]
     return np.where(numbers < 0, np.nan, numbers)

@@ -12,7 +12,7 @@ from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.basis import Numeric, spline_bends
 from report_pipeline.model.design.sample import profile_of
 from report_pipeline.model.estimators.least_squares import weighted_gram
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 
 # Harrell's knots. They stay inside the data, so that no single row decides the test.
 ONE_BEND = (10, 50, 90)
@@ -25,8 +25,8 @@ Shape = Callable[[slice], list[Floats]]
 
 
 @dataclass(frozen=True)
-class Bend:
-    fit: Fit
+class CurvatureProbe:
+    fit: FittedModel
     columns: tuple[str, ...]
     """One predictor for a curve, two for an interaction, and none for a curve along the fitted values."""
     shape: Shape
@@ -69,7 +69,7 @@ class Bend:
         )
 
 
-def bends_in(fit: Fit, basis: Numeric) -> list[Bend]:
+def bends_in(fit: FittedModel, basis: Numeric) -> list[CurvatureProbe]:
     values, profile = fit.sample.columns[basis.column], fit.sample.profile(basis.column)
     axis = _Axis(values, profile.centiles, basis.standardised)
     more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
@@ -81,7 +81,7 @@ def bends_in(fit: Fit, basis: Numeric) -> list[Bend]:
     return _probe(fit, (basis.column,), shapes, _modelled(fit, basis.column))
 
 
-def overall_bends(fit: Fit) -> list[Bend]:
+def overall_bends(fit: FittedModel) -> list[CurvatureProbe]:
     solution = fit.solution
     centre, spread = float(solution.fitted.mean()), float(solution.fitted.std())
     if spread <= 1e-8 * solution.variance**0.5:
@@ -91,7 +91,7 @@ def overall_bends(fit: Fit) -> list[Bend]:
     return _probe(fit, (), _shapes(fit, axis), spread**2 * solution.rows)
 
 
-def interaction_bends(fit: Fit) -> list[Bend]:
+def interaction_bends(fit: FittedModel) -> list[CurvatureProbe]:
     """The likeliest missing interaction. Σ e x xᵀ holds every product's covariance with the residuals at once."""
     solution, design = fit.solution, fit.design
     pairs = [pair for pair in combinations(design.bases, 2) if pair[1] not in design.moderators(pair[0])]
@@ -107,7 +107,7 @@ def interaction_bends(fit: Fit) -> list[Bend]:
     return _probe(fit, (first, second), [shape], modelled, len(pairs))
 
 
-def residuals_after_curve(fit: Fit, basis: Numeric) -> Floats:
+def residuals_after_curve(fit: FittedModel, basis: Numeric) -> Floats:
     axis = _Axis(fit.sample.columns[basis.column], fit.sample.profile(basis.column).centiles, basis.standardised)
     if not (columns := axis.spline((1, 12, 31, 50, 69, 88, 99))(slice(None))):
         return fit.solution.residuals
@@ -132,14 +132,14 @@ class _Axis:
         return lambda rows: [reduce(np.multiply, [self.standardised(self.values[rows]) - middle] * exponent)]
 
 
-def _shapes(fit: Fit, axis: _Axis) -> list[Shape]:
+def _shapes(fit: FittedModel, axis: _Axis) -> list[Shape]:
     """One bend; then, given the rows, several, and the powers that bend most in the tails."""
     if fit.solution.df < ROWS_FOR_SEVERAL_BENDS:
         return [axis.spline(ONE_BEND)]
     return [axis.spline(ONE_BEND), axis.spline(SEVERAL_BENDS), axis.power(2), axis.power(3)]
 
 
-def _as_member(fit: Fit, column: str) -> Shape:
+def _as_member(fit: FittedModel, column: str) -> Shape:
     """As the predictor would enter an interaction."""
     basis, values = fit.design.bases[column], fit.sample.columns[column]
     return lambda rows: (
@@ -157,14 +157,14 @@ def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
     return columns
 
 
-def _modelled(fit: Fit, column: str) -> float:
+def _modelled(fit: FittedModel, column: str) -> float:
     terms = [term for term in fit.design.terms if column in term.columns]
     return float(np.sum((inference.orthonormal(fit.term_directions(terms)) @ fit.solution.coordinates) ** 2))
 
 
 def _probe(
-    fit: Fit, columns: tuple[str, ...], shapes: list[Shape], modelled: float, chosen_from: int = 1
-) -> list[Bend]:
+    fit: FittedModel, columns: tuple[str, ...], shapes: list[Shape], modelled: float, chosen_from: int = 1
+) -> list[CurvatureProbe]:
     """What each shape would add, from one pass over the design for all of them."""
     solution = fit.solution
     gram, inside, moments = solution.cross_products(lambda rows: [new for shape in shapes for new in shape(rows)])
@@ -177,5 +177,5 @@ def _probe(
         kept = sizes > 1e-10
         if 0 < (count := int(kept.sum())) <= solution.df - 2:
             sum_sq = float(np.sum((axes[:, kept].T @ moments[own]) ** 2 / sizes[kept]))
-            found.append(Bend(fit, columns, shape, sum_sq, modelled, count, chosen_from))
+            found.append(CurvatureProbe(fit, columns, shape, sum_sq, modelled, count, chosen_from))
     return found

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from report_pipeline.diagnostics.scatter_data import cloud
+from report_pipeline.diagnostics.scatter_data import scatter_data
 from report_pipeline.model.contrasts import moderator_settings
 from report_pipeline.model.design.basis import Numeric
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.prediction import in_outcome_units
 from report_pipeline.records.estimates import Setting
 from report_pipeline.records.plots import Band, Curve
@@ -17,7 +17,7 @@ MOST_BANDS = 6
 MOST_CURVES = 12
 
 
-def curves(fit: Fit) -> tuple[Curve, ...]:
+def curves(fit: FittedModel) -> tuple[Curve, ...]:
     """For a lone interpreted predictor, and for any whose one slope would not tell the story."""
     numeric = [basis for column in fit.interpreted if isinstance(basis := fit.design.bases[column], Numeric)]
     lone = len(fit.interpreted) == 1
@@ -25,14 +25,14 @@ def curves(fit: Fit) -> tuple[Curve, ...]:
     return tuple(_curve(fit, basis) for basis in shown[:MOST_CURVES])
 
 
-def _curve(fit: Fit, basis: Numeric) -> Curve:
+def _curve(fit: FittedModel, basis: Numeric) -> Curve:
     sample, solution = fit.sample, fit.solution
     settings = moderator_settings(fit, basis.column)
     bands = tuple(_band(fit, basis, at) for at in settings[:MOST_BANDS])
     adjusted = len(fit.design.bases) > 1 + len(settings[0])
     x = sample.columns[basis.column]
     if not adjusted:
-        points = cloud(x, sample.columns[fit.model.outcome.column])
+        points = scatter_data(x, sample.columns[fit.model.outcome.column])
     elif len(settings) == 1:
         # Partial residuals: each row moved to typical values of the other predictors.
         coefficients = solution.r_inverse @ solution.coordinates
@@ -44,13 +44,13 @@ def _curve(fit: Fit, basis: Numeric) -> Curve:
         moved = solution.residuals + typical @ coefficients
         for weight, column in zip(coefficients[span], basis.columns(x), strict=True):
             moved += weight * column
-        points = cloud(x, in_outcome_units(fit, moved))
+        points = scatter_data(x, in_outcome_units(fit, moved))
     else:
         points = None
     return Curve(basis.column, bands, points, adjusted, len(settings))
 
 
-def _band(fit: Fit, basis: Numeric, at: Setting) -> Band:
+def _band(fit: FittedModel, basis: Numeric, at: Setting) -> Band:
     sample = fit.sample
     observed = sample.columns[basis.column]
     for name, level in at:

@@ -7,7 +7,7 @@ import numpy as np
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Solution, weighted_gram
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 
 MOST_BY_DISTANCE = 5
 ROWS_PER_SUSPECT = 15
@@ -38,7 +38,7 @@ def most_influential(solution: Solution) -> Array:
     return top[np.argsort(-distances[top], kind="stable")]
 
 
-def suspects(fit: Fit) -> Iterator[Array]:
+def suspects(fit: FittedModel) -> Iterator[Array]:
     """The most influential row, then with the next, and so on; then batches, whose rows would hide one another."""
     ranked = most_influential(fit.solution)[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
     yield from (ranked[: count + 1] for count in range(len(ranked)))

@@ -8,14 +8,14 @@ import numpy as np
 from scipy import special
 
 from report_pipeline.diagnostics.deletion import most_influential
-from report_pipeline.diagnostics.scatter_data import cloud
+from report_pipeline.diagnostics.scatter_data import scatter_data
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Part
-from report_pipeline.records.plots import Band, Boxes, Cloud, ResidualPlots
+from report_pipeline.records.estimates import TermPart
+from report_pipeline.records.plots import Band, Boxes, ResidualPlots, ScatterData
 
 MOST_PREDICTOR_PLOTS = 11
 MOST_ADDED_VARIABLE_PLOTS = 6
@@ -23,7 +23,7 @@ QUANTILE_POINTS = 400
 NAMED_ROWS = 3
 
 
-def residual_plots(fit: Fit, checks: Mapping[str, Check]) -> ResidualPlots | None:
+def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlots | None:
     solution = fit.solution
     if solution.perfect:
         return None
@@ -36,34 +36,34 @@ def residual_plots(fit: Fit, checks: Mapping[str, Check]) -> ResidualPlots | Non
         for at in most_influential(solution)[:NAMED_ROWS]
     )
     return ResidualPlots(
-        fitted=cloud(solution.fitted, residuals, trend=True),
+        fitted=scatter_data(solution.fitted, residuals, trend=True),
         by_predictor=_by_predictor(fit, checks["linearity"]),
         quantiles=quantiles,
         quantile_band=band,
         histogram=_histogram(ordered),
-        scale_location=cloud(solution.fitted, np.sqrt(np.abs(scaled)), trend=True),
-        in_order=cloud(position, residuals, trend=True),
-        influence=cloud(solution.leverage, scaled, named=named),
+        scale_location=scatter_data(solution.fitted, np.sqrt(np.abs(scaled)), trend=True),
+        in_order=scatter_data(position, residuals, trend=True),
+        influence=scatter_data(solution.leverage, scaled, named=named),
         added_variable=_added_variable(fit),
     )
 
 
-def _by_predictor(fit: Fit, linearity: Check) -> tuple[tuple[Part, Cloud | Boxes], ...]:
+def _by_predictor(fit: FittedModel, linearity: Check) -> tuple[tuple[TermPart, ScatterData | Boxes], ...]:
     named = cast(tuple[Variable, ...], linearity.measures.get("predictors", ()))
     urgent = {fit.model.exposure, *(variable.name for variable in named)}
     shown = set(sorted(fit.design.bases, key=lambda column: column not in urgent)[:MOST_PREDICTOR_PLOTS])
-    plots: list[tuple[Part, Cloud | Boxes]] = []
+    plots: list[tuple[TermPart, ScatterData | Boxes]] = []
     for column, basis in fit.design.bases.items():
         if column not in shown:
             continue
         values = fit.sample.columns[column]
         if isinstance(basis, Numeric):
-            points = cloud(np.log(values) if basis.log else values, fit.solution.residuals, trend=True)
-            plots.append((Part(column, basis.log), points))
+            points = scatter_data(np.log(values) if basis.log else values, fit.solution.residuals, trend=True)
+            plots.append((TermPart(column, basis.log), points))
         else:
             grouped = fit.solution.residuals[np.argsort(values, kind="stable")]
             groups = np.split(grouped, np.cumsum(fit.sample.level_counts(column))[:-1])
-            plots.append((Part(column), Boxes(basis.levels, np.array([_five_numbers(group) for group in groups]))))
+            plots.append((TermPart(column), Boxes(basis.levels, np.array([_five_numbers(group) for group in groups]))))
     return tuple(plots)
 
 
@@ -71,7 +71,7 @@ def _five_numbers(values: Floats) -> Floats:
     return np.sort(values)[np.round(np.linspace(0, len(values) - 1, 5)).astype(int)]
 
 
-def _quantile_plot(ordered: Floats) -> tuple[Cloud, Band]:
+def _quantile_plot(ordered: Floats) -> tuple[ScatterData, Band]:
     """Evenly spaced on the normal scale, which keeps every row of the tails; the band is pointwise 95%."""
     n = len(ordered)
     ranks: Array = np.arange(1, n + 1)
@@ -81,7 +81,7 @@ def _quantile_plot(ordered: Floats) -> tuple[Cloud, Band]:
     expected = special.ndtri((ranks - 0.5) / n)
     few = np.unique(np.linspace(0, len(ranks) - 1, 40).round().astype(int))
     low, high = (special.ndtri(special.betaincinv(ranks[few], n + 1 - ranks[few], tail)) for tail in (0.025, 0.975))
-    return cloud(expected, ordered[ranks - 1]), Band(expected[few], expected[few], low, high)
+    return scatter_data(expected, ordered[ranks - 1]), Band(expected[few], expected[few], low, high)
 
 
 def _histogram(ordered: Floats) -> tuple[Floats, Floats]:
@@ -91,7 +91,7 @@ def _histogram(ordered: Floats) -> tuple[Floats, Floats]:
     return counts / len(ordered) / np.diff(edges), edges
 
 
-def _added_variable(fit: Fit) -> tuple[tuple[Part, Cloud], ...]:
+def _added_variable(fit: FittedModel) -> tuple[tuple[TermPart, ScatterData], ...]:
     """The outcome against a predictor, each less what the other predictors explain; its slope is the coefficient."""
     solution, design = fit.solution, fit.design
     plots = []
@@ -102,7 +102,7 @@ def _added_variable(fit: Fit) -> tuple[tuple[Part, Cloud], ...]:
             (direction,) = fit.term_directions([term])
             unexplained = solution.q @ (direction / (direction @ direction))
             slope = direction @ solution.coordinates
-            points = cloud(unexplained * basis.scale, solution.residuals + slope * unexplained)
+            points = scatter_data(unexplained * basis.scale, solution.residuals + slope * unexplained)
             ends = np.array(points.extent[:2])
             plots.append((term.parts[0], replace(points, trend=(ends, ends * slope / basis.scale))))
         if len(plots) == MOST_ADDED_VARIABLE_PLOTS:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.records.plots import Cloud
+from report_pipeline.records.plots import ScatterData
 
 MOST_POINTS = 3000
 GRID_ACROSS, GRID_UP = 90, 60
@@ -12,11 +12,13 @@ TREND_BINS = 40
 FEWEST_FOR_TREND = 20
 
 
-def cloud(x: Floats, y: Floats, trend: bool = False, named: tuple[tuple[float, float, int], ...] = ()) -> Cloud:
+def scatter_data(
+    x: Floats, y: Floats, trend: bool = False, named: tuple[tuple[float, float, int], ...] = ()
+) -> ScatterData:
     extent = (float(x.min()), float(x.max()), float(y.min()), float(y.max()))
     if len(x) <= MOST_POINTS:
         line = _trend(x, y, _bins(x, *extent[:2], TREND_BINS)) if trend else None
-        return Cloud(x.copy(), y.copy(), extent, trend=line, named=named)
+        return ScatterData(x.copy(), y.copy(), extent, trend=line, named=named)
     # Whole numbers get a column each; a finer grid would show stripes.
     whole = extent[1] - extent[0] < 2 * GRID_ACROSS and np.array_equal(x[:MOST_POINTS], np.round(x[:MOST_POINTS]))
     across = max(int(extent[1] - extent[0]) + 1, 2) if whole and extent[1] - extent[0] > 20 else GRID_ACROSS
@@ -29,7 +31,7 @@ def cloud(x: Floats, y: Floats, trend: bool = False, named: tuple[tuple[float, f
     lonely = counts <= LONELY_COUNT
     # The four extremes are always drawn, however many rows share their cell.
     shown = np.union1d(np.flatnonzero(lonely[cells]), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
-    return Cloud(x[shown], y[shown], extent, np.where(lonely, 0, counts).reshape(GRID_UP, across), line, named)
+    return ScatterData(x[shown], y[shown], extent, np.where(lonely, 0, counts).reshape(GRID_UP, across), line, named)
 
 
 def _bins(values: Floats, low: float, high: float, count: int) -> Array:

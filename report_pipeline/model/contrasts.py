@@ -9,11 +9,11 @@ import numpy as np
 from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.sample import Profile, Sample
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import Comparison, Effect, Setting, Value
 
 
-def comparisons_for(fit: Fit, column: str) -> list[Comparison]:
+def comparisons_for(fit: FittedModel, column: str) -> list[Comparison]:
     basis, variable = fit.design.bases[column], fit.sample.variables[column]
     settings = moderator_settings(fit, column)
     if not isinstance(basis, Numeric):
@@ -34,12 +34,12 @@ def comparisons_for(fit: Fit, column: str) -> list[Comparison]:
     return [Comparison(column, "percent", start, start * (1 + percent / 100), at, percent) for at in settings]
 
 
-def spans(fit: Fit, column: str) -> list[Comparison]:
+def spans(fit: FittedModel, column: str) -> list[Comparison]:
     steps = list(pairwise(landmarks(fit.sample, column)))
     return [Comparison(column, "span", *step, at) for at in moderator_settings(fit, column) for step in steps]
 
 
-def moderator_settings(fit: Fit, column: str) -> list[Setting]:
+def moderator_settings(fit: FittedModel, column: str) -> list[Setting]:
     def choices(name: str) -> Sequence[Value]:
         return fit.sample.variables[name].levels or landmarks(fit.sample, name)
 
@@ -65,13 +65,13 @@ def _default_step(profile: Profile) -> float:
     return 1.0 if usual >= 1 and profile.sd < 100 else float(f"1e{floor(log10(min(usual, 2 * profile.sd)))}")
 
 
-def combinations_for(fit: Fit, comparisons: Sequence[Comparison]) -> Floats:
+def combinations_for(fit: FittedModel, comparisons: Sequence[Comparison]) -> Floats:
     ends = [{**dict(item.at), item.predictor: item.end} for item in comparisons]
     starts = [{**dict(item.at), item.predictor: item.start} for item in comparisons]
     rows = fit.design.rows_at(ends + starts)
     return rows[: len(ends)] - rows[len(ends) :]
 
 
-def effects(fit: Fit, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:
+def effects(fit: FittedModel, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:
     estimates = fit.estimates(combinations_for(fit, comparisons), family)
     return tuple(Effect(**vars(found), comparison=item) for found, item in zip(estimates, comparisons, strict=True))

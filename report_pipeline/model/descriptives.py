@@ -7,7 +7,7 @@ import numpy as np
 from report_pipeline.model import Array
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.sample import Profile, Sample, profile_of
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.prediction import in_outcome_units
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import Correlation, Group, Procedure, Spread
@@ -47,7 +47,7 @@ def correlations(sample: Sample) -> tuple[Correlation, ...]:
     return tuple(Correlation(names[i], names[j], matrix[i][j]) for i, j in combinations(range(len(names)), 2))
 
 
-def procedure(fit: Fit, dataset: Dataset) -> Procedure:
+def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
     sample = fit.sample
     numeric = [basis for basis in fit.design.bases.values() if isinstance(basis, Numeric)]
     references = {name: dataset.variables[name].reference for name in fit.design.bases}
@@ -68,7 +68,7 @@ def procedure(fit: Fit, dataset: Dataset) -> Procedure:
     )
 
 
-def _zero_in_range(fit: Fit, numeric: list[Numeric]) -> bool:
+def _zero_in_range(fit: FittedModel, numeric: list[Numeric]) -> bool:
     """Whether the intercept describes rows like those in the data."""
     if not fit.design.intercept or any(basis.log or basis.knots for basis in numeric):
         return False

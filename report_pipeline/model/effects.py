@@ -8,14 +8,14 @@ from report_pipeline.config.model import Form
 from report_pipeline.errors import ModelError
 from report_pipeline.model.contrasts import comparisons_for, effects, landmarks, moderator_settings
 from report_pipeline.model.design.basis import Categorical, Numeric
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import AdjustedMean, Comparison, Effect, JointTest, Relation
 
 MOST_LEVELS_FOR_ALL_PAIRS = 8
 MOST_COMPARISONS = 10_000
 
 
-def relations(fit: Fit) -> tuple[Relation, ...]:
+def relations(fit: FittedModel) -> tuple[Relation, ...]:
     planned = {column: comparisons_for(fit, column) for column in fit.interpreted}
     flat = [comparison for comparisons in planned.values() for comparison in comparisons]
     if len(flat) > MOST_COMPARISONS:
@@ -27,7 +27,7 @@ def relations(fit: Fit) -> tuple[Relation, ...]:
     return tuple(_relation(fit, column, tuple(islice(found, len(items)))) for column, items in planned.items())
 
 
-def _relation(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> Relation:
+def _relation(fit: FittedModel, column: str, adjusted: tuple[Effect, ...]) -> Relation:
     products = [term for term in fit.design.terms if column in term.columns and len(term.members) > 1]
     basis, pairs = fit.design.bases[column], _pairs(fit, column, adjusted)
     return Relation(
@@ -45,7 +45,7 @@ def _relation(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> Relation:
     )
 
 
-def _overall(fit: Fit, column: str) -> JointTest:
+def _overall(fit: FittedModel, column: str) -> JointTest:
     main, *products = (term for term in fit.design.terms if column in term.columns)
     own, basis = fit.term_directions([main]), main.members[0]
     if isinstance(basis, Categorical) and len(basis.coded) == len(basis.levels):
@@ -53,7 +53,7 @@ def _overall(fit: Fit, column: str) -> JointTest:
     return fit.joint_test(np.concatenate([own, fit.term_directions(products)]))
 
 
-def _crude(fit: Fit, column: str, comparisons: list[Comparison]) -> tuple[Effect, ...]:
+def _crude(fit: FittedModel, column: str, comparisons: list[Comparison]) -> tuple[Effect, ...]:
     """The predictor alone on the same rows; with its moderators, since the comparisons are made within them."""
     kept = {column, *fit.design.moderators(column)}
     if len(kept) == len(fit.design.bases):
@@ -66,7 +66,7 @@ def _crude(fit: Fit, column: str, comparisons: list[Comparison]) -> tuple[Effect
     return effects(fit.with_predictors(entries), comparisons)
 
 
-def _means(fit: Fit, column: str) -> tuple[AdjustedMean, ...]:
+def _means(fit: FittedModel, column: str) -> tuple[AdjustedMean, ...]:
     levels = fit.sample.variables[column].levels
     cells = [(level, at) for at in moderator_settings(fit, column) for level in levels]
     if not cells:
@@ -78,7 +78,7 @@ def _means(fit: Fit, column: str) -> tuple[AdjustedMean, ...]:
     )
 
 
-def _pairs(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> list[Comparison]:
+def _pairs(fit: FittedModel, column: str, adjusted: tuple[Effect, ...]) -> list[Comparison]:
     variable = fit.sample.variables[column]
     if len(variable.levels) > MOST_LEVELS_FOR_ALL_PAIRS:
         return [effect.comparison for effect in adjusted]
@@ -87,7 +87,7 @@ def _pairs(fit: Fit, column: str, adjusted: tuple[Effect, ...]) -> list[Comparis
     return [Comparison(column, "level", *pair, at) for at in settings for pair in combinations(levels, 2)]
 
 
-def _usual_ranges(fit: Fit, column: str) -> tuple[Effect, ...]:
+def _usual_ranges(fit: FittedModel, column: str) -> tuple[Effect, ...]:
     if fit.sample.variables[column].levels:
         return ()
     low, *_, high = landmarks(fit.sample, column)

@@ -23,7 +23,7 @@ MOST_COEFFICIENTS = 2000
 
 
 @dataclass(frozen=True)
-class Fit:
+class FittedModel:
     sample: Sample
     model: ModelConfig
     design: Design
@@ -61,7 +61,7 @@ class Fit:
     def joint_test(self, directions: Floats) -> JointTest:
         return inference.joint_test(self.solution, self.reported, inference.orthonormal(directions))
 
-    def without_rows(self, row_numbers: Iterable[int]) -> "Fit | None":
+    def without_rows(self, row_numbers: Iterable[int]) -> "FittedModel | None":
         """None where the model cannot be fitted without them."""
         positions = np.flatnonzero(np.isin(self.sample.row_numbers, list(row_numbers)))
         try:
@@ -69,11 +69,11 @@ class Fit:
         except ModelError:
             return None
 
-    def with_predictors(self, predictors: Sequence[Predictor]) -> "Fit":
+    def with_predictors(self, predictors: Sequence[Predictor]) -> "FittedModel":
         return fit_model(self.sample, self.model.model_copy(update={"predictors": tuple(predictors)}))
 
 
-def fit_model(sample: Sample, model: ModelConfig, design: Design | None = None) -> Fit:
+def fit_model(sample: Sample, model: ModelConfig, design: Design | None = None) -> FittedModel:
     _require_rows(len(sample), len(model.predictors) + model.intercept, "at least ")
     design = design or build_design(sample, model.predictors, model.intercept)
     if design.width > MOST_COEFFICIENTS:
@@ -92,7 +92,7 @@ def fit_model(sample: Sample, model: ModelConfig, design: Design | None = None) 
     q, r = factorise(design.matrix(sample))
     if (redundant := redundant_columns(r)).size:
         raise _redundancy(design, r, int(redundant[0]))
-    return Fit(sample, model, design, solve(q, r, outcome, model.intercept))
+    return FittedModel(sample, model, design, solve(q, r, outcome, model.intercept))
 
 
 def _require_room(sample: Sample, design: Design) -> None:

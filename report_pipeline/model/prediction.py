@@ -9,20 +9,20 @@ import numpy as np
 from report_pipeline.errors import ModelError, suggestion
 from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Basis, Numeric
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import LARGEST_LOG, Prediction, Value
 
 
-def predictions(fit: Fit, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:
+def predictions(fit: FittedModel, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:
     return tuple(_predict(fit, case, position) for position, case in enumerate(cases, start=1))
 
 
-def in_outcome_units(fit: Fit, values: Floats) -> Floats:
+def in_outcome_units(fit: FittedModel, values: Floats) -> Floats:
     return np.exp(np.minimum(values, LARGEST_LOG)) if fit.model.outcome.transform else values
 
 
-def _predict(fit: Fit, case: Mapping[str, str], position: int) -> Prediction:
+def _predict(fit: FittedModel, case: Mapping[str, str], position: int) -> Prediction:
     sample, solution = fit.sample, fit.solution
     try:
         point = {

@@ -8,13 +8,13 @@ from report_pipeline.model import Floats, inference
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.matrix import Term
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import AnovaRow, Coefficient, FitStatistics, JointTest, WorkedCalculation
 
 NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it is left out"
 
 
-def coefficients(fit: Fit) -> tuple[Coefficient, ...]:
+def coefficients(fit: FittedModel) -> tuple[Coefficient, ...]:
     design, solution = fit.design, fit.solution
     to_raw = design.to_raw()
     spreads = _raw_spreads(fit) / solution.outcome.std(ddof=1)
@@ -32,7 +32,7 @@ def coefficients(fit: Fit) -> tuple[Coefficient, ...]:
     )
 
 
-def _raw_spreads(fit: Fit) -> Floats:
+def _raw_spreads(fit: FittedModel) -> Floats:
     """The standard deviation of each raw column whose coefficient can be read alone."""
     spreads = np.full(fit.design.width, np.nan)
     n = len(fit.sample)
@@ -48,7 +48,7 @@ def _raw_spreads(fit: Fit) -> Floats:
     return spreads
 
 
-def _statsmodels_results(fit: Fit) -> OLSResults:
+def _statsmodels_results(fit: FittedModel) -> OLSResults:
     """OLS on Q. Its normal equations are the identity, so statsmodels need not factorise again."""
     solution, width = fit.solution, fit.design.width
     mean = solution.outcome.mean() if fit.design.intercept else 0.0
@@ -59,7 +59,7 @@ def _statsmodels_results(fit: Fit) -> OLSResults:
     return OLSResults(model, coordinates, normalized_cov_params=np.eye(width))
 
 
-def fit_statistics(fit: Fit) -> FitStatistics:
+def fit_statistics(fit: FittedModel) -> FitStatistics:
     solution, design = fit.solution, fit.design
     ols = _statsmodels_results(fit)
     df_model, exact = int(ols.df_model), solution.perfect
@@ -95,16 +95,16 @@ def fit_statistics(fit: Fit) -> FitStatistics:
     )
 
 
-def overall_test(fit: Fit) -> JointTest:
+def overall_test(fit: FittedModel) -> JointTest:
     return fit.joint_test(np.eye(fit.design.width)[fit.design.intercept :])
 
 
-def anova(fit: Fit) -> tuple[AnovaRow, ...]:
+def anova(fit: FittedModel) -> tuple[AnovaRow, ...]:
     """Type II: each term after all others, except the interactions that contain it."""
     return tuple(_anova_row(fit, term) for term in fit.design.terms)
 
 
-def _anova_row(fit: Fit, term: Term) -> AnovaRow:
+def _anova_row(fit: FittedModel, term: Term) -> AnovaRow:
     solution = fit.solution
     containing = [other for other in fit.design.terms if term.columns < other.columns]
     directions = np.linalg.qr(fit.term_directions([*containing, term]).T).Q.T[-term.width :]
@@ -122,7 +122,7 @@ def _anova_row(fit: Fit, term: Term) -> AnovaRow:
     )
 
 
-def worked_calculation(fit: Fit) -> WorkedCalculation | None:
+def worked_calculation(fit: FittedModel) -> WorkedCalculation | None:
     basis = fit.design.terms[0].members[0]
     if len(fit.design.terms) > 1 or not isinstance(basis, Numeric) or basis.curved:
         return None

@@ -9,9 +9,9 @@ from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
 from report_pipeline.narrative.methods import methods
 from report_pipeline.narrative.relations import paragraph, ranked, usual_range_to_add
-from report_pipeline.narrative.verdicts import CheckStory, check_stories, usual_reading, warnings_worst_first
+from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, usual_reading, warnings_worst_first
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Effect, Part, Relation
+from report_pipeline.records.estimates import Effect, Relation, TermPart
 from report_pipeline.records.results import Results
 
 MANY_PREDICTORS = 8
@@ -26,7 +26,7 @@ class EffectLine:
 
 
 @dataclass(frozen=True)
-class Story:
+class Narrative:
     title: Finding
     question: Finding
     answers: list[list[Finding]]
@@ -36,22 +36,22 @@ class Story:
     lines_by_rank: list[EffectLine]
     meaningful: float | None
     trust: Finding
-    checks: Mapping[str, CheckStory]
-    warnings: list[CheckStory]
+    checks: Mapping[str, CheckNarrative]
+    warnings: list[CheckNarrative]
     test_readings: Mapping[str, Finding]
     coefficient_notes: list[Finding]
     prediction_notes: list[Finding]
     methods: list[Finding]
 
 
-def tell(results: Results) -> Story:
-    checks = check_stories(results)
+def narrate(results: Results) -> Narrative:
+    checks = check_narratives(results)
     lines = {relation.predictor: list(_lines(results, relation)) for relation in results.relations}
     asked = tuple(results.variables[name] for name in lines)
     adjusters = _adjusters(results)
     subject = {"outcome": results.outcome, "predictors": asked, "adjusters": adjusters, "count": len(asked)}
     unchecked = sum(check.verdict == "undetermined" for check in checks.values())
-    return Story(
+    return Narrative(
         title=finding("title.given", title=results.title) if results.title else Finding(_title_key(asked), subject),
         question=Finding("question.adjusted" if adjusters else "question.plain", subject),
         answers=[paragraph(results, relation) for relation in ranked(results)],
@@ -122,7 +122,7 @@ def _context(results: Results, adjusters: tuple[Variable, ...]) -> Iterator[Find
 
 
 def _coefficient_notes(results: Results) -> Iterator[Finding]:
-    disagreeing: list[tuple[Part, ...]] = [
+    disagreeing: list[tuple[TermPart, ...]] = [
         item.parts
         for item in results.coefficients
         if item.parts and item.classical.excludes_zero != item.reported.excludes_zero

@@ -3,7 +3,7 @@
 from math import exp, expm1
 
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
-from report_pipeline.records.estimates import LARGEST_LOG, Comparison, Estimate, Part, Setting
+from report_pipeline.records.estimates import LARGEST_LOG, Comparison, Estimate, Setting, TermPart
 from report_pipeline.records.results import Results
 
 
@@ -60,7 +60,7 @@ def label(results: Results, comparison: Comparison) -> Finding:
     return finding("label.within", label=plain, setting=setting(results, comparison.at)) if comparison.at else plain
 
 
-def term(results: Results, parts: tuple[Part, ...]) -> Finding:
+def term(results: Results, parts: tuple[TermPart, ...]) -> Finding:
     """A coefficient's or a term's name, from labels."""
     if not parts:
         return finding("term.intercept")

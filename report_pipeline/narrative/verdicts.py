@@ -31,7 +31,7 @@ class BothAnswers:
 
 
 @dataclass(frozen=True)
-class CheckStory:
+class CheckNarrative:
     name: str
     verdict: Verdict
     brief: Finding
@@ -43,7 +43,7 @@ class CheckStory:
     answers_in_prose: tuple[Finding, ...]
 
 
-def check_stories(results: Results) -> dict[str, CheckStory]:
+def check_narratives(results: Results) -> dict[str, CheckNarrative]:
     return {name: _story(results, name, check) for name, check in results.checks.items()}
 
 
@@ -52,7 +52,7 @@ def warnings_worst_first(results: Results) -> list[str]:
     return sorted(names, key=lambda name: results.checks[name].reason not in UNSUITED_OUTCOMES)
 
 
-def _story(results: Results, name: str, check: Check) -> CheckStory:
+def _story(results: Results, name: str, check: Check) -> CheckNarrative:
     values: dict[str, object] = {"outcome": results.outcome, **check.measures}
     if isinstance(numbers := check.measures.get("row_numbers"), tuple):
         values["named_rows"] = finding(
@@ -73,7 +73,7 @@ def _story(results: Results, name: str, check: Check) -> CheckStory:
         if len(answers) <= MOST_ANSWERS_IN_PROSE
     )
     brief, detail, advice = (Finding(f"{key}.{part}", values) for part in ("brief", "detail", "advice"))
-    return CheckStory(name, check.verdict, brief, detail, advice, change, answers, prose)
+    return CheckNarrative(name, check.verdict, brief, detail, advice, change, answers, prose)
 
 
 def _both_answers(results: Results, refit: Refit) -> tuple[BothAnswers, ...]:

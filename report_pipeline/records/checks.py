@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Effect, Part
+from report_pipeline.records.estimates import Effect, TermPart
 
 Verdict = Literal["ok", "note", "warning", "undetermined"]
 Measure = float | int | str | Variable | tuple[int, ...] | tuple[Variable, ...] | None
@@ -52,7 +52,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Inflation:
-    parts: tuple[Part, ...]
+    parts: tuple[TermPart, ...]
     gvif: float
     df: int
 

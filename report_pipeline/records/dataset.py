@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Literal
 
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
     from numpy.typing import NDArray
+
+Role = Literal["id", "cluster", "order"]
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,8 @@ class Dataset:
     source: Source
     exclusions: tuple[Exclusion, ...] = ()
     """Rows that were read but are not in the frame."""
-    subjects: NDArray[np.float64] | None = None
-    """Anonymous codes for `id`, one a row, NaN where missing."""
-    clusters: NDArray[np.float64] | None = None
-    """The same for `cluster`."""
-    order: NDArray[np.float64] | None = None
-    """Sort keys for `order_by`, NaN where missing."""
+    roles: Mapping[Role, NDArray[np.float64]] = field(default_factory=dict)
+    """A value for each row, NaN where missing: anonymous codes for `id` and `cluster`, and sort keys for `order`."""
 
     @property
     def rows_read(self) -> int:

@@ -48,7 +48,7 @@ class JointTest:
 
 
 @dataclass(frozen=True)
-class Part:
+class TermPart:
     """One column's share in a coefficient or a term."""
 
     column: str
@@ -67,13 +67,13 @@ class Part:
         return base if self.power == 1 else f"{base}^{self.power}"
 
 
-def term_name(parts: tuple[Part, ...]) -> str:
+def term_name(parts: tuple[TermPart, ...]) -> str:
     return ":".join(part.name for part in parts) or "(Intercept)"
 
 
 @dataclass(frozen=True)
 class Coefficient(Estimate):
-    parts: tuple[Part, ...]
+    parts: tuple[TermPart, ...]
     standardised: float | None
     """Undefined for the intercept and for pieces of curves and interactions."""
     resolution: float
@@ -82,7 +82,7 @@ class Coefficient(Estimate):
 
 @dataclass(frozen=True)
 class AnovaRow:
-    parts: tuple[Part, ...]
+    parts: tuple[TermPart, ...]
     df: int
     sum_sq: float
     f: float | None
@@ -182,7 +182,7 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Rival:
+class ComparedModel:
     name: str
     predictors: tuple[str, ...]
     """As typed in a config."""
@@ -193,11 +193,11 @@ class Rival:
 
 
 @dataclass(frozen=True)
-class Compared:
+class ModelComparison:
     rows: int
     main: FitStatistics
     """The main model on these rows."""
-    models: tuple[Rival, ...]
+    models: tuple[ComparedModel, ...]
 
 
 @dataclass(frozen=True)

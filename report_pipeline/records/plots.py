@@ -5,13 +5,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from report_pipeline.records.estimates import Part, Setting
+from report_pipeline.records.estimates import Setting, TermPart
 
 Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Cloud:
+class ScatterData:
     """A scatter plot. With many rows, `counts` holds the crowd and the points are those that stand alone."""
 
     x: Array
@@ -36,7 +36,7 @@ class Band:
 class Curve:
     predictor: str
     bands: tuple[Band, ...]
-    cloud: Cloud | None
+    cloud: ScatterData | None
     adjusted: bool
     groups: int
     """How many bands there would be, were there room for all."""
@@ -50,13 +50,13 @@ class Boxes:
 
 @dataclass(frozen=True)
 class ResidualPlots:
-    fitted: Cloud
-    by_predictor: tuple[tuple[Part, Cloud | Boxes], ...]
-    quantiles: Cloud
+    fitted: ScatterData
+    by_predictor: tuple[tuple[TermPart, ScatterData | Boxes], ...]
+    quantiles: ScatterData
     quantile_band: Band
     histogram: tuple[Array, Array]
     """Densities and bin edges."""
-    scale_location: Cloud
-    in_order: Cloud
-    influence: Cloud
-    added_variable: tuple[tuple[Part, Cloud], ...]
+    scale_location: ScatterData
+    in_order: ScatterData
+    influence: ScatterData
+    added_variable: tuple[tuple[TermPart, ScatterData], ...]

@@ -10,10 +10,10 @@ from report_pipeline.records.dataset import Exclusion, Source, Variable
 from report_pipeline.records.estimates import (
     AnovaRow,
     Coefficient,
-    Compared,
     FitStatistics,
     JointTest,
     Method,
+    ModelComparison,
     Prediction,
     Relation,
     WorkedCalculation,
@@ -96,7 +96,7 @@ class Results:
     anova: tuple[AnovaRow, ...]
     relations: tuple[Relation, ...]
     predictions: tuple[Prediction, ...]
-    compared: Compared | None
+    compared: ModelComparison | None
     worked: WorkedCalculation | None
     tests: Mapping[str, TestResult]
     collinearity: tuple[Inflation, ...]

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Finding
-from report_pipeline.narrative.report import Story
+from report_pipeline.narrative.report import Narrative
 from report_pipeline.records.results import Results
 from report_pipeline.render.environment import data_uri, fill, logo_png
 from report_pipeline.render.figures.report_figures import Figures
@@ -32,20 +32,22 @@ class Content:
     results: Results
 
 
-def content(results: Results, story: Story, changes: list[Finding], style: HouseStyle, for_phones: bool) -> Content:
+def content(
+    results: Results, narrative: Narrative, changes: list[Finding], style: HouseStyle, for_phones: bool
+) -> Content:
     say = wording(style)
-    figures = Figures(results, story, say, legible(style.config.accent), for_phones)
+    figures = Figures(results, narrative, say, legible(style.config.accent), for_phones)
     if style.logo:
         figures.pictures[LOGO_URL] = logo_png(style.logo)
     body = fill(
         "body.html.j2",
         style,
         results=results,
-        story=story,
+        narrative=narrative,
         changes=changes,
         figures=figures,
         logo=LOGO_URL if style.logo else None,
-        room=room_on_page_one(results, story, changes, say, style.config),
+        room=room_on_page_one(results, narrative, changes, say, style.config),
         say=say,
         term=lambda parts: say(scale.term(results, parts)),
         label=lambda comparison: say(scale.label(results, comparison)),
@@ -57,7 +59,7 @@ def content(results: Results, story: Story, changes: list[Finding], style: House
         titled=titled,
         long_date=long_date,
     )
-    return Content(printable(body), figures.pictures, printable(say.plain(story.title)), results)
+    return Content(printable(body), figures.pictures, printable(say.plain(narrative.title)), results)
 
 
 def stylesheet(style: HouseStyle, medium: str) -> str:

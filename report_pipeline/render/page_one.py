@@ -6,7 +6,7 @@ from math import ceil
 
 from report_pipeline.config.style import StyleConfig
 from report_pipeline.narrative.finding import Finding
-from report_pipeline.narrative.report import EffectLine, Story
+from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.results import Results
 from report_pipeline.render.figures.forest import row_height
 from report_pipeline.render.figures.report_figures import WIDE
@@ -31,35 +31,41 @@ class Room:
     curve_height: float
 
 
-def room_on_page_one(results: Results, story: Story, changes: list[Finding], say: Wording, style: StyleConfig) -> Room:
+def room_on_page_one(
+    results: Results, narrative: Narrative, changes: list[Finding], say: Wording, style: StyleConfig
+) -> Room:
     def height(said: Finding | list[Finding], size: float, width: float = WIDE, extra: str = "") -> float:
         return _text_height(say.plain(said) + extra, size, width)
 
-    source, worst = results.provenance.source, story.warnings[0] if story.warnings else None
-    banner = [worst.detail, *[story.trust] * results.fit.perfect] if worst else [story.trust]
+    source, worst = results.provenance.source, narrative.warnings[0] if narrative.warnings else None
+    banner = [worst.detail, *[narrative.trust] * results.fit.perfect] if worst else [narrative.trust]
     room = PAGE_HEIGHT[style.paper] - FIXED_HEIGHT
     room -= _text_height(
         f"{style.organisation or ''}{style.author or ''}{'.' * 45}", 8.5, WIDE - 140 * bool(style.logo)
     )
-    room -= height(story.title, 19, WIDE - 140 * bool(style.logo), source.group or "") + height(story.question, 11.5)
+    room -= height(narrative.title, 19, WIDE - 140 * bool(style.logo), source.group or "") + height(
+        narrative.question, 11.5
+    )
     room -= (
-        _text_height(source.name + "." * 30, 8.5) + height(story.context, 8.5, extra="." * 110) + height(changes, 8.5)
+        _text_height(source.name + "." * 30, 8.5)
+        + height(narrative.context, 8.5, extra="." * 110)
+        + height(changes, 8.5)
     )
     room -= height(banner, 10, 480, "." * 45) + (height(worst.advice, 8.5, 480, "." * 17) if worst else 0)
-    room -= sum(height(check.brief, 9, 305) for check in story.checks.values())
+    room -= sum(height(check.brief, 9, 305) for check in narrative.checks.values())
 
-    rows = list(accumulate(row_height(say.plain(line.label), WIDE) for line in story.lines_by_rank))
+    rows = list(accumulate(row_height(say.plain(line.label), WIDE) for line in narrative.lines_by_rank))
     curve = len(results.relations) == 1 and bool(results.curves)
     reserved = max(FEWEST_PICTURE_POINTS, PICTURE_SHARE * room)
     reserved = min(reserved, FEWEST_CURVE_POINTS if curve else rows[-1])
-    needs = list(accumulate(height(answer, 10.5) + 4 for answer in story.answers))
+    needs = list(accumulate(height(answer, 10.5) + 4 for answer in narrative.answers))
     refit = height(list(worst.answers_in_prose), 10, 480) if worst else 0.0
     both_answers = needs[0] + refit + reserved <= room
     room -= refit * both_answers
     answers = max(sum(need + reserved <= room for need in needs), 1)
     picture = max(room - needs[answers - 1], FEWEST_PICTURE_POINTS, rows[0])
-    fitting = {id(line) for line, total in zip(story.lines_by_rank, rows, strict=True) if total <= picture}
-    lines = [line for line in story.lines if id(line) in fitting]
+    fitting = {id(line) for line, total in zip(narrative.lines_by_rank, rows, strict=True) if total <= picture}
+    lines = [line for line in narrative.lines if id(line) in fitting]
     return Room(
         answers if "summary" in style.sections else 0, both_answers, lines, min(picture, MOST_CURVE_POINTS) + 25
     )

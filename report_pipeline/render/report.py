@@ -5,7 +5,7 @@ from collections.abc import Collection
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle, template_names
 from report_pipeline.narrative.changes import changes
-from report_pipeline.narrative.report import Story, tell
+from report_pipeline.narrative.report import Narrative, narrate
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.results_json import results_dict, to_json
@@ -18,8 +18,8 @@ DOCUMENTS = {"html", "pdf", "docx"}
 def render(
     results: Results, style: HouseStyle, formats: Collection[str], previous: Summary | None
 ) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
-    story = tell(results)
-    summary = _summary(results, story, wording(style))
+    narrative = narrate(results)
+    summary = _summary(results, narrative, wording(style))
     stored = results_dict(results)
     files = csv_tables(stored)
     if "json" in formats:
@@ -29,7 +29,7 @@ def render(
 
     from report_pipeline.render import fonts, page, pdf
 
-    content = page.content(results, story, changes(previous, summary) if previous else [], style, "html" in formats)
+    content = page.content(results, narrative, changes(previous, summary) if previous else [], style, "html" in formats)
     if "html" in formats:
         files[FILE_BY_FORMAT["html"]] = page.self_contained_html(content, style)
     if "pdf" in formats:
@@ -60,18 +60,18 @@ def prepare(style: HouseStyle, formats: Collection[str]) -> None:
         pdf.write_pdf("<title>.</title><p>0 <strong>0</strong>", page.stylesheet(style, "print"), {})
 
 
-def _summary(results: Results, story: Story, say: Wording) -> Summary:
-    line = story.lines[0]
+def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
+    line = narrative.lines[0]
     shown = line.adjusted
     label = say.plain("headline", outcome=results.outcome, label=line.label)
     return Summary(
-        title=say.plain(story.title),
+        title=say.plain(narrative.title),
         created=results.provenance.created,
         rows_read=results.rows.read,
         rows_used=results.rows.used,
         verdict=results.verdict,
-        warnings=tuple(say.plain(warning.brief) for warning in story.warnings),
-        answer=say.plain(story.answers[0]),
+        warnings=tuple(say.plain(warning.brief) for warning in narrative.warnings),
+        answer=say.plain(narrative.answers[0]),
         headline=Headline(
             label,
             shown.unit,

@@ -9,7 +9,7 @@ from typing import Any
 
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Effect, Part, term_name
+from report_pipeline.records.estimates import Effect, TermPart, term_name
 from report_pipeline.records.results import Results
 
 FORMAT_VERSION = 1
@@ -80,7 +80,7 @@ def _plain(value: Any) -> Any:
 def _record(record: Any) -> dict[str, Any]:
     content = dict(vars(record))
     if "parts" in content:
-        parts: tuple[Part, ...] = content.pop("parts")
+        parts: tuple[TermPart, ...] = content.pop("parts")
         content = {"term": term_name(parts), **content}
     if isinstance(record, Effect):
         content = {**vars(content.pop("comparison")), **content}

@@ -145,9 +145,9 @@ def test_a_bad_cell_matters_only_in_a_row_that_could_be_used(read):
 
 def test_identifiers_become_anonymous_codes(read):
     dataset = read.dataset(VISITS, ["x", "site"], model={"id": "id", "cluster": "site", "order_by": "seen"})
-    np.testing.assert_array_equal(dataset.subjects, [0, 1, 0, 2, np.nan])
-    np.testing.assert_array_equal(dataset.clusters, [0, 1, 0, 1, 0])
-    assert list(np.argsort(dataset.order)) == [0, 1, 2, 4, 3]
+    np.testing.assert_array_equal(dataset.roles["id"], [0, 1, 0, 2, np.nan])
+    np.testing.assert_array_equal(dataset.roles["cluster"], [0, 1, 0, 1, 0])
+    assert list(np.argsort(dataset.roles["order"])) == [0, 1, 2, 4, 3]
     assert list(dataset.frame) == ["y", "x", "site"]
 
 

@@ -12,7 +12,7 @@ import pytest
 from report_pipeline import PipelineError, analyse
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.effects import effect_sentence
-from report_pipeline.narrative.report import tell
+from report_pipeline.narrative.report import narrate
 from report_pipeline.render.wording import wording
 
 SAY = wording(HouseStyle())
@@ -118,7 +118,7 @@ def test_every_effect_sentence_says_what_the_numbers_say(batch):
     for analysis in analyses:
         results = analysis._results
         json.dumps(analysis.to_dict(), allow_nan=False)
-        story = tell(results)
+        story = narrate(results)
         for check in story.checks.values():
             assert SAY.plain(check.brief) and SAY.plain(check.detail)
             assert check.verdict != "warning" or SAY.plain(check.advice)
@@ -142,7 +142,7 @@ def test_small_steps_that_add_up_are_not_called_too_small_to_matter(tmp_path):
     analysis = analyse(
         frame, outcome="sbp", predictors=["age", "noise"], variables={"sbp": {"meaningful_difference": 5}}
     )
-    about_age, about_noise = (SAY.plain(answer) for answer in tell(analysis._results).answers)
+    about_age, about_noise = (SAY.plain(answer) for answer in narrate(analysis._results).answers)
     assert "From 26 to 74" in about_age and "beyond the 5" in about_age and "too small" not in about_age
     assert "too small to matter" in about_noise
 
@@ -150,12 +150,12 @@ def test_small_steps_that_add_up_are_not_called_too_small_to_matter(tmp_path):
 def test_a_difference_between_percentages_is_in_points():
     frame = pd.DataFrame({"x": range(30), "hba1c": np.arange(30) / 10 + np.resize([5, 5.2, 4.9], 30)})
     analysis = analyse(frame, outcome="hba1c", predictors=["x"], variables={"hba1c": {"unit": "%"}})
-    assert "percentage points higher" in SAY.plain(tell(analysis._results).answers[0])
+    assert "percentage points higher" in SAY.plain(narrate(analysis._results).answers[0])
 
 
 def first_answer(frame, **settings):
     analysis = analyse(frame, outcome="y", variables={"y": {"meaningful_difference": 5}}, **settings)
-    return SAY.plain(tell(analysis._results).answers[0]).replace("\u00a0", " ")
+    return SAY.plain(narrate(analysis._results).answers[0]).replace("\u00a0", " ")
 
 
 def test_a_gap_that_matters_is_not_hidden_by_a_reference_in_the_middle():

@@ -9,7 +9,7 @@ from benchmarks import scenarios
 from benchmarks.calibration import rates
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
-from report_pipeline.narrative.report import tell
+from report_pipeline.narrative.report import narrate
 from report_pipeline.render.wording import wording
 
 PREDICTORS = ["a", "b", "c", "group"]
@@ -24,7 +24,7 @@ def base(n=300, seed=0):
 
 def judged(frame, **settings):
     analysis = analyse(frame, **{"outcome": "y", "predictors": PREDICTORS, **settings})
-    for check in tell(analysis._results).checks.values():
+    for check in narrate(analysis._results).checks.values():
         words = SAY.plain([check.brief, check.detail, *[check.advice] * (check.verdict == "warning")])
         assert words.endswith(".") and "None" not in words
     return analysis.to_dict()["checks"]

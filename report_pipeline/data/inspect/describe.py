@@ -6,7 +6,7 @@ import numpy as np
 
 from report_pipeline.config.schema import Config
 from report_pipeline.data.inspect.overview import survey
-from report_pipeline.data.prepare.columns import settle
+from report_pipeline.data.prepare.columns import prepare
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import Input
 from report_pipeline.data.table import request_for
@@ -22,13 +22,13 @@ def describe_input(input: Input, config: Config) -> str:
     lines = [f"{input.name}: {len(table.rows):,} rows, {len(table.columns):,} named columns"]
     lines += [f"  {aspect}: {finding}" for aspect, finding in table.reading]
     try:
-        settled = settle(table, config, request)
+        prepared = prepare(table, config, request)
     except DataError:
         # Loading reports the cause; the columns are listed all the same, as they help to find it.
         kept, variables = np.ones(len(table.rows), dtype=bool), {}
     else:
-        kept, variables = settled.kept, dict(settled.variables)
-        for cause, rows, _ in settled.dropped:
+        kept, variables = prepared.kept, dict(prepared.variables)
+        for cause, rows, _ in prepared.dropped:
             if rows.any() or cause.detail:
                 why = f"kept only where {cause.detail}" if cause.detail else "totals"
                 lines.append(f"  rows left out: {rows.sum():,} ({why})")

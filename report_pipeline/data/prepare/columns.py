@@ -19,13 +19,13 @@ from report_pipeline.data.parse.values import Fault, Rules, Values, rules_for
 from report_pipeline.data.prepare.filter import in_words, passing
 from report_pipeline.data.table import Mask, Request, Table
 from report_pipeline.errors import DataError, suggestion
-from report_pipeline.records.dataset import Exclusion, Variable
+from report_pipeline.records.dataset import Exclusion, Role, Variable
 
 FEWEST_IDENTIFIERS = 10
 
 
 @dataclass(frozen=True)
-class Settled:
+class PreparedTable:
     values: Mapping[str, Values]
     """The analysed columns."""
     variables: Mapping[str, Variable]
@@ -33,14 +33,12 @@ class Settled:
     dropped: tuple[tuple[Exclusion, Mask, str | None], ...]
     """Each cause with the rows that it was the first to drop, and the column that it tested."""
     faults: tuple[tuple[str, Fault], ...]
-    subjects: NDArray[np.float64] | None
-    clusters: NDArray[np.float64] | None
-    order: NDArray[np.float64] | None
+    roles: Mapping[Role, NDArray[np.float64]]
     private: frozenset[str]
     """The columns of identifiers, whose values no message may show."""
 
 
-def settle(table: Table, study: Study, request: Request) -> Settled:
+def prepare(table: Table, study: Study, request: Request) -> PreparedTable:
     model = study.model
     if not len(table.rows):
         raise DataError("there are no rows of data under the header. Check the export.")
@@ -72,18 +70,17 @@ def settle(table: Table, study: Study, request: Request) -> Settled:
     analysed = {name: typed[name] for name in study.analysed_columns}
     for name in study.analysed_columns[1:]:
         _refuse_identifier(analysed[name], kept, rules[name])
-    subjects, clusters = (
-        anonymous_codes(table.columns[name].cells, rules[name]) if name else None for name in (model.id, model.cluster)
-    )
-    return Settled(
+    groupings: dict[Role, str | None] = {"id": model.id, "cluster": model.cluster}
+    roles = {role: anonymous_codes(table.columns[name].cells, rules[name]) for role, name in groupings.items() if name}
+    if model.order_by:
+        roles["order"] = typed[model.order_by].data
+    return PreparedTable(
         analysed,
         {name: _variable(values, kept, table, rules[name]) for name, values in analysed.items()},
         kept,
         tuple(dropped),
         tuple((name, replace(fault, rows=fault.rows & in_doubt)) for name, fault in faults),
-        subjects,
-        clusters,
-        typed[model.order_by].data if model.order_by else None,
+        roles,
         private,
     )
 

@@ -3,12 +3,12 @@
 from report_pipeline.diagnostics.assumption_tests.auxiliary_regressions import breusch_pagan, reset, white
 from report_pipeline.diagnostics.assumption_tests.durbin_watson import durbin_watson
 from report_pipeline.diagnostics.assumption_tests.normality import normality_tests
-from report_pipeline.model.fitted import Fit
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.inference import PERFECT_FIT
 from report_pipeline.records.checks import TEST_NAMES, TestResult
 
 
-def run_tests(fit: Fit) -> dict[str, TestResult]:
+def run_tests(fit: FittedModel) -> dict[str, TestResult]:
     solution, intercept = fit.solution, fit.design.intercept
     if solution.perfect:
         return dict.fromkeys(TEST_NAMES, TestResult(reason=PERFECT_FIT))

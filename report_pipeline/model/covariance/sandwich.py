@@ -17,7 +17,7 @@ from report_pipeline.model.estimators.least_squares import (
     FULL_LEVERAGE,
     Solution,
     blocks,
-    inverse_root_room,
+    hc2_weights,
     weighted_gram,
 )
 
@@ -37,7 +37,7 @@ class Sandwich:
 
     @cached_property
     def weights(self) -> Floats:
-        return inverse_root_room(self.leverage)
+        return hc2_weights(self.leverage)
 
     @cached_property
     def blind(self) -> Floats:

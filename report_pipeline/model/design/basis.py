@@ -9,7 +9,7 @@ from report_pipeline.config.model import Form, Outcome
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.records.estimates import Part, Value
+from report_pipeline.records.estimates import TermPart, Value
 
 RawPiece = tuple[str, str, int]
 """A raw column's identity: its data column, the kind of piece, and which one."""
@@ -31,10 +31,10 @@ class Numeric:
     def curved(self) -> bool:
         return self.degree > 1 or bool(self.knots)
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[TermPart]:
         if self.knots:
-            return [Part(self.column, self.log, spline_piece=piece) for piece in range(1, len(self.knots))]
-        return [Part(self.column, self.log, power=power) for power in range(1, self.degree + 1)]
+            return [TermPart(self.column, self.log, spline_piece=piece) for piece in range(1, len(self.knots))]
+        return [TermPart(self.column, self.log, power=power) for power in range(1, self.degree + 1)]
 
     def pieces(self) -> list[RawPiece]:
         powers = [(self.column, "power", power) for power in range(1, self.degree + 1)]
@@ -70,8 +70,8 @@ class Categorical:
     coded: tuple[int, ...]
     """The levels that get a column: all but the reference, as a rule."""
 
-    def parts(self) -> list[Part]:
-        return [Part(self.column, level=self.levels[code]) for code in self.coded]
+    def parts(self) -> list[TermPart]:
+        return [TermPart(self.column, level=self.levels[code]) for code in self.coded]
 
     def pieces(self) -> list[RawPiece]:
         return [(self.column, "level", code) for code in self.coded]

@@ -14,7 +14,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Basis, Categorical, Numeric, basis_for
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.records.estimates import Part, Value
+from report_pipeline.records.estimates import TermPart, Value
 
 T = TypeVar("T")
 
@@ -32,8 +32,8 @@ class Term:
         return prod(len(member.pieces()) for member in self.members)
 
     @property
-    def parts(self) -> tuple[Part, ...]:
-        return tuple(Part(member.column, isinstance(member, Numeric) and member.log) for member in self.members)
+    def parts(self) -> tuple[TermPart, ...]:
+        return tuple(TermPart(member.column, isinstance(member, Numeric) and member.log) for member in self.members)
 
 
 def _crossed(per_member: Sequence[Sequence[T]]) -> list[tuple[T, ...]]:
@@ -60,7 +60,7 @@ class Design:
         return {term.members[0].column: term.members[0] for term in self.terms if len(term.members) == 1}
 
     @cached_property
-    def parts(self) -> list[tuple[Part, ...]]:
+    def parts(self) -> list[tuple[TermPart, ...]]:
         crossed = (_crossed([member.parts() for member in term.members]) for term in self.terms)
         return [()] * self.intercept + [parts for term in crossed for parts in term]
 

@@ -82,10 +82,11 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
     """The rows that are complete in the named columns."""
     columns = {name: column_values(dataset, name) for name in names}
     gaps = {name: missing_in(values) for name, values in columns.items()}
-    groups, grouped_by = dataset.clusters, model.cluster
-    if groups is None and dataset.subjects is not None and repeats(dataset.subjects):
-        groups, grouped_by = dataset.subjects, model.id
-    for name, keys in ((grouped_by, groups), (model.order_by, dataset.order)):
+    subjects, order = dataset.roles.get("id"), dataset.roles.get("order")
+    groups, grouped_by = dataset.roles.get("cluster"), model.cluster
+    if groups is None and subjects is not None and repeats(subjects):
+        groups, grouped_by = subjects, model.id
+    for name, keys in ((grouped_by, groups), (model.order_by, order)):
         if name is not None and keys is not None:
             gaps.setdefault(name, np.isnan(keys))
 
@@ -106,8 +107,8 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
         )
 
     kept: Array | slice = np.flatnonzero(complete) if exclusions else slice(None)
-    if dataset.order is not None:
-        kept = np.flatnonzero(complete)[np.argsort(dataset.order[complete], kind="stable")]
+    if order is not None:
+        kept = np.flatnonzero(complete)[np.argsort(order[complete], kind="stable")]
     variables = {name: dataset.variables[name] for name in columns}
     for name, values in columns.items():
         columns[name] = values[kept]
@@ -118,7 +119,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
         variables,
         row_numbers=dataset.frame.index.to_numpy()[kept],
         clusters=None if groups is None else _clusters(groups[kept]),
-        ordered=dataset.order is not None,
+        ordered=order is not None,
     )
     _check_magnitudes(sample)
     missing = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}

@@ -60,11 +60,11 @@ class Solution:
     @cached_property
     def standardised_residuals(self) -> Floats:
         """Internally studentised; zero where leverage is one."""
-        return self.residuals * inverse_root_room(self.leverage) / np.sqrt(self.variance)
+        return self.residuals * hc2_weights(self.leverage) / np.sqrt(self.variance)
 
     @cached_property
     def cooks_distances(self) -> Floats:
-        scaled = self.standardised_residuals * inverse_root_room(self.leverage)
+        scaled = self.standardised_residuals * hc2_weights(self.leverage)
         return scaled * scaled * self.leverage / len(self.coordinates)
 
     @cached_property
@@ -102,7 +102,7 @@ class Solution:
         )
 
 
-def inverse_root_room(leverage: Floats) -> Floats:
+def hc2_weights(leverage: Floats) -> Floats:
     """1/√(1 − h), and zero for a row that the fit passes through whatever its outcome."""
     room = 1 - leverage
     room[leverage >= FULL_LEVERAGE] = np.inf

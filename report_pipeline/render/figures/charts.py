@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from report_pipeline.records.plots import Array, Band, Boxes, Cloud
+from report_pipeline.records.plots import Array, Band, Boxes, ScatterData
 from report_pipeline.render.figures.axes import LINE_HEIGHT, TICK_SIZE, Axis, Panel, panel
 from report_pipeline.render.figures.canvas import INK, QUIET, RULE, Picture, text_width, wrapped
 
@@ -18,7 +18,7 @@ GROUP_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#1c2530", "#e69f00")
 GROUP_DASHES = ((), (5, 2), (1.5, 1.5), (6, 1.5, 1.5, 1.5), (3, 3), (9, 2))
 
 
-def scatter(cloud: Cloud, x: Axis, y: Axis, accent: str, zero_line: bool = True) -> Picture:
+def scatter(cloud: ScatterData, x: Axis, y: Axis, accent: str, zero_line: bool = True) -> Picture:
     made = panel(*SMALL, x, y)
     _cloud(made, cloud, accent)
     if zero_line:
@@ -29,7 +29,7 @@ def scatter(cloud: Cloud, x: Axis, y: Axis, accent: str, zero_line: bool = True)
     return made.canvas.picture()
 
 
-def _cloud(made: Panel, cloud: Cloud, colour: str, strength: float = 1.0) -> None:
+def _cloud(made: Panel, cloud: ScatterData, colour: str, strength: float = 1.0) -> None:
     if cloud.counts is not None and cloud.counts.any():
         left, right = made.x(cloud.extent[:2])
         bottom, top = made.y(cloud.extent[2:])
@@ -42,7 +42,7 @@ def _cloud(made: Panel, cloud: Cloud, colour: str, strength: float = 1.0) -> Non
     made.canvas.dots(made.x(cloud.x), made.y(cloud.y), colour, radius, opacity * (strength if crowd > 40 else 1))
 
 
-def _name_points(made: Panel, cloud: Cloud) -> None:
+def _name_points(made: Panel, cloud: ScatterData) -> None:
     taken: list[tuple[float, float, float]] = []
     for leverage, residual, row in cloud.named:
         x, y, width = float(made.x(leverage)), float(made.y(residual)), text_width(str(row), TICK_SIZE)
@@ -77,7 +77,7 @@ def histogram(densities: Array, edges: Array, x_title: str, y_title: str, accent
     return made.canvas.picture()
 
 
-def quantiles(cloud: Cloud, band: Band, x_title: str, y_title: str, accent: str) -> Picture:
+def quantiles(cloud: ScatterData, band: Band, x_title: str, y_title: str, accent: str) -> Picture:
     low, high = min(cloud.extent[2], band.low.min()), max(cloud.extent[3], band.high.max())
     made = panel(*SMALL, Axis(*cloud.extent[:2], x_title), Axis(low, high, y_title))
     _band(made, band, TREND, (), 0.8)
@@ -93,7 +93,7 @@ def _band(made: Panel, band: Band, colour: str, dashes: tuple[float, ...], width
 
 def fitted_curves(
     bands: Sequence[Band],
-    cloud: Cloud | None,
+    cloud: ScatterData | None,
     legend: Sequence[str],
     axes: tuple[Axis, Axis],
     size: tuple[float, float],

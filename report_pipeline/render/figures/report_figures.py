@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.report import EffectLine, Story
+from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.plots import Boxes, Cloud, Curve, ResidualPlots
+from report_pipeline.records.plots import Boxes, Curve, ResidualPlots, ScatterData
 from report_pipeline.records.results import Results
 from report_pipeline.render.figures import charts
 from report_pipeline.render.figures.axes import Axis
@@ -30,7 +30,7 @@ class Figure:
 @dataclass
 class Figures:
     results: Results
-    story: Story
+    narrative: Narrative
     say: Wording
     accent: str
     for_phones: bool
@@ -45,7 +45,7 @@ class Figures:
         title = self.say.plain("axis.difference", outcome=self.results.outcome, unit=lines[0].adjusted.unit)
         alt = self.say.plain("alt.forest", title=title, lines="; ".join(f"{row.label}: {row.text}" for row in rows))
         return self._keep(
-            alt, *(forest(rows, title, self.story.meaningful, width, self.accent) for width in self._widths)
+            alt, *(forest(rows, title, self.narrative.meaningful, width, self.accent) for width in self._widths)
         )
 
     def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> Figure:
@@ -106,7 +106,9 @@ class Figures:
     def influence(self, plots: ResidualPlots) -> list[Figure]:
         return [self._scatter(plots.influence, self.say.plain("axis.leverage"), self.say.plain("axis.standardised"))]
 
-    def _scatter(self, cloud: Cloud, x: str, y: str, zero_line: bool = True, dated: Variable | None = None) -> Figure:
+    def _scatter(
+        self, cloud: ScatterData, x: str, y: str, zero_line: bool = True, dated: Variable | None = None
+    ) -> Figure:
         axes = Axis(*cloud.extent[:2], x, dated.date_origin if dated else None), Axis(*cloud.extent[2:], y)
         return self._keep(self.say.plain("alt.scatter", x=x, y=y), charts.scatter(cloud, *axes, self.accent, zero_line))
 
