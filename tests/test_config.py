@@ -59,10 +59,6 @@ SAME = {
     "bom": TYPED.encode("utf-8-sig"),
     "utf-16": TYPED.encode("utf-16"),
     "crlf": TYPED.replace("\n", "\r\n"),
-    "tabs": TYPED.replace("  ", "\t").replace(": ", ":\t"),
-    "no-break spaces": TYPED.replace(" ", "\xa0"),
-    "code fence": f"```yaml\n{TYPED}```\n",
-    "curly quotes": TYPED.replace("visits.csv", "“visits.csv”"),
     "empty key": TYPED + "predict:\n",
     "json": json.dumps(yaml.load(TYPED, yaml.BaseLoader), indent="\t"),
 }
@@ -74,7 +70,33 @@ def test_reads_like_the_clean_config(tmp_path, content):
 
 
 def test_json_escapes_join_into_one_character(tmp_path):
-    assert load(tmp_path, TYPED.replace("Zoë's study", json.dumps("🫀"))).title == "🫀"
+    given = {**yaml.load(TYPED, yaml.BaseLoader), "title": "🫀", "variables": {"🫀": {}}}
+    config = load(tmp_path, json.dumps(given, indent="\t", separators=(",", ":\t")))
+    assert (config.title, *config.variables) == ("🫀", "🫀")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("  ", "\t", "line 3: .*not tabs"),
+        (" ", "\xa0", "no-break space"),
+        ("  missing", "\xa0\xa0missing", "no-break space"),
+        ("-9", "[-9,\xa0-8]", "line 4: .*no-break space"),
+        ("-9", "-9\xa0# refused", "line 4: .*no-break space"),
+        ("-9", "-9\u200b", "line 4: .*invisible"),
+        ("-9", "“-9”", "line 4: .*straight quotes"),
+        ("-9", "[“not seen, moved”]", "line 4: .*straight quotes"),
+        ("title", "```yaml\ntitle", "line 1: .*``` lines"),
+    ],
+)
+def test_pasted_lookalikes_are_refused_and_never_misread(tmp_path, old, new, said):
+    with pytest.raises(ConfigError, match=said):
+        load(tmp_path, TYPED.replace(old, new))
+
+
+@pytest.mark.parametrize("title", ["“Real world” doses", "Doses of 10\xa0mg", "Zoë’s ‘pilot’"])
+def test_the_same_marks_inside_text_are_text(tmp_path, title):
+    assert load(tmp_path, TYPED.replace("Zoë's study", title)).title == title
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
 """YAML text to a validated config, with errors that give the line."""
 
-import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from pydantic import BaseModel, ValidationError
+from ruamel import yaml
 
 from report_pipeline.config.schema import Config
 from report_pipeline.errors import ConfigError
@@ -17,7 +16,8 @@ KeyPath = tuple[str | int, ...]
 
 MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
-CURLY_QUOTES = ("“”", "‘’", "„“")
+# Marks that look like YAML's quotes or spaces, but would become part of the value.
+LOOKALIKES = re.compile(r"^[“‘„][^”’“]*[”’“]?$|(^|:|^-)\xa0|\xa0(#|$)|\u200b")
 
 
 def load_config(path: Path) -> Config:
@@ -32,12 +32,14 @@ def load_config(path: Path) -> Config:
         raise ConfigError(f"{path}: the config is empty. Draft one with `report-pipeline init DATA`.")
     lines: dict[KeyPath, int] = {}
     try:
-        given = _plain(yaml.compose(_as_typed(raw), yaml.BaseLoader), (), lines)
-    except yaml.MarkedYAMLError as error:
+        # PyYAML refuses some JSON: its Python parser tabs, and its C parser escaped emoji.
+        given = _plain(yaml.YAML(typ="base", pure=True).compose(raw), (), lines)
+    except yaml.error.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ConfigError(
-            f"{path}{line}: not valid YAML ({error.problem}). Indent with spaces, and put quotes "
-            "around text that holds a colon or starts with a symbol; single quotes around a Windows path."
+            f"{path}{line}: not valid YAML ({error.problem}). Use plain spaces, not tabs or no-break spaces, and no "
+            "``` lines. Put quotes around text that holds a colon or starts with a symbol; single quotes around a "
+            "Windows path."
         ) from None
     except (yaml.YAMLError, UnicodeError):
         raise ConfigError(f"{path}: the encoding is not UTF-8. Save the config as UTF-8 text.") from None
@@ -65,24 +67,15 @@ def validated(
         raise ConfigError("\n".join(_explain(fault, origin, lines or {}) for fault in causes)) from None
 
 
-def _as_typed(raw: bytes) -> str:
-    """Undo what editors, word processors and web pages do to a config, keeping its line numbers."""
-    text = raw.decode(json.detect_encoding(raw)).replace("\xa0", " ").replace("\u200b", "")
-    text = re.sub(r"(?m)^```\w*", "", text.replace("\r\n", "\n").replace("\r", "\n"))
-    # Among spaces, the depth of a tab depends on the editor.
-    if not re.search(r"(?m)^ +\S", text):
-        text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
-    return re.sub(r"(?m)(?<=[:-])\t+|\t+(?=#|$)", " ", text)
-
-
 def _scalar(node: yaml.ScalarNode) -> str | None:
     # JSON writes a character such as an emoji as two escapes.
     text: str = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
-    if node.style:
-        return text
-    if text[:1] + text[-1:] in CURLY_QUOTES:
-        return text[1:-1]
-    return None if text in ("", "~", "null") else text
+    if not node.style and LOOKALIKES.search(text):
+        raise ValueError(
+            f"line {node.start_mark.line + 1}: has curly quotes or an invisible or no-break space, as pasted text "
+            "often does. Type the line again, with straight quotes and plain spaces."
+        )
+    return None if not node.style and text in ("", "~", "null") else text
 
 
 def _plain(node: yaml.Node | None, at: KeyPath, lines: dict[KeyPath, int]) -> Any:
@@ -99,10 +92,10 @@ def _plain(node: yaml.Node | None, at: KeyPath, lines: dict[KeyPath, int]) -> An
     mapping: dict[str, Any] = {}
     for key, value in node.value:
         line = key.start_mark.line + 1
-        if not isinstance(key.value, str) or key.value in mapping:
+        if not isinstance(key.value, str) or (name := _scalar(key) or key.value) in mapping:
             raise ValueError(f"line {line}: the key '{key.value}' is repeated or is not a name. Give each key once.")
-        lines[(*at, key.value)] = line
-        mapping[key.value] = _plain(value, (*at, key.value), lines)
+        lines[(*at, name)] = line
+        mapping[name] = _plain(value, (*at, name), lines)
     return mapping
 
 
