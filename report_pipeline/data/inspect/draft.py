@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig
+from report_pipeline.config.model import as_typed
 from report_pipeline.data.inspect.overview import Survey, survey
 from report_pipeline.data.layout.headers import REPEATED_HEADER
 from report_pipeline.data.layout.totals import summary_rows
-from report_pipeline.data.parse.values import Values, typed
+from report_pipeline.data.parse.values import Values
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import file_input, find_inputs
 from report_pipeline.data.table import Request, Table
@@ -41,35 +42,35 @@ def _lines(
     path: Path, table: Table, has_totals: bool, surveys: list[Survey], outcome: str, predictors: list[str]
 ) -> Iterator[str]:
     yield "# A draft. The outcome and the predictors are only a guess: put in your own."
-    yield f"title: {typed(file_input(path).stem)}"
+    yield f"title: {as_typed(file_input(path).stem)}"
     yield "\ndata:"
-    yield f"  path: {typed(str(path.absolute()))}  # or relative to this config; a glob gives a report for each file"
+    yield f"  path: {as_typed(str(path.absolute()))}  # or relative to this config; a glob gives a report for each file"
     if sheet := dict(table.reading).get("sheet"):
-        yield f"  sheet: {typed(sheet)}"
+        yield f"  sheet: {as_typed(sheet)}"
     if has_totals:
         yield "  totals: drop"
     yield "  # missing: [-9, Not collected]  # besides blank, NA and the other usual markers"
     yield "  # split_by: site  # a report for each value"
-    yield f"  # where: [{{column: {typed(predictors[0])}, present: true}}]  # also equals, at_least, below and others"
+    yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, at_least, below and others"
 
     yield "\n# Give each a label and a unit. For codes, add levels: {0: Never, 1: Former}."
     yield "variables:"
     for found in surveys:
         column = table.columns[found.name]
         unit = column.unit or (found.values.unit if found.values else "")
-        settings = f"label: {typed(column.label or found.name)}" + (f", unit: {typed(unit)}" if unit else "")
+        settings = f"label: {as_typed(column.label or found.name)}" + (f", unit: {as_typed(unit)}" if unit else "")
         if repeated := REPEATED_HEADER.search(found.name):
             settings += f", position: {repeated[1]}"
         summary = "".join(filter(str.isprintable, found.summary))
-        yield f"  {'' if found.values else '# '}{typed(found.name)}: {{{settings}}}  # {summary}"
+        yield f"  {'' if found.values else '# '}{as_typed(found.name)}: {{{settings}}}  # {summary}"
 
     yield "\nmodel:"
-    yield f"  outcome: {typed(outcome)}"
+    yield f"  outcome: {as_typed(outcome)}"
     yield "  predictors:"
-    yield from (f"    - {typed(name)}" for name in predictors)
-    yield f"  # exposure: {typed(predictors[0])}  # the question; the other predictors are then adjustment"
+    yield from (f"    - {as_typed(name)}" for name in predictors)
+    yield f"  # exposure: {as_typed(predictors[0])}  # the question; the other predictors are then adjustment"
     if identifier := next((found.name for found in surveys if found.is_identifier), None):
-        yield f"  # id: {typed(identifier)}  # needed when a subject has several rows"
+        yield f"  # id: {as_typed(identifier)}  # needed when a subject has several rows"
 
 
 def _starting_model(surveys: list[Survey], rows: NDArray[np.bool_]) -> tuple[str, list[str]]:

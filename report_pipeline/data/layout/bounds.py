@@ -7,21 +7,15 @@ from itertools import zip_longest
 
 from report_pipeline.data.names import header_key
 from report_pipeline.data.parse.cells import NUMBER_MARKERS
+from report_pipeline.data.parse.numbers import is_measurement, looks_numeric
 from report_pipeline.data.table import Request
 from report_pipeline.errors import DataError
 
 Row = Sequence[str]
-NUMBER_LIKE = re.compile(r"\s*[<>≤≥$€£]?\s*[-+−]?[.,]?\d[-+\d.,:/eE%'\s]*")
-NUMBER_WITH_UNIT = re.compile(r"[-+−<>]?\d[\d.,]* ?[^\s=:/][^\s=:]{0,9}")
 # The line that SQL shells and Markdown draw under a header.
 RULE = re.compile(r":?[-=]{2,}:?")
 FOOTNOTE = re.compile(r"(?i)\s*([*†‡]|(notes?|sources?):)")
 NO_RESULT = re.compile(r"(?i)(unk|unknown|n\.?/?[dk]|none|not|no|refused|declined|pending|lost|died|x+)\b")
-# Neither form can be a whole number with grouped thousands.
-DECIMAL_PROOF = {
-    mark: re.compile(rf"(?m)^ *[-+−]?(?:[\d{other}]*[{mark}](?:\d\d?|\d{{4,}})|(?:0|\d{{4,}})[{mark}]\d+) *$")
-    for mark, other in (".,", ",.")
-}
 MOST_SUBHEADERS = 2
 SAMPLE_ROWS = 30
 
@@ -42,7 +36,7 @@ def find_header(head: Sequence[Row], request: Request) -> Header:
         raise DataError(f"data.header_row is {given}, but there are only {len(head)} rows.")
     best = Header(given - 1 if given else -1, 0)
     for index in [given - 1] if given else range(len(head)):
-        if best.matched == len(wanted) and (not wanted or any(map(_is_datum, filled(head[index])))):
+        if best.matched == len(wanted) and (not wanted or any(map(is_measurement, filled(head[index])))):
             break
         matched = len(wanted & {header_key(cell) for cell in head[index] if cell})
         if matched > best.matched or matched == len(wanted):
@@ -54,7 +48,7 @@ def with_whole_header(head: list[Row], request: Request) -> list[Row]:
     """A header of two rows as one: where the lower row is blank, the column's name is in the upper."""
     wanted, header = names_to_find(request), find_header(head, request)
     for lower in (header.index, header.index + 1) if 0 < header.matched < len(wanted) else ():
-        if 0 < lower < len(head) and not any(map(_is_datum, filled(head[lower]))):
+        if 0 < lower < len(head) and not any(map(is_measurement, filled(head[lower]))):
             pairs = zip_longest(head[lower - 1], head[lower], fillvalue="")
             names = [below if below.strip() else above for above, below in pairs]
             if wanted <= set(map(header_key, names)):
@@ -73,9 +67,9 @@ def _likeliest_header(head: Sequence[Row]) -> int:
         raise DataError("the file is empty. Export it again.")
     usual = sorted(size for size in sizes if size)[sum(map(bool, sizes)) * 3 // 4]
     full = [index for index, size in enumerate(sizes) if size > 0.6 * usual]
-    wordy = [index for index in full if 2 * sum(map(is_number, filled(head[index]))) <= sizes[index]]
+    wordy = [index for index in full if 2 * sum(map(looks_numeric, filled(head[index]))) <= sizes[index]]
     first = wordy[0] if wordy else full[0]
-    names_more = first + 1 in wordy and sizes[first + 1] > sizes[first] and not any(map(is_number, head[first + 1]))
+    names_more = first + 1 in wordy and sizes[first + 1] > sizes[first] and not any(map(looks_numeric, head[first + 1]))
     return first + 1 if names_more else first
 
 
@@ -91,7 +85,7 @@ def count_subheaders(body: Sequence[Row]) -> int:
 def _is_subheader(row: Row, sample: Sequence[Row]) -> bool:
     if filled(row) and all(map(RULE.fullmatch, filled(row))):
         return True
-    if any(_is_datum(cell) or NO_RESULT.match(cell) for cell in filled(row)):
+    if any(is_measurement(cell) or NO_RESULT.match(cell) for cell in filled(row)):
         return False
     above_numbers = []
     for position, cell in enumerate(row):
@@ -101,7 +95,7 @@ def _is_subheader(row: Row, sample: Sequence[Row]) -> bool:
             continue
         if cell.strip() in below or _shape(cell) in map(_shape, filter(re.compile(r"\d").search, below)):
             return False
-        if 2 * sum(map(is_number, below)) > len(below):
+        if 2 * sum(map(looks_numeric, below)) > len(below):
             above_numbers.append(cell.strip())
     return bool(above_numbers)
 
@@ -114,29 +108,14 @@ def _shape(cell: str) -> str:
 def is_note(row: Row, after_gap: bool, requested: Sequence[int]) -> bool:
     """Whether a row at the foot of the table is a remark or a key to the codes."""
     cells = filled(row)
-    if len(cells) == 1 and not is_number(cells[0]) and row[0].strip():
+    if len(cells) == 1 and not looks_numeric(cells[0]) and row[0].strip():
         # One word may be a subject of whom nothing else is known.
         return after_gap or not (re.fullmatch(r"[\w-]+", cells[0]) or cells[0].lower() in NUMBER_MARKERS)
     used = filled([row[position] for position in requested if position < len(row)])
     if after_gap or FOOTNOTE.match(row[0]):
-        return not any(map(_is_datum, used))
-    return not used and not row[0].strip() and not any(map(_is_datum, cells))
-
-
-def _is_datum(cell: str) -> bool:
-    return is_number(cell) or bool(NUMBER_WITH_UNIT.fullmatch(cell))
-
-
-def decimal_mark(body: Sequence[Row]) -> str:
-    """The decimal mark that these rows prove, if they prove just one."""
-    cells = "\n".join("\n".join(row) for row in body)
-    proven = [mark for mark, proof in DECIMAL_PROOF.items() if mark in cells and proof.search(cells)]
-    return proven[0] if len(proven) == 1 else ""
+        return not any(map(is_measurement, used))
+    return not used and not row[0].strip() and not any(map(is_measurement, cells))
 
 
 def filled(row: Row) -> list[str]:
     return [text for cell in row if (text := cell.strip())]
-
-
-def is_number(cell: str) -> bool:
-    return bool(NUMBER_LIKE.fullmatch(cell))

@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report_pipeline.data.layout.bounds import Row, count_subheaders, decimal_mark, filled, is_note, is_number
+from report_pipeline.data.layout.bounds import Row, count_subheaders, filled, is_note
 from report_pipeline.data.layout.headers import locate, margin_of
 from report_pipeline.data.limits import HEAD_ROWS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import PADDING, to_mask
+from report_pipeline.data.parse.numbers import decimal_mark, looks_numeric
 from report_pipeline.data.table import Column, Dialect, Mask, Reading, Request, Table
 
 BATCH_CELLS = 200_000
@@ -70,7 +71,7 @@ def gather(
         skipped = _rows_equal_to([""] * len(plan.header), batch)
         # Files that were joined or paged repeat their header. One made of numbers could equal a subject.
         for heading in (plan.header, plan.units):
-            if not all(map(is_number, filled(heading))):
+            if not all(map(looks_numeric, filled(heading))):
                 skipped |= _rows_equal_to(heading, batch)
         if skipped.any():
             batch, rows = batch.filter(~skipped), rows[~skipped]

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from report_pipeline.data.layout.bounds import is_number
 from report_pipeline.data.limits import MOST_COLUMNS
 from report_pipeline.data.names import header_key, tidy
+from report_pipeline.data.parse.numbers import looks_numeric
 from report_pipeline.data.table import Request
 from report_pipeline.errors import DataError, suggestion
 
@@ -56,7 +56,7 @@ def _hint(name: str, headers: list[str]) -> str:
         return f"Did you mean '{longer[0]}'?"
     # Listing a row of data as the choices would show a subject.
     hint = suggestion(name, names)
-    if not names or (any(map(is_number, names)) and not hint.startswith("Did you mean")):
+    if not names or (any(map(looks_numeric, names)) and not hint.startswith("Did you mean")):
         return "Check its spelling, and that the file has a header row; data.header_row names that row."
     return hint
 

@@ -20,7 +20,7 @@ from report_pipeline.data.parse.cells import (
 )
 from report_pipeline.data.parse.dates import DATE, are_compact_dates, stored_dates, written_dates
 from report_pipeline.data.parse.levels import find_level, level_lookup, read_levels
-from report_pipeline.data.parse.numbers import ANY_NUMBER, SIGN, plain_numbers, written_numbers
+from report_pipeline.data.parse.numbers import ANY_NUMBER, NUMBER_LIKE, SIGN, plain_numbers, written_numbers
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
 from report_pipeline.data.table import Column, Mask
 from report_pipeline.errors import DataError
@@ -38,7 +38,6 @@ WITH_UNIT = (
 ACCOUNTING_LOSS = r"^\(([$€£¥] ?[\d.,]+)\)$"
 # However few they are, '1.5 and 3.1* are numbers; many such as <5 or 120/80 are too, unless they are bands.
 DISGUISED_NUMBER = r"""^['="]+-?[\d.,]+["']?$|^-?[\d.,]+[*†]+$|^[０-９．]+$"""
-MARKED_NUMBER = r"^[^\w]*\d[\d\W]*$"
 BAND = r"^\d[\d.]* ?[-–] ?\d[\d.]*$|^[\[(].*[,;].*[\])]$"
 # With no more values than this, "10 mg" and "20 mg" may well be the arms of a trial.
 FEW_VALUES = 10
@@ -95,7 +94,7 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
         return _categories(words, column, rules, use)
     if (measured := _with_units(words, filled, numeric, rules, must_be_numeric)) is not None:
         return measured
-    marked = matches(words.texts, MARKED_NUMBER) & ~matches(words.texts, BAND)
+    marked = matches(words.texts, NUMBER_LIKE) & ~matches(words.texts, BAND)
     disguised = matches(words.texts, DISGUISED_NUMBER) | (marked & (marked.sum() > FEW_VALUES))
     mostly_numbers = _prevails((numeric | disguised) & filled, filled, words)
     if declared.type == "numeric" or mostly_numbers or (must_be_numeric and numeric.any()):

@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from report_pipeline.config.model import as_typed
 from report_pipeline.data.names import level_key, tidy
 from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct
-from report_pipeline.data.parse.values import Rules, Values, faults_at, typed
+from report_pipeline.data.parse.values import Rules, Values, faults_at
 from report_pipeline.data.table import Column
 from report_pipeline.errors import suggestion
 
@@ -48,7 +49,7 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
     def unlisted(value: str) -> str:
         return (
             f"is not one of the declared levels. {suggestion(value, labels)} {rules.declare_missing(value)}; "
-            f"otherwise list it in variables.{typed(rules.name)}.levels."
+            f"otherwise list it in variables.{as_typed(rules.name)}.levels."
         )
 
     strays = np.isin(np.arange(len(texts)), list(unknown) if closed else [])

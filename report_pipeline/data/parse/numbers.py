@@ -1,5 +1,8 @@
 """Text to numbers, with decimal marks, grouped thousands and units settled by evidence or refused."""
 
+import re
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -27,6 +30,25 @@ def _pattern(decimal: str) -> str:
 
 NUMBER = {mark: f"^{_pattern(mark)}$" for mark in OTHER_MARK}
 ANY_NUMBER = f"^({_pattern('.')}|{_pattern(',')})$"
+# Digits and marks alone, such as <5, 120/80 or a date.
+NUMBER_LIKE = r"^\W*\d[\d\W]*([eE][-+]?\d+)?$"
+
+
+def looks_numeric(cell: str) -> bool:
+    return bool(re.match(NUMBER_LIKE, cell))
+
+
+def is_measurement(cell: str) -> bool:
+    """Whether a cell holds a number, with or without a short unit."""
+    return looks_numeric(cell) or bool(re.fullmatch(rf"({SIGN}|[<>])?\d[\d.,]* ?[^\s=:/][^\s=:]{{0,9}}", cell))
+
+
+def decimal_mark(rows: Iterable[Sequence[str]]) -> str:
+    """The decimal mark that these rows prove, if they prove just one."""
+    cells = pa.array([cell.strip() for row in rows for cell in row if "." in cell or "," in cell], pa.string())
+    fits = {mark: matches(cells, NUMBER[mark]) & matches(cells, rf"[{mark}]\d") for mark in NUMBER}
+    proven = [mark for mark in fits if (fits[mark] & ~matches(cells, EITHER_WAY)).any()]
+    return proven[0] if len(proven) == 1 else ""
 
 
 def plain_numbers(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64] | None:

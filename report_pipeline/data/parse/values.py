@@ -1,6 +1,5 @@
 """A column once interpreted, and the cells that could not be."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import VariableConfig
+from report_pipeline.config.model import as_typed
+from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.table import Dialect, Mask, Request, Table
 
 Kind = Literal["numeric", "date", "categorical"]
@@ -27,10 +28,11 @@ class Rules:
 
     def setting(self, line: str) -> str:
         """The config line that gives this column a setting."""
-        return f"`variables: {{{typed(self.name)}: {{{line}}}}}`"
+        return f"`variables: {{{as_typed(self.name)}: {{{line}}}}}`"
 
     def declare_missing(self, value: str) -> str:
-        return f"If it means missing, set {self.setting(f'missing: [{typed(value)}]')}"
+        marker = as_typed(value) if as_number(value) is None else value
+        return f"If it means missing, set {self.setting(f'missing: [{marker}]')}"
 
 
 def rules_for(name: str, table: Table, request: Request) -> Rules:
@@ -68,8 +70,4 @@ def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[st
     return (Fault(flagged[positions], explain),) if flagged.any() else ()
 
 
-def typed(text: str) -> str:
-    """The text as it must be typed in YAML."""
-    bare = text.removeprefix("-").replace("_", "a").replace(".", "a").replace(" ", "a")
-    plain = bare.isalnum() and text == text.strip() and text != "null" and not text.startswith("- ")
-    return text if plain else json.dumps(text, ensure_ascii=False)
+typed = as_typed

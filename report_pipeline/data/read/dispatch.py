@@ -57,7 +57,8 @@ def read_table(input: Input, request: Request) -> Table:
     if request.options.dictionary:
         from report_pipeline.data.read.redcap import with_dictionary
 
-        return with_dictionary(table, request.options.dictionary)
+        with naming(f"data.dictionary {request.options.dictionary.name}"):
+            return with_dictionary(table, request.options.dictionary)
     return table
 
 

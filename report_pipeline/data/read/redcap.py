@@ -9,7 +9,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from report_pipeline.data.names import header_key, tidy
-from report_pipeline.data.read.dispatch import naming
 from report_pipeline.data.read.separators import Syntax, split_rows
 from report_pipeline.data.read.text import decode
 from report_pipeline.data.read.unpack import read_bytes
@@ -23,8 +22,7 @@ CHECKBOX = {"0": "Unchecked", "1": "Checked"}
 
 
 def with_dictionary(table: Table, path: Path) -> Table:
-    with naming(f"data.dictionary {path.name}"):
-        fields = {header_key(name): (label, choices) for name, label, choices in _fields(read_bytes(path))}
+    fields = {header_key(name): (label, choices) for name, label, choices in _fields(read_bytes(path))}
     columns = dict(table.columns)
     for name, column in table.columns.items():
         label, choices = fields.get(header_key(name), ("", {}))

@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from bs4.dammit import UnicodeDammit
 
-from report_pipeline.data.layout.bounds import Row, filled, is_note, is_number
+from report_pipeline.data.layout.bounds import Row, filled, is_note
 from report_pipeline.data.layout.grid import Plan, batches_of, gather, plan_grid
+from report_pipeline.data.parse.numbers import looks_numeric
 from report_pipeline.data.read.separators import Syntax, choose_syntax, offset_after, split_rows, squeezed
 from report_pipeline.data.table import Request, Table
 from report_pipeline.errors import DataError
@@ -129,9 +130,9 @@ def _evened(rows: Iterable[tuple[int, Row]], plan: Plan, head: list[Row], reques
 def _is_prose(row: Row) -> bool:
     """A sentence that its own commas or spaces have cut into cells."""
     return (
-        not is_number(row[0])
+        not looks_numeric(row[0])
         and bool(re.search(r"\w \w|:|^\W|^\D+$", row[0]))
-        and 3 * sum(map(is_number, row)) < len(row)
+        and 3 * sum(map(looks_numeric, row)) < len(row)
     )
 
 
@@ -166,4 +167,4 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
     if len(lines) < 2:
         return False
     pieces = [piece for line in lines for piece in line.split(separator)]
-    return len(pieces) > (len(lines) - 1) * width and any(map(is_number, pieces))
+    return len(pieces) > (len(lines) - 1) * width and any(map(looks_numeric, pieces))
