@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig
 from report_pipeline.config.model import as_typed
-from report_pipeline.data.inspect.overview import Survey, survey
+from report_pipeline.data.inspect.overview import ColumnSummary, survey
 from report_pipeline.data.layout.headers import REPEATED_HEADER
 from report_pipeline.data.layout.totals import summary_rows
 from report_pipeline.data.parse.values import Values
@@ -29,17 +29,17 @@ def draft_config(path: Path) -> str:
     with naming(input.name):
         table = read_table(input, request)
         rows = np.ones(len(table.rows), dtype=bool)
-        surveys = [survey(name, table, request, rows) for name in table.columns]
-        readable = {found.name: found.values for found in surveys if found.values}
+        summaries = [survey(name, table, request, rows) for name in table.columns]
+        readable = {found.name: found.values for found in summaries if found.values}
         dropping = replace(request, options=DataConfig.model_construct(totals="drop"))
         if (totals := summary_rows(table, readable, dropping)).any():
-            surveys = [survey(name, table, request, ~totals) for name in table.columns]
-        outcome, predictors = _starting_model(surveys, ~totals)
-    return "\n".join(_lines(path, table, bool(totals.any()), surveys, outcome, predictors)) + "\n"
+            summaries = [survey(name, table, request, ~totals) for name in table.columns]
+        outcome, predictors = _starting_model(summaries, ~totals)
+    return "\n".join(_lines(path, table, bool(totals.any()), summaries, outcome, predictors)) + "\n"
 
 
 def _lines(
-    path: Path, table: Table, has_totals: bool, surveys: list[Survey], outcome: str, predictors: list[str]
+    path: Path, table: Table, has_totals: bool, summaries: list[ColumnSummary], outcome: str, predictors: list[str]
 ) -> Iterator[str]:
     yield "# A draft. The outcome and the predictors are only a guess: put in your own."
     yield f"title: {as_typed(file_input(path).stem)}"
@@ -51,11 +51,11 @@ def _lines(
         yield "  totals: drop"
     yield "  # missing: [-9, Not collected]  # besides blank, NA and the other usual markers"
     yield "  # split_by: site  # a report for each value"
-    yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, at_least, below and others"
+    yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, below and others"
 
     yield "\n# Give each a label and a unit. For codes, add levels: {0: Never, 1: Former}."
     yield "variables:"
-    for found in surveys:
+    for found in summaries:
         column = table.columns[found.name]
         unit = column.unit or (found.values.unit if found.values else "")
         settings = f"label: {as_typed(column.label or found.name)}" + (f", unit: {as_typed(unit)}" if unit else "")
@@ -69,16 +69,16 @@ def _lines(
     yield "  predictors:"
     yield from (f"    - {as_typed(name)}" for name in predictors)
     yield f"  # exposure: {as_typed(predictors[0])}  # the question; the other predictors are then adjustment"
-    if identifier := next((found.name for found in surveys if found.is_identifier), None):
+    if identifier := next((found.name for found in summaries if found.is_identifier), None):
         yield f"  # id: {as_typed(identifier)}  # needed when a subject has several rows"
 
 
-def _starting_model(surveys: list[Survey], rows: NDArray[np.bool_]) -> tuple[str, list[str]]:
+def _starting_model(summaries: list[ColumnSummary], rows: NDArray[np.bool_]) -> tuple[str, list[str]]:
     """The most finely measured column, on the first few others that can be fitted together."""
     sample = np.flatnonzero(rows)[:: max(1, len(rows) // TRIAL_ROWS)]
-    designs = {found.name: _design(found.values, sample) for found in surveys if found.values}
+    designs = {found.name: _design(found.values, sample) for found in summaries if found.values}
     designs = {name: design for name, design in designs.items() if not _counts_rows(design)} or designs
-    numeric = [found.name for found in surveys if found.values and found.values.kind == "numeric"]
+    numeric = [found.name for found in summaries if found.values and found.values.kind == "numeric"]
     for outcome in sorted(filter(designs.__contains__, numeric), key=lambda name: -len(np.unique(designs[name]))):
         chosen: list[str] = []
         for name in designs:
@@ -87,7 +87,7 @@ def _starting_model(surveys: list[Survey], rows: NDArray[np.bool_]) -> tuple[str
                 chosen.append(name)
         if chosen:
             return outcome, chosen
-    found = "".join(f"\n  {column.name}: {column.summary}" for column in surveys[:30])
+    found = "".join(f"\n  {column.name}: {column.summary}" for column in summaries[:30])
     raise DataError(f"a model needs a numeric column and one other that vary over a few rows, but it has:{found}")
 
 

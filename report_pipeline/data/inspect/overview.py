@@ -18,7 +18,7 @@ MOST_LEVELS_SHOWN = 12
 
 
 @dataclass(frozen=True)
-class Survey:
+class ColumnSummary:
     name: str
     summary: str
     values: Values | None = None
@@ -26,35 +26,35 @@ class Survey:
     is_identifier: bool = False
 
 
-def survey(name: str, table: Table, request: Request, rows: Mask, is_id: bool = False) -> Survey:
+def survey(name: str, table: Table, request: Request, rows: Mask, is_id: bool = False) -> ColumnSummary:
     column, rules = table.columns[name], rules_for(name, table, request)
     if is_id or (names_an_identifier(name) and not rules.declared.type):
         words = distinct(column.cells)
         count = len(np.unique(words.positions[rows & ~among(words.texts, MARKERS)[words.positions]]))
-        return Survey(name, f"identifier, {count:,} different values", is_identifier=True)
+        return ColumnSummary(name, f"identifier, {count:,} different values", is_identifier=True)
     try:
         values = interpret(column, rules, "predictor")
     except DataError:
-        return Survey(name, "free text or identifiers")
+        return ColumnSummary(name, "free text or identifiers")
     codes = undeclared_codes(values, rows, column, rules)
     for fault in values.faults + codes:
         if len(bad := table.rows[fault.rows & rows]):
             why = "a likely code for missing" if any(fault is code for code in codes) else "a cell unlike the others"
-            return Survey(name, f"{values.kind}, with {why} in row {bad[0]} ({len(bad):,} in all)")
+            return ColumnSummary(name, f"{values.kind}, with {why} in row {bad[0]} ({len(bad):,} in all)")
     observed = values.data[rows & values.present]
     if not len(observed):
-        return Survey(name, "empty")
+        return ColumnSummary(name, "empty")
     missing = f"; {absent:,} missing" if (absent := rows.sum() - len(observed)) else ""
     if values.kind == "date":
         first, last = (np.datetime64(int(day), "D").astype("datetime64[Y]") for day in (observed.min(), observed.max()))
-        return Survey(name, f"date, {first} to {last}{missing}", values)
+        return ColumnSummary(name, f"date, {first} to {last}{missing}", values)
     if values.kind == "numeric":
         # Long whole numbers that never repeat are record numbers more often than measurements.
         serial = observed.min() >= 1e4 and (observed % 1 == 0).all() and len(np.unique(observed)) == len(observed)
         extent = "whole numbers" if serial or PERSONAL.search(name) else f"{observed.min():g} to {observed.max():g}"
-        return Survey(name, f"numeric, {extent}{missing}", values)
+        return ColumnSummary(name, f"numeric, {extent}{missing}", values)
     counts = {values.levels[place]: count for place, count in enumerate(np.bincount(observed)) if count}
     if len(counts) > MOST_LEVELS_SHOWN or 2 * len(counts) > len(observed) or PERSONAL.search(name):
-        return Survey(name, f"text, {len(counts):,} different values{missing}")
+        return ColumnSummary(name, f"text, {len(counts):,} different values{missing}")
     listed = ", ".join(f"{level} ({count:,})" for level, count in counts.items())
-    return Survey(name, f"categorical: {listed}{missing}", values)
+    return ColumnSummary(name, f"categorical: {listed}{missing}", values)

@@ -41,7 +41,7 @@ def find_header(head: Sequence[Row], request: Request) -> Header:
         matched = len(wanted & {header_key(cell) for cell in head[index] if cell})
         if matched > best.matched or matched == len(wanted):
             best = Header(index, matched)
-    return best if best.index >= 0 else Header(_likeliest_header(head), 0)
+    return best if best.index >= 0 else Header(_guess_header(head), 0)
 
 
 def with_whole_header(head: list[Row], request: Request) -> list[Row]:
@@ -60,7 +60,7 @@ def names_to_find(request: Request) -> set[str]:
     return {header_key(name) for name in request.columns if not request.declared(name).position}
 
 
-def _likeliest_header(head: Sequence[Row]) -> int:
+def _guess_header(head: Sequence[Row]) -> int:
     """The first row about as full as the table and mostly words; the next, if that one names more columns."""
     sizes = [len(filled(row)) for row in head]
     if not any(sizes):

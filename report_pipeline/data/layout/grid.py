@@ -23,7 +23,7 @@ LONGEST_UNIT = 16
 
 
 @dataclass(frozen=True)
-class Plan:
+class Layout:
     """What the first rows say about the table."""
 
     header: Row
@@ -38,14 +38,14 @@ def head_size(request: Request) -> int:
     return HEAD_ROWS + (request.options.header_row or 0)
 
 
-def plan_grid(head: Sequence[Row], header_index: int, request: Request) -> Plan:
+def find_layout(head: Sequence[Row], header_index: int, request: Request) -> Layout:
     body = head[header_index + 1 :]
     given = request.options.first_row
     subheaders = 0 if given else count_subheaders(body)
     first_row = given or header_index + 2 + subheaders
     header = head[header_index]
     units = body[0] if subheaders == 1 else ()
-    return Plan(header, header_index + 1, first_row, locate(header, request), units, decimal_mark(body))
+    return Layout(header, header_index + 1, first_row, locate(header, request), units, decimal_mark(body))
 
 
 def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
@@ -56,21 +56,21 @@ def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch(columns, names=[str(position) for position in range(width)])
 
 
-def gather(
-    batches: Iterable[pa.RecordBatch], plan: Plan, request: Request, reading: Reading, separator: str = ""
+def table_from_batches(
+    batches: Iterable[pa.RecordBatch], layout: Layout, request: Request, reading: Reading, separator: str = ""
 ) -> Table:
-    """Keep the requested columns of batches that start at the plan's first row, without blank rows or footnotes."""
-    margin = margin_of(len(plan.header), plan.positions)
-    chunks: dict[int, list[pa.Array]] = {position: [] for position in (*plan.positions.values(), *margin)}
+    """Keep the requested columns of batches that start at the first row, without blank rows or footnotes."""
+    margin = margin_of(len(layout.header), layout.positions)
+    chunks: dict[int, list[pa.Array]] = {position: [] for position in (*layout.positions.values(), *margin)}
     numbers: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
     foot: list[pa.RecordBatch] = []
-    next_row = plan.first_row
+    next_row = layout.first_row
     for batch in batches:
         rows = np.arange(next_row, next_row + len(batch))
         next_row += len(batch)
-        skipped = _rows_equal_to([""] * len(plan.header), batch)
+        skipped = _rows_equal_to([""] * len(layout.header), batch)
         # Files that were joined or paged repeat their header. One made of numbers could equal a subject.
-        for heading in (plan.header, plan.units):
+        for heading in (layout.header, layout.units):
             if not all(map(looks_numeric, filled(heading))):
                 skipped |= _rows_equal_to(heading, batch)
         if skipped.any():
@@ -82,14 +82,16 @@ def gather(
                 column.append(batch.column(position))
 
     rows = np.concatenate(numbers)
-    size = len(rows) if request.options.last_row else len(rows) - _count_notes(foot, rows, plan)
-    reading += (("header", f"row {plan.header_row}"),) if plan.header_row > 1 else ()
-    reading += (("data start", f"row {plan.first_row}"),) if plan.first_row > plan.header_row + 1 else ()
+    size = len(rows) if request.options.last_row else len(rows) - _count_notes(foot, rows, layout)
+    reading += (("header", f"row {layout.header_row}"),) if layout.header_row > 1 else ()
+    reading += (("data start", f"row {layout.first_row}"),) if layout.first_row > layout.header_row + 1 else ()
     # A count, since a row number here would tell one site how many rows the others have.
     reading += (("notes under the table", f"{len(rows) - size} skipped"),) if size < len(rows) else ()
     cells = {position: pa.chunked_array(column, pa.string())[:size] for position, column in chunks.items()}
-    columns = {name: Column(cells[position], unit=_unit(plan, position)) for name, position in plan.positions.items()}
-    dialect = Dialect(separator, plan.decimal)
+    columns = {
+        name: Column(cells[position], unit=_unit(layout, position)) for name, position in layout.positions.items()
+    }
+    dialect = Dialect(separator, layout.decimal)
     return Table(columns, rows[:size], tuple(cells[position] for position in margin), reading, dialect)
 
 
@@ -102,11 +104,11 @@ def _rows_equal_to(row: Row, batch: pa.RecordBatch) -> Mask:
     return equal
 
 
-def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], plan: Plan) -> int:
+def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], layout: Layout) -> int:
     if not foot:
         return 0
     last = pa.Table.from_batches(foot)
-    requested = list(plan.positions.values())
+    requested = list(layout.positions.values())
     notes = 0
     for count in range(1, min(len(last), len(rows) - 1) + 1):
         row = [column[-count].as_py() for column in last.columns]
@@ -119,7 +121,7 @@ def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], plan: Plan
     return notes
 
 
-def _unit(plan: Plan, position: int) -> str:
-    unit = tidy(plan.units[position]) if position < len(plan.units) else ""
+def _unit(layout: Layout, position: int) -> str:
+    unit = tidy(layout.units[position]) if position < len(layout.units) else ""
     unit = unit[1:-1] if unit[:1] + unit[-1:] in ("()", "[]") else unit
-    return unit if len(unit) <= LONGEST_UNIT and unit.strip("-=:") and unit != tidy(plan.header[position]) else ""
+    return unit if len(unit) <= LONGEST_UNIT and unit.strip("-=:") and unit != tidy(layout.header[position]) else ""

@@ -54,13 +54,13 @@ def interpret(column: Column, rules: Rules, use: Use) -> Values:
     if declared.type != "date":
         numbers = plain_numbers(cells, rules) if is_text(cells) else cells.cast(pa.float64(), safe=False).to_numpy()
         if numbers is not None:
-            values = _finished(Values("numeric", numbers), column, rules)
+            values = _without_missing_numbers(Values("numeric", numbers), column, rules)
             if declared.type or use == "quantity" or not are_compact_dates(values.data):
                 return values
             words = distinct(pa.chunked_array([pa.array(values.data, from_pandas=True).cast(pa.int64())]))
             return written_dates(words, ~among(words.texts, ("",)), rules)
     values = _from_text(distinct(cells), column, rules, use)
-    return _finished(values, column, rules) if values.kind == "numeric" else values
+    return _without_missing_numbers(values, column, rules) if values.kind == "numeric" else values
 
 
 def _is_coded(column: Column, rules: Rules, use: Use) -> bool:
@@ -87,7 +87,7 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
         return written_numbers(words, filled, rules)
     if not declared.type and not matches(words.texts, "[0-9０-９]").any():
         return _categories(words, column, rules, use)
-    if not declared.type and _prevails(matches(words.texts, DATE) & filled, filled, words):
+    if not declared.type and _is_majority(matches(words.texts, DATE) & filled, filled, words):
         return written_dates(words, filled, rules)
     must_be_numeric = declared.type == "numeric" or use == "quantity"
     if not must_be_numeric and filled.sum() <= FEW_VALUES and among(words.texts, CONTROL_ARMS)[filled].any():
@@ -96,7 +96,7 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
         return measured
     marked = matches(words.texts, NUMBER_LIKE) & ~matches(words.texts, BAND)
     disguised = matches(words.texts, DISGUISED_NUMBER) | (marked & (marked.sum() > FEW_VALUES))
-    mostly_numbers = _prevails((numeric | disguised) & filled, filled, words)
+    mostly_numbers = _is_majority((numeric | disguised) & filled, filled, words)
     if declared.type == "numeric" or mostly_numbers or (must_be_numeric and numeric.any()):
         return written_numbers(words, filled, rules)
 
@@ -110,7 +110,7 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
     return replace(values, faults=values.faults + faults_at(numeric, words.positions, stray))
 
 
-def _prevails(some: Mask, filled: Mask, words: Distinct) -> bool:
+def _is_majority(some: Mask, filled: Mask, words: Distinct) -> bool:
     """Whether these make half of the distinct texts or half of the cells."""
     counts = words.counts
     return bool(some.any() and (2 * some.sum() >= filled.sum() or 2 * counts[some].sum() >= counts[filled].sum()))
@@ -125,11 +125,11 @@ def _with_units(words: Distinct, filled: Mask, bare: Mask, rules: Rules, must_be
     sign, before, number, after = parts.flatten()
     units = pc.binary_join_element_wise(before, after, "")
     found = pc.unique(units.filter(has_unit)).to_pylist()
-    uniform = len(found) == 1 and not bare.any() and _prevails(has_unit, filled, words)
+    uniform = len(found) == 1 and not bare.any() and _is_majority(has_unit, filled, words)
     unit = rules.declared.unit if rules.declared.unit in found else found[0] if uniform else ""
     many = has_unit.sum() > FEW_VALUES
     if not unit:
-        return written_numbers(words, filled, rules) if many and _prevails(has_unit, filled, words) else None
+        return written_numbers(words, filled, rules) if many and _is_majority(has_unit, filled, words) else None
     stripped = pc.if_else(among(units, (unit,)), pc.binary_join_element_wise(sign, number, ""), words.texts)
     values = written_numbers(Distinct(stripped, words.positions), filled, rules, unit)
     if many or must_be_numeric or rules.declared.unit:
@@ -156,7 +156,7 @@ def too_many_levels(name: str, count: int) -> DataError:
     )
 
 
-def _finished(values: Values, column: Column, rules: Rules) -> Values:
+def _without_missing_numbers(values: Values, column: Column, rules: Rules) -> Values:
     """Blank the declared codes, and flag infinities."""
     numbers = values.data
     codes = [as_number(marker.replace(",", ".") if rules.decimal == "," else marker) for marker in rules.missing]

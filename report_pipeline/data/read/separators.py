@@ -45,14 +45,14 @@ class Syntax:
         return csv.reader(lines, delimiter=self.separator, quoting=quoting, skipinitialspace=not self.is_plain)  # type: ignore[arg-type]
 
 
-Attempt = tuple[Syntax, list[Row], Header]
+Split = tuple[Syntax, list[Row], Header]
 
 
 def split_rows(text: bytes, syntax: Syntax) -> Iterator[list[str]]:
     return syntax.reader(_lines(text))
 
 
-def squeezed(text: bytes) -> bytes:
+def single_spaced(text: bytes) -> bytes:
     """Whitespace-separated text with one space between cells, and none at the ends of a line."""
     text = text.replace(b"\t", b" ")
     while b"  " in text:
@@ -74,7 +74,7 @@ def _lines(text: bytes) -> Iterator[str]:
 def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int]:
     """The syntax, the first rows as it splits them, and the header's place among those."""
     given = request.options.separator
-    syntax, head, header = _attempt(text, given, request) if given else _best_attempt(text, request)
+    syntax, head, header = _split_head(text, given, request) if given else _best_split(text, request)
     body = [row for row in head[header.index + 1 :] if filled(row)]
     names = head[header.index]
     if syntax.separator == "\t" and _is_aligned(names, body):
@@ -85,12 +85,12 @@ def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int
     return syntax, head, header.index
 
 
-def _best_attempt(text: bytes, request: Request) -> Attempt:
+def _best_split(text: bytes, request: Request) -> Split:
     wanted = len(names_to_find(request))
-    partial: list[Attempt] = []
+    partial: list[Split] = []
     for separator in SEPARATORS if wanted > 1 else ():
         if separator.encode() in text[:HEAD_BYTES]:
-            _, head, header = attempt = _attempt(text, separator, request)
+            _, head, header = attempt = _split_head(text, separator, request)
             # Spaces also split a title that mentions the columns, but then no row under it is as long.
             if separator == " " and all(len(row) < len(head[header.index]) for row in head[header.index + 1 :]):
                 continue
@@ -99,10 +99,10 @@ def _best_attempt(text: bytes, request: Request) -> Attempt:
             partial += [attempt] if header.matched and separator != " " else []
     if partial:
         return max(partial, key=lambda attempt: attempt[2].matched)
-    return _attempt(text, _sniffed(text), request)
+    return _split_head(text, _sniffed(text), request)
 
 
-def _attempt(text: bytes, separator: str, request: Request) -> Attempt:
+def _split_head(text: bytes, separator: str, request: Request) -> Split:
     syntax = Syntax(separator, request.options.quotes, padded=f'{separator} "'.encode() in text[:HEAD_BYTES])
     head: list[Row] = []
     for row in islice(split_rows(text, syntax), head_size(request)):

@@ -99,11 +99,11 @@ def _fetch(result: sqlalchemy.CursorResult[Any], request: Request) -> Table:
         for place, columns in batches.items():
             columns.append(from_python(cells[place]))
             digest.update(repr(cells[place]).encode())
-    table = typed_table(headers, lambda place: _joined(batches[place]), request)
+    table = typed_table(headers, lambda place: _concatenated(batches[place]), request)
     return replace(table, sha256=digest.hexdigest())
 
 
-def _joined(batches: list[Column]) -> Column:
+def _concatenated(batches: list[Column]) -> Column:
     """SQLite lets a column change type from row to row; text can hold them all."""
     chunks = [chunk for batch in batches for chunk in batch.cells.chunks]
     kinds = {chunk.type for chunk in chunks if chunk.null_count < len(chunk)}

@@ -13,9 +13,9 @@ import pyarrow.csv
 from bs4.dammit import UnicodeDammit
 
 from report_pipeline.data.layout.bounds import Row, filled, is_note
-from report_pipeline.data.layout.grid import Plan, batches_of, gather, plan_grid
+from report_pipeline.data.layout.grid import Layout, batches_of, find_layout, table_from_batches
 from report_pipeline.data.parse.numbers import looks_numeric
-from report_pipeline.data.read.separators import Syntax, choose_syntax, offset_after, split_rows, squeezed
+from report_pipeline.data.read.separators import Syntax, choose_syntax, offset_after, single_spaced, split_rows
 from report_pipeline.data.table import Request, Table
 from report_pipeline.errors import DataError
 from report_pipeline.memory import require_memory
@@ -42,44 +42,46 @@ def read_text(raw: bytes, request: Request) -> Table:
     text = text.removesuffix(b"\x1a")
     try:
         syntax, head, header = choose_syntax(text, request)
-        plan = plan_grid(head, header, request)
+        layout = find_layout(head, header, request)
         lines = max(text.count(b"\n"), 1) if len(text) > 1e6 else 0
-        require_memory(lines * (len(plan.positions) + 1) * BYTES_A_CELL, "reading it")
+        require_memory(lines * (len(layout.positions) + 1) * BYTES_A_CELL, "reading it")
         reading = (("encoding", encoding), ("separator", syntax.name))
-        batches = _checked(_batches(text, syntax, plan, head, request), text, syntax, plan)
-        return gather(batches, plan, request, reading, syntax.separator)
+        batches = _check_quotes(_batches(text, syntax, layout, head, request), text, syntax, layout)
+        return table_from_batches(batches, layout, request, reading, syntax.separator)
     except csv.Error:
         raise DataError(f"a cell runs on for over {csv.field_size_limit():,} characters. {QUOTE_REMEDY}") from None
 
 
-def _batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row], request: Request) -> Iterator[pa.RecordBatch]:
+def _batches(
+    text: bytes, syntax: Syntax, layout: Layout, head: list[Row], request: Request
+) -> Iterator[pa.RecordBatch]:
     """Arrow is many times faster, but takes only rows of one length, so Python goes on from where it stops."""
-    done = plan.first_row - 1
+    done = layout.first_row - 1
     if (syntax.is_plain or syntax.separator == " ") and not request.options.last_row:
-        regular = _regular_batches(squeezed(text) if syntax.separator == " " else text, syntax, plan, head)
+        regular = _regular_batches(single_spaced(text) if syntax.separator == " " else text, syntax, layout, head)
         with suppress(pa.ArrowInvalid):
             # One batch is held back, since a blank row at its end bears on the rows after it.
             for batch, _ in pairwise(chain(regular, [None])):
                 assert batch is not None
-                yield batch.select(range(len(plan.header)))
+                yield batch.select(range(len(layout.header)))
                 done += len(batch)
             return
     rows = enumerate(islice(split_rows(text, syntax), done, request.options.last_row), done + 1)
-    yield from batches_of(_evened(rows, plan, head, request), len(plan.header))
+    yield from batches_of(_even_rows(rows, layout, head, request), len(layout.header))
 
 
-def _usual_length(head: list[Row], plan: Plan) -> int:
-    lengths = Counter(len(row) for row in head[plan.first_row - 1 :] if row)
+def _usual_length(head: list[Row], layout: Layout) -> int:
+    lengths = Counter(len(row) for row in head[layout.first_row - 1 :] if row)
     return max(lengths, key=lengths.__getitem__, default=0)
 
 
-def _regular_batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row]) -> Iterator[pa.RecordBatch]:
-    width = _usual_length(head, plan)
-    if width < len(plan.header):
+def _regular_batches(text: bytes, syntax: Syntax, layout: Layout, head: list[Row]) -> Iterator[pa.RecordBatch]:
+    width = _usual_length(head, layout)
+    if width < len(layout.header):
         raise pa.ArrowInvalid("short rows")
     names = [str(position) for position in range(width)]
     for batch in pyarrow.csv.open_csv(
-        pa.py_buffer(text).slice(offset_after(plan.first_row - 1, text, syntax)),
+        pa.py_buffer(text).slice(offset_after(layout.first_row - 1, text, syntax)),
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 20),
         pyarrow.csv.ParseOptions(
             delimiter=syntax.separator,
@@ -89,19 +91,19 @@ def _regular_batches(text: bytes, syntax: Syntax, plan: Plan, head: list[Row]) -
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     ):
-        if any(pc.any(pc.not_equal(surplus, "")).as_py() for surplus in batch.columns[len(plan.header) :]):
+        if any(pc.any(pc.not_equal(surplus, "")).as_py() for surplus in batch.columns[len(layout.header) :]):
             raise pa.ArrowInvalid("long rows")
         yield batch
 
 
-def _evened(rows: Iterable[tuple[int, Row]], plan: Plan, head: list[Row], request: Request) -> Iterator[Row]:
+def _even_rows(rows: Iterable[tuple[int, Row]], layout: Layout, head: list[Row], request: Request) -> Iterator[Row]:
     """Rows of the header's length. One of another length is refused, as its cells may have shifted."""
-    width = len(plan.header)
-    named = max((position + 1 for position, name in enumerate(plan.header) if name.strip()), default=width)
-    requested = list(plan.positions.values())
-    longest = max(width, _usual_length(head, plan))
+    width = len(layout.header)
+    named = max((position + 1 for position, name in enumerate(layout.header) if name.strip()), default=width)
+    requested = list(layout.positions.values())
+    longest = max(width, _usual_length(head, layout))
     # Where the last column can be empty, a spare empty cell may be that column, pushed along by an unquoted comma.
-    always_ends_filled = all(filled(row[named - 1 :]) for row in head[plan.first_row - 1 :] if filled(row[1:]))
+    always_ends_filled = all(filled(row[named - 1 :]) for row in head[layout.first_row - 1 :] if filled(row[1:]))
     odd: DataError | None = None
     after_gap = False
     for number, row in rows:
@@ -148,15 +150,17 @@ def _wrong_length(number: int, row: Row, width: int) -> DataError:
     )
 
 
-def _checked(batches: Iterable[pa.RecordBatch], text: bytes, syntax: Syntax, plan: Plan) -> Iterator[pa.RecordBatch]:
+def _check_quotes(
+    batches: Iterable[pa.RecordBatch], text: bytes, syntax: Syntax, layout: Layout
+) -> Iterator[pa.RecordBatch]:
     """Refuse a cell that has swallowed whole rows between two stray quotes."""
     quoted = syntax.quotes and b'"' in text
-    first_row = plan.first_row
+    first_row = layout.first_row
     for batch in batches:
         for column in batch.columns if quoted else ():
             if re.search(b"[\r\n]", column.buffers()[2] or b""):
                 for place, cell in enumerate(column.to_pylist()):
-                    if _holds_rows(cell, syntax.separator, len(plan.header)):
+                    if _holds_rows(cell, syntax.separator, len(layout.header)):
                         raise DataError(f"row {first_row + place}: a quote runs on into the next rows. {QUOTE_REMEDY}")
         first_row += len(batch)
         yield batch

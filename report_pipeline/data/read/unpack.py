@@ -49,7 +49,7 @@ def unpacked(raw: bytes) -> bytes:
         if raw.startswith(b"PK\x03\x04"):
             return _only_member(raw)
         opener = next((opener for start, opener in OPENERS.items() if raw.startswith(start)), None)
-        content = _drain(opener(io.BytesIO(raw))) if opener else raw
+        content = _read_all(opener(io.BytesIO(raw))) if opener else raw
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError):
         raise DataError("the file is damaged, cut short or locked with a password. Save or copy it again.") from None
     if content[257:263] in (b"ustar\0", b"ustar ") and b"\0" in content[:257]:
@@ -60,7 +60,7 @@ def unpacked(raw: bytes) -> bytes:
 def _only_member(raw: bytes) -> bytes:
     """The one file in a zip archive; a workbook, which is also a zip archive, is left whole."""
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        _require_room(sum(member.file_size for member in archive.infolist()))
+        _require_unpacked_size(sum(member.file_size for member in archive.infolist()))
         if WORKBOOK_MEMBERS & set(archive.namelist()):
             return raw
         names = [name for name in archive.namelist() if not name.endswith("/") and PurePosixPath(name).name[0] != "."]
@@ -69,20 +69,20 @@ def _only_member(raw: bytes) -> bytes:
         member = archive.read(names[0])
     if member.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(io.BytesIO(member)) as workbook:
-            _require_room(sum(part.file_size for part in workbook.infolist()))
+            _require_unpacked_size(sum(part.file_size for part in workbook.infolist()))
     return member
 
 
-def _drain(stream: Any) -> bytes:
+def _read_all(stream: Any) -> bytes:
     blocks: list[bytes] = []
     with stream:
         while block := stream.read(BLOCK_BYTES):
             blocks.append(block)
-            _require_room(sum(map(len, blocks)))
+            _require_unpacked_size(sum(map(len, blocks)))
     return b"".join(blocks)
 
 
-def _require_room(size: int) -> None:
+def _require_unpacked_size(size: int) -> None:
     if size > MOST_UNPACKED_BYTES:
         raise DataError(
             f"it unpacks to over the limit of {MOST_UNPACKED_BYTES / 1e9:g} GB. Export fewer columns or rows."

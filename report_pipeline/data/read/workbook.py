@@ -9,7 +9,7 @@ from itertools import islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from report_pipeline.data.layout.bounds import Header, Row, filled, find_header, names_to_find, with_whole_header
-from report_pipeline.data.layout.grid import batches_of, gather, head_size, plan_grid
+from report_pipeline.data.layout.grid import batches_of, find_layout, head_size, table_from_batches
 from report_pipeline.data.names import header_key
 from report_pipeline.data.parse.cells import cell_text
 from report_pipeline.data.table import Request, Table
@@ -20,7 +20,7 @@ Merges = dict[tuple[int, int], int]
 
 
 @dataclass(frozen=True)
-class Candidate:
+class SheetHead:
     sheet: CalamineSheet
     merged: Merges
     head: list[Row]
@@ -43,12 +43,12 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             "cannot be read as a workbook: it is damaged, has a password, or is another kind of document. "
             "Save it again as xlsx or CSV."
         ) from None
-    plan = plan_grid(chosen.head, chosen.header.index, request)
-    rows = islice(_rows(chosen.sheet, chosen.merged), plan.first_row - 1, request.options.last_row)
-    return gather(batches_of(rows, len(plan.header)), plan, request, (("sheet", chosen.sheet.name),))
+    layout = find_layout(chosen.head, chosen.header.index, request)
+    rows = islice(_rows(chosen.sheet, chosen.merged), layout.first_row - 1, request.options.last_row)
+    return table_from_batches(batches_of(rows, len(layout.header)), layout, request, (("sheet", chosen.sheet.name),))
 
 
-def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) -> Iterator[Candidate]:
+def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) -> Iterator[SheetHead]:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if name := request.options.sheet:
         names = [sheet.name for sheet in sheets]
@@ -64,10 +64,10 @@ def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) 
         head = list(islice(_rows(sheet, merged), head_size(request)))
         if any(map(filled, head)) and len(head) >= (request.options.header_row or 0):
             head = with_whole_header(head, request)
-            yield Candidate(sheet, merged, head, find_header(head, request), entry.visible == SheetVisibleEnum.Visible)
+            yield SheetHead(sheet, merged, head, find_header(head, request), entry.visible == SheetVisibleEnum.Visible)
 
 
-def _choose(candidates: list[Candidate], request: Request) -> Candidate:
+def _choose(candidates: list[SheetHead], request: Request) -> SheetHead:
     if not candidates:
         raise DataError("the sheet is empty, or ends above data.header_row. Check the file and data.sheet.")
     wanted = len(names_to_find(request))
