@@ -175,17 +175,9 @@ def _sum_of_the_rest(numbers: Numbers, known: Mask) -> list[int]:
     columns = [column[rows] for column in numbers] if known.any() else numbers
     for end, rest in ((-1, slice(None, -1)), (0, slice(1, None))):
         agreeing = sum(_adds_up(column[end], column[rest]) for column in columns)
-        averaged = len(columns) > 1 and all(_averages(column[end], column[rest]) for column in columns)
-        if averaged or agreeing >= (1 if len(columns) == 1 and len(rows) >= FEWEST_ROWS else 2):
+        if agreeing >= (1 if len(columns) == 1 and len(rows) >= FEWEST_ROWS else 2):
             return [int(rows[end])]
     return []
-
-
-def _averages(own: float, rest: NDArray[np.float64]) -> bool:
-    """Only a computed mean has so many digits; the centre point of a design does not."""
-    if np.isnan(own) or own == round(own, 4) or np.isnan(rest).all():
-        return False
-    return bool(abs(np.nanmean(rest) - own) <= 1e-9 * abs(own)) and own not in rest
 
 
 def _adds_up(own: float, rest: NDArray[np.float64]) -> bool:

@@ -56,14 +56,11 @@ def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
     if rules.declared.type == "date" and (serial := matches(texts, SERIAL) & filled).any():
         days[serial] = texts.filter(serial).cast(pa.float64()).to_numpy() - SERIAL_OF_1970
 
-    def unclear_order(_: str) -> str:
-        return (
-            "is an ambiguous date: the day or the month could come first. "
-            "Set `data: {date_order: dmy}` or `data: {date_order: mdy}`."
-        )
-
-    def unclear_century(_: str) -> str:
-        return "is a date whose century is unknown. Save the file with four-digit years."
+    unclear_order = (
+        "is an ambiguous date: the day or the month could come first. "
+        "Set `data: {date_order: dmy}` or `data: {date_order: mdy}`."
+    )
+    unclear_century = "is a date whose century is unknown. Save the file with four-digit years."
 
     def unreadable(value: str) -> str:
         return f"is not a date like the others. {rules.declare_missing(value)}; otherwise write it as 2024-01-31."

@@ -135,9 +135,7 @@ def _with_units(words: Distinct, filled: Mask, bare: Mask, rules: Rules, must_be
     if many or must_be_numeric or rules.declared.unit:
         return values
 
-    def unclear(_: str) -> str:
-        return f"could be an amount or a category. Set {rules.setting('type: numeric')} or `type: categorical`."
-
+    unclear = f"could be an amount or a category. Set {rules.setting('type: numeric')} or `type: categorical`."
     return replace(values, faults=values.faults + faults_at(has_unit, words.positions, unclear))
 
 

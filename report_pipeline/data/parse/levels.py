@@ -58,7 +58,7 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
     faults = faults_at(strays, words.positions, unlisted)
     if not closed:
         ditto = among(words.texts, DITTO_MARKS) & (data >= 0)
-        faults += faults_at(ditto, words.positions, lambda _: "is a ditto mark. Write the value out in every row.")
+        faults += faults_at(ditto, words.positions, "is a ditto mark. Write the value out in every row.")
     return Values("categorical", data[words.positions], levels, tuple(codes.items()), faults=faults)
 
 

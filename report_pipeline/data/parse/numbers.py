@@ -95,15 +95,11 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "")
             f"set {rules.setting('type: categorical')}; otherwise correct the cell."
         )
 
-    def other_mark(_: str) -> str:
-        return f"does not use this column's decimal mark, '{decimal}'. Correct the cell, or set data.decimal."
-
-    def ambiguous(_: str) -> str:
-        return (
-            "is ambiguous: the mark could be a decimal mark or a thousands separator. "
-            'Name the decimal mark with `data: {decimal: "."}` or `data: {decimal: ","}`.'
-        )
-
+    other_mark = f"does not use this column's decimal mark, '{decimal}'. Correct the cell, or set data.decimal."
+    ambiguous = (
+        "is ambiguous: the mark could be a decimal mark or a thousands separator. "
+        'Name the decimal mark with `data: {decimal: "."}` or `data: {decimal: ","}`.'
+    )
     faults = (
         *faults_at(filled & ~fits["."] & ~fits[","], words.positions, unreadable),
         *faults_at(fits[OTHER_MARK[decimal]] & ~fits[decimal], words.positions, other_mark),

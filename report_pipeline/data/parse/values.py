@@ -65,9 +65,9 @@ class Values:
         return self.data >= 0 if self.kind == "categorical" else ~np.isnan(self.data)
 
 
-def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str]) -> tuple[Fault, ...]:
+def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str] | str) -> tuple[Fault, ...]:
     """The fault, if any, of the rows whose distinct text is flagged."""
-    return (Fault(flagged[positions], explain),) if flagged.any() else ()
+    return (Fault(flagged[positions], explain if callable(explain) else lambda _: explain),) if flagged.any() else ()
 
 
 typed = as_typed

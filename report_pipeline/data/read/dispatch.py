@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from report_pipeline.data.read.unpack import read_bytes, unpacked
 from report_pipeline.data.sources import Input
@@ -53,18 +52,14 @@ def read_table(input: Input, request: Request) -> Table:
 
         table = read_query(request)
     else:
-        table = _read_file(input.path, request)
+        raw = read_bytes(input.path)
+        table = replace(_parse(unpacked(raw), request), sha256=hashlib.sha256(raw).hexdigest())
     if request.options.dictionary:
         from report_pipeline.data.read.redcap import with_dictionary
 
         with naming(f"data.dictionary {request.options.dictionary.name}"):
             return with_dictionary(table, request.options.dictionary)
     return table
-
-
-def _read_file(path: Path, request: Request) -> Table:
-    raw = read_bytes(path)
-    return replace(_parse(unpacked(raw), request), sha256=hashlib.sha256(raw).hexdigest())
 
 
 def _parse(raw: bytes, request: Request) -> Table:
