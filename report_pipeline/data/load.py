@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig, TableConfig
 from report_pipeline.config.load import validated
+from report_pipeline.config.model import as_typed
 from report_pipeline.config.schema import Config, Study
 from report_pipeline.data.limits import MOST_GROUPS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import cell_text, distinct
 from report_pipeline.data.parse.levels import read_levels
-from report_pipeline.data.parse.values import Values, rules_for, typed
+from report_pipeline.data.parse.values import Values, rules_for
 from report_pipeline.data.prepare.columns import PreparedTable, prepare
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.read.frame import read_frame
@@ -110,10 +111,10 @@ def _split(table: Table, prepared: PreparedTable, request: Request, name: str, s
         message = (
             f"{source.name}: row {table.rows[lost[0]]} has no usable value of '{name}', so it is in no report "
             f"({len(lost):,} in all). Fill it in, or leave such rows out with "
-            f"`data: {{where: [{{column: {typed(name)}, present: true}}]}}`."
+            f"`data: {{where: [{{column: {as_typed(name)}, present: true}}]}}`."
         )
         if (text := tidy(cell_text(column.cells[lost[0]].as_py()))).isalpha() and name not in prepared.private:
-            message += f" If '{text}' is a group's name, list every group in variables.{typed(name)}.levels."
+            message += f" If '{text}' is a group's name, list every group in variables.{as_typed(name)}.levels."
         yield GroupData(NO_GROUP, None, message)
 
 
