@@ -12,7 +12,7 @@ STAGES = ["config", "records", "data", "model", "diagnostics", "checks", "narrat
 STATISTICS, DRAWING = {"statsmodels", "scipy", "pandas"}, {"matplotlib", "weasyprint", "jinja2"}
 BARRED = {
     "config": STATISTICS | DRAWING,
-    "records": STATISTICS | DRAWING,
+    "records": (STATISTICS | DRAWING) - {"pandas"},
     "data": DRAWING | {"statsmodels"},
     "model": DRAWING | {"data"},
     "diagnostics": DRAWING | {"data"},

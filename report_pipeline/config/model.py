@@ -30,6 +30,10 @@ class Form(Outcome):
     spline: int | None = Field(None, ge=2, le=MOST_DEGREES)
     """Fit a natural cubic spline with this many degrees of freedom."""
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
     @model_validator(mode="after")
     def _one_curve(self) -> Self:
         if self.spline and self.degree > 1:
@@ -64,7 +68,7 @@ def _coherent(predictors: tuple[Predictor, ...]) -> tuple[Predictor, ...]:
     forms = {form.column: form for form in predictors if isinstance(form, Form)}
     listed: set[frozenset[str]] = set()
     for predictor in predictors:
-        columns = predictor.columns if isinstance(predictor, Interaction) else (predictor.column,)
+        columns = predictor.columns
         if frozenset(columns) in listed or len(set(columns)) < len(columns):
             raise ValueError(
                 f"'{':'.join(columns)}' is redundant: a column is listed twice. List it once; "

@@ -26,8 +26,8 @@ def curves(fit: FittedModel) -> tuple[Curve, ...]:
 
 
 def _curve(fit: FittedModel, basis: Numeric) -> Curve:
-    sample, solution = fit.sample, fit.solution
-    settings = moderator_settings(fit, basis.column)
+    sample, coefficients = fit.sample, fit.coefficients
+    settings = moderator_settings(sample, fit.design, basis.column)
     bands = tuple(_band(fit, basis, at) for at in settings[:MOST_BANDS])
     adjusted = len(fit.design.bases) > 1 + len(settings[0])
     x = sample.columns[basis.column]
@@ -35,13 +35,10 @@ def _curve(fit: FittedModel, basis: Numeric) -> Curve:
         points = scatter_data(x, sample.columns[fit.model.outcome.column])
     elif len(settings) == 1:
         # Partial residuals: each row moved to typical values of the other predictors.
-        coefficients = solution.r_inverse @ solution.coordinates
-        span = next(
-            span for term, span in zip(fit.design.terms, fit.design.slices, strict=True) if basis in term.members
-        )
+        span = fit.design.positions(fit.design.terms_with(basis.column))
         typical = fit.design.rows_at([{}])[0]
         typical[span] = 0
-        moved = solution.residuals + typical @ coefficients
+        moved = fit.observations.residuals + typical @ coefficients
         for weight, column in zip(coefficients[span], basis.columns(x), strict=True):
             moved += weight * column
         points = scatter_data(x, in_outcome_units(fit, moved))
@@ -60,15 +57,9 @@ def _band(fit: FittedModel, basis: Numeric, at: Setting) -> Band:
             observed = own if len(own) < len(observed) else observed
     x = (np.geomspace if basis.log else np.linspace)(observed.min(), observed.max(), GRID_POINTS)
     rows = fit.design.rows_at([{**dict(at), basis.column: value} for value in x.tolist()])
-    directions = fit.solution.directions(rows)
     exact = [estimate.reported for estimate in fit.estimates(rows[::EXACT_EVERY])]
-    if any(inference.method == "classical" for inference in exact):
-        variances = fit.solution.variance * np.sum(directions**2, axis=1)
-    else:
-        variances = np.sum((directions @ fit.reported.matrix) * directions, axis=1)
-    margin = np.interp(x, x[::EXACT_EVERY], [inference.critical_t for inference in exact]) * np.sqrt(
-        np.maximum(variances, 0)
-    )
-    middle = directions @ fit.solution.coordinates
+    std_errors = fit.std_errors(rows, classical=any(inference.method == "classical" for inference in exact))
+    margin = np.interp(x, x[::EXACT_EVERY], [inference.critical_t for inference in exact]) * std_errors
+    middle = rows @ fit.coefficients
     middle, low, high = in_outcome_units(fit, np.array([middle, middle - margin, middle + margin]))
     return Band(x, middle, low, high, at)

@@ -24,26 +24,26 @@ NAMED_ROWS = 3
 
 
 def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlots | None:
-    solution = fit.solution
-    if solution.perfect:
+    observed = fit.observations
+    if observed.perfect:
         return None
-    residuals, scaled = solution.residuals, solution.standardised_residuals
+    residuals, scaled = observed.residuals, observed.standardised_residuals
     ordered = np.sort(scaled)
     quantiles, band = _quantile_plot(ordered)
-    position = np.arange(1.0, solution.rows + 1) if fit.sample.ordered else fit.sample.row_numbers.astype(float)
+    position = np.arange(1.0, observed.rows + 1) if fit.sample.ordered else fit.sample.row_numbers.astype(float)
     named = tuple(
-        (float(solution.leverage[at]), float(scaled[at]), int(fit.sample.row_numbers[at]))
-        for at in most_influential(solution)[:NAMED_ROWS]
+        (float(observed.leverage[at]), float(scaled[at]), int(fit.sample.row_numbers[at]))
+        for at in most_influential(fit.solution)[:NAMED_ROWS]
     )
     return ResidualPlots(
-        fitted=scatter_data(solution.fitted, residuals, trend=True),
+        fitted=scatter_data(observed.fitted, residuals, trend=True),
         by_predictor=_by_predictor(fit, checks["linearity"]),
         quantiles=quantiles,
         quantile_band=band,
         histogram=_histogram(ordered),
-        scale_location=scatter_data(solution.fitted, np.sqrt(np.abs(scaled)), trend=True),
+        scale_location=scatter_data(observed.fitted, np.sqrt(np.abs(scaled)), trend=True),
         in_order=scatter_data(position, residuals, trend=True),
-        influence=scatter_data(solution.leverage, scaled, named=named),
+        influence=scatter_data(observed.leverage, scaled, named=named),
         added_variable=_added_variable(fit),
     )
 
@@ -58,10 +58,10 @@ def _by_predictor(fit: FittedModel, linearity: Check) -> tuple[tuple[TermPart, S
             continue
         values = fit.sample.columns[column]
         if isinstance(basis, Numeric):
-            points = scatter_data(np.log(values) if basis.log else values, fit.solution.residuals, trend=True)
+            points = scatter_data(np.log(values) if basis.log else values, fit.observations.residuals, trend=True)
             plots.append((TermPart(column, basis.log), points))
         else:
-            grouped = fit.solution.residuals[np.argsort(values, kind="stable")]
+            grouped = fit.observations.residuals[np.argsort(values, kind="stable")]
             groups = np.split(grouped, np.cumsum(fit.sample.level_counts(column))[:-1])
             plots.append((TermPart(column), Boxes(basis.levels, np.array([_five_numbers(group) for group in groups]))))
     return tuple(plots)
@@ -93,16 +93,15 @@ def _histogram(ordered: Floats) -> tuple[Floats, Floats]:
 
 def _added_variable(fit: FittedModel) -> tuple[tuple[TermPart, ScatterData], ...]:
     """The outcome against a predictor, each less what the other predictors explain; its slope is the coefficient."""
-    solution, design = fit.solution, fit.design
+    design = fit.design
     plots = []
     for term in design.terms if len(design.bases) > 1 else ():
         basis = term.members[0]
         plain = isinstance(basis, Numeric) and not basis.curved and not design.moderators(basis.column)
         if isinstance(basis, Numeric) and plain and basis.column in fit.interpreted:
-            (direction,) = fit.term_directions([term])
-            unexplained = solution.q @ (direction / (direction @ direction))
-            slope = direction @ solution.coordinates
-            points = scatter_data(unexplained * basis.scale, solution.residuals + slope * unexplained)
+            (position,) = design.positions([term])
+            unexplained, slope = fit.unexplained_part(position), fit.coefficients[position]
+            points = scatter_data(unexplained * basis.scale, fit.observations.residuals + slope * unexplained)
             ends = np.array(points.extent[:2])
             plots.append((term.parts[0], replace(points, trend=(ends, ends * slope / basis.scale))))
         if len(plots) == MOST_ADDED_VARIABLE_PLOTS:

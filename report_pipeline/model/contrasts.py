@@ -1,27 +1,55 @@
 """Which values of a predictor to compare, so that no curve or interaction is read from a lone coefficient."""
 
 from collections.abc import Sequence
-from itertools import pairwise, product
+from dataclasses import dataclass
+from itertools import combinations, pairwise, product
 from math import floor, log10
+from typing import Any
 
 import numpy as np
 
-from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Profile, Sample
-from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.estimates import Comparison, Effect, Setting, Value
+from report_pipeline.records.estimates import Comparison, Setting, Value
+
+MOST_LEVELS_FOR_ALL_PAIRS = 8
 
 
-def comparisons_for(fit: FittedModel, column: str) -> list[Comparison]:
-    basis, variable = fit.design.bases[column], fit.sample.variables[column]
-    settings = moderator_settings(fit, column)
+@dataclass(frozen=True)
+class Contrasts:
+    """What is estimated for one interpreted predictor; `Relation` holds the answers."""
+
+    effects: tuple[Comparison, ...]
+    pairs: tuple[Comparison, ...] = ()
+    usual_ranges: tuple[Comparison, ...] = ()
+    means: tuple[tuple[str, Setting], ...] = ()
+
+
+def contrasts_for(sample: Sample, design: Design, column: str) -> Contrasts:
+    variable, settings = sample.variables[column], moderator_settings(sample, design, column)
+    effects = tuple(main_comparisons(sample, design, column))
+    if not variable.levels:
+        low, *_, high = landmarks(sample, column)
+        return Contrasts(effects, usual_ranges=tuple(Comparison(column, "span", low, high, at) for at in settings))
+    levels = sorted(variable.levels, key=lambda level: level != variable.reference)
+    pairs = (Comparison(column, "level", *pair, at) for at in settings for pair in combinations(levels, 2))
+    return Contrasts(
+        effects,
+        pairs=effects if len(levels) > MOST_LEVELS_FOR_ALL_PAIRS else tuple(pairs),
+        means=tuple((level, at) for at in settings for level in variable.levels),
+    )
+
+
+def main_comparisons(sample: Sample, design: Design, column: str) -> list[Comparison]:
+    basis, variable = design.bases[column], sample.variables[column]
+    settings = moderator_settings(sample, design, column)
     if not isinstance(basis, Numeric):
         others = [level for level in variable.levels if level != variable.reference]
         return [Comparison(column, "level", str(variable.reference), end, at) for at in settings for end in others]
-    profile = fit.sample.profile(column)
+    profile = sample.profile(column)
     if basis.curved or (profile.distinct == 2 and not variable.per):
-        return spans(fit, column)
+        return span_comparisons(sample, design, column)
     start = basis.typical
     if not basis.log:
         step = variable.per or _default_step(profile)
@@ -34,16 +62,18 @@ def comparisons_for(fit: FittedModel, column: str) -> list[Comparison]:
     return [Comparison(column, "percent", start, start * (1 + percent / 100), at, percent) for at in settings]
 
 
-def spans(fit: FittedModel, column: str) -> list[Comparison]:
-    steps = list(pairwise(landmarks(fit.sample, column)))
-    return [Comparison(column, "span", *step, at) for at in moderator_settings(fit, column) for step in steps]
+def span_comparisons(sample: Sample, design: Design, column: str) -> list[Comparison]:
+    steps = list(pairwise(landmarks(sample, column)))
+    return [
+        Comparison(column, "span", *step, at) for at in moderator_settings(sample, design, column) for step in steps
+    ]
 
 
-def moderator_settings(fit: FittedModel, column: str) -> list[Setting]:
+def moderator_settings(sample: Sample, design: Design, column: str) -> list[Setting]:
     def choices(name: str) -> Sequence[Value]:
-        return fit.sample.variables[name].levels or landmarks(fit.sample, name)
+        return sample.variables[name].levels or landmarks(sample, name)
 
-    return list(product(*([(name, value) for value in choices(name)] for name in fit.design.moderators(column))))
+    return list(product(*([(name, value) for value in choices(name)] for name in design.moderators(column))))
 
 
 def landmarks(sample: Sample, column: str) -> list[float]:
@@ -65,13 +95,18 @@ def _default_step(profile: Profile) -> float:
     return 1.0 if usual >= 1 and profile.sd < 100 else float(f"1e{floor(log10(min(usual, 2 * profile.sd)))}")
 
 
-def combinations_for(fit: FittedModel, comparisons: Sequence[Comparison]) -> Floats:
-    ends = [{**dict(item.at), item.predictor: item.end} for item in comparisons]
-    starts = [{**dict(item.at), item.predictor: item.start} for item in comparisons]
-    rows = fit.design.rows_at(ends + starts)
-    return rows[: len(ends)] - rows[len(ends) :]
+# To be deleted once checks/ has moved to FittedModel.
+def comparisons_for(fit: Any, column: str) -> list[Comparison]:
+    return main_comparisons(fit.sample, fit.design, column)
 
 
-def effects(fit: FittedModel, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:
-    estimates = fit.estimates(combinations_for(fit, comparisons), family)
-    return tuple(Effect(**vars(found), comparison=item) for found, item in zip(estimates, comparisons, strict=True))
+def spans(fit: Any, column: str) -> list[Comparison]:
+    return span_comparisons(fit.sample, fit.design, column)
+
+
+def combinations_for(fit: Any, comparisons: Any) -> Any:
+    return fit.design.contrast_rows(comparisons)
+
+
+def effects(fit: Any, comparisons: Any) -> Any:
+    return fit.effects(comparisons)

@@ -63,7 +63,7 @@ def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
         absent_references={
             name: str(level) for name, level in references.items() if level != sample.variables[name].reference
         },
-        typical_outcome=float(in_outcome_units(fit, fit.solution.outcome.mean(keepdims=True))[0]),
+        typical_outcome=float(in_outcome_units(fit, fit.observations.outcome.mean(keepdims=True))[0]),
         zero_in_range=_zero_in_range(fit, numeric),
     )
 
@@ -75,5 +75,5 @@ def _zero_in_range(fit: FittedModel, numeric: list[Numeric]) -> bool:
     ranges = (fit.sample.profile(basis.column).centiles for basis in numeric)
     if not all(centiles[0] <= 0 <= centiles[100] for centiles in ranges):
         return False
-    leverage = np.sum(fit.solution.directions(fit.design.to_raw()[:1]) ** 2)
-    return bool(leverage <= fit.solution.leverage.max() * (1 + 1e-9))
+    leverage = fit.leverage_at(fit.design.to_raw()[:1])[0]
+    return bool(leverage <= fit.observations.leverage.max() * (1 + 1e-9))

@@ -1,126 +1,168 @@
-"""A fitted model, and the refusals for one that cannot be fitted."""
+"""The one interface to a fitted model. A *combination* is a row of weights on the design's working coefficients."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import linalg
 
-from report_pipeline.config.model import Form, ModelConfig, Predictor, forms_of
+from report_pipeline.config.model import Form, ModelConfig, forms_of
 from report_pipeline.errors import ModelError
-from report_pipeline.memory import require_memory
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
-from report_pipeline.model.covariance.methods import Covariance
 from report_pipeline.model.design.basis import transformed
-from report_pipeline.model.design.matrix import Design, Term, build_design
+from report_pipeline.model.design.matrix import Design, Term
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.estimators.least_squares import Solution, factorise, redundant_columns, solve
-from report_pipeline.records.estimates import Estimate, JointTest, term_name
-
-MOST_COEFFICIENTS = 2000
+from report_pipeline.model.estimators.factorisation import factorise
+from report_pipeline.model.estimators.least_squares import Observations, Solution, solve
+from report_pipeline.model.plan import AnalysisPlan, design_for, make_plan, require_rows
+from report_pipeline.records.estimates import Comparison, Effect, Estimate, JointTest
 
 
 @dataclass(frozen=True)
 class FittedModel:
     sample: Sample
-    model: ModelConfig
-    design: Design
+    plan: AnalysisPlan
     solution: Solution
+    """Q and R, for the diagnostics that need them."""
 
-    @cached_property
-    def robust(self) -> Covariance:
-        return covariance.robust(self.solution, self.sample)
+    @property
+    def model(self) -> ModelConfig:
+        return self.plan.model
 
-    @cached_property
-    def reported(self) -> Covariance:
-        if self.model.standard_errors == "classical" or self.solution.perfect:
-            return covariance.classical(self.solution)
-        return covariance.hc3(self.solution) if self.model.standard_errors == "hc3" else self.robust
+    @property
+    def design(self) -> Design:
+        return self.plan.design
+
+    @property
+    def interpreted(self) -> tuple[str, ...]:
+        return tuple(self.plan.contrasts)
 
     @cached_property
     def forms(self) -> dict[str, Form]:
         return {form.column: form for form in forms_of(self.model.predictors)}
 
+    @cached_property
+    def coefficients(self) -> Floats:
+        return self.solution.r_inverse @ self.solution.coordinates
+
     @property
-    def interpreted(self) -> tuple[str, ...]:
-        """With an exposure the other predictors are adjustment, and their coefficients are not effects."""
-        return (self.model.exposure,) if self.model.exposure else tuple(self.design.bases)
+    def observations(self) -> Observations:
+        """Outcomes, fitted values, residuals and leverage."""
+        return self.solution
+
+    @property
+    def library_results(self) -> Any:
+        """statsmodels' results, for the statistics of the fit as a whole."""
+        return self.solution.results
+
+    @cached_property
+    def reported(self) -> covariance.Covariance:
+        if self.model.standard_errors == "classical" or self.solution.perfect:
+            return covariance.classical(self.solution)
+        if self.model.standard_errors == "hc3":
+            return covariance.hc3(self.solution)
+        return covariance.robust(self.solution, self.sample)
 
     def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
-        """One estimate for each row of weights on the working coefficients."""
+        """Šidák's correction allows for a `family` of them."""
         return [
             inference.estimate(self.solution, self.reported, direction, self.model.confidence, family)
             for direction in self.solution.directions(combinations)
         ]
 
-    def term_directions(self, terms: Sequence[Term]) -> Floats:
-        return self.solution.r_inverse[self.design.positions(terms)]
+    def effects(self, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:
+        estimates = self.estimates(self.design.contrast_rows(comparisons), family) if comparisons else []
+        return tuple(Effect(**vars(found), comparison=item) for found, item in zip(estimates, comparisons, strict=True))
 
-    def joint_test(self, directions: Floats) -> JointTest:
-        return inference.joint_test(self.solution, self.reported, inference.orthonormal(directions))
+    def std_errors(self, combinations: Floats, classical: bool = False) -> Floats:
+        """Far cheaper than `estimates`, whose degrees of freedom take a pass over the rows."""
+        directions = self.solution.directions(combinations)
+        return np.sqrt(np.sum((directions @ self._covariance(classical).matrix) * directions, axis=1).clip(0))
+
+    def leverage_at(self, design_rows: Floats) -> Floats:
+        return np.sum(self.solution.directions(design_rows) ** 2, axis=1)
+
+    def joint_test(self, combinations: Floats, classical: bool = False) -> JointTest:
+        """Test that all the combinations are zero."""
+        return inference.joint_test(self.solution, self._covariance(classical), self._span(combinations))
+
+    def sum_of_squares(self, combinations: Floats) -> float:
+        """How much the error would grow if all the combinations were held at zero."""
+        return float(np.sum((self._span(combinations) @ self.solution.coordinates) ** 2))
+
+    def type_two_combinations(self, term: Term) -> Floats:
+        """Those that test a term after all others, except the interactions that contain it."""
+        containing = [other for other in self.design.terms if term.columns < other.columns]
+        if not containing:
+            return self.design.selection([term])
+        directions = self.solution.directions(self.design.selection([*containing, term]))
+        return np.linalg.qr(directions.T).Q.T[-term.width :] @ self.solution.r
+
+    def combinations_beyond(self, smaller: "FittedModel") -> Floats | None:
+        """Those that are zero in a model nested in this one, as a line is in a spline; None if it is not nested."""
+        overlap = smaller.solution.q.T @ self.solution.q
+        nested = len(overlap) < self.design.width and len(overlap) - np.sum(overlap**2) <= 1e-10
+        return linalg.null_space(overlap).T @ self.solution.r if nested else None
+
+    def unexplained_part(self, position: int) -> Floats:
+        """A column of the design, less what the other columns explain."""
+        direction = self.solution.r_inverse[position]
+        return self.solution.q @ (direction / (direction @ direction))
+
+    def raw_column_lengths(self) -> Floats:
+        raw = linalg.solve_triangular(self.design.to_raw(), self.solution.r.T, trans="T", check_finite=False)
+        return np.linalg.norm(raw, axis=1)
+
+    def refit(self, **changes: Any) -> "FittedModel":
+        """Fit the same rows with these keys of `model` changed. The contrasts stay as planned."""
+        plan = replace(self.plan, model=self.model.model_copy(update=changes))
+        if changes.keys() & {"predictors", "intercept"}:
+            return fit_plan(self.sample, replace(plan, design=design_for(self.sample, plan.model)))
+        if "outcome" not in changes:
+            return replace(self, plan=plan)
+        outcome = _outcome(self.sample, plan.model)
+        return FittedModel(self.sample, plan, solve(self.solution.q, self.solution.r, outcome, plan.model.intercept))
 
     def without_rows(self, row_numbers: Iterable[int]) -> "FittedModel | None":
-        """None where the model cannot be fitted without them."""
+        """Refit without these rows; None if the model is then not identified."""
         positions = np.flatnonzero(np.isin(self.sample.row_numbers, list(row_numbers)))
         try:
-            return fit_model(self.sample.without(positions), self.model, self.design)
+            return fit_plan(self.sample.without(positions), self.plan)
         except ModelError:
             return None
 
-    def with_predictors(self, predictors: Sequence[Predictor]) -> "FittedModel":
-        return fit_model(self.sample, self.model.model_copy(update={"predictors": tuple(predictors)}))
+    def _covariance(self, classical: bool) -> covariance.Covariance:
+        return covariance.classical(self.solution) if classical else self.reported
+
+    def _span(self, combinations: Floats) -> Floats:
+        return inference.orthonormal(self.solution.directions(combinations))
+
+    # To be deleted once checks/ has moved.
+    def term_directions(self, terms: Sequence[Term]) -> Floats:
+        return self.solution.r_inverse[self.design.positions(terms)]
+
+    def with_predictors(self, predictors: Any) -> "FittedModel":
+        return self.refit(predictors=tuple(predictors))
 
 
-def fit_model(sample: Sample, model: ModelConfig, design: Design | None = None) -> FittedModel:
-    _require_rows(len(sample), len(model.predictors) + model.intercept, "at least ")
-    design = design or build_design(sample, model.predictors, model.intercept)
-    if design.width > MOST_COEFFICIENTS:
-        raise ModelError(
-            f"the model has {design.width:,} coefficients, and the limit is {MOST_COEFFICIENTS:,}. "
-            "Merge levels, or remove predictors or interactions."
-        )
-    _require_rows(len(sample), design.width, "")
-    _require_room(sample, design)
+def fit_model(sample: Sample, model: ModelConfig) -> FittedModel:
+    return fit_plan(sample, make_plan(sample, model))
+
+
+def fit_plan(sample: Sample, plan: AnalysisPlan) -> FittedModel:
+    require_rows(len(sample), plan.design.width)
+    outcome = _outcome(sample, plan.model)
+    return FittedModel(sample, plan, solve(*factorise(sample, plan.design), outcome, plan.model.intercept))
+
+
+def _outcome(sample: Sample, model: ModelConfig) -> Floats:
     outcome = transformed(sample, model.outcome)
     if outcome.min() == outcome.max():
         raise ModelError(
             f"the outcome '{model.outcome.column}' is constant: it is {sample.columns[model.outcome.column][0]:g} "
             "in every row used, so there is nothing to explain. Check the column and data.where."
         )
-    q, r = factorise(design.matrix(sample))
-    if (redundant := redundant_columns(r)).size:
-        raise _redundancy(design, r, int(redundant[0]))
-    return FittedModel(sample, model, design, solve(q, r, outcome, model.intercept))
-
-
-def _require_room(sample: Sample, design: Design) -> None:
-    """The design, a curvature test beside it, their copies for clusters or an order, and some vectors."""
-    copies = 2 + 2 * (sample.clusters is not None) + sample.ordered
-    require_memory(8 * len(sample) * (copies * design.width + 24), f"A fit of {len(sample):,} rows")
-
-
-def _require_rows(rows: int, coefficients: int, qualifier: str) -> None:
-    if rows <= coefficients:
-        raise ModelError(
-            f"too few rows: the model has {qualifier}{coefficients:,} coefficients and needs more complete rows than "
-            f"that, but has {rows:,}. Add rows, or use fewer predictors or levels."
-        )
-
-
-def _redundancy(design: Design, r: Floats, position: int) -> ModelError:
-    name = term_name(design.parts[position])
-    if len(design.parts[position]) > 1:
-        return ModelError(
-            f"'{name}' is redundant: too few rows have that combination of values to estimate it. "
-            "Merge the thin levels, or remove the interaction."
-        )
-    weights = linalg.solve_triangular(r[:position, :position], r[:position, position])
-    shares = np.abs(weights) * np.linalg.norm(r[:, :position], axis=0) / np.linalg.norm(r[:, position])
-    sources = dict.fromkeys(part.column for index in np.flatnonzero(shares > 1e-5) for part in design.parts[index])
-    listed = ", ".join(f"'{source}'" for source in sources) or "the intercept"
-    return ModelError(
-        f"'{name}' is redundant: it can be worked out exactly from {listed}, so their separate "
-        "coefficients are not defined. Remove one of them from the predictors."
-    )
+    return outcome

@@ -1,4 +1,7 @@
-"""Intervals and tests for linear combinations of the estimates."""
+"""Intervals and tests for linear combinations of the estimates.
+
+statsmodels' `t_test` and `f_test` cannot give each combination its own degrees of freedom.
+"""
 
 from dataclasses import replace
 

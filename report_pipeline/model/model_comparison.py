@@ -2,14 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from scipy import linalg
-
 from report_pipeline.config.model import Predictor, as_typed
 from report_pipeline.config.schema import Study
 from report_pipeline.errors import ModelError
-from report_pipeline.model import inference
-from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.sample import select_rows
 from report_pipeline.model.fitted import FittedModel, fit_model
 from report_pipeline.model.textbook import fit_statistics
@@ -18,7 +13,7 @@ from report_pipeline.records.estimates import ComparedModel, JointTest, ModelCom
 
 
 def compared(fit: FittedModel, dataset: Dataset, study: Study) -> ModelComparison | None:
-    """On the rows that every model can use. A rival's missing values cost the main analysis no row."""
+    """On the rows that every model can use. Another model's missing values cost the main analysis no row."""
     if not study.compare:
         return None
     if study.analysed_columns != fit.model.columns:
@@ -26,23 +21,20 @@ def compared(fit: FittedModel, dataset: Dataset, study: Study) -> ModelCompariso
             fit = fit_model(select_rows(dataset, fit.model, study.analysed_columns).sample, fit.model)
         except ModelError as error:
             raise ModelError(f"compare, on the rows that every model can use: {error}") from None
-    rivals = tuple(_rival(fit, name, predictors) for name, predictors in study.compare.items())
-    return ModelComparison(len(fit.sample), fit_statistics(fit), rivals)
+    others = tuple(_compared_model(fit, name, predictors) for name, predictors in study.compare.items())
+    return ModelComparison(len(fit.sample), fit_statistics(fit), others)
 
 
-def _rival(main: FittedModel, name: str, predictors: Sequence[Predictor]) -> ComparedModel:
+def _compared_model(main: FittedModel, name: str, predictors: Sequence[Predictor]) -> ComparedModel:
     try:
-        other = main.with_predictors(predictors)
+        other = main.refit(predictors=predictors)
     except ModelError as error:
         raise ModelError(f"compare.{name}: {error}") from None
     return ComparedModel(name, tuple(map(as_typed, predictors)), fit_statistics(other), *_nested_tests(main, other))
 
 
 def _nested_tests(first: FittedModel, second: FittedModel) -> tuple[JointTest | None, JointTest | None]:
-    """Nesting is judged by the columns' span, so a straight line is found inside a spline."""
     small, large = sorted((first, second), key=lambda fit: fit.design.width)
-    overlap = small.solution.q.T @ large.solution.q
-    if small.design.width == large.design.width or small.design.width - np.sum(overlap**2) > 1e-10:
+    if (extra := large.combinations_beyond(small)) is None:
         return None, None
-    extra = linalg.null_space(overlap).T
-    return inference.joint_test(large.solution, covariance.classical(large.solution), extra), large.joint_test(extra)
+    return large.joint_test(extra, classical=True), large.joint_test(extra)

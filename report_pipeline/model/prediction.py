@@ -23,7 +23,7 @@ def in_outcome_units(fit: FittedModel, values: Floats) -> Floats:
 
 
 def _predict(fit: FittedModel, case: Mapping[str, str], position: int) -> Prediction:
-    sample, solution = fit.sample, fit.solution
+    sample, observed = fit.sample, fit.observations
     try:
         point = {
             name: _value(case.get(name), basis, sample.variables[name]) for name, basis in fit.design.bases.items()
@@ -32,8 +32,8 @@ def _predict(fit: FittedModel, case: Mapping[str, str], position: int) -> Predic
         raise ModelError(f"predict, item {position}: {error}") from None
     row = fit.design.rows_at([point])
     (mean,) = fit.estimates(row)
-    leverage = float(np.sum(solution.directions(row) ** 2))
-    margin = mean.classical.critical_t * np.sqrt(solution.variance * (1 + leverage))
+    leverage = float(fit.leverage_at(row)[0])
+    margin = mean.classical.critical_t * np.sqrt(observed.variance * (1 + leverage))
     outside = tuple(
         name
         for name, value in point.items()
@@ -41,7 +41,7 @@ def _predict(fit: FittedModel, case: Mapping[str, str], position: int) -> Predic
         and not sample.profile(name).centiles[0] <= value <= sample.profile(name).centiles[100]
     )
     # Each value may be familiar and the combination new; a lone predictor has no combinations.
-    new_combination = len(point) > 1 and leverage > solution.leverage.max() * (1 + 1e-9)
+    new_combination = len(point) > 1 and leverage > observed.leverage.max() * (1 + 1e-9)
     limits = (mean.reported.ci_low, mean.reported.ci_high, mean.classical.ci_low, mean.classical.ci_high)
     figures = in_outcome_units(fit, np.array([mean.estimate, *limits, mean.estimate - margin, mean.estimate + margin]))
     centre, ci_low, ci_high, classical_low, classical_high, pi_low, pi_high = figures.tolist()

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import special
+from scipy import linalg, special
+from statsmodels.stats.diagnostic import het_breuschpagan
 
 from report_pipeline.model import Floats
 from report_pipeline.model.estimators.least_squares import Solution, blocks
@@ -12,21 +13,34 @@ from report_pipeline.records.checks import TestResult
 
 WHITE_MOST_TERMS = 600
 WHITE_ROWS_PER_TERM = 5
+NO_VARIATION = "the residuals are too few, or all of one size"
+TOO_FEW = "too few rows, or no variation to test against"
 
 
 def breusch_pagan(solution: Solution, intercept: bool) -> TestResult:
     """Koenker's studentised form, on the predictors."""
-    return _lagrange(solution, lambda rows: _with_constant(solution, rows, intercept))
+    if _untestable(solution):
+        return TestResult(reason=NO_VARIATION)
+    # It needs an exact constant, and takes the number of columns for the rank.
+    varying = solution.q[:, 1:] if intercept else linalg.orth(solution.q - solution.q.mean(axis=0), rcond=1e-6)
+    columns = np.vstack([np.full(solution.rows, solution.rows**-0.5), varying.T]).T
+    if not 0 < (df := columns.shape[1] - 1) < solution.rows - 1:
+        return TestResult(reason=TOO_FEW)
+    statistic, p_value, *_ = het_breuschpagan(solution.residuals / solution.variance**0.5, columns)
+    return TestResult(max(float(statistic), 0.0), float(p_value), (df,))
 
 
 def white(solution: Solution, intercept: bool) -> TestResult:
+    """By hand, since `het_white` fits rounding noise among a factor's products, and holds all products in memory."""
     width = solution.q.shape[1] + (not intercept)
     if width * (width + 1) / 2 <= WHITE_MOST_TERMS:
         # Products of Q's columns span what products of the predictors span, and are far better scaled.
         first, second = np.triu_indices(width)
 
         def products(rows: slice) -> Floats:
-            columns = _with_constant(solution, rows, intercept)
+            columns = solution.q[rows].T
+            if not intercept:
+                columns = np.vstack([np.full(columns.shape[1], solution.rows**-0.5), columns])
             return columns[first] * columns[second]
 
         full = _lagrange(solution, products)
@@ -39,7 +53,7 @@ def white(solution: Solution, intercept: bool) -> TestResult:
 
 
 def reset(solution: Solution, intercept: bool) -> TestResult:
-    """Ramsey's F test on squared and cubed fitted values."""
+    """Ramsey's F test on squared and cubed fitted values. `linear_reset` rejects right models with a large mean."""
     z = _standardised_fitted(solution) if intercept else solution.fitted / (np.abs(solution.fitted).max() or 1.0)
     squares = z * z
     added = solution.new_directions(np.array([squares, squares * z]).T)
@@ -60,9 +74,8 @@ def _standardised_fitted(solution: Solution) -> Floats:
     return (solution.fitted - solution.fitted.mean()) / (np.inf if flat else spread)
 
 
-def _with_constant(solution: Solution, rows: slice, intercept: bool) -> Floats:
-    columns = solution.q[rows].T
-    return columns if intercept else np.vstack([np.full(columns.shape[1], solution.rows**-0.5), columns])
+def _untestable(solution: Solution) -> bool:
+    return solution.df < 2 or float(np.var(solution.residuals**2 / solution.variance)) < 1e-16
 
 
 def _lagrange(solution: Solution, regressors: Callable[[slice], Floats]) -> TestResult:
@@ -70,8 +83,8 @@ def _lagrange(solution: Solution, regressors: Callable[[slice], Floats]) -> Test
     squares = solution.residuals**2 / solution.variance
     squares -= squares.mean()
     total = float(squares @ squares)
-    if solution.df < 2 or total < 1e-16 * solution.rows:
-        return TestResult(reason="the residuals are too few, or all of one size")
+    if _untestable(solution):
+        return TestResult(reason=NO_VARIATION)
     width = len(regressors(slice(0, 1)))
     gram, moments = np.zeros((width, width)), np.zeros(width)
     for rows in blocks(solution.rows, width):
@@ -82,6 +95,6 @@ def _lagrange(solution: Solution, regressors: Callable[[slice], Floats]) -> Test
     kept = sizes > 1e-12 * sizes[-1]
     df = int(kept.sum()) - 1
     if not 0 < df < solution.rows - 1:
-        return TestResult(reason="too few rows, or no variation to test against")
+        return TestResult(reason=TOO_FEW)
     statistic = float(solution.rows * np.sum((axes[:, kept].T @ moments) ** 2 / sizes[kept]) / total)
     return TestResult(statistic, float(special.chdtrc(df, statistic)), (df,))

@@ -51,11 +51,12 @@ def _shapiro_wilk(z: Floats) -> TestResult:
 
 
 def _anderson_darling(z: Floats) -> TestResult:
-    """From log tails, which stay finite beside an outlier; p from D'Agostino and Stephens (1986)."""
+    """From log tails, as statsmodels' `normal_ad` is infinite beside an outlier."""
     n = len(z)
     logs = special.log_ndtr(z)
     logs += special.log_ndtr(-z[::-1])
     statistic = float(-n - np.arange(1.0, 2 * n, 2) @ logs / n)
+    # D'Agostino and Stephens (1986).
     a = statistic * (1 + 0.75 / n + 2.25 / n**2)
     if a < 0.2:
         p_value = 1 - np.exp(-13.436 + 101.14 * a - 223.73 * a**2)

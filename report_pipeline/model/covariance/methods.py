@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from statsmodels.stats.sandwich_covariance import S_hac_simple, S_white_simple
 
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.sandwich import sandwich
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.estimators.least_squares import Solution, weighted_gram
+from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.records.estimates import Method
 
 
@@ -30,8 +31,9 @@ def classical(solution: Solution) -> Covariance:
 
 
 def hc3(solution: Solution) -> Covariance:
+    """From our own scores, since statsmodels' `cov_HC3` is rounding noise where a row has leverage 1."""
     rows = sandwich(solution, None)
-    matrix = weighted_gram(solution.q, (solution.residuals * rows.weights**2) ** 2)
+    matrix = S_white_simple(solution.q * (solution.residuals * rows.weights**2)[:, None])
     return Covariance("HC3", matrix, lambda _: solution.df, rows.blind)
 
 
@@ -53,16 +55,10 @@ def _newey_west(solution: Solution) -> Covariance:
     """Bartlett weights, no prewhitening, and the n/(n − k) correction."""
     n = solution.rows
     lag = _newey_west_lag(n, lag_one_correlation(solution.residuals))
-    # Bartlett's weighted autocovariances are the squares of moving sums, which takes one pass at any lag.
-    sums = np.zeros((solution.q.shape[1], n + lag))
-    for column, moving in zip(solution.q.T, sums, strict=True):
-        running = np.cumsum(column * solution.residuals)
-        moving[:n], moving[n:] = running, running[-1]
-        moving[lag + 1 :] -= running[: n - 1]
     rows = sandwich(solution, None)
     window_df = 1.5 * n / (lag + 1)
     df = _remembered(lambda directions: max(1 / (1 / rows.df(directions) + 1 / window_df), 1.0))
-    matrix = sums @ sums.T / (lag + 1) * n / solution.df
+    matrix = S_hac_simple(solution.q * solution.residuals[:, None], lag) * n / solution.df
     return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag)
 
 

@@ -1,6 +1,7 @@
 """The bias-reduced sandwich (HC2 and CR2) and its small-sample degrees of freedom.
 
 Follows Bell and McCaffrey (2002) and Pustejovsky and Tipton (2018), as R's clubSandwich does.
+statsmodels has neither CR2 nor these degrees of freedom, and its HC2 is rounding noise at leverage 1.
 Each cluster is rotated so that its block of the hat matrix is diagonal. After that CR2 is HC2
 summed within clusters, and no matrix is larger than the design.
 """

@@ -14,7 +14,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Basis, Categorical, Numeric, basis_for
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.records.estimates import TermPart, Value
+from report_pipeline.records.estimates import Comparison, TermPart, Value
 
 T = TypeVar("T")
 
@@ -68,8 +68,16 @@ class Design:
         spans = (self.slices[self.terms.index(term)] for term in terms)
         return [position for span in spans for position in range(span.start, span.stop)]
 
+    def selection(self, terms: Sequence[Term]) -> Floats:
+        """The combinations that pick out these terms' coefficients."""
+        return np.eye(self.width)[self.positions(terms)]
+
+    def terms_with(self, column: str) -> list[Term]:
+        """Its main effect, then its interactions."""
+        return [term for term in self.terms if column in term.columns]
+
     def moderators(self, column: str) -> tuple[str, ...]:
-        partners = (member.column for term in self.terms if column in term.columns for member in term.members)
+        partners = (member.column for term in self.terms_with(column) for member in term.members)
         return tuple(name for name in dict.fromkeys(partners) if name != column)
 
     def matrix(self, sample: Sample) -> Floats:
@@ -81,10 +89,16 @@ class Design:
     def rows_at(self, points: Sequence[Mapping[str, Value]]) -> Floats:
         """Design rows for given values; a predictor that a point leaves out is averaged over."""
         matrix = self._empty(len(points))
-        for term, span in zip(self.terms, self.slices, strict=True):
+        for term, span in zip(self.terms if points else (), self.slices, strict=False):
             given = [member.columns_at([point.get(member.column) for point in points]) for member in term.members]
             _fill(matrix[:, span], given)
         return matrix
+
+    def contrast_rows(self, comparisons: Sequence[Comparison]) -> Floats:
+        ends = [{**dict(item.at), item.predictor: item.end} for item in comparisons]
+        starts = [{**dict(item.at), item.predictor: item.start} for item in comparisons]
+        rows = self.rows_at(ends + starts)
+        return rows[: len(ends)] - rows[len(ends) :]
 
     def to_raw(self) -> Floats:
         """The matrix that turns working coefficients into those of raw columns and raw powers."""

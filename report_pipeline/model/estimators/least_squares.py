@@ -1,7 +1,7 @@
-"""Least squares through one QR factorisation, X = QR, which then serves every statistic.
+"""Least squares by statsmodels, on the orthonormal columns Q of X = QR.
 
-Estimates live in Q's coordinates, where their classical covariance is s²I. A linear
-combination of coefficients is a *direction* in those coordinates.
+On X itself statsmodels loses every digit of a timestamp or a high power. So estimates live in Q's
+coordinates, and a linear combination of coefficients is a *direction* in those coordinates.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,32 +10,32 @@ from functools import cached_property
 
 import numpy as np
 from scipy import linalg
+from statsmodels.regression.linear_model import OLS, RegressionResults
 
-from report_pipeline.model import Array, Floats
+from report_pipeline.model import Floats
 
-# A column with less than this share of its length outside the earlier ones is redundant, as in R.
-RANK_TOLERANCE = 1e-7
 FULL_LEVERAGE = 1 - 1e-8
 # Passes over the rows go in blocks of this size, which stay in the processor's cache.
 BLOCK_CELLS = 100_000
 
 
 @dataclass(frozen=True)
-class Solution:
-    q: Floats
-    r: Floats
+class Observations:
+    """What a fit says of each row, on the model's scale."""
+
     outcome: Floats
-    coordinates: Floats
     residuals: Floats
     """Exactly zero in a perfect fit, so that rounding noise is never tested."""
+    leverage: Floats
+    width: int
 
     @property
     def rows(self) -> int:
-        return self.q.shape[0]
+        return len(self.outcome)
 
     @property
     def df(self) -> int:
-        return self.rows - self.q.shape[1]
+        return self.rows - self.width
 
     @cached_property
     def ss_error(self) -> float:
@@ -50,10 +50,6 @@ class Solution:
         return self.ss_error == 0
 
     @cached_property
-    def leverage(self) -> Floats:
-        return np.einsum("ij,ij->i", self.q, self.q)
-
-    @cached_property
     def fitted(self) -> Floats:
         return self.outcome - self.residuals
 
@@ -65,7 +61,16 @@ class Solution:
     @cached_property
     def cooks_distances(self) -> Floats:
         scaled = self.standardised_residuals * hc2_weights(self.leverage)
-        return scaled * scaled * self.leverage / len(self.coordinates)
+        return scaled * scaled * self.leverage / self.width
+
+
+@dataclass(frozen=True)
+class Solution(Observations):
+    q: Floats
+    r: Floats
+    coordinates: Floats
+    results: RegressionResults = None
+    """statsmodels' own, for the outcome less its mean. A fit `extended` for a test has none."""
 
     @cached_property
     def r_inverse(self) -> Floats:
@@ -77,7 +82,12 @@ class Solution:
 
     def new_directions(self, columns: Floats) -> Floats:
         """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""
-        return orthogonal_to(self.q, columns)
+        lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
+        remainder = columns.T - (columns.T @ self.q) @ self.q.T
+        remainder /= np.where(lengths > 0, lengths, 1)[:, None]
+        sizes, axes = np.linalg.eigh(remainder @ remainder.T)
+        kept = sizes > 1e-11
+        return ((axes[:, kept] / np.sqrt(sizes[kept])).T @ remainder).T
 
     def cross_products(self, columns: Callable[[slice], list[Floats]]) -> tuple[Floats, Floats, Floats]:
         """Of new columns, made a block of rows at a time, with themselves, with Q and with the residuals."""
@@ -94,11 +104,13 @@ class Solution:
         """The fit with `new_directions` appended, without a second factorisation."""
         gains = added.T @ self.residuals
         return Solution(
+            self.outcome,
+            _without_noise(self.residuals - added @ gains, self.outcome),
+            self.leverage + np.einsum("ij,ij->i", added, added),
+            self.width + len(gains),
             np.concatenate([self.q.T, added.T]).T,
             linalg.block_diag(self.r, np.eye(len(gains))),
-            self.outcome,
             np.concatenate([self.coordinates, gains]),
-            _without_noise(self.residuals - added @ gains, self.outcome),
         )
 
 
@@ -122,33 +134,16 @@ def weighted_gram(rows: Floats, weights: Floats) -> Floats:
     return gram
 
 
-def factorise(matrix: Floats) -> tuple[Floats, Floats]:
-    """Q and R, with Q in the memory of `matrix`."""
-    q, r = linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
-    return q, r
-
-
-def redundant_columns(r: Floats) -> Array:
-    return np.flatnonzero(np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0))
-
-
 def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool) -> Solution:
     # Taking out the mean first keeps the digits of an outcome far from zero.
     mean = outcome.mean() if intercept else 0.0
-    residuals = outcome - mean
-    coordinates = q.T @ residuals
-    residuals -= q @ coordinates
+    results = OLS(outcome - mean, q, hasconst=intercept).fit()
+    # It is as large as the design, and is only Q transposed.
+    results.model.pinv_wexog = None
+    coordinates = results.params.copy()
     coordinates[0] += mean * r[0, 0]
-    return Solution(q, r, outcome, coordinates, _without_noise(residuals, outcome))
-
-
-def orthogonal_to(q: Floats, columns: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
-    remainder = columns.T - (columns.T @ q) @ q.T
-    remainder /= np.where(lengths > 0, lengths, 1)[:, None]
-    sizes, axes = np.linalg.eigh(remainder @ remainder.T)
-    kept = sizes > 1e-11
-    return ((axes[:, kept] / np.sqrt(sizes[kept])).T @ remainder).T
+    residuals = _without_noise(results.wresid, outcome)
+    return Solution(outcome, residuals, np.einsum("ij,ij->i", q, q), len(r), q, r, coordinates, results)
 
 
 def _without_noise(residuals: Floats, outcome: Floats) -> Floats:

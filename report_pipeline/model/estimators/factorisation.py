@@ -1,0 +1,41 @@
+"""X = QR for a design, or the reason why it cannot be fitted."""
+
+import numpy as np
+from scipy import linalg
+
+from report_pipeline.errors import ModelError
+from report_pipeline.memory import require_memory
+from report_pipeline.model import Floats
+from report_pipeline.model.design.matrix import Design
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.records.estimates import term_name
+
+# A column with less than this share of its length outside the earlier ones is redundant, as in R.
+RANK_TOLERANCE = 1e-7
+# Q and the copies that statsmodels makes of it; and the vectors beside them.
+COPIES_OF_DESIGN, VECTORS = 5, 24
+
+
+def factorise(sample: Sample, design: Design) -> tuple[Floats, Floats]:
+    require_memory(8 * len(sample) * (COPIES_OF_DESIGN * design.width + VECTORS), f"A fit of {len(sample):,} rows")
+    q, r = linalg.qr(design.matrix(sample), mode="economic", overwrite_a=True, check_finite=False)
+    if (redundant := np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0)).any():
+        raise _redundancy(design, r, int(redundant.argmax()))
+    return q, r
+
+
+def _redundancy(design: Design, r: Floats, position: int) -> ModelError:
+    name = term_name(design.parts[position])
+    if len(design.parts[position]) > 1:
+        return ModelError(
+            f"'{name}' is redundant: too few rows have that combination of values to estimate it. "
+            "Merge the thin levels, or remove the interaction."
+        )
+    weights = linalg.solve_triangular(r[:position, :position], r[:position, position])
+    shares = np.abs(weights) * np.linalg.norm(r[:, :position], axis=0) / np.linalg.norm(r[:, position])
+    sources = dict.fromkeys(part.column for index in np.flatnonzero(shares > 1e-5) for part in design.parts[index])
+    listed = ", ".join(f"'{source}'" for source in sources) or "the intercept"
+    return ModelError(
+        f"'{name}' is redundant: it can be worked out exactly from {listed}, so their separate "
+        "coefficients are not defined. Remove one of them from the predictors."
+    )
