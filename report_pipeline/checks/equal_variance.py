@@ -9,7 +9,7 @@ A wrong shape of model can show up here as unequal scatter.
 import numpy as np
 
 from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
-from report_pipeline.checks.log_scale import log_scale_refit
+from report_pipeline.diagnostics.refits import log_scale_refit
 from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.records.checks import Check, Measure
 

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 
 from report_pipeline.checks import reshaping
 from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
-from report_pipeline.checks.log_scale import log_scale_refit
 from report_pipeline.diagnostics.curvature import CurvatureProbe, bends_in, interaction_bends, overall_bends
+from report_pipeline.diagnostics.refits import log_scale_refit
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Measure

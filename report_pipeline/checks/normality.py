@@ -7,9 +7,9 @@ influence check's to name. An outcome that OLS does not suit is reported here to
 """
 
 from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
-from report_pipeline.checks.log_scale import log_scale_refit
-from report_pipeline.checks.outcome import is_count, unsuited_outcome
 from report_pipeline.diagnostics.assumption_tests.normality import shape
+from report_pipeline.diagnostics.outcome_shape import is_count, unsuited_outcome
+from report_pipeline.diagnostics.refits import log_scale_refit
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Measure
 
