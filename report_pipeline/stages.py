@@ -5,12 +5,12 @@ from functools import cache
 from threadpoolctl import ThreadpoolController
 
 from report_pipeline.checks import judge_all
-from report_pipeline.checks.collinearity import inflation
 from report_pipeline.checks.context import CheckContext
-from report_pipeline.checks.influence import influential_rows
 from report_pipeline.config.schema import Study
 from report_pipeline.diagnostics.assumption_tests import run_tests
 from report_pipeline.diagnostics.curves import curves
+from report_pipeline.diagnostics.deletion import influential_rows
+from report_pipeline.diagnostics.inflation import inflation
 from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.model import descriptives, textbook
 from report_pipeline.model.design.sample import select_rows

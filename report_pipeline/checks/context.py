@@ -1,18 +1,16 @@
 """What every check is given, and the shared ways of measuring a consequence."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from report_pipeline.model.contrasts import effects
+from report_pipeline.config.model import Outcome, as_typed
 from report_pipeline.model.design.sample import Selection
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.checks import Inflation, Refit, TestResult
+from report_pipeline.records.checks import Change, Inflation, Refit, TestResult
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.estimates import Effect, Relation
 
-# Below this many rows, finding nothing in the residuals is no reassurance.
-ROWS_TO_SEE = 20
 WIDER_MATTERS = 1.15
 
 
@@ -38,14 +36,23 @@ class CheckContext:
     def variable(self, column: str) -> Variable:
         return self.fit.sample.variables[column]
 
-    def effects_under(self, changed: FittedModel) -> tuple[Effect, ...]:
-        return effects(changed, [effect.comparison for effect in self.effects])
+    def both_answers(self, change: Change, changed: FittedModel) -> Refit:
+        return Refit(change, tuple(self.effects), changed.effects([effect.comparison for effect in self.effects]))
+
+    def cure_by_log(self, cures: Callable[[FittedModel], bool]) -> tuple[str, Refit] | None:
+        """The config entry and both answers, if the outcome can be logged and that `cures` the departure."""
+        if self.fit.model.outcome.transform or self.fit.observations.outcome.min() <= 0:
+            return None
+        logged = self.fit.refit(outcome=Outcome(column=self.fit.model.outcome.column, transform="log"))
+        if not (logged.observations.perfect or cures(logged)):
+            return None
+        return as_typed(logged.model.outcome), self.both_answers("log_outcome", logged)
 
     @cached_property
     def understatement(self) -> tuple[float, Refit | None]:
         """How much larger a robust standard error is than the chosen one, with both answers if that matters."""
-        robust = replace(self.fit, model=self.fit.model.model_copy(update={"standard_errors": "robust"}))
-        pairs = zip(self.effects, self.effects_under(robust), strict=True)
+        both = self.both_answers("robust", self.fit.refit(standard_errors="robust"))
+        pairs = zip(both.main, both.changed, strict=True)
         ratio, chosen, other = max(
             ((other.reported.std_error / chosen.reported.std_error, chosen, other) for chosen, other in pairs),
             key=lambda item: item[0],

@@ -7,17 +7,13 @@ a run of ever larger residuals, which robust intervals allow for, whereas a mist
 so a warning needs both. A larger batch, or one with no gap, passes for part of the data.
 """
 
-import numpy as np
+from typing import Literal, NamedTuple
 
-from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
-from report_pipeline.diagnostics.deletion import MOST_BY_DISTANCE, Deletion, delete, most_influential, suspects
-from report_pipeline.model import Floats
-from report_pipeline.model.contrasts import combinations_for, effects
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
-from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.checks import Check, InfluentialRow, Measure, Refit
-
-NAME, NEEDS_RESIDUALS = "influence", True
+from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
+from report_pipeline.diagnostics.deletion import MOST_BY_DISTANCE, Deletion, delete, sole_support, suspects
+from report_pipeline.records.checks import Check, Refit
+from report_pipeline.records.dataset import Variable
 
 NOTABLE_SHIFT = 1.0
 # Leaving out a whole batch moves an estimate by a standard error or so even if its rows are sound.
@@ -26,57 +22,47 @@ SHIFT_TIMES_ISOLATION = 9.0
 WILD_ISOLATION, WILD_INFLATION = 8.0, 1.5
 
 
-def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
-    solution, numbers = fit.solution, fit.sample.row_numbers
-    if solution.perfect:
-        return ()
-    pinned = np.flatnonzero(solution.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
-    rows = [InfluentialRow(int(numbers[at]), 1.0, None, None) for at in pinned]
-    rows += [
-        InfluentialRow(
-            int(numbers[at]),
-            float(solution.leverage[at]),
-            float(solution.standardised_residuals[at]),
-            float(solution.cooks_distances[at]),
-        )
-        for at in most_influential(solution)
-        if at not in pinned
-    ]
-    return tuple(rows[:MOST_BY_DISTANCE])
+class Pull(NamedTuple):
+    reason: Literal["few_rows", "steady", "nudges_answer", "moves_answer", "wild_value"]
+    row_numbers: tuple[int, ...]
+    predictor: Variable
+    shift: float
+    isolation: float | None
+    inflation: float
+    rows: int
+
+
+class SoleSupport(NamedTuple):
+    reason: Literal["rests_on_one_row"]
+    row_numbers: tuple[int, ...]
+    predictor: Variable
 
 
 def judge(context: CheckContext) -> Check:
-    fit, solution = context.fit, context.fit.solution
-    directions = solution.directions(combinations_for(fit, [effect.comparison for effect in context.effects]))
-    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    if pinned := _pinned_slope(context, directions):
-        return pinned
-    attempts = (delete(solution, directions, rows, (NOTABLE_SHIFT, WILD_INFLATION)) for rows in suspects(fit))
-    deletions = [deletion for deletion in attempts if deletion]
-    if not deletions:
-        return Check("undetermined", "few_rows", {"rows": context.rows})
+    fit, comparisons = context.fit, [effect.comparison for effect in context.effects]
+    combinations = fit.design.contrast_rows(comparisons)
+    for place, row in sole_support(fit, combinations):
+        # A one-row level is a matter of sample size.
+        if (item := comparisons[place]).kind != "level":
+            return judged("warning", SoleSupport("rests_on_one_row", (row,), context.variable(item.predictor)))
+    attempts = (delete(fit, combinations, rows, (NOTABLE_SHIFT, WILD_INFLATION)) for rows in suspects(fit))
+    if not (deletions := [deletion for deletion in attempts if deletion]):
+        return judged("undetermined", FewRows("few_rows", context.rows))
     # With two or three residual degrees of freedom, any row looks wild beside the rest.
-    if solution.df > 4 and (harmful := [deletion for deletion in deletions if _moves(deletion) or _wild(deletion)]):
-        worst = max(harmful, key=lambda deletion: deletion.isolation or 0)
-        return _with_both_answers(context, worst, "moves_answer" if _moves(worst) else "wild_value")
-    single = deletions[0]
-    if context.rows < ROWS_TO_SEE:
-        return Check("undetermined", "few_rows", _measures(context, single))
-    if single.shift >= NOTABLE_SHIFT:
-        return _with_both_answers(context, single, "nudges_answer")
-    return Check("ok", "steady", _measures(context, single))
-
-
-def _pinned_slope(context: CheckContext, directions: Floats) -> Check | None:
-    """A slope that cannot be estimated at all without one row. A one-row level is a matter of sample size."""
-    solution = context.fit.solution
-    positions = np.flatnonzero(solution.leverage >= FULL_LEVERAGE)
-    for effect, shares in zip(context.effects, (directions @ solution.q[positions].T) ** 2, strict=True):
-        if effect.comparison.kind != "level" and shares.sum() > 1e-8:
-            row = int(context.fit.sample.row_numbers[positions[shares.argmax()]])
-            predictor = context.variable(effect.comparison.predictor)
-            return Check("warning", "rests_on_one_row", {"row_numbers": (row,), "predictor": predictor})
-    return None
+    harmful = [deletion for deletion in deletions if fit.observations.df > 4 and (_moves(deletion) or _wild(deletion))]
+    worst = max(harmful, key=lambda deletion: deletion.isolation or 0, default=deletions[0])
+    numbers, main = tuple(sorted(fit.sample.row_numbers[worst.positions].tolist())), context.effects[worst.effect]
+    predictor = context.variable(main.comparison.predictor)
+    pull = numbers, predictor, worst.shift, worst.isolation, worst.inflation, context.rows
+    if not harmful and context.rows < ROWS_TO_SEE:
+        return judged("undetermined", Pull("few_rows", *pull))
+    if not harmful and worst.shift < NOTABLE_SHIFT:
+        return judged("ok", Pull("steady", *pull))
+    changed = fit.without_rows(numbers)
+    refit = Refit("without_rows", (main,), changed.effects([main.comparison])) if changed else None
+    if not harmful:
+        return judged("note", Pull("nudges_answer", *pull), refit)
+    return judged("warning", Pull("moves_answer" if _moves(worst) else "wild_value", *pull), refit)
 
 
 def _moves(deletion: Deletion) -> bool:
@@ -88,19 +74,4 @@ def _wild(deletion: Deletion) -> bool:
     return (deletion.isolation or 0) >= WILD_ISOLATION and deletion.inflation >= WILD_INFLATION
 
 
-def _measures(context: CheckContext, deletion: Deletion) -> dict[str, Measure]:
-    return {
-        "row_numbers": tuple(sorted(context.fit.sample.row_numbers[deletion.positions].tolist())),
-        "predictor": context.variable(context.effects[deletion.effect].comparison.predictor),
-        "shift": deletion.shift,
-        "isolation": deletion.isolation,
-        "inflation": deletion.inflation,
-        "rows": context.rows,
-    }
-
-
-def _with_both_answers(context: CheckContext, deletion: Deletion, reason: str) -> Check:
-    fit, main = context.fit, context.effects[deletion.effect]
-    changed = fit.without_rows(fit.sample.row_numbers[deletion.positions])
-    refit = Refit("without_rows", (main,), effects(changed, [main.comparison])) if changed else None
-    return Check("note" if reason == "nudges_answer" else "warning", reason, _measures(context, deletion), refit)
+SPEC = CheckSpec("influence", judge, position=50, precedence=20, plots=("influence",), tables=("influential",))

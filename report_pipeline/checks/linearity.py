@@ -6,17 +6,20 @@ the noise and against the line that it leaves. Among adjustment variables it war
 exposure's estimate moves. A bend that lies wholly in a thin tail of a predictor can be missed.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Annotated, Any, Literal, NamedTuple
 
-from report_pipeline.checks import reshaping
-from report_pipeline.checks.context import ROWS_TO_SEE, CheckContext
-from report_pipeline.diagnostics.curvature import CurvatureProbe, bends_in, interaction_bends, overall_bends
-from report_pipeline.diagnostics.refits import log_scale_refit
-from report_pipeline.model.design.basis import Numeric
-from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.checks import Check, Measure
-
-NAME, NEEDS_RESIDUALS = "linearity", True
+from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
+from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
+from report_pipeline.config.model import Interaction, as_typed
+from report_pipeline.diagnostics.curvature import CurvatureProbe, bendable, curvature_probes
+from report_pipeline.diagnostics.splines import with_splines
+from report_pipeline.errors import ModelError
+from report_pipeline.model.contrasts import main_comparisons, span_comparisons
+from report_pipeline.records.checks import Check, Refit
+from report_pipeline.records.dataset import Variable
 
 # The probes overlap, so the rate of false evidence is nearer 1%.
 EVIDENCE = 0.04
@@ -24,37 +27,47 @@ EVIDENCE = 0.04
 LARGE_CURVES = ((0.25, 0.05), (0.1, 0.5))
 # An average over a modest interaction is still a fair summary.
 LARGE_INTERACTIONS = ((0.5, 0.15), (0.25, 0.5))
-OVERALL_MUST_BEAT = 1.5
+MOVED_SHARE = 0.1
+INTERCEPT_EVIDENCE = 0.01
+
+
+class Unprobed(NamedTuple):
+    reason: Literal["nothing_to_bend", "rests_on_no_intercept"]
+
+
+class Bend(NamedTuple):
+    reason: Literal["fits", "misshapen", "slight", "slight_interaction"]
+    predictors: tuple[Variable, ...]
+    share_of_unexplained: float
+    p_value: Annotated[float | None, "slight", "slight_interaction"] = None
+
+
+class Reshaped(NamedTuple):
+    reason: Literal[
+        "curved", "more_curved", "multiplies", "interacts",
+        "adjuster_curve", "adjuster_curve_moves_answer", "adjuster_curve_moves_predictions",
+        "adjuster_interaction", "adjuster_interaction_moves_answer", "adjuster_interaction_moves_predictions",
+    ]  # fmt: skip
+    predictors: tuple[Variable, ...]
+    share_of_unexplained: float
+    entry: str
 
 
 def judge(context: CheckContext) -> Check:
     fit = context.fit
-    if not fit.design.intercept and (check := reshaping.with_intercept(context)):
-        return check
-    probes = _probes(fit)
+    if not fit.design.intercept and (refit := _with_intercept(context)):
+        return judged("warning", Unprobed("rests_on_no_intercept"), refit)
+    probes = curvature_probes(fit)
     if large := list(_large_and_evident(probes)):
         return _misshapen(context, large, probes)
     if slight := next(_evident(probes, len(probes)), None):
-        reason = "slight_interaction" if len(slight.columns) == 2 else "slight"
-        return Check("note", reason, _measures(context, slight) | {"p_value": slight.p_value * len(probes)})
-    if not _bendable(fit):
-        return Check("ok", "nothing_to_bend")
-    if fit.solution.df < ROWS_TO_SEE or not probes:
-        return Check("undetermined", "few_rows", {"rows": context.rows})
-    return Check("ok", "fits", _measures(context, probes[0]))
-
-
-def _bendable(fit: FittedModel) -> list[Numeric]:
-    numeric = (basis for basis in fit.design.bases.values() if isinstance(basis, Numeric))
-    return [basis for basis in numeric if fit.sample.profile(basis.column).distinct > 2]
-
-
-def _probes(fit: FittedModel) -> list[CurvatureProbe]:
-    """The largest first. A predictor's own curve also bends the fitted values, and is the more useful to name."""
-    probes = [bend for basis in _bendable(fit) for bend in bends_in(fit, basis)]
-    if len(fit.design.bases) > 1:
-        probes += overall_bends(fit) + interaction_bends(fit)
-    return sorted(probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
+        size = *_size(context, slight), slight.p_value * len(probes)
+        return judged("note", Bend("slight_interaction" if len(slight.columns) == 2 else "slight", *size))
+    if not bendable(fit):
+        return judged("ok", Unprobed("nothing_to_bend"))
+    if fit.observations.df < ROWS_TO_SEE or not probes:
+        return judged("undetermined", FewRows("few_rows", context.rows))
+    return judged("ok", Bend("fits", *_size(context, probes[0])))
 
 
 def _evident(bends: Iterable[CurvatureProbe], family: int) -> Iterator[CurvatureProbe]:
@@ -75,21 +88,83 @@ def _large(bend: CurvatureProbe) -> bool:
     return any(bend.against_noise >= noise and bend.against_model >= model for noise, model in sizes)
 
 
-def _measures(context: CheckContext, bend: CurvatureProbe) -> dict[str, Measure]:
-    return {
-        "predictors": tuple(map(context.variable, bend.columns)),
-        "share_of_unexplained": min(bend.sum_sq / context.fit.solution.ss_error, 1.0),
-    }
+def _size(context: CheckContext, bend: CurvatureProbe) -> tuple[tuple[Variable, ...], float]:
+    return tuple(map(context.variable, bend.columns)), min(bend.sum_sq / context.fit.observations.ss_error, 1.0)
 
 
 def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[CurvatureProbe]) -> Check:
-    measures = _measures(context, large[0])
-    curved = [bend.columns[0] for bend in large if len(bend.columns) == 1]
-    if len(large[0].columns) == 1:
-        return reshaping.with_curves(context, curved, measures)
-    if found := log_scale_refit(context, lambda logged: not any(_large_and_evident(_probes(logged)))):
-        return Check("warning", "multiplies", measures | {"entry": found[0]}, found[1])
-    pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
-    if pair and (check := reshaping.with_interaction(context, pair.columns, _measures(context, pair))):
-        return check
-    return reshaping.with_curves(context, curved, measures) if curved else Check("warning", "misshapen", measures)
+    size, curved = _size(context, large[0]), [bend.columns[0] for bend in large if len(bend.columns) == 1]
+    if len(large[0].columns) != 1:
+        if cure := context.cure_by_log(lambda logged: not any(_large_and_evident(curvature_probes(logged)))):
+            return judged("warning", Reshaped("multiplies", *size, cure[0]), cure[1])
+        pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
+        if pair and (check := _with_interaction(context, pair)):
+            return check
+    return _with_curves(context, curved, size[1]) if curved else judged("warning", Bend("misshapen", *size))
+
+
+def _with_curves(context: CheckContext, columns: Sequence[str], share: float) -> Check:
+    fit = context.fit
+    # The reader needs to hear first of a curve in what is interpreted.
+    first, *_ = columns = sorted(columns, key=lambda column: column not in fit.interpreted)
+    entries = with_splines(fit, columns)
+    changes = ", ".join(as_typed(new) for new in entries if new not in fit.model.predictors)
+    found = Reshaped("curved", tuple(map(context.variable, columns)), share, changes)
+    try:
+        changed = fit.refit(predictors=tuple(entries))
+    except ModelError:
+        return judged("warning", found)
+    found = found._replace(share_of_unexplained=max(1 - changed.observations.ss_error / fit.observations.ss_error, 0.0))
+    if first not in fit.interpreted:
+        return _among_adjusters(context, context.both_answers("curve", changed), found)
+    spans, bent = span_comparisons(fit.sample, fit.design, first), len(fit.design.bases[first].pieces()) > 1
+    refit = Refit("curve", fit.effects(spans), changed.effects(spans))
+    return judged("warning", found._replace(reason="more_curved" if bent else "curved"), refit)
+
+
+def _with_interaction(context: CheckContext, pair: CurvatureProbe) -> Check | None:
+    """None where the rows cannot support the interaction."""
+    fit, entry = context.fit, Interaction.model_validate({"interaction": pair.columns})
+    try:
+        changed = fit.refit(predictors=(*fit.model.predictors, entry))
+    except ModelError:
+        return None
+    if context.rows < FEWEST_PER_COEFFICIENT * changed.design.width:
+        return None
+    found = Reshaped("interacts", *_size(context, pair), as_typed(entry))
+    if not (shown := [column for column in pair.columns if column in fit.interpreted]):
+        return _among_adjusters(context, context.both_answers("interaction", changed), found)
+    comparisons = main_comparisons(fit.sample, changed.design, shown[0])
+    return judged("warning", found, Refit("interaction", fit.effects(comparisons), changed.effects(comparisons)))
+
+
+def _with_intercept(context: CheckContext) -> Refit | None:
+    """A line forced through zero makes a slope out of any two quantities that are far from zero."""
+    with suppress(ModelError):
+        changed = context.fit.refit(intercept=True)
+        if changed.design.width == context.fit.design.width:
+            return None
+        (intercept,) = changed.estimates(changed.design.to_raw()[:1])
+        evident = (intercept.reported.p_value or 0) < INTERCEPT_EVIDENCE
+        for before, after in zip(context.effects, context.both_answers("intercept", changed).changed, strict=True):
+            refit = Refit("intercept", (before,), (after,))
+            if (evident and _moved(refit)) or (before.reported.excludes_zero and not after.reported.excludes_zero):
+                return refit
+    return None
+
+
+def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Check:
+    moves = "_moves_answer" if _moved(refit) else "_moves_predictions" if context.predicts else ""
+    reason: Any = f"adjuster_{refit.change}{moves}"
+    return judged("warning" if moves else "note", found._replace(reason=reason), refit)
+
+
+def _moved(refit: Refit) -> bool:
+    return any(
+        abs(after.estimate - before.estimate) >= max(before.reported.std_error, MOVED_SHARE * abs(before.estimate))
+        for before, after in zip(refit.main, refit.changed, strict=True)
+    )
+
+
+PLOTS = ("fitted", "by_predictor")
+SPEC = CheckSpec("linearity", judge, 10, precedence=10, plots=PLOTS, tests=("reset",), mimicked_by_wild_rows=True)

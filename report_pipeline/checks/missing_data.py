@@ -7,15 +7,16 @@ check can see a difference in the missing values themselves.
 """
 
 from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from scipy import special, stats
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.model.design.sample import column_values, missing_in
-from report_pipeline.records.checks import Check, Measure
-
-NAME, NEEDS_RESIDUALS = "missing_data", False
+from report_pipeline.records.checks import Check
+from report_pipeline.records.dataset import Variable
 
 FEW, MANY, MOST = 0.05, 0.15, 0.4
 DIFFERENT, EVIDENCE = 0.25, 0.01
@@ -23,33 +24,39 @@ UNEVEN = 0.15
 ROWS_TO_COMPARE = 5
 
 
+class Loss(NamedTuple):
+    reason: Literal["complete", "few", "some", "some_unknown", "most", "some_differ", "many_differ", "uneven"]
+    dropped: int
+    share: float
+    most_missing: Variable | str
+    differs_in: Annotated[Variable | None, "some_differ", "many_differ"] = None
+    difference: Annotated[float | None, "some_differ", "many_differ"] = None
+    predictor: Annotated[Variable | None, "uneven"] = None
+    level: Annotated[str | None, "uneven"] = None
+    level_share: Annotated[float | None, "uneven"] = None
+    other_share: Annotated[float | None, "uneven"] = None
+
+
 def judge(context: CheckContext) -> Check:
-    dropped = len(context.dataset.frame) - context.rows
-    if not dropped:
-        return Check("ok", "complete")
-    share, missing = dropped / len(context.dataset.frame), context.selection.missing
-    gappiest = max(missing, key=missing.__getitem__)
-    measures: dict[str, Measure] = {
-        "dropped": dropped,
-        "share": share,
-        "most_missing": context.dataset.variables.get(gappiest, gappiest),
-    }
-    if uneven := _uneven_loss(context):
-        return Check("warning", "uneven", measures | uneven)
+    dropped, missing = len(context.dataset.frame) - context.rows, context.selection.missing
+    share, gappiest = dropped / len(context.dataset.frame), max(missing, key=missing.__getitem__)
+    loss = dropped, share, context.dataset.variables.get(gappiest, gappiest)
+    if dropped and (uneven := _uneven_loss(context, loss)):
+        return judged("warning", uneven)
     if share < FEW:
-        return Check("ok", "few", measures)
+        return judged("ok", Loss("few" if dropped else "complete", *loss))
     compared = list(_differences(context))
     clear = [(size, column) for size, p, column in compared if size >= DIFFERENT and p * len(compared) < EVIDENCE]
     if clear:
         size, column = max(clear)
-        measures |= {"differs_in": context.variable(column), "difference": size}
-        return Check("warning", "many_differ", measures) if share >= MANY else Check("note", "some_differ", measures)
+        found = Loss("many_differ" if share >= MANY else "some_differ", *loss, context.variable(column), size)
+        return judged("warning" if share >= MANY else "note", found)
     if share >= MOST:
-        return Check("warning", "most", measures)
-    return Check("note", "some" if compared else "some_unknown", measures)
+        return judged("warning", Loss("most", *loss))
+    return judged("note", Loss("some" if compared else "some_unknown", *loss))
 
 
-def _uneven_loss(context: CheckContext) -> dict[str, Measure] | None:
+def _uneven_loss(context: CheckContext, loss: tuple[int, float, Variable | str]) -> Loss | None:
     """One compared group losing far more rows than the others, as with dropout from a treatment arm."""
     for column in context.fit.interpreted:
         if not (levels := context.dataset.variables[column].levels):
@@ -61,8 +68,8 @@ def _uneven_loss(context: CheckContext) -> dict[str, Measure] | None:
         own, others = lost / np.maximum(rows, 1), (lost.sum() - lost) / np.maximum(rows.sum() - rows, 1)
         for level in np.flatnonzero(own - others >= UNEVEN):
             if stats.hypergeom.sf(lost[level] - 1, rows.sum(), lost.sum(), rows[level]) * len(levels) < EVIDENCE:
-                shares = {"level_share": float(own[level]), "other_share": float(others[level])}
-                return {"predictor": context.variable(column), "level": levels[level], **shares}
+                found = Loss("uneven", *loss, predictor=context.variable(column), level=levels[level])
+                return found._replace(level_share=float(own[level]), other_share=float(others[level]))
     return None
 
 
@@ -83,3 +90,6 @@ def _differences(context: CheckContext) -> Iterator[tuple[float, float, str]]:
             gaps, variances = np.array([kept.mean() - lost.mean()]), np.array([np.concatenate([kept, lost]).var()])
         for size in np.abs(gaps[variances > 0]) / np.sqrt(variances[variances > 0]):
             yield float(size), float(2 * special.ndtr(-size / (1 / len(kept) + 1 / len(lost)) ** 0.5)), column
+
+
+SPEC = CheckSpec("missing_data", judge, position=80, precedence=60, needs_residuals=False)

@@ -7,50 +7,52 @@ for its question shows in the width of the intervals.
 """
 
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.model.design.basis import Categorical
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.checks import Check, Measure
-
-NAME, NEEDS_RESIDUALS = "sample_size", False
+from report_pipeline.records.checks import Check
+from report_pipeline.records.dataset import Variable
 
 FEWEST_ROWS, FEWEST_PER_COEFFICIENT = 15, 5
 MODEST_ROWS, MODEST_PER_COEFFICIENT = 30, 10
 THIN_LEVEL = 10
 
 
+class Amount(NamedTuple):
+    reason: Literal["tiny", "overfitted", "modest", "enough"]
+    rows: int
+    coefficients: int
+    rows_per_coefficient: float
+
+
+class ThinLevel(NamedTuple):
+    reason: Literal["single_row", "single_row_adjuster", "thin_level"]
+    rows: int
+    coefficients: int
+    rows_per_coefficient: float
+    predictor: tuple[Variable, ...]
+    level: str
+    level_rows: int
+
+
 def judge(context: CheckContext) -> Check:
-    fit = context.fit
-    each = context.rows / fit.design.width
-    measures: dict[str, Measure] = {
-        "rows": context.rows,
-        "coefficients": fit.design.width,
-        "rows_per_coefficient": each,
-    }
-    if context.rows < FEWEST_ROWS:
-        return Check("warning", "tiny", measures)
-    if each < FEWEST_PER_COEFFICIENT:
-        return Check("warning", "overfitted", measures)
-    if (cells := list(_thinnest_cells(context.fit))) and (thinnest := min(cells))[0] < THIN_LEVEL:
+    rows, _, each = amount = context.rows, context.fit.design.width, context.rows / context.fit.design.width
+    if rows < FEWEST_ROWS or each < FEWEST_PER_COEFFICIENT:
+        return judged("warning", Amount("tiny" if rows < FEWEST_ROWS else "overfitted", *amount))
+    if (thinnest := min(_thinnest_cells(context.fit), default=None)) and thinnest[0] < THIN_LEVEL:
         count, adjustment, columns, levels = thinnest
-        measures |= {
-            "predictor": tuple(map(context.variable, columns)),
-            "level": " and ".join(levels),
-            "level_rows": count,
-        }
-        if count == 1:
-            return (
-                Check("note", "single_row_adjuster", measures)
-                if adjustment
-                else Check("warning", "single_row", measures)
-            )
-        return Check("note", "thin_level", measures)
-    if context.rows < MODEST_ROWS or each < MODEST_PER_COEFFICIENT:
-        return Check("note", "modest", measures)
-    return Check("ok", "enough", measures)
+        thin = *amount, tuple(map(context.variable, columns)), " and ".join(levels), count
+        if count == 1 and not adjustment:
+            return judged("warning", ThinLevel("single_row", *thin))
+        return judged("note", ThinLevel("single_row_adjuster" if count == 1 else "thin_level", *thin))
+    if rows < MODEST_ROWS or each < MODEST_PER_COEFFICIENT:
+        return judged("note", Amount("modest", *amount))
+    return judged("ok", Amount("enough", *amount))
 
 
 def _thinnest_cells(fit: FittedModel) -> Iterator[tuple[int, bool, tuple[str, ...], tuple[str, ...]]]:
@@ -64,3 +66,6 @@ def _thinnest_cells(fit: FittedModel) -> Iterator[tuple[int, bool, tuple[str, ..
             levels = tuple(factor.levels[code] for factor, code in zip(factors, codes, strict=True))
             columns = tuple(factor.column for factor in factors)
             yield int(counts.min()), term.columns.isdisjoint(fit.interpreted), columns, levels
+
+
+SPEC = CheckSpec("sample_size", judge, position=70, precedence=40, needs_residuals=False)

@@ -19,6 +19,7 @@ ONE_BEND = (10, 50, 90)
 SEVERAL_BENDS = (5, 28, 50, 72, 95)
 ROWS_FOR_SEVERAL_BENDS = 30
 MOST_PRODUCT_COLUMNS = 24
+OVERALL_MUST_BEAT = 1.5
 
 Shape = Callable[[slice], list[Floats]]
 """A probe's columns for some rows. Whole, they would take several times the design's memory."""
@@ -69,7 +70,20 @@ class CurvatureProbe:
         )
 
 
-def bends_in(fit: FittedModel, basis: Numeric) -> list[CurvatureProbe]:
+def bendable(fit: FittedModel) -> list[Numeric]:
+    numeric = (basis for basis in fit.design.bases.values() if isinstance(basis, Numeric))
+    return [basis for basis in numeric if fit.sample.profile(basis.column).distinct > 2]
+
+
+def curvature_probes(fit: FittedModel) -> list[CurvatureProbe]:
+    """The largest first. A predictor's own curve also bends the fitted values, and is the more useful to name."""
+    probes = [bend for basis in bendable(fit) for bend in _bends_in(fit, basis)]
+    if len(fit.design.bases) > 1:
+        probes += _overall_bends(fit) + _interaction_bends(fit)
+    return sorted(probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
+
+
+def _bends_in(fit: FittedModel, basis: Numeric) -> list[CurvatureProbe]:
     values, profile = fit.sample.columns[basis.column], fit.sample.profile(basis.column)
     axis = _Axis(values, profile.centiles, basis.standardised)
     more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
@@ -81,7 +95,7 @@ def bends_in(fit: FittedModel, basis: Numeric) -> list[CurvatureProbe]:
     return _probe(fit, (basis.column,), shapes, _modelled(fit, basis.column))
 
 
-def overall_bends(fit: FittedModel) -> list[CurvatureProbe]:
+def _overall_bends(fit: FittedModel) -> list[CurvatureProbe]:
     solution = fit.solution
     centre, spread = float(solution.fitted.mean()), float(solution.fitted.std())
     if spread <= 1e-8 * solution.variance**0.5:
@@ -91,7 +105,7 @@ def overall_bends(fit: FittedModel) -> list[CurvatureProbe]:
     return _probe(fit, (), _shapes(fit, axis), spread**2 * solution.rows)
 
 
-def interaction_bends(fit: FittedModel) -> list[CurvatureProbe]:
+def _interaction_bends(fit: FittedModel) -> list[CurvatureProbe]:
     """The likeliest missing interaction. Σ e x xᵀ holds every product's covariance with the residuals at once."""
     solution, design = fit.solution, fit.design
     pairs = [pair for pair in combinations(design.bases, 2) if pair[1] not in design.moderators(pair[0])]
@@ -158,8 +172,7 @@ def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
 
 
 def _modelled(fit: FittedModel, column: str) -> float:
-    terms = [term for term in fit.design.terms if column in term.columns]
-    return float(np.sum((inference.orthonormal(fit.term_directions(terms)) @ fit.solution.coordinates) ** 2))
+    return fit.sum_of_squares(fit.design.selection(fit.design.terms_with(column)))
 
 
 def _probe(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Solution, weighted_gram
+from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Observations, Solution, weighted_gram
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.records.checks import InfluentialRow
 
 MOST_BY_DISTANCE = 5
 ROWS_PER_SUSPECT = 15
@@ -30,12 +31,44 @@ class Deletion:
     """How many times further out than any other row they lie, in the outcome or the predictors."""
 
 
-def most_influential(solution: Solution) -> Array:
+def most_influential(seen: Observations) -> Array:
     """Positions of the rows with the largest Cook's distance, the largest first."""
-    distances = solution.cooks_distances
-    count = min(MOST_BY_DISTANCE, solution.rows)
+    distances = seen.cooks_distances
+    count = min(MOST_BY_DISTANCE, seen.rows)
     top = np.argpartition(distances, -count)[-count:]
     return top[np.argsort(-distances[top], kind="stable")]
+
+
+def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
+    seen, numbers = fit.observations, fit.sample.row_numbers
+    if seen.perfect:
+        return ()
+    pinned = np.flatnonzero(seen.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
+    rows = [InfluentialRow(int(numbers[at]), 1.0, None, None) for at in pinned]
+    rows += [
+        InfluentialRow(
+            int(numbers[at]),
+            float(seen.leverage[at]),
+            float(seen.standardised_residuals[at]),
+            float(seen.cooks_distances[at]),
+        )
+        for at in most_influential(seen)
+        if at not in pinned
+    ]
+    return tuple(rows[:MOST_BY_DISTANCE])
+
+
+def sole_support(fit: FittedModel, combinations: Floats) -> Iterator[tuple[int, int]]:
+    """Each combination that cannot be estimated at all without one row: its place, and that row's number."""
+    positions = np.flatnonzero(fit.solution.leverage >= FULL_LEVERAGE)
+    for place, shares in enumerate((_unit_directions(fit, combinations) @ fit.solution.q[positions].T) ** 2):
+        if shares.sum() > 1e-8:
+            yield place, int(fit.sample.row_numbers[positions[shares.argmax()]])
+
+
+def _unit_directions(fit: FittedModel, combinations: Floats) -> Floats:
+    directions = fit.solution.directions(combinations)
+    return directions / np.linalg.norm(directions, axis=1, keepdims=True)
 
 
 def suspects(fit: FittedModel) -> Iterator[Array]:
@@ -59,8 +92,9 @@ def _beyond_a_gap(distances: Floats) -> Iterator[Array]:
         yield np.flatnonzero(distances > furthest[gaps.argmax()])
 
 
-def delete(solution: Solution, directions: Floats, positions: Array, notable: tuple[float, float]) -> Deletion | None:
+def delete(fit: FittedModel, combinations: Floats, positions: Array, notable: tuple[float, float]) -> Deletion | None:
     """None if the model needs these rows. Isolation is measured only from a `notable` shift or inflation."""
+    solution, directions = fit.solution, _unit_directions(fit, combinations)
     rows = solution.q[positions]
     _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
     if solution.df <= len(positions) or sizes[0] ** 2 >= FULL_LEVERAGE:

@@ -1,25 +1,15 @@
 """The checks and the tests in words, with the worst warning first."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.records.checks import Check, Refit, TestResult, Verdict
+from report_pipeline.records.checks import Check, Measure, Refit, TestResult, Verdict
+from report_pipeline.records.dataset import Variable
 from report_pipeline.records.results import Results
 
-# A fault earlier in this list can cause the later ones, so it is the one to fix first.
-BY_PRECEDENCE = (
-    "linearity",
-    "influence",
-    "independence",
-    "sample_size",
-    "collinearity",
-    "missing_data",
-    "equal_variance",
-    "normality",
-)
-UNSUITED_OUTCOMES = ("two_values", "mostly_zeros", "piled_at_lowest", "piled_at_highest")
 MOST_ANSWERS_IN_PROSE = 2
 
 
@@ -34,6 +24,9 @@ class BothAnswers:
 class CheckNarrative:
     name: str
     verdict: Verdict
+    title: Finding
+    heading: Finding
+    how_to_read: Finding
     brief: Finding
     detail: Finding
     advice: Finding
@@ -41,23 +34,30 @@ class CheckNarrative:
     change: Finding | None
     answers: tuple[BothAnswers, ...]
     answers_in_prose: tuple[Finding, ...]
+    plots: tuple[str, ...]
+    tables: tuple[str, ...]
+    tests: tuple[str, ...]
 
 
 def check_narratives(results: Results) -> dict[str, CheckNarrative]:
-    return {name: _story(results, name, check) for name, check in results.checks.items()}
+    return {name: _narrative(results, name, check) for name, check in results.checks.items()}
 
 
 def warnings_worst_first(results: Results) -> list[str]:
-    names = [name for name in BY_PRECEDENCE if results.checks[name].verdict == "warning"]
-    return sorted(names, key=lambda name: results.checks[name].reason not in UNSUITED_OUTCOMES)
+    warned = (name for name, check in results.checks.items() if check.verdict == "warning")
+    return sorted(warned, key=lambda name: results.checks[name].placing.precedence)
 
 
-def _story(results: Results, name: str, check: Check) -> CheckNarrative:
-    values: dict[str, object] = {"outcome": results.outcome, **check.measures}
-    if isinstance(numbers := check.measures.get("row_numbers"), tuple):
-        values["named_rows"] = finding(
-            "rows.one" if len(numbers) == 1 else "rows.many", numbers=tuple(map(str, numbers))
-        )
+def slots(outcome: Variable, measures: Mapping[str, Measure]) -> dict[str, object]:
+    values: dict[str, object] = {"outcome": outcome, **measures}
+    if isinstance(numbers := measures.get("row_numbers"), tuple):
+        key = "rows.one" if len(numbers) == 1 else "rows.many"
+        values["named_rows"] = finding(key, numbers=tuple(map(str, numbers)))
+    return values
+
+
+def _narrative(results: Results, name: str, check: Check) -> CheckNarrative:
+    values = slots(results.outcome, check.measures)
     key = "checks.perfect_fit" if check.reason == "perfect_fit" else f"checks.{name}.{check.reason}"
     change = Finding(f"refit.{check.refit.change}", values) if check.refit else None
     answers = _both_answers(results, check.refit) if check.refit else ()
@@ -73,7 +73,10 @@ def _story(results: Results, name: str, check: Check) -> CheckNarrative:
         if len(answers) <= MOST_ANSWERS_IN_PROSE
     )
     brief, detail, advice = (Finding(f"{key}.{part}", values) for part in ("brief", "detail", "advice"))
-    return CheckNarrative(name, check.verdict, brief, detail, advice, change, answers, prose)
+    title, heading, how_to_read = (finding(f"checks.{name}.{part}") for part in ("title", "heading", "how_to_read"))
+    words = title, heading, how_to_read, brief, detail, advice
+    shown = check.placing.plots, check.placing.tables, check.placing.tests
+    return CheckNarrative(name, check.verdict, *words, change, answers, prose, *shown)
 
 
 def _both_answers(results: Results, refit: Refit) -> tuple[BothAnswers, ...]:

@@ -8,6 +8,7 @@ from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Effect, TermPart
 
 Verdict = Literal["ok", "note", "warning", "undetermined"]
+Change = Literal["without_rows", "curve", "log_outcome", "interaction", "intercept", "robust"]
 Measure = float | int | str | Variable | tuple[int, ...] | tuple[Variable, ...] | None
 
 TEST_NAMES = (
@@ -36,9 +37,19 @@ class TestResult:
 class Refit:
     """The same comparisons from the main model and from a changed one."""
 
-    change: Literal["without_rows", "curve", "log_outcome", "interaction", "intercept", "robust"]
+    change: Change
     main: tuple[Effect, ...]
     changed: tuple[Effect, ...]
+
+
+@dataclass(frozen=True)
+class Placing:
+    """How the report shows a check: the lowest precedence leads; the rest name parts of the results."""
+
+    precedence: int = 0
+    plots: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,7 @@ class Check:
     """Names the situation, and so its wording."""
     measures: Mapping[str, Measure] = field(default_factory=dict)
     refit: Refit | None = None
+    placing: Placing = Placing()
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,7 @@ def _record(record: Any) -> dict[str, Any]:
     if isinstance(record, Effect):
         content = {**vars(content.pop("comparison")), **content}
     content.pop("resolution", None)
+    content.pop("placing", None)
     if "at" in content:
         content["at"] = dict(content["at"])
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):

@@ -4,6 +4,9 @@ checks:
     brief: "The fit is perfect, so there is no scatter to check."
     detail: "The model passes through every row, so there are no residuals to examine."
   linearity:
+    title: "Shape of the relation"
+    heading: "Shape of the relation (linearity)"
+    how_to_read: "Residuals should scatter around the dashed line with no pattern. An orange trend that bows, or boxes off the line, point to the wrong shape."
     only_with_wild_rows:
       brief: "No clear curve, apart from the pull of {named_rows}."
       detail: "The data seem to bend, but without {named_rows} they show no clear curve."
@@ -90,6 +93,9 @@ checks:
         {share_of_unexplained:percent} of the variation left unexplained.
       advice: "Let the predictors bend with <code>spline: 3</code>, inside their interactions too, or change the outcome's <code>transform</code>."
   equal_variance:
+    title: "Evenness of scatter"
+    heading: "Evenness of scatter (equal variance)"
+    how_to_read: "In the plot, a level trend means even scatter."
     few_rows:
       brief: "Too few rows to tell whether the scatter is even."
       detail: "With {rows} rows, uneven scatter would as a rule go unseen."
@@ -117,6 +123,9 @@ checks:
         error {understated:percent} larger, so the results look more certain than they are.
       advice: &use_robust "Use <code>standard_errors: robust</code>."
   independence:
+    title: "Independence of rows"
+    heading: "Independence of rows"
+    how_to_read: "In the plot, runs or waves mean that neighbouring rows are alike."
     few_rows:
       brief: "Too few rows to tell whether they are independent."
       detail: "With {rows} rows, a pattern in their order would as a rule go unseen."
@@ -224,6 +233,9 @@ checks:
       brief: "The intervals ignore how the rows are related, with little effect."
       detail: "The chosen intervals ignore {column}. Allowing for it does not make the standard errors materially larger."
   normality:
+    title: "Shape of the scatter"
+    heading: "Shape of the scatter (normality)"
+    how_to_read: "Normal residuals keep to the band in the first plot, bar a few, and follow the curve in the second."
     few_rows:
       brief: "Too few rows to tell whether the scatter is bell-shaped."
       detail: "With {rows} rows no test can show that the residuals are normal, and the intervals rely on it."
@@ -293,6 +305,9 @@ checks:
         There are only {values} values of {outcome}. Differences in its average are valid if the steps between values
         are equal, but prediction intervals are not. Ordinal regression would not assume equal steps.
   influence:
+    title: "Unusual rows"
+    heading: "Unusual rows (influence)"
+    how_to_read: "In the plot, rows far to the right and far from zero pull the fit most; the strongest carry their row numbers."
     few_rows:
       brief: "Too few rows to tell an unusual one from the rest."
       detail: "Among {rows} rows, each has a large say in the result, and only a very wild one would stand out."
@@ -326,6 +341,8 @@ checks:
         so it cannot be checked.
       advice: "Check {named_rows} against the source records. Add rows with other values of {predictor}, or remove it from <code>predictors</code>."
   collinearity:
+    title: "Overlap of predictors"
+    heading: "Overlap of predictors (collinearity)"
     one_predictor:
       brief: "There is one predictor, so no overlap."
       detail: "With one predictor there is nothing for it to overlap with."
@@ -357,6 +374,8 @@ checks:
         Remove <code>{entry}</code> from the predictors only if it is another measure of the same thing. If it is a
         confounder, removing it biases the answer, and these data cannot separate the two.
   sample_size:
+    title: "Amount of data"
+    heading: "Amount of data"
     tiny:
       brief: "Only {rows} rows, too few to trust the result."
       detail: >-
@@ -385,6 +404,8 @@ checks:
       brief: "Enough rows for a model of this size."
       detail: "There are {rows} rows, or {rows_per_coefficient:rough} for each coefficient."
   missing_data:
+    title: "Missing values"
+    heading: "Missing values"
     complete:
       brief: "No row was left out for missing values."
       detail: "Every eligible row has all the values that the model needs."

@@ -1,0 +1,45 @@
+"""The splines to advise for a curved predictor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from report_pipeline.config.model import MOST_DEGREES, Form, Interaction, Predictor
+from report_pipeline.model.design.basis import basis_for
+from report_pipeline.model.fitted import FittedModel
+
+SPLINE_CHOICES = (3, 5, 7, MOST_DEGREES)
+ROWS_PER_SPLINE_DF = 10
+# In residual standard deviations; just under the size at which a bend can warn.
+BEND_WORTH_A_KNOT = 0.18
+
+
+def with_splines(fit: FittedModel, columns: Sequence[str]) -> list[Predictor]:
+    """The model's predictors, with these columns bent."""
+    splines = {column: _advised_spline(fit, column) for column in columns}
+    return [_bent(entry, splines) for entry in fit.model.predictors]
+
+
+def _bent(entry: Predictor, splines: dict[str, Form]) -> Predictor:
+    """Inside a two-way interaction too: groups that differ in slope as a rule differ in shape."""
+    if isinstance(entry, Form):
+        return splines.get(entry.column, entry)
+    if len(entry.interaction) > 2:
+        return entry
+    return Interaction(interaction=tuple(splines.get(member.column, member) for member in entry.interaction))
+
+
+def _advised_spline(fit: FittedModel, column: str) -> Form:
+    """The least flexible spline that leaves no large bend for a freer one to take up."""
+    form, solution = fit.forms[column], fit.solution
+    most = min(fit.sample.profile(column).distinct - 1, MOST_DEGREES)
+    freer = [df for df in SPLINE_CHOICES if df > (form.spline or form.degree)] or [most]
+    choices = sorted({min(df, most) for df in freer if df == freer[0] or df * ROWS_PER_SPLINE_DF <= solution.df})
+    splines = [Form(column=column, transform=form.transform, spline=df) for df in choices]
+    shapes = (basis_for(fit.sample, spline, centred=True).columns(fit.sample.columns[column]) for spline in splines)
+    gains = [np.sum((solution.new_directions(np.array(shape).T).T @ solution.residuals) ** 2) for shape in shapes]
+    variance = max(solution.ss_error - max(gains), 0.0) / max(solution.df - choices[-1], 1)
+    # Each further degree of freedom gains something by chance, so it pays as in the AIC.
+    scores = [gain - 2 * df * variance for gain, df in zip(gains, choices, strict=True)]
+    enough = max(scores) - BEND_WORTH_A_KNOT**2 * solution.rows * variance
+    return next(spline for spline, score in zip(splines, scores, strict=True) if score >= enough)

@@ -1,0 +1,21 @@
+"""How uneven the residuals' scatter is."""
+
+import numpy as np
+
+from report_pipeline.model.fitted import FittedModel
+
+
+def spread_ratio(fit: FittedModel) -> float:
+    """Rows are ranked by the variance that the predictors imply (a fan), and by leverage (a bow tie)."""
+    solution = fit.solution
+    squares = solution.residuals**2
+    ratios = []
+    for rank in (solution.q @ (solution.q.T @ squares), solution.leverage):
+        # Rounded, so that tied rows fall on the same side.
+        rank = np.round(rank / np.abs(rank).max(), 9)
+        low, high = np.quantile(rank, [1 / 3, 2 / 3])
+        if low == high:
+            low, high = (low, np.nextafter(low, 2)) if low < rank.max() else (np.nextafter(low, -2), low)
+        variances = [squares @ side / max(np.count_nonzero(side), 1) for side in (rank <= low, rank >= high)]
+        ratios.append((max(variances) / min(variances)) ** 0.5 if min(variances) > 1e-12 * max(variances) else 1.0)
+    return float(max(ratios))

@@ -1,0 +1,66 @@
+"""Every reason that a check can give has its sentences, and they render with that reason's measures alone."""
+
+from importlib import import_module
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, get_args, get_origin
+
+import pytest
+
+from report_pipeline import checks
+from report_pipeline.checks.spec import belongs
+from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.verdicts import slots
+from report_pipeline.records.checks import TEST_NAMES
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.plots import ResidualPlots
+from report_pipeline.records.results import Results
+from report_pipeline.render.wording import wording
+
+SAY = wording(HouseStyle())
+EXAMPLES = {int: 12, float: 0.25, str: "text", Variable: Variable("age", "Age")}
+
+
+def example(kind):
+    if get_origin(kind) is tuple:
+        return (example(get_args(kind)[0]),) * 2
+    if get_origin(kind) is Annotated or isinstance(kind, UnionType):
+        return example(next(member for member in get_args(kind) if member is not NoneType))
+    return EXAMPLES[kind]
+
+
+def reasons(spec):
+    for record in vars(import_module(spec.judge.__module__)).values():
+        if isinstance(record, type) and "reason" in getattr(record, "_fields", ()):
+            kinds = dict(record.__annotations__)
+            for reason in get_args(kinds.pop("reason")):
+                yield reason, {name: example(kind) for name, kind in kinds.items() if belongs(kind, reason)}
+    if spec.mimicked_by_wild_rows:
+        yield "only_with_wild_rows", {"row_numbers": (3,)}
+
+
+@pytest.mark.parametrize("spec", checks.SPECS, ids=lambda spec: spec.name)
+def test_every_reason_has_sentences_that_render_and_every_sentence_a_reason(spec):
+    prefix = f"checks.{spec.name}."
+    for reason, measures in reasons(spec):
+        values = slots(EXAMPLES[Variable], measures)
+        brief, detail, advice = (Finding(f"{prefix}{reason}.{part}", values) for part in ("brief", "detail", "advice"))
+        for sentence in [brief, detail, *[advice] * SAY.has(advice)]:
+            assert SAY.plain(sentence).endswith(".")
+    worded = {key.split(".")[2] for key in SAY.sentences if key.startswith(prefix) and key.count(".") > 2}
+    assert worded == dict(reasons(spec)).keys()
+
+
+@pytest.mark.parametrize("spec", checks.SPECS, ids=lambda spec: spec.name)
+def test_a_check_has_its_titles_and_names_plots_and_tables_that_exist(spec):
+    for part in ["title", "heading", *["how_to_read"] * bool(spec.plots)]:
+        assert SAY.plain(finding(f"checks.{spec.name}.{part}"))
+    assert set(spec.plots) <= ResidualPlots.__annotations__.keys()
+    assert set(spec.tests) <= set(TEST_NAMES)
+    assert set(spec.tables) <= Results.__annotations__.keys()
+
+
+def test_the_folder_holds_one_file_for_each_check():
+    files = {path.stem for path in Path(checks.__file__).parent.glob("*.py")}
+    assert files - {"__init__", "context", "spec"} == {spec.name for spec in checks.SPECS}
