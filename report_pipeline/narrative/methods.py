@@ -15,14 +15,12 @@ def methods(results: Results) -> list[Finding]:
 
 def _model(results: Results) -> Iterator[Finding]:
     model, variables = results.model, results.variables
-    predictors = tuple(variables[form.column] for form in forms_of(model.predictors))
+    outcome, *predictors = (variables[name] for name in model.columns)
     adjusters = tuple(variable for variable in predictors if variable.name != model.exposure)
     if model.exposure and adjusters:
-        yield finding(
-            "methods.adjusted", outcome=results.outcome, exposure=variables[model.exposure], adjusters=adjusters
-        )
+        yield finding("methods.adjusted", outcome=outcome, exposure=variables[model.exposure], adjusters=adjusters)
     else:
-        yield finding("methods.model", outcome=results.outcome, predictors=predictors)
+        yield finding("methods.model", outcome=outcome, predictors=tuple(predictors))
     if not model.intercept:
         yield finding("methods.no_intercept")
     if results.logged:

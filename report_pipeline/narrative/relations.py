@@ -69,12 +69,8 @@ def _many_steps(results: Results, relation: Relation, effect: Effect) -> list[Fi
     whole = _usual_range(relation, effect)
     if whole is None or relation.curved or relation.moderators or results.verdict == "caution":
         return []
-    worth = effect.reported.excludes_zero and not is_small(results, whole)
-    return (
-        [sentence("relation.usual_range", results, whole)]
-        if worth and _steps_in(whole, effect) >= STEPS_WORTH_ADDING
-        else []
-    )
+    worth = effect.reported.excludes_zero and _steps_in(whole, effect) >= STEPS_WORTH_ADDING
+    return [sentence("relation.usual_range", results, whole)] if worth and not is_small(results, whole) else []
 
 
 def _levels(results: Results, relation: Relation) -> list[Finding]:
@@ -113,16 +109,9 @@ def _three_levels(results: Results, relation: Relation) -> list[Finding]:
 def _joint_verdict(results: Results, relation: Relation) -> list[Finding]:
     """Taken together, so that one of many comparisons is not mistaken for a discovery."""
     predictor = results.variables[relation.predictor]
-    key = (
-        "untested"
-        if relation.overall.p_value is None
-        else "differ"
-        if is_evident(relation.overall, results)
-        else "unclear"
-    )
-    return [
-        finding(f"relation.levels.{key}", predictor=predictor, outcome=results.outcome, count=len(predictor.levels))
-    ]
+    tested = "differ" if is_evident(relation.overall, results) else "unclear"
+    key = f"relation.levels.{'untested' if relation.overall.p_value is None else tested}"
+    return [finding(key, predictor=predictor, outcome=results.outcome, count=len(predictor.levels))]
 
 
 def _moderation(results: Results, relation: Relation) -> list[Finding]:

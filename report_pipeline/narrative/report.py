@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from report_pipeline.config.model import forms_of
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.effects import estimate_phrase
-from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.methods import methods
 from report_pipeline.narrative.relations import paragraph, ranked, usual_range_to_add
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, usual_reading, warnings_worst_first
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Effect, Relation, TermPart
+from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.results import Results
 
 MANY_PREDICTORS = 8
@@ -50,9 +49,10 @@ def narrate(results: Results) -> Narrative:
     asked = tuple(results.variables[name] for name in lines)
     adjusters = _adjusters(results)
     subject = {"outcome": results.outcome, "predictors": asked, "adjusters": adjusters, "count": len(asked)}
+    title = "given" if results.title else "one" if len(asked) == 1 else "many"
     unchecked = sum(check.verdict == "undetermined" for check in checks.values())
     return Narrative(
-        title=finding("title.given", title=results.title) if results.title else Finding(_title_key(asked), subject),
+        title=finding(f"title.{title}", title=results.title, **subject),
         question=Finding("question.adjusted" if adjusters else "question.plain", subject),
         answers=[paragraph(results, relation) for relation in ranked(results)],
         context=list(_context(results, adjusters)),
@@ -85,17 +85,11 @@ def _faintness(line: EffectLine) -> float:
     return -abs(line.effect.reported.t or 0) if line.effect.comparison.kind == "level" else 0.0
 
 
-def _title_key(asked: tuple[Variable, ...]) -> str:
-    return "title.one" if len(asked) == 1 else "title.many"
-
-
 def _adjusters(results: Results) -> tuple[Variable, ...]:
     if not results.model.exposure:
         return ()
     own = {results.model.exposure, *results.relations[0].moderators}
-    return tuple(
-        results.variables[form.column] for form in forms_of(results.model.predictors) if form.column not in own
-    )
+    return tuple(results.variables[name] for name in results.model.columns[1:] if name not in own)
 
 
 def _context(results: Results, adjusters: tuple[Variable, ...]) -> Iterator[Finding]:
@@ -122,22 +116,16 @@ def _context(results: Results, adjusters: tuple[Variable, ...]) -> Iterator[Find
 
 
 def _coefficient_notes(results: Results) -> Iterator[Finding]:
-    disagreeing: list[tuple[TermPart, ...]] = [
-        item.parts
-        for item in results.coefficients
-        if item.parts and item.classical.excludes_zero != item.reported.excludes_zero
-    ]
-    if disagreeing:
-        terms = tuple(scale.term(results, parts) for parts in disagreeing)
-        yield finding("coefficients.disagree", terms=terms)
+    slopes = [item for item in results.coefficients if item.parts]
+    if split := [item for item in slopes if item.classical.excludes_zero != item.reported.excludes_zero]:
+        yield finding("coefficients.disagree", terms=tuple(scale.term(results, item.parts) for item in split))
     if results.model.exposure and len(results.collinearity) > 1:
         yield finding("coefficients.adjustment", exposure=results.variables[results.model.exposure])
-    if any(item.parts and item.standardised is None for item in results.coefficients) and results.model.intercept:
+    if any(item.standardised is None for item in slopes) and results.model.intercept:
         yield finding("coefficients.not_alone")
     if results.procedure.zero_in_range:
         shown = scale.mean(results, results.coefficients[0])
-        value = Amount(shown.estimate, shown.precision, shown.unit)
-        yield finding("coefficients.intercept", outcome=results.outcome, value=value)
+        yield finding("coefficients.intercept", outcome=results.outcome, value=shown.amount(shown.estimate))
     elif results.model.intercept:
         yield finding("coefficients.intercept_outside")
 

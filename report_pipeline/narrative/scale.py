@@ -1,24 +1,31 @@
-"""From the model's scale to the reader's: a logged outcome reads as a percentage or a geometric mean."""
+"""Estimates on the reader's scale, and the names of comparisons and terms."""
 
-from math import exp, expm1
+from collections.abc import Callable
 
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
-from report_pipeline.records.estimates import LARGEST_LOG, Comparison, Estimate, Setting, TermPart
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Comparison, Estimate, Setting, TermPart
 from report_pipeline.records.results import Results
+from report_pipeline.records.scale import EffectScale
 
 
-def difference(results: Results, estimate: Estimate, logged: bool | None = None) -> Interval:
-    values = (estimate.estimate, estimate.reported.ci_low, estimate.reported.ci_high)
-    if results.logged if logged is None else logged:
-        first, low, high = (100 * expm1(min(value, LARGEST_LOG)) for value in values)
-        return Interval(first, low, high, "%")
-    return Interval(*values, unit_of_differences(results.outcome.unit))
+def of(results: Results) -> EffectScale:
+    return EffectScale.of(results.model.outcome)
+
+
+def difference(results: Results, estimate: Estimate, logged: bool = False) -> Interval:
+    """`logged` marks an estimate from a refit on the log of the outcome."""
+    scale = EffectScale.RATIO if logged else of(results)
+    unit = "%" if scale is EffectScale.RATIO else unit_of_differences(results.outcome.unit)
+    return _interval(estimate, scale.as_shown, unit)
 
 
 def mean(results: Results, estimate: Estimate) -> Interval:
-    values = (estimate.estimate, estimate.reported.ci_low, estimate.reported.ci_high)
-    first, low, high = (exp(min(value, LARGEST_LOG)) if results.logged else value for value in values)
-    return Interval(first, low, high, results.outcome.unit)
+    return _interval(estimate, of(results).in_outcome_units, results.outcome.unit)
+
+
+def _interval(found: Estimate, shown: Callable[[float], float], unit: str) -> Interval:
+    return Interval(shown(found.estimate), shown(found.reported.ci_low), shown(found.reported.ci_high), unit)
 
 
 def unit_of_differences(unit: str) -> str:
@@ -51,12 +58,18 @@ def slots(results: Results, comparison: Comparison) -> dict[str, object]:
         "step": Amount(comparison.step or 1, unit=unit),
     }
     kind = "later" if predictor.date_origin and comparison.kind == "slope" else comparison.kind
-    return values | {"change": Finding(f"change.{kind}", values)}
+    return values | {"change": Finding(f"change.{kind}{_variant(predictor, comparison)}", values)}
+
+
+def _variant(predictor: Variable, comparison: Comparison) -> str:
+    """A unit is never made singular, so a step of one has words of its own."""
+    return "" if comparison.step != 1 else "/day" if predictor.date_origin else "/one"
 
 
 def label(results: Results, comparison: Comparison) -> Finding:
     """For a table's row or a plot's line."""
-    plain = Finding(f"label.{comparison.kind}", slots(results, comparison))
+    variant = _variant(results.variables[comparison.predictor], comparison)
+    plain = Finding(f"label.{comparison.kind}{variant}", slots(results, comparison))
     return finding("label.within", label=plain, setting=setting(results, comparison.at)) if comparison.at else plain
 
 

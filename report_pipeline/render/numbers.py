@@ -120,16 +120,9 @@ def long_date(day: date | str) -> str:
     return f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}"
 
 
-def with_unit(number: str, unit: str) -> str:
+def with_unit(value: float, precision: float | None, unit: str) -> str:
+    number = to_precision(value, precision)
     if not unit or unit == "%":
         return number + unit
-    return f"{number}{NO_BREAK}{singular(unit) if number == '1' else unit}"
-
-
-def singular(unit: str) -> str:
-    """Years to year, but not mmHg, ms or m/s."""
-    last = unit.rsplit(" ", 1)[-1]
-    plural = last.isalpha() and last.islower() and len(last) > 3 and last[-1] == "s" and last[-2] not in "sui"
-    if not plural or last in ("series", "siemens"):
-        return unit
-    return unit[: -2 if last.endswith(("ches", "shes", "xes")) else -1]
+    # "1.0 years" is good English with any unit, and "1 years" is not.
+    return (rounded(value, -1) if number in ("1", "−1") else number) + NO_BREAK + unit

@@ -20,6 +20,7 @@ from report_pipeline.render import numbers
 
 FILES = tuple(name for name in template_names() if name.startswith("wording/"))
 MOST_LISTED = 8
+CASES = {"capital": str.upper, "small": str.lower}
 TAG = re.compile(r"<[^>]*>")
 
 NUMBER_FORMATS: Mapping[str, Any] = {
@@ -40,28 +41,34 @@ class Wording:
     def __call__(self, said: Finding | list[Finding] | str, **values: Any) -> Markup:
         if isinstance(said, list):
             return Markup(" ").join(self(sentence) for sentence in said)
-        said = finding(said, **values) if isinstance(said, str) else said
-        try:
-            pieces = [
-                literal + (self._fill(said.values[slot], style or "") if slot else "")
-                for literal, slot, style, _ in Formatter().parse(self.sentences[said.key])
-            ]
-        except (KeyError, ValueError, TypeError) as error:
-            raise OutputError(
-                f"the wording of '{said.key}' cannot be filled in ({error!r}). Check its slots in style.templates."
-            ) from None
-        return Markup("".join(pieces))
+        return Markup(self._sentence(finding(said, **values) if isinstance(said, str) else said))
 
     def has(self, said: Finding) -> bool:
-        return said.key in self.sentences
+        return plain_key(said.key) in self.sentences
 
     def plain(self, said: Finding | list[Finding] | str, **values: Any) -> str:
         return html.unescape(TAG.sub("", self(said, **values)))
 
+    def _sentence(self, said: Finding, case: str = "") -> str:
+        """`case` changes the wording's own first letter, and never a label's."""
+        key, text = said.key, ""
+        try:
+            for literal, slot, style, _ in Formatter().parse(self.sentences.get(key, self.sentences[plain_key(key)])):
+                if case in CASES and not text:
+                    literal, style = (
+                        CASES[case](literal[:1]) + literal[1:],
+                        style if literal or style not in ("", *CASES) else case,
+                    )
+                text += literal + (self._fill(said.values[slot], style or "") if slot else "")
+        except (KeyError, ValueError, TypeError) as error:
+            raise OutputError(
+                f"the wording of '{key}' cannot be filled in ({error!r}). Check its slots in style.templates."
+            ) from None
+        return text
+
     def _fill(self, value: Any, style: str) -> str:
         if isinstance(value, Finding):
-            text = str(self(value))
-            return {"capital": text[:1].upper(), "small": text[:1].lower()}.get(style, text[:1]) + text[1:]
+            return self._sentence(value, style)
         if isinstance(value, tuple):
             return self._listed([self._fill(item, "" if style == "all" else style) for item in value], style == "all")
         return str(escape(_text(value, style)))
@@ -69,18 +76,20 @@ class Wording:
     def _listed(self, items: list[str], whole: bool) -> str:
         if len(items) > MOST_LISTED and not whole:
             items = [*items[: MOST_LISTED - 3], str(self("list.others", count=len(items) - MOST_LISTED + 3))]
-        if len(items) == 1:
-            return items[0]
-        return self.sentences["list.and"].format(first=", ".join(items[:-1]), last=items[-1])
+        *first, last = items
+        return self.sentences["list.and"].format(first=", ".join(first), last=last) if first else last
+
+
+def plain_key(key: str) -> str:
+    """The key of which "key/variant" is a special case."""
+    return key.partition("/")[0]
 
 
 def _text(value: Any, style: str) -> str:
     if isinstance(value, Variable):
-        return value.label if style == "label" else _mid_sentence(value)
+        return titled(value) if style == "unit" else value.label
     if isinstance(value, Amount):
-        if style == "step" and value.value == 1 and numbers.singular(value.unit) != value.unit:
-            return numbers.singular(value.unit)
-        return numbers.with_unit(numbers.to_precision(value.value, value.precision), value.unit)
+        return numbers.with_unit(value.value, value.precision, value.unit)
     if isinstance(value, Reading):
         return reading(value.variable, value.value, with_unit=style != "bare")
     if isinstance(value, date):
@@ -95,7 +104,7 @@ def reading(variable: Variable, value: float | str, with_unit: bool = True) -> s
         return value
     if variable.date_origin:
         return (variable.date_origin + timedelta(days=round(value))).isoformat()
-    return numbers.with_unit(numbers.exact(value), variable.unit if with_unit else "")
+    return numbers.with_unit(value, None, variable.unit if with_unit else "")
 
 
 def titled(variable: Variable) -> str:
@@ -114,28 +123,21 @@ def interval_text(shown: Interval, with_unit: bool = False, confidence: float | 
     return estimate if shown.low == shown.high else f"{estimate} ({level}{low} to {high})"
 
 
-def _mid_sentence(variable: Variable) -> str:
-    """ "Body mass index" loses its capital; "HbA1c", "Glasgow Coma Scale" and column names keep theirs."""
-    first, *rest = variable.label.split() or [""]
-    ordinary = first.isascii() and first.isalpha() and first.istitle() and len(first) > 2
-    named = any(word.istitle() and len(word) > 2 for word in rest) or variable.label == variable.name
-    return variable.label[0].lower() + variable.label[1:] if ordinary and not named else variable.label
-
-
 def wording(style: HouseStyle) -> Wording:
     return _wording(tuple((name, style.overrides[name]) for name in FILES if name in style.overrides))
 
 
 @lru_cache(maxsize=8)
 def _wording(overrides: tuple[tuple[str, str], ...]) -> Wording:
-    """An override need only hold the sentences that it changes."""
+    """An override need only hold the sentences that it changes, and each replaces its variants too."""
     built_in = [(name, (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8")) for name in FILES]
     sentences: dict[str, str] = {}
     for name, text in (*built_in, *overrides):
         try:
-            sentences.update(_flattened(yaml.load(text, yaml.CBaseLoader) or {}, ""))
+            given = dict(_flattened(yaml.load(text, yaml.CBaseLoader) or {}, ""))
         except (yaml.YAMLError, AttributeError) as error:
             raise OutputError(f"style.templates: {name} must hold keys and sentences in YAML ({error}).") from None
+        sentences = {key: sentence for key, sentence in sentences.items() if plain_key(key) not in given} | given
     return Wording(sentences)
 
 

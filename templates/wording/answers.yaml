@@ -1,7 +1,7 @@
 # Whole sentences with named slots. {slot:style} picks a format; see docs/style.md.
 title:
   given: "{title}"
-  one: "{outcome:label} and {predictors}"
+  one: "{outcome} and {predictors}"
   many: "Analysis of {outcome}"
 question:
   plain: "How does {outcome} vary with {predictors}?"
@@ -25,21 +25,27 @@ interval:
   corrected: "{interval}, allowing for {family} comparisons"
   exact: "exactly, as the fit is perfect"
 change:
-  slope: "each additional {step:step} of {predictor}"
+  slope: "each additional {step} of {predictor}"
+  slope/one: "each additional unit of {predictor:unit}"
   later: "each step of {step} in {predictor}"
+  later/day: "each further day of {predictor}"
+  span: "with {predictor} at {end} rather than {start:bare}"
+  level: "where {predictor} was {end} rather than {start}"
   doubling: "each doubling of {predictor}"
   percent: "each {step} increase in {predictor}"
 label:
-  slope: "{predictor:label}, per {step:step}"
-  doubling: "{predictor:label}, per doubling"
-  percent: "{predictor:label}, per {step} increase"
-  level: "{predictor:label}: {end} vs {start}"
-  span: "{predictor:label}: {end:bare} vs {start}"
+  slope: "{predictor}, per {step}"
+  slope/one: "{predictor:unit}, per unit"
+  slope/day: "{predictor}, per day"
+  doubling: "{predictor}, per doubling"
+  percent: "{predictor}, per {step} increase"
+  level: "{predictor}: {end} vs {start}"
+  span: "{predictor}: {end:bare} vs {start}"
   within: "{label}, where {setting}"
 term:
   intercept: "Intercept"
-  plain: "{predictor:label}"
-  log: "log({predictor:label})"
+  plain: "{predictor}"
+  log: "log({predictor})"
   level: "{base}: {level}"
   spline: "{base}, spline piece {piece}"
   power: "{base}{power:raised}"
@@ -48,33 +54,20 @@ term:
 effect:
   within: "Where {setting}, {sentence:small}"
   step:
-    clear: "{change:capital} was associated with <strong>{difference}</strong> {outcome} ({interval})."
-    unclear: >-
-      The data do not show whether {outcome} varies with {predictor}: they fit anything from {low} to {high}
-      for {change}.
+    clear: "{outcome} averaged <strong>{difference}</strong> ({interval}) for {change}."
+    unclear: "The data do not show whether {outcome} varies with {predictor}: they fit anything from {low} to {high} for {change}."
     negligible: >-
       Any difference in {outcome} across the usual range of {predictor} was <strong>too small to matter</strong>:
       the data fit {low} to {high} for {change}, and it takes {meaningful} to matter.
-    none: "There was exactly no difference in {outcome} with {predictor}, in a perfect fit."
-  span:
-    clear: >-
-      With {predictor} at {end} rather than {start:bare}, average {outcome} was <strong>{difference}</strong> ({interval}).
-    unclear: >-
-      With {predictor} at {end} rather than {start:bare}, the data do not show whether {outcome} differs:
-      they fit anything from {low} to {high}.
+    none: &none "{outcome} showed exactly no difference with {predictor}, in a perfect fit."
+  span: &two_values
+    clear: "{outcome} averaged <strong>{difference}</strong> ({interval}) {change}."
+    unclear: "The data do not show whether {outcome} differs {change}: they fit anything from {low} to {high}."
     negligible: >-
-      With {predictor} at {end} rather than {start:bare}, any difference in {outcome} was
-      <strong>too small to matter</strong>: the data fit {low} to {high}, and it takes {meaningful} to matter.
-    none: "With {predictor} at {end} rather than {start:bare}, there was exactly no difference in {outcome}, in a perfect fit."
-  pair:
-    clear: "For {predictor}, {end} was associated with <strong>{difference}</strong> {outcome} than {start} ({interval})."
-    unclear: >-
-      For {predictor}, the data do not show whether {outcome} differs between {end} and {start}: they fit anything
-      from {low} to {high} for {end}.
-    negligible: >-
-      For {predictor}, any difference in {outcome} between {end} and {start} was <strong>too small to matter</strong>:
-      the data fit {low} to {high} for {end}, and it takes {meaningful} to matter.
-    none: "For {predictor}, there was exactly no difference in {outcome} between {end} and {start}, in a perfect fit."
+      Any difference in {outcome} {change} was <strong>too small to matter</strong>:
+      the data fit {low} to {high}, and it takes {meaningful} to matter.
+    none: *none
+  pair: *two_values
 meaningful:
   plain: "{amount}"
   logged: "{amount} (about {share:percent})"
@@ -86,7 +79,7 @@ relation:
   curved: "The model fits {predictor} as a curve, so the difference depends on where it starts."
   extremes: "Of {count} comparisons for {predictor}, the lowest and the highest follow."
   levels:
-    differ: "Average {outcome} differed across the {count} levels of {predictor}."
+    differ: "{outcome} differed across the {count} levels of {predictor}."
     unclear: "Taking its {count} levels together, the data do not show whether {outcome} varies with {predictor}."
     untested: "The model compares the {count} levels of {predictor}."
   largest: "The largest clear gap was for {end}, at <strong>{difference}</strong> than {start} ({interval})."
@@ -128,7 +121,7 @@ coefficients:
   adjustment: "Only {exposure} is interpreted: the other coefficients serve as adjustment and are not effects."
   not_alone: "The pieces of a curve or an interaction mean little alone; read the differences above."
   intercept: >-
-    The intercept gives a fitted {outcome} of {value} where each number is zero and each category is at its reference.
+    The intercept puts {outcome} at {value} where each number is zero and each category is at its reference.
   intercept_outside: "The intercept describes no row like those in the data, and is not interpreted."
 
 predictions:

@@ -23,8 +23,8 @@ from report_pipeline.render import numbers
         (numbers.p_value(1.0), "> 0.99"),
         (numbers.percent(0.00001), "under 0.1%"),
         (numbers.percent(0.9996), "over 99.9%"),
-        (numbers.with_unit("1", "years"), "1 year"),
-        (numbers.with_unit("1", "m/s"), "1 m/s"),
+        (numbers.with_unit(1, None, "copies"), "1.0 copies"),
+        (numbers.with_unit(1.24, 4, "years"), "1.2 years"),
     ],
 )
 def test_format(text, expected):

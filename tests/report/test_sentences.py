@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from report_pipeline import PipelineError, analyse
+from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.effects import effect_sentence
 from report_pipeline.narrative.report import narrate
 from report_pipeline.render.wording import wording
+from tests.report.generated import generated
 
 SAY = wording(HouseStyle())
 NUMBER = r"([\d,.]+(?: × 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
@@ -21,51 +22,6 @@ UNIT = r"(?: units?| mmHg|%)?"
 FORBIDDEN = re.compile(
     r"\b(nan|inf|None)\b|[−-]0(\.0+)?(?![\d.,])|\b0\.0+(?!\d)|p = 0(?![.\d])|\{\w+\}|no effect|caused"
 )
-
-
-def generated(seed):
-    """A random model: any size, scale, form of term, outcome, covariance and fault."""
-    rng = np.random.default_rng(seed)
-    n = int(rng.choice([6, 9, 15, 30, 80, 400]))
-    frame, predictors, mean = pd.DataFrame(index=range(n)), [], np.zeros(n)
-    for name in "abcd"[: rng.integers(1, 5)]:
-        if rng.random() < 0.35:
-            codes = rng.integers(rng.choice([2, 3, 5, 11]), size=n)
-            frame[name], entry, z = [f"L{code}" for code in codes], name, codes / 2
-        else:
-            z = rng.normal(size=n) if rng.random() < 0.8 else rng.integers(4, size=n) * 1.0
-            frame[name] = np.exp(z / 2) * 10.0 ** rng.choice([-9, 0, 0, 0, 1, 3, 12])
-            entry = {
-                "column": name,
-                **[{}, {}, {}, {"transform": "log"}, {"degree": 2}, {"spline": 3}][rng.integers(6)],
-            }
-        predictors.append(entry)
-        mean += rng.choice([0, 0.1, 1, -1]) * z + rng.choice([0, 0, 0, 1]) * z**2
-    names = list(frame.columns)
-    y = mean + rng.standard_t(rng.choice([1, 3, 50]), n) * rng.choice([0, 0.01, 1, 1, 1, 1])
-    y = [y, y, y, np.maximum(y, 0), np.exp(np.clip(y, -9, 9) / 3), np.round(np.tanh(y) * 2)][rng.integers(6)]
-    scale = 10.0 ** rng.choice([-9, 0, 0, 0, 2, 12])
-    frame["y"] = (y - y.min() + 1) * scale
-    frame["centre"], frame["day"] = rng.integers(rng.choice([1, 3, 40]), size=n), rng.permutation(n)
-    frame.loc[rng.random(n) < rng.choice([0, 0, 0.1, 0.5]), names[0]] = None
-    if len(names) > 1 and rng.random() < 0.3:
-        predictors.append({"interaction": names[:2]})
-    settings = {
-        "outcome": {"column": "y", "transform": "log" if rng.random() < 0.3 else None},
-        "predictors": predictors,
-        "exposure": names[0] if rng.random() < 0.4 else None,
-        "intercept": bool(rng.random() < 0.85),
-        "standard_errors": str(rng.choice(["robust", "robust", "classical", "hc3"])),
-        "confidence": float(rng.choice([0.95, 0.95, 0.9, 0.99])),
-        "variables": {"y": {"unit": "mmHg", "meaningful_difference": scale if rng.random() < 0.4 else None}},
-        "predict": [{}] if rng.random() < 0.3 else [],
-        "compare": {"First": predictors[:1]} if rng.random() < 0.3 else {},
-        **[{}, {}, {"cluster": "centre"}, {"order_by": "day"}][rng.integers(4)],
-    }
-    try:
-        return analyse(frame, **settings)
-    except PipelineError:
-        return None
 
 
 def number(text):
@@ -88,7 +44,7 @@ def assert_sentence_is_true(results, effect):
 
     if " CI " in sentence or "(exactly" in sentence:
         assert low > 0 or high < 0
-        size, direction = re.search(rf"(?:associated with|was) {NUMBER}{UNIT} (higher|lower)", sentence).groups()
+        size, direction = re.search(rf"averaged {NUMBER}{UNIT} (higher|lower)", sentence).groups()
         assert close(signed(size, direction), estimate)
         if low < high:
             limits = re.search(rf"CI {NUMBER}%? to {NUMBER}%?( lower)?\)", sentence)
@@ -162,7 +118,7 @@ def test_a_gap_that_matters_is_not_hidden_by_a_reference_in_the_middle():
     noise = np.random.default_rng(0).normal(size=900)
     frame = pd.DataFrame({"arm": list("ABC") * 300, "y": np.resize([0, 3.5, -3.5], 900) + noise})
     assert re.search(
-        r"C was associated with [67]\.\d+ units lower y than B.*beyond the 5", first_answer(frame, predictors=["arm"])
+        r"[67]\.\d+ units lower .{30,70} was C rather than B.*beyond the 5", first_answer(frame, predictors=["arm"])
     )
 
 
@@ -177,5 +133,5 @@ def test_no_step_reaches_far_outside_the_data():
     rng = np.random.default_rng(0)
     ph = rng.normal(7.4, 0.05, 300)
     frame = pd.DataFrame({"ph": ph, "y": 300 * ph + rng.normal(size=300)})
-    assert "Each 1% increase in ph" in first_answer(frame, predictors=[{"column": "ph", "transform": "log"}])
-    assert "Each additional 0.1 units" in first_answer(frame, predictors=["ph"])
+    assert "each 1% increase in ph" in first_answer(frame, predictors=[{"column": "ph", "transform": "log"}])
+    assert "each additional 0.1 units" in first_answer(frame, predictors=["ph"])

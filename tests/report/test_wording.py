@@ -1,0 +1,109 @@
+"""The wording files against the code that asks for their sentences, and against users' overrides."""
+
+import ast
+import dataclasses
+import re
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+from string import Formatter
+
+import pandas as pd
+import pytest
+
+from report_pipeline import analyse
+from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import narrate
+from report_pipeline.records.dataset import Variable
+from report_pipeline.render.wording import CASES, NUMBER_FORMATS, plain_key, wording
+from tests.report.generated import generated
+
+SAY = wording(HouseStyle())
+STYLES = {"", "label", "unit", "bare", "step", "all", *CASES, *NUMBER_FORMATS}
+FIRST_SLOTS = Path(__file__).with_name("slots_of_0.1.0.yaml").read_text(encoding="utf-8")
+
+
+def overridden(text):
+    return wording(HouseStyle(overrides={"wording/answers.yaml": text}))
+
+
+def test_every_sentence_renders():
+    for key, sentence in SAY.sentences.items():
+        slots = {slot: style for _, slot, style, _ in Formatter().parse(sentence) if slot is not None}
+        assert set(slots.values()) <= STYLES and plain_key(key) in SAY.sentences, key
+        said = SAY(Finding(key, dict.fromkeys(slots, 1)))
+        assert sorted(re.findall(r"<(?!br)(\w+)", said)) == sorted(re.findall(r"</(\w+)", said)), key
+
+
+def key_patterns(node):
+    """The keys that an expression can give, with * for any part that is computed."""
+    if isinstance(node, ast.IfExp):
+        return key_patterns(node.body) + key_patterns(node.orelse)
+    if isinstance(node, ast.JoinedStr):
+        return ["".join(part.value if isinstance(part, ast.Constant) else "*" for part in node.values)]
+    return [node.value] if isinstance(node, ast.Constant) else []
+
+
+def test_every_key_that_the_code_asks_for_exists():
+    asked = set()
+    for path in BUILT_IN_TEMPLATES.parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and re.search(r"\b([fF]inding|say|say\.plain)$", ast.unparse(node.func)):
+                asked.update(key_patterns(node.args[0]))
+    for path in BUILT_IN_TEMPLATES.rglob("*.j2"):
+        asked.update(re.findall(r"""\bsay(?:\.plain)?\(["']([\w./]+)["'][,)]""", path.read_text(encoding="utf-8")))
+    assert len(asked) > 50
+    assert not {key for key in asked if not any(fnmatchcase(known, plain_key(key)) for known in SAY.sentences)}
+
+
+def findings_in(value):
+    if isinstance(value, Finding):
+        yield value
+    elif dataclasses.is_dataclass(value):
+        yield from findings_in(vars(value))
+    elif isinstance(value, list | tuple | Mapping):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from findings_in(item)
+
+
+def test_an_override_may_use_every_slot_and_style_of_the_first_release():
+    say, seen = overridden(FIRST_SLOTS), set()
+    for analysis in filter(None, map(generated, range(200))):
+        for said in findings_in(narrate(analysis._results)):
+            if SAY.has(said) or not said.key.endswith(".advice"):
+                assert SAY(said) and say(said)
+                seen.add(said.key)
+    assert len(seen) > 100
+
+
+def test_a_whole_report_is_written_with_those_overrides(tmp_path):
+    (tmp_path / "wording").mkdir()
+    (tmp_path / "wording/answers.yaml").write_text(FIRST_SLOTS + 'context.association: "Ours."', encoding="utf-8")
+    frame = pd.DataFrame({"x": range(40), "arm": list("AB") * 20, "y": [i * i % 17 for i in range(40)]})
+    predictors = ["x", "arm", {"interaction": ["x", "arm"]}]
+    for exposure in (None, "x"):
+        analysis = analyse(frame, outcome="y", predictors=predictors, exposure=exposure, style={"templates": tmp_path})
+        assert "Ours." in analysis.save(tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_an_override_replaces_the_variants_of_its_sentence():
+    said = finding("label.slope/one", predictor=Variable("age", "Age", "years"))
+    assert SAY(said) == "Age (years), per unit"
+    assert overridden("label: {slope: 'Slope of {predictor:label}'}")(said) == "Slope of Age"
+
+
+@pytest.mark.parametrize(("label", "case"), [("Charlson index", "small"), ("pH", "capital")])
+def test_a_change_of_case_never_touches_a_label(label, case):
+    say = overridden(f"{{outer: '{{inner:{case}}}', named: '{{x}} rose', word: 'Or', low: 'or'}}")
+    assert say("outer", inner=finding("named", x=Variable("x", label))) == f"{label} rose"
+    for word in ("word", "low"):
+        assert say("outer", inner=finding("named", x=finding(word))) == CASES[case]("o") + "r rose"
+
+
+def test_labels_and_units_are_printed_as_given():
+    frame = pd.DataFrame({"x": range(30), "y": [i + i % 3 for i in range(30)]})
+    variables = {"x": {"label": "Viral load", "unit": "copies"}, "y": {"label": "Charlson index"}}
+    narrative = narrate(analyse(frame, outcome="y", predictors=["x"], variables=variables)._results)
+    text = " ".join(SAY.plain(said) for said in findings_in(narrative) if SAY.has(said))
+    assert "unit of Viral load (copies)" in text and not re.search(r"charlson|viral|copie\b|\b1.copies", text)
