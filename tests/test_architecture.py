@@ -37,6 +37,17 @@ def test_a_stage_imports_nothing_from_further_on(stage):
     assert not set(imported_by(stage)) & (BARRED[stage] | set(STAGES[STAGES.index(stage) + 1 :]))
 
 
+def test_only_the_estimators_covariances_and_diagnostics_read_the_factorisation():
+    allowed = ("model/estimators/", "model/covariance/", "model/inference.py", "model/fitted.py", "diagnostics/")
+    readers = {
+        path.relative_to(PACKAGE).as_posix()
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and node.attr in ("solution", "q", "r_inverse", "coordinates")
+    }
+    assert readers and not [name for name in readers if not name.startswith(allowed)]
+
+
 def test_importing_the_package_loads_nothing_heavy():
     script = "import sys, report_pipeline; print(*{'numpy', 'pandas', 'pydantic', 'jinja2'} & sys.modules.keys())"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"
