@@ -6,7 +6,6 @@ from report_pipeline.diagnostics.scatter_data import scatter_data
 from report_pipeline.model.contrasts import moderator_settings
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.prediction import in_outcome_units
 from report_pipeline.records.estimates import Setting
 from report_pipeline.records.plots import Band, Curve
 
@@ -41,7 +40,7 @@ def _curve(fit: FittedModel, basis: Numeric) -> Curve:
         moved = fit.observations.residuals + typical @ coefficients
         for weight, column in zip(coefficients[span], basis.columns(x), strict=True):
             moved += weight * column
-        points = scatter_data(x, in_outcome_units(fit, moved))
+        points = scatter_data(x, fit.scale.in_outcome_units(moved))
     else:
         points = None
     return Curve(basis.column, bands, points, adjusted, len(settings))
@@ -61,5 +60,5 @@ def _band(fit: FittedModel, basis: Numeric, at: Setting) -> Band:
     std_errors = fit.std_errors(rows, classical=any(inference.method == "classical" for inference in exact))
     margin = np.interp(x, x[::EXACT_EVERY], [inference.critical_t for inference in exact]) * std_errors
     middle = rows @ fit.coefficients
-    middle, low, high = in_outcome_units(fit, np.array([middle, middle - margin, middle + margin]))
+    middle, low, high = fit.scale.in_outcome_units(np.array([middle, middle - margin, middle + margin]))
     return Band(x, middle, low, high, at)

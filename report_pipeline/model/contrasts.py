@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 from math import floor, log10
-from typing import Any
 
 import numpy as np
 
@@ -93,20 +92,3 @@ def _default_step(profile: Profile) -> float:
     """One unit, unless that is wider than the usual range or too fine to show a difference."""
     usual = (profile.centiles[90] - profile.centiles[10]) or (profile.centiles[100] - profile.centiles[0])
     return 1.0 if usual >= 1 and profile.sd < 100 else float(f"1e{floor(log10(min(usual, 2 * profile.sd)))}")
-
-
-# To be deleted once checks/ has moved to FittedModel.
-def comparisons_for(fit: Any, column: str) -> list[Comparison]:
-    return main_comparisons(fit.sample, fit.design, column)
-
-
-def spans(fit: Any, column: str) -> list[Comparison]:
-    return span_comparisons(fit.sample, fit.design, column)
-
-
-def combinations_for(fit: Any, comparisons: Any) -> Any:
-    return fit.design.contrast_rows(comparisons)
-
-
-def effects(fit: Any, comparisons: Any) -> Any:
-    return fit.effects(comparisons)

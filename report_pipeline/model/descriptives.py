@@ -8,7 +8,6 @@ from report_pipeline.model import Array
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.sample import Profile, Sample, profile_of
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.prediction import in_outcome_units
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import Correlation, Group, Procedure, Spread
 
@@ -63,7 +62,7 @@ def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
         absent_references={
             name: str(level) for name, level in references.items() if level != sample.variables[name].reference
         },
-        typical_outcome=float(in_outcome_units(fit, fit.observations.outcome.mean(keepdims=True))[0]),
+        typical_outcome=float(fit.scale.in_outcome_units(fit.observations.outcome.mean(keepdims=True))[0]),
         zero_in_range=_zero_in_range(fit, numeric),
     )
 

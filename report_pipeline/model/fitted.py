@@ -19,6 +19,7 @@ from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.least_squares import Observations, Solution, solve
 from report_pipeline.model.plan import AnalysisPlan, design_for, make_plan, require_rows
 from report_pipeline.records.estimates import Comparison, Effect, Estimate, JointTest
+from report_pipeline.records.scale import EffectScale
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class FittedModel:
     @property
     def design(self) -> Design:
         return self.plan.design
+
+    @property
+    def scale(self) -> EffectScale:
+        return EffectScale.of(self.model.outcome)
 
     @property
     def interpreted(self) -> tuple[str, ...]:
@@ -139,13 +144,6 @@ class FittedModel:
 
     def _span(self, combinations: Floats) -> Floats:
         return inference.orthonormal(self.solution.directions(combinations))
-
-    # To be deleted once checks/ has moved.
-    def term_directions(self, terms: Sequence[Term]) -> Floats:
-        return self.solution.r_inverse[self.design.positions(terms)]
-
-    def with_predictors(self, predictors: Any) -> "FittedModel":
-        return self.refit(predictors=tuple(predictors))
 
 
 def fit_model(sample: Sample, model: ModelConfig) -> FittedModel:

@@ -7,19 +7,14 @@ from math import isfinite
 import numpy as np
 
 from report_pipeline.errors import ModelError, suggestion
-from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Basis, Numeric
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import LARGEST_LOG, Prediction, Value
+from report_pipeline.records.estimates import Prediction, Value
 
 
 def predictions(fit: FittedModel, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:
     return tuple(_predict(fit, case, position) for position, case in enumerate(cases, start=1))
-
-
-def in_outcome_units(fit: FittedModel, values: Floats) -> Floats:
-    return np.exp(np.minimum(values, LARGEST_LOG)) if fit.model.outcome.transform else values
 
 
 def _predict(fit: FittedModel, case: Mapping[str, str], position: int) -> Prediction:
@@ -43,7 +38,9 @@ def _predict(fit: FittedModel, case: Mapping[str, str], position: int) -> Predic
     # Each value may be familiar and the combination new; a lone predictor has no combinations.
     new_combination = len(point) > 1 and leverage > observed.leverage.max() * (1 + 1e-9)
     limits = (mean.reported.ci_low, mean.reported.ci_high, mean.classical.ci_low, mean.classical.ci_high)
-    figures = in_outcome_units(fit, np.array([mean.estimate, *limits, mean.estimate - margin, mean.estimate + margin]))
+    figures = fit.scale.in_outcome_units(
+        np.array([mean.estimate, *limits, mean.estimate - margin, mean.estimate + margin])
+    )
     centre, ci_low, ci_high, classical_low, classical_high, pi_low, pi_high = figures.tolist()
     return Prediction(
         at=tuple(point.items()),

@@ -8,9 +8,6 @@ Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""
 Setting = tuple[tuple[str, Value], ...]
 
-# The exponential of anything much larger overflows.
-LARGEST_LOG = 700.0
-
 
 @dataclass(frozen=True)
 class Inference:
