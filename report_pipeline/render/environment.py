@@ -21,7 +21,6 @@ FILTERS = (
     numbers.p_value,
     numbers.percent,
     numbers.significant,
-    numbers.singular,
     numbers.to_precision,
 )
 LOGO_PIXELS = (1200, 300)
