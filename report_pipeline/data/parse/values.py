@@ -68,6 +68,3 @@ class Values:
 def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str] | str) -> tuple[Fault, ...]:
     """The fault, if any, of the rows whose distinct text is flagged."""
     return (Fault(flagged[positions], explain if callable(explain) else lambda _: explain),) if flagged.any() else ()
-
-
-typed = as_typed
