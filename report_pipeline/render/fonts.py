@@ -1,12 +1,13 @@
 """The fonts that travel with the package, so that a report looks the same on every machine."""
 
 import re
+import textwrap
 import unicodedata
 from functools import cache
 from pathlib import Path
 
 import matplotlib
-from matplotlib import font_manager, ft2font
+from matplotlib import ft2font
 
 from report_pipeline.house_style import BUILT_IN_TEMPLATES
 
@@ -22,27 +23,45 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub(" ", text)
 
 
-@cache
-def figure_font(size: float) -> font_manager.FontProperties:
-    _register()
-    return font_manager.FontProperties(family=["Source Sans 3", "DejaVu Sans"], size=size)
-
-
-@cache
-def _register() -> None:
-    font_manager.fontManager.addfont(REGULAR)
-
-
 def missing_glyphs(text: str) -> list[str]:
-    return sorted(character for character in set(text) if not character.isascii() and not _has_glyph(character))
+    lacking = (character for character in set(text) if not character.isascii() and _advance(character) is None)
+    return sorted(filter(_visible, lacking))
+
+
+def drawable(text: str) -> str:
+    """With a box for each character that the fonts lack, of which matplotlib would warn at every use."""
+    return "".join(c if _advance(c) is not None else "□" if _visible(c) else " " for c in printable(text))
+
+
+def text_width(text: str, size: float) -> float:
+    """Of the longest line, in points."""
+    return size * max(sum(_advance(character) or 0 for character in line) for line in text.split("\n"))
+
+
+def wrapped(text: str, width: float, size: float) -> str:
+    """Drawable text, whole, in lines no wider than `width`."""
+    text = drawable(text)
+    letters = len(text) if text_width(text, size) <= width else int(1.2 * len(text) * width / text_width(text, size))
+    while text_width(lines := textwrap.fill(text, max(letters, 1)), size) > width and letters > 1:
+        letters -= 1
+    return lines
+
+
+def _visible(character: str) -> bool:
+    return unicodedata.category(character) not in ("Cc", "Cf", "Zs", "Zl", "Zp")
 
 
 @cache
-def _has_glyph(character: str) -> bool:
-    invisible = unicodedata.category(character) in ("Cf", "Zs", "Zl", "Zp")
-    return invisible or any(_face(path).get_char_index(ord(character)) for path in (REGULAR, FALLBACK))
+def _advance(character: str) -> float | None:
+    """A character's width in ems; None if neither font has it."""
+    for face in map(_face, (REGULAR, FALLBACK)):
+        if face.get_char_index(ord(character)):
+            return face.load_char(ord(character), ft2font.LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
+    return None
 
 
 @cache
 def _face(path: Path) -> ft2font.FT2Font:
-    return ft2font.FT2Font(str(path))
+    face = ft2font.FT2Font(str(path))
+    face.set_size(100, 72)
+    return face

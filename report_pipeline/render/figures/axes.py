@@ -1,18 +1,23 @@
-"""A panel with scales, ticks and axis titles, laid out so that no label overlaps or leaves the picture."""
+"""Limits, ticks and titles, in margins worked out beforehand: matplotlib's layout engines draw everything twice."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
+from matplotlib import dates, ticker
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from report_pipeline.render import numbers
-from report_pipeline.render.figures.canvas import GRID, QUIET, RULE, TEXT_SIZE, Box, Canvas, text_width, wrapped
+from report_pipeline.render.figures.drawing import TEXT_SIZE, TICK_SIZE, height_of, size_of
+from report_pipeline.render.fonts import text_width, wrapped
 
-LINE_HEIGHT = TEXT_SIZE * 1.2
-TICK_SIZE = 7.0
-MARGIN = 0.05
+Ticks = tuple[Sequence[float], Sequence[str]]
+Box = tuple[float, float, float, float]
+"""Left, bottom, right and top, in points from the figure's bottom left."""
 
 
 @dataclass(frozen=True)
@@ -25,93 +30,76 @@ class Axis:
     """For an axis of categories at 0, 1, 2 and so on."""
 
 
-@dataclass(frozen=True)
-class Scale:
-    low: float
-    high: float
-    start: float
-    end: float
-
-    def __call__(self, values: Any) -> Any:
-        return self.start + (np.asarray(values, float) - self.low) * ((self.end - self.start) / (self.high - self.low))
+def spanning(low: float, high: float, title: str, date_origin: date | None = None) -> Axis:
+    """An axis that reaches a little beyond these values."""
+    margin = 0.025 * (high - low) if high - low > 1e-9 * max(abs(low), abs(high)) else abs(high) / 2 or 1.0
+    return Axis(float(low - margin), float(high + margin), title, date_origin)
 
 
-def padded(low: float, high: float) -> tuple[float, float]:
-    span = high - low
-    margin = MARGIN * span if span > 1e-9 * max(abs(low), abs(high)) else abs(high) / 2 or 1.0
-    return low - margin, high + margin
-
-
-def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
-    low, high = padded(axis.low, axis.high)
+@lru_cache(maxsize=256)
+def ticks(axis: Axis, length: float, across: bool) -> Ticks:
+    """As many as fit along `length` points."""
     if axis.names is not None:
-        return list(enumerate(axis.names))
-    found = MaxNLocator(most, steps=[1, 2, 5, 10], integer=bool(axis.date_origin)).tick_values(low, high)
-    place = numbers.magnitude(1.001 * (found[1] - found[0]))
-    values = [round(value, -place) for value in map(float, found) if low <= value <= high]
-    if origin := axis.date_origin:
-        return [(value, (origin + timedelta(days=value)).isoformat()) for value in values]
-    labels = [numbers.rounded(value, place, trim=True).replace(numbers.NO_BREAK, "") for value in values]
-    return list(zip(values, labels, strict=True))
+        return range(len(axis.names)), axis.names
+    for values, labels in _dates(axis, axis.date_origin) if axis.date_origin else _numbers(axis, length):
+        room = length * min(np.diff(values), default=np.inf) / (axis.high - axis.low)
+        if not across or text_width("\n".join(labels), TICK_SIZE) + 5 <= room:
+            return values, labels
+    return values[:1], labels[:1]
 
 
-def horizontal_ticks(axis: Axis, width: float) -> list[tuple[float, str]]:
-    """As many as fit side by side."""
-    low, high = padded(axis.low, axis.high)
-    for most in range(min(int(width / 24), 9), 1, -1):
-        found = ticks(axis, most)
-        room = width * (found[1][0] - found[0][0]) / (high - low) if len(found) > 1 else width
-        if max((text_width(label, TICK_SIZE) for _, label in found), default=0) + 5 <= room:
-            return found
-    return ticks(axis, 2)[:1]
+def _numbers(axis: Axis, length: float) -> Iterator[Ticks]:
+    for most in range(int(np.clip(length / 24, 4, 9)), 0, -1):
+        found = ticker.MaxNLocator(most, steps=[1, 2, 5, 10], min_n_ticks=min(most, 3)).tick_values(axis.low, axis.high)
+        place = numbers.magnitude(1.001 * (found[1] - found[0]))
+        values = tuple(round(value, -place) for value in map(float, found) if axis.low <= value <= axis.high)
+        yield values, tuple(numbers.rounded(value, place, trim=True).replace(numbers.NO_BREAK, "") for value in values)
 
 
-def draw_horizontal_axis(canvas: Canvas, axis: Axis, scale: Scale, baseline: float, title: list[str]) -> None:
-    marks = horizontal_ticks(axis, scale.end - scale.start)
-    canvas.line([scale.start, scale.end], [baseline] * 2, RULE)
-    places = scale([value for value, _ in marks])
-    canvas.line(np.repeat(places, 3), np.tile([baseline, baseline - 2, np.nan], len(marks)), RULE)
-    for place, (_, label) in zip(places, marks, strict=True):
-        canvas.text(_inside(place, label, TICK_SIZE, canvas.width), baseline - 7, label, "centre", QUIET, TICK_SIZE)
-    for number, line in enumerate(title):
-        middle = _inside((scale.start + scale.end) / 2, line, TEXT_SIZE, canvas.width)
-        canvas.text(middle, baseline - 17 - number * LINE_HEIGHT, line, "centre")
-
-
-def _inside(middle: float, text: str, size: float, extent: float) -> float:
-    half = text_width(text, size) / 2 + 1
-    return min(max(middle, half), extent - half)
-
-
-@dataclass(frozen=True)
-class Panel:
-    canvas: Canvas
-    x: Scale
-    y: Scale
-
-    @property
-    def box(self) -> Box:
-        return self.x.start, self.y.start, self.x.end, self.y.end
-
-
-def panel(width: float, height: float, x: Axis, y: Axis, headroom: float = 0.0) -> Panel:
-    """Draws the frame, and leaves the canvas clipped to the plotting area."""
-    canvas = Canvas(width, height)
-    x_title, y_title = wrapped(x.title, width - 8, 2), wrapped(y.title, height - 8, 3)
-    marks = ticks(y, len(y.names) if y.names else max(int(height / 24), 3))
-    left = 7 + len(y_title) * LINE_HEIGHT + max((text_width(label, TICK_SIZE) for _, label in marks), default=0)
-    bottom = 15 + len(x_title) * LINE_HEIGHT
-    y_limits = padded(y.low, y.high)
-    made = Panel(
-        canvas, Scale(*padded(x.low, x.high), left, width - 9), Scale(*y_limits, bottom, height - 5 - headroom)
+def _dates(axis: Axis, origin: date) -> Iterator[Ticks]:
+    # A mistyped year must not take the locator off the calendar.
+    ends = np.clip(dates.date2num(origin) + np.array([axis.low, axis.high + 1]), -3e5, 2e6)
+    found = sorted(
+        {moment.date() for moment in dates.num2date(dates.AutoDateLocator().tick_values(*dates.num2date(ends)))}
     )
-    levels = made.y([value for value, _ in marks])
-    canvas.line(np.tile([left, made.x.end, np.nan], len(marks)), np.repeat(levels, 3), GRID, 0.5)
-    for level, (_, label) in zip(levels, marks, strict=True):
-        canvas.text(left - 2, level, label, "right", QUIET, TICK_SIZE)
-    for number, line in enumerate(y_title):
-        middle = _inside((made.y.start + made.y.end) / 2, line, TEXT_SIZE, height)
-        canvas.text(5 + number * LINE_HEIGHT, middle, line, upright=True)
-    draw_horizontal_axis(canvas, x, made.x, bottom, x_title)
-    canvas.clip_to(made.box)
-    return made
+    days = [day for day in found if axis.low <= (day - origin).days <= axis.high]
+    for shown in (days[::step] for step in range(1, 8)):
+        length = 10 if any(day.day > 1 for day in shown) else 7 if any(day.month > 1 for day in shown) else 4
+        yield [(day - origin).days for day in shown], [str(day)[:length] for day in shown]
+
+
+def depth(x: Axis, width: float) -> float:
+    """The room that a horizontal axis takes below its line."""
+    return 5 + height_of(max(x.names or "0", key=height_of)) + height_of(wrapped(x.title, width - 8, TEXT_SIZE))
+
+
+def plot_area(x: Axis, y: Axis, width: float, height: float) -> Box:
+    bottom, top = depth(x, width), height - 5
+    labels = "\n".join(ticks(y, top - bottom, False)[1])
+    left = 5 + height_of(wrapped(y.title, height - 8, TEXT_SIZE)) + max(text_width(labels, TICK_SIZE), 12)
+    return round(left), bottom, width - 11, top
+
+
+def place(axes: Axes, box: Box) -> None:
+    axes.set_position(Bbox.from_extents(*np.divide(box, np.tile(size_of(axes), 2))))
+
+
+def set_axis(axes: Axes, axis: Axis, box: Box, across: bool, gap: float = 0.0) -> None:
+    """Give one of the Axes' axes its limits, ticks and title, which stands `gap` points further out than usual."""
+    (width, height), (left, bottom, right, top) = size_of(axes), box
+    drawn: Any = axes.xaxis if across else axes.yaxis
+    start, end, extent = (left, right, width) if across else (bottom, top, height)
+    (axes.set_xlim if across else axes.set_ylim)(axis.low, axis.high)
+    values, labels = ticks(axis, end - start, across)
+    # A label at the very end must not leave the picture.
+    spots = np.interp(values, (axis.low, axis.high), (start, end))
+    spare = 2 * np.minimum(spots, extent - spots)
+    labels = [label if across * text_width(label, TICK_SIZE) < spare[at] else "" for at, label in enumerate(labels)]
+    drawn.set_major_locator(ticker.FixedLocator(values))
+    drawn.set_major_formatter(ticker.FixedFormatter(labels))
+    title = wrapped(axis.title, extent - 8, TEXT_SIZE)
+    half = text_width(title, TEXT_SIZE) / 2 + 2
+    middle = min(max((start + end) / 2, half), extent - half)
+    x, y = (middle, bottom - depth(axis, width) + height_of(title) + 2 - gap) if across else (0, middle)
+    drawn.set_label_text(title, verticalalignment="top")
+    drawn.set_label_coords(x / width, y / height, axes.figure.transFigure)

@@ -1,16 +1,17 @@
 """The report's figures, drawn when a template asks for them, with their titles and alt text."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.report import EffectLine, Narrative
-from report_pipeline.records.dataset import Variable
 from report_pipeline.records.plots import Boxes, Curve, ResidualPlots, ScatterData
 from report_pipeline.records.results import Results
-from report_pipeline.render.figures import charts
-from report_pipeline.render.figures.axes import Axis
-from report_pipeline.render.figures.canvas import Picture
-from report_pipeline.render.figures.forest import ForestRow, forest
+from report_pipeline.render.figures import panels
+from report_pipeline.render.figures.axes import spanning
+from report_pipeline.render.figures.curves import fitted_curves
+from report_pipeline.render.figures.drawing import Picture, as_jpeg
+from report_pipeline.render.figures.forest import Forest, ForestRow, forest
 from report_pipeline.render.wording import Wording, interval_text, titled
 
 WIDE, NARROW = 500.0, 250.0
@@ -44,22 +45,20 @@ class Figures:
         rows = [ForestRow(self.say.plain(line.label), line.adjusted, interval_text(line.adjusted)) for line in lines]
         title = self.say.plain("axis.difference", outcome=self.results.outcome, unit=lines[0].adjusted.unit)
         alt = self.say.plain("alt.forest", title=title, lines="; ".join(f"{row.label}: {row.text}" for row in rows))
-        return self._keep(
-            alt, *(forest(rows, title, self.narrative.meaningful, width, self.accent) for width in self._widths)
-        )
+        plot = Forest(rows, title, self.narrative.meaningful)
+        return self._keep(alt, *(forest(plot, width, self.accent, as_jpeg) for width in self._widths))
 
     def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> Figure:
         predictor, outcome = self.results.variables[curve.predictor], self.results.outcome
         low, high = min(band.x[0] for band in curve.bands), max(band.x[-1] for band in curve.bands)
-        axes = Axis(low, high, titled(predictor), predictor.date_origin), Axis(0, 1, titled(outcome))
+        x = spanning(low, high, titled(predictor), predictor.date_origin)
         legend = [
             self.say.plain("axis.legend", setting=scale.setting(self.results, band.at))
             for band in curve.bands
             if band.at
         ]
         pictures = (
-            charts.fitted_curves(curve.bands, curve.cloud, legend, axes, (width, height), self.accent)
-            for width in self._widths
+            fitted_curves(curve, x, titled(outcome), legend, (width, height), self.accent) for width in self._widths
         )
         return self._keep(self.say.plain("alt.curve", outcome=outcome, predictor=predictor), *pictures)
 
@@ -71,50 +70,63 @@ class Figures:
             figures.append(self._scatter(cloud, *titles, zero_line=False))
         return figures
 
-    def linearity(self, plots: ResidualPlots) -> list[Figure]:
-        residual = self.say.plain("axis.residual")
-        figures = [self._scatter(plots.fitted, self.say.plain("axis.fitted"), residual)]
-        # Against the one predictor of a straight line, the plot would repeat the first.
+    def fitted(self, plots: ResidualPlots) -> list[Figure]:
+        return [self._scatter(plots.fitted, *self._titles("fitted", "residual"))]
+
+    def by_predictor(self, plots: ResidualPlots) -> list[Figure]:
+        figures, residual = [], self.say.plain("axis.residual")
+        # Against the one predictor of a straight line, the plot would repeat that against the fitted values.
         for part, plot in () if self.results.worked else plots.by_predictor:
             variable = self.results.variables[part.column]
-            title = self.say.plain(scale.term(self.results, (part,))) if part.log else titled(variable)
             if isinstance(plot, Boxes):
+                title = self.say.plain("axis.by_level", title=residual, predictor=variable)
                 alt = self.say.plain("alt.boxes", predictor=variable)
-                figures.append(self._keep(alt, charts.boxes(plot, residual, variable.label, self.accent)))
+                figures.append(self._keep(alt, panels.boxes(plot, title, self.accent)))
             else:
-                figures.append(self._scatter(plot, title, residual, dated=None if part.log else variable))
+                title = self.say.plain(scale.term(self.results, (part,))) if part.log else titled(variable)
+                figures.append(self._scatter(plot, title, residual, origin=None if part.log else variable.date_origin))
         return figures
 
-    def equal_variance(self, plots: ResidualPlots) -> list[Figure]:
-        titles = self.say.plain("axis.fitted"), self.say.plain("axis.root_size")
-        return [self._scatter(plots.scale_location, *titles, zero_line=False)]
+    def scale_location(self, plots: ResidualPlots) -> list[Figure]:
+        return [self._scatter(plots.scale_location, *self._titles("fitted", "root_size"), zero_line=False)]
 
-    def independence(self, plots: ResidualPlots) -> list[Figure]:
+    def in_order(self, plots: ResidualPlots) -> list[Figure]:
         order = self.results.model.order_by
         title = self.say.plain("axis.order", column=order) if order else self.say.plain("axis.row")
         return [self._scatter(plots.in_order, title, self.say.plain("axis.residual"))]
 
-    def normality(self, plots: ResidualPlots) -> list[Figure]:
-        scaled, expected, density = (self.say.plain(f"axis.{key}") for key in ("standardised", "expected", "density"))
-        quantiles = charts.quantiles(plots.quantiles, plots.quantile_band, expected, scaled, self.accent)
-        histogram = charts.histogram(*plots.histogram, scaled, density, self.accent)
-        return [
-            self._keep(self.say.plain("alt.quantiles"), quantiles),
-            self._keep(self.say.plain("alt.histogram"), histogram),
-        ]
+    def quantiles(self, plots: ResidualPlots) -> list[Figure]:
+        titles = self._titles("expected", "standardised")
+        picture = panels.quantiles(plots.quantiles, plots.quantile_band, *titles, self.accent)
+        return [self._keep(self.say.plain("alt.quantiles"), picture)]
+
+    def histogram(self, plots: ResidualPlots) -> list[Figure]:
+        picture = panels.histogram(*plots.histogram, *self._titles("standardised", "density"), self.accent)
+        return [self._keep(self.say.plain("alt.histogram"), picture)]
 
     def influence(self, plots: ResidualPlots) -> list[Figure]:
-        return [self._scatter(plots.influence, self.say.plain("axis.leverage"), self.say.plain("axis.standardised"))]
+        return [self._scatter(plots.influence, *self._titles("leverage", "standardised"))]
+
+    def linearity(self, plots: ResidualPlots) -> list[Figure]:
+        return self.fitted(plots) + self.by_predictor(plots)
+
+    def normality(self, plots: ResidualPlots) -> list[Figure]:
+        return self.quantiles(plots) + self.histogram(plots)
+
+    equal_variance, independence = scale_location, in_order
+
+    def _titles(self, x: str, y: str) -> tuple[str, str]:
+        return self.say.plain(f"axis.{x}"), self.say.plain(f"axis.{y}")
 
     def _scatter(
-        self, cloud: ScatterData, x: str, y: str, zero_line: bool = True, dated: Variable | None = None
+        self, cloud: ScatterData, x: str, y: str, zero_line: bool = True, origin: date | None = None
     ) -> Figure:
-        axes = Axis(*cloud.extent[:2], x, dated.date_origin if dated else None), Axis(*cloud.extent[2:], y)
-        return self._keep(self.say.plain("alt.scatter", x=x, y=y), charts.scatter(cloud, *axes, self.accent, zero_line))
+        axes = spanning(*cloud.extent[:2], x, origin), spanning(*cloud.extent[2:], y)
+        return self._keep(self.say.plain("alt.scatter", x=x, y=y), panels.scatter(cloud, *axes, self.accent, zero_line))
 
     def _keep(self, alt: str, picture: Picture, narrow: Picture | None = None) -> Figure:
         urls = []
         for made in filter(None, (picture, narrow)):
             urls.append(f"figure:{len(self.pictures)}")
-            self.pictures[urls[-1]] = made.jpeg
+            self.pictures[urls[-1]] = made.data
         return Figure(urls[0], alt, picture.width, picture.height, *urls[1:])

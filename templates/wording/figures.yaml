@@ -1,0 +1,2 @@
+axis:
+  by_level: "{title}, by {predictor}"
