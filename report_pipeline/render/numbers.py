@@ -126,6 +126,3 @@ def with_unit(value: float, precision: float | None, unit: str) -> str:
         return number + unit
     # "1.0 years" is good English with any unit, and "1 years" is not.
     return (rounded(value, -1) if number in ("1", "−1") else number) + NO_BREAK + unit
-
-
-singular = str  # Goes with its Jinja filter.
