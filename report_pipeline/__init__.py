@@ -8,11 +8,11 @@ from report_pipeline.version import __version__
 
 if TYPE_CHECKING:
     from report_pipeline.analysis import Analysis, analyse
-    from report_pipeline.runs.job import run
+    from report_pipeline.runs.run import run
 
 __all__ = ["Analysis", "PipelineError", "__version__", "analyse", "run"]
 
-_HOMES = {"Analysis": "analysis", "analyse": "analysis", "run": "runs.job"}
+_HOMES = {"Analysis": "analysis", "analyse": "analysis", "run": "runs.run"}
 
 
 def __getattr__(name: str) -> Any:

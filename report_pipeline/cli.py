@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from report_pipeline.errors import ConfigError, OutputError
-from report_pipeline.runs.outcome import DONE, FAILED, MISUSED
+from report_pipeline.runs.result import DONE, FAILED, MISUSED
 from report_pipeline.version import __version__
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         log.info("Stopped. Finished reports are kept, and the next run does the rest.")
         return DONE if options.command is _schedule else 128 + int(stop.args[0])
     except Exception as error:
-        from report_pipeline.runs.child import explained
+        from report_pipeline.runs.workers.child import explained
 
         log.error("error: %s", explained(error))
         return MISUSED if isinstance(error, ConfigError) else FAILED
@@ -79,7 +79,7 @@ def _quick(options: argparse.Namespace) -> int:
 
 def _carry_out(job: "Job", options: argparse.Namespace, send: bool) -> int:
     from report_pipeline.runs import progress
-    from report_pipeline.runs.job import run_job
+    from report_pipeline.runs.run import run_job
 
     with progress.shown() as shown:
         outcome = run_job(job, force=options.force, send=send, progress=shown)
@@ -115,15 +115,15 @@ def _check(options: argparse.Namespace) -> int:
 
 
 def _schedule(options: argparse.Namespace) -> int:
-    from report_pipeline.runs import schedule, system_entries
+    from report_pipeline.runs.schedule import scheduler, system_entries
 
     if options.print:
         entry = system_entries.crontab_entry if options.print == "cron" else system_entries.systemd_units
         _show("\n".join(map(entry, options.configs)).rstrip("\n"))
     elif options.once:
-        return schedule.run_due(options.configs)
+        return scheduler.run_due(options.configs)
     else:
-        schedule.run_forever(options.configs)
+        scheduler.run_forever(options.configs)
     return DONE
 
 

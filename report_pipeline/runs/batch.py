@@ -11,18 +11,18 @@ from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, OutputError, PipelineError
 from report_pipeline.pipeline import Rendered
 from report_pipeline.render.index import Report
-from report_pipeline.runs import tasks
 from report_pipeline.runs.fingerprint import combined, file_digest, recipe_digest
-from report_pipeline.runs.folder import Site
-from report_pipeline.runs.names import printable
-from report_pipeline.runs.outcome import Outcome
-from report_pipeline.runs.overview import LastRun, Origin
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.pool import Caller, Pool, Task
 from report_pipeline.runs.progress import Progress
-from report_pipeline.runs.shelf import Shelf
-from report_pipeline.runs.state import read_state
-from report_pipeline.runs.worker import Worker, default_jobs
+from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.store.folder import Site
+from report_pipeline.runs.store.names import printable
+from report_pipeline.runs.store.reports import Shelf
+from report_pipeline.runs.store.run_files import LastRun, Origin
+from report_pipeline.runs.store.state import read_state
+from report_pipeline.runs.workers import tasks
+from report_pipeline.runs.workers.pool import Caller, Pool, Task
+from report_pipeline.runs.workers.process import Worker, default_jobs
 
 log = logging.getLogger(__name__)
 
@@ -155,7 +155,7 @@ class Batch:
 def _workers(job: Job) -> Sequence[Caller]:
     output = job.config.output
     if output.dask:
-        from report_pipeline.runs.cluster import cluster_workers
+        from report_pipeline.runs.workers.cluster import cluster_workers
 
         return cluster_workers(output.dask, output.jobs, output.timeout_seconds)
     return [Worker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]

@@ -9,14 +9,14 @@ from report_pipeline.data.load import load_datasets
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.runs.fingerprint import recipe_digest
-from report_pipeline.runs.folder import Site
-from report_pipeline.runs.names import printable
-from report_pipeline.runs.outcome import DONE, FAILED
+from report_pipeline.runs.mail.smtp import server_from
 from report_pipeline.runs.plan import Job, unknown_groups
-from report_pipeline.runs.schedule import next_due
-from report_pipeline.runs.shelf import Shelf
-from report_pipeline.runs.smtp import server_from
-from report_pipeline.runs.tasks import fingerprint
+from report_pipeline.runs.result import DONE, FAILED
+from report_pipeline.runs.schedule.scheduler import next_due
+from report_pipeline.runs.store.folder import Site
+from report_pipeline.runs.store.names import printable
+from report_pipeline.runs.store.reports import Shelf
+from report_pipeline.runs.workers.tasks import fingerprint
 
 
 def check(job: Job, show: Callable[[str], None]) -> int:

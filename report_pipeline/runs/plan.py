@@ -13,9 +13,9 @@ from report_pipeline.data.sources import Input, file_input, find_inputs
 from report_pipeline.errors import PipelineError, suggestion
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.runs.fingerprint import combined
-from report_pipeline.runs.folder import Record, Site
-from report_pipeline.runs.names import Names, printable, relative
-from report_pipeline.runs.state import STATE_FOLDER
+from report_pipeline.runs.store.folder import Record, Site
+from report_pipeline.runs.store.names import Names, printable, relative
+from report_pipeline.runs.store.state import STATE_FOLDER
 
 CONFIG_FILE = "config:"
 

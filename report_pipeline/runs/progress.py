@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from report_pipeline.render.index import Report
-from report_pipeline.runs.outcome import Outcome
+from report_pipeline.runs.result import Outcome
 
 Progress = Callable[[Report, int, int], None]
 """Told of each finished report, how many are finished, and how many are expected so far."""

@@ -5,7 +5,7 @@ import pickle
 import signal
 import time
 
-from report_pipeline.runs.tasks import analyse
+from report_pipeline.runs.workers.tasks import analyse
 
 
 def analyse_or_misbehave(dataset, config):

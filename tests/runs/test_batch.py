@@ -6,7 +6,7 @@ import pytest
 from report_pipeline.config.load import load_config
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.runs import batch, fingerprint
-from report_pipeline.runs.job import run
+from report_pipeline.runs.run import run
 from tests.runs.sites import (
     history,
     project,

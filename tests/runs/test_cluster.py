@@ -9,8 +9,8 @@ import pytest
 
 from report_pipeline.data.sources import find_inputs
 from report_pipeline.errors import PipelineError
-from report_pipeline.runs import cluster
-from report_pipeline.runs.job import run
+from report_pipeline.runs.run import run
+from report_pipeline.runs.workers import cluster
 from tests.runs.sites import project, rows, statuses, write_config, write_site
 
 distributed = pytest.importorskip("distributed")

@@ -7,8 +7,8 @@ from aiosmtpd.smtp import AuthResult
 from report_pipeline.config.job import DeliverConfig
 from report_pipeline.config.load import validated
 from report_pipeline.errors import ConfigError, PipelineError
-from report_pipeline.runs import smtp
-from report_pipeline.runs.job import run
+from report_pipeline.runs.mail import smtp
+from report_pipeline.runs.run import run
 from tests.runs.sites import project, rows, write_config, write_groups, write_site
 
 pytestmark = pytest.mark.usefixtures("inline")

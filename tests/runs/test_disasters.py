@@ -9,8 +9,7 @@ import pytest
 from filelock import FileLock
 
 from report_pipeline.errors import OutputError
-from report_pipeline.runs import job
-from report_pipeline.runs.job import run
+from report_pipeline.runs.run import run
 from tests.runs.sites import COMMAND, history, project, rows_used, statuses, wait_until, write_site
 
 SITES = [f"site{number}" for number in range(8)]
@@ -63,7 +62,7 @@ def test_a_full_disk_leaves_nothing_torn_or_stale_and_the_next_run_finishes(tmp_
 def test_a_second_run_waits_for_the_first(tmp_path, monkeypatch):
     config = project(tmp_path, "north")
     out = run(config).out
-    monkeypatch.setattr(job, "LOCK_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("report_pipeline.runs.run.LOCK_PATIENCE_SECONDS", 0.1)
     with FileLock(out / ".report-pipeline/lock"):
         with pytest.raises(OutputError, match="another run"):
             run(config, force=True)

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from report_pipeline.records.summary import Headline, Summary
-from report_pipeline.runs import folder
+from report_pipeline.runs.store import folder
 
 SUMMARY = Summary(
     "Title", "2026-01-05T06:00:00+00:00", 9, 9, "sound", (), "Answer", Headline("Slope", "", 1, 0, 2, "1")

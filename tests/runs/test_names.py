@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from report_pipeline.runs.folder import Site
-from report_pipeline.runs.names import Names, slug
+from report_pipeline.runs.store.folder import Site
+from report_pipeline.runs.store.names import Names, slug
 
 FILE = Site("../visits.csv", "visits")
 

@@ -10,8 +10,8 @@ import pytest
 from report_pipeline.config.job import ScheduleConfig
 from report_pipeline.config.load import validated
 from report_pipeline.errors import ConfigError
-from report_pipeline.runs.schedule import Entry, next_due
-from report_pipeline.runs.system_entries import crontab_entry, systemd_units
+from report_pipeline.runs.schedule.scheduler import Entry, next_due
+from report_pipeline.runs.schedule.system_entries import crontab_entry, systemd_units
 from tests.runs.sites import COMMAND, project, rows_used, write_config
 
 MONDAYS = {"cron": "0 6 * * 1", "timezone": "UTC"}

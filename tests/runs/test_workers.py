@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from report_pipeline.errors import PipelineError
-from report_pipeline.runs import tasks, worker
-from report_pipeline.runs.job import run
-from report_pipeline.runs.pool import MOST_WAITING_RENDERS, Pool, Task
-from report_pipeline.runs.worker import Worker
+from report_pipeline.runs.run import run
+from report_pipeline.runs.workers import process, tasks
+from report_pipeline.runs.workers.pool import MOST_WAITING_RENDERS, Pool, Task
+from report_pipeline.runs.workers.process import Worker
 from tests.runs import faults
 from tests.runs.sites import rows, statuses, wait_until, write_config, write_groups
 
@@ -41,7 +41,7 @@ def test_a_hung_call_is_stopped_and_the_worker_serves_again():
 
 
 def test_workers_are_recycled_and_printing_does_not_confuse_them(monkeypatch):
-    monkeypatch.setattr(worker, "CALLS_PER_PROCESS", 3)
+    monkeypatch.setattr(process, "CALLS_PER_PROCESS", 3)
     with closing(Worker(timeout=60)) as recycled:
         assert recycled.call(os.write, 1, b"noise") == 5
         first, same, second = (recycled.call(os.getpid) for _ in range(3))
@@ -51,7 +51,7 @@ def test_workers_are_recycled_and_printing_does_not_confuse_them(monkeypatch):
 
 def test_a_busy_worker_dies_with_its_parent(tmp_path):
     script = (
-        "import pathlib, sys; from report_pipeline.runs.worker import Worker; from tests.runs import faults; "
+        "import pathlib, sys; from report_pipeline.runs.workers.process import Worker; from tests.runs import faults; "
         "sys.path.append(sys.argv[2]); Worker(600).call(faults.announce_and_hang, pathlib.Path(sys.argv[1]))"
     )
     root = Path(__file__).parents[2]
@@ -97,7 +97,7 @@ def test_one_report_is_rendered_by_the_worker_that_warmed_up_meanwhile():
 
 
 def test_work_does_not_wait_behind_a_hung_call_while_another_worker_is_idle(monkeypatch):
-    monkeypatch.setattr("report_pipeline.runs.pool.PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("report_pipeline.runs.workers.pool.PATIENCE_SECONDS", 0.05)
     released, answers = threading.Event(), []
     with closing(Pool([Recorder(), Recorder()])) as pool:
         pool.add(Task("analyse", lambda: released.wait(60), ("hung",), answers.append, pytest.fail))
@@ -115,5 +115,5 @@ def test_results_do_not_pile_up_waiting_to_be_rendered():
 
 
 def test_the_default_worker_count_respects_a_memory_limit(monkeypatch):
-    monkeypatch.setattr("report_pipeline.memory.free_bytes", lambda: 1.5 * worker.BYTES_PER_WORKER)
-    assert worker.default_jobs() == 1
+    monkeypatch.setattr("report_pipeline.memory.free_bytes", lambda: 1.5 * process.BYTES_PER_WORKER)
+    assert process.default_jobs() == 1

@@ -12,13 +12,13 @@ from filelock import FileLock, Timeout
 from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import OutputError, PipelineError
-from report_pipeline.runs import overview
 from report_pipeline.runs.batch import Batch
-from report_pipeline.runs.folder import Site, recover
-from report_pipeline.runs.outcome import Outcome
 from report_pipeline.runs.plan import Job, job_for, unknown_groups
 from report_pipeline.runs.progress import Progress, silent
-from report_pipeline.runs.state import STATE_FOLDER, storage_error
+from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.store import run_files
+from report_pipeline.runs.store.folder import Site, recover
+from report_pipeline.runs.store.state import STATE_FOLDER, storage_error
 
 LOCK_PATIENCE_SECONDS = 3600
 
@@ -46,7 +46,7 @@ def run(
 def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Progress = silent) -> Outcome:
     courier = None
     if send:
-        from report_pipeline.runs.delivery import Courier
+        from report_pipeline.runs.mail.mailer import Courier
 
         courier = Courier(job)
     try:
@@ -59,7 +59,7 @@ def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Prog
                 outcome = courier.deliver(replace(outcome, problems=(*outcome.problems, *unknown)))
             for problem in dict.fromkeys((*outcome.problems, *unknown)):
                 log.warning("%s", problem)
-            overview.write(job, outcome, batch.origins)
+            run_files.write(job, outcome, batch.origins)
             return outcome
     except PipelineError as error:
         if courier:
@@ -76,7 +76,7 @@ def _files(job: Job) -> dict[Site, Input | PipelineError]:
             with _holding(job.out):
                 batch = Batch(job, {}, silent)
                 outcome = batch.fail_all(error)
-                overview.write(job, outcome, batch.origins)
+                run_files.write(job, outcome, batch.origins)
         raise
 
 
@@ -84,7 +84,7 @@ def _files(job: Job) -> dict[Site, Input | PipelineError]:
 def _holding(out: Path) -> Iterator[None]:
     """Have the output folder to ourselves, tidied after any kill. The system frees the lock if we die."""
     try:
-        overview.refuse_foreign_files(out)
+        run_files.refuse_foreign_files(out)
         (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
         lock = FileLock(out / STATE_FOLDER / "lock")
         try:
@@ -94,7 +94,7 @@ def _holding(out: Path) -> Iterator[None]:
             lock.acquire(timeout=LOCK_PATIENCE_SECONDS)
         try:
             # A script must not take the last run's result for that of a run that never finished.
-            (out / overview.RUN_FILE).unlink(missing_ok=True)
+            (out / run_files.RUN_FILE).unlink(missing_ok=True)
             recover(out)
             yield
         finally:

@@ -7,10 +7,10 @@ from typing import Any
 
 from report_pipeline.errors import ConfigError
 from report_pipeline.render.index import Listing, Report, render_index
-from report_pipeline.runs.folder import RECORD, Record, Site
-from report_pipeline.runs.outcome import Outcome
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.state import FORMAT_VERSION, STATE_FOLDER, read_state, write_state, write_whole
+from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.store.folder import RECORD, Record, Site
+from report_pipeline.runs.store.state import FORMAT_VERSION, STATE_FOLDER, read_state, write_state, write_whole
 
 INDEX_FILE = "index.html"
 RUN_FILE = "run.json"

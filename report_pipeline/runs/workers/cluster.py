@@ -17,8 +17,8 @@ from typing import Any
 from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input, side_files
 from report_pipeline.errors import ConfigError, DataError, OutputError, PipelineError
-from report_pipeline.runs import tasks
-from report_pipeline.runs.worker import Worker, default_jobs
+from report_pipeline.runs.workers import tasks
+from report_pipeline.runs.workers.process import Worker, default_jobs
 from report_pipeline.version import __version__
 
 CONNECT_SECONDS = 30

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from report_pipeline.errors import OutputError
 from report_pipeline.records.summary import Summary
-from report_pipeline.runs.state import read_state, write_durably, write_state
+from report_pipeline.runs.store.state import read_state, write_durably, write_state
 
 RECORD = ".record.json"
 INCOMING = ".incoming"

@@ -13,13 +13,13 @@ from cronsim import CronSim
 
 from report_pipeline.config.job import ScheduleConfig
 from report_pipeline.errors import ConfigError, PipelineError
-from report_pipeline.runs.child import explained
-from report_pipeline.runs.delivery import Courier
-from report_pipeline.runs.job import run_job
-from report_pipeline.runs.outcome import DONE, FAILED
+from report_pipeline.runs.mail.mailer import Courier
 from report_pipeline.runs.plan import Job, job_for
 from report_pipeline.runs.progress import log_line, log_totals
-from report_pipeline.runs.state import read_state, storage_error, write_state
+from report_pipeline.runs.result import DONE, FAILED
+from report_pipeline.runs.run import run_job
+from report_pipeline.runs.store.state import read_state, storage_error, write_state
+from report_pipeline.runs.workers.child import explained
 
 # Short naps, because a sleep does not count time during which the machine was suspended.
 LONGEST_NAP_SECONDS = 30

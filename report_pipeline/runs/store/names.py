@@ -11,7 +11,7 @@ from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
 from report_pipeline.data.names import level_key
-from report_pipeline.runs.folder import INCOMING, Site
+from report_pipeline.runs.store.folder import INCOMING, Site
 
 MOST_NAME_BYTES = 80
 WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")

@@ -10,8 +10,8 @@ from typing import Any
 
 from report_pipeline.render.environment import fill
 from report_pipeline.render.index import Report, when
-from report_pipeline.runs.names import printable
 from report_pipeline.runs.plan import Job
+from report_pipeline.runs.store.names import printable
 
 ATTACHED = ("report.pdf", "report.docx")
 mimetypes.add_type("application/vnd.openxmlformats-officedocument.wordprocessingml.document", ".docx")

@@ -91,7 +91,7 @@ def _start() -> subprocess.Popen[bytes]:
     try:
         return subprocess.Popen(
             # -P and PYTHONPATH give the worker the parent's modules, and none from the working directory.
-            [sys.executable, "-P", "-m", "report_pipeline.runs.child"],
+            [sys.executable, "-P", "-m", "report_pipeline.runs.workers.child"],
             env={**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

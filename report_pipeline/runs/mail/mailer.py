@@ -8,14 +8,14 @@ from time import time
 
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.render.index import Report
-from report_pipeline.runs import smtp
 from report_pipeline.runs.fingerprint import combined
-from report_pipeline.runs.folder import RECORD, Record
-from report_pipeline.runs.letters import owner_letter, report_letter
-from report_pipeline.runs.names import printable
-from report_pipeline.runs.outcome import Outcome
+from report_pipeline.runs.mail import smtp
+from report_pipeline.runs.mail.messages import owner_letter, report_letter
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.state import read_state, write_state
+from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.store.folder import RECORD, Record
+from report_pipeline.runs.store.names import printable
+from report_pipeline.runs.store.state import read_state, write_state
 
 # A daily job reminds its owner on every run, and an hourly one once a day.
 REMINDER_SECONDS = 20 * 3600

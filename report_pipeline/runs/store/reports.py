@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from report_pipeline.records.summary import Summary
 from report_pipeline.render.index import Report, Retired
-from report_pipeline.runs import folder
-from report_pipeline.runs.folder import Record, Site
-from report_pipeline.runs.names import printable
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.state import storage_error, write_state
+from report_pipeline.runs.store import folder
+from report_pipeline.runs.store.folder import Record, Site
+from report_pipeline.runs.store.names import printable
+from report_pipeline.runs.store.state import storage_error, write_state
 
 log = logging.getLogger(__name__)
 

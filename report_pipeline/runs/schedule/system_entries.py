@@ -17,9 +17,9 @@ from cronsim import CronSim
 
 from report_pipeline.config.job import ScheduleConfig
 from report_pipeline.errors import ConfigError
-from report_pipeline.runs.names import printable, slug
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.schedule import scheduled_job
+from report_pipeline.runs.schedule.scheduler import scheduled_job
+from report_pipeline.runs.store.names import printable, slug
 
 WEEKDAYS = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 # In every zone, clocks change within these hours.

@@ -1,0 +1,1 @@
+"""Mail to readers and to a job's owner."""

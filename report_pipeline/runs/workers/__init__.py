@@ -1,0 +1,1 @@
+"""Processes that do the work, here or on a cluster."""
