@@ -82,9 +82,9 @@ def _carry_out(job: "Job", options: argparse.Namespace, send: bool) -> int:
     from report_pipeline.runs.run import run_job
 
     with progress.shown() as shown:
-        outcome = run_job(job, force=options.force, send=send, progress=shown)
-    progress.log_totals(outcome)
-    return outcome.exit_status(options.fail_on_warning)
+        result = run_job(job, force=options.force, send=send, progress=shown)
+    progress.log_totals(result)
+    return result.exit_status(options.fail_on_warning)
 
 
 def _init(options: argparse.Namespace) -> int:

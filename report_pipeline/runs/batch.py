@@ -11,18 +11,18 @@ from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, OutputError, PipelineError
 from report_pipeline.pipeline import Rendered
 from report_pipeline.render.index import Report
-from report_pipeline.runs.fingerprint import combined, file_digest, recipe_digest
+from report_pipeline.runs.fingerprint import combined, file_digest, settings_digest
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import Progress
-from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.store.folder import Site
-from report_pipeline.runs.store.names import printable
-from report_pipeline.runs.store.reports import Shelf
+from report_pipeline.runs.store.names import one_line
+from report_pipeline.runs.store.reports import ReportStore
 from report_pipeline.runs.store.run_files import LastRun, Origin
 from report_pipeline.runs.store.state import read_state
 from report_pipeline.runs.workers import tasks
-from report_pipeline.runs.workers.pool import Caller, Pool, Task
-from report_pipeline.runs.workers.process import Worker, default_jobs
+from report_pipeline.runs.workers.pool import Pool, Task, Worker
+from report_pipeline.runs.workers.process import ProcessWorker, default_jobs
 
 log = logging.getLogger(__name__)
 
@@ -33,8 +33,8 @@ class Batch:
     def __init__(self, job: Job, files: Mapping[Site, Input | PipelineError], progress: Progress) -> None:
         self._job, self._progress = job, progress
         self._files = files
-        self._shelf = Shelf(job, list(self._files))
-        self._recipe = recipe_digest(job.config, job.style) if files else ""
+        self._store = ReportStore(job, list(self._files))
+        self._settings = settings_digest(job.config, job.style) if files else ""
         last = read_state(job.state_file("run"), LastRun)
         self._last_origins: dict[Site, list[Origin]] = {}
         for origin in last.origins if last else ():
@@ -48,24 +48,24 @@ class Batch:
     def origins(self) -> tuple[Origin, ...]:
         return tuple(self._origins.get(site, Origin(site)) for site in self._reports)
 
-    def run(self, force: bool) -> Outcome:
+    def run(self, force: bool) -> RunResult:
         to_read = []
         for file, input in self._files.items():
-            current = {} if force else self._shelf.current(file)
+            current = {} if force else self._store.current(file)
             if isinstance(input, PipelineError):
                 self._file_failed(file, input)
             elif not self._kept_unread(file, input, current):
-                arguments = (input, self._job.config, self._recipe, current)
+                arguments = (input, self._job.config, self._settings, current)
                 then, otherwise = partial(self._read, file), partial(self._file_failed, file)
                 to_read.append(Task("analyse", tasks.read, arguments, then, otherwise))
         if to_read:
             self._work(to_read)
-        return self._outcome()
+        return self._result()
 
-    def fail_all(self, error: PipelineError) -> Outcome:
+    def fail_all(self, error: PipelineError) -> RunResult:
         for file in self._last_origins:
             self._file_failed(file, error)
-        return self._outcome()
+        return self._result()
 
     def _work(self, to_read: Sequence[Task]) -> None:
         try:
@@ -85,48 +85,48 @@ class Batch:
         origins = self._last_origins.get(file)
         if not origins or any(current.get(origin.site.group) != origin.fingerprint for origin in origins):
             return False
-        digest = combined(self._recipe, file_digest(input.path))
+        digest = combined(self._settings, file_digest(input.path))
         if any(origin.file_digest != digest for origin in origins):
             return False
         self._expected += len(origins) - 1
         for origin in origins:
             self._origins[origin.site] = origin
-            self._done(origin.site, self._shelf.keep(origin.site))
+            self._done(origin.site, self._store.keep(origin.site))
         return True
 
-    def _read(self, file: Site, pieces: list[tasks.Piece]) -> None:
-        self._expected += len(pieces) - 1
-        self._shelf.names.follow_respellings(file, dict.fromkeys(piece.group for piece in pieces))
-        for piece in pieces:
-            site = replace(file, group=piece.group)
-            self._shelf.names.name(site)  # in the file's order, and not the order in which workers finish
+    def _read(self, file: Site, states: list[tasks.GroupState]) -> None:
+        self._expected += len(states) - 1
+        self._store.names.follow_respellings(file, dict.fromkeys(state.group for state in states))
+        for state in states:
+            site = replace(file, group=state.group)
+            self._store.names.name(site)  # in the file's order, and not the order in which workers finish
             # The hash is of the bytes that the worker read, since the file may have changed again since.
-            self._origins[site] = Origin(site, piece.fingerprint, combined(self._recipe, piece.file_sha256))
-            if piece.error is not None:
-                self._failed(site, PipelineError(piece.error))
-            elif piece.results is not None:
-                self._analysed(site, piece.results)
-            elif piece.dataset is not None:
+            self._origins[site] = Origin(site, state.fingerprint, combined(self._settings, state.file_sha256))
+            if state.error is not None:
+                self._failed(site, PipelineError(state.error))
+            elif state.results is not None:
+                self._analysed(site, state.results)
+            elif state.dataset is not None:
                 then, otherwise = partial(self._analysed, site), partial(self._failed, site)
-                task = Task("analyse", tasks.analyse, (piece.dataset, self._job.config), then, otherwise)
+                task = Task("analyse", tasks.analyse, (state.dataset, self._job.config), then, otherwise)
                 self._pool.add(task, first=True)  # before more files are read into memory
             else:
-                self._done(site, self._shelf.keep(site))
+                self._done(site, self._store.keep(site))
 
     def _analysed(self, site: Site, results: bytes) -> None:
-        last = self._shelf.record(site)
+        last = self._store.record(site)
         arguments = (results, self._job.style, self._job.config.output.formats, last.summary if last else None)
         then, otherwise = partial(self._rendered, site), partial(self._failed, site)
         self._pool.add(Task("render", tasks.render, arguments, then, otherwise))
 
     def _rendered(self, site: Site, rendered: Rendered) -> None:
         try:
-            report = self._shelf.put(site, self._origins[site].fingerprint, rendered.files, rendered.summary)
+            report = self._store.put(site, self._origins[site].fingerprint, rendered.files, rendered.summary)
         except PipelineError as error:
             self._failed(site, error)
             return
         for notice in rendered.notices:
-            log.warning("%s: %s", report.name, printable(notice))
+            log.warning("%s: %s", report.name, one_line(notice))
         self._done(site, report)
 
     def _file_failed(self, file: Site, error: PipelineError) -> None:
@@ -139,23 +139,23 @@ class Batch:
     def _failed(self, site: Site, error: PipelineError) -> None:
         self._misconfigured |= isinstance(error, ConfigError)
         self._origins.pop(site, None)
-        self._done(site, self._shelf.fail(site, str(error)))
+        self._done(site, self._store.fail(site, str(error)))
 
     def _done(self, site: Site, report: Report) -> None:
         self._reports[site] = report
         self._progress(report, len(self._reports), self._expected)
 
-    def _outcome(self) -> Outcome:
+    def _result(self) -> RunResult:
         reports = tuple(sorted(self._reports.values(), key=lambda report: report.name))
-        retired, problems = self._shelf.retire_others(reports)
+        retired, problems = self._store.retire_others(reports)
         finished = datetime.now(UTC).isoformat(timespec="seconds")
-        return Outcome(self._job.out, finished, reports, retired, problems, self._misconfigured)
+        return RunResult(self._job.out, finished, reports, retired, problems, self._misconfigured)
 
 
-def _workers(job: Job) -> Sequence[Caller]:
+def _workers(job: Job) -> Sequence[Worker]:
     output = job.config.output
     if output.dask:
         from report_pipeline.runs.workers.cluster import cluster_workers
 
         return cluster_workers(output.dask, output.jobs, output.timeout_seconds)
-    return [Worker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]
+    return [ProcessWorker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]

@@ -8,43 +8,43 @@ from report_pipeline.data.inspect.describe import describe_input
 from report_pipeline.data.load import load_datasets
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, PipelineError
-from report_pipeline.runs.fingerprint import recipe_digest
+from report_pipeline.runs.fingerprint import settings_digest
 from report_pipeline.runs.mail.smtp import server_from
 from report_pipeline.runs.plan import Job, unknown_groups
 from report_pipeline.runs.result import DONE, FAILED
 from report_pipeline.runs.schedule.scheduler import next_due
 from report_pipeline.runs.store.folder import Site
-from report_pipeline.runs.store.names import printable
-from report_pipeline.runs.store.reports import Shelf
+from report_pipeline.runs.store.names import one_line
+from report_pipeline.runs.store.reports import ReportStore
 from report_pipeline.runs.workers.tasks import fingerprint
 
 
 def check(job: Job, show: Callable[[str], None]) -> int:
     files = job.files()
-    shelf = Shelf(job, list(files))
-    recipe = recipe_digest(job.config, job.style)
-    fates: dict[Site, str] = {}
+    store = ReportStore(job, list(files))
+    settings = settings_digest(job.config, job.style)
+    forecasts: dict[Site, str] = {}
     for file, input in files.items():
         if isinstance(input, PipelineError):
-            fates[file] = f"would fail: {input}"
+            forecasts[file] = f"would fail: {input}"
         else:
-            found = _fates(job, file, input, recipe, shelf.current(file), show)
-            shelf.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
-            fates |= found
+            found = _forecasts(job, file, input, settings, store.current(file), show)
+            store.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
+            forecasts |= found
     show(f"Reports in {job.out}, as {', '.join(job.config.output.formats)}:")
     deliver = job.config.deliver
-    for site, fate in fates.items():
-        show(printable(f"  {shelf.names.name(site)}: {fate}"))
-        if deliver and not fate.startswith("would fail"):
-            show(f"    for {', '.join(deliver.recipients(shelf.group_key(site))) or 'nobody'}")
-    unknown = unknown_groups(job.config, [shelf.group_key(site) for site in fates])
+    for site, forecast in forecasts.items():
+        show(one_line(f"  {store.names.name(site)}: {forecast}"))
+        if deliver and not forecast.startswith("would fail"):
+            show(f"    for {', '.join(deliver.recipients(store.group_key(site))) or 'nobody'}")
+    unknown = unknown_groups(job.config, [store.group_key(site) for site in forecasts])
     for line in (*_arrangements(job), *unknown):
         show(line)
-    return FAILED if unknown or any(fate.startswith("would fail") for fate in fates.values()) else DONE
+    return FAILED if unknown or any(forecast.startswith("would fail") for forecast in forecasts.values()) else DONE
 
 
-def _fates(
-    job: Job, file: Site, input: Input, recipe: str, current: dict[str | None, str], show: Callable[[str], None]
+def _forecasts(
+    job: Job, file: Site, input: Input, settings: str, current: dict[str | None, str], show: Callable[[str], None]
 ) -> dict[Site, str]:
     try:
         show(describe_input(input, job.config).rstrip() + "\n")
@@ -53,16 +53,16 @@ def _fates(
         raise
     except PipelineError as error:
         return {file: f"would fail: {error}"}
-    fates = {}
+    forecasts = {}
     for part in parts:
         if part.dataset is None:
-            fate = f"would fail: {part.error}"
-        elif fingerprint(recipe, part.dataset) == current.get(part.group):
-            fate = "unchanged"
+            forecast = f"would fail: {part.error}"
+        elif fingerprint(settings, part.dataset) == current.get(part.group):
+            forecast = "unchanged"
         else:
-            fate = "would be written"
-        fates[replace(file, group=part.group)] = fate
-    return fates
+            forecast = "would be written"
+        forecasts[replace(file, group=part.group)] = forecast
+    return forecasts
 
 
 def _arrangements(job: Job) -> list[str]:

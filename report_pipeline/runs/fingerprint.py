@@ -24,7 +24,7 @@ def file_digest(path: Path | None) -> str | None:
         return None
 
 
-def recipe_digest(config: Config, style: HouseStyle) -> str:
+def settings_digest(config: Config, style: HouseStyle) -> str:
     """Everything but the rows that shapes a report. Where files lie and who gets the report do not."""
     settings = config.model_dump_json(
         exclude={"output": True, "schedule": True, "deliver": True, "data": {"path"}, "style": {"logo", "templates"}}

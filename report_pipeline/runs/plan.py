@@ -14,7 +14,7 @@ from report_pipeline.errors import PipelineError, suggestion
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.store.folder import Record, Site
-from report_pipeline.runs.store.names import Names, printable, relative
+from report_pipeline.runs.store.names import Names, one_line, relative
 from report_pipeline.runs.store.state import STATE_FOLDER
 
 CONFIG_FILE = "config:"
@@ -25,13 +25,13 @@ class Job:
     config: Config
     style: HouseStyle
     out: Path
-    owner: str
+    id: str
     """Tells this job's reports from those of others in the same output folder."""
     name: str
     """The config's or the data's file name, for messages."""
 
     def state_file(self, kind: str) -> Path:
-        return self.out / STATE_FOLDER / f"{combined(self.owner)[:16]}.{kind}.json"
+        return self.out / STATE_FOLDER / f"{combined(self.id)[:16]}.{kind}.json"
 
     def files(self) -> dict[Site, Input | PipelineError]:
         """Each input, or why it is absent: one missing file of a list must not stop the others."""
@@ -46,16 +46,16 @@ class Job:
         return found | {self._site(file_input(pattern)): error for pattern, error in absent.items()}
 
     def _site(self, input: Input) -> Site:
-        return Site(relative(input.path, self.out) if input.path else "", printable(input.stem))
+        return Site(relative(input.path, self.out) if input.path else "", one_line(input.stem))
 
     def own(self, records: Mapping[str, Record], files: Sequence[Site]) -> dict[str, Record]:
         """This job's records, with those of the same data that a since renamed or moved config left behind."""
-        ours = {name: record for name, record in records.items() if record.owner == self.owner}
+        ours = {name: record for name, record in records.items() if record.owner == self.id}
         new_stems = {file.stem for file in files} - {record.site.stem for record in ours.values()}
         return ours | {
             name: record
             for name, record in records.items()
-            if record.site.stem in new_stems and self.owner.startswith(CONFIG_FILE) and self.has_gone(record.owner)
+            if record.site.stem in new_stems and self.id.startswith(CONFIG_FILE) and self.has_gone(record.owner)
         }
 
     def names(self, own: Mapping[str, Record], files: Sequence[Site]) -> Names:
@@ -74,13 +74,13 @@ def job_for(given: str | PathLike[str] | Config, **options: Any) -> Job:
         return Job(config, load_style(config.style), out, owner, "Python")
     path = Path(given)
     config, out = _with_options(load_config(path), path.absolute().parent, **options)
-    return Job(config, load_style(config.style), out, CONFIG_FILE + relative(path, out), printable(path.name))
+    return Job(config, load_style(config.style), out, CONFIG_FILE + relative(path, out), one_line(path.name))
 
 
 def quick_job(data: Path, model: Mapping[str, Any], **options: Any) -> Job:
     given = validated(Config, {"data": {"path": data}, "model": model}, "the command line")
     config, out = _with_options(given, Path.cwd(), **options)
-    return Job(config, load_style(config.style), out, "quick:" + relative(data, out), printable(data.name))
+    return Job(config, load_style(config.style), out, "quick:" + relative(data, out), one_line(data.name))
 
 
 def unknown_groups(config: Config, groups: Sequence[str | None]) -> list[str]:
@@ -89,7 +89,7 @@ def unknown_groups(config: Config, groups: Sequence[str | None]) -> list[str]:
         return []
     known = [group for group in groups if group is not None]
     return [
-        printable(f"deliver.to_by_group: no report is for '{key}', so nothing goes to it. {suggestion(key, known)}")
+        one_line(f"deliver.to_by_group: no report is for '{key}', so nothing goes to it. {suggestion(key, known)}")
         for key in config.deliver.to_by_group
         if key not in known
     ]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from report_pipeline.render.index import Report
-from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.result import RunResult
 
 Progress = Callable[[Report, int, int], None]
 """Told of each finished report, how many are finished, and how many are expected so far."""
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def silent(report: Report, done: int, expected: int) -> None:
-    """For callers in Python, who get everything in the outcome."""
+    """For callers in Python, who get everything in the result."""
 
 
 def log_line(report: Report, done: int, expected: int) -> None:
@@ -46,12 +46,12 @@ def shown() -> Iterator[Progress]:
         yield advance
 
 
-def log_totals(outcome: Outcome) -> None:
-    counts = Counter(report.status for report in outcome.reports)
+def log_totals(result: RunResult) -> None:
+    counts = Counter(report.status for report in result.reports)
     totals = [f"{counts[status]} {status}" for status in ("written", "unchanged", "failed") if counts[status]]
-    if cautions := sum(report.verdict == "caution" for report in outcome.reports):
+    if cautions := sum(report.verdict == "caution" for report in result.reports):
         totals.append(f"{cautions} with a caution")
-    to_open = outcome.out / "index.html"
-    if len(outcome.reports) == 1 and (only := outcome.reports[0]).documents:
-        to_open = outcome.out / only.name / next(iter(only.documents))
+    to_open = result.out / "index.html"
+    if len(result.reports) == 1 and (only := result.reports[0]).documents:
+        to_open = result.out / only.name / next(iter(only.documents))
     log.info("Reports: %s. See %s", ", ".join(totals), to_open)

@@ -9,7 +9,7 @@ DONE, FAILED, MISUSED, WARNED = 0, 1, 2, 3
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     out: Path
     finished: str
     """ISO 8601, in UTC."""

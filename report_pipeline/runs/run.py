@@ -15,7 +15,7 @@ from report_pipeline.errors import OutputError, PipelineError
 from report_pipeline.runs.batch import Batch
 from report_pipeline.runs.plan import Job, job_for, unknown_groups
 from report_pipeline.runs.progress import Progress, silent
-from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.store import run_files
 from report_pipeline.runs.store.folder import Site, recover
 from report_pipeline.runs.store.state import STATE_FOLDER, storage_error
@@ -34,36 +34,36 @@ def run(
     force: bool = False,
     send: bool = False,
     dask: str | None = None,
-) -> Outcome:
+) -> RunResult:
     """Write one report for each data set of a config.
 
-    A report or a delivery that fails is recorded in the outcome. A PipelineError is raised only when the run
+    A report or a delivery that fails is recorded in the result. A PipelineError is raised only when the run
     as a whole cannot be done: a bad config, no data file, or an output folder that cannot be used.
     """
     return run_job(job_for(config, out=out, formats=formats, jobs=jobs, dask=dask), force=force, send=send)
 
 
-def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Progress = silent) -> Outcome:
-    courier = None
+def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Progress = silent) -> RunResult:
+    mailer = None
     if send:
-        from report_pipeline.runs.mail.mailer import Courier
+        from report_pipeline.runs.mail.mailer import Mailer
 
-        courier = Courier(job)
+        mailer = Mailer(job)
     try:
         files = _files(job)
         with _holding(job.out):
             batch = Batch(job, files, progress)
-            outcome = batch.run(force)
-            unknown = unknown_groups(job.config, [report.group for report in outcome.reports])
-            if courier:
-                outcome = courier.deliver(replace(outcome, problems=(*outcome.problems, *unknown)))
-            for problem in dict.fromkeys((*outcome.problems, *unknown)):
+            result = batch.run(force)
+            unknown = unknown_groups(job.config, [report.group for report in result.reports])
+            if mailer:
+                result = mailer.deliver(replace(result, problems=(*result.problems, *unknown)))
+            for problem in dict.fromkeys((*result.problems, *unknown)):
                 log.warning("%s", problem)
-            run_files.write(job, outcome, batch.origins)
-            return outcome
+            run_files.write(job, result, batch.origins)
+            return result
     except PipelineError as error:
-        if courier:
-            courier.report_failed_run(error)
+        if mailer:
+            mailer.report_failed_run(error)
         raise
 
 
@@ -75,8 +75,8 @@ def _files(job: Job) -> dict[Site, Input | PipelineError]:
         if job.state_file("run").exists():
             with _holding(job.out):
                 batch = Batch(job, {}, silent)
-                outcome = batch.fail_all(error)
-                run_files.write(job, outcome, batch.origins)
+                result = batch.fail_all(error)
+                run_files.write(job, result, batch.origins)
         raise
 
 

@@ -28,7 +28,7 @@ def inline(monkeypatch):
     monkeypatch.setattr(batch, "_workers", lambda job: [InlineWorker()])
 
 
-class PostOffice:
+class MailServer:
     """A real SMTP server on loopback."""
 
     def __init__(self, certificate_file):
@@ -50,11 +50,13 @@ class PostOffice:
             self._controller.stop()
             self._controller = None
 
-    def letters_for(self, address):
+    def messages_for(self, address):
         return [message for recipients, message in self.received if address in recipients]
 
     def attachments_for(self, address):
-        return sorted(part.get_filename() for letter in self.letters_for(address) for part in letter.iter_attachments())
+        return sorted(
+            part.get_filename() for message in self.messages_for(address) for part in message.iter_attachments()
+        )
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address in self.refuses:
@@ -69,7 +71,7 @@ class PostOffice:
 
 @pytest.fixture
 def post(tmp_path, monkeypatch):
-    office = PostOffice(tmp_path / "authority.pem")
-    monkeypatch.setenv("SMTP_URL", f"smtp://127.0.0.1:{office.port}")
-    yield office
-    office.close()
+    server = MailServer(tmp_path / "authority.pem")
+    monkeypatch.setenv("SMTP_URL", f"smtp://127.0.0.1:{server.port}")
+    yield server
+    server.close()

@@ -33,14 +33,14 @@ def test_each_group_gets_its_own_report_once_and_only_when_asked(config, post):
         ["south.json"],
         ["north.json", "south.json"],
     ]
-    assert post.letters_for(OWNER) == []
-    (letter,) = post.letters_for(NORTH)
-    assert "south" not in f"{letter.items()} {letter.get_body().get_content()}".lower()
-    assert next(letter.iter_attachments()).get_content() == next(out.glob("north/history/*/results.json")).read_bytes()
+    assert post.messages_for(OWNER) == []
+    (message,) = post.messages_for(NORTH)
+    assert "south" not in f"{message.items()} {message.get_body().get_content()}".lower()
+    assert next(message.iter_attachments()).get_content() == next(out.glob("north/history/*/results.json")).read_bytes()
 
     write_site(config.parent / "data/north.csv", 9)
     run(config, send=True)
-    assert (len(post.letters_for(NORTH)), len(post.letters_for(SOUTH))) == (2, 1)
+    assert (len(post.messages_for(NORTH)), len(post.messages_for(SOUTH))) == (2, 1)
 
 
 def test_mail_that_could_not_go_goes_on_the_next_run(config, post):
@@ -50,10 +50,10 @@ def test_mail_that_could_not_go_goes_on_the_next_run(config, post):
     post.open()
     post.refuses.add(NORTH)
     assert "not sent to north@example.org" in run(config, send=True).problems[0]
-    assert "450" in post.letters_for(OWNER)[0].get_content()
+    assert "450" in post.messages_for(OWNER)[0].get_content()
     post.refuses.clear()
     assert run(config, send=True).exit_status() == 0
-    assert [len(post.letters_for(address)) for address in (NORTH, SOUTH, LEAD)] == [1, 1, 2]
+    assert [len(post.messages_for(address)) for address in (NORTH, SOUTH, LEAD)] == [1, 1, 2]
 
 
 def test_failures_go_to_the_owner_alone_and_no_old_report_goes_out(config, post):
@@ -62,14 +62,14 @@ def test_failures_go_to_the_owner_alone_and_no_old_report_goes_out(config, post)
     write_site(config.parent / "data/north.csv", 1, count=1)
     outcome = run(config, send=True)
     run(config, send=True)
-    (notice,) = post.letters_for(OWNER)
+    (notice,) = post.messages_for(OWNER)
     assert outcome.failed[0].error in notice.get_content()
-    assert (post.letters_for(NORTH), post.attachments_for(LEAD)) == ([], ["south.json"])
+    assert (post.messages_for(NORTH), post.attachments_for(LEAD)) == ([], ["south.json"])
 
     shutil.rmtree(config.parent / "data")
     with pytest.raises(PipelineError) as empty:
         run(config, send=True)
-    assert str(empty.value) in post.letters_for(OWNER)[1].get_content()
+    assert str(empty.value) in post.messages_for(OWNER)[1].get_content()
 
 
 def test_the_owner_hears_once_of_a_departure_that_an_earlier_run_found(tmp_path, post):
@@ -82,7 +82,7 @@ def test_the_owner_hears_once_of_a_departure_that_an_earlier_run_found(tmp_path,
     run(config, send=True)
     (tmp_path / "data/south.csv").write_text("")
     run(config, send=True)
-    bodies = [letter.get_content() for letter in post.letters_for(OWNER)]
+    bodies = [message.get_content() for message in post.messages_for(OWNER)]
     assert ["west is no longer in the data" in body for body in bodies] == [True, False]
 
 
@@ -95,11 +95,11 @@ def test_a_mistyped_group_is_reported_and_hostile_names_stay_text(tmp_path, post
     outcome = run(config, send=True)
     assert outcome.exit_status() == 1
     assert "Did you mean 'North'?" in outcome.problems[0]
-    assert post.letters_for(NORTH) == []
-    (letter,) = post.letters_for(SOUTH)
-    assert letter["Bcc"] is None
-    assert "Zoë <b>&</b>" in letter["Subject"]
-    assert hostile in letter.get_body().get_content()
+    assert post.messages_for(NORTH) == []
+    (message,) = post.messages_for(SOUTH)
+    assert message["Bcc"] is None
+    assert "Zoë <b>&</b>" in message["Subject"]
+    assert hostile in message.get_body().get_content()
 
 
 @pytest.mark.parametrize("scheme", ["smtp", "smtps"])

@@ -10,7 +10,7 @@ import pytest
 from report_pipeline.config.job import ScheduleConfig
 from report_pipeline.config.load import validated
 from report_pipeline.errors import ConfigError
-from report_pipeline.runs.schedule.scheduler import Entry, next_due
+from report_pipeline.runs.schedule.scheduler import ScheduledJob, next_due
 from report_pipeline.runs.schedule.system_entries import crontab_entry, systemd_units
 from tests.runs.sites import COMMAND, project, rows_used, write_config
 
@@ -58,11 +58,11 @@ def test_a_bad_schedule_is_explained(change, words):
 @pytest.mark.usefixtures("inline")
 def test_missed_runs_are_made_up_once_after_a_restart(tmp_path):
     config = project(tmp_path, "north", schedule=MONDAYS)
-    assert Entry(config, SUNDAY).run_if_due(SUNDAY) is None
+    assert ScheduledJob(config, SUNDAY).run_if_due(SUNDAY) is None
     later = SUNDAY + timedelta(weeks=5)
-    restarted = Entry(config, later)
+    restarted = ScheduledJob(config, later)
     assert [restarted.run_if_due(later), restarted.run_if_due(later)] == [0, None]
-    assert Entry(config, later).run_if_due(later) is None
+    assert ScheduledJob(config, later).run_if_due(later) is None
     assert rows_used(tmp_path / "outputs/north") == 30
 
 
@@ -71,11 +71,11 @@ def test_the_schedule_outlives_missing_data_and_a_broken_config_and_tells_the_ow
     post.open()
     sections = {"schedule": MONDAYS, "deliver": {"from": "stats@example.org", "to": "lead@example.org"}}
     config = write_config(tmp_path, **sections)
-    entry = Entry(config, SUNDAY)
+    entry = ScheduledJob(config, SUNDAY)
     assert entry.run_if_due(SUNDAY + timedelta(weeks=1)) == 1
     config.write_text("modle: {}")
     assert entry.run_if_due(SUNDAY + timedelta(weeks=2)) == 1
-    assert "modle" in post.letters_for("lead@example.org")[1].get_content()
+    assert "modle" in post.messages_for("lead@example.org")[1].get_content()
     project(tmp_path, "north", **sections)
     assert entry.run_if_due(SUNDAY + timedelta(weeks=3)) == 0
     assert post.attachments_for("lead@example.org") == ["north.json"]

@@ -13,7 +13,7 @@ from report_pipeline.errors import PipelineError
 from report_pipeline.runs.run import run
 from report_pipeline.runs.workers import process, tasks
 from report_pipeline.runs.workers.pool import MOST_WAITING_RENDERS, Pool, Task
-from report_pipeline.runs.workers.process import Worker
+from report_pipeline.runs.workers.process import ProcessWorker
 from tests.runs import faults
 from tests.runs.sites import rows, statuses, wait_until, write_config, write_groups
 
@@ -33,7 +33,7 @@ def test_a_dead_or_crashing_worker_fails_that_report_alone(tmp_path, monkeypatch
 
 
 def test_a_hung_call_is_stopped_and_the_worker_serves_again():
-    with closing(Worker(timeout=0.5)) as hung:
+    with closing(ProcessWorker(timeout=0.5)) as hung:
         with pytest.raises(PipelineError, match=r"within 0\.5 seconds"):
             hung.call(time.sleep, 600)
         hung.timeout = 60
@@ -42,7 +42,7 @@ def test_a_hung_call_is_stopped_and_the_worker_serves_again():
 
 def test_workers_are_recycled_and_printing_does_not_confuse_them(monkeypatch):
     monkeypatch.setattr(process, "CALLS_PER_PROCESS", 3)
-    with closing(Worker(timeout=60)) as recycled:
+    with closing(ProcessWorker(timeout=60)) as recycled:
         assert recycled.call(os.write, 1, b"noise") == 5
         first, same, second = (recycled.call(os.getpid) for _ in range(3))
     assert first == same != second
@@ -51,8 +51,8 @@ def test_workers_are_recycled_and_printing_does_not_confuse_them(monkeypatch):
 
 def test_a_busy_worker_dies_with_its_parent(tmp_path):
     script = (
-        "import pathlib, sys; from report_pipeline.runs.workers.process import Worker; from tests.runs import faults; "
-        "sys.path.append(sys.argv[2]); Worker(600).call(faults.announce_and_hang, pathlib.Path(sys.argv[1]))"
+        "import pathlib, sys; from report_pipeline.runs.workers.process import ProcessWorker; from tests.runs import faults; "
+        "sys.path.append(sys.argv[2]); ProcessWorker(600).call(faults.announce_and_hang, pathlib.Path(sys.argv[1]))"
     )
     root = Path(__file__).parents[2]
     with subprocess.Popen([sys.executable, "-c", script, tmp_path / "pid", root], cwd=root) as parent:

@@ -10,11 +10,11 @@ from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.render.index import Report
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.mail import smtp
-from report_pipeline.runs.mail.messages import owner_letter, report_letter
+from report_pipeline.runs.mail.messages import owner_message, report_message
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.store.folder import RECORD, Record
-from report_pipeline.runs.store.names import printable
+from report_pipeline.runs.store.names import one_line
 from report_pipeline.runs.store.state import read_state, write_state
 
 # A daily job reminds its owner on every run, and an hourly one once a day.
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Notice:
+class OwnerMessage:
     """The last message to the owner."""
 
     digest: str
@@ -38,16 +38,16 @@ class Departures:
     names: tuple[str, ...] = ()
 
 
-class Courier:
+class Mailer:
     def __init__(self, job: Job) -> None:
         if job.config.deliver is None:
             raise ConfigError(f"{job.name}: --send needs a deliver section. Add one, with from and to.")
         self._job, self._deliver = job, job.config.deliver
         self._server = smtp.server_from(self._deliver.smtp_url_env)
 
-    def deliver(self, outcome: Outcome) -> Outcome:
-        problems = list(outcome.problems)
-        for report in outcome.reports:
+    def deliver(self, result: RunResult) -> RunResult:
+        problems = list(result.problems)
+        for report in result.reports:
             try:
                 problems += self._send(report) if report.status != "failed" else []
             except (OSError, UnicodeError) as error:
@@ -56,17 +56,17 @@ class Courier:
                 break
         path = self._job.state_file("departures")
         told = read_state(path, Departures) or Departures()
-        departed = [site for site in outcome.retired if site.new or site.name not in told.names]
+        departed = [site for site in result.retired if site.new or site.name not in told.names]
         faults = [
-            *(f"{report.label}: {report.error}" for report in outcome.failed),
+            *(f"{report.label}: {report.error}" for report in result.failed),
             *(f"{site.label} is no longer in the data, so it got no report." for site in departed),
             *problems,
         ]
         unsent = self._tell_owner(faults)
-        if not unsent and (now := Departures(tuple(site.name for site in outcome.retired))) != told:
+        if not unsent and (now := Departures(tuple(site.name for site in result.retired))) != told:
             with suppress(OSError):
                 write_state(path, now)
-        return replace(outcome, problems=tuple(dict.fromkeys([*problems, *unsent])))
+        return replace(result, problems=tuple(dict.fromkeys([*problems, *unsent])))
 
     def report_failed_run(self, error: PipelineError) -> None:
         for problem in self._tell_owner([str(error)]):
@@ -81,13 +81,13 @@ class Courier:
             return []
         # A connection each, since servers limit how much one connection may carry.
         with smtp.connected(self._server, self._deliver.sender) as connection:
-            letter = report_letter(self._job, self._deliver.sender, to, report)
-            refused = smtp.refusals(connection, letter, self._deliver.sender, to)
+            message = report_message(self._job, self._deliver.sender, to, report)
+            refused = smtp.refusals(connection, message, self._deliver.sender, to)
             if accepted := [address for address in to if address not in refused]:
                 write_state(path, replace(record, sent_to=(*record.sent_to, *accepted)))
                 log.info("%s: sent to %s", report.name, ", ".join(accepted))
         return [
-            printable(f"{report.label}: not sent to {address} ({why}). The next run tries again.")
+            one_line(f"{report.label}: not sent to {address} ({why}). The next run tries again.")
             for address, why in refused.items()
         ]
 
@@ -96,22 +96,22 @@ class Courier:
         if not faults:
             path.unlink(missing_ok=True)
             return []
-        last = read_state(path, Notice)
+        last = read_state(path, OwnerMessage)
         if last and last.digest == digest and time() - last.sent_at < REMINDER_SECONDS:
             return []
         sender, owners = self._deliver.sender, self._deliver.owners
         try:
             with smtp.connected(self._server, sender) as connection:
-                connection.send_message(owner_letter(self._job, sender, owners, faults), sender, owners)
+                connection.send_message(owner_message(self._job, sender, owners, faults), sender, owners)
         except (OSError, UnicodeError) as error:
             return [self._unsent(error)]
         # The fault being reported may be that the folder cannot be written.
         with suppress(OSError):
-            write_state(path, Notice(digest, time()))
+            write_state(path, OwnerMessage(digest, time()))
         return []
 
     def _unsent(self, error: Exception) -> str:
-        return printable(
+        return one_line(
             f"Mail was not sent through {self._server.host}:{self._server.port} ({smtp.reason(error)}). "
             f"Check the server and {self._deliver.smtp_url_env}. The next run sends what is left."
         )

@@ -11,14 +11,14 @@ from typing import Any
 from report_pipeline.render.environment import fill
 from report_pipeline.render.index import Report, when
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.store.names import printable
+from report_pipeline.runs.store.names import one_line
 
 ATTACHED = ("report.pdf", "report.docx")
 mimetypes.add_type("application/vnd.openxmlformats-officedocument.wordprocessingml.document", ".docx")
 
 
-def report_letter(job: Job, sender: str, to: Sequence[str], report: Report) -> EmailMessage:
-    message = _letter(job, sender, to, "mail/report.txt.j2", report=report)
+def report_message(job: Job, sender: str, to: Sequence[str], report: Report) -> EmailMessage:
+    message = _message(job, sender, to, "mail/report.txt.j2", report=report)
     for name in [name for name in ATTACHED if name in report.files] or list(report.documents)[:1]:
         kind, _, subtype = (mimetypes.guess_type(name)[0] or "application/octet-stream").partition("/")
         content = (job.out / report.name / name).read_bytes()
@@ -26,17 +26,17 @@ def report_letter(job: Job, sender: str, to: Sequence[str], report: Report) -> E
     return message
 
 
-def owner_letter(job: Job, sender: str, to: Sequence[str], faults: Sequence[str]) -> EmailMessage:
-    return _letter(job, sender, to, "mail/owner.txt.j2", name=job.config.title or job.name, out=job.out, faults=faults)
+def owner_message(job: Job, sender: str, to: Sequence[str], faults: Sequence[str]) -> EmailMessage:
+    return _message(job, sender, to, "mail/owner.txt.j2", name=job.config.title or job.name, out=job.out, faults=faults)
 
 
-def _letter(job: Job, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
+def _message(job: Job, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
     subject, body = fill(template, job.style, when=when, **values).partition("\n\n")[::2]
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     message["From"] = sender
     message["To"] = ", ".join(to)
     # The email package would decode "=?…?=" in a site's name, line breaks and all.
-    message["Subject"] = " ".join(printable(subject).replace("=?", "= ?").split())
+    message["Subject"] = " ".join(one_line(subject).replace("=?", "= ?").split())
     message["Date"] = formatdate(localtime=True)
     message["Message-ID"] = make_msgid(domain=sender.partition("@")[2])
     message["Auto-Submitted"] = "auto-generated"

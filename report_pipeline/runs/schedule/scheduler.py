@@ -13,7 +13,7 @@ from cronsim import CronSim
 
 from report_pipeline.config.job import ScheduleConfig
 from report_pipeline.errors import ConfigError, PipelineError
-from report_pipeline.runs.mail.mailer import Courier
+from report_pipeline.runs.mail.mailer import Mailer
 from report_pipeline.runs.plan import Job, job_for
 from report_pipeline.runs.progress import log_line, log_totals
 from report_pipeline.runs.result import DONE, FAILED
@@ -47,14 +47,14 @@ def scheduled_job(path: Path) -> tuple[Job, ScheduleConfig]:
     return job, job.config.schedule
 
 
-class Entry:
+class ScheduledJob:
     """One config on the timetable. It is read again at every look, so an edit needs no restart."""
 
     def __init__(self, path: Path, now: datetime) -> None:
         self._path = path
         self._job, self._schedule = scheduled_job(path)
         if self._job.config.deliver:
-            Courier(self._job)  # a missing SMTP URL should show now, and not next Monday
+            Mailer(self._job)  # a missing SMTP URL should show now, and not next Monday
         try:
             served = read_state(self._job.state_file("schedule"), Served)
             # A new job waits for its first due time; a start within that very minute counts as on time.
@@ -97,14 +97,14 @@ class Entry:
         try:
             if fault:
                 if send:
-                    Courier(self._job).report_failed_run(fault)
+                    Mailer(self._job).report_failed_run(fault)
                 raise fault
-            outcome = run_job(self._job, send=send, progress=log_line)
+            result = run_job(self._job, send=send, progress=log_line)
         except Exception as error:
             log.error("%s: the run failed: %s", self._path, explained(error))
             return FAILED
-        log_totals(outcome)
-        return outcome.exit_status()
+        log_totals(result)
+        return result.exit_status()
 
     def _remember(self) -> None:
         path = self._job.state_file("schedule")
@@ -113,12 +113,12 @@ class Entry:
 
 
 def run_due(paths: Sequence[Path]) -> int:
-    entries = [Entry(path, datetime.now(UTC)) for path in paths]
+    entries = [ScheduledJob(path, datetime.now(UTC)) for path in paths]
     return max(entry.run_if_due(datetime.now(UTC)) or DONE for entry in entries)
 
 
 def run_forever(paths: Sequence[Path]) -> None:
-    entries = [Entry(path, datetime.now(UTC)) for path in paths]
+    entries = [ScheduledJob(path, datetime.now(UTC)) for path in paths]
     for entry in entries:
         entry.log_next()
     while True:

@@ -19,7 +19,7 @@ from report_pipeline.config.job import ScheduleConfig
 from report_pipeline.errors import ConfigError
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.schedule.scheduler import scheduled_job
-from report_pipeline.runs.store.names import printable, slug
+from report_pipeline.runs.store.names import one_line, slug
 
 WEEKDAYS = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 # In every zone, clocks change within these hours.
@@ -78,8 +78,8 @@ def _heading(job: Job, schedule: ScheduleConfig, direct: bool) -> str:
 
 def _command(path: Path, job: Job, direct: bool) -> list[str]:
     config = str(path.absolute())
-    if printable(config) != config or (os.sep == "/" and "\\" in config):
-        raise ConfigError(f"{printable(config)}: a scheduler cannot take this path. Rename it with plainer characters.")
+    if one_line(config) != config or (os.sep == "/" and "\\" in config):
+        raise ConfigError(f"{one_line(config)}: a scheduler cannot take this path. Rename it with plainer characters.")
     action = ["run", config, *(["--send"] if job.config.deliver else [])] if direct else ["schedule", config, "--once"]
     return [sys.executable, "-P", "-m", "report_pipeline", *action]
 
@@ -87,7 +87,7 @@ def _command(path: Path, job: Job, direct: bool) -> list[str]:
 def _secrets(job: Job) -> str:
     sql, deliver = job.config.data.sql, job.config.deliver
     names = (deliver.smtp_url_env if deliver else None, sql.url_env if sql else None)
-    return printable(" and ".join(filter(None, names)))
+    return one_line(" and ".join(filter(None, names)))
 
 
 def _is_plain(schedule: ScheduleConfig) -> bool:

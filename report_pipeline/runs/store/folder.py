@@ -86,7 +86,7 @@ def publish(folder: Path, record: Record, files: Mapping[str, bytes]) -> None:
         if incoming.parent == folder:
             folder.rename(hidden)
     finally:
-        _settle(hidden)
+        _finish_swap(hidden)
         shutil.rmtree(folder / INCOMING, ignore_errors=True)
 
 
@@ -94,18 +94,18 @@ def retire(folder: Path) -> bool:
     """Move the report to history, if there is one. No file is written, as the disk may be full."""
     if not _shown_files(folder, read_state(folder / RECORD, Record)):
         return False
-    _settle(folder.rename(folder.with_name(f".{folder.name}{RETIRING}")))
+    _finish_swap(folder.rename(folder.with_name(f".{folder.name}{RETIRING}")))
     return True
 
 
 def recover(out: Path) -> None:
     for hidden in [*out.glob(f".*{UPDATING}"), *out.glob(f".*{RETIRING}")]:
-        _settle(hidden)
+        _finish_swap(hidden)
     for record in out.glob(f"*/{RECORD}"):
         shutil.rmtree(record.with_name(INCOMING), ignore_errors=True)
 
 
-def _settle(hidden: Path) -> None:
+def _finish_swap(hidden: Path) -> None:
     """Finish the work on a folder that is out of sight, and bring it back."""
     if not hidden.exists():
         return

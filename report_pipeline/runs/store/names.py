@@ -25,7 +25,7 @@ def slug(text: str) -> str:
     return f"{name}-report" if WINDOWS_DEVICE.fullmatch(name) else name
 
 
-def printable(text: str) -> str:
+def one_line(text: str) -> str:
     """One line with no control characters, fit for a log, a mail header or a page."""
     return "".join(c if unicodedata.category(c) not in ("Cc", "Cs", "Zl", "Zp") else " " for c in text)
 
@@ -80,8 +80,8 @@ class Names:
 
     def label(self, site: Site) -> str:
         if site.group is None:
-            return printable(self.file_label(site))
-        return printable(site.group if self._stems.total() == 1 else f"{site.group} ({self.file_label(site)})")
+            return one_line(self.file_label(site))
+        return one_line(site.group if self._stems.total() == 1 else f"{site.group} ({self.file_label(site)})")
 
     def _inherit(self, files: Sequence[Site], known: Mapping[str, Site]) -> None:
         """A file that moved or changed format keeps its folders, if its stem leaves no doubt which file it is."""

@@ -9,13 +9,13 @@ from report_pipeline.render.index import Report, Retired
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.store import folder
 from report_pipeline.runs.store.folder import Record, Site
-from report_pipeline.runs.store.names import printable
+from report_pipeline.runs.store.names import one_line
 from report_pipeline.runs.store.state import storage_error, write_state
 
 log = logging.getLogger(__name__)
 
 
-class Shelf:
+class ReportStore:
     def __init__(self, job: Job, files: Sequence[Site]) -> None:
         self._job = job
         self._formats = tuple(sorted(set(job.config.output.formats)))
@@ -38,14 +38,14 @@ class Shelf:
     def keep(self, site: Site) -> Report:
         name = self.names.name(site)
         record = self._records[name]
-        if (record.owner, record.site) != (self._job.owner, site):
-            write_state(self._job.out / name / folder.RECORD, replace(record, owner=self._job.owner, site=site))
+        if (record.owner, record.site) != (self._job.id, site):
+            write_state(self._job.out / name / folder.RECORD, replace(record, owner=self._job.id, site=site))
         return replace(self._report(site, record), status="unchanged")
 
     def put(self, site: Site, fingerprint: str, files: Mapping[str, bytes], summary: Summary) -> Report:
         place, last = self._job.out / self.names.name(site), self.record(site)
         record = Record(
-            owner=self._job.owner,
+            owner=self._job.id,
             site=site,
             fingerprint=fingerprint,
             formats=self._formats,
@@ -69,7 +69,7 @@ class Shelf:
                 folder.retire(self._job.out / name)
         except OSError as fault:
             error += f" The last report is out of date but could not be moved to history ({fault.strerror})."
-        return replace(self._report(site, None), status="failed", error=printable(error))
+        return replace(self._report(site, None), status="failed", error=one_line(error))
 
     def retire_others(self, reports: Sequence[Report]) -> tuple[tuple[Retired, ...], tuple[str, ...]]:
         """Move to history the report of every site that this run did not meet; also say where that failed."""

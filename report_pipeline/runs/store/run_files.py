@@ -8,7 +8,7 @@ from typing import Any
 from report_pipeline.errors import ConfigError
 from report_pipeline.render.index import Listing, Report, render_index
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.result import Outcome
+from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.store.folder import RECORD, Record, Site
 from report_pipeline.runs.store.state import FORMAT_VERSION, STATE_FOLDER, read_state, write_state, write_whole
 
@@ -43,13 +43,13 @@ def refuse_foreign_files(out: Path) -> None:
             raise ConfigError(f"{path} was not written by this program. Move it, or choose another folder with --out.")
 
 
-def write(job: Job, outcome: Outcome, origins: tuple[Origin, ...]) -> None:
-    titles = {report.summary.title for report in outcome.reports if report.summary}
+def write(job: Job, result: RunResult, origins: tuple[Origin, ...]) -> None:
+    titles = {report.summary.title for report in result.reports if report.summary}
     title = job.config.title or (titles.pop() if len(titles) == 1 else f"Reports from {job.name}")
-    listing = Listing(title, job.name, outcome.finished, outcome.reports, outcome.retired, outcome.problems)
+    listing = Listing(title, job.name, result.finished, result.reports, result.retired, result.problems)
     try:
-        write_whole(job.out / RUN_FILE, _run_json(outcome))
-        write_state(job.state_file("run"), LastRun(job.owner, listing, origins))
+        write_whole(job.out / RUN_FILE, _run_json(result))
+        write_state(job.state_file("run"), LastRun(job.id, listing, origins))
         page = render_index([listing, *_other_listings(job)], job.style)
         write_whole(job.out / INDEX_FILE, f"{page}\n<!-- {SIGNATURE} -->\n".encode(errors="replace"))
     except Exception:
@@ -59,14 +59,14 @@ def write(job: Job, outcome: Outcome, origins: tuple[Origin, ...]) -> None:
         raise
 
 
-def _run_json(outcome: Outcome) -> bytes:
+def _run_json(result: RunResult) -> bytes:
     content = {
         "format_version": FORMAT_VERSION,
         "about": SIGNATURE,
-        "finished": outcome.finished,
-        "reports": [_entry(report) for report in outcome.reports],
-        "retired": [asdict(site) for site in outcome.retired],
-        "problems": outcome.problems,
+        "finished": result.finished,
+        "reports": [_entry(report) for report in result.reports],
+        "retired": [asdict(site) for site in result.retired],
+        "problems": result.problems,
     }
     return json.dumps(content, indent=2).encode() + b"\n"
 

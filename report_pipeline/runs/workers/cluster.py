@@ -18,16 +18,16 @@ from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input, side_files
 from report_pipeline.errors import ConfigError, DataError, OutputError, PipelineError
 from report_pipeline.runs.workers import tasks
-from report_pipeline.runs.workers.process import Worker, default_jobs
+from report_pipeline.runs.workers.process import ProcessWorker, default_jobs
 from report_pipeline.version import __version__
 
 CONNECT_SECONDS = 30
 
-_idle: SimpleQueue[Worker] = SimpleQueue()
+_idle: SimpleQueue[ProcessWorker] = SimpleQueue()
 
 
 def cluster_workers(address: str, jobs: int | None, timeout: float) -> list["Cluster"]:
-    """One seat for each of the cluster's threads, all on the same connection."""
+    """One slot for each of the cluster's threads, all on the same connection."""
     cluster = Cluster(address, timeout)
     return [cluster] * (jobs or cluster.threads)
 
@@ -39,8 +39,8 @@ class Cluster:
         except ImportError:
             raise ConfigError('Dask is not installed. Install it with: pip install "report-pipeline[dask]"') from None
         self._timeout = timeout
-        self._local: list[Worker] = []
-        self._local_idle: SimpleQueue[Worker] = SimpleQueue()
+        self._local: list[ProcessWorker] = []
+        self._local_idle: SimpleQueue[ProcessWorker] = SimpleQueue()
         self._local_turns = Semaphore(default_jobs())
         client = None
         try:
@@ -99,11 +99,11 @@ class Cluster:
                 self._local_idle.put(worker)
 
 
-def _borrow(idle: SimpleQueue[Worker], timeout: float) -> Worker:
+def _borrow(idle: SimpleQueue[ProcessWorker], timeout: float) -> ProcessWorker:
     try:
         worker = idle.get_nowait()
     except Empty:
-        return Worker(timeout)
+        return ProcessWorker(timeout)
     worker.timeout = timeout
     return worker
 
@@ -125,7 +125,7 @@ def _relay(version: str, timeout: float, request: bytes) -> bytes | PipelineErro
         _idle.put(worker)
 
 
-def _read_copy(worker: Worker, content: bytes, input: Input, config: Config, *rest: Any) -> Any:
+def _read_copy(worker: ProcessWorker, content: bytes, input: Input, config: Config, *rest: Any) -> Any:
     """The copy is made and removed here, so that it does not outlive a process that is killed while reading it."""
     assert input.path is not None
     with TemporaryDirectory() as folder:

@@ -23,7 +23,7 @@ ONE_THREAD = dict.fromkeys(
 )
 
 
-class Worker:
+class ProcessWorker:
     """The process starts at the first call, and again after it has ended or served its turn."""
 
     def __init__(self, timeout: float) -> None:

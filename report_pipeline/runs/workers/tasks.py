@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Piece:
+class GroupState:
     """One report's share of a file: an error, results, a table still to analyse, or none of them if unchanged."""
 
     group: str | None
@@ -32,36 +32,36 @@ class Piece:
     dataset: bytes | None = None
 
 
-def read(input: Input, config: Config, recipe: str, current: Mapping[str | None, str]) -> list[Piece]:
+def read(input: Input, config: Config, settings: str, current: Mapping[str | None, str]) -> list[GroupState]:
     """`current` holds the fingerprint of each group whose report is in place."""
     from report_pipeline.data.load import load_datasets
 
     _ready_to_analyse()
     parts = load_datasets(input, config)
-    pieces = []
+    states = []
     for part in parts:
         if part.dataset is None:
-            pieces.append(Piece(part.group, error=str(part.error)))
+            states.append(GroupState(part.group, error=str(part.error)))
             continue
-        piece = Piece(part.group, fingerprint(recipe, part.dataset), part.dataset.source.sha256)
-        if piece.fingerprint == current.get(part.group):
-            pieces.append(piece)
+        state = GroupState(part.group, fingerprint(settings, part.dataset), part.dataset.source.sha256)
+        if state.fingerprint == current.get(part.group):
+            states.append(state)
         elif len(parts) == 1:
             # A whole file may be huge, so it is analysed where it was read.
             try:
-                pieces.append(replace(piece, results=_results(part.dataset, config)))
+                states.append(replace(state, results=_results(part.dataset, config)))
             except PipelineError as error:
-                pieces.append(replace(piece, error=str(error)))
+                states.append(replace(state, error=str(error)))
         else:
             # Groups go back to be shared out, and so that one that hangs takes no other with it.
-            pieces.append(replace(piece, dataset=pickle.dumps(part.dataset, pickle.HIGHEST_PROTOCOL)))
-    return pieces
+            states.append(replace(state, dataset=pickle.dumps(part.dataset, pickle.HIGHEST_PROTOCOL)))
+    return states
 
 
-def fingerprint(recipe: str, dataset: "Dataset") -> str:
+def fingerprint(settings: str, dataset: "Dataset") -> str:
     from report_pipeline.data.load import rows_digest
 
-    return combined(recipe, dataset.source.name, dataset.source.group, rows_digest(dataset))
+    return combined(settings, dataset.source.name, dataset.source.group, rows_digest(dataset))
 
 
 def analyse(dataset: bytes, config: Config) -> bytes:
