@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from report_pipeline.errors import ConfigError, OutputError
 from report_pipeline.runs.result import DONE, FAILED, MISUSED
+from report_pipeline.runs.unexpected import explained
 from report_pipeline.version import __version__
 
 if TYPE_CHECKING:
@@ -46,8 +47,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         log.info("Stopped. Finished reports are kept, and the next run does the rest.")
         return DONE if options.command is _schedule else 128 + int(stop.args[0])
     except Exception as error:
-        from report_pipeline.runs.workers.child import explained
-
         log.error("error: %s", explained(error))
         return MISUSED if isinstance(error, ConfigError) else FAILED
     finally:

@@ -6,17 +6,18 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.summary import Summary
 
 
-def changes(previous: Summary, current: Summary) -> list[Finding]:
+def changes(previous: Summary, current: Summary, prefix: str = "changes") -> list[Finding]:
     before, after = previous.headline, current.headline
     rows = "same" if previous.rows_used == current.rows_used else "changed"
-    if (before.label, before.unit) != (after.label, after.unit):
-        estimate = "other"
-    else:
-        estimate = "same" if before.text == after.text else "changed"
     verdict = "same" if previous.verdict == current.verdict else current.verdict
-    return [
-        finding("changes.since", date=datetime.fromisoformat(previous.created).date()),
-        finding(f"changes.rows.{rows}", before=previous.rows_used, after=current.rows_used),
-        finding(f"changes.estimate.{estimate}", label=after.label, before=before.text, after=after.text),
-        finding(f"changes.verdict.{verdict}"),
+    said = [
+        finding(f"{prefix}.since", date=datetime.fromisoformat(previous.created).date()),
+        finding(f"{prefix}.rows.{rows}", before=previous.rows_used, after=current.rows_used),
     ]
+    # Without keys, a different label may be no more than different wording.
+    keyed = bool(before.key and after.key)
+    if keyed or before.label.casefold() == after.label.casefold():
+        alike = before.unit == after.unit and (before.key == after.key or not keyed)
+        estimate = "other" if not alike else "same" if before.text == after.text else "changed"
+        said.append(finding(f"{prefix}.estimate.{estimate}", label=after.label, before=before.text, after=after.text))
+    return [*said, finding(f"{prefix}.verdict.{verdict}")]

@@ -9,13 +9,14 @@ class Headline:
     """The main estimate, as the reader sees it."""
 
     label: str
-    """What is estimated. Estimates are comparable only where label and unit are equal."""
     unit: str
     estimate: float
     low: float
     high: float
     text: str
     """The estimate with its interval, in digits that follow its precision."""
+    key: str = ""
+    """Names the comparison whatever the wording; empty in older records."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from functools import partial
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, OutputError, PipelineError
 from report_pipeline.pipeline import Rendered
-from report_pipeline.render.index import Report
+from report_pipeline.records.listing import Report
+from report_pipeline.render.index import forest_plots
 from report_pipeline.runs.fingerprint import combined, file_digest, settings_digest
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import Progress
@@ -22,7 +23,6 @@ from report_pipeline.runs.store.run_files import LastRun, Origin
 from report_pipeline.runs.store.state import read_state
 from report_pipeline.runs.workers import tasks
 from report_pipeline.runs.workers.pool import Pool, Task, Worker
-from report_pipeline.runs.workers.process import ProcessWorker, default_jobs
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ class Batch:
         self._origins: dict[Site, Origin] = {}
         self._expected = len(self._files)
         self._misconfigured = False
+        self.plots = last.listing.plots if last else {}
 
     @property
     def origins(self) -> tuple[Origin, ...]:
@@ -79,6 +80,11 @@ class Batch:
             for task in to_read:
                 pool.add(task)
             pool.drain()
+            if len(self._reports) > 1:
+                # A worker has matplotlib loaded already. Should it fail, the index draws its own.
+                arguments = (list(self._reports.values()), self._job.style, self.plots)
+                pool.add(Task("render", forest_plots, arguments, partial(setattr, self, "plots"), log.debug))
+                pool.drain()
 
     def _kept_unread(self, file: Site, input: Input, current: dict[str | None, str]) -> bool:
         """Keep a file's reports without reading it, if the last finished run made them from these very bytes."""
@@ -158,4 +164,6 @@ def _workers(job: Job) -> Sequence[Worker]:
         from report_pipeline.runs.workers.cluster import cluster_workers
 
         return cluster_workers(output.dask, output.jobs, output.timeout_seconds)
+    from report_pipeline.runs.workers.process import ProcessWorker, default_jobs
+
     return [ProcessWorker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]

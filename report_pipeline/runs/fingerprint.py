@@ -26,13 +26,13 @@ def file_digest(path: Path | None) -> str | None:
 
 def settings_digest(config: Config, style: HouseStyle) -> str:
     """Everything but the rows that shapes a report. Where files lie and who gets the report do not."""
-    settings = config.model_dump_json(
+    keys = config.model_dump_json(
         exclude={"output": True, "schedule": True, "deliver": True, "data": {"path"}, "style": {"logo", "templates"}}
     )
     templates = (
         style.overrides.get(name) or (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8")
         for name in template_names()
-        if not name.startswith(("index.", "mail/"))
+        if not name.startswith(("index.", "mail/", "wording/runs."))
     )
     logo = hashlib.sha256(style.logo or b"").hexdigest()
-    return combined(__version__, settings, logo, *templates, *map(file_digest, side_files(config.data)))
+    return combined(__version__, keys, logo, *templates, *map(file_digest, side_files(config.data)))

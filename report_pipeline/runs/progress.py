@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from report_pipeline.render.index import Report
+from report_pipeline.records.listing import Report
 from report_pipeline.runs.result import RunResult
 
 Progress = Callable[[Report, int, int], None]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from report_pipeline.render.index import Report, Retired
+from report_pipeline.records.listing import Report, Retired
 
 DONE, FAILED, MISUSED, WARNED = 0, 1, 2, 3
 

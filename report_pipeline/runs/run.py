@@ -59,7 +59,7 @@ def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Prog
                 result = mailer.deliver(replace(result, problems=(*result.problems, *unknown)))
             for problem in dict.fromkeys((*result.problems, *unknown)):
                 log.warning("%s", problem)
-            run_files.write(job, result, batch.origins)
+            run_files.write(job, result, batch.origins, batch.plots)
             return result
     except PipelineError as error:
         if mailer:
@@ -76,7 +76,7 @@ def _files(job: Job) -> dict[Site, Input | PipelineError]:
             with _holding(job.out):
                 batch = Batch(job, {}, silent)
                 result = batch.fail_all(error)
-                run_files.write(job, result, batch.origins)
+                run_files.write(job, result, batch.origins, batch.plots)
         raise
 
 

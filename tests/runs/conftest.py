@@ -8,7 +8,7 @@ from aiosmtpd.controller import Controller
 
 from report_pipeline.errors import PipelineError
 from report_pipeline.runs import batch
-from report_pipeline.runs.workers.child import explained
+from report_pipeline.runs.unexpected import explained
 
 
 class InlineWorker:

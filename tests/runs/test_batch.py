@@ -40,7 +40,7 @@ def test_changing_one_group_rewrites_it_alone_and_the_index_says_how(tmp_path):
     assert statuses(run(config)) == {"visits-north": "unchanged", "visits-south": "written"}
     assert (rows_used(first.out / "visits-south"), history(first.out / "visits-south")) == (45, [30])
     index = (first.out / "index.html").read_text(encoding="utf-8")
-    assert "rows used were 30" in index
+    assert "Rows used were 30" in index
     assert first.reports[1].summary.headline.text in index
 
 

@@ -15,7 +15,7 @@ from report_pipeline.runs.workers import process, tasks
 from report_pipeline.runs.workers.pool import MOST_WAITING_RENDERS, Pool, Task
 from report_pipeline.runs.workers.process import ProcessWorker
 from tests.runs import faults
-from tests.runs.sites import rows, statuses, wait_until, write_config, write_groups
+from tests.runs.sites import COMMAND, project, rows, statuses, wait_until, write_config, write_groups
 
 
 def test_a_dead_or_crashing_worker_fails_that_report_alone(tmp_path, monkeypatch):
@@ -49,13 +49,35 @@ def test_workers_are_recycled_and_printing_does_not_confuse_them(monkeypatch):
     assert not psutil.pid_exists(first)
 
 
+def test_a_worker_that_dies_in_mid_message_or_while_idle_costs_one_call_at_most():
+    with closing(ProcessWorker(timeout=60)) as worker:
+        with pytest.raises(PipelineError, match="died"):
+            worker.call(faults.die_while_answering)
+        idle = psutil.Process(worker.call(os.getpid))
+        idle.kill()
+        wait_until(lambda: not idle.is_running())
+        frozen = psutil.Process(worker.call(os.getpid))
+        frozen.suspend()
+        worker.timeout = 0.2
+        with pytest.raises(PipelineError, match="no answer"):
+            worker.call(len, bytes(5_000_000))
+    assert not frozen.is_running()
+
+
+def test_a_module_in_the_working_directory_is_not_imported(tmp_path):
+    config = project(tmp_path, "north")
+    (tmp_path / "random.py").write_text("raise SystemExit('mine')")
+    done = subprocess.run([sys.executable, "-P", *COMMAND[1:], "run", config], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, b"mine" in done.stderr) == (0, False)
+
+
 def test_a_busy_worker_dies_with_its_parent(tmp_path):
     script = (
-        "import pathlib, sys; from report_pipeline.runs.workers.process import ProcessWorker; from tests.runs import faults; "
-        "sys.path.append(sys.argv[2]); ProcessWorker(600).call(faults.announce_and_hang, pathlib.Path(sys.argv[1]))"
+        "import pathlib, sys; from report_pipeline.runs.workers.process import ProcessWorker; "
+        "from tests.runs import faults; ProcessWorker(600).call(faults.announce_and_hang, pathlib.Path(sys.argv[1]))"
     )
     root = Path(__file__).parents[2]
-    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "pid", root], cwd=root) as parent:
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "pid"], cwd=root) as parent:
         try:
             wait_until((tmp_path / "pid").exists)
             child = psutil.Process(int((tmp_path / "pid").read_text()))
@@ -115,5 +137,5 @@ def test_results_do_not_pile_up_waiting_to_be_rendered():
 
 
 def test_the_default_worker_count_respects_a_memory_limit(monkeypatch):
-    monkeypatch.setattr("report_pipeline.memory.free_bytes", lambda: 1.5 * process.BYTES_PER_WORKER)
+    monkeypatch.setattr(process, "free_bytes", lambda: 1.5 * process.BYTES_PER_WORKER)
     assert process.default_jobs() == 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from time import time
 
 from report_pipeline.errors import ConfigError, PipelineError
-from report_pipeline.render.index import Report
+from report_pipeline.records.listing import Report
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.mail import smtp
 from report_pipeline.runs.mail.messages import owner_message, report_message

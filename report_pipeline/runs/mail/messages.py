@@ -8,8 +8,8 @@ from email.utils import formatdate, make_msgid
 from pathlib import Path
 from typing import Any
 
-from report_pipeline.render.environment import fill
-from report_pipeline.render.index import Report, when
+from report_pipeline.records.listing import Report
+from report_pipeline.render.index import fill_listing
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.store.names import one_line
 
@@ -31,7 +31,7 @@ def owner_message(job: Job, sender: str, to: Sequence[str], faults: Sequence[str
 
 
 def _message(job: Job, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
-    subject, body = fill(template, job.style, when=when, **values).partition("\n\n")[::2]
+    subject, body = fill_listing(template, job.style, **values).partition("\n\n")[::2]
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     message["From"] = sender
     message["To"] = ", ".join(to)

@@ -19,7 +19,7 @@ from report_pipeline.runs.progress import log_line, log_totals
 from report_pipeline.runs.result import DONE, FAILED
 from report_pipeline.runs.run import run_job
 from report_pipeline.runs.store.state import read_state, storage_error, write_state
-from report_pipeline.runs.workers.child import explained
+from report_pipeline.runs.unexpected import explained
 
 # Short naps, because a sleep does not count time during which the machine was suspended.
 LONGEST_NAP_SECONDS = 30

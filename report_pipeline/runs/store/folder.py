@@ -14,9 +14,10 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from report_pipeline.atomic import PARTIAL, write_atomically
 from report_pipeline.errors import OutputError
 from report_pipeline.records.summary import Summary
-from report_pipeline.runs.store.state import read_state, write_durably, write_state
+from report_pipeline.runs.store.state import read_state, write_state
 
 RECORD = ".record.json"
 INCOMING = ".incoming"
@@ -81,7 +82,7 @@ def publish(folder: Path, record: Record, files: Mapping[str, bytes]) -> None:
         incoming.mkdir(parents=True)
         # Numbered, so that no search for report.pdf finds half of one.
         for number, name in enumerate(record.sizes):
-            write_durably(incoming / str(number), files[name])
+            write_atomically(incoming / str(number), files[name])
         write_state(incoming / RECORD, record)
         if incoming.parent == folder:
             folder.rename(hidden)
@@ -103,6 +104,8 @@ def recover(out: Path) -> None:
         _finish_swap(hidden)
     for record in out.glob(f"*/{RECORD}"):
         shutil.rmtree(record.with_name(INCOMING), ignore_errors=True)
+    for partial in [*out.glob(f".????????{PARTIAL}"), *out.glob(f"*/.????????{PARTIAL}")]:
+        partial.unlink()
 
 
 def _finish_swap(hidden: Path) -> None:

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from report_pipeline.records.listing import Report, Retired
 from report_pipeline.records.summary import Summary
-from report_pipeline.render.index import Report, Retired
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.store import folder
 from report_pipeline.runs.store.folder import Record, Site

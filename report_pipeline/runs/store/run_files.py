@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from report_pipeline.atomic import write_atomically
 from report_pipeline.errors import ConfigError
-from report_pipeline.render.index import Listing, Report, render_index
+from report_pipeline.records.listing import Listing, Report
+from report_pipeline.render.index import Plots, forest_plots, render_index
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.store.folder import RECORD, Record, Site
-from report_pipeline.runs.store.state import FORMAT_VERSION, STATE_FOLDER, read_state, write_state, write_whole
+from report_pipeline.runs.store.state import FORMAT_VERSION, STATE_FOLDER, read_state, write_state
 
 INDEX_FILE = "index.html"
 RUN_FILE = "run.json"
@@ -43,15 +45,16 @@ def refuse_foreign_files(out: Path) -> None:
             raise ConfigError(f"{path} was not written by this program. Move it, or choose another folder with --out.")
 
 
-def write(job: Job, result: RunResult, origins: tuple[Origin, ...]) -> None:
+def write(job: Job, result: RunResult, origins: tuple[Origin, ...], drawn: Plots) -> None:
     titles = {report.summary.title for report in result.reports if report.summary}
     title = job.config.title or (titles.pop() if len(titles) == 1 else f"Reports from {job.name}")
-    listing = Listing(title, job.name, result.finished, result.reports, result.retired, result.problems)
     try:
-        write_whole(job.out / RUN_FILE, _run_json(result))
+        plots = forest_plots(result.reports, job.style, drawn)
+        listing = Listing(title, job.name, result.finished, result.reports, result.retired, result.problems, plots)
+        write_atomically(job.out / RUN_FILE, _run_json(result))
         write_state(job.state_file("run"), LastRun(job.id, listing, origins))
         page = render_index([listing, *_other_listings(job)], job.style)
-        write_whole(job.out / INDEX_FILE, f"{page}\n<!-- {SIGNATURE} -->\n".encode(errors="replace"))
+        write_atomically(job.out / INDEX_FILE, f"{page}\n<!-- {SIGNATURE} -->\n".encode(errors="replace"))
     except Exception:
         # No index is better than last week's, or than a run.json that says all went well.
         (job.out / INDEX_FILE).unlink(missing_ok=True)

@@ -1,8 +1,7 @@
-"""Files that are whole or absent after a kill, and the versioned records kept in them."""
+"""The versioned records that a run keeps for the next."""
 
 import json
 import logging
-import os
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
@@ -11,6 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from report_pipeline.atomic import write_atomically
 from report_pipeline.errors import OutputError
 
 FORMAT_VERSION = 1
@@ -21,26 +21,8 @@ log = logging.getLogger(__name__)
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def write_durably(path: Path, content: bytes) -> None:
-    """Without the sync, a power cut can leave a renamed file empty."""
-    with path.open("wb") as stream:
-        stream.write(content)
-        stream.flush()
-        os.fsync(stream.fileno())
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    # The output folder's lock makes a fixed name safe, and so the next run clears what a kill left.
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        write_durably(partial, content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def write_state(path: Path, record: Any) -> None:
-    write_whole(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(record)}).encode())
+    write_atomically(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(record)}).encode())
 
 
 def read_state(path: Path, kind: type[Stored]) -> Stored | None:

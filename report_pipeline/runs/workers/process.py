@@ -1,112 +1,134 @@
 """A worker process that can hang or die at the cost of one call.
 
-multiprocessing would import the caller's script again in each worker, which breaks a script with no main guard.
+Each has a loky executor to itself, since a death breaks the whole of an executor.
 """
 
+import gc
+import multiprocessing
 import os
-import pickle
-import subprocess
-import sys
+import signal
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Lock, Timer
-from time import monotonic
+from multiprocessing.connection import Connection, wait
+from threading import RLock, Thread
 from typing import Any
 
+import loky
+
 from report_pipeline.errors import PipelineError
+from report_pipeline.memory import free_bytes
+from report_pipeline.runs.unexpected import explained
 
 # WeasyPrint and Pango keep a little memory from every document.
 CALLS_PER_PROCESS = 250
 BYTES_PER_WORKER = 400e6
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+# Rendering makes many small objects; collecting between calls is cheaper than during them.
+ALLOCATIONS_PER_COLLECTION = 500_000
+ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # a large table is no leak
+}
+
+_starting = RLock()
+# Nothing is sent through this pipe. It closes when this process ends, however it ends.
+_parent_gone, _parent_alive = multiprocessing.Pipe(duplex=False)
 
 
 class ProcessWorker:
-    """The process starts at the first call, and again after it has ended or served its turn."""
+    """The process starts at the first call, and again after it has ended or made its share of calls."""
 
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
-        self._process: subprocess.Popen[bytes] | None = None
+        self._executor: Any = None
         self._calls = 0
         self._closed = False
-        self._starting = Lock()
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
-        process = self._running()
-        assert process.stdin and process.stdout
-        deadline = monotonic() + self.timeout
-        alarm = Timer(self.timeout, process.kill)
-        alarm.daemon = True
-        alarm.start()
         try:
-            pickle.dump(request, process.stdin)
-            process.stdin.flush()
-            answer = pickle.load(process.stdout)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            _end(process)
-            raise PipelineError(
+            answer = self._submit(function, arguments).result(self.timeout)
+        except TimeoutError:
+            fault = (
                 f"no answer within {self.timeout:g} seconds, so the work was stopped. "
                 "If it needs longer, raise output.timeout_seconds."
-                if monotonic() >= deadline
-                else f"the worker process died (status {process.returncode}), perhaps for lack of memory. "
-                "Run again, with fewer --jobs if it recurs."
-            ) from None
-        finally:
-            alarm.cancel()
-        if isinstance(answer, PipelineError):
-            raise answer
-        return answer
+            )
+        except OSError as error:
+            fault = f"cannot start a worker process ({error.strerror}). Try fewer --jobs."
+        except RuntimeError:
+            fault = "the worker process died, perhaps for lack of memory. Run again, with fewer --jobs if it recurs."
+        else:
+            if isinstance(answer, PipelineError):
+                raise answer
+            return answer
+        self._kill()
+        raise PipelineError(fault)
 
     def close(self) -> None:
-        """Safe during a call from another thread, which then fails."""
-        with self._starting:
-            self._closed = True
-            if self._process:
-                _end(self._process)
+        """End the process for good. A call under way in another thread then fails."""
+        self._closed = True
+        self._kill()
 
-    def _running(self) -> subprocess.Popen[bytes]:
-        with self._starting:
+    def _submit(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        with _starting:
             if self._closed:
                 raise PipelineError("the run was stopped.")
-            if self._process is None or self._process.poll() is not None or self._calls >= CALLS_PER_PROCESS:
-                if self._process:
-                    _end(self._process)
-                self._process, self._calls = _start(), 0
+            if self._calls >= CALLS_PER_PROCESS:
+                self._kill()
             self._calls += 1
-            return self._process
+            self._executor = self._executor or _start()
+            try:
+                return self._executor.submit(_answer, function, arguments)
+            except loky.BrokenProcessPool:  # it died while idle, which is no fault of this call
+                self._executor = _start()
+                return self._executor.submit(_answer, function, arguments)
+
+    def _kill(self) -> None:
+        """Workers write no reports, so killing one loses nothing and spares the wait for Python to unload."""
+        with _starting:
+            executor, self._executor, self._calls = self._executor, None, 0
+        if executor:
+            for process in list(executor._processes.values()):
+                process.terminate()
+            executor.shutdown(kill_workers=True)
 
 
 def default_jobs() -> int:
     """One worker for each core that this process may use, as far as memory allows."""
-    from report_pipeline.memory import free_bytes
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, int(free_bytes() / BYTES_PER_WORKER)))
+    return max(1, min(int(loky.cpu_count()), int(free_bytes() / BYTES_PER_WORKER)))
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start() -> Any:
+    # Dask's workers are daemons, which may not have children lest they outlive them. Ours never do.
+    multiprocessing.current_process().daemon = False
+    # loky starts Python without -P, so a random.py in the working directory would replace the real one.
+    added = {"PYTHONSAFEPATH": "1"} if "PYTHONSAFEPATH" not in os.environ else {}
+    os.environ.update(added)
     try:
-        return subprocess.Popen(
-            # -P and PYTHONPATH give the worker the parent's modules, and none from the working directory.
-            [sys.executable, "-P", "-m", "report_pipeline.runs.workers.child"],
-            env={**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C is for the parent to handle.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-    except OSError as error:
-        raise PipelineError(f"cannot start a worker process ({error.strerror}). Try fewer --jobs.") from None
+        executor = loky.ProcessPoolExecutor(1, initializer=_prepare, initargs=(_parent_gone,), env=ENVIRONMENT)
+        executor.submit(int)
+    finally:
+        for name in added:
+            del os.environ[name]
+    # While these ends stay open here, loky waits for ever on a worker that dies in mid-message.
+    executor._result_queue._writer.close()
+    executor._call_queue._reader.close()
+    return executor
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """Workers write no reports, so killing one loses nothing and spares the wait for Python to unload."""
-    process.kill()
-    process.wait()
-    for pipe in filter(None, (process.stdin, process.stdout)):
+def _prepare(parent_gone: Connection) -> None:
+    def end_with_parent() -> None:
         with suppress(OSError):
-            pipe.close()
+            wait([parent_gone])
+        os._exit(0)
+
+    Thread(target=end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+
+
+def _answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    gc.collect()
+    try:
+        return function(*arguments)
+    except Exception as error:
+        return explained(error)
