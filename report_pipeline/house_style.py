@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
-from report_pipeline.config.style import StyleConfig
+from report_pipeline.config.style import SectionName, StyleConfig
 from report_pipeline.errors import ConfigError, suggestion
 
 BUILT_IN_TEMPLATES = Path(__file__).parent / "templates"
 TEMPLATE_SUFFIXES = (".j2", ".css", ".yaml")
 LOGO_SUFFIXES = (".png", ".jpg", ".jpeg")
 MOST_LOGO_BYTES = 10_000_000
+UPGRADE_STEP = (
+    "If it was copied from an earlier release, delete it and make its changes again: words in wording/, looks in the "
+    "CSS, and anything else in this release's templates (see docs/style.md)."
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,9 @@ def _overrides(folder: Path | None) -> dict[str, str]:
     if not folder.is_dir():
         raise ConfigError(f"style.templates: {folder} is not a folder. Check the path.")
     names, built_in = template_names(folder), template_names()
-    for name in set(names).difference(built_in):
-        raise ConfigError(f"style.templates: '{name}' replaces no template. {suggestion(name, built_in)}")
+    built_in += [f"sections/{name}.html.j2" for name in get_args(SectionName)]
+    for name in sorted(set(names).difference(built_in)):
+        raise ConfigError(
+            f"style.templates: '{name}' replaces no template. {suggestion(name, built_in)} {UPGRADE_STEP}"
+        )
     return {name: (folder / name).read_text(encoding="utf-8-sig") for name in names}

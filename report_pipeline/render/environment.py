@@ -9,20 +9,10 @@ from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader, Stri
 from jinja2.sandbox import SandboxedEnvironment
 
 from report_pipeline.errors import OutputError
-from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle
+from report_pipeline.house_style import BUILT_IN_TEMPLATES, UPGRADE_STEP, HouseStyle
 from report_pipeline.render import numbers
 
-FILTERS = (
-    numbers.below_one,
-    numbers.counted,
-    numbers.decimals,
-    numbers.exact,
-    numbers.figure,
-    numbers.p_value,
-    numbers.percent,
-    numbers.significant,
-    numbers.to_precision,
-)
+FILTERS = (numbers.counted, numbers.decimals, numbers.exact, numbers.p_value, numbers.percent, numbers.significant)
 LOGO_PIXELS = (1200, 300)
 
 
@@ -33,8 +23,10 @@ def environment(style: HouseStyle) -> Environment:
 def fill(template: str, style: HouseStyle, /, **values: Any) -> str:
     try:
         return environment(style).get_template(template).render(house=style.config, **values)
-    except TemplateError as error:
-        raise OutputError(f"style.templates: {template} cannot be filled in ({error}). Correct it.") from None
+    except (TemplateError, TypeError) as error:
+        if not style.overrides:
+            raise
+        raise OutputError(f"style.templates: {template} cannot be filled in ({error}). {UPGRADE_STEP}") from None
 
 
 @lru_cache(maxsize=8)

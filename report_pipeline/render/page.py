@@ -7,16 +7,14 @@ from functools import partial
 from markupsafe import Markup
 
 from report_pipeline.house_style import HouseStyle
-from report_pipeline.narrative import scale
-from report_pipeline.narrative.finding import Finding
-from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.blocks import Document
 from report_pipeline.records.results import Results
 from report_pipeline.render.environment import data_uri, fill, logo_png
 from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.fonts import printable
+from report_pipeline.render.layout import Layout
 from report_pipeline.render.numbers import long_date
-from report_pipeline.render.page_one import room_on_page_one
-from report_pipeline.render.wording import interval_text, reading, titled, wording
+from report_pipeline.render.wording import wording
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 LOGO_URL = "figure:logo"
@@ -29,42 +27,45 @@ class Content:
     body: str
     pictures: dict[str, bytes]
     title: str
-    results: Results
+    document: Document
+    results: Results | None
+    """For a user's templates."""
 
 
-def content(
-    results: Results, narrative: Narrative, changes: list[Finding], style: HouseStyle, for_phones: bool
-) -> Content:
-    say = wording(style)
-    figures = Figures(results, narrative, say, legible(style.config.accent), for_phones)
+def content(document: Document, style: HouseStyle, figures: Figures, results: Results | None = None) -> Content:
+    say, organisation = wording(style), style.config.organisation
+    layout = Layout(style, say, figures)
     if style.logo:
         figures.pictures[LOGO_URL] = logo_png(style.logo)
+
+    def section(name: str) -> Markup:
+        built_in = partial(layout.blocks, document.sections[name])
+        own = f"sections/{name}.html.j2"
+        return Markup(fill(own, style, results=results, built_in=built_in)) if own in style.overrides else built_in()
+
     body = fill(
         "body.html.j2",
         style,
-        results=results,
-        narrative=narrative,
-        changes=changes,
-        figures=figures,
         logo=LOGO_URL if style.logo else None,
-        room=room_on_page_one(results, narrative, changes, say, style.config),
-        say=say,
-        term=lambda parts: say(scale.term(results, parts)),
-        label=lambda comparison: say(scale.label(results, comparison)),
-        setting=partial(scale.setting, results),
-        difference=partial(scale.difference, results),
-        mean=partial(scale.mean, results),
-        interval=interval_text,
-        reading=reading,
-        titled=titled,
-        long_date=long_date,
+        logo_alt=say.plain("page.logo/of" if organisation else "page.logo", organisation=organisation),
+        kind=say(document.kind),
+        day=long_date(document.created),
+        heading=say(document.title),
+        group=document.group,
+        preamble=layout.blocks(document.preamble),
+        sections={name: section(name) for name in document.sections},
+        results=results,
     )
-    return Content(printable(body), figures.pictures, printable(say.plain(narrative.title)), results)
+    return Content(printable(body), figures.pictures, printable(say.plain(document.title)), document, results)
 
 
 def stylesheet(style: HouseStyle, medium: str) -> str:
-    colour = legible(style.config.accent)
-    return "\n".join(fill(name, style, heading_colour=colour) for name in ("report.css", f"{medium}.css"))
+    """A user's rules come after the built-in ones, so they need hold only what they change."""
+    number = wording(style).plain("page.number", page='" counter(page) "', pages='" counter(pages) "')
+    values = {"heading_colour": legible(style.config.accent), "page_number": Markup(number)}
+    names = ("report.css", f"{medium}.css")
+    built_in = [fill(name, HouseStyle(style.config), **values) for name in names]
+    return "\n".join([*built_in, *(fill(name, style, **values) for name in names if name in style.overrides)])
 
 
 def legible(colour: str) -> str:
@@ -76,7 +77,8 @@ def legible(colour: str) -> str:
 
 
 def page(made: Content, style: HouseStyle, css: str = "") -> str:
-    return fill("page.html.j2", style, body=Markup(made.body), css=Markup(css), title=made.title, results=made.results)
+    values = {"title": made.title, "group": made.document.group, "created": made.document.created}
+    return fill("page.html.j2", style, body=Markup(made.body), css=Markup(css), results=made.results, **values)
 
 
 def self_contained_html(made: Content, style: HouseStyle) -> bytes:

@@ -1,12 +1,12 @@
 """How much page one can hold. The sizes are in points and mirror templates/print.css."""
 
-from dataclasses import dataclass
 from itertools import accumulate
 from math import ceil
 
 from report_pipeline.config.style import StyleConfig
 from report_pipeline.narrative.finding import Finding
-from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.sections.summary import Room
 from report_pipeline.records.results import Results
 from report_pipeline.render.figures.forest import row_height
 from report_pipeline.render.figures.report_figures import WIDE
@@ -18,17 +18,6 @@ FIXED_HEIGHT = 215.0
 CHARACTER_WIDTH, LINE_HEIGHT = 0.47, 1.32
 FEWEST_PICTURE_POINTS, FEWEST_CURVE_POINTS, MOST_CURVE_POINTS = 75.0, 135.0, 210.0
 PICTURE_SHARE = 0.45
-
-
-@dataclass(frozen=True)
-class Room:
-    answers: int
-    """How many predictors' paragraphs fit; the rest go to the results."""
-    both_answers: bool
-    """Whether the worst warning can show its refit too."""
-    lines: list[EffectLine]
-    """The forest plot's rows: the highest ranked that fit, in the model's order."""
-    curve_height: float
 
 
 def room_on_page_one(

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from report_pipeline.config.job import FILE_BY_FORMAT
-from report_pipeline.house_style import HouseStyle, template_names
+from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.changes import changes
 from report_pipeline.narrative.report import Narrative, narrate
+from report_pipeline.narrative.sections import document
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.results_json import results_dict, to_json
@@ -28,8 +29,13 @@ def render(
         return files, summary, ()
 
     from report_pipeline.render import fonts, page, pdf
+    from report_pipeline.render.figures.report_figures import Figures
+    from report_pipeline.render.page_one import room_on_page_one
 
-    content = page.content(results, narrative, changes(previous, summary) if previous else [], style, "html" in formats)
+    say, changed = wording(style), changes(previous, summary) if previous else []
+    room = room_on_page_one(results, narrative, changed, say, style.config)
+    figures = Figures(results, narrative, say, page.legible(style.config.accent), "html" in formats)
+    content = page.content(document(results, narrative, changed, style.config.sections, room), style, figures, results)
     if "html" in formats:
         files[FILE_BY_FORMAT["html"]] = page.self_contained_html(content, style)
     if "pdf" in formats:
@@ -50,12 +56,11 @@ def prepare(style: HouseStyle, formats: Collection[str]) -> None:
     if not DOCUMENTS.intersection(formats):
         return
     from report_pipeline.render import environment, page, pdf
-    from report_pipeline.render.figures import canvas
+    from report_pipeline.render.figures import drawing
 
-    canvas.text_width("0")
-    for name in template_names():
-        if name.startswith(("sections/", "body", "page", "macros")):
-            environment.environment(style).get_template(name)
+    drawing.warm_up()
+    for name in ("blocks", "body", "page"):
+        environment.environment(style).get_template(f"{name}.html.j2")
     if "pdf" in formats:
         pdf.write_pdf("<title>.</title><p>0 <strong>0</strong>", page.stylesheet(style, "print"), {})
 

@@ -73,11 +73,15 @@ def test_tables_are_native_with_a_repeating_header_and_fill_the_text_width(repor
     section = document.sections[0]
     assert len(sources) > 5
     for table, source in zip(document.tables, sources, strict=True):
-        cells = [[squeezed(cell.text) for cell in row.find_all(["th", "td"])] for row in source.find_all("tr")]
+        rows = [row.find_all(["th", "td"]) for row in source.find_all("tr")]
+        cells = [[squeezed(cell.text) for cell in row for _ in range(int(cell.get("colspan", 1)))] for row in rows]
+        heads = len(source.thead.find_all("tr"))
         assert [[squeezed(cell.text) for cell in row.cells] for row in table.rows] == cells
-        assert [bool(row._tr.xpath("w:trPr/w:tblHeader")) for row in table.rows] == [True] + [False] * len(cells[1:])
-        to_right = [cell.paragraphs[0].style.name == "Table Number" for cell in table.rows[0].cells]
-        assert to_right == ["t" not in heading.get("class", ()) for heading in source.find_all("th")]
+        assert [bool(row._tr.xpath("w:trPr/w:tblHeader")) for row in table.rows] == [
+            n < heads for n in range(len(rows))
+        ]
+        to_right = [cell.paragraphs[0].style.name == "Table Number" for cell in table.rows[heads - 1].cells]
+        assert to_right == ["t" not in heading.get("class", ()) for heading in rows[heads - 1]]
         width = sum(column.width for column in table.columns)
         assert width == pytest.approx(section.page_width - section.left_margin - section.right_margin, rel=0.01)
 

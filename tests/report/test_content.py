@@ -109,8 +109,10 @@ def test_templates_override_file_by_file(tmp_path):
     (tmp_path / "own/sections").mkdir()
     (tmp_path / "own/wording/answers.yaml").write_text('trust: {fully: "Nothing amiss."}')
     (tmp_path / "own/sections/methods.html.j2").write_text("<p>Our own methods, {{ results.rows.used }} rows.</p>")
+    (tmp_path / "own/sections/data.html.j2").write_text("{{ built_in() }}<p>From our registry.</p>")
     text = document(analysed(style={"templates": tmp_path / "own"}), tmp_path).text_content()
     assert "Nothing amiss." in text and "Our own methods, 200 rows." in text and "Analysis of variance" in text
+    assert text.index("Table 1.") < text.index("From our registry.") < text.index("Analysis of variance")
 
 
 def test_a_missing_glyph_is_reported(tmp_path):

@@ -107,14 +107,6 @@ class Figures:
     def influence(self, plots: ResidualPlots) -> list[Figure]:
         return [self._scatter(plots.influence, *self._titles("leverage", "standardised"))]
 
-    def linearity(self, plots: ResidualPlots) -> list[Figure]:
-        return self.fitted(plots) + self.by_predictor(plots)
-
-    def normality(self, plots: ResidualPlots) -> list[Figure]:
-        return self.quantiles(plots) + self.histogram(plots)
-
-    equal_variance, independence = scale_location, in_order
-
     def _titles(self, x: str, y: str) -> tuple[str, str]:
         return self.say.plain(f"axis.{x}"), self.say.plain(f"axis.{y}")
 

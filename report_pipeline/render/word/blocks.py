@@ -21,7 +21,7 @@ STYLE_BY_SELECTOR = {
     "figcaption": "FigureCaption",
     "figure": "Figure",
     "blockquote": "Quote",
-    ".beside": "Figure",
+    ".test": "Test",
     ".masthead": "Masthead",
     ".question": "Subtitle",
     ".source": "Note",
@@ -55,9 +55,7 @@ def blocks(tag: Tag, sheet: Sheet, inherited: str = "Normal") -> list[Element]:
 
 
 def _children(tag: Tag, sheet: Sheet, style: str) -> Iterator[Element]:
-    # A picture that floats beside its text on the page follows it here, where it is easier to move.
-    children = sorted(tag.children, key=lambda child: isinstance(child, Tag) and "beside" in classes(child))
-    for apart, group in groupby(children, _stands_apart):
+    for apart, group in groupby(tag.children, _stands_apart):
         if not apart:
             if content := runs(group, sheet, ("dt",) if tag.name == "dt" else ()):
                 yield paragraph(style, *content)

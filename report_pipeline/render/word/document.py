@@ -19,6 +19,7 @@ from report_pipeline.render.word.looks import looks_of
 from report_pipeline.render.word.styles import define_styles
 from report_pipeline.render.word.text import Sheet
 from report_pipeline.render.word.xml import Element, paragraph, w
+from report_pipeline.render.wording import wording
 
 PAPER_MM = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}
 TEXT_WIDTH_MM, MARGIN_MM, RUNNING_HEAD_MM = 177.0, 16.0, 8.0
@@ -37,7 +38,7 @@ def write_word(content: page.Content, style: HouseStyle) -> bytes:
 
     document = _blank_document()
     define_styles(document, looks, language)
-    _describe(document, html, title, language, content.results.provenance.created)
+    _describe(document, html, title, language, content.document.created)
     _lay_out_pages(document, style, title)
     text_height = Mm(PAPER_MM[style.config.paper][1] - 3 * MARGIN_MM)
     sheet = Sheet(document, content.pictures, looks, Mm(TEXT_WIDTH_MM).pt, text_height.pt)
@@ -85,9 +86,8 @@ def _lay_out_pages(document: Document, style: HouseStyle, title: str) -> None:
     section.first_page_header.paragraphs[0]._p.get_or_add_pPr().append(w("pBdr", rule))
     for footer in (section.footer, section.first_page_footer):
         line = footer.paragraphs[0]
-        for words, field in (("Page ", "PAGE"), (" of ", "NUMPAGES")):
-            line.add_run(words)
-            line._p.append(_field(field))
+        for piece in wording(style).plain("page.number", page="|PAGE|", pages="|NUMPAGES|").split("|"):
+            line._p.append(_field(piece) if piece in ("PAGE", "NUMPAGES") else line.add_run(piece)._r)
 
 
 def _field(instruction: str) -> Element:

@@ -7,7 +7,7 @@ from bs4 import Tag
 
 from report_pipeline.render.word.styles import TABLE_STYLE
 from report_pipeline.render.word.text import Sheet, classes, runs, selectors
-from report_pipeline.render.word.xml import Element, paragraph, twips, w
+from report_pipeline.render.word.xml import Element, paragraph, shading, twips, w
 
 PERCENT_WIDTH = re.compile(r"(?<![\w-])width:\s*(\d+(?:\.\d+)?)%")
 NARROWEST_PERCENT = 5.0
@@ -28,7 +28,7 @@ def table(tag: Tag, sheet: Sheet) -> Element | None:
     grid = _grid(rows)
     if not any(grid):
         return None
-    widths = [twips(share * sheet.width) for share in _shares(grid)]
+    widths = [twips(share * sheet.width) for share in _shares(tag.find_all("col"), grid)]
     whole = any("whole" in classes(parent) for parent in tag.parents) or "card" in classes(tag)
     heads = [_is_head(row) for row in rows]
     properties = w(
@@ -42,7 +42,8 @@ def table(tag: Tag, sheet: Sheet) -> Element | None:
     for row, cells, head in zip(rows, grid, heads, strict=True):
         keep = tag.find_next_sibling("p", class_="note") is not None if row is rows[-1] else head or whole
         row_properties = w("trPr", w("cantSplit"), w("tblHeader") if head else None)
-        made.append(w("tr", row_properties, *(_cell(cell, widths, head, keep, sheet) for cell in cells)))
+        fill = sheet.looks.background("thead" if head else ".z") if head or "z" in classes(row) else None
+        made.append(w("tr", row_properties, *(_cell(cell, widths, head, keep, fill, sheet) for cell in cells)))
     return made
 
 
@@ -77,10 +78,10 @@ def _span(tag: Tag, attribute: str) -> int:
     return min(max(int(value), 1), MOST_COLUMNS) if value.isdecimal() else 1
 
 
-def _shares(grid: list[list[Cell]]) -> list[float]:
-    """The first row's percentages; the columns without one share what is left."""
+def _shares(columns: list[Tag], grid: list[list[Cell]]) -> list[float]:
+    """The percentages of the columns or else the first row; the columns without one share what is left."""
     stated: list[float | None] = []
-    for cell in grid[0]:
+    for cell in [Cell(tag, 0) for tag in columns] if len(columns) == sum(cell.span for cell in grid[0]) else grid[0]:
         match = PERCENT_WIDTH.search(str(cell.tag.get("style", ""))) if cell.tag else None
         stated += [float(match[1]) / cell.span if match else None] * cell.span
     spare = (100 - sum(filter(None, stated))) / max(stated.count(None), 1)
@@ -88,15 +89,16 @@ def _shares(grid: list[list[Cell]]) -> list[float]:
     return [percent / sum(percents) for percent in percents]
 
 
-def _cell(cell: Cell, widths: list[int], head: bool, keep_with_next: bool, sheet: Sheet) -> Element:
+def _cell(cell: Cell, widths: list[int], head: bool, keep_with_next: bool, fill: str | None, sheet: Sheet) -> Element:
     properties = w(
         "tcPr",
         w("tcW", w=sum(widths[cell.column : cell.column + cell.span]), type="dxa"),
         w("gridSpan", val=cell.span) if cell.span > 1 else None,
         w("vMerge", val=cell.merge) if cell.merge else None,
+        shading(fill),
         w("vAlign", val="bottom") if head else None,
     )
     marks = selectors(cell.tag) if cell.tag else ()
     content = runs(cell.tag.children, sheet, marks) if cell.tag else []
-    style = "TableText" if ".t" in marks else "TableNumber"
+    style = "TableLevel" if ".in" in marks else "TableText" if ".t" in marks or ".over" in marks else "TableNumber"
     return w("tc", properties, paragraph(style, *content, keep_with_next=keep_with_next))

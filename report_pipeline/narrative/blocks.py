@@ -1,0 +1,102 @@
+"""A document before it has words or a layout: sections of typed blocks. Every format is made from one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal
+
+from report_pipeline.narrative.finding import Finding
+
+Kind = Literal[
+    "count", "share", "amount", "mean_sd", "estimate", "figure", "squares", "sum", "statistic", "fraction", "p"
+]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A number, two limits, or a number and its limits. Its kind sets the digits. It may also fill a slot."""
+
+    kind: Kind
+    values: tuple[float | None, ...]
+    """None is undefined for a statistic, and withheld for any other kind."""
+    precision: float | None = None
+    """The margin of error or the spread; for a statistic or a fraction, the number of decimals."""
+    unit: str = ""
+    date_origin: date | None = None
+
+
+@dataclass(frozen=True)
+class Span:
+    """Text with a CSS class, or a link to an anchor."""
+
+    text: Finding
+    style: str = ""
+    link: str = ""
+
+
+Text = Finding | Span | Cell | str | Sequence["Text"]
+"""A plain string is the user's own text. A sequence is joined with spaces."""
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Text]
+    """Any left off the end are blank, so a row of one cell heads the indented rows below it."""
+    indented: bool = False
+    withheld: bool = False
+    """Whether every figure in it is withheld, whatever its kind."""
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: Text
+    """Empty for a table that stands under its own heading, without a number."""
+    columns: Sequence[Text]
+    rows: Sequence[Row]
+    notes: Text = ""
+    spanners: Sequence[tuple[Text, int]] = ()
+    """Headings above the columns' own, each with the number of columns that it covers."""
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+    level: int = 2
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    plots: Mapping[str, tuple[Any, ...]]
+    """The arguments for each method of `Figures` that draws a part of it."""
+    caption: Text
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Blocks that stay together."""
+
+    style: str
+    blocks: Sequence["Block"]
+
+
+Block = Heading | Paragraph | Table | Figure | Panel
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Finding
+    group: str | None
+    """The site, which follows the title."""
+    kind: Finding
+    created: str
+    preamble: Sequence[Block]
+    """What stands under the title."""
+    sections: Mapping[str, Sequence[Block]]

@@ -1,0 +1,77 @@
+"""Each check: its verdict, what it means here, what to do, and its tests beside its plots."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.build import estimate, fraction, row, slots, statistic, table
+from report_pipeline.narrative.verdicts import CheckNarrative
+from report_pipeline.records.results import Results
+
+MOST_ANSWERS, MOST_TERMS = 12, 30
+
+
+def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
+    yield Paragraph(Finding("section.checks_lead", slots(results)), "lead")
+    for check in narrative.checks.values():
+        tests: list[Block] = [Paragraph(_test(results, narrative, name), "test") for name in check.tests]
+        tests += [DETAILS[name](results, check) for name in check.tables]
+        heading = Heading([check.heading, badge(check)], 3, check.name)
+        blocks: list[Block] = [Panel("text", [heading, Paragraph([check.detail, check.advice]), Panel("tests", tests)])]
+        if check.plots and (plots := results.residual_plots):
+            some = "by_predictor" in check.plots and len(plots.by_predictor) < len(results.collinearity)
+            shown = finding("caption.some_predictors", shown=len(plots.by_predictor), count=len(results.collinearity))
+            blocks.append(Figure(dict.fromkeys(check.plots, (plots,)), [check.how_to_read, *[shown] * some]))
+        yield Panel("check", blocks)
+        rows = [row(one.label, estimate(one.main, True), estimate(one.changed, True)) for one in check.answers]
+        columns, notes = ["comparison", "this_model", "refitted"], {"some": rows[MOST_ANSWERS:]}
+        yield table(
+            "both", columns, rows[:MOST_ANSWERS], notes, check=check.title, change=check.change, shown=MOST_ANSWERS
+        )
+
+
+def badge(check: CheckNarrative) -> Span:
+    return Span(finding(f"verdict.{check.verdict}"), f"v {check.verdict}-v")
+
+
+def _test(results: Results, narrative: Narrative, name: str) -> Finding:
+    test = results.tests[name]
+    key = "untested" if test.statistic is None else "with_df" if test.df else "plain"
+    value = (fraction if name == "shapiro_wilk" else statistic)(test.statistic, 4)
+    said = {"name": finding(f"test.names.{name}"), "reading": narrative.test_readings[name], "df": test.df}
+    return finding(
+        f"test.{key}", value=value, p=finding("test.no_p" if test.p_value is None else "test.p", p=test.p_value), **said
+    )
+
+
+def _influential(results: Results, check: CheckNarrative) -> Block:
+    rows = [
+        row(
+            finding("row.numbered", number=str(one.row)),
+            fraction(one.leverage),
+            statistic(one.standardised_residual, 2),
+            statistic(one.cooks_distance, 4),
+        )
+        for one in results.influential[: 3 if check.verdict == "ok" else 5]
+    ]
+    return table("influential", ["in_source", "leverage", "residual", "cook"], rows, {})
+
+
+def _inflation(results: Results, check: CheckNarrative) -> Block:
+    terms = tuple(
+        finding(
+            "test.gvif" if one.df > 1 else "test.vif",
+            term=scale.term(results, one.parts),
+            vif=statistic(one.vif),
+            gvif=statistic(one.gvif),
+            df=one.df,
+        )
+        for one in sorted(results.collinearity, key=lambda one: -one.vif)
+    )
+    key = "test.largest_inflation" if terms[MOST_TERMS:] else "test.inflation"
+    return Paragraph(finding(key, terms=terms[:MOST_TERMS]) if terms[1:] else "", "test")
+
+
+DETAILS = {"influential": _influential, "collinearity": _inflation}

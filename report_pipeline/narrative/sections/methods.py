@@ -1,0 +1,55 @@
+"""The methods, a worked calculation where there is one predictor, and where the data came from."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
+from report_pipeline.narrative.finding import finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.build import count, figure, fraction, row, table
+from report_pipeline.records.results import Results
+
+
+def methods(results: Results, narrative: Narrative) -> Iterator[Block]:
+    yield Paragraph(narrative.methods)
+
+
+def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not (worked := results.worked):
+        return
+    fit, intercept, slope = results.fit, results.coefficients[0], results.coefficients[-1]
+    steps = {
+        "rows": [count(worked.n)],
+        "sums": _sums(worked.sum_x, worked.sum_y),
+        "squares": _sums(worked.sum_xx, worked.sum_yy),
+        "products": _sums(worked.sum_xy),
+        "centred": _sums(worked.centred_xy, worked.centred_xx) * fit.centred,
+        "slope" if fit.centred else "slope_through_zero": [figure(slope.estimate)],
+        "intercept": [figure(intercept.estimate)] * fit.centred,
+        "total": [Cell("squares", (value,)) for value in (fit.ss_total, fit.ss_regression, fit.ss_error)],
+        "share": [fraction(fit.r_squared)],
+    }
+    rows = [
+        row(finding(f"row.worked.{step}"), finding(f"cell.worked.{step}", **dict(zip("abc", cells, strict=False))))
+        for step, cells in steps.items()
+        if cells
+    ]
+    notes = {"logged" if results.logged else "plain": True}
+    yield table("worked", ["step", "calculation"], rows, notes, x=scale.term(results, slope.parts), y=results.outcome)
+
+
+def provenance(results: Results, narrative: Narrative) -> Iterator[Block]:
+    made, source = results.provenance, results.provenance.source
+    reading = "; ".join(f"{key}: {value}" for key, value in source.reading)
+    versions = ", ".join(f"{name} {version}" for name, version in made.versions.items())
+    said = [
+        finding("page.input_read" if reading else "page.input", source=source.name, reading=reading),
+        finding("page.hashes", input=source.sha256, config=made.config_sha256),
+        finding("page.made", day=made.created[:10], time=made.created[11:19], versions=versions),
+    ]
+    yield Heading(finding("section.provenance"), 3, "provenance")
+    yield Paragraph(said, "note provenance")
+
+
+def _sums(*values: float) -> list[Cell]:
+    return [Cell("sum", (value,)) for value in values]

@@ -1,0 +1,65 @@
+"""Short ways to make a table and its cells."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from report_pipeline.narrative.blocks import Cell, Row, Table, Text
+from report_pipeline.narrative.finding import Finding, Interval
+from report_pipeline.records.results import Results
+
+
+def table(
+    name: str,
+    columns: Iterable[str | Finding],
+    rows: Iterable[Row],
+    notes: Mapping[str, object],
+    *more: Finding,
+    **values: Any,
+) -> Table:
+    """With the words of table.NAME.caption, column.COLUMN and, for each note that is true, table.NAME.NOTE."""
+    headings = [Finding(f"column.{column}", values) if isinstance(column, str) else column for column in columns]
+    said = [Finding(f"table.{name}.{note}", values) for note, applies in notes.items() if applies]
+    return Table(Finding(f"table.{name}.caption", values), headings, list(rows), [*said, *more])
+
+
+def slots(results: Results) -> dict[str, Any]:
+    """What any caption, heading or note may mention."""
+    level, method = results.model.confidence, results.procedure.method
+    return {"outcome": results.outcome, "confidence": level, "alpha": 1 - level, "method": method}
+
+
+def row(*cells: Text, indented: bool = False) -> Row:
+    return Row(cells, indented)
+
+
+def count(value: int | None) -> Cell:
+    return Cell("count", (value,))
+
+
+def share(part: int | None, whole: int | None) -> Cell:
+    return Cell("share", (part, whole))
+
+
+def estimate(shown: Interval | None, with_unit: bool = False) -> Cell:
+    if shown is None:
+        return Cell("estimate", (None,))
+    values = (shown.estimate,) if shown.low == shown.high else (shown.estimate, shown.low, shown.high)
+    return Cell("estimate", values, shown.precision, shown.unit if with_unit or shown.unit == "%" else "")
+
+
+def figure(*values: float | None, error: float | None = None) -> Cell:
+    """For an analyst to check against other software."""
+    return Cell("figure", values, error)
+
+
+def statistic(value: float | None, places: int = 3) -> Cell:
+    return Cell("statistic", (value,), places)
+
+
+def fraction(value: float | None, places: int = 4) -> Cell:
+    """For r and R², which never round to one."""
+    return Cell("fraction", (value,), places)
+
+
+def p_value(value: float | None) -> Cell:
+    return Cell("p", (value,))

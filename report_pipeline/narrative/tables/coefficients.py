@@ -1,0 +1,87 @@
+"""The fitted equation, and its coefficients with the report's inference beside the textbook's."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Text
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.build import figure, p_value, row, slots, statistic, table
+from report_pipeline.records.estimates import Coefficient, Inference
+from report_pipeline.records.results import Results
+
+MOST_TERMS = 16
+
+
+def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
+    said = [finding("equation.logged" if results.logged else "equation.plain", outcome=results.outcome)]
+    for one in results.coefficients[:MOST_TERMS]:
+        sign = "minus" if one.estimate < 0 else "plus" if said[1:] else "first"
+        term = finding(f"equation.{sign}", size=figure(abs(one.estimate), error=10 * one.resolution))
+        for part in one.parts:
+            key = "equation.times" if part.level is None else "equation.times_level"
+            term = finding(key, first=term, term=scale.term(results, (part,)))
+        said.append(term)
+    if rest := results.coefficients[MOST_TERMS:]:
+        said.append(finding("equation.more", count=len(rest)))
+    yield Heading(finding("section.equation"), 3, "equation")
+    yield Paragraph(said, "equation")
+
+
+def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
+    robust, items, values = results.procedure.method != "classical", results.coefficients, slots(results)
+    reported, classical = ["interval", "p", "error", "df"] * robust, ["error", "t", "p", "interval"]
+    notes = {
+        "scale_logged" if results.logged else "scale": True,
+        "robust": robust,
+        "critical": not results.fit.perfect,
+        "brackets": any(part.level for one in items for part in one.parts),
+    }
+    values |= {
+        "critical": statistic(items[0].classical.critical_t),
+        "df": results.fit.df_residual,
+        "n": results.rows.used,
+    }
+    columns = ["term", "estimate", "beta", *reported, *classical]
+    made = table("coefficients", columns, _rows(results, robust), notes, **values)
+    spanners: list[tuple[Text, int]] = [
+        ("", 3),
+        (Finding("column.robust", values), 4),
+        (finding("column.classical"), 4),
+    ]
+    yield replace(made, spanners=spanners) if robust else made
+    yield Paragraph(narrative.coefficient_notes)
+
+
+def _rows(results: Results, robust: bool) -> Iterator[Row]:
+    for factor, group in groupby(results.coefficients, _factor):
+        items = list(group)
+        if factor:
+            variable = results.variables[factor]
+            yield row(variable.label)
+            # Without an intercept, the first factor has a coefficient for every level.
+            if len(items) < len(variable.levels):
+                yield row(str(variable.reference), finding("cell.reference"), indented=True)
+        for one in items:
+            name: Text = str(one.parts[0].level) if factor else scale.term(results, one.parts)
+            label = [name, finding("row.classical")] if robust and one.reported.reason else name
+            yield row(label, *_cells(one, robust), indented=bool(factor))
+
+
+def _factor(one: Coefficient) -> str | None:
+    return one.parts[0].column if len(one.parts) == 1 and one.parts[0].level is not None else None
+
+
+def _cells(one: Coefficient, robust: bool) -> Iterator[Text]:
+    classical, reported = one.classical, one.reported
+    yield figure(one.estimate, error=min(classical.std_error, reported.std_error))
+    yield "" if one.standardised is None else statistic(one.standardised, 2)
+    if robust:
+        yield from (_limits(reported), p_value(reported.p_value), figure(reported.std_error), statistic(reported.df, 1))
+    yield from (figure(classical.std_error), statistic(classical.t), p_value(classical.p_value), _limits(classical))
+
+
+def _limits(inference: Inference) -> Text:
+    return figure(inference.ci_low, inference.ci_high, error=inference.std_error)

@@ -1,0 +1,71 @@
+"""The comparisons on the reader's scale: crude beside adjusted, with each level's mean."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Row, Text
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.narrative.tables.build import estimate, p_value, row, slots, table
+from report_pipeline.records.estimates import Setting, Value
+from report_pipeline.records.results import Results
+
+
+def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
+    lines = narrative.lines
+    crude, means = any(line.crude for line in lines), any(relation.means for relation in results.relations)
+    columns = ["comparison", *(["crude", "adjusted"] if crude else ["difference"]), "p", *["mean"] * means]
+    notes = {
+        "crude": crude,
+        "means": means,
+        "logged": results.logged,
+        "method": True,
+        "stand_in": any(line.effect.reported.reason for line in lines) and not results.fit.perfect,
+    }
+    yield table("effects", columns, _rows(results, lines, crude), notes, unit=lines[0].adjusted.unit, **slots(results))
+
+
+def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
+    rows = [
+        row(
+            scale.label(results, one.comparison),
+            estimate(scale.difference(results, one)),
+            p_value(one.reported.p_value),
+        )
+        for relation in results.relations
+        for one in relation.pairs
+    ]
+    unit = narrative.lines[0].adjusted.unit
+    yield table("pairs", ["comparison", "difference", "p"], rows, {"corrected": True}, unit=unit, **slots(results))
+
+
+def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Row]:
+    """Levels stand under their variable and its reference. A mean that no comparison mentions comes last."""
+    means: dict[tuple[str, Setting, Value], Text] = {
+        (relation.predictor, mean.at, mean.level): estimate(scale.mean(results, mean))
+        for relation in results.relations
+        for mean in relation.means
+    }
+    groups: dict[tuple[str, Setting, Value], list[EffectLine]] = {}
+    for line in lines:
+        compared = line.effect.comparison
+        groups.setdefault((compared.predictor, compared.at, compared.start), []).append(line)
+    for (name, at, start), group in groups.items():
+        if levels := group[0].effect.comparison.kind == "level":
+            yield row(_heading(results, name, at))
+            reference = [finding("cell.reference")] * (1 + crude)
+            yield row(str(start), *reference, "", means.pop((name, at, start), ""), indented=True)
+        for line in group:
+            end = line.effect.comparison.end
+            figures = [*[estimate(line.crude) if line.crude else ""] * crude, estimate(line.adjusted)]
+            tested = p_value(line.effect.reported.p_value)
+            yield row(
+                str(end) if levels else line.label, *figures, tested, means.pop((name, at, end), ""), indented=levels
+            )
+    for (name, at, level), mean in means.items():
+        yield row(finding("term.level", base=_heading(results, name, at), level=level), *[""] * (2 + crude), mean)
+
+
+def _heading(results: Results, name: str, at: Setting) -> Finding:
+    label = finding("term.plain", predictor=results.variables[name])
+    return finding("label.within", label=label, setting=scale.setting(results, at)) if at else label

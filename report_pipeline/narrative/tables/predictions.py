@@ -1,0 +1,37 @@
+"""The predictions that the config asks for."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative.blocks import Block, Cell, Row
+from report_pipeline.narrative.finding import Reading, finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.build import row, slots, table
+from report_pipeline.records.estimates import Prediction
+from report_pipeline.records.results import Results
+
+
+def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
+    cases, robust = results.predictions, results.procedure.method != "classical"
+    columns = ["at", "predicted", *["classical_interval"] * robust, "prediction_interval", "kind"]
+    notes = {
+        "geometric" if results.logged else "average": True,
+        "new_row": True,
+        "extrapolation": any(one.extrapolation for one in cases),
+        "assumed": any(one.assumed for one in cases),
+    }
+    rows = [_row(results, one, robust) for one in cases]
+    yield table("predictions", columns, rows, notes, *narrative.prediction_notes, **slots(results))
+
+
+def _row(results: Results, one: Prediction, robust: bool) -> Row:
+    variables = results.variables
+    given = [(variables[name], value) for name, value in one.at if name not in one.assumed]
+    at = [finding("cell.setting", predictor=variable, value=Reading(variable, value)) for variable, value in given]
+    classical = [(one.classical_ci_low, one.classical_ci_high)] * robust
+    spans = [(one.mean, one.ci_low, one.ci_high), *classical, (one.pi_low, one.pi_high)]
+    kind = "outside" if one.outside else "new_combination" if one.extrapolation else "interpolation"
+    return row(
+        finding("cell.settings", settings=tuple(at)) if at else finding("cell.typical"),
+        *(Cell("estimate", values, (one.ci_high - one.ci_low) / 5) for values in spans),
+        finding(f"cell.{kind}", predictors=tuple(variables[name] for name in one.outside)),
+    )

@@ -1,0 +1,79 @@
+"""Cells to text. In a column, the cells of one kind share their decimals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from math import isfinite
+
+from report_pipeline.narrative.blocks import Cell
+from report_pipeline.render import numbers
+from report_pipeline.render.numbers import LARGEST_PLAIN, magnitude
+from report_pipeline.render.wording import Wording
+
+# Any other kind has a value unless it is withheld.
+MAY_BE_UNDEFINED = ("figure", "statistic", "fraction", "p")
+PATTERNS = ("one", "limits", "with_limits")
+MOST_EXTRA_DECIMALS, DIGITS_OF_SQUARES = 3, 7
+
+
+def shared_place(cells: Sequence[Cell]) -> int | None:
+    """The power of ten of a column's last digit; None where its rows are too unlike in size to share one."""
+    places = [place for cell in cells if (place := _place(cell)) is not None]
+    if not places:
+        return None
+    if cells[0].kind == "squares":
+        return max(places)
+    return min(places) if max(places) - min(places) <= MOST_EXTRA_DECIMALS else None
+
+
+def cell_text(cell: Cell, say: Wording, place: int | None = None, withheld: bool = False) -> str:
+    first, *rest = cell.values
+    if withheld or first is None:
+        return say.plain("cell.withheld") if withheld or cell.kind not in MAY_BE_UNDEFINED else numbers.UNDEFINED
+    pattern, place = PATTERNS[len(rest)], _place(cell) if place is None else place
+    texts = [_number(cell, value, place) for value in cell.values]
+    if cell.kind == "share":
+        pattern = "bracketed" if first and rest[0] else "one"
+        texts = [numbers.counted(first), numbers.rounded(100 * first / rest[0], -1) + "%" if rest[0] else ""]
+    elif cell.kind == "mean_sd":
+        pattern = "date_and_days" if cell.date_origin else "bracketed"
+        texts[1] = _number(replace(cell, date_origin=None), rest[0], place)
+    if cell.unit == "%":
+        texts = [text + cell.unit for text in texts]
+    elif cell.unit:
+        texts[0] += numbers.NO_BREAK + cell.unit
+    return say.plain(f"cell.{pattern}", **dict(zip("abc", texts, strict=False)))
+
+
+def _number(cell: Cell, value: float | None, place: int | None) -> str:
+    if value is None:
+        return numbers.UNDEFINED
+    if cell.date_origin:
+        return (cell.date_origin + timedelta(days=round(value))).isoformat()
+    match cell.kind:
+        case "count" | "share":
+            return numbers.counted(value)
+        case "sum":
+            return numbers.significant(value, 9, trim=True)
+        case "statistic":
+            return numbers.decimals(value, int(cell.precision or 0))
+        case "fraction":
+            return numbers.below_one(value, int(cell.precision or 0))
+        case "p":
+            return f"{value:.3f}" if 0.1 <= value <= 0.999 else numbers.p_value(value)
+    return numbers.to_precision(value, cell.precision) if place is None else numbers.rounded(value, place)
+
+
+def _place(cell: Cell) -> int | None:
+    """The last digit that a cell needs, for the kinds whose digits a column shares."""
+    largest = max((abs(value) for value in cell.values if value and isfinite(value)), default=0)
+    if cell.kind == "estimate" and cell.precision and cell.precision < 1e4:
+        return min(magnitude(cell.precision / 3), 0)
+    if cell.kind not in ("figure", "squares") or not largest:
+        return None
+    size = magnitude(largest)
+    if cell.kind == "squares" and size > 3:
+        place = size + 1 - DIGITS_OF_SQUARES
+        return min(place, 0) if size <= LARGEST_PLAIN else place + 2
+    place = min(size - 1, -4) if size < 4 else min(size - 6, 0) if size <= LARGEST_PLAIN else size - 4
+    return min(place, magnitude(cell.precision) - 1) if cell.precision else place

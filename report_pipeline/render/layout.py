@@ -1,0 +1,97 @@
+"""Blocks to HTML, through templates/blocks.html.j2. Tables and figures are numbered as they are laid out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.blocks import Block, Cell, Figure, Heading, Panel, Paragraph, Span, Table, Text
+from report_pipeline.narrative.finding import Finding
+from report_pipeline.render.cells import cell_text
+from report_pipeline.render.environment import fill
+from report_pipeline.render.grid import grid
+from report_pipeline.render.wording import Wording
+
+IMAGES_IN_A_ROW = 3
+
+
+@dataclass
+class Layout:
+    style: HouseStyle
+    say: Wording
+    figures: Any
+    """Has a method for each plot that a `Figure` names."""
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def blocks(self, blocks: Sequence[Block]) -> Markup:
+        return Markup(fill("blocks.html.j2", self.style, blocks=self._views(blocks)))
+
+    def html(self, text: Text, place: int | None = None, withheld: bool = False) -> Markup:
+        match text:
+            case str():
+                return escape(text)
+            case Cell():
+                return escape(cell_text(text, self.say, place, withheld))
+            case Finding():
+                return self.say(self._with_figures(text))
+            case Span(said, style, link):
+                return Markup('<a href="#{2}">{0}</a>' if link else '<span class="{1}">{0}</span>').format(
+                    self.html(said), style, link
+                )
+        # Some sentences, such as a check's advice, have no wording where there is nothing to say.
+        return Markup(" ").join(self.html(one) for one in text if not isinstance(one, Finding) or self.say.has(one))
+
+    def _with_figures(self, value: Any) -> Any:
+        if isinstance(value, Finding):
+            return replace(value, values={slot: self._with_figures(inner) for slot, inner in value.values.items()})
+        if isinstance(value, tuple):
+            return tuple(map(self._with_figures, value))
+        return cell_text(value, self.say) if isinstance(value, Cell) else value
+
+    def _views(self, blocks: Sequence[Block]) -> list[dict[str, Any]]:
+        return [view for block in blocks if (view := self._view(block))]
+
+    def _view(self, block: Block) -> dict[str, Any] | None:
+        """What the template needs of a block; None for a paragraph without text or a table without rows."""
+        match block:
+            case Heading(text, level, anchor):
+                return {"kind": "heading", "text": self.html(text), "level": level, "anchor": anchor}
+            case Paragraph(text, style) if text:
+                return {"kind": "paragraph", "text": self.html(text), "style": style}
+            case Table(caption, _, rows, notes, _, style) if rows:
+                made = grid(block, self.html)
+                cut = [Finding("table.cut", {"shown": len(made.body), "count": len(rows)})] * (
+                    len(made.body) < len(rows)
+                )
+                view = {
+                    "kind": "table",
+                    "grid": made,
+                    "style": style,
+                    "notes": self.html([*cut, *[notes] * bool(notes)]),
+                }
+                return view | self._numbered("table", caption)
+            case Figure(plots, caption):
+                drawn = [getattr(self.figures, name)(*arguments) for name, arguments in plots.items()]
+                images = [image for one in drawn for image in (one if isinstance(one, list) else [one])]
+                return {"kind": "figure", "images": images} | self._numbered("figure", caption)
+            case Panel(style, blocks) if views := self._views(blocks):
+                images = views[-1].get("images", ())
+                shape = (
+                    " long"
+                    if images[IMAGES_IN_A_ROW:]
+                    else f" beside-{len(images)}"
+                    if 0 < len(images) < IMAGES_IN_A_ROW
+                    else ""
+                )
+                return {"kind": "panel", "style": style + shape, "blocks": views}
+        return None
+
+    def _numbered(self, kind: str, caption: Text) -> dict[str, Any]:
+        if not caption:
+            return {"caption": "", "anchor": ""}
+        self.counts[kind] += 1
+        number = self.say(f"page.{kind}", number=self.counts[kind])
+        return {"caption": number + " " + self.html(caption), "anchor": f"{kind}-{self.counts[kind]}"}

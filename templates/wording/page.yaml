@@ -1,0 +1,85 @@
+# The words around the findings: the page, its headings, verdicts, captions, the equation and the tests.
+page:
+  kind: "Regression report"
+  logo: "Logo"
+  logo/of: "Logo of {organisation}"
+  number: "Page {page} of {pages}"
+  table: "Table {number}."
+  figure: "<strong>Figure {number}.</strong>"
+  source: "{used} of {read} rows used · {source}"
+  not_described: "Predictors with a clear association come first. Not described here: {rest} of the {count} predictors."
+  input: "Input: {source}. Row numbers refer to the input as it was when the report was made."
+  input_read: "Input: {source} ({reading}). Row numbers refer to the input as it was when the report was made."
+  hashes: "<br>Input SHA-256: {input}<br>Config SHA-256: {config}<br>"
+  made: "Made on {day} at {time} UTC with {versions}."
+section:
+  found: "What was found"
+  trust: "Can it be trusted?"
+  data: "Data"
+  results: "Results"
+  equation: "The fitted equation"
+  checks: "Checks"
+  checks_lead: >-
+    A residual is the gap between a row’s outcome and the model’s value for it. Each test has its usual reading at
+    α = {alpha:exact}. A verdict asks whether a departure changes the conclusions, so the two can differ.
+  methods: "Methods"
+  provenance: "Provenance"
+verdict:
+  ok: "✓ OK"
+  note: "● Note"
+  warning: "▲ Warning"
+  undetermined: "? Cannot tell"
+  sound: "<strong>✓ Sound.</strong>"
+  caution: "<strong>▲ Caution.</strong>"
+  perfect: "<strong>● Perfect fit.</strong>"
+  in_all: "The checks give {count} warnings in all."
+  for_analyst: "<strong>For the analyst:</strong>"
+caption:
+  forest:
+    dots: >-
+      Each dot is an estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
+      A line that crosses zero leaves the direction open.
+    steps: "Each predictor has its own step, so the dots do not rank their importance."
+    band: "A difference in the grey band is smaller than the one that matters."
+    some: "Showing {shown} of {count} comparisons."
+  curve:
+    average: "The fitted average, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
+    geometric: "The fitted geometric mean, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
+    dots: "Dots show the rows."
+    density: "Grey shading and dots show the rows."
+    adjusted: "The other predictors are at typical values."
+    moved: "The rows are moved to those values."
+    some: "Showing {shown} of {count} groups."
+  added_variable: >-
+    Added-variable plots: what is left of the outcome and of one predictor after allowing for the rest. The line’s slope
+    is that predictor’s coefficient.
+  some_predictors: "Showing {shown} of {count} predictors; all were checked."
+equation:
+  plain: "{outcome} ="
+  logged: "log({outcome}) ="
+  first: "{size}"
+  plus: "+\_{size}"
+  minus: "−\_{size}"
+  times: "{first}\_×\_{term}"
+  times_level: "{first}\_×\_[{term}]"
+  more: "+ … ({count} more terms)"
+test:
+  plain: "{name}\_=\_{value}, {p}. {reading}."
+  with_df: "{name}\_=\_{value}, df\_{df}, {p}. {reading}."
+  untested: "{name}. {reading}."
+  no_p: "p\_undefined"
+  p: "{p:p}"
+  names:
+    shapiro_wilk: "<strong>Shapiro-Wilk</strong> W"
+    anderson_darling: "<strong>Anderson-Darling</strong> A²"
+    kolmogorov_smirnov: "<strong>Kolmogorov-Smirnov</strong> D"
+    lilliefors: "<strong>Lilliefors</strong> D"
+    dagostino_pearson: "<strong>D'Agostino-Pearson</strong> K²"
+    breusch_pagan: "<strong>Breusch-Pagan</strong> (studentised) χ²"
+    white: "<strong>White</strong> χ²"
+    durbin_watson: "<strong>Durbin-Watson</strong> (two-sided) d"
+    reset: "<strong>Ramsey's RESET</strong> F"
+  inflation: "<strong>Variance inflation factors</strong> (VIF): {terms:all}."
+  largest_inflation: "The largest <strong>variance inflation factors</strong> (VIF): {terms:all}. All are in the CSV tables."
+  vif: "{term}\_{vif}"
+  gvif: "{term}\_{vif} (GVIF\_{gvif} on {df}\_df)"
