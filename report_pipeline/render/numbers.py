@@ -61,15 +61,6 @@ def to_precision(value: float | None, precision: float | None) -> str:
     return rounded(value, min(place, 0) if plain and precision < 1e4 else place)
 
 
-def figure(value: float | None, error: float | None = None) -> str:
-    """For the tables that an analyst checks against other software: four decimals, or enough for `error`."""
-    if not value or not isfinite(value):
-        return rounded(value, 0)
-    size = magnitude(value)
-    place = size - 3 if size < -1 else -4 if size < 6 else 0 if size <= LARGEST_PLAIN else size - 4
-    return rounded(value, min(place, magnitude(error) - 1) if error else place)
-
-
 def decimals(value: float | None, places: int = 2) -> str:
     """For statistics without a unit, such as t and r."""
     if value and isfinite(value) and abs(value) < 10 ** (SMALLEST_PLAIN - 4):

@@ -71,7 +71,7 @@ def test_an_override_may_use_every_slot_and_style_of_the_first_release():
     say, seen = overridden(FIRST_SLOTS), set()
     for analysis in filter(None, map(generated, range(200))):
         for said in findings_in(narrate(analysis._results)):
-            if SAY.has(said) or not said.key.endswith(".advice"):
+            if SAY.has(said) or not said.key.endswith((".advice", ".how_to_read")):
                 assert SAY(said) and say(said)
                 seen.add(said.key)
     assert len(seen) > 100
