@@ -38,7 +38,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
     selection = select_rows(dataset, study.model, study.model.columns)
     sample = selection.sample
     fit = fit_model(sample, study.model)
-    predicted = predictions(fit, study.predict)
+    predicted = predictions(fit, study.cases)
     related, tests, collinearity = relations(fit), run_tests(fit), inflation(fit)
     checks = judge_all(CheckContext(dataset, selection, fit, related, tests, collinearity, predicts=bool(predicted)))
     return Results(

@@ -5,15 +5,16 @@ from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_serializer, field_validator, model_validator
 
+from report_pipeline.config.design import ImputeConfig, PrimaryConfig, SurveyConfig, switched
 from report_pipeline.config.fields import OneOrMany, Section
 from report_pipeline.errors import suggestion
 
 MOST_DEGREES = 10
 
 
-def _named_column(given: Any) -> Any:
+def named_column(given: Any) -> Any:
     return {"column": given} if isinstance(given, str | int | float) else given
 
 
@@ -41,7 +42,7 @@ class Form(Outcome):
         return self
 
 
-FormEntry = Annotated[Form, BeforeValidator(_named_column, json_schema_input_type=str | Form)]
+FormEntry = Annotated[Form, BeforeValidator(named_column, json_schema_input_type=str | Form)]
 
 
 class Interaction(Section):
@@ -58,7 +59,7 @@ def _predictor(given: Any) -> Any:
         return given
     if isinstance(given, dict) and "interaction" in given:
         return Interaction.model_validate(given)
-    return Form.model_validate(_named_column(given))
+    return Form.model_validate(named_column(given))
 
 
 Predictor = Form | Interaction
@@ -108,19 +109,54 @@ def forms_of(predictors: Iterable[Predictor]) -> Iterator[Form]:
 
 
 class ModelConfig(Section):
-    outcome: Annotated[Outcome, BeforeValidator(_named_column, json_schema_input_type=str | Outcome)]
+    outcome: Annotated[Outcome, BeforeValidator(named_column, json_schema_input_type=str | Outcome)]
     predictors: Predictors
     exposure: str | None = None
     """The predictor that the question is about; the others are adjustment."""
     intercept: bool = True
-    id: str | None = None
-    """The subject identifier. Repeated values make clusters."""
-    cluster: str | None = None
-    """The column whose groups of rows are not independent, such as a hospital."""
+    id_columns: OneOrMany[str] = Field((), alias="id")
+    """The subject identifier, or the columns that together make it. Repeated values make clusters."""
+    cluster_columns: OneOrMany[str] = Field((), alias="cluster")
+    """The column, or columns, whose groups of rows are not independent, such as a hospital."""
     order_by: str | None = None
     """The date or number that puts the rows in sequence."""
     standard_errors: Literal["robust", "classical", "hc3"] = "robust"
     confidence: float = Field(0.95, ge=0.5, lt=1)
+    design: Literal["observational", "randomised"] = "observational"
+    """With `randomised`, the exposure was assigned at random and its effect is described as one."""
+    primary: PrimaryConfig | None = None
+    """The one contrast that the study is about."""
+    weights: str | None = None
+    """The column of precision weights, for weighted least squares."""
+    survey: SurveyConfig | None = None
+    impute: Annotated[ImputeConfig | None, BeforeValidator(switched, json_schema_input_type=bool | ImputeConfig)] = None
+    """Fill in missing predictors by multiple imputation."""
+
+    @field_validator("design", mode="before")
+    @classmethod
+    def _either_spelling(cls, design: object) -> object:
+        return design.lower().replace("randomized", "randomised") if isinstance(design, str) else design
+
+    @field_serializer("id_columns", "cluster_columns")
+    def _one_without_brackets(self, columns: tuple[str, ...]) -> str | tuple[str, ...] | None:
+        return columns if len(columns) > 1 else next(iter(columns), None)
+
+    @property
+    def id(self) -> str | None:
+        """The name to show for the identifier."""
+        return ", ".join(self.id_columns) or None
+
+    @property
+    def cluster(self) -> str | None:
+        return ", ".join(self.cluster_columns) or None
+
+    @property
+    def weight_column(self) -> str | None:
+        return self.survey.weights if self.survey else self.weights
+
+    @property
+    def randomised(self) -> bool:
+        return self.design == "randomised"
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -138,6 +174,35 @@ class ModelConfig(Section):
         if self.exposure is not None and self.exposure not in columns:
             raise ValueError(f"the exposure '{self.exposure}' is not a predictor. {suggestion(self.exposure, columns)}")
         return self
+
+    @model_validator(mode="after")
+    def _design_is_coherent(self) -> Self:
+        if self.exposure is None and (self.primary or self.randomised):
+            key = "primary" if self.primary else "design: randomised"
+            raise ValueError(f"`{key}` is about one predictor. Name it under exposure.")
+        if self.primary:
+            self._check_primary(self.primary)
+        if self.survey:
+            others = {"weights": self.weights, "cluster": self.cluster, "order_by": self.order_by}
+            for key in (key for key, given in others.items() if given):
+                raise ValueError(f"survey gives the weights and the grouping of rows itself. Remove {key}.")
+            if self.standard_errors != "robust":
+                raise ValueError("a survey's standard errors come from its design. Remove standard_errors.")
+            if not (self.survey.weights or self.survey.strata or self.survey.psu):
+                raise ValueError("survey names no column. Give its weights, strata or psu.")
+        return self
+
+    def _check_primary(self, primary: PrimaryConfig) -> None:
+        products = (entry.columns for entry in self.predictors if self.exposure in entry.columns)
+        moderators = {column for columns in products for column in columns} - {self.exposure}
+        for column in sorted(primary.at.keys() - moderators):
+            entry = f"{{interaction: [{as_typed(str(self.exposure))}, {as_typed(column)}]}}"
+            raise ValueError(
+                f"primary.at names '{column}', but the model gives the exposure one effect at all its values. "
+                f"Remove it from at, or add {entry} to the predictors."
+            )
+        for column in sorted(moderators - primary.at.keys()):
+            raise ValueError(f"the exposure interacts with '{column}', so primary.at needs a value for it. Add one.")
 
 
 def as_typed(entry: Section | str) -> str:

@@ -1,42 +1,125 @@
 """The whole config."""
 
-from typing import Self
+from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo, field_validator, model_validator
 
 from report_pipeline.config.data import DataConfig, VariableConfig
 from report_pipeline.config.fields import OneOrMany, Section
 from report_pipeline.config.job import DeliverConfig, OutputConfig, ScheduleConfig
-from report_pipeline.config.model import ModelConfig, Predictors, forms_of
+from report_pipeline.config.model import ModelConfig, Outcome, Predictors, forms_of
+from report_pipeline.config.study import (
+    MOST_ANALYSES,
+    Cases,
+    PrivacyConfig,
+    ScoringConfig,
+    SecondaryEntry,
+    SecondaryOutcome,
+    Variation,
+)
 from report_pipeline.config.style import StyleConfig
 from report_pipeline.errors import suggestion
-
-MOST_PREDICTIONS = 1000
 
 
 class Study(Section):
     """Everything that decides the analysis of a table, wherever the table came from."""
 
     title: str | None = None
+    subjects: str | None = None
+    """The plural noun for those who are counted, such as patients."""
     variables: dict[str, VariableConfig] = Field(default_factory=dict)
     model: ModelConfig
     compare: dict[str, Predictors] = Field(default_factory=dict)
     """Other predictor lists by name, fitted on the same rows."""
-    predict: OneOrMany[dict[str, str]] = Field((), max_length=MOST_PREDICTIONS)
-    """Predictor values at which to predict the outcome."""
+    secondary_outcomes: OneOrMany[SecondaryEntry] = Field((), max_length=MOST_ANALYSES)
+    sensitivity: dict[str, Variation] = Field(default_factory=dict, max_length=MOST_ANALYSES)
+    """Variations by name: further `where` conditions, or other values for keys of `model`."""
+    subgroups: OneOrMany[str] = Field((), max_length=MOST_ANALYSES)
+    """Categorical columns, within whose levels the exposure's effect is estimated."""
+    predict: Cases | ScoringConfig = ()
+    """Predictor values at which to predict the outcome, or a file of new subjects."""
+    privacy: PrivacyConfig = Field(default_factory=PrivacyConfig)
     style: StyleConfig = Field(default_factory=StyleConfig)
+
+    @field_validator("sensitivity", mode="before")
+    @classmethod
+    def _on_the_main_model(cls, given: Any, info: ValidationInfo) -> Any:
+        if "model" not in info.data:
+            return {}
+        if not isinstance(given, dict):
+            return given
+        main = info.data["model"].model_dump(exclude_defaults=True)
+        return {name: main | keys if isinstance(keys, dict) else keys for name, keys in given.items()}
+
+    @field_validator("predict", mode="before")
+    @classmethod
+    def _cases_or_file(cls, given: Any, info: ValidationInfo) -> Any:
+        # Choosing the type here keeps an error to the one form that the user meant.
+        columns = info.data["model"].columns if "model" in info.data else ()
+        if isinstance(given, dict) and "path" in given and "path" not in columns:
+            return ScoringConfig.model_validate(given, context=info.context)
+        return TypeAdapter(Cases, config=ConfigDict(coerce_numbers_to_str=True)).validate_python(given)
+
+    @property
+    def cases(self) -> tuple[dict[str, str], ...]:
+        return () if isinstance(self.predict, ScoringConfig) else self.predict
+
+    @property
+    def scoring(self) -> ScoringConfig | None:
+        return self.predict if isinstance(self.predict, ScoringConfig) else None
+
+    def secondary_model(self, entry: SecondaryOutcome) -> ModelConfig:
+        """The main model on this outcome. Where the outcome is also a predictor there, it is left out."""
+        predictors = entry.predictors or [item for item in self.model.predictors if entry.column not in item.columns]
+        outcome = Outcome(column=entry.column, transform=entry.transform)
+        keys = self.model.model_dump(exclude_defaults=True) | {"outcome": outcome, "predictors": tuple(predictors)}
+        if entry.predictors and self.model.primary:
+            partners = {name for item in predictors if self.model.exposure in item.columns for name in item.columns}
+            at = {name: value for name, value in self.model.primary.at.items() if name in partners}
+            keys["primary"] = self.model.primary.model_copy(update={"at": at})
+        return ModelConfig.model_validate(keys)
+
+    @property
+    def compared_columns(self) -> tuple[str, ...]:
+        """The main model's columns, then those of the models in `compare`."""
+        others = (form.column for entries in self.compare.values() for form in forms_of(entries))
+        return tuple(dict.fromkeys((*self.model.columns, *others)))
+
+    @property
+    def models(self) -> tuple[ModelConfig, ...]:
+        return (self.model, *map(self.secondary_model, self.secondary_outcomes), *self.sensitivity.values())
 
     @property
     def analysed_columns(self) -> tuple[str, ...]:
-        """The outcome, then every predictor of every model."""
-        lists = (self.model.predictors, *self.compare.values())
-        predictors = (form.column for entries in lists for form in forms_of(entries))
-        return tuple(dict.fromkeys((self.model.outcome.column, *predictors)))
+        """The outcome, then every other column of every analysis."""
+        helpers = (column for model in self.models if model.impute for column in model.impute.using)
+        modelled = (column for model in self.models for column in model.columns)
+        return tuple(dict.fromkeys((*self.compared_columns, *modelled, *self.subgroups, *helpers)))
+
+    @model_validator(mode="after")
+    def _extras_agree(self) -> Self:
+        model, outcomes = self.model, [entry.column for entry in self.secondary_outcomes]
+        if self.subgroups and not model.exposure:
+            raise ValueError("subgroups are about one predictor. Name it under model.exposure.")
+        for column in self.subgroups:
+            if column in (model.exposure, model.outcome.column, model.id) or self.subgroups.count(column) > 1:
+                raise ValueError(f"subgroups: '{column}' is repeated, or is the exposure, outcome or id. Remove it.")
+        for entry in self.secondary_outcomes:
+            if outcomes.count(entry.column) > 1 or entry.column in (model.outcome.column, model.exposure, model.id):
+                raise ValueError(
+                    f"secondary_outcomes: '{entry.column}' is repeated, or is the outcome, exposure or id. "
+                    "Remove it; another transform of the outcome goes under sensitivity."
+                )
+            try:
+                self.secondary_model(entry)
+            except ValidationError as error:
+                raise ValueError(f"secondary_outcomes, '{entry.column}': {error.errors()[0]['ctx']['error']}") from None
+        return self
 
     @model_validator(mode="after")
     def _columns_agree(self) -> Self:
         predictors = [form.column for form in forms_of(self.model.predictors)]
-        for position, case in enumerate(self.predict, start=1):
+        for position, case in enumerate(self.cases, start=1):
             for column in case.keys() - predictors:
                 raise ValueError(
                     f"predict, item {position}: '{column}' is not a predictor. {suggestion(column, predictors)}"
@@ -50,6 +133,8 @@ class Study(Section):
 
 class Config(Study):
     data: DataConfig
+    pool: bool = False
+    """With several sites, write one more report on all of them together."""
     output: OutputConfig = Field(default_factory=OutputConfig)
     schedule: ScheduleConfig | None = None
     deliver: DeliverConfig | None = None

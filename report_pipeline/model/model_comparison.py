@@ -16,9 +16,9 @@ def compared(fit: FittedModel, dataset: Dataset, study: Study) -> ModelCompariso
     """On the rows that every model can use. Another model's missing values cost the main analysis no row."""
     if not study.compare:
         return None
-    if study.analysed_columns != fit.model.columns:
+    if study.compared_columns != fit.model.columns:
         try:
-            fit = fit_model(select_rows(dataset, fit.model, study.analysed_columns).sample, fit.model)
+            fit = fit_model(select_rows(dataset, fit.model, study.compared_columns).sample, fit.model)
         except ModelError as error:
             raise ModelError(f"compare, on the rows that every model can use: {error}") from None
     others = tuple(_compared_model(fit, name, predictors) for name, predictors in study.compare.items())
