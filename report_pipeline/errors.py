@@ -1,11 +1,44 @@
 """Errors that users can act on. Each message names the cause and the remedy."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Self
+
+# Unicode keeps these three noncharacters for a program's own use.
+PRIVATE = re.compile("\ufdd0([0-9a-f]*)\ufdd1(.*?)\ufdd2", re.DOTALL)
+
+
+def private(text: object, instead: str = "…") -> str:
+    """Mark the part of an error's message that comes from the data; `instead` stands for it in the safe text.
+
+    The text is encoded, so that it can neither end its own mark nor be read in a message that goes astray.
+    """
+    return f"\ufdd0{_revealed(str(text)).encode(errors='replace').hex()}\ufdd1{instead}\ufdd2"
+
+
+def _revealed(message: str) -> str:
+    return PRIVATE.sub(lambda mark: bytes.fromhex(mark[1]).decode(errors="replace"), message)
 
 
 class PipelineError(Exception):
-    """The root of every expected failure; shown without a traceback."""
+    """The root of every expected failure. `str(error)` leaves out the private parts, so it may be mailed and stored."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(PRIVATE.sub(r"\2", message))
+        self.marked = message
+        """The message with its marks, for quoting inside another error."""
+        if self.full != str(self):
+            self.add_note(f"In full: {self.full}")
+
+    @property
+    def full(self) -> str:
+        """The message with the data's own values, for `check` and the terminal."""
+        return _revealed(self.marked)
+
+    def within(self, place: str) -> Self:
+        """The same error, with the file or key that it arose in at the front."""
+        return type(self)(f"{place}: {self.marked}")
 
 
 class ConfigError(PipelineError):
