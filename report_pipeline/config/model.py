@@ -138,8 +138,8 @@ class ModelConfig(Section):
         return design.lower().replace("randomized", "randomised") if isinstance(design, str) else design
 
     @field_serializer("id_columns", "cluster_columns")
-    def _one_without_brackets(self, columns: tuple[str, ...]) -> str | tuple[str, ...] | None:
-        return columns if len(columns) > 1 else next(iter(columns), None)
+    def _one_without_brackets(self, columns: tuple[str, ...]) -> str | tuple[str, ...]:
+        return columns[0] if len(columns) == 1 else columns
 
     @property
     def id(self) -> str | None:

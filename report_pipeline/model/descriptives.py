@@ -4,32 +4,46 @@ from itertools import combinations
 
 import numpy as np
 
-from report_pipeline.model import Array
-from report_pipeline.model.design.basis import Numeric
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.sample import Profile, Sample, profile_of
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import Correlation, Group, Procedure, Spread
 
 
-def descriptives(sample: Sample, exposure: str | None) -> tuple[Group, ...]:
-    groups = [_group(sample, None, None)]
-    if exposure and (levels := sample.variables[exposure].levels):
-        by_level = np.argsort(sample.columns[exposure], kind="stable")
-        members = np.split(by_level, np.cumsum(sample.level_counts(exposure))[:-1])
-        groups += [_group(sample, level, rows) for level, rows in zip(levels, members, strict=True)]
+def descriptives(sample: Sample, model: ModelConfig) -> tuple[Group, ...]:
+    groups = [describe(sample, model, None)]
+    if model.exposure and (levels := sample.variables[model.exposure].levels):
+        by_level = np.argsort(sample.columns[model.exposure], kind="stable")
+        members = np.split(by_level, np.cumsum(sample.level_counts(model.exposure))[:-1])
+        groups += [describe(sample.take(rows), model, level) for level, rows in zip(levels, members, strict=True)]
     return tuple(groups)
 
 
-def _group(sample: Sample, level: str | None, rows: Array | None) -> Group:
-    numeric, counts = {}, {}
-    for name, everyone in sample.columns.items():
-        values = everyone if rows is None else everyone[rows]
+def primary_groups(fit: FittedModel) -> tuple[Group, ...]:
+    sample, primary = fit.sample, fit.plan.primary
+    if primary is None or primary.kind != "level":
+        return ()
+    levels = (str(primary.end), str(primary.start))
+    members = (sample.at((*primary.at, (primary.predictor, level))) for level in levels)
+    return tuple(describe(sample.take(rows), fit.model, level) for level, rows in zip(levels, members, strict=True))
+
+
+def describe(sample: Sample, model: ModelConfig, level: str | None) -> Group:
+    numeric, counts, shares = {}, {}, {}
+    for name in sample.columns:
         if levels := sample.variables[name].levels:
-            counts[name] = dict(zip(levels, np.bincount(values, minlength=len(levels)).tolist(), strict=True))
+            counts[name] = dict(zip(levels, sample.level_counts(name).tolist(), strict=True))
+            shares[name] = dict(zip(levels, sample.level_shares(name).tolist(), strict=True))
         else:
-            numeric[name] = _spread(sample.profile(name) if rows is None else profile_of(values))
-    return Group(level, len(sample if rows is None else rows), numeric, counts)
+            numeric[name] = _spread(sample.profile(name))
+    return Group(level, len(sample), numeric, counts, shares, sample.subject_count(), _typical_outcome(sample, model))
+
+
+def _typical_outcome(sample: Sample, model: ModelConfig) -> float:
+    mean = np.average(transformed(sample, model.outcome), weights=sample.weights)
+    return float(np.exp(mean) if model.outcome.transform else mean)
 
 
 def _spread(profile: Profile) -> Spread:
@@ -42,6 +56,8 @@ def correlations(sample: Sample) -> tuple[Correlation, ...]:
     for name, row in zip(names, scores, strict=True):
         profile = sample.profile(name)
         row[:] = (sample.columns[name] - profile.mean) / profile.sd
+    if sample.weights is not None:
+        scores *= np.sqrt(sample.weights / sample.weights.mean())
     matrix = np.clip(scores @ scores.T / (len(sample) - 1), -1, 1).tolist()
     return tuple(Correlation(names[i], names[j], matrix[i][j]) for i, j in combinations(range(len(names)), 2))
 
@@ -50,6 +66,7 @@ def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
     sample = fit.sample
     numeric = [basis for basis in fit.design.bases.values() if isinstance(basis, Numeric)]
     references = {name: dataset.variables[name].reference for name in fit.design.bases}
+    strata, psus = sample.survey.counts() if sample.survey else (None, None)
     return Procedure(
         method=fit.reported.method,
         clusters=None if sample.clusters is None else int(sample.clusters.max()) + 1,
@@ -62,8 +79,10 @@ def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
         absent_references={
             name: str(level) for name, level in references.items() if level != sample.variables[name].reference
         },
-        typical_outcome=float(fit.scale.in_outcome_units(fit.observations.outcome.mean(keepdims=True))[0]),
+        typical_outcome=_typical_outcome(sample, fit.model),
         zero_in_range=_zero_in_range(fit, numeric),
+        strata=strata,
+        psus=psus,
     )
 
 
@@ -75,4 +94,4 @@ def _zero_in_range(fit: FittedModel, numeric: list[Numeric]) -> bool:
     if not all(centiles[0] <= 0 <= centiles[100] for centiles in ranges):
         return False
     leverage = fit.leverage_at(fit.design.to_raw()[:1])[0]
-    return bool(leverage <= fit.observations.leverage.max() * (1 + 1e-9))
+    return bool(leverage <= fit.furthest_leverage)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import linalg
 
 from report_pipeline.config.model import Form, ModelConfig, forms_of
-from report_pipeline.errors import ModelError
+from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.basis import transformed
@@ -79,8 +79,15 @@ class FittedModel:
         ]
 
     def effects(self, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:
-        estimates = self.estimates(self.design.contrast_rows(comparisons), family) if comparisons else []
-        return tuple(Effect(**vars(found), comparison=item) for found, item in zip(estimates, comparisons, strict=True))
+        if not comparisons:
+            return ()
+        ends, starts = self.design.compared_rows(comparisons)
+        found = zip(self.estimates(ends - starts, family), comparisons, starts @ self.coefficients, strict=True)
+        return tuple(Effect(**vars(one), comparison=item, start_mean=float(mean)) for one, item, mean in found)
+
+    def covariance_of(self, combinations: Floats) -> Floats:
+        directions = self.solution.directions(combinations)
+        return directions @ self.reported.matrix @ directions.T
 
     def std_errors(self, combinations: Floats, classical: bool = False) -> Floats:
         """Far cheaper than `estimates`, whose degrees of freedom take a pass over the rows."""
@@ -88,7 +95,19 @@ class FittedModel:
         return np.sqrt(np.sum((directions @ self._covariance(classical).matrix) * directions, axis=1).clip(0))
 
     def leverage_at(self, design_rows: Floats) -> Floats:
+        """Without regard to weights: the classical variance of a fitted value, over the residual variance."""
         return np.sum(self.solution.directions(design_rows) ** 2, axis=1)
+
+    @cached_property
+    def furthest_leverage(self) -> float:
+        """The largest `leverage_at` of any row, with room for rounding."""
+        weights = 1.0 if self.sample.weights is None else self.sample.weights
+        return float((self.solution.leverage / weights).max() * (1 + 1e-9))
+
+    @property
+    def scatter(self) -> Floats:
+        """Residuals that would be alike under the model. Precision weights even them out; sampling weights do not."""
+        return self.solution.raw_residuals if self.sample.survey else self.solution.residuals
 
     def joint_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         """Test that all the combinations are zero."""
@@ -115,7 +134,8 @@ class FittedModel:
     def unexplained_part(self, position: int) -> Floats:
         """A column of the design, less what the other columns explain."""
         direction = self.solution.r_inverse[position]
-        return self.solution.q @ (direction / (direction @ direction))
+        weighted, roots = self.solution.q @ (direction / (direction @ direction)), self.solution.root_weights
+        return weighted if roots is None else weighted / roots
 
     def raw_column_lengths(self) -> Floats:
         raw = linalg.solve_triangular(self.design.to_raw(), self.solution.r.T, trans="T", check_finite=False)
@@ -129,7 +149,8 @@ class FittedModel:
         if "outcome" not in changes:
             return replace(self, plan=plan)
         outcome = _outcome(self.sample, plan.model)
-        return FittedModel(self.sample, plan, solve(self.solution.q, self.solution.r, outcome, plan.model.intercept))
+        solution = solve(self.solution.q, self.solution.r, outcome, plan.model.intercept, self.sample.weights)
+        return FittedModel(self.sample, plan, solution)
 
     def without_rows(self, row_numbers: Iterable[int]) -> "FittedModel | None":
         """Refit without these rows; None if the model is then not identified."""
@@ -153,14 +174,15 @@ def fit_model(sample: Sample, model: ModelConfig) -> FittedModel:
 def fit_plan(sample: Sample, plan: AnalysisPlan) -> FittedModel:
     require_rows(len(sample), plan.design.width)
     outcome = _outcome(sample, plan.model)
-    return FittedModel(sample, plan, solve(*factorise(sample, plan.design), outcome, plan.model.intercept))
+    return FittedModel(sample, plan, solve(*factorise(sample, plan.design), outcome, plan.model.intercept, sample.weights))
 
 
 def _outcome(sample: Sample, model: ModelConfig) -> Floats:
     outcome = transformed(sample, model.outcome)
     if outcome.min() == outcome.max():
+        value = private(f"{sample.columns[model.outcome.column][0]:g}", "the same")
         raise ModelError(
-            f"the outcome '{model.outcome.column}' is constant: it is {sample.columns[model.outcome.column][0]:g} "
+            f"the outcome '{model.outcome.column}' is constant: it is {value} "
             "in every row used, so there is nothing to explain. Check the column and data.where."
         )
     return outcome

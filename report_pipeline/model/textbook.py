@@ -1,11 +1,14 @@
 """The figures that a regression textbook reports: coefficients, fit statistics and the ANOVA table."""
 
+from functools import partial
+
 import numpy as np
 
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.matrix import Term
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
+from report_pipeline.model.design.sample import mean_and_sd
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import AnovaRow, Coefficient, FitStatistics, JointTest, WorkedCalculation
 
@@ -14,7 +17,7 @@ NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it
 
 def coefficients(fit: FittedModel) -> tuple[Coefficient, ...]:
     design, observed = fit.design, fit.observations
-    spreads = _raw_spreads(fit) / observed.outcome.std(ddof=1)
+    spreads = _raw_spreads(fit) / mean_and_sd(observed.outcome, fit.sample.weights)[1]
     return tuple(
         Coefficient(
             **vars(estimate),
@@ -37,8 +40,8 @@ def _raw_spreads(fit: FittedModel) -> Floats:
         if not fit.design.intercept or fit.design.moderators(basis.column):
             continue
         if not isinstance(basis, Numeric):
-            counts = fit.sample.level_counts(basis.column)[list(basis.coded)]
-            spreads[span] = np.sqrt(counts / n * (n - counts) / (n - 1))
+            shares = fit.sample.level_shares(basis.column)[list(basis.coded)]
+            spreads[span] = np.sqrt(shares * (1 - shares) * n / (n - 1))
         elif not basis.curved:
             spreads[span] = basis.scale
     return spreads
@@ -53,7 +56,8 @@ def fit_statistics(fit: FittedModel) -> FitStatistics:
     testable = df_model > 0 and not exact
     f = ss_regression / df_model / float(ols.mse_resid) if testable else None
     predictable = observed.leverage.max() < FULL_LEVERAGE
-    left_out = observed.residuals / (1 - observed.leverage) if predictable else None
+    left_out = observed.raw_residuals / (1 - observed.leverage) if predictable else None
+    mean = partial(np.average, weights=fit.sample.weights)
     return FitStatistics(
         r=float(np.copysign(r_squared**0.5, fit.coefficients[-1])) if design.intercept and df_model == 1 else None,
         r_squared=r_squared,
@@ -68,9 +72,9 @@ def fit_statistics(fit: FittedModel) -> FitStatistics:
         ss_regression=ss_regression,
         ss_error=observed.ss_error,
         ss_total=float(ols.centered_tss if design.intercept else ols.uncentered_tss),
-        rmse=(observed.ss_error / observed.rows) ** 0.5,
-        mae=float(np.abs(observed.residuals).mean()),
-        loo_rmse=None if left_out is None else float(np.sqrt(left_out @ left_out / observed.rows)),
+        rmse=float(mean(observed.raw_residuals**2)) ** 0.5,
+        mae=float(mean(np.abs(observed.raw_residuals))),
+        loo_rmse=None if left_out is None else float(mean(left_out**2)) ** 0.5,
         aic=None if exact else float(ols.aic),
         bic=None if exact else float(ols.bic),
         perfect=exact,
@@ -104,7 +108,7 @@ def _anova_row(fit: FittedModel, term: Term) -> AnovaRow:
 
 def worked_calculation(fit: FittedModel) -> WorkedCalculation | None:
     basis = fit.design.terms[0].members[0]
-    if len(fit.design.terms) > 1 or not isinstance(basis, Numeric) or basis.curved:
+    if len(fit.design.terms) > 1 or not isinstance(basis, Numeric) or basis.curved or fit.model.weight_column:
         return None
     x, y = transformed(fit.sample, next(iter(fit.forms.values()))), fit.observations.outcome
     deviations = x - x.mean()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West"]
+Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor"]
 Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""
 Setting = tuple[tuple[str, Value], ...]
@@ -125,11 +125,15 @@ class Comparison:
     at: Setting = ()
     """The values of the predictors that it interacts with."""
     step: float | None = None
+    support: Literal["shared", "boundary", "none"] = "shared"
+    """Whether both groups have rows around `at`, meet there end to end, or lie apart on either side of it."""
 
 
 @dataclass(frozen=True)
 class Effect(Estimate):
     comparison: Comparison
+    start_mean: float
+    """The fitted value at the comparison's start, with other predictors as for adjusted means."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,12 @@ class Relation:
     usual_ranges: tuple[Effect, ...]
     """For a number, the difference between round values near the 10th and 90th centiles, at each setting."""
     curved: bool
+    widest: tuple[Effect, ...] = ()
+    """With a meaningful difference: at each setting, the contrast in the data whose interval reaches furthest."""
+    trend: JointTest | None = None
+    """For ordered levels, the test of a straight line through their ranks."""
+    adjusted_p: float | None = None
+    """The overall p-value, with Holm's correction for the number of interpreted predictors."""
 
 
 @dataclass(frozen=True)
@@ -173,6 +183,9 @@ class Prediction:
     classical_ci_high: float
     pi_low: float
     pi_high: float
+    pi_method: Literal["empirical", "classical"]
+    classical_pi_low: float
+    classical_pi_high: float
     extrapolation: bool
     outside: tuple[str, ...]
     """Predictors beyond their range. Empty in an extrapolation, it is their combination that is new."""
@@ -187,6 +200,10 @@ class ComparedModel:
     nested: JointTest | None
     """The classical F test against the main model, where one contains the other."""
     nested_reported: JointTest | None
+    coefficients: tuple[Coefficient, ...]
+    effects: tuple[Relation, ...]
+    """For the interpreted predictors that this model has."""
+    primary: Effect | None
 
 
 @dataclass(frozen=True)
@@ -194,6 +211,8 @@ class ModelComparison:
     rows: int
     main: FitStatistics
     """The main model on these rows."""
+    main_effects: tuple[Relation, ...]
+    main_primary: Effect | None
     models: tuple[ComparedModel, ...]
 
 

@@ -10,6 +10,7 @@ from report_pipeline.records.dataset import Exclusion, Source, Variable
 from report_pipeline.records.estimates import (
     AnovaRow,
     Coefficient,
+    Effect,
     FitStatistics,
     JointTest,
     Method,
@@ -28,6 +29,8 @@ class Rows:
     exclusions: tuple[Exclusion, ...]
     missing: Mapping[str, int]
     """By column, among the rows that passed the filters."""
+    subjects: int | None = None
+    """How many the rows used belong to, where there is an `id`."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,11 @@ class Group:
     n: int
     numeric: Mapping[str, Spread]
     counts: Mapping[str, Mapping[str, int]]
+    shares: Mapping[str, Mapping[str, float]]
+    """Weighted where there are weights, like the numeric figures and unlike the counts."""
+    subjects: int | None
+    typical_outcome: float | None
+    """The mean, or the geometric mean of a logged outcome."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,8 @@ class Procedure:
     typical_outcome: float
     """The mean, or the geometric mean of a logged outcome."""
     zero_in_range: bool
+    strata: int | None = None
+    psus: int | None = None
 
 
 @dataclass(frozen=True)
@@ -82,29 +92,20 @@ class Provenance:
 
 
 @dataclass(frozen=True)
-class Results:
-    title: str | None
+class ModelResults:
+    """What is known of any one model: the main one, a secondary outcome's or a sensitivity analysis's."""
+
     model: ModelConfig
     variables: Mapping[str, Variable]
     rows: Rows
-    descriptives: tuple[Group, ...]
-    correlations: tuple[Correlation, ...]
     procedure: Procedure
     coefficients: tuple[Coefficient, ...]
-    fit: FitStatistics
-    overall: JointTest
-    anova: tuple[AnovaRow, ...]
     relations: tuple[Relation, ...]
-    predictions: tuple[Prediction, ...]
-    compared: ModelComparison | None
-    worked: WorkedCalculation | None
-    tests: Mapping[str, TestResult]
-    collinearity: tuple[Inflation, ...]
-    influential: tuple[InfluentialRow, ...]
+    primary: Effect | None
+    """The declared contrast, or else the exposure's only effect."""
+    primary_groups: tuple[Group, ...]
+    """The two groups that it compares, the end first; empty for a numeric exposure."""
     checks: Mapping[str, Check]
-    curves: tuple[Curve, ...]
-    residual_plots: ResidualPlots | None
-    provenance: Provenance
 
     @property
     def verdict(self) -> Literal["sound", "caution"]:
@@ -117,3 +118,66 @@ class Results:
     @property
     def logged(self) -> bool:
         return self.model.outcome.transform == "log"
+
+
+@dataclass(frozen=True)
+class ExtraAnalysis:
+    """A secondary outcome or a sensitivity analysis, or the reason why it failed."""
+
+    name: str
+    results: ModelResults | None = None
+    error: str | None = None
+    p_value: float | None = None
+    """Of the primary effect, or else of the exposure, or else of the whole model."""
+    adjusted_p: float | None = None
+    """Holm's, among the secondary outcomes."""
+
+
+@dataclass(frozen=True)
+class SubgroupLevel:
+    name: str
+    rows: Rows
+    effects: tuple[Effect, ...]
+    primary: Effect | None
+
+
+@dataclass(frozen=True)
+class Subgroups:
+    """The exposure's effects within the levels of one column, or the reason why they failed."""
+
+    variable: Variable
+    interaction: JointTest | None = None
+    levels: tuple[SubgroupLevel, ...] = ()
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Results(ModelResults):
+    title: str | None
+    subjects: str | None
+    """The plural noun for those who are counted."""
+    descriptives: tuple[Group, ...]
+    correlations: tuple[Correlation, ...]
+    fit: FitStatistics
+    overall: JointTest
+    anova: tuple[AnovaRow, ...]
+    predictions: tuple[Prediction, ...]
+    compared: ModelComparison | None
+    secondary_outcomes: tuple[ExtraAnalysis, ...]
+    sensitivity: tuple[ExtraAnalysis, ...]
+    subgroups: tuple[Subgroups, ...]
+    worked: WorkedCalculation | None
+    tests: Mapping[str, TestResult]
+    collinearity: tuple[Inflation, ...]
+    influential: tuple[InfluentialRow, ...]
+    curves: tuple[Curve, ...]
+    residual_plots: ResidualPlots | None
+    provenance: Provenance
+
+    @property
+    def failed_analyses(self) -> tuple[tuple[str, str], ...]:
+        """The config's name for each extra analysis that failed, with a reason that quotes no data."""
+        extras = {"secondary_outcomes": self.secondary_outcomes, "sensitivity": self.sensitivity}
+        named = [(f"{key}.{extra.name}", extra.error) for key, listed in extras.items() for extra in listed]
+        named += [(f"subgroups.{groups.variable.name}", groups.error) for groups in self.subgroups]
+        return tuple((name, error) for name, error in named if error)

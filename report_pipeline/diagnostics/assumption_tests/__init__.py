@@ -12,6 +12,8 @@ def run_tests(fit: FittedModel) -> dict[str, TestResult]:
     solution, intercept = fit.solution, fit.design.intercept
     if solution.perfect:
         return dict.fromkeys(TEST_NAMES, TestResult(reason=PERFECT_FIT))
+    if fit.sample.survey:
+        return dict.fromkeys(TEST_NAMES, TestResult(reason="it has no form for a survey's weights and design"))
     results = normality_tests(solution.residuals, solution.df) | {
         "breusch_pagan": breusch_pagan(solution, intercept),
         "white": white(solution, intercept),

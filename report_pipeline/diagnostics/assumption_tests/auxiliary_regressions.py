@@ -22,7 +22,8 @@ def breusch_pagan(solution: Solution, intercept: bool) -> TestResult:
     if _untestable(solution):
         return TestResult(reason=NO_VARIATION)
     # It needs an exact constant, and takes the number of columns for the rank.
-    varying = solution.q[:, 1:] if intercept else linalg.orth(solution.q - solution.q.mean(axis=0), rcond=1e-6)
+    spanning = _predictors(solution, slice(None))
+    varying = spanning[:, 1:] if intercept else linalg.orth(spanning - spanning.mean(axis=0), rcond=1e-6)
     columns = np.vstack([np.full(solution.rows, solution.rows**-0.5), varying.T]).T
     if not 0 < (df := columns.shape[1] - 1) < solution.rows - 1:
         return TestResult(reason=TOO_FEW)
@@ -38,7 +39,7 @@ def white(solution: Solution, intercept: bool) -> TestResult:
         first, second = np.triu_indices(width)
 
         def products(rows: slice) -> Floats:
-            columns = solution.q[rows].T
+            columns = _predictors(solution, rows).T
             if not intercept:
                 columns = np.vstack([np.full(columns.shape[1], solution.rows**-0.5), columns])
             return columns[first] * columns[second]
@@ -72,6 +73,12 @@ def _standardised_fitted(solution: Solution) -> Floats:
     spread = solution.fitted.std()
     flat = spread <= 1e-8 * solution.variance**0.5
     return (solution.fitted - solution.fitted.mean()) / (np.inf if flat else spread)
+
+
+def _predictors(solution: Solution, rows: slice) -> Floats:
+    """Well-scaled columns with the span of the unweighted design."""
+    roots = solution.root_weights
+    return solution.q[rows] if roots is None else solution.q[rows] * (roots[0] / roots[rows, None])
 
 
 def _untestable(solution: Solution) -> bool:

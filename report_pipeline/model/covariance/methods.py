@@ -8,6 +8,7 @@ from statsmodels.stats.sandwich_covariance import S_hac_simple, S_white_simple
 
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.sandwich import sandwich
+from report_pipeline.model.covariance.survey import linearised
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.records.estimates import Method
@@ -38,7 +39,12 @@ def hc3(solution: Solution) -> Covariance:
 
 
 def robust(solution: Solution, sample: Sample) -> Covariance:
-    """The default: CR2 with clusters, else Newey-West in a declared order, else HC2. No pre-test chooses it."""
+    """The default, which follows the declared design. No pre-test chooses it."""
+    if sample.survey:
+        strata, psus = sample.survey.counts()
+        blind = sandwich(solution, None).blind
+        # Joint tests then have Korn and Graubard's adjustment.
+        return Covariance("Taylor", linearised(solution, sample.survey), lambda _: psus - strata, blind, True)
     if sample.ordered and sample.clusters is None:
         return _newey_west(solution)
     rows = sandwich(solution, sample.clusters)

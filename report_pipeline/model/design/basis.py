@@ -6,9 +6,9 @@ from math import comb
 import numpy as np
 
 from report_pipeline.config.model import Form, Outcome
-from report_pipeline.errors import ModelError
+from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.design.sample import Sample, mean_and_sd
 from report_pipeline.records.estimates import TermPart, Value
 
 RawPiece = tuple[str, str, int]
@@ -113,8 +113,8 @@ def transformed(sample: Sample, form: Outcome) -> Floats:
         return values
     if (bad := np.flatnonzero(values <= 0)).size:
         raise ModelError(
-            f"column '{form.column}', row {sample.row_numbers[bad[0]]}: cannot take the log of {values[bad[0]]:g} "
-            f"(values of zero or less: {bad.size:,}). Remove `transform: log`, or, if the value means missing, "
+            f"column '{form.column}', row {sample.row_numbers[bad[0]]}: cannot take the log of "
+            f"{private(f'{values[bad[0]]:g}', 'its value')} (values of zero or less: {bad.size:,}). Remove `transform: log`, or, if the value means missing, "
             f"list it under variables.{form.column}.missing."
         )
     return np.log(values)
@@ -145,7 +145,7 @@ def _numeric(sample: Sample, form: Form, centred: bool) -> Numeric:
             f"Use a simpler curve, or set variables.{form.column}.type to categorical."
         )
     values = transformed(sample, form)
-    mean, sd = (float(values.mean()), float(values.std(ddof=1))) if form.transform else (profile.mean, profile.sd)
+    mean, sd = mean_and_sd(values, sample.weights) if form.transform else (profile.mean, profile.sd)
     centre, scale = (mean, sd) if centred else (0.0, float(np.hypot(mean, sd)))
     knots = _knots(values, form.spline) if form.spline else ()
     return Numeric(form.column, form.transform == "log", centre, scale, profile.mean, form.degree, knots)
@@ -162,6 +162,6 @@ def _knots(values: Floats, df: int) -> tuple[float, ...]:
 
 def _constant(column: str, value: str, sample: Sample) -> ModelError:
     return ModelError(
-        f"the predictor '{column}' is constant: it is {value} in every row used ({len(sample):,}). "
+        f"the predictor '{column}' is constant: it is {private(value, 'the same')} in every row used ({len(sample):,}). "
         "Remove it from the predictors."
     )

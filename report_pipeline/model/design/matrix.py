@@ -95,10 +95,14 @@ class Design:
         return matrix
 
     def contrast_rows(self, comparisons: Sequence[Comparison]) -> Floats:
+        return np.subtract(*self.compared_rows(comparisons))
+
+    def compared_rows(self, comparisons: Sequence[Comparison]) -> tuple[Floats, Floats]:
+        """Design rows for the comparisons' ends, and for their starts."""
         ends = [{**dict(item.at), item.predictor: item.end} for item in comparisons]
         starts = [{**dict(item.at), item.predictor: item.start} for item in comparisons]
         rows = self.rows_at(ends + starts)
-        return rows[: len(ends)] - rows[len(ends) :]
+        return rows[: len(ends)], rows[len(ends) :]
 
     def to_raw(self) -> Floats:
         """The matrix that turns working coefficients into those of raw columns and raw powers."""

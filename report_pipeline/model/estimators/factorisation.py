@@ -1,4 +1,4 @@
-"""X = QR for a design, or the reason why it cannot be fitted."""
+"""X = QR for a design, its rows scaled by the roots of their weights; or the reason why it cannot be fitted."""
 
 import numpy as np
 from scipy import linalg
@@ -18,7 +18,10 @@ COPIES_OF_DESIGN, VECTORS = 5, 24
 
 def factorise(sample: Sample, design: Design) -> tuple[Floats, Floats]:
     require_memory(8 * len(sample) * (COPIES_OF_DESIGN * design.width + VECTORS), f"A fit of {len(sample):,} rows")
-    q, r = linalg.qr(design.matrix(sample), mode="economic", overwrite_a=True, check_finite=False)
+    matrix = design.matrix(sample)
+    if sample.weights is not None:
+        matrix *= np.sqrt(sample.weights)[:, None]
+    q, r = linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
     if (redundant := np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0)).any():
         raise _redundancy(design, r, int(redundant.argmax()))
     return q, r

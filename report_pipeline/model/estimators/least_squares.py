@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import linalg
-from statsmodels.regression.linear_model import OLS, RegressionResults
+from statsmodels.regression.linear_model import OLS, WLS, RegressionResults
 
 from report_pipeline.model import Floats
 
@@ -25,9 +25,10 @@ class Observations:
 
     outcome: Floats
     residuals: Floats
-    """Exactly zero in a perfect fit, so that rounding noise is never tested."""
+    """Times the root of the row's weight. Exactly zero in a perfect fit, so that rounding noise is never tested."""
     leverage: Floats
     width: int
+    root_weights: Floats | None
 
     @property
     def rows(self) -> int:
@@ -51,7 +52,11 @@ class Observations:
 
     @cached_property
     def fitted(self) -> Floats:
-        return self.outcome - self.residuals
+        return self.outcome - self.raw_residuals
+
+    @cached_property
+    def raw_residuals(self) -> Floats:
+        return self.residuals if self.root_weights is None else self.residuals / self.root_weights
 
     @cached_property
     def standardised_residuals(self) -> Floats:
@@ -82,6 +87,8 @@ class Solution(Observations):
 
     def new_directions(self, columns: Floats) -> Floats:
         """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""
+        if self.root_weights is not None:
+            columns = columns * self.root_weights[:, None]
         lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
         remainder = columns.T - (columns.T @ self.q) @ self.q.T
         remainder /= np.where(lengths > 0, lengths, 1)[:, None]
@@ -94,7 +101,9 @@ class Solution(Observations):
         count = len(columns(slice(0, 1)))
         gram, inside, moments = np.zeros((count, count)), np.zeros((count, self.q.shape[1])), np.zeros(count)
         for block in blocks(self.rows if count else 0, count):
-            new = np.array(columns(block))
+            new = np.array(columns(block), float)
+            if self.root_weights is not None:
+                new *= self.root_weights[block]
             gram += new @ new.T
             inside += new @ self.q[block]
             moments += new @ self.residuals[block]
@@ -105,9 +114,10 @@ class Solution(Observations):
         gains = added.T @ self.residuals
         return Solution(
             self.outcome,
-            _without_noise(self.residuals - added @ gains, self.outcome),
+            _without_noise(self.residuals - added @ gains, self.outcome, self.root_weights),
             self.leverage + np.einsum("ij,ij->i", added, added),
             self.width + len(gains),
+            self.root_weights,
             np.concatenate([self.q.T, added.T]).T,
             linalg.block_diag(self.r, np.eye(len(gains))),
             np.concatenate([self.coordinates, gains]),
@@ -134,19 +144,25 @@ def weighted_gram(rows: Floats, weights: Floats) -> Floats:
     return gram
 
 
-def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool) -> Solution:
+def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Floats | None) -> Solution:
     # Taking out the mean first keeps the digits of an outcome far from zero.
-    mean = outcome.mean() if intercept else 0.0
-    results = OLS(outcome - mean, q, hasconst=intercept).fit()
+    mean = np.average(outcome, weights=weights) if intercept else 0.0
+    roots = None if weights is None else np.sqrt(weights)
+    if roots is None:
+        results = OLS(outcome - mean, q, hasconst=intercept).fit()
+    else:
+        results = WLS(outcome - mean, q / roots[:, None], weights, hasconst=intercept).fit()
+        results.model.wexog = q
     # It is as large as the design, and is only Q transposed.
     results.model.pinv_wexog = None
     coordinates = results.params.copy()
     coordinates[0] += mean * r[0, 0]
-    residuals = _without_noise(results.wresid, outcome)
-    return Solution(outcome, residuals, np.einsum("ij,ij->i", q, q), len(r), q, r, coordinates, results)
+    residuals = _without_noise(results.wresid, outcome, roots)
+    return Solution(outcome, residuals, np.einsum("ij,ij->i", q, q), len(r), roots, q, r, coordinates, results)
 
 
-def _without_noise(residuals: Floats, outcome: Floats) -> Floats:
+def _without_noise(residuals: Floats, outcome: Floats, root_weights: Floats | None) -> Floats:
     lowest, highest = outcome.min(), outcome.max()
     noise = 1e-12 * (highest - lowest) + 4e-15 * max(highest, -lowest)
-    return np.zeros_like(residuals) if residuals @ residuals <= len(residuals) * noise**2 else residuals
+    rows = len(residuals) if root_weights is None else root_weights @ root_weights
+    return np.zeros_like(residuals) if residuals @ residuals <= rows * noise**2 else residuals

@@ -1,0 +1,131 @@
+"""Which rows enter the fit, and an account of those that do not."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.errors import ModelError, private
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.sample import Sample, cluster_codes
+from report_pipeline.model.design.weights import fit_weights, survey_design
+from report_pipeline.records.dataset import Dataset, Exclusion, Variable
+
+# Squares and fourth powers of values beyond these would leave the range of floating point.
+LARGEST_VALUE, SMALLEST_SPREAD = 1e60, 1e-60
+
+
+@dataclass(frozen=True)
+class Selection:
+    sample: Sample
+    complete: Array
+    """Which of the data set's rows were kept."""
+    missing: Mapping[str, int]
+    exclusions: tuple[Exclusion, ...]
+    """A row that lacks several values counts under the first."""
+
+    @property
+    def incomplete(self) -> int:
+        return sum(exclusion.rows for exclusion in self.exclusions if exclusion.cause == "missing")
+
+
+def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> Selection:
+    """The rows that are complete in the named columns."""
+    columns = {name: column_values(dataset, name) for name in names}
+    gaps = {name: missing_in(values) for name, values in columns.items()}
+    roles, order, groups = dataset.roles, dataset.roles.get("order"), _groups(dataset, model)
+    needed = [(model.cluster or model.id, groups), (model.order_by, order), (model.weight_column, roles.get("weight"))]
+    if model.survey:
+        needed += [(model.survey.strata, roles.get("stratum")), (model.survey.psu, roles.get("psu"))]
+    for name, keys in needed:
+        if name is not None and keys is not None:
+            gaps.setdefault(name, np.isnan(keys))
+
+    complete = np.ones(len(dataset.frame), dtype=bool)
+    exclusions = []
+    if "weight" in roles and (weightless := roles["weight"] == 0).any():
+        # Such rows are no part of the population described, so their gaps do not count as missing data.
+        exclusions.append(Exclusion("zero_weight", int(weightless.sum()), str(model.weight_column)))
+        complete, gaps = ~weightless, {name: gap & ~weightless for name, gap in gaps.items()}
+    for name, gap in gaps.items():
+        if lost := int(np.count_nonzero(gap & complete)):
+            label = dataset.variables[name].label if name in dataset.variables else name
+            exclusions.append(Exclusion("missing", lost, label))
+            complete &= ~gap
+    if not complete.any():
+        causes = "; ".join(
+            f"{cause.rows:,} {cause.cause.replace('_', ' ')} {cause.detail}" for cause in (*dataset.exclusions, *exclusions)
+        )
+        raise ModelError(
+            f"no rows are left to fit, of {dataset.rows_read:,} read ({causes or 'the table is empty'}). "
+            "Check the data and data.where, or leave out the predictor with the gaps."
+        )
+
+    kept: Array | slice = np.flatnonzero(complete) if exclusions else slice(None)
+    if order is not None:
+        kept = np.flatnonzero(complete)[np.argsort(order[complete], kind="stable")]
+    variables = {name: dataset.variables[name] for name in columns}
+    for name, values in columns.items():
+        columns[name] = values[kept]
+        if variables[name].levels:
+            columns[name], variables[name] = _drop_unused_levels(columns[name], variables[name])
+    sample = Sample(
+        columns,
+        variables,
+        row_numbers=dataset.frame.index.to_numpy()[kept],
+        clusters=None if groups is None else cluster_codes(groups[kept]),
+        ordered=order is not None,
+        subjects=roles["id"][kept] if "id" in roles else None,
+        weights=fit_weights(dataset, model, kept),
+        survey=survey_design(dataset, model, kept),
+    )
+    _check_magnitudes(sample)
+    missing = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}
+    return Selection(sample, complete, missing, tuple(exclusions))
+
+
+def _groups(dataset: Dataset, model: ModelConfig) -> Floats | None:
+    """What makes clusters: `cluster`, or else an `id` that repeats. A survey has its PSUs."""
+    subjects = dataset.roles.get("id")
+    repeated = subjects if subjects is not None and repeats(subjects) else None
+    if not model.survey:
+        return dataset.roles.get("cluster", repeated)
+    if repeated is not None and not model.survey.psu:
+        raise ModelError(f"'{model.id}' repeats, so the rows are not sampled one by one. Name it as survey.psu too.")
+    return None
+
+
+def column_values(dataset: Dataset, name: str) -> Array:
+    column = dataset.frame[name]
+    return np.asarray(column.array.codes) if dataset.variables[name].levels else column.to_numpy()
+
+
+def missing_in(values: Array) -> Array:
+    return np.isnan(values) if values.dtype.kind == "f" else values < 0
+
+
+def repeats(codes: Floats) -> bool:
+    ordered = np.sort(codes)
+    return bool(np.any(ordered[1:] == ordered[:-1]))
+
+
+def _drop_unused_levels(codes: Array, variable: Variable) -> tuple[Array, Variable]:
+    present = np.bincount(codes, minlength=len(variable.levels)) > 0
+    if present.all():
+        return codes, variable
+    levels = tuple(level for level, used in zip(variable.levels, present, strict=True) if used)
+    reference = variable.reference if variable.reference in levels else levels[0]
+    return (np.cumsum(present) - 1).astype(codes.dtype)[codes], replace(variable, levels=levels, reference=reference)
+
+
+def _check_magnitudes(sample: Sample) -> None:
+    for name, values in sample.columns.items():
+        lowest, highest = float(values.min()), float(values.max())
+        if max(highest, -lowest) > LARGEST_VALUE or 0 < highest - lowest < SMALLEST_SPREAD:
+            extreme = int(np.argmax(np.abs(values)))
+            value = private(f"{values[extreme]:g}", "the value")
+            raise ModelError(
+                f"column '{name}', row {sample.row_numbers[extreme]}: {value} is outside the sizes that "
+                "can be fitted (1e-60 to 1e60). Correct it, list it under data.missing, or change the column's unit."
+            )
