@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
-Role = Literal["id", "cluster", "order"]
+    from report_pipeline.errors import PipelineError
+
+Role = Literal["id", "cluster", "order", "weight", "stratum", "psu"]
 
 
 @dataclass(frozen=True)
@@ -30,25 +32,94 @@ class Variable:
     """(code, level) pairs, where the file holds codes and the levels are their labels."""
     date_origin: date | None = None
     """Set for a date column, whose values are days since this date."""
+    ordered: bool = False
+    """Whether the levels have an order of their own: bands made by `cut`, numbers, or levels that the config lists."""
+    change_of: tuple[str, str] | None = None
+    """For a change score, the labels of the later value and of the earlier one that is taken from it."""
 
 
 @dataclass(frozen=True)
 class Exclusion:
-    cause: Literal["where", "totals", "missing"]
+    cause: Literal["where", "blank", "totals", "missing"]
+    """`blank` is for rows that a `where` condition dropped because they had no value to test."""
     rows: int
     detail: str = ""
-    """The condition in plain words ("Age at least 18"), or the label of the column that was missing."""
+    """The condition in plain words ("Age at least 18"), or the label of the column that was blank or missing."""
+    by_level: tuple[tuple[str, int], ...] = ()
+    """In a randomised design, the rows at each level of the exposure. A row without a level is in none."""
+
+
+@dataclass(frozen=True)
+class StackedFile:
+    name: str
+    rows: int
+    offset: int
+    """What was added to this file's row numbers, so that they run on from those of the files before it."""
+
+
+@dataclass(frozen=True)
+class Join:
+    name: str
+    """The joined file's name without its folder, or "data frame"."""
+    by: tuple[str, ...]
+    matched: int
+    unmatched: int
+    """Rows that were read and found no partner. They stay, with the joined columns missing."""
+    joined_rows: int | None
+    unused: int | None
+    """Those of the joined file's rows that no row matched. Both are None where other reports share the file."""
+
+
+@dataclass(frozen=True)
+class DerivedColumn:
+    name: str
+    label: str
+    kind: Literal["expression", "cut", "value_of"]
+    definition: str
+    """The expression as it was typed; or the label of the column that is cut, or whose value is taken."""
+    bands: tuple[tuple[str, str], ...] = ()
+    """For `cut`, each level with its range, such as ("Middle", "40 to <60")."""
+    conditions: tuple[str, ...] = ()
+    """For `value_of`, what marks the row that gives the value, in plain words."""
+    by: tuple[str, ...] = ()
+    """For `value_of`, the columns that the two rows share."""
+    difference_of: tuple[str, str] | None = None
+    """Where the expression is one column minus another, their labels."""
+    undefined: int = 0
+    """Rows that were read and got no value through a division by zero, the log of zero or the like."""
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    """The file's name without its folder, "database query" or "data frame"."""
+    """The file's name without its folder, "stacked files", "database query" or "data frame"."""
     sha256: str
+    """Of the file; where several were read, of their hashes in turn."""
     group: str | None = None
     """The split_by value."""
     reading: tuple[tuple[str, str], ...] = ()
     """How the file was read, such as ("encoding", "cp1252") or ("sheet", "Data")."""
+    stacked: tuple[StackedFile, ...] = ()
+    joins: tuple[Join, ...] = ()
+    derived: tuple[DerivedColumn, ...] = ()
+    """Those that the analysis rests on, in the config's order."""
+
+    def locate(self, row: int) -> tuple[str, int]:
+        """The file that holds a row of the data set, and the row's number there."""
+        file = next((file for file in reversed(self.stacked) if file.offset < row), None)
+        return (file.name, row - file.offset) if file else (self.name, row)
+
+
+@dataclass(frozen=True)
+class NewSubjects:
+    """Rows to predict for."""
+
+    frame: pd.DataFrame
+    """The predictors in the fitted data's levels and units. The index holds source row numbers."""
+    kept: pd.DataFrame
+    """The `keep` columns, as text."""
+    problems: tuple[str | None, ...]
+    """For each row, why it cannot be scored. These quote its cells, so they belong only beside that row."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +131,17 @@ class Dataset:
     exclusions: tuple[Exclusion, ...] = ()
     """Rows that were read but are not in the frame."""
     roles: Mapping[Role, NDArray[np.float64]] = field(default_factory=dict)
-    """A value for each row, NaN where missing: anonymous codes for `id` and `cluster`, and sort keys for `order`."""
+    """A value for each row, NaN where missing: sort keys for `order`, weights, and anonymous codes for the rest."""
+    psus_by_stratum: NDArray[np.int64] | None = None
+    """For a survey, the PSUs that each stratum has before any row is left out, by the stratum's code."""
+    candidate_groupings: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Anonymous codes of columns that the config does not name, but that could mark a subject or a centre."""
+    variations: Mapping[str, Dataset | PipelineError] = field(default_factory=dict)
+    """The rows and roles of each `sensitivity` entry, or what stopped it."""
+    before_where: Dataset | None = None
+    """In a randomised design, the predictors and subgroups of every row; None if `where` removed no row."""
+    new_subjects: NewSubjects | PipelineError | None = None
+    """The rows of `predict.path`, or why the file cannot be read."""
 
     @property
     def rows_read(self) -> int:
