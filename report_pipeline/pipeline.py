@@ -23,7 +23,7 @@ class Rendered:
 
 
 def analyse_dataset(dataset: Dataset, study: Study) -> Results:
-    from report_pipeline.stages import results_for
+    from report_pipeline.analyses.study import results_for
 
     return results_for(dataset, study)
 
@@ -37,7 +37,7 @@ def render_report(
 
 
 def prepare_analysis() -> None:
-    from report_pipeline import stages  # noqa: F401
+    from report_pipeline.analyses import study  # noqa: F401
 
 
 def prepare_rendering(style: HouseStyle, formats: Collection[str]) -> None:

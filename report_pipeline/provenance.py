@@ -13,7 +13,14 @@ from report_pipeline.version import __version__
 
 LIBRARIES = ("statsmodels", "numpy", "scipy", "pandas")
 # Paths differ between machines, and recipients and looks decide no number.
-NOT_ANALYSIS = {"data": {"path", "dictionary"}, "output": True, "schedule": True, "deliver": True, "style": True}
+NOT_ANALYSIS = {
+    "data": {"path": True, "dictionary": True, "join": {"__all__": {"path", "dictionary"}}},
+    "predict": {"path"},
+    "output": True,
+    "schedule": True,
+    "deliver": True,
+    "style": True,
+}
 
 
 def provenance(source: Source, study: Study) -> Provenance:

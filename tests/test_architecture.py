@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "report_pipeline"
-STAGES = ["config", "records", "data", "model", "diagnostics", "checks", "narrative", "render", "runs"]
+STAGES = ["config", "records", "data", "model", "diagnostics", "checks", "analyses", "narrative", "render", "runs"]
 STATISTICS, DRAWING = {"statsmodels", "scipy", "pandas"}, {"matplotlib", "weasyprint", "jinja2"}
 BARRED = {
     "config": STATISTICS | DRAWING,
@@ -16,10 +16,11 @@ BARRED = {
     "data": DRAWING | {"statsmodels"},
     "model": DRAWING | {"data"},
     "diagnostics": DRAWING | {"data"},
+    "analyses": DRAWING | {"data"},
     "checks": DRAWING | {"data"},
-    "narrative": STATISTICS | DRAWING | {"data", "model", "diagnostics", "checks"},
-    "render": STATISTICS | {"data", "model", "diagnostics", "checks"},
-    "runs": {"statsmodels", "model", "diagnostics", "checks"},
+    "narrative": STATISTICS | DRAWING | {"data", "model", "diagnostics", "checks", "analyses"},
+    "render": STATISTICS | {"data", "model", "diagnostics", "checks", "analyses"},
+    "runs": {"statsmodels", "model", "diagnostics", "checks", "analyses"},
 }
 
 

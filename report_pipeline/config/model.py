@@ -162,6 +162,19 @@ class ModelConfig(Section):
     def columns(self) -> tuple[str, ...]:
         return (self.outcome.column, *(form.column for form in forms_of(self.predictors)))
 
+    def with_predictors(self, predictors: Iterable[Predictor]) -> Self:
+        """The primary contrast keeps only those of its settings that still matter, and goes if it needs more."""
+        changed = self.model_copy(update={"predictors": tuple(predictors)})
+        if self.primary is None:
+            return changed
+        at = {name: value for name, value in self.primary.at.items() if name in changed._moderators()}
+        primary = self.primary.model_copy(update={"at": at}) if at.keys() == changed._moderators() else None
+        return changed.model_copy(update={"primary": primary})
+
+    def _moderators(self) -> set[str]:
+        products = (entry.columns for entry in self.predictors if self.exposure in entry.columns)
+        return {column for columns in products for column in columns if column != self.exposure}
+
     @model_validator(mode="after")
     def _roles_differ(self) -> Self:
         columns = [form.column for form in forms_of(self.predictors)]
@@ -193,8 +206,7 @@ class ModelConfig(Section):
         return self
 
     def _check_primary(self, primary: PrimaryConfig) -> None:
-        products = (entry.columns for entry in self.predictors if self.exposure in entry.columns)
-        moderators = {column for columns in products for column in columns} - {self.exposure}
+        moderators = self._moderators()
         for column in sorted(primary.at.keys() - moderators):
             entry = f"{{interaction: [{as_typed(str(self.exposure))}, {as_typed(column)}]}}"
             raise ValueError(

@@ -72,12 +72,7 @@ class Study(Section):
         """The main model on this outcome. Where the outcome is also a predictor there, it is left out."""
         predictors = entry.predictors or [item for item in self.model.predictors if entry.column not in item.columns]
         outcome = Outcome(column=entry.column, transform=entry.transform)
-        keys = self.model.model_dump(exclude_defaults=True) | {"outcome": outcome, "predictors": tuple(predictors)}
-        if entry.predictors and self.model.primary:
-            partners = {name for item in predictors if self.model.exposure in item.columns for name in item.columns}
-            at = {name: value for name, value in self.model.primary.at.items() if name in partners}
-            keys["primary"] = self.model.primary.model_copy(update={"at": at})
-        return ModelConfig.model_validate(keys)
+        return ModelConfig.model_validate(self.model.with_predictors(predictors).model_dump() | {"outcome": outcome})
 
     @property
     def compared_columns(self) -> tuple[str, ...]:

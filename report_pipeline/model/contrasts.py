@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import combinations, pairwise, product
 from math import floor, log10
-
-import numpy as np
+from typing import get_args
 
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Profile, Sample
-from report_pipeline.records.estimates import Comparison, Setting, Value
+from report_pipeline.model.support import extent, landmarks, landmarks_within, shared_values
+from report_pipeline.records.estimates import Comparison, Setting, Support, Value
 
 MOST_LEVELS_FOR_ALL_PAIRS = 8
+Levels = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -26,26 +28,24 @@ class Contrasts:
 
 
 def contrasts_for(sample: Sample, design: Design, column: str) -> Contrasts:
-    variable, settings = sample.variables[column], moderator_settings(sample, design, column)
-    effects = tuple(main_comparisons(sample, design, column))
+    variable, effects = sample.variables[column], tuple(main_comparisons(sample, design, column))
     if not variable.levels:
-        low, *_, high = landmarks(sample, column)
-        return Contrasts(effects, usual_ranges=tuple(Comparison(column, "span", low, high, at) for at in settings))
+        marks = ((at, landmarks_within(sample, column, at)) for at in moderator_settings(sample, design, column))
+        return Contrasts(effects, usual_ranges=tuple(Comparison(column, "span", m[0], m[-1], at) for at, m in marks))
     levels = sorted(variable.levels, key=lambda level: level != variable.reference)
-    pairs = (Comparison(column, "level", *pair, at) for at in settings for pair in combinations(levels, 2))
-    return Contrasts(
-        effects,
-        pairs=effects if len(levels) > MOST_LEVELS_FOR_ALL_PAIRS else tuple(pairs),
-        means=tuple((level, at) for at in settings for level in variable.levels),
-    )
+    pairs = effects
+    if 2 < len(levels) <= MOST_LEVELS_FOR_ALL_PAIRS:
+        pairs = tuple(_level_comparisons(sample, design, column, list(combinations(levels, 2))))
+    cells = _settings_with_rows(sample, design, column, [(level,) for level in variable.levels])
+    return Contrasts(effects, pairs, means=tuple((level, at) for (level,), at, _ in cells))
 
 
 def main_comparisons(sample: Sample, design: Design, column: str) -> list[Comparison]:
     basis, variable = design.bases[column], sample.variables[column]
-    settings = moderator_settings(sample, design, column)
     if not isinstance(basis, Numeric):
-        others = [level for level in variable.levels if level != variable.reference]
-        return [Comparison(column, "level", str(variable.reference), end, at) for at in settings for end in others]
+        pairs = [(str(variable.reference), level) for level in variable.levels if level != variable.reference]
+        return _level_comparisons(sample, design, column, pairs)
+    settings = moderator_settings(sample, design, column)
     profile = sample.profile(column)
     if basis.curved or (profile.distinct == 2 and not variable.per):
         return span_comparisons(sample, design, column)
@@ -62,9 +62,10 @@ def main_comparisons(sample: Sample, design: Design, column: str) -> list[Compar
 
 
 def span_comparisons(sample: Sample, design: Design, column: str) -> list[Comparison]:
-    steps = list(pairwise(landmarks(sample, column)))
     return [
-        Comparison(column, "span", *step, at) for at in moderator_settings(sample, design, column) for step in steps
+        Comparison(column, "span", *step, at)
+        for at in moderator_settings(sample, design, column)
+        for step in pairwise(landmarks_within(sample, column, at))
     ]
 
 
@@ -75,17 +76,31 @@ def moderator_settings(sample: Sample, design: Design, column: str) -> list[Sett
     return list(product(*([(name, value) for value in choices(name)] for name in design.moderators(column))))
 
 
-def landmarks(sample: Sample, column: str) -> list[float]:
-    """Round values near the 10th, 50th and 90th centiles, and inside the data."""
-    profile = sample.profile(column)
-    values, marks = sample.columns[column], np.unique(profile.centiles[[10, 50, 90]])
-    if profile.distinct <= 3:
-        return np.unique(values).tolist()
-    if len(marks) == 1:
-        # Most rows share one value, so it is set against what is usual among the rest.
-        marks = np.unique([marks[0], *np.quantile(values[values != marks[0]], [0.25, 0.75])])
-    places = -floor(log10(np.diff(marks).min() / 3))
-    return np.clip(np.round(marks, places), profile.centiles[0], profile.centiles[100]).tolist()
+def _level_comparisons(sample: Sample, design: Design, column: str, pairs: Sequence[Levels]) -> list[Comparison]:
+    found = _settings_with_rows(sample, design, column, pairs)
+    return [Comparison(column, "level", start, end, at, support=support) for (start, end), at, support in found]
+
+
+def _settings_with_rows(
+    sample: Sample, design: Design, column: str, compared: Sequence[Levels]
+) -> list[tuple[Levels, Setting, Support]]:
+    """Each set of levels at each setting of the moderators where all of them have rows, in order of the settings."""
+    moderators = design.moderators(column)
+    factors = {name: levels for name in moderators if (levels := sample.variables[name].levels)}
+    numbers = [name for name in moderators if name not in factors]
+    extent_of = cache(partial(extent, sample))
+    found: list[tuple[Levels, Setting, Support]] = []
+    for cell, levels in product(product(*factors.values()), compared):
+        fixed = tuple(zip(factors, cell, strict=True))
+        shared = [
+            shared_values(sample, name, [extent_of(name, (*fixed, (column, level))) for level in levels])
+            for name in numbers
+        ]
+        support = max(("shared", *(support for _, support in shared)), key=get_args(Support).index)
+        for values in product(*(values for values, _ in shared)):
+            at: dict[str, Value] = dict((*fixed, *zip(numbers, values, strict=True)))
+            found.append((levels, tuple((name, at[name]) for name in moderators), support))
+    return sorted(found, key=lambda item: [factors[n].index(v) if isinstance(v, str) else v for n, v in item[1]])
 
 
 def _default_step(profile: Profile) -> float:

@@ -6,10 +6,11 @@ import numpy as np
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model.design.basis import Numeric, transformed
-from report_pipeline.model.design.sample import Profile, Sample, profile_of
+from report_pipeline.model.design.sample import Profile, Sample
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import Correlation, Group, Procedure, Spread
+from report_pipeline.records.scale import EffectScale
 
 
 def descriptives(sample: Sample, model: ModelConfig) -> tuple[Group, ...]:
@@ -26,11 +27,20 @@ def primary_groups(fit: FittedModel) -> tuple[Group, ...]:
     if primary is None or primary.kind != "level":
         return ()
     levels = (str(primary.end), str(primary.start))
-    members = (sample.at((*primary.at, (primary.predictor, level))) for level in levels)
+    members = [sample.at((*primary.at, (primary.predictor, level))) for level in levels]
+    if not all(rows.any() for rows in members):
+        return ()
     return tuple(describe(sample.take(rows), fit.model, level) for level, rows in zip(levels, members, strict=True))
 
 
 def describe(sample: Sample, model: ModelConfig, level: str | None) -> Group:
+    return Group(level, len(sample), *describe_columns(sample), sample.subject_count(), _typical_outcome(sample, model))
+
+
+def describe_columns(
+    sample: Sample,
+) -> tuple[dict[str, Spread], dict[str, dict[str, int]], dict[str, dict[str, float]]]:
+    """The numbers' spreads, and the levels' counts and shares."""
     numeric, counts, shares = {}, {}, {}
     for name in sample.columns:
         if levels := sample.variables[name].levels:
@@ -38,12 +48,12 @@ def describe(sample: Sample, model: ModelConfig, level: str | None) -> Group:
             shares[name] = dict(zip(levels, sample.level_shares(name).tolist(), strict=True))
         else:
             numeric[name] = _spread(sample.profile(name))
-    return Group(level, len(sample), numeric, counts, shares, sample.subject_count(), _typical_outcome(sample, model))
+    return numeric, counts, shares
 
 
 def _typical_outcome(sample: Sample, model: ModelConfig) -> float:
     mean = np.average(transformed(sample, model.outcome), weights=sample.weights)
-    return float(np.exp(mean) if model.outcome.transform else mean)
+    return float(EffectScale.of(model.outcome).in_outcome_units(mean))
 
 
 def _spread(profile: Profile) -> Spread:

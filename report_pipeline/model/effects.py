@@ -1,15 +1,27 @@
 """Each interpreted predictor's effects, crude and adjusted, with its means and joint tests."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from report_pipeline.model.contrasts import Contrasts
 from report_pipeline.model.design.basis import Categorical, Numeric
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.estimates import AdjustedMean, Effect, JointTest, Relation
+from report_pipeline.model.inference import holm
+from report_pipeline.model.support import extent
+from report_pipeline.records.estimates import AdjustedMean, Comparison, Effect, JointTest, Relation, Setting, Value
+
+CURVE_POINTS = 61
 
 
 def relations(fit: FittedModel) -> tuple[Relation, ...]:
-    return tuple(_relation(fit, column, planned) for column, planned in fit.plan.contrasts.items())
+    found = [_relation(fit, column, planned) for column, planned in fit.plan.contrasts.items()]
+    adjusted = holm([relation.overall.p_value for relation in found], "holm-sidak")
+    return tuple(replace(relation, adjusted_p=p_value) for relation, p_value in zip(found, adjusted, strict=True))
+
+
+def primary_effect(fit: FittedModel) -> Effect | None:
+    return fit.effects([fit.plan.primary])[0] if fit.plan.primary else None
 
 
 def _relation(fit: FittedModel, column: str, planned: Contrasts) -> Relation:
@@ -31,6 +43,8 @@ def _relation(fit: FittedModel, column: str, planned: Contrasts) -> Relation:
         family=family,
         usual_ranges=fit.effects(planned.usual_ranges),
         curved=isinstance(basis, Numeric) and basis.curved,
+        widest=fit.effects(_widest(fit, column, planned)),
+        trend=_trend(fit, column),
     )
 
 
@@ -40,6 +54,40 @@ def _overall(fit: FittedModel, column: str) -> JointTest:
     if isinstance(basis, Categorical) and len(basis.coded) == len(basis.levels):
         own = np.diff(own, axis=0)
     return fit.joint_test(np.concatenate([own, fit.design.selection(products)]))
+
+
+def _widest(fit: FittedModel, column: str, planned: Contrasts) -> list[Comparison]:
+    """At each setting, the two values between which the outcome could differ most, in its own units."""
+    sample, basis = fit.sample, fit.design.bases[column]
+    if sample.variables[fit.model.outcome.column].meaningful_difference is None:
+        return []
+    values: dict[Setting, list[Value]] = {}
+    for level, at in planned.means:
+        values.setdefault(at, []).append(level)
+    for at in (usual.at for usual in planned.usual_ranges):
+        spacing = np.geomspace if isinstance(basis, Numeric) and basis.log else np.linspace
+        points = CURVE_POINTS if isinstance(basis, Numeric) and basis.curved else 2
+        values[at] = spacing(*extent(sample, column, at), points).tolist()
+    widest = [item for item in planned.effects if item.kind == "level" and len(values.get(item.at, ())) < 2]
+    for at, choices in ((at, choices) for at, choices in values.items() if len(choices) > 1):
+        rows = fit.design.rows_at([{**dict(at), column: value} for value in choices])
+        means, covariance = rows @ fit.coefficients, fit.covariance_of(rows)
+        margins = 2 * np.sqrt((np.diag(covariance)[:, None] + np.diag(covariance) - 2 * covariance).clip(0))
+        units = fit.scale.in_outcome_units
+        reach = np.maximum(*(np.abs(units(means + sign * margins) - units(means)[:, None]) for sign in (1, -1)))
+        np.fill_diagonal(reach, -1)
+        start, end = np.unravel_index(reach.argmax(), reach.shape)
+        widest.append(Comparison(column, "level" if planned.means else "span", choices[start], choices[end], at))
+    return widest
+
+
+def _trend(fit: FittedModel, column: str) -> JointTest | None:
+    """Refit with the ordered levels scored 0, 1, 2 and so on, and test that slope."""
+    variable = fit.sample.variables[column]
+    if not variable.ordered or len(variable.levels) < 3 or fit.design.moderators(column) or not fit.design.intercept:
+        return None
+    scored = fit.with_scores(column)
+    return scored.joint_test(scored.design.selection(scored.design.terms_with(column)))
 
 
 def _crude(fit: FittedModel, column: str, planned: Contrasts) -> tuple[Effect, ...]:

@@ -21,6 +21,8 @@ from report_pipeline.model.plan import AnalysisPlan, design_for, make_plan, requ
 from report_pipeline.records.estimates import Comparison, Effect, Estimate, JointTest
 from report_pipeline.records.scale import EffectScale
 
+MOST_EXACT_MARGINS, PROBED_MARGINS = 1000, 100
+
 
 @dataclass(frozen=True)
 class FittedModel:
@@ -94,6 +96,17 @@ class FittedModel:
         directions = self.solution.directions(combinations)
         return np.sqrt(np.sum((directions @ self._covariance(classical).matrix) * directions, axis=1).clip(0))
 
+    def margins(self, combinations: Floats) -> Floats:
+        """Half the width of each reported interval. Very many share the widest critical value among a spread of them."""
+        if len(combinations) <= MOST_EXACT_MARGINS:
+            return np.array([found.reported.ci_high - found.estimate for found in self.estimates(combinations)])
+        by_leverage = np.argsort(self.leverage_at(combinations))
+        probes = by_leverage[np.linspace(0, len(combinations) - 1, PROBED_MARGINS).astype(int)]
+        critical = max(found.reported.critical_t for found in self.estimates(combinations[probes]))
+        blind = np.sum((self.solution.directions(combinations) @ self.reported.blind.T) ** 2, axis=1)
+        classical = blind > 1e-8 * self.leverage_at(combinations)
+        return critical * np.where(classical, self.std_errors(combinations, True), self.std_errors(combinations))
+
     def leverage_at(self, design_rows: Floats) -> Floats:
         """Without regard to weights: the classical variance of a fitted value, over the residual variance."""
         return np.sum(self.solution.directions(design_rows) ** 2, axis=1)
@@ -152,6 +165,12 @@ class FittedModel:
         solution = solve(self.solution.q, self.solution.r, outcome, plan.model.intercept, self.sample.weights)
         return FittedModel(self.sample, plan, solution)
 
+    def with_scores(self, column: str) -> "FittedModel":
+        """Refit with a categorical predictor's levels as the numbers 0, 1, 2 and so on."""
+        numeric = replace(self.sample.variables[column], levels=(), reference=None)
+        sample = self.sample.with_column(numeric, self.sample.columns[column].astype(float))
+        return fit_plan(sample, replace(self.plan, design=design_for(sample, self.model)))
+
     def without_rows(self, row_numbers: Iterable[int]) -> "FittedModel | None":
         """Refit without these rows; None if the model is then not identified."""
         positions = np.flatnonzero(np.isin(self.sample.row_numbers, list(row_numbers)))
@@ -167,14 +186,16 @@ class FittedModel:
         return inference.orthonormal(self.solution.directions(combinations))
 
 
-def fit_model(sample: Sample, model: ModelConfig) -> FittedModel:
-    return fit_plan(sample, make_plan(sample, model))
+def fit_model(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = None) -> FittedModel:
+    return fit_plan(sample, make_plan(sample, model, like))
 
 
 def fit_plan(sample: Sample, plan: AnalysisPlan) -> FittedModel:
     require_rows(len(sample), plan.design.width)
     outcome = _outcome(sample, plan.model)
-    return FittedModel(sample, plan, solve(*factorise(sample, plan.design), outcome, plan.model.intercept, sample.weights))
+    return FittedModel(
+        sample, plan, solve(*factorise(sample, plan.design), outcome, plan.model.intercept, sample.weights)
+    )
 
 
 def _outcome(sample: Sample, model: ModelConfig) -> Floats:

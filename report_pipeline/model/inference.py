@@ -3,10 +3,13 @@
 statsmodels' `t_test` and `f_test` cannot give each combination its own degrees of freedom.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from scipy import linalg, special
+from statsmodels.stats.multitest import multipletests
 
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.methods import Covariance, classical
@@ -28,6 +31,15 @@ def f_p_value(f: float, df: float, df_denominator: float) -> float:
 
 def critical_f(df: int, df_denominator: int, confidence: float) -> float:
     return float(special.fdtri(df, df_denominator, confidence))
+
+
+def holm(p_values: Sequence[float | None], method: Literal["holm", "holm-sidak"] = "holm") -> list[float | None]:
+    """Adjust p-values by Holm's steps. A test that could not be made still counts in the family."""
+    if len(p_values) < 2:
+        return list(p_values)
+    with np.errstate(divide="ignore"):
+        adjusted = multipletests([1.0 if p is None else p for p in p_values], method=method)[1]
+    return [None if p is None else float(corrected) for p, corrected in zip(p_values, adjusted, strict=True)]
 
 
 def estimate(

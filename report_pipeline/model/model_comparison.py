@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from report_pipeline.config.model import Predictor, as_typed
 from report_pipeline.config.schema import Study
 from report_pipeline.errors import ModelError
-from report_pipeline.model.design.sample import select_rows
+from report_pipeline.model.design.selection import select_rows
+from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.fitted import FittedModel, fit_model
-from report_pipeline.model.textbook import fit_statistics
+from report_pipeline.model.textbook import coefficients, fit_statistics
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.estimates import ComparedModel, JointTest, ModelComparison
 
@@ -18,19 +19,22 @@ def compared(fit: FittedModel, dataset: Dataset, study: Study) -> ModelCompariso
         return None
     if study.compared_columns != fit.model.columns:
         try:
-            fit = fit_model(select_rows(dataset, fit.model, study.compared_columns).sample, fit.model)
+            fit = fit_model(select_rows(dataset, fit.model, study.compared_columns).sample, fit.model, fit.plan)
         except ModelError as error:
-            raise ModelError(f"compare, on the rows that every model can use: {error}") from None
+            raise error.within("compare, on the rows that every model can use") from None
     others = tuple(_compared_model(fit, name, predictors) for name, predictors in study.compare.items())
-    return ModelComparison(len(fit.sample), fit_statistics(fit), others)
+    return ModelComparison(len(fit.sample), fit_statistics(fit), relations(fit), primary_effect(fit), others)
 
 
 def _compared_model(main: FittedModel, name: str, predictors: Sequence[Predictor]) -> ComparedModel:
     try:
-        other = main.refit(predictors=predictors)
+        other = fit_model(main.sample, main.model.with_predictors(predictors), main.plan)
     except ModelError as error:
-        raise ModelError(f"compare.{name}: {error}") from None
-    return ComparedModel(name, tuple(map(as_typed, predictors)), fit_statistics(other), *_nested_tests(main, other))
+        raise error.within(f"compare.{name}") from None
+    typed, nested = tuple(map(as_typed, predictors)), _nested_tests(main, other)
+    return ComparedModel(
+        name, typed, fit_statistics(other), *nested, coefficients(other), relations(other), primary_effect(other)
+    )
 
 
 def _nested_tests(first: FittedModel, second: FittedModel) -> tuple[JointTest | None, JointTest | None]:

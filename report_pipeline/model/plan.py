@@ -1,13 +1,16 @@
 """The analysis plan: the design and the contrasts, frozen before fitting so that refits estimate the same things."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.errors import ModelError
 from report_pipeline.model.contrasts import Contrasts, contrasts_for
 from report_pipeline.model.design.matrix import Design, build_design
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.primary import primary_comparison
+from report_pipeline.model.support import has_rows
+from report_pipeline.records.estimates import Comparison
 
 MOST_COEFFICIENTS = 2000
 MOST_COMPARISONS = 10_000
@@ -19,18 +22,45 @@ class AnalysisPlan:
     design: Design
     contrasts: Mapping[str, Contrasts]
     """By interpreted predictor. With an exposure the others are adjustment, and their coefficients are not effects."""
+    primary: Comparison | None
 
 
-def make_plan(sample: Sample, model: ModelConfig) -> AnalysisPlan:
+def make_plan(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = None) -> AnalysisPlan:
+    """`like` is the main analysis's plan, whose contrasts are kept wherever these rows and terms allow."""
     design = design_for(sample, model)
-    interpreted = [model.exposure] if model.exposure else design.bases
+    interpreted = [column for column in design.bases if model.exposure in (None, column)]
     contrasts = {column: contrasts_for(sample, design, column) for column in interpreted}
+    for column in contrasts:
+        if like and _carries_over(like, column, sample, model):
+            contrasts[column] = replace(contrasts[column], effects=like.contrasts[column].effects)
     if (count := sum(len(planned.effects) for planned in contrasts.values())) > MOST_COMPARISONS:
         raise ModelError(
             f"the interactions call for {count:,} comparisons, and the limit is {MOST_COMPARISONS:,}. "
             "Name an exposure, merge levels, or remove interactions."
         )
-    return AnalysisPlan(model, design, contrasts)
+    return AnalysisPlan(model, design, contrasts, _primary(sample, model, design, contrasts))
+
+
+def _primary(
+    sample: Sample, model: ModelConfig, design: Design, contrasts: Mapping[str, Contrasts]
+) -> Comparison | None:
+    if model.exposure is None or model.exposure not in contrasts:
+        return None
+    planned = contrasts[model.exposure]
+    if model.primary is None:
+        return planned.effects[0] if len(planned.effects) == 1 else None
+    try:
+        return primary_comparison(sample, design, model.exposure, planned, model.primary)
+    except ModelError as error:
+        raise error.within("model.primary") from None
+
+
+def _carries_over(main: AnalysisPlan, column: str, sample: Sample, model: ModelConfig) -> bool:
+    """A number's step and spans, which would otherwise shift with the rows. Levels need no carrying."""
+    before, after = ([entry for entry in each.predictors if column in entry.columns] for each in (main.model, model))
+    if column not in main.contrasts or before != after or sample.variables[column].levels:
+        return False
+    return all(has_rows(sample, comparison) for comparison in main.contrasts[column].effects)
 
 
 def design_for(sample: Sample, model: ModelConfig) -> Design:

@@ -1,87 +1,105 @@
-"""Predictions at given values, marked as interpolation or extrapolation."""
+"""Predictions at given values and for new subjects, marked as interpolation or extrapolation."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
-from math import isfinite
+from dataclasses import dataclass
 
 import numpy as np
 
-from report_pipeline.errors import ModelError, suggestion
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Basis, Numeric
+from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Prediction, Value
+from report_pipeline.model.inference import critical_t
+from report_pipeline.model.scatter import scatter_of
+from report_pipeline.model.typed_values import typed_value
+from report_pipeline.records.dataset import NewSubjects
+from report_pipeline.records.estimates import Prediction, Scores
+
+SCORED = ("mean", "ci_low", "ci_high", "pi_low", "pi_high")
+
+
+@dataclass(frozen=True)
+class _Predicted:
+    figures: dict[str, Floats]
+    """In the outcome's units, under the names of `Prediction`'s fields."""
+    empirical: bool
+    outside: dict[str, Array]
+    extrapolation: Array
 
 
 def predictions(fit: FittedModel, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:
-    return tuple(_predict(fit, case, position) for position, case in enumerate(cases, start=1))
-
-
-def _predict(fit: FittedModel, case: Mapping[str, str], position: int) -> Prediction:
-    sample, observed = fit.sample, fit.observations
-    try:
-        point = {
-            name: _value(case.get(name), basis, sample.variables[name]) for name, basis in fit.design.bases.items()
-        }
-    except ValueError as error:
-        raise ModelError(f"predict, item {position}: {error}") from None
-    row = fit.design.rows_at([point])
-    (mean,) = fit.estimates(row)
-    leverage = float(fit.leverage_at(row)[0])
-    margin = mean.classical.critical_t * np.sqrt(observed.variance * (1 + leverage))
-    outside = tuple(
-        name
-        for name, value in point.items()
-        if not isinstance(value, str)
-        and not sample.profile(name).centiles[0] <= value <= sample.profile(name).centiles[100]
-    )
-    # Each value may be familiar and the combination new; a lone predictor has no combinations.
-    new_combination = len(point) > 1 and leverage > observed.leverage.max() * (1 + 1e-9)
-    limits = (mean.reported.ci_low, mean.reported.ci_high, mean.classical.ci_low, mean.classical.ci_high)
-    figures = fit.scale.in_outcome_units(
-        np.array([mean.estimate, *limits, mean.estimate - margin, mean.estimate + margin])
-    )
-    centre, ci_low, ci_high, classical_low, classical_high, pi_low, pi_high = figures.tolist()
-    return Prediction(
-        at=tuple(point.items()),
-        assumed=tuple(name for name in point if name not in case),
-        mean=centre,
-        ci_low=ci_low,
-        ci_high=ci_high,
-        classical_ci_low=classical_low,
-        classical_ci_high=classical_high,
-        pi_low=pi_low,
-        pi_high=pi_high,
-        extrapolation=bool(outside or new_combination),
-        outside=outside,
-    )
-
-
-def _value(text: str | None, basis: Basis, variable: Variable) -> Value:
-    if not isinstance(basis, Numeric):
-        return str(variable.reference) if text is None else _level(text, variable)
-    if text is None:
-        return basis.typical
-    origin = variable.date_origin
-    try:
-        number = float((date.fromisoformat(text) - origin).days if origin else text)
-    except ValueError:
-        number = float("nan")
-    if not isfinite(number) or abs(number - basis.typical) > 1e15 * (1 if basis.log else basis.scale):
-        example = "a date such as 2024-03-31" if origin else "a plain number such as 1234.5"
-        raise ValueError(f"'{text}' is not a value for '{variable.name}'. Give {example}.")
-    if basis.log and number <= 0:
-        raise ValueError(f"cannot take the log of {text} for '{variable.name}'. Give a value above zero.")
-    return number
-
-
-def _level(text: str, variable: Variable) -> str:
-    spellings = {**dict(variable.codes), **{level: level for level in variable.levels}}
-    folded = {" ".join(spelling.split()).casefold(): level for spelling, level in spellings.items()}
-    level = spellings.get(text) or folded.get(" ".join(text.split()).casefold())
-    if level not in variable.levels:
-        raise ValueError(
-            f"no row used has the level '{text}' of '{variable.name}', so the model cannot predict for it. "
-            f"{suggestion(text, variable.levels)}"
+    if not cases:
+        return ()
+    bases, variables, points = fit.design.bases, fit.sample.variables, []
+    for position, case in enumerate(cases, start=1):
+        try:
+            points.append({name: typed_value(case.get(name), basis, variables[name]) for name, basis in bases.items()})
+        except ModelError as error:
+            raise error.within(f"predict, item {position}") from None
+    numbers = {name: np.array([point[name] for point in points]) for name in bases if not variables[name].levels}
+    found = _predict(fit, fit.design.rows_at(points), numbers)
+    return tuple(
+        Prediction(
+            at=tuple(point.items()),
+            assumed=tuple(name for name in point if name not in case),
+            pi_method="empirical" if found.empirical else "classical",
+            extrapolation=bool(found.extrapolation[row]),
+            outside=tuple(name for name, outside in found.outside.items() if outside[row]),
+            **{name: float(values[row]) for name, values in found.figures.items()},
         )
-    return str(level)
+        for row, (case, point) in enumerate(zip(cases, points, strict=True))
+    )
+
+
+def scores(fit: FittedModel, subjects: NewSubjects) -> Scores:
+    """A row that cannot be scored gets its reason, and costs the others nothing."""
+    problems, columns = np.array(subjects.problems, dtype=object), {}
+    for name, basis in fit.design.bases.items():
+        columns[name], unusable, reason = _model_values(subjects, basis)
+        problems[unusable & (problems == None)] = reason  # noqa: E711
+    usable = problems == None  # noqa: E711
+    figures, extrapolation = np.full((len(SCORED), len(usable)), np.nan), np.zeros(len(usable), dtype=bool)
+    if usable.any():
+        columns = {name: values[usable] for name, values in columns.items()}
+        design_rows = fit.design.matrix(Sample(columns, fit.sample.variables, np.flatnonzero(usable), None, False))
+        numbers = {name: values for name, values in columns.items() if not fit.sample.variables[name].levels}
+        found = _predict(fit, design_rows, numbers)
+        figures[:, usable], extrapolation[usable] = [found.figures[name] for name in SCORED], found.extrapolation
+    kept = {str(name): column.fillna("").tolist() for name, column in subjects.kept.items()}
+    return Scores(kept, dict(zip(SCORED, figures, strict=True)), extrapolation, tuple(problems))
+
+
+def _model_values(subjects: NewSubjects, basis: Basis) -> tuple[Array, Array, str]:
+    """A column as the design takes it, the rows that it cannot take, and why."""
+    column = subjects.frame[basis.column]
+    if not isinstance(basis, Numeric):
+        codes = column.cat.set_categories(basis.levels).cat.codes.to_numpy()
+        return codes, codes < 0, f"no row of the fitted data has this level of '{basis.column}'"
+    values = column.to_numpy()
+    unusable = ~(np.abs(values - basis.typical) <= 1e15 * (1 if basis.log else basis.scale)) | (
+        basis.log & (values <= 0)
+    )
+    return values, unusable, f"the value of '{basis.column}' is too large" + ", or has no log" * basis.log
+
+
+def _predict(fit: FittedModel, design_rows: Floats, numbers: Mapping[str, Floats]) -> _Predicted:
+    observed, weights = fit.observations, fit.sample.weights
+    mean, leverage, margin = design_rows @ fit.coefficients, fit.leverage_at(design_rows), fit.margins(design_rows)
+    scale = critical_t(observed.df, fit.model.confidence) * observed.variance**0.5
+    # A new row's weight is unknown, and is taken to be the average.
+    classical, single = (
+        scale * np.sqrt(leverage),
+        scale * np.sqrt(leverage + (1 if weights is None else 1 / weights.mean())),
+    )
+    scatter = scatter_of(fit)
+    below, above = scatter.offsets(design_rows, fit.std_errors(design_rows)) if scatter else (-single, single)
+    offsets = {"mean": 0.0, "pi_low": below, "pi_high": above}
+    for name, width in (("ci", margin), ("classical_ci", classical), ("classical_pi", single)):
+        offsets |= {f"{name}_low": -width, f"{name}_high": width}
+    ranges = {name: fit.sample.profile(name).centiles for name in numbers}
+    outside = {name: (values < ranges[name][0]) | (values > ranges[name][100]) for name, values in numbers.items()}
+    # Each value may be familiar and the combination new; a lone predictor has no combinations.
+    new_combination = (len(fit.design.bases) > 1) & (leverage > fit.furthest_leverage)
+    figures = {name: fit.scale.in_outcome_units(mean + offset) for name, offset in offsets.items()}
+    return _Predicted(figures, scatter is not None, outside, np.any([new_combination, *outside.values()], axis=0))

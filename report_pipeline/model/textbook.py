@@ -7,8 +7,8 @@ import numpy as np
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.matrix import Term
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
 from report_pipeline.model.design.sample import mean_and_sd
+from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import AnovaRow, Coefficient, FitStatistics, JointTest, WorkedCalculation
 

@@ -1,9 +1,11 @@
 """What a fit estimates. Values are on the scale of the model, so logged where the outcome is."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor"]
+Support = Literal["shared", "boundary", "none"]
 Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""
 Setting = tuple[tuple[str, Value], ...]
@@ -125,7 +127,7 @@ class Comparison:
     at: Setting = ()
     """The values of the predictors that it interacts with."""
     step: float | None = None
-    support: Literal["shared", "boundary", "none"] = "shared"
+    support: Support = "shared"
     """Whether both groups have rows around `at`, meet there end to end, or lie apart on either side of it."""
 
 
@@ -167,7 +169,7 @@ class Relation:
     trend: JointTest | None = None
     """For ordered levels, the test of a straight line through their ranks."""
     adjusted_p: float | None = None
-    """The overall p-value, with Holm's correction for the number of interpreted predictors."""
+    """The overall p-value, with the Holm-Šidák correction for the number of interpreted predictors."""
 
 
 @dataclass(frozen=True)
@@ -189,6 +191,17 @@ class Prediction:
     extrapolation: bool
     outside: tuple[str, ...]
     """Predictors beyond their range. Empty in an extrapolation, it is their combination that is new."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Predictions for new subjects. They are per-row data, so they go only into scored.csv."""
+
+    kept: Mapping[str, Sequence[str]]
+    figures: Mapping[str, Any]
+    """An array each for the mean and the limits; NaN in a row with a problem."""
+    extrapolation: Any
+    problems: tuple[str | None, ...]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from report_pipeline.records.estimates import (
     ModelComparison,
     Prediction,
     Relation,
+    Scores,
     WorkedCalculation,
 )
 from report_pipeline.records.plots import Curve, ResidualPlots
@@ -57,6 +58,18 @@ class Group:
     subjects: int | None
     typical_outcome: float | None
     """The mean, or the geometric mean of a logged outcome."""
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One arm of a trial, counted in subjects; in rows where there is no `id`."""
+
+    baseline: Group
+    """Everyone randomised, in what was fixed for each subject. Its figures are of the values recorded."""
+    missing: Mapping[str, int]
+    eligible: int
+    """Those with a row that passes `where`."""
+    analysed: int
 
 
 @dataclass(frozen=True)
@@ -162,7 +175,11 @@ class Results(ModelResults):
     overall: JointTest
     anova: tuple[AnovaRow, ...]
     predictions: tuple[Prediction, ...]
+    scores: Scores | None
+    scoring_error: str | None
     compared: ModelComparison | None
+    arms: tuple[Arm, ...]
+    """Empty unless the design is randomised and the exposure has levels."""
     secondary_outcomes: tuple[ExtraAnalysis, ...]
     sensitivity: tuple[ExtraAnalysis, ...]
     subgroups: tuple[Subgroups, ...]
@@ -180,4 +197,4 @@ class Results(ModelResults):
         extras = {"secondary_outcomes": self.secondary_outcomes, "sensitivity": self.sensitivity}
         named = [(f"{key}.{extra.name}", extra.error) for key, listed in extras.items() for extra in listed]
         named += [(f"subgroups.{groups.variable.name}", groups.error) for groups in self.subgroups]
-        return tuple((name, error) for name, error in named if error)
+        return tuple((name, error) for name, error in (*named, ("predict", self.scoring_error)) if error)

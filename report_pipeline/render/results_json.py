@@ -10,7 +10,7 @@ from typing import Any
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
-from report_pipeline.records.results import Results
+from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results, Subgroups
 
 FORMAT_VERSION = 1
 MOST_ROW_NUMBERS = 20
@@ -25,20 +25,20 @@ def results_dict(results: Results) -> dict[str, Any]:
     content = {
         "format_version": FORMAT_VERSION,
         "title": results.title,
-        "verdict": results.verdict,
-        "model": results.model.model_dump(mode="json", exclude_none=True),
-        "variables": {name: _variable(variable) for name, variable in results.variables.items()},
-        "rows": results.rows,
-        "procedure": results.procedure,
-        "coefficients": results.coefficients,
+        "subjects": results.subjects,
+        **_model_results(results),
         "fit": {**vars(results.fit), "reported": results.overall},
         "anova": results.anova,
-        "effects": results.relations,
         "predictions": results.predictions,
+        "scoring": _scoring(results),
         "compare": results.compared,
+        "secondary_outcomes": map(_extra, results.secondary_outcomes),
+        "sensitivity": map(_extra, results.sensitivity),
+        "subgroups": map(_subgroups, results.subgroups),
+        "arms": results.arms,
+        "preparation": {"stacked": source.stacked, "joins": source.joins, "derived": source.derived},
         "collinearity": results.collinearity,
         "tests": results.tests,
-        "checks": results.checks,
         "influence": {
             "largest_cooks_distance": max((row.cooks_distance or 0 for row in results.influential), default=None),
         },
@@ -55,6 +55,44 @@ def results_dict(results: Results) -> dict[str, Any]:
         },
     }
     return dict(_plain(content))
+
+
+def _model_results(results: ModelResults) -> dict[str, Any]:
+    settings = results.model.model_dump(mode="json", exclude_none=True, exclude={"where"})
+    return {
+        "verdict": results.verdict,
+        "model": {key: value for key, value in settings.items() if value != []},
+        "variables": {name: _variable(variable) for name, variable in results.variables.items()},
+        "rows": results.rows,
+        "procedure": results.procedure,
+        "primary": results.primary,
+        "primary_groups": results.primary_groups,
+        "coefficients": results.coefficients,
+        "effects": results.relations,
+        "checks": results.checks,
+    }
+
+
+def _extra(extra: ExtraAnalysis) -> dict[str, Any]:
+    found = _model_results(extra.results) if extra.results else {"verdict": None}
+    return {"name": extra.name, **found, "p_value": extra.p_value, "adjusted_p": extra.adjusted_p, "error": extra.error}
+
+
+def _subgroups(groups: Subgroups) -> dict[str, Any]:
+    return {
+        "name": groups.variable.name,
+        "interaction": groups.interaction,
+        "levels": groups.levels,
+        "error": groups.error,
+    }
+
+
+def _scoring(results: Results) -> dict[str, Any] | None:
+    if results.scores is None:
+        return {"error": results.scoring_error} if results.scoring_error else None
+    problems = results.scores.problems
+    extrapolated = int(results.scores.extrapolation.sum())
+    return {"rows": len(problems), "scored": problems.count(None), "extrapolations": extrapolated, "error": None}
 
 
 def _variable(variable: Variable) -> dict[str, Any]:
@@ -86,8 +124,8 @@ def _record(record: Any) -> dict[str, Any]:
         content = {**vars(content.pop("comparison")), **content}
     content.pop("resolution", None)
     content.pop("placing", None)
-    if "at" in content:
-        content["at"] = dict(content["at"])
+    for pairs in content.keys() & {"at", "by_level"}:
+        content[pairs] = dict(content[pairs])
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
         content["measures"] = {**record.measures, "row_numbers": numbers[:MOST_ROW_NUMBERS], "flagged": len(numbers)}
     return content

@@ -2,8 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+from report_pipeline.records.estimates import Scores
 
 Row = dict[str, Any]
 
@@ -16,12 +18,20 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "coefficients": content["coefficients"],
         "fit": [content["fit"]],
         "anova": content["anova"],
-        "effects": [effect for relation in relations for effect in relation["effects"]],
+        "effects": _effects(relations),
         "crude_effects": [effect for relation in relations for effect in relation["crude"]],
         "adjusted_means": [{"predictor": item["predictor"], **mean} for item in relations for mean in item["means"]],
         "pairwise_differences": [pair for relation in relations for pair in relation["pairs"]],
         "predictions": content["predictions"],
+        "primary": [content["primary"]] if content["primary"] else [],
         "compare": _compared(content["compare"]) if content["compare"] else [],
+        "compare_effects": list(_compared_effects(content["compare"])) if content["compare"] else [],
+        "secondary_outcomes": list(_extra_effects(content["secondary_outcomes"])),
+        "sensitivity": list(_extra_effects(content["sensitivity"])),
+        "subgroups": list(_subgroup_effects(content["subgroups"])),
+        "arms": list(map(_arm, content["arms"])),
+        "baseline": list(_descriptives([arm["baseline"] for arm in content["arms"]])),
+        "exclusions": content["rows"]["exclusions"],
         "collinearity": content["collinearity"],
         "tests": [{"test": name, **test} for name, test in content["tests"].items()],
         "checks": [
@@ -37,7 +47,63 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
 
 def _compared(compared: Row) -> list[Row]:
     models = [{"name": "main", "predictors": None, "fit": compared["main"]}, *compared["models"]]
-    return [{"rows": compared["rows"], **model} for model in models]
+    kept = ("name", "predictors", "fit", "nested", "nested_reported")
+    return [{"rows": compared["rows"], **{key: model[key] for key in kept if key in model}} for model in models]
+
+
+def scored_csv(scores: Scores) -> bytes:
+    """Each new subject's prediction, or the reason why there is none."""
+    columns: dict[str, Any] = {name: values.tolist() for name, values in scores.figures.items()}
+    columns["extrapolation"] = scores.extrapolation.tolist()
+    computed = (
+        (*([None] * len(row) if problem else row), problem)
+        for problem, row in zip(scores.problems, zip(*columns.values(), strict=True), strict=True)
+    )
+    rows = ((*kept, *row) for *kept, row in zip(*scores.kept.values(), computed, strict=True))
+    return _written([*scores.kept, *columns, "problem"], rows)
+
+
+def _effects(relations: list[Row], primary: Row | None = None) -> list[Row]:
+    """A declared primary contrast need not be among the planned ones."""
+    effects = [effect for relation in relations for effect in relation["effects"]]
+    return effects if primary is None or primary in effects else [primary, *effects]
+
+
+def _compared_effects(compared: Row) -> Iterator[Row]:
+    main = {"name": "main", "effects": compared["main_effects"], "primary": compared["main_primary"]}
+    for model in (main, *compared["models"]):
+        for effect in _effects(model["effects"], model["primary"]):
+            yield {"model": model["name"], "rows": compared["rows"], **effect}
+
+
+def _extra_effects(extras: list[Row]) -> Iterator[Row]:
+    for extra in extras:
+        about = {key: extra[key] for key in ("name", "verdict", "error", "p_value", "adjusted_p")}
+        if extra["error"]:
+            yield about
+            continue
+        for effect in _effects(extra["effects"], extra["primary"]):
+            yield {**about, "rows": extra["rows"]["used"], "primary": effect == extra["primary"], **effect}
+
+
+def _subgroup_effects(subgroups: list[Row]) -> Iterator[Row]:
+    for groups in subgroups:
+        if groups["error"]:
+            yield {"name": groups["name"], "error": groups["error"]}
+        for level in groups["levels"]:
+            about = {"name": groups["name"], "level": level["name"], "rows": level["rows"]["used"]}
+            for effect in _effects([level], level["primary"]):
+                yield {**about, **effect, "interaction": groups["interaction"]}
+
+
+def _arm(arm: Row) -> Row:
+    baseline = arm["baseline"]
+    return {
+        "arm": baseline["level"],
+        "randomised": baseline["n"],
+        "eligible": arm["eligible"],
+        "analysed": arm["analysed"],
+    }
 
 
 def _descriptives(groups: list[Row]) -> Iterator[Row]:
@@ -45,18 +111,27 @@ def _descriptives(groups: list[Row]) -> Iterator[Row]:
         for name, spread in group["numeric"].items():
             yield {"group": group["level"], "variable": name, "level": None, "n": group["n"], **spread}
         for name, counts in group["counts"].items():
-            yield from (
-                {"group": group["level"], "variable": name, "level": level, "n": n} for level, n in counts.items()
-            )
+            for level, n in counts.items():
+                yield {
+                    "group": group["level"],
+                    "variable": name,
+                    "level": level,
+                    "n": n,
+                    "share": group["shares"][name][level],
+                }
 
 
 def _csv(rows: list[Row]) -> bytes:
     flat = [dict(_cells(row, "")) for row in rows]
     names = list(dict.fromkeys(name for row in flat for name in row))
+    return _written(names, ([row.get(name) for name in names] for row in flat))
+
+
+def _written(names: list[str], rows: Iterable[Iterable[Any]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_inert, names))
-    writer.writerows([_inert(row.get(name)) for name in names] for row in flat)
+    writer.writerows(map(_inert, row) for row in rows)
     # The byte order mark makes Excel read UTF-8.
     return text.getvalue().encode("utf-8-sig")
 

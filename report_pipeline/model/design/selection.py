@@ -51,11 +51,12 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
     for name, gap in gaps.items():
         if lost := int(np.count_nonzero(gap & complete)):
             label = dataset.variables[name].label if name in dataset.variables else name
-            exclusions.append(Exclusion("missing", lost, label))
+            exclusions.append(Exclusion("missing", lost, label, _by_arm(dataset, model, gap & complete)))
             complete &= ~gap
     if not complete.any():
         causes = "; ".join(
-            f"{cause.rows:,} {cause.cause.replace('_', ' ')} {cause.detail}" for cause in (*dataset.exclusions, *exclusions)
+            f"{cause.rows:,} {cause.cause.replace('_', ' ')} {cause.detail}"
+            for cause in (*dataset.exclusions, *exclusions)
         )
         raise ModelError(
             f"no rows are left to fit, of {dataset.rows_read:,} read ({causes or 'the table is empty'}). "
@@ -83,6 +84,13 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
     _check_magnitudes(sample)
     missing = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}
     return Selection(sample, complete, missing, tuple(exclusions))
+
+
+def _by_arm(dataset: Dataset, model: ModelConfig, rows: Array) -> tuple[tuple[str, int], ...]:
+    if not (model.randomised and model.exposure and (levels := dataset.variables[model.exposure].levels)):
+        return ()
+    codes = column_values(dataset, model.exposure)[rows]
+    return tuple(zip(levels, np.bincount(codes[codes >= 0], minlength=len(levels)).tolist(), strict=True))
 
 
 def _groups(dataset: Dataset, model: ModelConfig) -> Floats | None:

@@ -1,0 +1,50 @@
+"""Secondary outcomes, sensitivity analyses and subgroups. One that fails gives its reason and stops no other."""
+
+from dataclasses import replace
+
+from report_pipeline.analyses.one_model import analyse_model
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.schema import Study
+from report_pipeline.errors import PipelineError
+from report_pipeline.model import textbook
+from report_pipeline.model.design.selection import select_rows
+from report_pipeline.model.inference import holm
+from report_pipeline.model.plan import AnalysisPlan
+from report_pipeline.model.subgroups import subgroups
+from report_pipeline.records.dataset import Dataset
+from report_pipeline.records.results import ExtraAnalysis, Subgroups
+
+
+def secondary_outcomes(dataset: Dataset, study: Study, main: AnalysisPlan) -> tuple[ExtraAnalysis, ...]:
+    found = [_extra(entry.column, dataset, study.secondary_model(entry), main) for entry in study.secondary_outcomes]
+    adjusted = holm([extra.p_value for extra in found])
+    return tuple(replace(extra, adjusted_p=p_value) for extra, p_value in zip(found, adjusted, strict=True))
+
+
+def sensitivity_analyses(dataset: Dataset, study: Study, main: AnalysisPlan) -> tuple[ExtraAnalysis, ...]:
+    return tuple(_extra(name, dataset.variations[name], model, main) for name, model in study.sensitivity.items())
+
+
+def subgroup_analyses(dataset: Dataset, study: Study, main: AnalysisPlan) -> tuple[Subgroups, ...]:
+    return tuple(_subgroups(dataset, column, main) for column in study.subgroups)
+
+
+def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main: AnalysisPlan) -> ExtraAnalysis:
+    if isinstance(dataset, PipelineError):
+        return ExtraAnalysis(name, error=str(dataset))
+    try:
+        results, context = analyse_model(dataset, model, main)
+    except PipelineError as error:
+        return ExtraAnalysis(name, error=str(error))
+    if results.primary:
+        return ExtraAnalysis(name, results, p_value=results.primary.reported.p_value)
+    test = results.relations[0].overall if model.exposure else textbook.overall_test(context.fit)
+    return ExtraAnalysis(name, results, p_value=test.p_value)
+
+
+def _subgroups(dataset: Dataset, column: str, main: AnalysisPlan) -> Subgroups:
+    try:
+        sample = select_rows(dataset, main.model, dict.fromkeys((*main.model.columns, column))).sample
+        return subgroups(main, dataset, sample, column)
+    except PipelineError as error:
+        return Subgroups(dataset.variables[column], error=str(error))

@@ -1,0 +1,65 @@
+"""From a typed table to everything known about it: the statistical stages in order."""
+
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
+
+from report_pipeline.analyses import extra
+from report_pipeline.analyses.one_model import analyse_model
+from report_pipeline.config.schema import Study
+from report_pipeline.diagnostics.curves import curves
+from report_pipeline.diagnostics.deletion import influential_rows
+from report_pipeline.diagnostics.residual_plots import residual_plots
+from report_pipeline.errors import PipelineError
+from report_pipeline.model import descriptives, textbook
+from report_pipeline.model.arms import arms
+from report_pipeline.model.model_comparison import compared
+from report_pipeline.model.prediction import predictions, scores
+from report_pipeline.provenance import provenance
+from report_pipeline.records.dataset import Dataset, NewSubjects
+from report_pipeline.records.results import Results
+
+
+def results_for(dataset: Dataset, study: Study) -> Results:
+    # On tall, narrow matrices more threads only wait for one another, and their sums differ in the last digit.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return _results(dataset, study)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _results(dataset: Dataset, study: Study) -> Results:
+    main, context = analyse_model(dataset, study.model, predicts=bool(study.predict))
+    fit, sample, model, new = context.fit, context.fit.sample, study.model, dataset.new_subjects
+    exposure = (
+        model.exposure if model.randomised and model.exposure and sample.variables[model.exposure].levels else None
+    )
+    baseline = [column for column in (*model.columns[1:], *study.subgroups) if column != exposure]
+    return Results(
+        **vars(main),
+        title=study.title,
+        subjects=study.subjects,
+        descriptives=descriptives.descriptives(sample, model),
+        correlations=descriptives.correlations(sample),
+        arms=arms(dataset, sample, exposure, baseline) if exposure else (),
+        fit=textbook.fit_statistics(fit),
+        overall=textbook.overall_test(fit),
+        anova=textbook.anova(fit),
+        predictions=predictions(fit, study.cases),
+        scores=scores(fit, new) if isinstance(new, NewSubjects) else None,
+        scoring_error=str(new) if isinstance(new, PipelineError) else None,
+        compared=compared(fit, dataset, study),
+        secondary_outcomes=extra.secondary_outcomes(dataset, study, fit.plan),
+        sensitivity=extra.sensitivity_analyses(dataset, study, fit.plan),
+        subgroups=extra.subgroup_analyses(dataset, study, fit.plan),
+        worked=textbook.worked_calculation(fit),
+        tests=context.tests,
+        collinearity=tuple(context.inflation),
+        influential=influential_rows(fit),
+        curves=curves(fit),
+        residual_plots=residual_plots(fit, main.checks),
+        provenance=provenance(dataset.source, study),
+    )

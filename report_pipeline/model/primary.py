@@ -1,0 +1,54 @@
+"""The primary contrast, as the config declares it."""
+
+from dataclasses import replace
+
+from report_pipeline.config.design import PrimaryConfig
+from report_pipeline.errors import ModelError, private
+from report_pipeline.model.contrasts import Contrasts
+from report_pipeline.model.design.matrix import Design
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.support import extent, shared_values
+from report_pipeline.model.typed_values import typed_value
+from report_pipeline.records.estimates import Comparison
+
+
+def primary_comparison(
+    sample: Sample, design: Design, exposure: str, planned: Contrasts, declared: PrimaryConfig
+) -> Comparison:
+    at = tuple(
+        (name, typed_value(declared.at[name], design.bases[name], sample.variables[name]))
+        for name in design.moderators(exposure)
+    )
+    if declared.compare:
+        end, start = (
+            typed_value(text, design.bases[exposure], sample.variables[exposure]) for text in declared.compare
+        )
+        if start == end:
+            raise ModelError("compare names one value twice. Give two different values of the exposure.")
+        comparison = Comparison(exposure, "level" if isinstance(end, str) else "span", start, end, at)
+    elif len({(item.start, item.end) for item in planned.effects}) == 1:
+        comparison = replace(planned.effects[0], at=at, support="shared")
+    else:
+        raise ModelError(f"'{exposure}' has several comparisons. Name one, as in `compare: [first, second]`.")
+    return _with_support(sample, comparison)
+
+
+def _with_support(sample: Sample, comparison: Comparison) -> Comparison:
+    """Refuse a value that lies outside the rows of a group that is compared."""
+    name, at, ends = comparison.predictor, comparison.at, (comparison.start, comparison.end)
+    groups = [(*at, (name, end)) for end in ends]
+    for column, value in (*at, *((name, end) for end in ends if comparison.kind == "span")):
+        if isinstance(value, str):
+            continue
+        extents = [extent(sample, column, group) for group in groups]
+        if all(low <= value <= high for low, high in extents):
+            continue
+        values, support = shared_values(sample, column, extents)
+        if support != "boundary" or not min(high for _, high in extents) <= value <= values[0]:
+            usable = "" if support == "none" or sample.variables[column].date_origin else f", such as {values[0]:g}"
+            raise ModelError(
+                f"the value given for '{column}' lies outside the rows of a group that is compared. "
+                f"Give a value that each group reaches{private(usable, '')}, or remove primary."
+            )
+        comparison = replace(comparison, support="boundary")
+    return comparison
