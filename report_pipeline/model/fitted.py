@@ -97,7 +97,7 @@ class FittedModel:
         return np.sqrt(np.sum((directions @ self._covariance(classical).matrix) * directions, axis=1).clip(0))
 
     def margins(self, combinations: Floats) -> Floats:
-        """Half the width of each reported interval. Very many share the widest critical value among a spread of them."""
+        """Half the width of each reported interval. Very many share the largest critical value of a sample."""
         if len(combinations) <= MOST_EXACT_MARGINS:
             return np.array([found.reported.ci_high - found.estimate for found in self.estimates(combinations)])
         by_leverage = np.argsort(self.leverage_at(combinations))

@@ -7,8 +7,10 @@ variance and normal tails.
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from scipy import linalg
@@ -28,15 +30,14 @@ Feature = Callable[[Floats], Floats]
 
 @dataclass(frozen=True)
 class Scatter:
-    features: tuple[Feature, ...]
-    coefficients: Floats
+    size_at: Callable[[Floats], Floats]
     centiles: tuple[float, float]
     variance: float
     """Both are of the residuals over their size."""
 
     def offsets(self, design_rows: Floats, std_errors: Floats) -> tuple[Floats, Floats]:
         """From the fitted value to each limit, allowing for that value's own standard error."""
-        size = np.exp(_columns(self.features, design_rows) @ self.coefficients)
+        size = self.size_at(design_rows)
         size = np.sqrt(size**2 + std_errors**2 / self.variance)
         return self.centiles[0] * size, self.centiles[1] * size
 
@@ -52,28 +53,29 @@ def scatter_of(fit: FittedModel) -> Scatter | None:
         rows = np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False)
     sample, residuals = fit.sample.take(rows), (observed.raw_residuals * factors)[rows]
     design = fit.design.matrix(sample)
-    features, coefficients = _size_model(_candidates(fit, design), design, np.abs(residuals))
-    scaled = residuals / np.exp(_columns(features, design) @ coefficients)
+    size_at = _size_model(_candidates(fit, design), design, np.abs(residuals))
+    scaled = residuals / size_at(design)
     if sample.survey and sample.weights is not None:
         low, high = np.quantile(scaled, [tail, 1 - tail], weights=sample.weights, method="inverted_cdf")
     else:
         # The (n + 1)p-th value, which a new row passes with probability p.
         low, high = np.quantile(scaled, [tail, 1 - tail], method="weibull")
-    return Scatter(features, coefficients, (float(low), float(high)), float(np.mean(scaled**2)))
+    return Scatter(size_at, (float(low), float(high)), float(np.mean(scaled**2)))
 
 
-def _candidates(fit: FittedModel, design: Floats) -> list[Feature]:
+def _candidates(fit: FittedModel, design: Floats) -> list[tuple[Feature, Feature]]:
+    """Each is the feature to test, and the feature to use if it passes."""
     found = _line_and_curve(lambda rows: rows @ fit.coefficients, design)
     for basis, span in zip(fit.design.bases.values(), fit.design.slices, strict=False):
         if isinstance(basis, Numeric):
             found += _line_and_curve(itemgetter(np.s_[:, span.start]), design)
         elif design[:, span].sum(axis=0).min() >= ROWS_PER_COLUMN / 2:
-            found.append(itemgetter(np.s_[:, span]))
+            found.append((levels := itemgetter(np.s_[:, span]), levels))
     return found
 
 
-def _line_and_curve(value: Callable[[Floats], Floats], design: Floats) -> list[Feature]:
-    """Both are level beyond the data, where a growing size would be a guess."""
+def _line_and_curve(value: Callable[[Floats], Floats], design: Floats) -> list[tuple[Feature, Feature]]:
+    """A line is the keener test, but the log of a fan's width is a curve. Both are level beyond the data."""
     low, *knots, high = np.quantile(value(design), [0, 0.1, 0.5, 0.9, 1])
 
     def line(rows: Floats) -> Floats:
@@ -82,29 +84,39 @@ def _line_and_curve(value: Callable[[Floats], Floats], design: Floats) -> list[F
     def curve(rows: Floats) -> Floats:
         return np.column_stack([z := line(rows), *spline_bends(z, (np.array(knots) - low) / (high - low))])
 
-    return [line, curve] if np.diff(knots).min() > 1e-6 * (high - low) else [line]
+    return [(line, curve), (curve, curve)] if np.diff(knots).min() > 1e-6 * (high - low) else [(line, line)]
 
 
-def _size_model(candidates: list[Feature], design: Floats, sizes: Floats) -> tuple[tuple[Feature, ...], Floats]:
+def _size_model(candidates: list[tuple[Feature, Feature]], design: Floats, sizes: Floats) -> Callable[[Floats], Floats]:
     """Add the feature with the best score test, for as long as it pays the BIC's price."""
+    sizes = np.maximum(sizes / (mean := sizes.mean()), 1e-3)
+    chosen: tuple[Feature, ...] = ()
+    fitted, results = np.ones(len(sizes)), None
+    for _ in range(MOST_TERMS):
+        basis = linalg.orth(_columns(chosen, design))
+        gains = [_gain(sizes / fitted - 1, basis, tested(design)) for tested, _ in candidates]
+        if max(gains) <= 0:
+            break
+        chosen = (*chosen, candidates[int(np.argmax(gains))][1])
+        results = _gamma_regression(sizes, _columns(chosen, design))
+        fitted = results.fittedvalues
+    if results is None:
+        return lambda rows: np.full(len(rows), mean)
+    return lambda rows: mean * np.clip(results.predict(_columns(chosen, rows)), fitted.min(), fitted.max())
+
+
+def _gamma_regression(sizes: Floats, columns: Floats) -> Any:
+    """The size may grow by equal factors or by equal amounts, so both links are tried."""
     from statsmodels.genmod.families import Gamma, links
     from statsmodels.genmod.generalized_linear_model import GLM
 
-    sizes = np.maximum(sizes, 1e-3 * sizes.mean())
-    chosen: tuple[Feature, ...] = ()
-    coefficients = np.log(sizes.mean(keepdims=True))
-    for _ in range(MOST_TERMS):
-        columns = _columns(chosen, design)
-        misses = sizes / np.exp(columns @ coefficients) - 1
-        basis = linalg.orth(columns)
-        gains = [_gain(misses, basis, feature(design)) for feature in candidates]
-        if max(gains) <= 0:
-            break
-        chosen = (*chosen, candidates[int(np.argmax(gains))])
-        with warnings.catch_warnings(action="ignore"):
-            # A curve overlaps a line that was chosen before it, which leaves the fitted sizes as they are.
-            coefficients = GLM(sizes, _columns(chosen, design), Gamma(links.Log())).fit().params
-    return chosen, coefficients
+    # Features may overlap, and the identity link may stray below zero, which rules it out.
+    with warnings.catch_warnings(action="ignore"):
+        fits = [GLM(sizes, columns, Gamma(links.Log())).fit()]
+        start = np.linalg.lstsq(columns / fits[0].mu[:, None], np.ones(len(sizes)))[0]
+        with suppress(ValueError):
+            fits.append(GLM(sizes, columns, Gamma(links.Identity())).fit(start, maxiter=20))
+        return min((fit for fit in fits if fit.mu.min() > 0), key=lambda fit: fit.deviance)
 
 
 def _gain(misses: Floats, basis: Floats, new: Floats) -> float:

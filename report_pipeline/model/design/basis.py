@@ -112,9 +112,10 @@ def transformed(sample: Sample, form: Outcome) -> Floats:
     if form.transform is None:
         return values
     if (bad := np.flatnonzero(values <= 0)).size:
+        value = private(f"{values[bad[0]]:g}", "its value")
         raise ModelError(
-            f"column '{form.column}', row {sample.row_numbers[bad[0]]}: cannot take the log of "
-            f"{private(f'{values[bad[0]]:g}', 'its value')} (values of zero or less: {bad.size:,}). Remove `transform: log`, or, if the value means missing, "
+            f"column '{form.column}', row {sample.row_numbers[bad[0]]}: cannot take the log of {value} "
+            f"(values of zero or less: {bad.size:,}). Remove `transform: log`, or, if the value means missing, "
             f"list it under variables.{form.column}.missing."
         )
     return np.log(values)
@@ -162,6 +163,6 @@ def _knots(values: Floats, df: int) -> tuple[float, ...]:
 
 def _constant(column: str, value: str, sample: Sample) -> ModelError:
     return ModelError(
-        f"the predictor '{column}' is constant: it is {private(value, 'the same')} in every row used ({len(sample):,}). "
-        "Remove it from the predictors."
+        f"the predictor '{column}' is constant: it is {private(value, 'the same')} in every row used "
+        f"({len(sample):,}). Remove it from the predictors."
     )
