@@ -1,8 +1,10 @@
 """What changed since the last report on the same data set."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.records.profile import DataChange
 from report_pipeline.records.summary import Summary
 
 
@@ -21,3 +23,10 @@ def changes(previous: Summary, current: Summary, prefix: str = "changes") -> lis
         estimate = "other" if not alike else "same" if before.text == after.text else "changed"
         said.append(finding(f"{prefix}.estimate.{estimate}", label=after.label, before=before.text, after=after.text))
     return [*said, finding(f"{prefix}.verdict.{verdict}")]
+
+
+def data_cautions(found: Sequence[DataChange]) -> list[Finding]:
+    """A sentence for each way in which the data differ from those of the last accepted report."""
+    return [
+        finding(f"data_change.{each.kind}", label=each.label, before=each.before, after=each.after) for each in found
+    ]

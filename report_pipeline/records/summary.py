@@ -32,3 +32,5 @@ class Summary:
     answer: str
     """Page one's first sentence, as plain text."""
     headline: Headline
+    failed_analyses: tuple[str, ...] = ()
+    """A plain sentence for each extra analysis that failed, with its name and the safe text of its error."""

@@ -1,0 +1,50 @@
+"""A data set in outline, for comparing one export with the next. It holds nothing about any one subject."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Moments:
+    subjects: int
+    mean: float
+    sd: float
+
+
+@dataclass(frozen=True)
+class ColumnProfile:
+    label: str
+    unit: str
+    missing: int
+    log_size: Moments | None = None
+    """Of the log of the absolute values, zeros apart. A change of unit shifts it, whatever the distribution."""
+    days: Moments | None = None
+    """Of a date column."""
+
+
+@dataclass(frozen=True)
+class DataProfile:
+    rows_read: int
+    rows_kept: int = 0
+    """After `data.where`."""
+    rows_per_subject: float = 1
+    conditions: str = ""
+    """A hash of `data.where`."""
+    columns: Mapping[str, ColumnProfile] = field(default_factory=dict)
+    rows_digest: str = ""
+    input_digest: str = ""
+    modified: float | None = None
+    """The data file's Unix time."""
+
+
+@dataclass(frozen=True)
+class DataChange:
+    """A way in which a data set differs too much from that of its last accepted report."""
+
+    kind: Literal["restored", "older", "fewer", "doubled", "larger", "smaller", "mixed", "missing"]
+    label: str | None = None
+    """The variable, where the change is in one."""
+    before: float | None = None
+    after: float | None = None
+    """Counts of rows, or shares missing; for a change of scale, `after` is the factor."""
