@@ -6,9 +6,9 @@ import html
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+from report_pipeline.atomic import write_atomically
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Study
@@ -42,11 +42,7 @@ class Analysis:
         content = self._render(kind)
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            # Written beside the target first, so that a failure leaves an earlier report whole.
-            with TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
-                draft = Path(folder, target.name)
-                draft.write_bytes(content)
-                draft.replace(target)
+            write_atomically(target, content)
         except OSError as error:
             raise OutputError(
                 f"cannot write {target} ({error.strerror}). Check the folder and its free space."

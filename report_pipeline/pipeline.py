@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from threading import Lock
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from report_pipeline.records.dataset import Dataset
     from report_pipeline.records.results import Results
     from report_pipeline.records.summary import Summary
+
+# Neither Pango nor matplotlib may be used from two threads at once.
+_RENDERING = Lock()
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,8 @@ def render_report(
 ) -> Rendered:
     from report_pipeline.render.report import render
 
-    return Rendered(*render(results, style, formats, previous))
+    with _RENDERING:
+        return Rendered(*render(results, style, formats, previous))
 
 
 def prepare_analysis() -> None:

@@ -59,15 +59,15 @@ def _overall(fit: FittedModel, column: str) -> JointTest:
 def _widest(fit: FittedModel, column: str, planned: Contrasts) -> list[Comparison]:
     """At each setting, the two values between which the outcome could differ most, in its own units."""
     sample, basis = fit.sample, fit.design.bases[column]
-    if sample.variables[fit.model.outcome.column].meaningful_difference is None:
+    curved = isinstance(basis, Numeric) and basis.curved
+    if not curved and sample.variables[fit.model.outcome.column].meaningful_difference is None:
         return []
     values: dict[Setting, list[Value]] = {}
     for level, at in planned.means:
         values.setdefault(at, []).append(level)
     for at in (usual.at for usual in planned.usual_ranges):
         spacing = np.geomspace if isinstance(basis, Numeric) and basis.log else np.linspace
-        points = CURVE_POINTS if isinstance(basis, Numeric) and basis.curved else 2
-        values[at] = spacing(*extent(sample, column, at), points).tolist()
+        values[at] = spacing(*extent(sample, column, at), CURVE_POINTS if curved else 2).tolist()
     widest = [item for item in planned.effects if item.kind == "level" and len(values.get(item.at, ())) < 2]
     for at, choices in ((at, choices) for at, choices in values.items() if len(choices) > 1):
         rows = fit.design.rows_at([{**dict(at), column: value} for value in choices])

@@ -165,7 +165,7 @@ class Relation:
     """For a number, the difference between round values near the 10th and 90th centiles, at each setting."""
     curved: bool
     widest: tuple[Effect, ...] = ()
-    """With a meaningful difference: at each setting, the contrast in the data whose interval reaches furthest."""
+    """For a curve or a meaningful difference: at each setting, the contrast whose interval reaches furthest."""
     trend: JointTest | None = None
     """For ordered levels, the test of a straight line through their ranks."""
     adjusted_p: float | None = None

@@ -21,6 +21,7 @@ from report_pipeline.records.estimates import (
     WorkedCalculation,
 )
 from report_pipeline.records.plots import Curve, ResidualPlots
+from report_pipeline.records.profile import DataChange
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,12 @@ class Results(ModelResults):
     curves: tuple[Curve, ...]
     residual_plots: ResidualPlots | None
     provenance: Provenance
+    data_changes: tuple[DataChange, ...] = ()
+    """How the data differ, beyond chance, from those of the last accepted report."""
+
+    @property
+    def verdict(self) -> Literal["sound", "caution"]:
+        return "caution" if self.data_changes else super().verdict
 
     @property
     def failed_analyses(self) -> tuple[tuple[str, str], ...]:

@@ -35,6 +35,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "secondary_outcomes": map(_extra, results.secondary_outcomes),
         "sensitivity": map(_extra, results.sensitivity),
         "subgroups": map(_subgroups, results.subgroups),
+        "data_changes": results.data_changes,
         "arms": results.arms,
         "preparation": {"stacked": source.stacked, "joins": source.joins, "derived": source.derived},
         "collinearity": results.collinearity,

@@ -138,9 +138,11 @@ def test_predictions():
     case = {"age": 50, "dose": 8, "sex": "M", "arm": "B"}
     (found,) = fitted(predict=[case], standard_errors="classical")["predictions"]
     assert [found[key] for key in ("mean", "ci_low", "ci_high")] == approx(R["prediction"]["mean"])
-    assert [found[key] for key in ("mean", "pi_low", "pi_high")] == approx(R["prediction"]["new"])
+    assert [found[key] for key in ("mean", "classical_pi_low", "classical_pi_high")] == approx(R["prediction"]["new"])
     (logged,) = fitted(**MODELS["logged"], predict=[{"age": 50, "dose": 8}])["predictions"]
-    assert [logged[key] for key in ("mean", "pi_low", "pi_high")] == approx(R["prediction"]["logged"])
+    assert [logged[key] for key in ("mean", "classical_pi_low", "classical_pi_high")] == approx(
+        R["prediction"]["logged"]
+    )
 
 
 def test_nested_models():
