@@ -1,5 +1,6 @@
 """The `data` and `variables` sections."""
 
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
@@ -93,6 +94,8 @@ class DataConfig(TableConfig):
     """One character, or tab, or whitespace."""
     header_row: PositiveInt | None = None
     """The row that holds the column names."""
+    header: bool = True
+    """false says that no row names the columns; each then needs a position under variables."""
     first_row: PositiveInt | None = None
     """The first row of data."""
     last_row: PositiveInt | None = None
@@ -139,13 +142,19 @@ class VariableConfig(Section):
     type: Literal["numeric", "categorical", "date"] | None = None
     levels: Levels = Field(default_factory=dict)
     """Every level in order: a list, or a label for each code."""
+    ordered: bool | None = None
+    """Whether the levels have an order, which adds a test for trend."""
+    better: Literal["lower", "higher"] | None = None
+    """Which way an outcome is better."""
     reference: str | None = None
     """The level that the others are compared with."""
     missing: Markers = ()
     """Values that mean missing in this column."""
-    valid: OneOrMany[float] = ()
-    """Numbers that look like missing-value codes but are real."""
+    valid: OneOrMany[float | date] = ()
+    """Numbers or dates that look like missing-value codes but are real."""
     date_order: DateOrder | None = None
+    fill_down: bool | None = None
+    """true gives a blank cell the value above it, as for an identifier written once for each subject."""
     position: PositiveInt | None = None
     """The column's place in the file, from 1, when its name is repeated or unreadable."""
 

@@ -10,6 +10,10 @@ IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|mrn|ssn|seqn|uuid|identifier)$|^id[\W_]"
     r"|^(case|pat|patient|u?subj|subject|record|study|participant|nhs)[\W_]?(id|no|nr|number)$)|[a-z]I[Dd]$"
 )
+GROUPING = re.compile(
+    r"(?i)(?<![a-z])(patient|subj(ect)?|participant|person|pid|animal|site|cent(re|er)|clinic|hospital|ward|practice"
+    r"|school|class|family|household|cluster|batch|plate|block|litter|doctor|rater)(?![a-z])"
+)
 
 
 def tidy(text: str) -> str:
@@ -31,6 +35,10 @@ def level_key(level: str) -> str:
 
 def names_an_identifier(header: str) -> bool:
     return bool(IDENTIFIER.search(header))
+
+
+def names_a_grouping(header: str) -> bool:
+    return names_an_identifier(header) or bool(GROUPING.search(header))
 
 
 def _folded(text: str) -> str:

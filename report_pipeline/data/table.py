@@ -24,6 +24,12 @@ class Request:
     variables: Mapping[str, VariableConfig] = field(default_factory=dict)
     options: DataConfig = NO_OPTIONS
     every_column: bool = False
+    optional: tuple[str, ...] = ()
+    """Columns that are taken if the source has them."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """For a column, a sentence to add to the error if it is absent."""
+    spare: int = 0
+    """How many columns outside the request to keep, as they may group the rows."""
 
     def declared(self, name: str) -> VariableConfig:
         if name in self.variables:
@@ -50,6 +56,10 @@ class Column:
     """Whether the source marks the codes as categories; None where the format cannot say."""
     closed: bool = False
     """Whether the value labels list every allowed value."""
+    ordered: bool = False
+    """Whether the source says that the categories have an order."""
+    is_duration: bool = False
+    """Whether the cells are spans of time, in `unit`."""
 
 
 @dataclass(frozen=True)
@@ -70,3 +80,9 @@ class Table:
     reading: Reading = ()
     dialect: Dialect = Dialect()
     sha256: str = ""
+    headers: tuple[str, ...] = ()
+    spare: Mapping[str, pa.ChunkedArray] = field(default_factory=dict)
+    redcap: Mapping[str, pa.ChunkedArray] = field(default_factory=dict)
+    """In a REDCap export, each row's record, event, instrument and instance."""
+    subject: pa.ChunkedArray | None = None
+    """Each row's subject, where the source itself says that one has several rows."""

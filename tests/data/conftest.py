@@ -39,7 +39,7 @@ class Reader:
     def refusal(self, *arguments, **options):
         with pytest.raises(DataError) as caught:
             self.parts(*arguments, **options)
-        return str(caught.value)
+        return caught.value.full
 
     @staticmethod
     def column(cells, separator=","):

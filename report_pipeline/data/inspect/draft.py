@@ -11,7 +11,7 @@ from report_pipeline.config.data import DataConfig
 from report_pipeline.config.model import as_typed
 from report_pipeline.data.inspect.overview import ColumnSummary, survey
 from report_pipeline.data.layout.headers import REPEATED_HEADER
-from report_pipeline.data.layout.totals import summary_rows
+from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import file_input, find_inputs
@@ -32,7 +32,7 @@ def draft_config(path: Path) -> str:
         summaries = [survey(name, table, request, rows) for name in table.columns]
         readable = {found.name: found.values for found in summaries if found.values}
         dropping = replace(request, options=DataConfig.model_construct(totals="drop"))
-        if (totals := summary_rows(table, readable, dropping)).any():
+        if (totals := find_totals(table, readable, dropping)[0]).any():
             summaries = [survey(name, table, request, ~totals) for name in table.columns]
         outcome, predictors = _starting_model(summaries, ~totals)
     return "\n".join(_lines(path, table, bool(totals.any()), summaries, outcome, predictors)) + "\n"

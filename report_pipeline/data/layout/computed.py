@@ -1,4 +1,4 @@
-"""Whether a row's numbers were computed from the rows above it, judged to the digits that it shows."""
+"""Whether a row's numbers were computed from other rows, judged to the digits that it shows."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Numbers = Sequence[Floats]
 Statistic = Callable[[Floats], Any]
 
 MOST_DECIMALS = 9
-FEWEST_VALUES = 3
+FEWEST_ADDENDS = 3
 PRECISE_SDS = 0.1
 
 
@@ -20,14 +19,55 @@ def _sd(values: Floats) -> Any:
     return values.std(ddof=1)
 
 
+AVERAGES: tuple[Statistic, ...] = (np.mean, np.median)
 DEVIATIONS: tuple[Statistic, ...] = (_sd, np.std, lambda values: _sd(values) / np.sqrt(len(values)))
-FOLLOWERS: tuple[Statistic, ...] = (
+STATISTICS: tuple[Statistic, ...] = (
+    *AVERAGES,
     *DEVIATIONS,
-    *(np.sum, np.mean, np.median, np.min, np.max, np.ptp, len),
+    *(np.sum, np.min, np.max, np.ptp, len),
     *(partial(np.percentile, q=quartile) for quartile in (25, 75)),
+    lambda values: np.ptp(np.percentile(values, (25, 75))),
     lambda values: _sd(values) ** 2,
     lambda values: 100 * _sd(values) / (values.mean() or np.nan),
 )
+
+
+class Block:
+    """Some subjects' numbers, a column at a time, with each statistic worked out once."""
+
+    def __init__(self, numbers: Sequence[Floats], rows: Any) -> None:
+        self.columns = [values[~np.isnan(values)] for values in (column[rows] for column in numbers)]
+        self._known: dict[tuple[Statistic, int], float] = {}
+
+    def agreeing(self, row: Floats, statistic: Statistic) -> NDArray[np.bool_]:
+        """In which columns the row gives this statistic."""
+        for place, values in enumerate(self.columns):
+            if (statistic, place) not in self._known:
+                self._known[statistic, place] = statistic(values) if len(values) > 1 else np.nan
+        return rounds_to(np.array([self._known[statistic, place] for place in range(len(row))]), row)
+
+    def gives(self, row: Floats, statistics: Sequence[Statistic]) -> bool:
+        """Whether one of the statistics explains every number in the row."""
+        stated = ~np.isnan(row)
+        return bool(stated.any()) and any(self.agreeing(row, statistic)[stated].all() for statistic in statistics)
+
+    def is_summed_by(self, row: Floats) -> bool:
+        """A totals row may average a column, such as age, that makes no sense as a sum."""
+        sums, means = self.agreeing(row, np.sum), self.agreeing(row, np.mean)
+        return bool((sums & ~means).any() and (sums | means | np.isnan(row)).all())
+
+    def has_fewer_digits(self, row: Floats) -> bool:
+        """A mean of 5.8 among whole numbers was not measured."""
+        return any(
+            last_place(own) < last_place(values).min(initial=1)
+            for own, values in zip(row, self.columns, strict=True)
+            if not np.isnan(own)
+        )
+
+    def is_pinned_by(self, row: Floats) -> bool:
+        """Whether two of the row's numbers have so many digits, for their spread, that they agree by no chance."""
+        spreads = np.array([values.std() if len(values) else 0 for values in self.columns])
+        return bool((last_place(row) < PRECISE_SDS * spreads)[~np.isnan(row)].sum() >= 2)
 
 
 def last_place(numbers: Any) -> Any:
@@ -36,31 +76,5 @@ def last_place(numbers: Any) -> Any:
     return 10.0**-decimals
 
 
-def states(row: int, statistics: Sequence[Statistic], numbers: Numbers, subjects: Any) -> bool:
-    """Whether the row gives one of these statistics of the subjects in every column where it has a number."""
-    stated = [column for column in numbers if not np.isnan(column[row])]
-    return len(stated) >= min(2, len(numbers)) > 0 and any(
-        all(_rounds_to(column[row], statistic, column[subjects]) for column in stated) for statistic in statistics
-    )
-
-
-def has_extra_digits(row: int, numbers: Numbers, subjects: Any) -> bool:
-    """A mean of 5.8 among whole numbers was not measured."""
-    return any(
-        last_place(column[row]) < last_place(column[subjects][~np.isnan(column[subjects])]).min(initial=1)
-        for column in numbers
-        if not np.isnan(column[row])
-    )
-
-
-def is_precise(row: int, numbers: Numbers, subjects: Any) -> bool:
-    """Whether two of the row's numbers have so many digits, for their spread, that they would not agree by chance."""
-    stated = [column for column in numbers if not np.isnan(column[row])]
-    return sum(last_place(column[row]) < PRECISE_SDS * np.nanstd(column[subjects]) for column in stated) >= 2
-
-
-def _rounds_to(own: float, statistic: Statistic, values: Floats) -> bool:
-    values = values[~np.isnan(values)]
-    return len(values) >= FEWEST_VALUES and bool(
-        np.isclose(statistic(values), own, rtol=1e-9, atol=0.501 * last_place(own))
-    )
+def rounds_to(exact: Floats, shown: Floats) -> NDArray[np.bool_]:
+    return np.abs(exact - shown) <= 0.501 * last_place(shown) + 1e-9 * np.abs(shown)

@@ -1,7 +1,7 @@
 """Rows of text cells, from a sheet or a text file, to a table of the requested columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.data.layout.bounds import Row, count_subheaders, filled, is_note
-from report_pipeline.data.layout.headers import locate, margin_of
+from report_pipeline.data.layout.headers import Selection, build_table, select_columns
 from report_pipeline.data.limits import HEAD_ROWS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import PADDING, to_mask
@@ -29,7 +29,7 @@ class Layout:
     header: Row
     header_row: int
     first_row: int
-    positions: dict[str, int]
+    selection: Selection
     units: Row
     decimal: str
 
@@ -45,7 +45,7 @@ def find_layout(head: Sequence[Row], header_index: int, request: Request) -> Lay
     first_row = given or header_index + 2 + subheaders
     header = head[header_index]
     units = body[0] if subheaders == 1 else ()
-    return Layout(header, header_index + 1, first_row, locate(header, request), units, decimal_mark(body))
+    return Layout(header, header_index + 1, first_row, select_columns(header, request), units, decimal_mark(body))
 
 
 def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
@@ -60,8 +60,7 @@ def table_from_batches(
     batches: Iterable[pa.RecordBatch], layout: Layout, request: Request, reading: Reading, separator: str = ""
 ) -> Table:
     """Keep the requested columns of batches that start at the first row, without blank rows or footnotes."""
-    margin = margin_of(len(layout.header), layout.positions)
-    chunks: dict[int, list[pa.Array]] = {position: [] for position in (*layout.positions.values(), *margin)}
+    chunks: dict[int, list[pa.Array]] = {position: [] for position in layout.selection.positions}
     numbers: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
     foot: list[pa.RecordBatch] = []
     next_row = layout.first_row
@@ -87,12 +86,12 @@ def table_from_batches(
     reading += (("data start", f"row {layout.first_row}"),) if layout.first_row > layout.header_row + 1 else ()
     # A count, since a row number here would tell one site how many rows the others have.
     reading += (("notes under the table", f"{len(rows) - size} skipped"),) if size < len(rows) else ()
-    cells = {position: pa.chunked_array(column, pa.string())[:size] for position, column in chunks.items()}
-    columns = {
-        name: Column(cells[position], unit=_unit(layout, position)) for name, position in layout.positions.items()
-    }
-    dialect = Dialect(separator, layout.decimal)
-    return Table(columns, rows[:size], tuple(cells[position] for position in margin), reading, dialect)
+
+    def column_at(position: int) -> Column:
+        return Column(pa.chunked_array(chunks[position], pa.string())[:size], unit=_unit(layout, position))
+
+    table = build_table(layout.selection, column_at, reading, rows[:size])
+    return replace(table, dialect=Dialect(separator, layout.decimal))
 
 
 def _rows_equal_to(row: Row, batch: pa.RecordBatch) -> Mask:
@@ -108,7 +107,7 @@ def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], layout: La
     if not foot:
         return 0
     last = pa.Table.from_batches(foot)
-    requested = list(layout.positions.values())
+    requested = list(layout.selection.named.values())
     notes = 0
     for count in range(1, min(len(last), len(rows) - 1) + 1):
         row = [column[-count].as_py() for column in last.columns]

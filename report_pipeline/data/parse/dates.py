@@ -63,7 +63,7 @@ def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
     unclear_century = "is a date whose century is unknown. Save the file with four-digit years."
 
     def unreadable(value: str) -> str:
-        return f"is not a date like the others. {rules.declare_missing(value)}; otherwise write it as 2024-01-31."
+        return f"is not a date like the others. {rules.declare_missing(value)}If it is a date, write it as 2024-01-31."
 
     faults = (
         *faults_at(ambiguous, words.positions, unclear_order),

@@ -102,8 +102,8 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
 
     def stray(value: str) -> str:
         return (
-            f"is a number among text. {rules.declare_missing(value)}; "
-            f"if it is a level, set {rules.setting('type: categorical')}."
+            f"is a number among text. {rules.declare_missing(value)}"
+            f"If it is a level, set {rules.setting('type: categorical')}."
         )
 
     values = _categories(words, column, rules, use)
@@ -164,7 +164,7 @@ def _without_missing_numbers(values: Values, column: Column, rules: Rules) -> Va
         numbers = np.where(np.isin(numbers, [*exact, *np.array(exact, np.float32).tolist()]), np.nan, numbers)
     faults = values.faults
     if (infinite := np.isinf(numbers)).any():
-        faults += (Fault(infinite, lambda value: f"is not a finite number. {rules.declare_missing(value)}."),)
+        faults += (Fault(infinite, lambda cells: f"is not a finite number. {rules.declare_missing(cells)}".strip()),)
         numbers = np.where(infinite, np.nan, numbers)
     return replace(values, data=numbers, faults=faults)
 

@@ -13,7 +13,7 @@ from report_pipeline.data.names import level_key, tidy
 from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct
 from report_pipeline.data.parse.values import Rules, Values, faults_at
 from report_pipeline.data.table import Column
-from report_pipeline.errors import suggestion
+from report_pipeline.errors import private, suggestion
 
 Lookup = Mapping[str | float, str]
 DITTO_MARKS = ('"', "''", "“", "”", "〃", "ditto")
@@ -46,10 +46,11 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
     places = {level: place for place, level in enumerate(levels)}
     data = np.array([places.get(level or "", -1) for level in named], dtype=np.int32)
 
-    def unlisted(value: str) -> str:
+    def unlisted(listed: str) -> str:
+        hint = private(suggestion(next(iter(unknown.values())), labels) + " ", "")
         return (
-            f"is not one of the declared levels. {suggestion(value, labels)} {rules.declare_missing(value)}; "
-            f"otherwise list it in variables.{as_typed(rules.name)}.levels."
+            f"is not one of the declared levels. {hint}{rules.declare_missing(listed)}"
+            f"If it is a level, list it with the others in variables.{as_typed(rules.name)}.levels."
         )
 
     strays = np.isin(np.arange(len(texts)), list(unknown) if closed else [])

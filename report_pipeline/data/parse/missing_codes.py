@@ -35,7 +35,7 @@ def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -
 
     def explain(value: str) -> str:
         remedy = "type: date" if values.kind == "date" else f"valid: [{value}]"
-        return f"{why}. {rules.declare_missing(value)}; if it is real, set {rules.setting(remedy)}."
+        return f"{why}. {rules.declare_missing(value)}If it is real, set {rules.setting(remedy)}."
 
     if not suspects or rules.declared.type == "date" or not (rows := np.isin(values.data, suspects)).any():
         return ()

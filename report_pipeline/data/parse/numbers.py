@@ -91,7 +91,7 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "")
 
     def unreadable(value: str) -> str:
         return (
-            f"is not a number. {rules.declare_missing(value)}; if the column holds categories, "
+            f"is not a number. {rules.declare_missing(value)}If the column holds categories, "
             f"set {rules.setting('type: categorical')}; otherwise correct the cell."
         )
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.model import as_typed
-from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.table import Dialect, Mask, Request, Table
 
 Kind = Literal["numeric", "date", "categorical"]
@@ -30,9 +29,10 @@ class Rules:
         """The config line that gives this column a setting."""
         return f"`variables: {{{as_typed(self.name)}: {{{line}}}}}`"
 
-    def declare_missing(self, value: str) -> str:
-        marker = as_typed(value) if as_number(value) is None else value
-        return f"If it means missing, set {self.setting(f'missing: [{marker}]')}"
+    def declare_missing(self, listed: str) -> str:
+        """The sentence that offers to read these cells as missing; none for too many to be markers."""
+        markers = ", ".join((*map(as_typed, self.declared.missing), listed))
+        return f"If it means missing, set {self.setting(f'missing: [{markers}]')}. " if listed else ""
 
 
 def rules_for(name: str, table: Table, request: Request) -> Rules:
@@ -47,7 +47,11 @@ class Fault:
 
     rows: Mask
     explain: Callable[[str], str]
-    """From the cell's text to the rest of the sentence: what is wrong, and the remedy."""
+    """What is wrong with a cell, and the remedy. It is given the cells' texts as a YAML list, or "" if many."""
+
+    @classmethod
+    def saying(cls, rows: Mask, explanation: str) -> Self:
+        return cls(rows, lambda _: explanation)
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def naming(source: str) -> Iterator[None]:
     try:
         yield
     except DataError as error:
-        raise DataError(f"{source}: {error}") from None
+        raise error.within(source) from None
     except MemoryError:
         raise DataError(f"{source}: does not fit in memory. Use fewer rows or a larger machine.") from None
 

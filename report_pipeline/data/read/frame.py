@@ -1,6 +1,5 @@
 """Typed columns, from pandas or Arrow, in the few types that the later steps know."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report_pipeline.data.layout.headers import locate, margin_of
+from report_pipeline.data.layout.headers import build_table, select_columns
 from report_pipeline.data.parse.cells import cell_text, is_text
-from report_pipeline.data.table import Column, Reading, Request, Table
+from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError
 
 
@@ -18,18 +17,7 @@ def read_frame(frame: pd.DataFrame, request: Request) -> Table:
     if not isinstance(frame, pd.DataFrame):
         raise DataError(f"expected a pandas DataFrame, but got {type(frame).__name__}. Convert it first.")
     headers = [str(name) for name in frame.columns]
-    return typed_table(headers, lambda place: from_python(frame.iloc[:, place]), request)
-
-
-def typed_table(
-    headers: Sequence[str], column_at: Callable[[int], Column], request: Request, reading: Reading = ()
-) -> Table:
-    """A table from a source that has a header of its own and no titles or notes; rows count from 1."""
-    positions = locate(headers, request)
-    columns = {name: column_at(position) for name, position in positions.items()}
-    margin = (column_at(position).cells for position in margin_of(len(headers), positions))
-    size = max((len(column.cells) for column in columns.values()), default=0)
-    return Table(columns, np.arange(1, size + 1), tuple(filter(is_text, margin)), reading)
+    return build_table(select_columns(headers, request), lambda place: from_python(frame.iloc[:, place]), ())
 
 
 def from_python(values: Any) -> Column:
@@ -47,7 +35,7 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> Column:
         encoded = cells.combine_chunks()
         texts = _as_text(from_arrow(encoded.dictionary).cells)
         levels = {level: level for level in texts.to_pylist() if level}
-        return Column(texts.take(encoded.indices), value_labels=levels, nominal=True)
+        return Column(texts.take(encoded.indices), value_labels=levels, nominal=True, ordered=kind.ordered)
     if pa.types.is_timestamp(kind) and kind.tz:
         return Column(cells.cast(pa.timestamp(kind.unit)))
     if pa.types.is_boolean(kind):

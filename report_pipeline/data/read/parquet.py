@@ -3,7 +3,8 @@
 import pyarrow as pa
 import pyarrow.parquet
 
-from report_pipeline.data.read.frame import from_arrow, typed_table
+from report_pipeline.data.layout.headers import build_table, select_columns
+from report_pipeline.data.read.frame import from_arrow
 from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError
 from report_pipeline.memory import require_memory
@@ -15,13 +16,13 @@ def read_parquet(raw: bytes, request: Request) -> Table:
     try:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(raw))
         headers = file.schema_arrow.names
-        width = len(headers) if request.every_column else len(request.columns)
-        require_memory(file.metadata.num_rows * (width + 1) * BYTES_A_CELL, "reading it")
+        selection = select_columns(headers, request)
+        require_memory(file.metadata.num_rows * len(selection.positions) * BYTES_A_CELL, "reading it")
 
         def column_at(position: int) -> Column:
             namesakes = file.read([headers[position]], use_threads=False)
             return from_arrow(namesakes.column(headers[:position].count(headers[position])))
 
-        return typed_table(headers, column_at, request, (("format", "Parquet"),))
+        return build_table(selection, column_at, (("format", "Parquet"),))
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError):
         raise DataError("the Parquet file is damaged or cut short. Save or copy it again.") from None

@@ -10,11 +10,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from report_pipeline.data.layout.headers import locate, margin_of
+from report_pipeline.data.layout.headers import build_table, select_columns
 from report_pipeline.data.parse.cells import cell_text
-from report_pipeline.data.read.frame import from_python, typed_table
+from report_pipeline.data.read.frame import from_python
 from report_pipeline.data.table import Column, Request, Table
-from report_pipeline.errors import DataError
+from report_pipeline.errors import DataError, private
 from report_pipeline.memory import require_memory
 
 try:
@@ -45,9 +45,8 @@ def read_query(request: Request) -> Table:
         raise DataError(f"the database driver that {sql.url_env} names is not installed. Install it.") from None
     except (sqlalchemy.exc.SQLAlchemyError, sqlite3.Error) as error:
         reason = _without_url(str(getattr(error, "orig", error)), url)
-        raise DataError(
-            f"the database says: {reason}. Check {sql.url_env}, and that data.sql.query is one read-only SELECT."
-        ) from None
+        said = private(f"the database says: {reason}", "the database gave an error, which `check` shows")
+        raise DataError(f"{said}. Check {sql.url_env}, and that data.sql.query is one read-only SELECT.") from None
     return replace(table, reading=(("database", url.get_backend_name()),))
 
 
@@ -88,10 +87,8 @@ def _forbid_writing(connection: sqlalchemy.Connection) -> None:
 
 def _fetch(result: sqlalchemy.CursorResult[Any], request: Request) -> Table:
     headers = list(result.keys())
-    positions = locate(headers, request)
-    batches: dict[int, list[Column]] = {
-        place: [] for place in (*positions.values(), *margin_of(len(headers), positions))
-    }
+    selection = select_columns(headers, request)
+    batches: dict[int, list[Column]] = {place: [] for place in selection.positions}
     digest = hashlib.sha256(repr(headers).encode())
     for count, rows in enumerate(result.partitions(BATCH_ROWS), 1):
         require_memory(count * len(rows) * len(batches) * BYTES_A_CELL, "the query's result")
@@ -99,7 +96,7 @@ def _fetch(result: sqlalchemy.CursorResult[Any], request: Request) -> Table:
         for place, columns in batches.items():
             columns.append(from_python(cells[place]))
             digest.update(repr(cells[place]).encode())
-    table = typed_table(headers, lambda place: _concatenated(batches[place]), request)
+    table = build_table(selection, lambda place: _concatenated(batches[place]), ())
     return replace(table, sha256=digest.hexdigest())
 
 

@@ -44,7 +44,7 @@ def read_text(raw: bytes, request: Request) -> Table:
         syntax, head, header = choose_syntax(text, request)
         layout = find_layout(head, header, request)
         lines = max(text.count(b"\n"), 1) if len(text) > 1e6 else 0
-        require_memory(lines * (len(layout.positions) + 1) * BYTES_A_CELL, "reading it")
+        require_memory(lines * (len(layout.selection.positions) + 1) * BYTES_A_CELL, "reading it")
         reading = (("encoding", encoding), ("separator", syntax.name))
         batches = _check_quotes(_batches(text, syntax, layout, head, request), text, syntax, layout)
         return table_from_batches(batches, layout, request, reading, syntax.separator)
@@ -100,7 +100,7 @@ def _even_rows(rows: Iterable[tuple[int, Row]], layout: Layout, head: list[Row],
     """Rows of the header's length. One of another length is refused, as its cells may have shifted."""
     width = len(layout.header)
     named = max((position + 1 for position, name in enumerate(layout.header) if name.strip()), default=width)
-    requested = list(layout.positions.values())
+    requested = list(layout.selection.named.values())
     longest = max(width, _usual_length(head, layout))
     # Where the last column can be empty, a spare empty cell may be that column, pushed along by an unquoted comma.
     always_ends_filled = all(filled(row[named - 1 :]) for row in head[layout.first_row - 1 :] if filled(row[1:]))

@@ -1,0 +1,62 @@
+"""Everything that a file leaves in doubt, as one message, so that one round of edits settles it."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from report_pipeline.config.model import as_typed
+from report_pipeline.data.names import tidy
+from report_pipeline.data.parse.cells import as_number, cell_text, distinct
+from report_pipeline.data.parse.values import Fault
+from report_pipeline.data.table import Table
+from report_pipeline.errors import DataError, private
+
+LONGEST_QUOTED = 40
+MOST_LISTED = 12
+MOST_QUESTIONS = 30
+
+
+def list_questions(
+    table: Table, faults: Iterable[tuple[str, Fault]], positions: NDArray[np.intp] | slice, identifiers: Collection[str]
+) -> list[str]:
+    """A question for each fault in these rows. A fault under the name "" is about whole rows."""
+    questions = []
+    doubted: NDArray[np.intp] = np.zeros(0, np.intp)
+    for name, fault in sorted(faults, key=lambda entry: bool(entry[0])):
+        flagged = fault.rows[positions]
+        bad = np.flatnonzero(flagged) if isinstance(positions, slice) else positions[flagged]
+        # Declaring the word Total missing would only hide that its row is no subject.
+        if not len(bad := bad[~np.isin(bad, doubted)]):
+            continue
+        place = f"row {table.rows[bad[0]]}" + (f" (and {len(bad) - 1:,} more)" if len(bad) > 1 else "")
+        if not name:
+            doubted = np.r_[doubted, bad]
+            others = ", ".join(map(str, table.rows[bad[1:MOST_LISTED]])) + (" and others" * (len(bad) > MOST_LISTED))
+            also = f" The same goes for row {others}." if others else ""
+            questions.append(f"row {table.rows[bad[0]]} {fault.explain('')}{also}")
+        elif name in identifiers:
+            questions.append(f"column '{name}', {place}: the cell {fault.explain('…')}")
+        else:
+            cells = table.columns[name].cells.take(bad)
+            texts = dict.fromkeys(distinct(cells).texts[: MOST_LISTED + 1].to_pylist())
+            listed = ", ".join(text if as_number(text) is not None else as_typed(text) for text in texts)
+            listed = private(listed) if len(texts) <= MOST_LISTED else ""
+            first = _quoted(cell_text(cells[0].as_py()))
+            questions.append(f"column '{name}', {place}: {first} {fault.explain(listed)}")
+    return questions
+
+
+def raise_questions(questions: Sequence[str]) -> None:
+    if len(questions) == 1:
+        raise DataError(questions[0])
+    if questions:
+        listed = "".join(f"\n  {number}. {text}" for number, text in enumerate(questions[:MOST_QUESTIONS], 1))
+        first = f"; the first {MOST_QUESTIONS} are" if len(questions) > MOST_QUESTIONS else ""
+        raise DataError(f"{len(questions)} things need settling{first}:{listed}")
+
+
+def _quoted(cell: str) -> str:
+    text = tidy(cell)
+    shortened = text if len(text) <= LONGEST_QUOTED else text[:LONGEST_QUOTED] + "…"
+    return private(f"'{shortened}'", "the cell") if text else "the cell"
