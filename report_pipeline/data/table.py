@@ -56,6 +56,8 @@ class Column:
     """Whether the source marks the codes as categories; None where the format cannot say."""
     closed: bool = False
     """Whether the value labels list every allowed value."""
+    declares_missing: bool = False
+    """Whether the source names codes for missing in this column, which are then blank already."""
     ordered: bool = False
     """Whether the source says that the categories have an order."""
     is_duration: bool = False
@@ -64,10 +66,12 @@ class Column:
 
 @dataclass(frozen=True)
 class Dialect:
-    """What the rest of a file says about how its numbers are written."""
+    """What the rest of a file says about how its values are written."""
 
     separator: str = ""
     decimal: str = ""
+    quotes_na: bool | None = None
+    """Whether NA is in quotes, where a file quotes its text and nothing else, as R does."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ def test_pages_that_repeat_the_header_and_its_units(read):
     assert read.values(page * 2) == [*range(40)] * 2
 
 
+def test_an_upper_header_cell_picks_among_repeated_names(read):
+    content = ",Before,,After,\ny,SBP,HR,SBP,HR\n1,140,70,130,68\n"
+    assert read.values(content, "After HR", predictors=["After HR"]) == [68]
+
+
 def test_a_sheet_with_its_names_in_two_rows(read, tmp_path):
     book = openpyxl.Workbook()
     for line in TWO_ROW_HEADER.splitlines():

@@ -7,10 +7,13 @@ import sqlite3
 import subprocess
 import tempfile
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import psycopg
 import pytest
+
+from report_pipeline.data.read.sql import sqlite_uri
+from report_pipeline.errors import DataError
 
 PASSWORD = "s3cret-word"
 TABLE = """create table visits (y numeric(6, 3), x integer, g text, seen date);
@@ -115,3 +118,33 @@ def test_a_missing_sqlite_file_is_not_created(read, monkeypatch):
     monkeypatch.setenv("CLINIC_DB", f"sqlite:///{read.folder / 'absent.db'}")
     assert "unable to open" in read.refusal(None, sql=sql())
     assert not (read.folder / "absent.db").exists()
+
+
+@pytest.mark.parametrize("start", [";", "SET NOCOUNT ON;\n", "-- weekly\nset nocount on\n;"])
+def test_sql_servers_habits(read, url, start):
+    assert len(read.dataset(None, sql=sql(start + "WITH v AS (select * from visits) select * from v")).frame) == 2
+    assert "read-only" in read.refusal(None, sql=sql(start + "delete from visits"))
+
+
+def test_only_the_full_text_of_an_error_has_the_databases_words(read, postgres, monkeypatch):
+    monkeypatch.setenv("CLINIC_DB", postgres)
+    with pytest.raises(DataError) as caught:
+        read.parts(None, sql=sql("select y, to_date(g, 'YYYY') as x from visits where g = 'None'"))
+    assert "None" in caught.value.full
+    assert "None" not in str(caught.value)
+
+
+def test_sqlite_on_a_share_has_no_host_in_its_uri():
+    # https://www.sqlite.org/uri.html: the authority must be blank or localhost.
+    assert sqlite_uri(PureWindowsPath(r"\\server\data\a #1.db")) == "file:////server/data/a%20%231.db?mode=ro"
+    assert sqlite_uri(PureWindowsPath(r"C:\data\a.db")) == "file:///C:/data/a.db?mode=ro"
+
+
+def test_write_ahead_sqlite_in_a_read_only_folder(read, sqlite, monkeypatch):
+    with closing(sqlite3.connect(read.folder / "clinic.db")) as database:
+        database.execute("pragma journal_mode = wal")
+    monkeypatch.setenv("CLINIC_DB", sqlite)
+    # Permissions do not bind root, so the folder is only said to be read-only.
+    monkeypatch.setattr("os.access", lambda *_: False)
+    assert len(read.dataset(None, sql=sql()).frame) == 2
+    assert [path.name for path in read.folder.iterdir()] == ["clinic.db"]

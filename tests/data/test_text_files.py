@@ -32,6 +32,9 @@ SAME = {
     "spaces": CLEAN.replace(",", "   "),
     "aligned tabs": "id\ty\tx\tg\n" + BODY.replace(",", "\t\t"),
     "row names": "y x g\n" + BODY.replace(",", " "),
+    "row names before commas": "y,x,g\n" + BODY,
+    "a mark on every cell": CLEAN.replace(",", "\ufeff\t\ufeff").replace("Zoë", '"Zoë"').encode("utf-16"),
+    "footnote under a column": CLEAN + ",,*repeated,\n",
     "padded quotes": CLEAN.replace(",", ", ").replace("Zoë", '"Zoë"'),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "title": '"Visits, by\nclinic"\nExported,2024-01-31\n\n' + CLEAN,
@@ -101,6 +104,7 @@ def test_refusal_names_the_file_and_the_cause(read, content, cause):
         ("y~x\n1~2\n", {"separator": "~"}, [2]),
         ("y,x\n1,Łódź\n".encode("cp1250"), {"encoding": "cp1250"}, ["Łódź"]),
         ("y,x\n1,2\n".encode("utf-16-le"), {"encoding": "utf-16-le"}, [2]),
+        ("\ufeffy,x\n1,2\n".encode("utf-16-be"), {"encoding": "utf-16"}, [2]),
         ("y,x\n1,2\ny,x\n0,0\n3,4\n5,6\n", {"header_row": 3, "first_row": 5, "last_row": 5}, [4]),
     ],
 )

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from report_pipeline.config.data import DataConfig
 from report_pipeline.config.model import as_typed
 from report_pipeline.data.inspect.overview import ColumnSummary, survey
+from report_pipeline.data.layout.grid import NoHeaderError
 from report_pipeline.data.layout.headers import REPEATED_HEADER
 from report_pipeline.data.layout.totals import find_totals
+from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import file_input, find_inputs
-from report_pipeline.data.table import Request, Table
+from report_pipeline.data.table import NO_OPTIONS, Request, Table
 from report_pipeline.errors import DataError
 
 MOST_PREDICTORS = 5
@@ -23,23 +25,33 @@ ROWS_A_COEFFICIENT = 5
 TRIAL_ROWS = 5000
 
 
-def draft_config(path: Path) -> str:
-    input = find_inputs(DataConfig(path=(path,)))[0]
-    request = Request(every_column=True)
+def draft_config(path: Path, sheet: str | None = None) -> str:
+    options = DataConfig(path=(path,), sheet=sheet, totals="drop")
+    input = find_inputs(options)[0]
+    request = Request(options=options, every_column=True)
     with naming(input.name):
-        table = read_table(input, request)
+        try:
+            table = read_table(input, request)
+        except NoHeaderError:
+            request = replace(request, options=options.model_copy(update={"header": False}))
+            table = read_table(input, request)
         rows = np.ones(len(table.rows), dtype=bool)
         summaries = [survey(name, table, request, rows) for name in table.columns]
         readable = {found.name: found.values for found in summaries if found.values}
-        dropping = replace(request, options=DataConfig.model_construct(totals="drop"))
-        if (totals := find_totals(table, readable, dropping)[0]).any():
+        if (totals := find_totals(table, readable, request)[0]).any():
             summaries = [survey(name, table, request, ~totals) for name in table.columns]
         outcome, predictors = _starting_model(summaries, ~totals)
-    return "\n".join(_lines(path, table, bool(totals.any()), summaries, outcome, predictors)) + "\n"
+    fitted = {name: values for name, values in readable.items() if name in (outcome, *predictors)}
+    doubts = find_totals(table, fitted, replace(request, options=NO_OPTIONS))[1]
+    settings = [] if request.options.header else ["header: false"]
+    for doubt in doubts[:1]:
+        row = table.rows[doubt.rows][0]
+        settings.append(f"totals: drop  # row {row} looks like a totals row; write keep if it is a subject")
+    return "\n".join(_lines(path, table, settings, summaries, outcome, predictors)) + "\n"
 
 
 def _lines(
-    path: Path, table: Table, has_totals: bool, summaries: list[ColumnSummary], outcome: str, predictors: list[str]
+    path: Path, table: Table, reading: list[str], summaries: list[ColumnSummary], outcome: str, predictors: list[str]
 ) -> Iterator[str]:
     yield "# A draft. The outcome and the predictors are only a guess: put in your own."
     yield f"title: {as_typed(file_input(path).stem)}"
@@ -47,8 +59,7 @@ def _lines(
     yield f"  path: {as_typed(str(path.absolute()))}  # or relative to this config; a glob gives a report for each file"
     if sheet := dict(table.reading).get("sheet"):
         yield f"  sheet: {as_typed(sheet)}"
-    if has_totals:
-        yield "  totals: drop"
+    yield from (f"  {setting}" for setting in reading)
     yield "  # missing: [-9, Not collected]  # besides blank, NA and the other usual markers"
     yield "  # split_by: site  # a report for each value"
     yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, below and others"
@@ -77,13 +88,19 @@ def _starting_model(summaries: list[ColumnSummary], rows: NDArray[np.bool_]) -> 
     """The most finely measured column, on the first few others that can be fitted together."""
     sample = np.flatnonzero(rows)[:: max(1, len(rows) // TRIAL_ROWS)]
     designs = {found.name: _design(found.values, sample) for found in summaries if found.values}
-    designs = {name: design for name, design in designs.items() if not _counts_rows(design)} or designs
     numeric = [found.name for found in summaries if found.values and found.values.kind == "numeric"]
-    for outcome in sorted(filter(designs.__contains__, numeric), key=lambda name: -len(np.unique(designs[name]))):
+    codes = {name for name in numeric if _may_number_subjects(name, designs[name][:, 0], name == summaries[0].name)}
+    designs = {name: designs[name] for name in sorted(designs, key=codes.__contains__)}
+    for outcome in sorted(numeric, key=lambda name: (name in codes, -len(np.unique(designs[name])))):
         chosen: list[str] = []
         for name in designs:
             trial = np.column_stack([designs[column] for column in (outcome, *chosen, name)])
-            if name != outcome and len(chosen) < MOST_PREDICTORS and _can_fit(trial, first=not chosen):
+            if (
+                name != outcome
+                and not (chosen and name in codes)
+                and len(chosen) < MOST_PREDICTORS
+                and _can_fit(trial, first=not chosen)
+            ):
                 chosen.append(name)
         if chosen:
             return outcome, chosen
@@ -99,8 +116,12 @@ def _design(values: Values, sample: NDArray[np.intp]) -> NDArray[np.float64]:
     return np.where(data[:, None] < 0, np.nan, indicators) if indicators.size else np.zeros((len(data), 1))
 
 
-def _counts_rows(design: NDArray[np.float64]) -> bool:
-    return len(design) > 10 and bool((np.diff(design[:, 0]) == 1).all())
+def _may_number_subjects(name: str, numbers: NDArray[np.float64], is_first: bool) -> bool:
+    """Whole numbers that stand first, run in order or are named like a code are the last choice for a model."""
+    numbers = numbers[~np.isnan(numbers)]
+    if (numbers % 1).any() or len(np.unique(numbers)) <= 2:
+        return False
+    return is_first or bool((np.diff(numbers) >= 0).all()) or names_a_grouping(name)
 
 
 @np.errstate(over="ignore", invalid="ignore")

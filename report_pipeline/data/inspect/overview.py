@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from report_pipeline.data.names import names_an_identifier
 from report_pipeline.data.parse.cells import MARKERS, among, distinct
@@ -14,6 +15,7 @@ from report_pipeline.data.table import Mask, Request, Table
 from report_pipeline.errors import DataError
 
 PERSONAL = re.compile(r"(?i)name|initials|address|e-?mail|phone|post ?code|zip|^(patient|subject|participant|person)$")
+NUMBERING = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|code|key|serial|pid|subj|case|chart|record|obs)\.?$|#$")
 MOST_LEVELS_SHOWN = 12
 
 
@@ -49,6 +51,8 @@ def survey(name: str, table: Table, request: Request, rows: Mask, is_id: bool = 
         first, last = (np.datetime64(int(day), "D").astype("datetime64[Y]") for day in (observed.min(), observed.max()))
         return ColumnSummary(name, f"date, {first} to {last}{missing}", values)
     if values.kind == "numeric":
+        if not rules.declared.type and name not in request.columns and _are_record_numbers(name, observed):
+            return ColumnSummary(name, f"identifier, {len(np.unique(observed)):,} different values", is_identifier=True)
         # Long whole numbers that never repeat are record numbers more often than measurements.
         serial = observed.min() >= 1e4 and (observed % 1 == 0).all() and len(np.unique(observed)) == len(observed)
         extent = "whole numbers" if serial or PERSONAL.search(name) else f"{observed.min():g} to {observed.max():g}"
@@ -58,3 +62,18 @@ def survey(name: str, table: Table, request: Request, rows: Mask, is_id: bool = 
         return ColumnSummary(name, f"text, {len(counts):,} different values{missing}")
     listed = ", ".join(f"{level} ({count:,})" for level, count in counts.items())
     return ColumnSummary(name, f"categorical: {listed}{missing}", values)
+
+
+def _are_record_numbers(name: str, numbers: NDArray[np.float64]) -> bool:
+    """Whole numbers that are named as such, count the rows, or are long and all of one length."""
+    if (numbers % 1).any() or numbers.min() < 0:
+        return False
+    values = np.unique(numbers)
+    if PERSONAL.search(name) or NUMBERING.search(name):
+        return len(values) > MOST_LEVELS_SHOWN or len(values) == len(numbers)
+    is_unique = len(values) == len(numbers) > 5
+    counts_rows = np.ptp(values) < len(values) and (values[0] <= 1 or values[0] % 100 == 1)
+    one_length = len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}")
+    return bool(
+        (is_unique and counts_rows) or (one_length and values[0] >= (1e5 if is_unique else 1e6) and (values % 10).any())
+    )

@@ -26,10 +26,14 @@ class Header:
     """Its place among the rows, from 0."""
     matched: int
     """How many of the requested columns it names."""
+    is_data: bool = False
+    """Whether it was only guessed, and it or a row above it looks like a subject's."""
 
 
 def find_header(head: Sequence[Row], request: Request) -> Header:
     """The last row above the data that names every requested column, or else the likeliest one."""
+    if not request.options.header:
+        return Header(-1, 0)
     wanted = names_to_find(request)
     given = request.options.header_row
     if given and given > len(head):
@@ -41,26 +45,30 @@ def find_header(head: Sequence[Row], request: Request) -> Header:
         matched = len(wanted & {header_key(cell) for cell in head[index] if cell})
         if matched > best.matched or matched == len(wanted):
             best = Header(index, matched)
-    return best if best.index >= 0 else Header(_guess_header(head), 0)
+    return best if best.index >= 0 else _guess_header(head)
 
 
 def with_whole_header(head: list[Row], request: Request) -> list[Row]:
-    """A header of two rows as one: where the lower row is blank, the column's name is in the upper."""
+    """A header of two rows as one. A column is named by the lower cell, by the upper if that is blank, or by both."""
     wanted, header = names_to_find(request), find_header(head, request)
-    for lower in (header.index, header.index + 1) if 0 < header.matched < len(wanted) else ():
+    for lower in (header.index, header.index + 1) if header.matched < len(wanted) else ():
         if 0 < lower < len(head) and not any(map(is_measurement, filled(head[lower]))):
-            pairs = zip_longest(head[lower - 1], head[lower], fillvalue="")
-            names = [below if below.strip() else above for above, below in pairs]
+            names, group = [], ""
+            for above, below in zip_longest(head[lower - 1], head[lower], fillvalue=""):
+                group = above.strip() or group
+                both = (f"{group} {below}", f"{below} {group}") if below.strip() else ()
+                names.append(next((name for name in both if header_key(name) in wanted), below.strip() or above))
             if wanted <= set(map(header_key, names)):
                 return [*head[:lower], names, *head[lower + 1 :]]
     return head
 
 
 def names_to_find(request: Request) -> set[str]:
-    return {header_key(name) for name in request.columns if not request.declared(name).position}
+    named = request.columns if request.options.header else ()
+    return {header_key(name) for name in named if not request.declared(name).position}
 
 
-def _guess_header(head: Sequence[Row]) -> int:
+def _guess_header(head: Sequence[Row]) -> Header:
     """The first row about as full as the table and mostly words; the next, if that one names more columns."""
     sizes = [len(filled(row)) for row in head]
     if not any(sizes):
@@ -70,19 +78,37 @@ def _guess_header(head: Sequence[Row]) -> int:
     wordy = [index for index in full if 2 * sum(map(looks_numeric, filled(head[index]))) <= sizes[index]]
     first = wordy[0] if wordy else full[0]
     names_more = first + 1 in wordy and sizes[first + 1] > sizes[first] and not any(map(looks_numeric, head[first + 1]))
-    return first + 1 if names_more else first
+    index = first + 1 if names_more else first
+    return Header(index, 0, any(_is_subject(head[at], head[at + 1 :]) for at in full[:3] if at <= index))
+
+
+def _is_subject(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row has numbers and no names above the columns of numbers. Years in order are names."""
+    cells = filled([row[at] for at in numeric_columns(below) if at < len(row)])
+    are_years = len(cells) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells) and cells == sorted(cells)
+    return (
+        bool(cells) and all(looks_numeric(cell) or cell.lower() in NUMBER_MARKERS for cell in cells) and not are_years
+    )
+
+
+def numeric_columns(body: Sequence[Row]) -> list[int]:
+    """The positions that hold mostly numbers in the first rows."""
+    columns = zip_longest(*body[:SAMPLE_ROWS], fillvalue="")
+    written = ([cell for cell in filled(cells) if cell.lower() not in NUMBER_MARKERS] for cells in columns)
+    return [position for position, cells in enumerate(written) if 2 * sum(map(is_measurement, cells)) > len(cells)]
 
 
 def count_subheaders(body: Sequence[Row]) -> int:
     """How many rows under the header hold units or question texts, and no subject."""
     sample = body[MOST_SUBHEADERS:SAMPLE_ROWS] if len(body) > 2 * MOST_SUBHEADERS else body[1:]
     count = 0
-    while count < min(MOST_SUBHEADERS, len(body) - 1) and _is_subheader(body[count], sample):
+    while count < min(MOST_SUBHEADERS, len(body) - 1) and is_heading(body[count], sample):
         count += 1
     return count
 
 
-def _is_subheader(row: Row, sample: Sequence[Row]) -> bool:
+def is_heading(row: Row, sample: Sequence[Row]) -> bool:
+    """Whether a row holds names or units, and nothing like the subjects of the sample."""
     if filled(row) and all(map(RULE.fullmatch, filled(row))):
         return True
     if any(is_measurement(cell) or NO_RESULT.match(cell) for cell in filled(row)):
@@ -111,6 +137,8 @@ def is_note(row: Row, after_gap: bool, requested: Sequence[int]) -> bool:
     if len(cells) == 1 and not looks_numeric(cells[0]) and row[0].strip():
         # One word may be a subject of whom nothing else is known.
         return after_gap or not (re.fullmatch(r"[\w-]+", cells[0]) or cells[0].lower() in NUMBER_MARKERS)
+    if len(cells) == 1 and not is_measurement(cells[0]) and (FOOTNOTE.match(cells[0]) or len(cells[0].split()) > 2):
+        return True
     used = filled([row[position] for position in requested if position < len(row)])
     if after_gap or FOOTNOTE.match(row[0]):
         return not any(map(is_measurement, used))

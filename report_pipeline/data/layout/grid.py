@@ -9,17 +9,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report_pipeline.data.layout.bounds import Row, count_subheaders, filled, is_note
+from report_pipeline.data.layout.bounds import Header, Row, count_subheaders, filled, is_note, numeric_columns
 from report_pipeline.data.layout.headers import Selection, build_table, select_columns
+from report_pipeline.data.layout.other_tables import headings_in, refuse_metadata, refuse_second_table, titles_in
 from report_pipeline.data.limits import HEAD_ROWS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import PADDING, to_mask
 from report_pipeline.data.parse.numbers import decimal_mark, looks_numeric
 from report_pipeline.data.table import Column, Dialect, Mask, Reading, Request, Table
+from report_pipeline.errors import DataError
 
 BATCH_CELLS = 200_000
 MOST_NOTES = 200
 LONGEST_UNIT = 16
+
+
+class NoHeaderError(DataError):
+    """The table seems to start with a row of data."""
 
 
 @dataclass(frozen=True)
@@ -32,20 +38,32 @@ class Layout:
     selection: Selection
     units: Row
     decimal: str
+    head: Sequence[Row]
 
 
 def head_size(request: Request) -> int:
     return HEAD_ROWS + (request.options.header_row or 0)
 
 
-def find_layout(head: Sequence[Row], header_index: int, request: Request) -> Layout:
-    body = head[header_index + 1 :]
-    given = request.options.first_row
-    subheaders = 0 if given else count_subheaders(body)
-    first_row = given or header_index + 2 + subheaders
-    header = head[header_index]
+def find_layout(head: Sequence[Row], found: Header, request: Request) -> Layout:
+    if found.is_data:
+        raise NoHeaderError(
+            "the first rows look like data, with no header above them. Set `data: {header: false}` and give each "
+            "column its place, as in `variables: {age: {position: 1}}`; or name the header's row in data.header_row."
+        )
+    given, start = request.options.first_row, found.index + 2
+    body = head[start - 1 :]
+    if request.options.header:
+        header, subheaders = head[found.index], 0 if given else count_subheaders(body)
+    else:
+        width = max(map(len, head[(given or 1) - 1 :]), default=1)
+        header, subheaders = [f"column {position + 1}" for position in range(width)], 0
+    selection = select_columns(header, request)
+    if request.options.header and not given:
+        refuse_metadata(body, start, subheaders)
+    first_row = given or start + subheaders
     units = body[0] if subheaders == 1 else ()
-    return Layout(header, header_index + 1, first_row, select_columns(header, request), units, decimal_mark(body))
+    return Layout(header, found.index + 1, first_row, selection, units, decimal_mark(body), head)
 
 
 def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
@@ -56,25 +74,34 @@ def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch(columns, names=[str(position) for position in range(width)])
 
 
-def table_from_batches(
-    batches: Iterable[pa.RecordBatch], layout: Layout, request: Request, reading: Reading, separator: str = ""
-) -> Table:
+def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, request: Request, reading: Reading) -> Table:
     """Keep the requested columns of batches that start at the first row, without blank rows or footnotes."""
     chunks: dict[int, list[pa.Array]] = {position: [] for position in layout.selection.positions}
     numbers: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
     foot: list[pa.RecordBatch] = []
+    body = layout.head[layout.first_row - 1 :]
+    numeric = [position for position in numeric_columns(body) if position in layout.selection.named.values()]
+    missing = [*request.options.missing, *(word for one in request.variables.values() for word in one.missing)]
+    headings: list[int] = []
     next_row = layout.first_row
     for batch in batches:
         rows = np.arange(next_row, next_row + len(batch))
         next_row += len(batch)
-        skipped = _rows_equal_to([""] * len(layout.header), batch)
+        firsts = pc.utf8_trim(batch.column(0), PADDING)
+        skipped = _rows_equal_to([""] * len(layout.header), batch, firsts)
         # Files that were joined or paged repeat their header. One made of numbers could equal a subject.
         for heading in (layout.header, layout.units):
             if not all(map(looks_numeric, filled(heading))):
-                skipped |= _rows_equal_to(heading, batch)
+                repeats = _rows_equal_to(heading, batch, firsts)
+                if heading is layout.header and not request.options.last_row:
+                    headings += [
+                        rows[place] for place in titles_in(batch, repeats, skipped, layout.head[: layout.header_row])
+                    ]
+                skipped |= repeats
         if skipped.any():
             batch, rows = batch.filter(~skipped), rows[~skipped]
         if len(batch):
+            headings += [rows[place] for place in headings_in(batch, numeric, body, missing)]
             numbers.append(rows)
             foot = [*foot[-1:], batch[-min(MOST_NOTES, len(batch)) :]]
             for position, column in chunks.items():
@@ -82,7 +109,8 @@ def table_from_batches(
 
     rows = np.concatenate(numbers)
     size = len(rows) if request.options.last_row else len(rows) - _count_notes(foot, rows, layout)
-    reading += (("header", f"row {layout.header_row}"),) if layout.header_row > 1 else ()
+    refuse_second_table(headings, rows[:size], [chunks[position] for position in numeric])
+    reading += (("header", f"row {layout.header_row}" if layout.header_row else "none"),) * (layout.header_row != 1)
     reading += (("data start", f"row {layout.first_row}"),) if layout.first_row > layout.header_row + 1 else ()
     # A count, since a row number here would tell one site how many rows the others have.
     reading += (("notes under the table", f"{len(rows) - size} skipped"),) if size < len(rows) else ()
@@ -91,15 +119,16 @@ def table_from_batches(
         return Column(pa.chunked_array(chunks[position], pa.string())[:size], unit=_unit(layout, position))
 
     table = build_table(layout.selection, column_at, reading, rows[:size])
-    return replace(table, dialect=Dialect(separator, layout.decimal))
+    return replace(table, dialect=Dialect(decimal=layout.decimal))
 
 
-def _rows_equal_to(row: Row, batch: pa.RecordBatch) -> Mask:
-    equal = np.ones(len(batch), dtype=bool)
-    for position, cell in enumerate(row[: batch.num_columns]):
-        equal &= to_mask(pc.equal(pc.utf8_trim(batch.column(position), PADDING), cell.strip(PADDING)))
+def _rows_equal_to(row: Row, batch: pa.RecordBatch, firsts: pa.Array) -> Mask:
+    """`firsts` is the first column without padding, which rules out nearly every row."""
+    equal = to_mask(pc.equal(firsts, row[0].strip(PADDING))).copy()
+    for position, cell in enumerate(row[1 : batch.num_columns], 1):
         if not equal.any():
             break
+        equal &= to_mask(pc.equal(pc.utf8_trim(batch.column(position), PADDING), cell.strip(PADDING)))
     return equal
 
 

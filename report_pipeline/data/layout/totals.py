@@ -22,7 +22,7 @@ OTHER = r"n|count|s\.?d|sem?|cv|st(d|andard)?\.? ?(dev(iation)?|error)?|var(ianc
 ENDING = r"\W*(\(.*\))?\W*$"
 CAPTION = rf"(?i)\b({SUM}|{AVERAGE}|all)\b|^\W*({OTHER}|(25|50|75) ?%){ENDING}"
 # The other captions are as often a name or a level, such as Max, ALL or Total hip replacement.
-CLEAR_CAPTION = re.compile(rf"(?i)\b({SUM}|{AVERAGE}){ENDING}")
+CLEAR_CAPTION = re.compile(rf"(?i)^\W*(\w+[ -]+){{0,2}}({SUM}|{AVERAGE}){ENDING}")
 OPENING = re.compile(rf"(?i)\b({SUM}|{AVERAGE}|all)\b")
 SAMPLE_CAPTIONS = 40
 FOOT_ROWS = 12

@@ -62,10 +62,21 @@ def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
     )
     unclear_century = "is a date whose century is unknown. Save the file with four-digit years."
 
+    # A spreadsheet set to the other order turns what it can into dates, wrongly, and leaves the rest as text.
+    converted = matches(texts, YEAR_FIRST) & filled
+    swappable = matches(texts, r"^\d{4}-\d\d-(0[1-9]|1[0-2])\b") & filled
+    left_as_text = year_last.any() and not (year_last & matches(texts, r"^(0?\d|1[0-2])\D(0?\d|1[0-2])\D")).any()
+    swapped = swappable & (left_as_text and (swappable == converted).all())
+    perhaps_swapped = (
+        "was stored as a date, while those with a day above 12 stayed text, so a spreadsheet may have swapped its "
+        "day and month. Check these against the source, and write the whole column as 2024-01-31."
+    )
+
     def unreadable(value: str) -> str:
         return f"is not a date like the others. {rules.declare_missing(value)}If it is a date, write it as 2024-01-31."
 
     faults = (
+        *faults_at(swapped, words.positions, perhaps_swapped),
         *faults_at(ambiguous, words.positions, unclear_order),
         *faults_at(~np.isnan(days) & matches(texts, UNKNOWN_CENTURY), words.positions, unclear_century),
         *faults_at(filled & np.isnan(days), words.positions, unreadable),

@@ -16,11 +16,18 @@ from report_pipeline.data.parse.cells import (
     distinct,
     is_text,
     matches,
-    to_mask,
 )
 from report_pipeline.data.parse.dates import DATE, are_compact_dates, stored_dates, written_dates
 from report_pipeline.data.parse.levels import find_level, level_lookup, read_levels
-from report_pipeline.data.parse.numbers import ANY_NUMBER, NUMBER_LIKE, SIGN, plain_numbers, written_numbers
+from report_pipeline.data.parse.numbers import ANY_NUMBER, NUMBER_LIKE, plain_numbers, written_numbers
+from report_pipeline.data.parse.units import (
+    DURATION,
+    in_declared_unit,
+    numbers_in,
+    split_units,
+    unit_key,
+    written_durations,
+)
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
 from report_pipeline.data.table import Column, Mask
 from report_pipeline.errors import DataError
@@ -28,14 +35,6 @@ from report_pipeline.errors import DataError
 # A quantity is an outcome or an ordering: categories would be of no use there.
 Use = Literal["quantity", "predictor", "filter"]
 
-# One word, or a compound such as mm Hg, mL/min/1.73m2 or x10^9/L.
-UNIT = (
-    r"(?:[%$€£¥°]|\pL)[\pL/%°²³]*[23]?|[mc]m (?:Hg|H2O)|(?:\pL+|[x×*] ?10[\^*eE]?\pN+)/\pN*\pL[\pL\pN/.^]*(?: m[2²])?"
-)
-WITH_UNIT = (
-    rf"^(?P<sign>{SIGN}?)(?P<before>[$€£¥]?) ?(?P<number>{SIGN}?[\d.,](?:[\d.,' \xa0]*\d)?)[ \xa0]?(?P<after>{UNIT})?$"
-)
-ACCOUNTING_LOSS = r"^\(([$€£¥] ?[\d.,]+)\)$"
 # However few they are, '1.5 and 3.1* are numbers; many such as <5 or 120/80 are too, unless they are bands.
 DISGUISED_NUMBER = r"""^['="]+-?[\d.,]+["']?$|^-?[\d.,]+[*†]+$|^[０-９．]+$"""
 BAND = r"^\d[\d.]* ?[-–] ?\d[\d.]*$|^[\[(].*[,;].*[\])]$"
@@ -54,13 +53,13 @@ def interpret(column: Column, rules: Rules, use: Use) -> Values:
     if declared.type != "date":
         numbers = plain_numbers(cells, rules) if is_text(cells) else cells.cast(pa.float64(), safe=False).to_numpy()
         if numbers is not None:
-            values = _without_missing_numbers(Values("numeric", numbers), column, rules)
+            values = _finish_numbers(Values("numeric", numbers), column, rules)
             if declared.type or use == "quantity" or not are_compact_dates(values.data):
                 return values
             words = distinct(pa.chunked_array([pa.array(values.data, from_pandas=True).cast(pa.int64())]))
             return written_dates(words, ~among(words.texts, ("",)), rules)
     values = _from_text(distinct(cells), column, rules, use)
-    return _without_missing_numbers(values, column, rules) if values.kind == "numeric" else values
+    return _finish_numbers(values, column, rules) if values.kind == "numeric" else values
 
 
 def _is_coded(column: Column, rules: Rules, use: Use) -> bool:
@@ -92,13 +91,16 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
     must_be_numeric = declared.type == "numeric" or use == "quantity"
     if not must_be_numeric and filled.sum() <= FEW_VALUES and among(words.texts, CONTROL_ARMS)[filled].any():
         return _categories(words, column, rules, use)
-    if (measured := _with_units(words, filled, numeric, rules, must_be_numeric)) is not None:
+    timed = matches(words.texts, DURATION) & filled
+    if (must_be_numeric or declared.unit or timed.sum() > FEW_VALUES) and _is_majority(timed, filled, words):
+        return written_durations(words, filled, rules)
+    if (measured := _with_units(words, filled, numeric, column, rules, must_be_numeric)) is not None:
         return measured
     marked = matches(words.texts, NUMBER_LIKE) & ~matches(words.texts, BAND)
     disguised = matches(words.texts, DISGUISED_NUMBER) | (marked & (marked.sum() > FEW_VALUES))
     mostly_numbers = _is_majority((numeric | disguised) & filled, filled, words)
     if declared.type == "numeric" or mostly_numbers or (must_be_numeric and numeric.any()):
-        return written_numbers(words, filled, rules)
+        return written_numbers(words, filled, rules, may_be_levels=not must_be_numeric)
 
     def stray(value: str) -> str:
         return (
@@ -116,25 +118,28 @@ def _is_majority(some: Mask, filled: Mask, words: Distinct) -> bool:
     return bool(some.any() and (2 * some.sum() >= filled.sum() or 2 * counts[some].sum() >= counts[filled].sum()))
 
 
-def _with_units(words: Distinct, filled: Mask, bare: Mask, rules: Rules, must_be_numeric: bool) -> Values | None:
+def _with_units(
+    words: Distinct, filled: Mask, bare: Mask, column: Column, rules: Rules, must_be_numeric: bool
+) -> Values | None:
     """Read "72 kg", "$1,200" or "45%" where the unit is declared or is the same throughout."""
-    parts = pc.extract_regex(pc.replace_substring_regex(words.texts, ACCOUNTING_LOSS, r"-\1"), WITH_UNIT)
-    has_unit = to_mask(parts.is_valid()) & filled & ~bare
+    units = split_units(words.texts)[1]
+    has_unit = matches(units, ".") & filled & ~bare
     if not has_unit.any():
         return None
-    sign, before, number, after = parts.flatten()
-    units = pc.binary_join_element_wise(before, after, "")
-    found = pc.unique(units.filter(has_unit)).to_pylist()
-    uniform = len(found) == 1 and not bare.any() and _is_majority(has_unit, filled, words)
-    unit = rules.declared.unit if rules.declared.unit in found else found[0] if uniform else ""
-    many = has_unit.sum() > FEW_VALUES
-    if not unit:
-        return written_numbers(words, filled, rules) if many and _is_majority(has_unit, filled, words) else None
-    stripped = pc.if_else(among(units, (unit,)), pc.binary_join_element_wise(sign, number, ""), words.texts)
-    values = written_numbers(Distinct(stripped, words.positions), filled, rules, unit)
+    found = {unit_key(unit): unit for unit in reversed(pc.unique(units.filter(has_unit)).to_pylist())}
+    many, usual = has_unit.sum() > FEW_VALUES, _is_majority(has_unit, filled, words)
+    for given in filter(None, (rules.declared.unit, column.unit)):
+        if unit_key(given) in found:
+            return numbers_in(given, words, filled, rules)
+    if len(found) > 1 or bare.any() or not usual:
+        if not (many and usual):
+            return None
+        mixed = f"is not a number in a unit that all cells share. Convert them, and set {rules.setting('unit: …')}."
+        values = written_numbers(words, filled & ~has_unit, rules)
+        return replace(values, faults=values.faults + faults_at(has_unit, words.positions, mixed))
+    values = numbers_in(next(iter(found.values())), words, filled, rules)
     if many or must_be_numeric or rules.declared.unit:
         return values
-
     unclear = f"could be an amount or a category. Set {rules.setting('type: numeric')} or `type: categorical`."
     return replace(values, faults=values.faults + faults_at(has_unit, words.positions, unclear))
 
@@ -154,8 +159,8 @@ def too_many_levels(name: str, count: int) -> DataError:
     )
 
 
-def _without_missing_numbers(values: Values, column: Column, rules: Rules) -> Values:
-    """Blank the declared codes, and flag infinities."""
+def _finish_numbers(values: Values, column: Column, rules: Rules) -> Values:
+    """Blank the declared codes, flag infinities and settle the unit."""
     numbers = values.data
     codes = [as_number(marker.replace(",", ".") if rules.decimal == "," else marker) for marker in rules.missing]
     codes += [as_number(code) for code, label in column.value_labels.items() if label in rules.missing]
@@ -166,7 +171,7 @@ def _without_missing_numbers(values: Values, column: Column, rules: Rules) -> Va
     if (infinite := np.isinf(numbers)).any():
         faults += (Fault(infinite, lambda cells: f"is not a finite number. {rules.declare_missing(cells)}".strip()),)
         numbers = np.where(infinite, np.nan, numbers)
-    return replace(values, data=numbers, faults=faults)
+    return in_declared_unit(replace(values, data=numbers, faults=faults), column, rules)
 
 
 def _without_missing_dates(values: Values, cells: pa.ChunkedArray, rules: Rules) -> Values:

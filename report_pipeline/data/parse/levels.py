@@ -1,5 +1,6 @@
 """Cells to categories: one level for the spellings of one word, in a settled order."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -9,14 +10,20 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.config.model import as_typed
+from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.names import level_key, tidy
-from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct
-from report_pipeline.data.parse.values import Rules, Values, faults_at
+from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct, matches
+from report_pipeline.data.parse.identifiers import unfilled_identifiers
+from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
 from report_pipeline.data.table import Column
 from report_pipeline.errors import private, suggestion
 
 Lookup = Mapping[str | float, str]
 DITTO_MARKS = ('"', "''", "“", "”", "〃", "ditto")
+# HL7's reasons for a missing value, which REDCap exports. The second set are also ordinary abbreviations.
+REGISTRY_CODES = ("UNK", "NASK", "ASKU", "NAVU")
+OTHER_REGISTRY_CODES = ("NI", "NAV", "MSK", "INV", "NP")
+INTERVAL_START = re.compile(r"[\[(]([^,;]+)[,;].*[\])]")
 
 
 def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
@@ -33,7 +40,7 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
     unknown: dict[int, str] = {}
     for place, text in enumerate(texts):
         file_label = find_level(text, from_file) or text
-        missing = not text or find_level(text, declared_missing) or find_level(file_label, declared_missing)
+        missing = find_level(text, declared_missing) or find_level(file_label, declared_missing)
         level = None if missing else find_level(text, known) or find_level(file_label, known)
         named.append(level)
         if not (missing or level) and (text.lower() not in markers or text == "Na"):
@@ -59,8 +66,32 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
     faults = faults_at(strays, words.positions, unlisted)
     if not closed:
         ditto = among(words.texts, DITTO_MARKS) & (data >= 0)
+        faults += _doubtful_markers(texts, named, words, rules)
         faults += faults_at(ditto, words.positions, "is a ditto mark. Write the value out in every row.")
+    if 2 * np.count_nonzero(matches(words.texts, "^$")[words.positions]) >= len(words.positions):
+        faults += unfilled_identifiers(np.where(data < 0, np.nan, data)[words.positions], rules)
     return Values("categorical", data[words.positions], levels, tuple(codes.items()), faults=faults)
+
+
+def _doubtful_markers(texts: list[str], named: list[str | None], words: Distinct, rules: Rules) -> tuple[Fault, ...]:
+    """NA among abbreviations such as EU may be a level, and a registry's UNK or NASK may be none."""
+    levels = sorted(set(filter(None, named)))
+    doubtful = {*REGISTRY_CODES, *OTHER_REGISTRY_CODES} & set(levels) if set(REGISTRY_CODES) & set(levels) else set()
+    abbreviated = all(re.fullmatch("[A-Z]{2,5}", level) for level in levels) and not {"YES", "TRUE", "POS"} & set(
+        levels
+    )
+    is_text = rules.dialect.quotes_na if rules.dialect.quotes_na is not None else abbreviated
+    if levels and is_text and not find_level("NA", level_lookup(rules.missing, ())):
+        doubtful.add("NA")
+
+    def unclear(cells: str) -> str:
+        every = private(", ".join(map(as_typed, sorted({*levels, *doubtful} & {*levels, *texts})[:MOST_LEVELS])))
+        return (
+            f"could be a level or a code for missing. {rules.declare_missing(cells)}"
+            f"If it is a level, set {rules.setting(f'levels: [{every}]')}."
+        )
+
+    return faults_at(np.isin(texts, list(doubtful)), words.positions, unclear) if doubtful else ()
 
 
 def level_lookup(levels: Iterable[str], codes: Iterable[tuple[str, str]]) -> Lookup:
@@ -101,7 +132,8 @@ def _commonest_spellings(texts: Mapping[int, str], counts: NDArray[np.intp]) -> 
 
 def _in_order(levels: Iterable[str]) -> list[str]:
     def rank(level: str) -> tuple[bool, float, str, str]:
-        number = as_number(level)
+        interval = INTERVAL_START.fullmatch(level)
+        number = as_number(interval[1].lower().replace("inf", "1e300") if interval else level)
         return number is None, number or 0.0, level.casefold(), level
 
     return sorted(levels, key=rank)

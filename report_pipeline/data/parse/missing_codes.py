@@ -1,92 +1,160 @@
-"""Undeclared missing-value codes: a number such as -9 or 999 that stands apart from the rest of its column."""
+"""Undeclared codes for missing: numbers and dates that stand apart from the rest of their column."""
 
 import re
+from collections.abc import Callable
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.data.parse.cells import as_number
+from report_pipeline.data.parse.cells import as_number, cell_text
+from report_pipeline.data.parse.labelled_codes import labelled_codes
 from report_pipeline.data.parse.values import Fault, Rules, Values
 from report_pipeline.data.table import Column, Mask
 
-LONG_CODES = {
-    float(digits)
-    for length in range(2, 10)
-    for digits in ("9" * length, "8" * length, "7" * length, "9" * (length - 1) + "8", "9" * (length - 1) + "7")
-} | {99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99}
-HIGH_CODES = LONG_CODES | {9.0}
-LOW_CODES = {-code for code in LONG_CODES} | {-1.0, -7.0, -8.0, -9.0}
-PLACEHOLDER_DAYS = np.array(["0001-01-01", "1899-12-30", "1900-01-01", "9999-12-31"], "datetime64[D]").astype(float)
-NO_ANSWER = re.compile(r"(?i)missing|refus|unknown|don.?t know|no answer|not (known|applicable|ascertained|recorded)")
+Floats = NDArray[np.float64]
+Counts = NDArray[np.intp]
+# From the outermost values, their counts, the other values and their counts, all in rising order.
+Judge = Callable[[Floats, Counts, Floats, Counts], bool]
+
+# How people make up a number that nobody could have: 99, 888, 997 or 99.9.
+MADE_UP = re.compile(r"(\d)\1\1+|66|77|88|9[5-9]|99+\d|(88+|99+)\.(8+|9+)")
+MOST_CODES = 10
 NEIGHBOURS = 10
 FEWEST_OTHERS = 5
+DAYS_A_YEAR = 365.25
+# Programs count from these years, or use them for "never".
+PLAUSIBLE_DAYS = np.array(["1905", "2099"], "datetime64[Y]").astype("datetime64[D]").astype(float)
 
 
 def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -> tuple[Fault, ...]:
     if values.kind == "categorical":
         return ()
+    observed = values.data[kept & values.present]
+    found: dict[str, list[float]] = {}
     if values.kind == "date":
-        suspects, why = list(PLACEHOLDER_DAYS), "is a date that programs write for a missing one"
-    elif labelled := _labelled_as_missing(values.data, column, rules):
-        suspects, why = labelled, "has a label in the file that marks it as no answer"
+        found["lies far from the other dates, like a placeholder"] = _placeholder_dates(observed)
     else:
-        suspects = _outlying(values.data, kept & values.present, rules)
-        why = "lies far outside the other values, like a code for missing"
+        # Where the file names its codes for missing and the config calls the rest amounts, both have spoken.
+        trusted = column.declares_missing and rules.declared.type == "numeric"
+        labelled = labelled_codes(observed, column.value_labels, is_made_up, by_words_only=trusted)
+        judged = [as_number(code) or 0 for code in column.value_labels] if trusted else labelled
+        observed = observed[~np.isin(observed, judged)] if judged else observed
+        found["has a label in the file, and stands outside the scale"] = labelled
+        found["lies far outside the other values, like a code for missing"] = _outlying_numbers(observed)
+    valid = [(item - date(1970, 1, 1)).days if isinstance(item, date) else item for item in rules.declared.valid]
 
-    def explain(value: str) -> str:
-        remedy = "type: date" if values.kind == "date" else f"valid: [{value}]"
-        return f"{why}. {rules.declare_missing(value)}If it is real, set {rules.setting(remedy)}."
+    def fault(why: str, suspects: set[float]) -> Fault:
+        def explain(cells: str) -> str:
+            real = ", ".join((*map(cell_text, rules.declared.valid), cells or "…"))
+            return f"{why}. {rules.declare_missing(cells)}If it is real, set {rules.setting(f'valid: [{real}]')}."
 
-    if not suspects or rules.declared.type == "date" or not (rows := np.isin(values.data, suspects)).any():
-        return ()
-    return (Fault(rows, explain),)
+        return Fault(np.isin(values.data, list(suspects)), explain)
+
+    is_date = values.kind == "date"
+    unsettled = {
+        why: {code for code in codes if (np.floor(code) if is_date else round(code, 4)) not in valid}
+        for why, codes in found.items()
+    }
+    return tuple(fault(why, suspects) for why, suspects in unsettled.items() if suspects)
 
 
-def _labelled_as_missing(numbers: NDArray[np.float64], column: Column, rules: Rules) -> list[float]:
-    codes = (as_number(code) for code, label in column.value_labels.items() if NO_ANSWER.search(label))
-    return [code for code in codes if code is not None and code not in rules.declared.valid and code in numbers]
+def is_made_up(number: float) -> bool:
+    # Stata and Parquet may hold 99.9 in single precision.
+    return bool(MADE_UP.fullmatch(cell_text(float(round(abs(number), 4)))))
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def _outlying(numbers: NDArray[np.float64], observed: Mask, rules: Rules) -> list[float]:
-    least, most = numbers.min(where=observed, initial=np.inf), numbers.max(where=observed, initial=-np.inf)
-    if most not in HIGH_CODES and least not in LOW_CODES:
+def _beyond_gap(values: Floats, counts: Counts, judge: Judge) -> int:
+    """The place of the first of the highest few values that stand apart together."""
+    for cut in range(max(len(values) - MOST_CODES, 1), len(values)):
+        if judge(values[cut:], counts[cut:], values[:cut], counts[:cut]):
+            return cut
+    return len(values)
+
+
+@np.errstate(all="ignore")
+def _outlying_numbers(observed: Floats) -> list[float]:
+    if not len(observed) or not any(end % 1 == 0 or is_made_up(end) for end in (observed.min(), observed.max())):
         return []
-    values, counts = np.unique(numbers[observed], return_counts=True)
-    low = _run_length(values, LOW_CODES)
-    high = len(values) - _run_length(values[::-1], HIGH_CODES)
-    others = values[low:high]
-    if len(others) < 2 or counts[low:high].sum() < FEWEST_OTHERS:
-        return []
-    suspects = []
-    # From the inside out, since a real 97 and 98 make 99 ordinary.
-    for place in (*reversed(range(low)), *range(high, len(values))):
-        if values[place] in rules.declared.valid:
-            continue
-        if _stands_apart(values[place], counts[place], others):
-            suspects.append(values[place])
-        else:
-            others = np.sort(np.r_[others, values[place]])
-    return suspects
+    values, counts = np.unique(observed, return_counts=True)
+    # Codes at one end would hide those at the other, so made-up negative values are set aside at first.
+    start = next((place for place, value in enumerate(values) if value > 0 or not is_made_up(value)), 0)
+    high = start + _beyond_gap(values[start:], counts[start:], _are_high_codes)
+    return [*values[: _low_count(values[:high], counts[:high])], *values[high:]]
 
 
-def _run_length(values: NDArray[np.float64], codes: set[float]) -> int:
-    return next((place for place, value in enumerate(values) if value not in codes), len(values))
+def _low_count(values: Floats, counts: Counts) -> int:
+    return len(values) - _beyond_gap(-values[::-1], counts[::-1], _are_low_codes)
 
 
-def _stands_apart(code: float, count: int, others: NDArray[np.float64]) -> bool:
-    """The fewer its rows, the wider the gap must be: one 999 may be the tail of a skewed measurement."""
-    nearest = others[:NEIGHBOURS] if code < others[0] else others[::-1][:NEIGHBOURS]
-    gap, spread, tail = abs(code - nearest[0]), others[-1] - others[0], abs(nearest[-1] - nearest[0])
-    if gap < 0.1 * abs(code):
+def _distances(codes: Floats, others: Floats) -> tuple[float, float, float]:
+    """The gap, the range of the other values, and the range of the nearest of them."""
+    return codes[0] - others[-1], others[-1] - others[0], others[-1] - others[-NEIGHBOURS:][0]
+
+
+def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) -> bool:
+    """The fewer its rows and the more ordinary its digits, the wider the gap: one 999 may end a skewed column."""
+    gap, spread, tail = _distances(codes, others)
+    if len(others) < 2 or counts.sum() < FEWEST_OTHERS or gap < 0.1 * abs(codes[0]):
         return False
-    if code == 9:
-        # Only beside a short scale such as 0 and 1, or 1 to 5; doses of 1, 3 and 9 are real.
-        return count >= 3 and gap >= 4 and bool((np.diff(others) == 1).all())
-    if code == -1:
-        return count >= 3 and others[0] > 1 and gap > tail
-    if code < 0 <= others[0] and (others[0] >= -code or (count >= 2 and gap > 4 * tail / (len(nearest) - 1))):
-        return True
-    if count >= 3:
-        return gap > tail and gap > 0.2 * spread
-    return gap > (1 if count == 2 else 5) * spread
+    if all(map(is_made_up, codes)):
+        if uses.sum() >= 3:
+            return gap > tail and gap > 0.2 * spread
+        beyond_skew = others[0] > 0 and codes[0] > 100 and codes[0] / others[-1] > (others[-1] / others[0]) ** 0.75
+        return gap > 5 * spread or (gap > spread and (uses.sum() == 2 or beyond_skew))
+    # A round number is a dose or a ceiling.
+    if (codes % 1).any() or not (codes % 50).any() or codes[-1] < 7 or uses.sum() < 3 or uses.sum() > counts.sum():
+        return False
+    if len(others) <= NEIGHBOURS + 1 and (np.diff(others) == 1).all() and counts.min() > 1 and codes[-1] <= 9:
+        # Beside a short scale such as 0 and 1, or 1 to 5. Doses of 1, 3 and 9 are real.
+        return gap >= 3 and codes[-1] >= 8
+    # A measurement does not stop, then hit one far number again and again.
+    is_tied = uses.sum() >= 3 * len(codes) or (np.ptp(codes) < MOST_CODES and uses.max() > 1)
+    return bool(is_tied) and len(others) >= NEIGHBOURS and gap > 2 * spread
+
+
+def _are_low_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) -> bool:
+    """The values come negated. Crossing zero is itself a sign, so a narrower gap will do."""
+    gap, spread, tail = _distances(codes, others)
+    if len(others) < 2 or counts.sum() < FEWEST_OTHERS or not all(code % 1 == 0 or is_made_up(code) for code in codes):
+        return False
+    if others[-1] > 0 or codes[0] < 0:
+        return _are_high_codes(codes, uses, others, counts)
+    step = tail / (len(others[-NEIGHBOURS:]) - 1)
+    if codes[0] == 0:
+        # Zero is real for most things, but not for a pulse or a height.
+        lower, middle, upper = others[np.searchsorted(np.cumsum(counts), np.array([0.25, 0.5, 0.75]) * counts.sum())]
+        return (
+            len(others) >= NEIGHBOURS
+            and 2 <= uses.sum() < counts.sum() / 4
+            and gap > tail
+            and -middle > 2.5 * (upper - lower)
+        )
+    if np.isin(-codes, others).all() and codes[-1] == -others[0]:
+        # A scale from -3 to 3.
+        return False
+    made_up = all(map(is_made_up, codes))
+    if uses.max() == 1 and not (made_up and len(codes) > 1):
+        return -others[-1] >= codes[-1] > 1 or gap > (1 if made_up or len(codes) > 1 else 5) * spread
+    return gap > 4 * step or (others[-1] < 0 and gap > 1.5 * step and uses.sum() >= 3 and len(others) > 2)
+
+
+def _placeholder_dates(observed: Floats) -> list[float]:
+    if not len(observed) or np.ptp(observed) < 10 * DAYS_A_YEAR:
+        return []
+    days, counts = np.unique(observed, return_counts=True)
+    # The search starts from plausible dates, however many rows the placeholders have.
+    first = min(int(np.searchsorted(days, PLAUSIBLE_DAYS[0])), MOST_CODES, len(days) - 1)
+    high = first + _beyond_gap(days[first:], counts[first:], lambda *groups: _are_placeholders(1, *groups))
+    low = high - _beyond_gap(-days[:high][::-1], counts[:high][::-1], lambda *groups: _are_placeholders(-1, *groups))
+    return [*days[:low], *days[high:]]
+
+
+def _are_placeholders(sign: int, days: Floats, uses: Counts, others: Floats, counts: Counts) -> bool:
+    gap, spread, tail = _distances(days, others)
+    if gap < 10 * DAYS_A_YEAR:
+        return False
+    if not PLAUSIBLE_DAYS[0] <= sign * days[0] < PLAUSIBLE_DAYS[1]:
+        return gap > tail or uses.max() > 2
+    is_rare = counts.sum() >= FEWEST_OTHERS and len(others) > 2 and uses.sum() < counts.sum()
+    return is_rare and gap > (1 if uses.max() > 1 else 5) * spread

@@ -75,7 +75,7 @@ def plain_numbers(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64] |
     return numbers
 
 
-def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "") -> Values:
+def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "", may_be_levels: bool = False) -> Values:
     """Read every filled text as a number; those that are not, or could be two numbers, are faults."""
     texts = words.texts
     fits = {mark: matches(texts, pattern) & filled for mark, pattern in NUMBER.items()}
@@ -89,11 +89,9 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "")
     if either.any() and not rules.decimal:
         doubtful = _doubtful(texts, numbers, either, decimal, bool(proven), rules)
 
-    def unreadable(value: str) -> str:
-        return (
-            f"is not a number. {rules.declare_missing(value)}If the column holds categories, "
-            f"set {rules.setting('type: categorical')}; otherwise correct the cell."
-        )
+    def unreadable(cells: str) -> str:
+        as_levels = f"If the column holds categories, set {rules.setting('type: categorical')}. " * may_be_levels
+        return f"is not a number. {rules.declare_missing(cells)}{as_levels}To use its row, write a number there."
 
     other_mark = f"does not use this column's decimal mark, '{decimal}'. Correct the cell, or set data.decimal."
     ambiguous = (

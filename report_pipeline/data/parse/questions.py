@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.config.model import as_typed
 from report_pipeline.data.names import tidy
-from report_pipeline.data.parse.cells import as_number, cell_text, distinct
-from report_pipeline.data.parse.values import Fault
+from report_pipeline.data.parse.cells import cell_text, distinct
+from report_pipeline.data.parse.values import Fault, as_marker
 from report_pipeline.data.table import Table
 from report_pipeline.errors import DataError, private
 
@@ -40,7 +39,7 @@ def list_questions(
         else:
             cells = table.columns[name].cells.take(bad)
             texts = dict.fromkeys(distinct(cells).texts[: MOST_LISTED + 1].to_pylist())
-            listed = ", ".join(text if as_number(text) is not None else as_typed(text) for text in texts)
+            listed = ", ".join(map(as_marker, texts))
             listed = private(listed) if len(texts) <= MOST_LISTED else ""
             first = _quoted(cell_text(cells[0].as_py()))
             questions.append(f"column '{name}', {place}: {first} {fault.explain(listed)}")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.model import as_typed
+from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.table import Dialect, Mask, Request, Table
 
 Kind = Literal["numeric", "date", "categorical"]
@@ -31,7 +32,7 @@ class Rules:
 
     def declare_missing(self, listed: str) -> str:
         """The sentence that offers to read these cells as missing; none for too many to be markers."""
-        markers = ", ".join((*map(as_typed, self.declared.missing), listed))
+        markers = ", ".join((*map(as_marker, self.declared.missing), listed))
         return f"If it means missing, set {self.setting(f'missing: [{markers}]')}. " if listed else ""
 
 
@@ -63,6 +64,7 @@ class Values:
     codes: tuple[tuple[str, str], ...] = ()
     unit: str = ""
     faults: tuple[Fault, ...] = ()
+    is_duration: bool = False
 
     @property
     def present(self) -> Mask:
@@ -72,3 +74,8 @@ class Values:
 def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str] | str) -> tuple[Fault, ...]:
     """The fault, if any, of the rows whose distinct text is flagged."""
     return (Fault(flagged[positions], explain if callable(explain) else lambda _: explain),) if flagged.any() else ()
+
+
+def as_marker(text: str) -> str:
+    """A cell's text as it is typed in a config's list. A number needs no quotes there."""
+    return as_typed(text) if as_number(text) is None else text

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from report_pipeline.data.parse.identifiers import filled_down
+from report_pipeline.data.read.redcap_rows import with_records
 from report_pipeline.data.read.unpack import read_bytes, unpacked
 from report_pipeline.data.sources import Input
 from report_pipeline.data.table import Request, Table
@@ -54,6 +56,7 @@ def read_table(input: Input, request: Request) -> Table:
     else:
         raw = read_bytes(input.path)
         table = replace(_parse(unpacked(raw), request), sha256=hashlib.sha256(raw).hexdigest())
+    table = with_records(filled_down(table, request), request)
     if request.options.dictionary:
         from report_pipeline.data.read.redcap import with_dictionary
 

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 
 from report_pipeline.data.layout.headers import build_table, select_columns
 from report_pipeline.data.parse.cells import cell_text, is_text
+from report_pipeline.data.parse.identifiers import filled_down
+from report_pipeline.data.read.redcap_rows import with_records
 from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError
 
@@ -17,7 +19,8 @@ def read_frame(frame: pd.DataFrame, request: Request) -> Table:
     if not isinstance(frame, pd.DataFrame):
         raise DataError(f"expected a pandas DataFrame, but got {type(frame).__name__}. Convert it first.")
     headers = [str(name) for name in frame.columns]
-    return build_table(select_columns(headers, request), lambda place: from_python(frame.iloc[:, place]), ())
+    table = build_table(select_columns(headers, request), lambda place: from_python(frame.iloc[:, place]), ())
+    return with_records(filled_down(table, request), request)
 
 
 def from_python(values: Any) -> Column:
@@ -36,12 +39,15 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> Column:
         texts = _as_text(from_arrow(encoded.dictionary).cells)
         levels = {level: level for level in texts.to_pylist() if level}
         return Column(texts.take(encoded.indices), value_labels=levels, nominal=True, ordered=kind.ordered)
+    if getattr(kind, "extension_name", "") == "pandas.interval":
+        intervals = pd.Categorical(cells.to_pandas(), ordered=True)
+        return from_python(intervals.rename_categories(str))
     if pa.types.is_timestamp(kind) and kind.tz:
         return Column(cells.cast(pa.timestamp(kind.unit)))
     if pa.types.is_boolean(kind):
         return Column(pc.if_else(cells, "True", "False"))
     if pa.types.is_duration(kind):
-        return Column(pa.chunked_array([cells.to_numpy() / np.timedelta64(1, "D")]), unit="days")
+        return Column(pa.chunked_array([cells.to_numpy() / np.timedelta64(1, "D")]), unit="days", is_duration=True)
     if pa.types.is_float16(kind):
         return Column(cells.cast(pa.float64()))
     usable = (pa.types.is_integer, pa.types.is_floating, pa.types.is_timestamp, pa.types.is_date)

@@ -9,8 +9,10 @@ import pyreadstat
 
 from report_pipeline.data.layout.headers import build_table, select_columns
 from report_pipeline.data.names import tidy
-from report_pipeline.data.parse.cells import cell_text
+from report_pipeline.data.parse.cells import cell_text, distinct, matches
+from report_pipeline.data.parse.dates import SERIAL
 from report_pipeline.data.read.frame import from_python
+from report_pipeline.data.read.time_formats import as_time
 from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError, private
 from report_pipeline.memory import require_memory
@@ -32,20 +34,29 @@ def read_labelled(raw: bytes, kind: str, request: Request) -> Table:
                 f"cannot be read as a {PROGRAMS[kind]} file ({private(error)}). Save it again, or set data.encoding."
             ) from None
 
-    outline = read(metadataonly=True)[1]
+    outline = read(metadataonly=True, **({"user_missing": True} if kind == "sav" else {}))[1]
     headers: list[str] = outline.column_names
     selection = select_columns(headers, request)
     needed = selection.positions
     require_memory((outline.number_rows or len(raw) / 8 / len(headers)) * len(needed) * BYTES_A_CELL, "reading it")
-    cells, meta = read(usecols=[headers[position] for position in needed])
+    cells, meta = read(usecols=[headers[position] for position in needed], disable_datetime_conversion=True)
+    types = {position: request.declared(name).type for name, position in selection.named.items()}
 
     def column_at(position: int) -> Column:
         name = headers[position]
+        column, form = from_python(cells.pop(name)), meta.original_variable_types.get(name) or ""
+        timed = as_time(column.cells, kind, form, keep_periods=types.get(position) == "numeric")
+        if not timed and types.get(position) == "date" and matches(distinct(column.cells).texts, SERIAL).any():
+            raise DataError(
+                f"column '{name}' holds numbers with no date format, so the day that they count from is unknown. "
+                f"Give it a date format in {PROGRAMS[kind]}."
+            )
         return replace(
-            from_python(cells.pop(name)),
+            timed or column,
             label=tidy(meta.column_names_to_labels.get(name) or ""),
             value_labels=_distinct_labels(meta.variable_value_labels.get(name, {})),
             nominal=NOMINAL.get(meta.variable_measure.get(name)),
+            declares_missing=name in outline.missing_ranges,
             ordered=meta.variable_measure.get(name) == "ordinal",
         )
 

@@ -12,11 +12,15 @@ from typing import Any
 from report_pipeline.data.layout.bounds import Header, Row, filled, find_header, names_to_find, with_whole_header
 from report_pipeline.data.layout.grid import head_size
 from report_pipeline.data.layout.headers import require_few_columns
+from report_pipeline.data.names import names_a_grouping
+from report_pipeline.data.parse.numbers import looks_numeric
 from report_pipeline.data.table import Request
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "whitespace"}
 SNIFFED_BYTES = 16_000
 HEAD_BYTES = 1_000_000
+# A first column that may itself count the rows.
+COUNTER = re.compile(r"(?i)#|n|no\.?|nr\.?|num(ber)?|obs|row|index|case|sample|run|day|week|month|visit|time")
 
 
 @dataclass(frozen=True)
@@ -71,18 +75,20 @@ def _lines(text: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
 
 
-def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], int]:
-    """The syntax, the first rows as it splits them, and the header's place among those."""
+def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], Header]:
+    """The syntax, the first rows as it splits them, and the header among those."""
     given = request.options.separator
     syntax, head, header = _split_head(text, given, request) if given else _best_split(text, request)
+    if not request.options.header:
+        return syntax, head, header
     body = [row for row in head[header.index + 1 :] if filled(row)]
     names = head[header.index]
     if syntax.separator == "\t" and _is_aligned(names, body):
         syntax = replace(syntax, aligned=True)
         head = list(islice(split_rows(text, syntax), len(head)))
-    elif _has_row_names(names, body, syntax, quoted=text.startswith(b'"')):
+    elif _has_row_names(names, body, syntax, text):
         head[header.index] = ["", *names]
-    return syntax, head, header.index
+    return syntax, head, header
 
 
 def _best_split(text: bytes, request: Request) -> Split:
@@ -127,11 +133,16 @@ def _is_aligned(names: Row, body: list[Row]) -> bool:
     return complete and gaps and any(len(row) != len(names) for row in body)
 
 
-def _has_row_names(names: Row, body: list[Row], syntax: Syntax, quoted: bool) -> bool:
+def _has_row_names(names: Row, body: list[Row], syntax: Syntax, text: bytes) -> bool:
     """R's write.table and a printed data frame start each row with a unique name that has no header."""
     longer = all(len(row) == len(names) + 1 for row in body) and any(row[-1].strip() for row in body)
     firsts = [row[0] for row in body]
-    if not longer or syntax.separator not in " \t" or len(set(firsts)) < len(firsts):
+    if not longer or len(set(firsts)) < len(firsts):
         return False
-    # R quotes its header. Otherwise only a row count tells them from a last column that lacks a name.
-    return quoted or (all(map(str.isdecimal, firsts)) and firsts[:3] in (["0", "1", "2"], ["1", "2", "3"]))
+    # R quotes its header and its row names. Otherwise only a row count tells them from a last column with no name.
+    if syntax.separator in " \t" and text.startswith(b'"'):
+        return True
+    if re.match(rb'"[^\n]*\n"', text) and all(looks_numeric(first) for first in firsts):
+        return True
+    counts = all(map(str.isdecimal, firsts)) and firsts[:3] in (["0", "1", "2"], ["1", "2", "3"])
+    return counts and not (names_a_grouping(names[0]) or COUNTER.fullmatch(names[0].strip()))

@@ -4,9 +4,11 @@ import hashlib
 import os
 import re
 import sqlite3
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 import pyarrow as pa
 
@@ -23,6 +25,8 @@ except ImportError:
     raise DataError('reading a database needs SQLAlchemy. Install it with: pip install ".[sql]"') from None
 
 SELECT = re.compile(r"(?is)(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(?:select|with|values|table)\b")
+# SQL Server's users begin a query with these by habit.
+PREAMBLE = re.compile(r"(?is)(?:\s|;|--[^\n]*\n|/\*.*?\*/|set\s+nocount\s+on\b)*+")
 SQLITE_READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 CONNECT_SECONDS = 15
 BATCH_ROWS = 20_000
@@ -32,7 +36,8 @@ BYTES_A_CELL = 32
 def read_query(request: Request) -> Table:
     sql = request.options.sql
     assert sql is not None
-    if not SELECT.match(sql.query):
+    statement = PREAMBLE.sub("", sql.query, count=1)
+    if not SELECT.match(statement):
         raise DataError("data.sql.query must be one SELECT statement, since the database is opened read-only.")
     url = _url(sql.url_env)
     try:
@@ -40,7 +45,8 @@ def read_query(request: Request) -> Table:
             _forbid_writing(connection)
             # Without parameters the driver leaves % and : in the query alone.
             options = {"stream_results": True, "no_parameters": True}
-            table = _fetch(connection.exec_driver_sql(sql.query, execution_options=options), request)
+            query = sql.query if connection.dialect.name == "mssql" else statement
+            table = _fetch(connection.exec_driver_sql(query, execution_options=options), request)
     except (ImportError, sqlalchemy.exc.NoSuchModuleError):
         raise DataError(f"the database driver that {sql.url_env} names is not installed. Install it.") from None
     except (sqlalchemy.exc.SQLAlchemyError, sqlite3.Error) as error:
@@ -69,11 +75,25 @@ def _url(variable: str) -> sqlalchemy.URL:
 def _engine(url: sqlalchemy.URL) -> sqlalchemy.Engine:
     options: dict[str, Any] = {}
     if url.get_backend_name() == "sqlite":
-        address = f"{Path(url.database or '').absolute().as_uri()}?mode=ro"
+        address = _sqlite_address(Path(url.database or "").absolute())
         options["creator"] = lambda: sqlite3.connect(address, uri=True)
     elif url.drivername.startswith("postgresql+psycopg") and "connect_timeout" not in url.query:
         options["connect_args"] = {"connect_timeout": CONNECT_SECONDS}
     return sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, **options)
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite allows no host in a URI, so a share's server goes at the front of the path."""
+    return f"file://{quote('/' * (not path.as_posix().startswith('/')) + path.as_posix(), safe='/:')}?mode=ro"
+
+
+def _sqlite_address(path: Path) -> str:
+    """A file in write-ahead mode needs a helper file beside it, which a read-only folder cannot take."""
+    with suppress(OSError), path.open("rb") as file:
+        is_write_ahead = file.read(20)[18:] == b"\2\2"
+        if is_write_ahead and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists():
+            return sqlite_uri(path) + "&immutable=1"
+    return sqlite_uri(path)
 
 
 def _forbid_writing(connection: sqlalchemy.Connection) -> None:
@@ -106,7 +126,8 @@ def _concatenated(batches: list[Column]) -> Column:
     kinds = {chunk.type for chunk in chunks if chunk.null_count < len(chunk)}
     kind = kinds.pop() if len(kinds) == 1 else pa.string()
     cells = pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)
-    return Column(cells, unit=max((batch.unit for batch in batches), default=""))
+    unit = max((batch.unit for batch in batches), default="")
+    return Column(cells, unit=unit, is_duration=bool(unit))
 
 
 def _without_url(message: str, url: sqlalchemy.URL) -> str:

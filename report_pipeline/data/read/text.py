@@ -1,10 +1,12 @@
 """Delimited text: CSV, TSV and columns aligned with spaces."""
 
+import codecs
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice, pairwise
 
 import pyarrow as pa
@@ -14,9 +16,17 @@ from bs4.dammit import UnicodeDammit
 
 from report_pipeline.data.layout.bounds import Row, filled, is_note
 from report_pipeline.data.layout.grid import Layout, batches_of, find_layout, table_from_batches
+from report_pipeline.data.layout.other_tables import second_table
 from report_pipeline.data.parse.numbers import looks_numeric
-from report_pipeline.data.read.separators import Syntax, choose_syntax, offset_after, single_spaced, split_rows
-from report_pipeline.data.table import Request, Table
+from report_pipeline.data.read.separators import (
+    HEAD_BYTES,
+    Syntax,
+    choose_syntax,
+    offset_after,
+    single_spaced,
+    split_rows,
+)
+from report_pipeline.data.table import Dialect, Request, Table
 from report_pipeline.errors import DataError
 from report_pipeline.memory import require_memory
 
@@ -27,13 +37,23 @@ BYTES_A_CELL = 20
 
 def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
-    decoded = UnicodeDammit(raw, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
-    if encoding and decoded.original_encoding != encoding.lower():
-        raise DataError(f"the file is not in the encoding {encoding}. Correct data.encoding, or remove it.")
-    text = decoded.unicode_markup or ""
+    if encoding:
+        try:
+            text = raw.removeprefix(codecs.BOM_UTF8).decode(encoding)
+        except UnicodeError:
+            raise DataError(
+                f"the file is not in the encoding {encoding}. Correct data.encoding, or remove it."
+            ) from None
+    else:
+        decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
+        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    # A few may pad a cell. A disk block of them, or a run at the end, is what an interrupted copy leaves.
+    if "\0" in text and (text.rstrip("\r\n").endswith("\0" * 4) or "\0" * 512 in text):
+        raise DataError("the file is incomplete: part of it is NUL bytes, as after an interrupted copy. Copy it again.")
     if text.count("\0", 0, 1000) > len(text[:1000]) // 4:
         raise DataError("this is not text in a known encoding. Save it as CSV UTF-8, or set data.encoding.")
-    return text.encode(errors="replace"), decoded.original_encoding or "utf-8"
+    # Programs that append to a file may write a byte-order mark each time.
+    return text.replace("\ufeff", "").encode(errors="replace"), encoding.lower()
 
 
 def read_text(raw: bytes, request: Request) -> Table:
@@ -47,9 +67,18 @@ def read_text(raw: bytes, request: Request) -> Table:
         require_memory(lines * (len(layout.selection.positions) + 1) * BYTES_A_CELL, "reading it")
         reading = (("encoding", encoding), ("separator", syntax.name))
         batches = _check_quotes(_batches(text, syntax, layout, head, request), text, syntax, layout)
-        return table_from_batches(batches, layout, request, reading, syntax.separator)
+        table = table_from_batches(batches, layout, request, reading)
+        return replace(table, dialect=Dialect(syntax.separator, layout.decimal, _quotes_na(text, syntax)))
     except csv.Error:
         raise DataError(f"a cell runs on for over {csv.field_size_limit():,} characters. {QUOTE_REMEDY}") from None
+
+
+def _quotes_na(text: bytes, syntax: Syntax) -> bool | None:
+    """Where text is in quotes and numbers are not, quotes tell the text NA from the marker."""
+    mark = re.escape(syntax.separator.encode())
+    if not text.startswith(b'"') or not re.search(rb'"%b\d|\d%b"' % (mark, mark), text[:HEAD_BYTES]):
+        return None
+    return b'"NA"' in text
 
 
 def _batches(
@@ -105,9 +134,10 @@ def _even_rows(rows: Iterable[tuple[int, Row]], layout: Layout, head: list[Row],
     # Where the last column can be empty, a spare empty cell may be that column, pushed along by an unquoted comma.
     always_ends_filled = all(filled(row[named - 1 :]) for row in head[layout.first_row - 1 :] if filled(row[1:]))
     odd: DataError | None = None
-    after_gap = False
+    after_gap, last_data = False, layout.first_row
     for number, row in rows:
         if len(row) == width and not odd and not after_gap:
+            last_data = number
             yield row
             continue
         cells = filled(row)
@@ -122,10 +152,11 @@ def _even_rows(rows: Iterable[tuple[int, Row]], layout: Layout, head: list[Row],
         # Whether a remark is a footnote is known only when no data follows it.
         remark = is_note(row, after_gap, requested) or (not fits and len(row) != width and _is_prose(row))
         if not fits:
-            odd = odd or _wrong_length(number, row, named)
+            starts_table = after_gap and not any(map(looks_numeric, cells))
+            odd = odd or (second_table(number, last_data) if starts_table else _wrong_length(number, row, named))
         if odd and not remark:
             raise odd
-        after_gap = after_gap and remark
+        after_gap, last_data = after_gap and remark, last_data if remark else number
         yield [*row, *[""] * width][:width] if fits else ["* " + " ".join(cells), *[""] * (width - 1)]
 
 

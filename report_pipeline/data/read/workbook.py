@@ -2,8 +2,10 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from decimal import Decimal
 from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,7 +13,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from report_pipeline.data.layout.bounds import Header, Row, filled, find_header, names_to_find, with_whole_header
 from report_pipeline.data.layout.grid import batches_of, find_layout, head_size, table_from_batches
 from report_pipeline.data.names import header_key
-from report_pipeline.data.parse.cells import cell_text
+from report_pipeline.data.parse.cells import cell_text, matches
+from report_pipeline.data.parse.numbers import looks_numeric
+from report_pipeline.data.read.percent_cells import Cell, UnreadableFormats, percent_cells
 from report_pipeline.data.table import Request, Table
 from report_pipeline.errors import DataError, suggestion
 
@@ -33,7 +37,8 @@ def read_workbook(raw: bytes, request: Request) -> Table:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as workbook:
             chosen = _choose(list(_candidates(workbook, not is_ods, request)), request)
-    except CalamineError as error:
+        percents = percent_cells(raw, chosen.sheet.name)
+    except (CalamineError, UnreadableFormats) as error:
         if "Cell limit" in str(error):
             raise DataError(
                 "a sheet spans over the limit of 100 million cells. Delete any stray cell far from the table, "
@@ -43,9 +48,16 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             "cannot be read as a workbook: it is damaged, has a password, or is another kind of document. "
             "Save it again as xlsx or CSV."
         ) from None
-    layout = find_layout(chosen.head, chosen.header.index, request)
-    rows = islice(_rows(chosen.sheet, chosen.merged), layout.first_row - 1, request.options.last_row)
-    return table_from_batches(batches_of(rows, len(layout.header)), layout, request, (("sheet", chosen.sheet.name),))
+    layout = find_layout(chosen.head, chosen.header, request)
+    rows = islice(_rows(chosen.sheet, chosen.merged, percents), layout.first_row - 1, request.options.last_row)
+    table = table_from_batches(batches_of(rows, len(layout.header)), layout, request, (("sheet", chosen.sheet.name),))
+    # Unlike typed text, a cell with a percent format is surely an amount, however few its values.
+    formatted = {position for _, position in percents}
+    columns = dict(table.columns)
+    for name, position in layout.selection.named.items():
+        if position in formatted and matches(columns[name].cells, r"\d%$").any():
+            columns[name] = replace(columns[name], unit="%")
+    return replace(table, columns=columns)
 
 
 def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) -> Iterator[SheetHead]:
@@ -79,20 +91,37 @@ def _choose(candidates: list[SheetHead], request: Request) -> SheetHead:
             f"the sheets {', '.join(map(repr, names))} all have the model's columns. "
             f'Choose one with `data: {{sheet: "{names[0]}"}}`.'
         )
-    return max(candidates, key=lambda one: (one.header.matched, one.visible, one.sheet.height * one.sheet.width))
+    return max(candidates, key=lambda one: (one.header.matched, one.visible, _count_numbers(one), one.sheet.height))
 
 
-def _rows(sheet: CalamineSheet, merged: Merges) -> Iterator[Row]:
+def _count_numbers(candidate: SheetHead) -> float:
+    """About how many numbers a sheet holds. A codebook or a page of notes may be larger than the data, but in words."""
+    counts = [count for row in candidate.head if (count := sum(map(looks_numeric, row))) > 1]
+    return sum(counts) * max(candidate.sheet.height / len(candidate.head), 1)
+
+
+def _rows(sheet: CalamineSheet, merged: Merges, percents: Collection[Cell] = ()) -> Iterator[Row]:
     """Every row from A1. A cell merged downwards gives its value to each row that it covers."""
     if sheet.start is None:
         return
     top, left = sheet.start
+    percent_columns = {column for _, column in percents}
     running: dict[int, tuple[int, str]] = {}
     for index, cells in enumerate(sheet.iter_rows()):
-        row = [""] * left + [cell if type(cell) is str else cell_text(cell) for cell in cells]
+        row = [""] * left + [cell if type(cell) is str else _as_text(cell) for cell in cells]
+        for column in percent_columns:
+            if (index, column) in percents and left <= column < len(row) and type(cells[column - left]) in (int, float):
+                row[column] = f"{Decimal(row[column]).scaleb(2):f}%"
         for column in range(len(row)) if merged and index >= top else ():
             if (index, column) in merged:
                 running[column] = merged[index, column], row[column]
             elif column in running and index <= running[column][0]:
                 row[column] = running[column][1]
         yield row
+
+
+def _as_text(cell: object) -> str:
+    if not isinstance(cell, timedelta):
+        return cell_text(cell)
+    minutes, seconds = divmod(abs(cell).total_seconds(), 60)
+    return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")

@@ -1,0 +1,54 @@
+"""What `init` chooses."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from report_pipeline.config.load import load_config
+from report_pipeline.data.inspect.draft import draft_config
+from report_pipeline.data.load import load_datasets
+from report_pipeline.data.sources import find_inputs
+
+RANDOM = np.random.default_rng(0)
+MEASURES = pd.DataFrame({"age": RANDOM.integers(30, 45, 40), "sbp": RANDOM.integers(110, 150, 40)})
+
+
+def drafted(path, sheet=None):
+    """The draft's config, which must load its data as it stands."""
+    path.with_name("draft.yaml").write_text(draft_config(path, sheet), encoding="utf-8")
+    config = load_config(path.with_name("draft.yaml"))
+    (part,) = load_datasets(find_inputs(config.data)[0], config)
+    return config, part.dataset
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        ("Fall", RANDOM.permutation(40) + 1),
+        ("Hospital no.", RANDOM.choice(9000, 40, replace=False)),
+        ("HN", RANDOM.choice(800_000, 40, replace=False) + 100_000),
+        ("who", np.arange(40) * 3 + 7),
+    ],
+)
+@pytest.mark.parametrize("place", [0, 2])
+def test_an_identifier_is_not_drafted_into_the_model(tmp_path, name, numbers, place):
+    frame = MEASURES.copy()
+    frame.insert(place, name, numbers)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    assert list(drafted(tmp_path / "a.csv")[1].frame) == ["sbp", "age"]
+
+
+def test_the_sheet_of_numbers_is_chosen_unless_another_is_named(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame({"place": range(90), "name": "a", "label": "b", "note": "c"}).to_excel(
+            book, sheet_name="Codes", index=False
+        )
+        MEASURES.to_excel(book, sheet_name="Visits", index=False)
+        MEASURES[:20].to_excel(book, sheet_name="Pilot", index=False)
+    assert drafted(tmp_path / "a.xlsx")[0].data.sheet == "Visits"
+    assert len(drafted(tmp_path / "a.xlsx", "Pilot")[1].frame) == 20
+
+
+def test_a_file_with_no_header_keeps_its_first_row(tmp_path):
+    MEASURES.to_csv(tmp_path / "a.csv", index=False, header=False)
+    assert len(drafted(tmp_path / "a.csv")[1].frame) == 40
