@@ -19,6 +19,11 @@ def _as_mapping(given: Any) -> Any:
     return {str(level): level for level in given} if isinstance(given, list | tuple) else given
 
 
+def _as_pairs(given: Any) -> Any:
+    return _as_mapping([given] if isinstance(given, str | int) else given)
+
+
+Keys = Annotated[dict[str, str], BeforeValidator(_as_pairs, json_schema_input_type=str | list[str] | dict[str, str])]
 Markers = Annotated[OneOrMany[str], BeforeValidator(_without_blanks)]
 Levels = Annotated[dict[str, str], BeforeValidator(_as_mapping, json_schema_input_type=dict[str, str] | list[str])]
 DateOrder = Literal["dmy", "mdy"]
@@ -39,7 +44,7 @@ class SqlConfig(Section):
 
 
 class Condition(Section):
-    """A row is kept when its value passes every test given. A missing value passes none."""
+    """A row is kept when its value passes every test given."""
 
     column: str
     equals: OneOrMany[str] = ()
@@ -51,6 +56,12 @@ class Condition(Section):
     below: str | None = None
     present: bool | None = None
     """true keeps the rows that have a value, false those that lack one."""
+    missing: Literal["keep", "drop"] | None = None
+    """What becomes of a row without a value. It is dropped unless this says otherwise; not_equals asks."""
+
+    @property
+    def leaves_blanks_open(self) -> bool:
+        return bool(self.not_equals) and not self.equals and self.missing is None and self.present is None
 
     @property
     def bounds(self) -> dict[str, str]:
@@ -61,15 +72,16 @@ class Condition(Section):
     def _tests_something(self) -> Self:
         if not (self.equals or self.not_equals or self.bounds or self.present is not None):
             raise ValueError("add a test: equals, not_equals, at_least, at_most, above, below or present.")
+        if self.missing and self.present is not None:
+            raise ValueError("present and missing both say what becomes of a blank. Keep one of them.")
         return self
 
 
-class TableConfig(Section):
-    """The keys of `data` that apply to a data frame too."""
+class CellConfig(Section):
+    """The reading keys that apply to a data frame too."""
 
     missing: Markers = ()
     """Values that mean missing in every column, besides the usual markers."""
-    where: OneOrMany[Condition] = ()
     decimal: Literal[".", ","] | None = None
     """The decimal mark. The other mark then groups thousands."""
     date_order: DateOrder | None = None
@@ -78,16 +90,13 @@ class TableConfig(Section):
     """What to do with a row that looks like the total of the others."""
 
 
-class DataConfig(TableConfig):
-    path: OneOrMany[ConfigPath] = ()
-    """A file, a glob or a list of them. Each file gets a report."""
-    sql: SqlConfig | None = None
+class FileConfig(CellConfig):
+    """How one file is read."""
+
     sheet: str | None = None
     """The worksheet's name, needed when several have the model's columns."""
     dictionary: ConfigPath | None = None
     """A REDCap data dictionary that supplies labels and choices."""
-    split_by: str | None = None
-    """One report for each value of this column."""
     encoding: str | None = None
     """The text encoding, such as cp1250 or shift_jis."""
     separator: str | None = None
@@ -123,12 +132,46 @@ class DataConfig(TableConfig):
         return encoding
 
     @model_validator(mode="after")
-    def _coherent(self) -> Self:
-        if bool(self.path) == bool(self.sql):
-            raise ValueError("give either path or sql, as in {path: visits.csv}.")
+    def _rows_in_order(self) -> Self:
         first = self.first_row or (self.header_row or 0) + 1
         if not (self.header_row or 0) < first <= (self.last_row or first):
             raise ValueError("header_row, first_row and last_row must come in that order. Correct the numbers.")
+        return self
+
+
+class JoinConfig(FileConfig):
+    path: ConfigPath
+    """A file with at most one row for each key."""
+    by: Keys = Field(min_length=1)
+    """The key: a column, a list of them, or {ours: theirs} where the files name it differently."""
+    prefix: str = ""
+    """Put before the names of this file's columns, to tell them from others of the same name."""
+    keys: Literal["exact", "loose"] | None = None
+    """Whether keys such as 007 and 7 differ (exact) or match (loose)."""
+
+
+class TableConfig(CellConfig):
+    """The keys of `data` that apply to a data frame too."""
+
+    join: OneOrMany[JoinConfig] = ()
+    where: OneOrMany[Condition] = ()
+
+
+class DataConfig(TableConfig, FileConfig):
+    path: OneOrMany[ConfigPath] = ()
+    """A file, a glob or a list of them. Each file gets a report, unless they are stacked."""
+    sql: SqlConfig | None = None
+    stack: str | None = None
+    """Make one table of the files. This new column holds each row's file name, without its suffix."""
+    split_by: str | None = None
+    """One report for each value of this column."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if bool(self.path) == bool(self.sql):
+            raise ValueError("give either path or sql, as in {path: visits.csv}.")
+        if self.stack and (self.sql or self.stack.lower() in ("true", "false")):
+            raise ValueError("stack goes with path, and names a new column for each row's file, as in {stack: site}.")
         return self
 
 

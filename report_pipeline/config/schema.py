@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo, field_validator, model_validator
 
 from report_pipeline.config.data import DataConfig, VariableConfig
+from report_pipeline.config.derive import Derivations
 from report_pipeline.config.fields import OneOrMany, Section
 from report_pipeline.config.job import DeliverConfig, OutputConfig, ScheduleConfig
 from report_pipeline.config.model import ModelConfig, Outcome, Predictors, forms_of
@@ -27,6 +28,8 @@ class Study(Section):
     title: str | None = None
     subjects: str | None = None
     """The plural noun for those who are counted, such as patients."""
+    derive: Derivations = Field(default_factory=dict)
+    """New columns by name, each an expression, a `cut` or a `value_of`."""
     variables: dict[str, VariableConfig] = Field(default_factory=dict)
     model: ModelConfig
     compare: dict[str, Predictors] = Field(default_factory=dict)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt
 
-from report_pipeline.config.data import Condition
+from report_pipeline.config.data import Condition, FileConfig
 from report_pipeline.config.fields import ConfigPath, OneOrMany, Section
 from report_pipeline.config.model import ModelConfig, Outcome, Predictors, named_column
 
@@ -31,7 +31,7 @@ class Variation(ModelConfig):
     """Conditions besides those of data.where."""
 
 
-class ScoringConfig(Section):
+class ScoringConfig(FileConfig):
     path: ConfigPath
     """A file of new subjects, each of whom gets a prediction in scored.csv."""
     keep: OneOrMany[str] = ()

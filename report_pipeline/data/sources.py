@@ -1,10 +1,14 @@
 """Which inputs a config names. Nothing is read here, so an unchanged rerun stays quick."""
 
 import glob
+import hashlib
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from report_pipeline.config.data import DataConfig
+from report_pipeline.config.schema import Config
 from report_pipeline.errors import DataError, suggestion
 
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
@@ -17,27 +21,59 @@ class Input:
     stem: str
     name: str
     path: Path | None = None
-    """None for a database query."""
+    """None for a database query, and for files that are stacked."""
 
 
 def find_inputs(data: DataConfig) -> tuple[Input, ...]:
     if data.sql:
         return (Input("query", "database query"),)
-    files: dict[Path, Path] = {}
-    for pattern in data.path:
-        for path in _expand(pattern):
-            files.setdefault(path.resolve(), path)
-    return tuple(file_input(path) for path in files.values())
+    files = _files(data)
+    return (Input("stacked", "stacked files"),) if data.stack else tuple(map(file_input, files))
+
+
+def stacked_files(data: DataConfig) -> dict[str, Path]:
+    """Each by its name; or, where folders hold files of one name, by its path from the folder that they share."""
+    files = [path.absolute() for path in _files(data)]
+    if len({path.name for path in files}) == len(files):
+        return {path.name: path for path in files}
+    shared = os.path.commonpath([os.path.normpath(path) for path in files])
+    return {Path(os.path.relpath(path, shared)).as_posix(): path for path in files}
+
+
+def files_read(input: Input, config: Config) -> tuple[Path, ...]:
+    """Every file whose rows reach this input's reports."""
+    if config.data.sql:
+        return ()
+    main = [input.path] if input.path else _files(config.data)
+    scoring = (config.scoring.path, config.scoring.dictionary) if config.scoring else ()
+    return (*main, *(entry.path for entry in config.data.join), *filter(None, scoring))
+
+
+def joint_digest(digests: Iterable[str | None]) -> str:
+    """One hash for several files. That of a single file is its own."""
+    known = [digest or "" for digest in digests]
+    return known[0] if len(known) == 1 else hashlib.sha256(" ".join(known).encode()).hexdigest()
 
 
 def side_files(data: DataConfig) -> tuple[Path, ...]:
     """The other files whose content changes how an input is read."""
-    return (data.dictionary,) if data.dictionary else ()
+    return tuple(entry.dictionary for entry in (data, *data.join) if entry.dictionary)
 
 
 def file_input(path: Path) -> Input:
     inner = Path(path.stem) if path.suffix.lower() in PACKED_SUFFIXES else path
     return Input(inner.stem, path.name, path)
+
+
+def _files(data: DataConfig) -> list[Path]:
+    joined = {entry.path.resolve() for entry in data.join}
+    files: dict[Path, Path] = {}
+    for pattern in data.path:
+        matches = _expand(pattern)
+        # A pattern such as *.csv may catch a joined file too.
+        for path in [path for path in matches if path.resolve() not in joined] or matches:
+            files.setdefault(path.resolve(), path)
+    return list(files.values())
 
 
 def _expand(pattern: Path) -> list[Path]:

@@ -8,7 +8,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig, VariableConfig
-from report_pipeline.config.schema import Study
 from report_pipeline.data.names import header_key
 
 Mask = NDArray[np.bool_]
@@ -36,12 +35,6 @@ class Request:
             return self.variables[name]
         alike = (entry for entry in self.variables if entry not in self.columns)
         return next((self.variables[entry] for entry in alike if header_key(entry) == header_key(name)), UNDECLARED)
-
-
-def request_for(study: Study, options: DataConfig = NO_OPTIONS) -> Request:
-    roles = (study.model.id, study.model.cluster, study.model.order_by, options.split_by)
-    names = (*study.analysed_columns, *filter(None, roles), *(condition.column for condition in options.where))
-    return Request(tuple(dict.fromkeys(names)), study.variables, options)
 
 
 @dataclass(frozen=True)

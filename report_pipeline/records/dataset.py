@@ -33,14 +33,17 @@ class Variable:
     date_origin: date | None = None
     """Set for a date column, whose values are days since this date."""
     ordered: bool = False
-    """Whether the levels have an order of their own: bands made by `cut`, numbers, or levels that the config lists."""
+    """Whether the levels have an order of their own: by the config or the file, as bands of a `cut`, or as numbers."""
+    better: Literal["lower", "higher"] | None = None
+    against_overall: bool = False
+    """Whether each level is to be compared with the mean of all."""
     change_of: tuple[str, str] | None = None
     """For a change score, the labels of the later value and of the earlier one that is taken from it."""
 
 
 @dataclass(frozen=True)
 class Exclusion:
-    cause: Literal["where", "blank", "totals", "missing"]
+    cause: Literal["where", "blank", "totals", "missing", "zero_weight"]
     """`blank` is for rows that a `where` condition dropped because they had no value to test."""
     rows: int
     detail: str = ""
@@ -111,6 +114,14 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Grouping:
+    codes: NDArray[np.float64]
+    """From 0, with NaN where missing. Those of numbers keep their order."""
+    kind: Literal["subject", "centre", "text", "number"]
+    """The first two where the column is named like one, or else what it holds."""
+
+
+@dataclass(frozen=True)
 class NewSubjects:
     """Rows to predict for."""
 
@@ -134,7 +145,7 @@ class Dataset:
     """A value for each row, NaN where missing: sort keys for `order`, weights, and anonymous codes for the rest."""
     psus_by_stratum: NDArray[np.int64] | None = None
     """For a survey, the PSUs that each stratum has before any row is left out, by the stratum's code."""
-    candidate_groupings: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    candidate_groupings: Mapping[str, Grouping] = field(default_factory=dict)
     """Anonymous codes of columns that the config does not name, but that could mark a subject or a centre."""
     variations: Mapping[str, Dataset | PipelineError] = field(default_factory=dict)
     """The rows and roles of each `sensitivity` entry, or what stopped it."""

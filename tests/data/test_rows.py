@@ -1,9 +1,12 @@
 """Which rows reach which data set: totals, `where` and `split_by`."""
 
+import pickle
+
 import numpy as np
 import pytest
 
 from report_pipeline.data.load import rows_digest
+from report_pipeline.errors import DataError
 from report_pipeline.records.dataset import Exclusion
 
 SUBJECTS = "a,3,10\nb,5,12\nc,4,17\nd,8,11\ne,6,14\nf,9,19\n"
@@ -85,7 +88,7 @@ def test_no_message_quotes_an_identifier(read):
 
 def test_a_site_named_like_a_missing_value_can_be_declared(read):
     content = VISITS.replace("South", "NA")
-    assert "variables.site.levels" in read.parts(content, split_by="site")[-1].error
+    assert "variables.site.levels" in read.parts(content, split_by="site")[-1].error.full
     parts = read.parts(content, split_by="site", variables={"site": {"levels": ["North", "NA"]}})
     assert [part.group for part in parts] == ["North", "NA"]
 
@@ -105,22 +108,48 @@ def test_levels_that_sound_like_totals_are_subjects(read, levels):
 
 
 @pytest.mark.parametrize(
-    ("condition", "kept", "words"),
+    ("condition", "kept", "blank", "words"),
     [
-        ({"column": "x", "at_least": 18}, [2, 3, 5], "x at least 18"),
-        ({"column": "x", "above": 18, "below": 65}, [3], "x above 18 and below 65"),
-        ({"column": "x", "not_equals": 40}, [1, 2, 5], "x is not 40"),
-        ({"column": "x", "present": False}, [4], "x is missing"),
-        ({"column": "g", "equals": ["male", "Other"]}, [1, 4, 5], "g is Male or Other"),
-        ({"column": "seen", "at_most": "2024-02-01"}, [1, 2, 3], "seen at most 2024-02-01"),
-        ({"column": "id", "not_equals": "007"}, [2, 4], "id is not among those listed"),
+        ({"column": "x", "at_least": 18}, [2, 3, 5], 1, "x at least 18"),
+        ({"column": "x", "at_least": 18, "missing": "keep"}, [2, 3, 4, 5], 0, "x at least 18, or is missing"),
+        ({"column": "x", "above": 18, "below": 65}, [3], 1, "x above 18 and below 65"),
+        ({"column": "x", "not_equals": 40, "missing": "drop"}, [1, 2, 5], 1, "x is not 40"),
+        ({"column": "x", "not_equals": 40, "missing": "keep"}, [1, 2, 4, 5], 0, "x is not 40, or is missing"),
+        ({"column": "x", "present": False}, [4], 0, "x is missing"),
+        ({"column": "x", "present": True}, [1, 2, 3, 5], 0, "x is recorded"),
+        ({"column": "g", "equals": ["male", "Other"]}, [1, 4, 5], 0, "g is Male or Other"),
+        ({"column": "g", "not_equals": "Male"}, [2, 3, 4], 0, "g is not Male"),
+        ({"column": "seen", "at_most": "2024-02-01"}, [1, 2, 3], 1, "seen at most 2024-02-01"),
+        ({"column": "id", "not_equals": "007", "missing": "drop"}, [2, 4], 1, "id is not among those listed"),
     ],
 )
-def test_where(read, condition, kept, words):
+def test_where(read, condition, kept, blank, words):
     dataset = read.dataset(VISITS, where=condition, model={"id": "id"})
     assert list(dataset.frame["y"]) == kept
-    assert dataset.exclusions == (Exclusion("where", 5 - len(kept), words),)
+    failed, *untested = dataset.exclusions
+    assert failed == Exclusion("where", 5 - len(kept) - blank, words)
+    assert untested == ([Exclusion("blank", blank, condition["column"])] if blank else [])
     assert dataset.rows_read == 5
+
+
+def test_not_equals_asks_about_a_blank_only_where_the_answer_matters(read):
+    not_forty = {"column": "x", "not_equals": 40}
+    assert "row 5 has no value of 'x'" in read.refusal(VISITS, where=not_forty)
+    assert read.values(VISITS, where=[not_forty, {"column": "g", "equals": "Male"}]) == [17, 65]
+    north, south = read.parts(VISITS, where=not_forty, split_by="site")
+    assert list(north.dataset.frame["x"]) == [17, 65]
+    assert "`missing: keep`" in str(south.error)
+
+
+def test_numbers_that_are_modelled_as_categories_still_have_a_size(read):
+    settings = {"x": {"type": "categorical"}}
+    assert read.values(VISITS, variables=settings, where={"column": "x", "above": 18}) == ["40", "65"]
+
+
+def test_one_run_lists_every_question(read):
+    content = VISITS.replace(",17,", ",<18,").replace(",3,", ",three,")
+    message = read.refusal(content, where={"column": "id", "not_equals": "P9"})
+    assert all(said in message for said in ("3 things", "'<18'", "'three'", "`missing: keep`"))
 
 
 @pytest.mark.parametrize(
@@ -159,18 +188,39 @@ def test_sites_share_a_reference_and_count_their_own_rows(read):
     assert north.dataset.variables["g"].levels == ("Female", "Male")
 
 
+def test_a_site_learns_no_level_of_another_even_as_the_reference(read):
+    north, south = read.parts(VISITS.replace("Other", "AIDS"), ["g"], split_by="site")
+    assert south.dataset.variables["g"].reference == "AIDS"
+    assert b"AIDS" not in pickle.dumps(north.dataset)
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (VISITS.replace(",18,", ",Secret,"), {}),
+        (VISITS.replace("Other", "Secret"), {"where": {"column": "g", "equals": "Secrets"}}),
+        (VISITS.replace("Other", "Secret"), {"predictors": ["g"], "variables": {"g": {"reference": "Z"}}}),
+    ],
+)
+def test_only_the_full_text_of_an_error_quotes_the_data(read, content, options):
+    with pytest.raises(DataError) as caught:
+        read.parts(content, **options)
+    assert "Secret" in caught.value.full.replace("Secrets", "")
+    assert "Secret" not in str(caught.value).replace("Secrets", "")
+
+
 def test_a_bad_cell_fails_its_site_alone(read):
     north, south = read.parts(VISITS.replace(",18,", ",UNK,"), split_by="site")
     assert list(north.dataset.frame["x"]) == [17, 40, 65]
     assert south.dataset is None
-    assert south.error.startswith("visits.csv: column 'x', row 3: 'UNK'")
+    assert south.error.full.startswith("visits.csv: column 'x', row 3: 'UNK'")
 
 
 def test_rows_without_a_site_are_reported_until_left_out(read):
     content = VISITS + "P3,,6,50,Male,\n"
     *sites, lost = read.parts(content, split_by="site")
     assert [part.dataset.rows_read for part in sites] == [3, 2]
-    assert "row 7" in lost.error
+    assert "row 7" in str(lost.error)
     assert len(read.parts(content, split_by="site", where={"column": "site", "present": True})) == 2
 
 

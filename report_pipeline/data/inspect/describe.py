@@ -1,59 +1,111 @@
-"""For `check`: how an input was read and how each of its columns is understood."""
+"""For `check`: how an input was read and put together, and how each of its columns is understood."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from report_pipeline.config.derive import sources_of
 from report_pipeline.config.schema import Config
 from report_pipeline.data.inspect.overview import survey
-from report_pipeline.data.prepare.columns import prepare
-from report_pipeline.data.read.dispatch import naming, read_table
+from report_pipeline.data.prepare.assemble import assemble
+from report_pipeline.data.prepare.columns import PreparedTable, prepare
+from report_pipeline.data.prepare.record import joins_of
+from report_pipeline.data.prepare.working import File, Positions, WorkingTable
+from report_pipeline.data.read.dispatch import naming
 from report_pipeline.data.sources import Input
-from report_pipeline.data.table import request_for
 from report_pipeline.errors import DataError
+from report_pipeline.records.dataset import DerivedColumn, Variable
 
 WIDEST_NAME = 30
+LOSSES = {"where": "kept only where {}", "blank": "no value of {} to test", "totals": "totals"}
 
 
 def describe_input(input: Input, config: Config) -> str:
-    request = replace(request_for(config, config.data), every_column=True)
     with naming(input.name):
-        table = read_table(input, request)
-    lines = [f"{input.name}: {len(table.rows):,} rows, {len(table.columns):,} named columns"]
-    lines += [f"  {aspect}: {finding}" for aspect, finding in table.reading]
+        table = assemble(input, config, config.data, every_column=True)
     try:
-        prepared = prepare(table, config, request)
+        prepared: PreparedTable | None = prepare(table, config, config.data)
     except DataError:
         # Loading reports the cause; the columns are listed all the same, as they help to find it.
-        kept, variables = np.ones(len(table.rows), dtype=bool), {}
-    else:
-        kept, variables = prepared.kept, dict(prepared.variables)
-        for cause, rows, _ in prepared.dropped:
-            if rows.any() or cause.detail:
-                why = f"kept only where {cause.detail}" if cause.detail else "totals"
-                lines.append(f"  rows left out: {rows.sum():,} ({why})")
+        prepared = None
+    everyone = np.flatnonzero(prepared.subjects) if prepared else np.arange(len(table.rows))
+    kept = np.flatnonzero(prepared.main.selection.kept) if prepared else everyone
+    variables = prepared.variables if prepared else {}
 
-    roles = _roles(config)
-    width = min(max(map(len, table.columns)), WIDEST_NAME)
-    for name, column in table.columns.items():
-        found = survey(name, table, request, kept, is_id=name == config.model.id)
-        declared, variable = request.declared(name), variables.get(name)
+    lines = []
+    for file, join in (
+        *((file, None) for file in table.main),
+        *zip(table.joined, joins_of(table, everyone), strict=True),
+    ):
+        lines.append(
+            f"{file.name or input.name}: {len(file.table.rows):,} rows, {len(file.table.columns):,} named columns"
+        )
+        lines += [f"  {aspect}: {finding}" for aspect, finding in file.table.reading]
+        if join:
+            lines.append(
+                f"  joined by {', '.join(join.by)}: {join.matched:,} rows of the table matched and {join.unmatched:,} "
+                f"did not; {join.unused:,} rows of this file matched none"
+            )
+        lines += _columns(file, table, config, kept, variables)
+    made = [column for column in table.columns.values() if column.is_derived]
+    lines += ["New columns:"] if made else []
+    for column in made:
+        lines += _columns(column.files[0], table, config, kept, variables)
+        if prepared and (entry := prepared.derived.get(column.name)):
+            undefined = 0 if entry.undefined is None else entry.undefined.sum()
+            lines.append(f"    = {_definition(entry.record)}")
+            lines += (
+                [f"    no value in {undefined:,} rows, through a division by zero or the like"] if undefined else []
+            )
+    for cause, rows, _ in prepared.main.selection.dropped if prepared else ():
+        if rows.any() or cause.cause == "where":
+            lines.append(f"rows left out: {rows.sum():,} ({LOSSES[cause.cause].format(cause.detail)})")
+    return "\n".join("".join(filter(str.isprintable, line)) for line in lines) + "\n"
+
+
+def _columns(
+    file: File, table: WorkingTable, config: Config, kept: Positions, variables: Mapping[str, Variable]
+) -> Iterator[str]:
+    rows = np.zeros(len(file.table.rows), dtype=bool)
+    rows[file.own(kept)] = True
+    roles, width = _roles(config), min(max(map(len, file.table.columns)), WIDEST_NAME)
+    for name, column in file.table.columns.items():
+        found = survey(name, file.table, file.request, rows, is_id=name in table.subjects)
+        in_use = name in table.columns and file in table.columns[name].files
+        declared, variable = file.request.declared(name), variables.get(name) if in_use else None
         label, unit = declared.label or column.label, variable.unit if variable else declared.unit or column.unit
         reference = variable.reference if variable and found.values else None
         notes = (found.summary, reference and f"reference {reference}", label and f'"{label}"', unit and f"in {unit}")
-        lines.append(f"  {name:<{width}}  {roles.get(name, 'not used'):<9}  {'; '.join(filter(None, notes))}")
-    return "\n".join("".join(filter(str.isprintable, line)) for line in lines) + "\n"
+        is_key = file.partners is not None and any(name in entry.by.values() for entry in config.data.join)
+        role = roles.get(name, "not used") if in_use else "key" if is_key else "not used"
+        yield f"  {name:<{width}}  {role:<9}  {'; '.join(filter(None, notes))}"
+
+
+def _definition(record: DerivedColumn) -> str:
+    if record.kind == "cut":
+        return f"{record.definition} in bands: {', '.join(f'{level} ({span})' for level, span in record.bands)}"
+    if record.kind == "value_of":
+        where = f" where {' and '.join(record.conditions)}" if record.conditions else ""
+        return f"{record.definition}{where}, for the same {' and '.join(record.by)}"
+    return record.definition
 
 
 def _roles(config: Config) -> dict[str | None, str]:
     """A column with several roles is shown under the last of these."""
-    model = config.model
+    model, variations = config.model, config.sensitivity.values()
+    conditions = (*config.data.where, *(condition for entry in variations for condition in entry.where))
     return {
-        **{condition.column: "where" for condition in config.data.where},
+        **{name: "source" for entry in config.derive.values() for name in sources_of(entry)},
+        **{name: "key" for entry in config.data.join for name in entry.by},
+        **{condition.column: "where" for condition in conditions},
         config.data.split_by: "split_by",
-        model.order_by: "order_by",
-        model.cluster: "cluster",
-        model.id: "id",
+        **{each.order_by: "order_by" for each in config.models},
+        **{each.weight_column: "weights" for each in config.models},
+        **{each.survey.strata: "strata" for each in config.models if each.survey},
+        **{each.survey.psu: "psu" for each in config.models if each.survey},
+        **{name: "cluster" for each in config.models for name in each.cluster_columns},
+        **{name: "id" for each in config.models for name in each.id_columns},
         **dict.fromkeys(config.analysed_columns, "predictor"),
-        model.outcome.column: "outcome",
+        **{name: "subgroup" for name in config.subgroups if name not in model.columns},
+        **{each.outcome.column: "outcome" for each in config.models},
     }

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from report_pipeline.data.layout.computed import AVERAGES, STATISTICS, Block, Floats
 from report_pipeline.data.layout.uncaptioned import computed_rows, row_of, unnamed_foot
 from report_pipeline.data.parse.cells import is_text, matches
-from report_pipeline.data.parse.questions import list_questions, raise_questions
 from report_pipeline.data.parse.values import Fault, Values
 from report_pipeline.data.table import Mask, Request, Table
 
@@ -57,12 +56,6 @@ def find_totals(table: Table, typed: Mapping[str, Values], request: Request) -> 
     if dropped.any():
         remedy += f", having deleted the totals in row {', '.join(map(str, table.rows[dropped][:FOOT_ROWS]))}"
     return dropped, tuple(Fault.saying(rows, f"{why}. {remedy}.") for why, rows in doubts.items() if rows.any())
-
-
-def summary_rows(table: Table, typed: Mapping[str, Values], request: Request) -> Mask:
-    dropped, doubts = find_totals(table, typed, request)
-    raise_questions(list_questions(table, (("", fault) for fault in doubts), slice(None), ()))
-    return dropped
 
 
 def _may_hold_captions(values: Values | None) -> bool:

@@ -2,7 +2,8 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Any
@@ -10,74 +11,142 @@ from typing import Any
 import numpy as np
 
 from report_pipeline.config.data import Condition
+from report_pipeline.config.model import as_typed
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Values
+from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable, about_rows
 from report_pipeline.data.table import Mask
-from report_pipeline.errors import DataError
+from report_pipeline.errors import DataError, private
+from report_pipeline.records.dataset import Exclusion
 
 COMPARISONS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le, "below": operator.lt}
 SECONDS_A_DAY = 86_400
 
 
-def passing(condition: Condition, values: Values, private: bool) -> Mask:
-    """`private` marks a column of identifiers, whose values no message may show."""
+@dataclass(frozen=True)
+class Selection:
+    kept: Mask
+    in_doubt: Mask
+    """The kept rows, and those that only a bad cell rules out. A bad cell matters in these rows alone."""
+    dropped: tuple[tuple[Exclusion, Mask, str | None], ...] = ()
+    """Each cause with the rows that it was the first to drop, and the column that it tested."""
+    questions: tuple[Question, ...] = ()
+
+
+def narrowed(selection: Selection, conditions: Iterable[Condition], table: WorkingTable, key: str) -> Selection:
+    """Apply the conditions in turn. `key` is where the config gives them."""
+    kept, in_doubt = selection.kept, selection.in_doubt
+    dropped, questions = list(selection.dropped), list(selection.questions)
+    for condition in conditions:
+        name, column = condition.column, table.columns[condition.column]
+        values, is_private = _tested(condition, column, name in table.subjects), table.is_private(name)
+        passed, blank = _passing(condition, values, is_private, key), ~values.present
+        # In a model's column, codes are looked for among the rows that every condition keeps.
+        looks_for_codes = condition.bounds and name not in table.uses
+        own = column.questions(values, kept & passed if looks_for_codes else None)
+        unreadable = np.logical_or.reduce([np.zeros_like(blank), *(question.affected for question in own)])
+        if condition.leaves_blanks_open:
+            own += about_rows(blank & ~unreadable, _about_blanks(condition, key))
+        if condition.missing == "keep" or condition.leaves_blanks_open:
+            passed = passed | blank
+        untested = kept & ~passed & blank & (condition.present is None)
+        detail = _in_words(condition, column.label, values, is_private)
+        dropped += [(Exclusion("where", 0, detail), kept & ~passed & ~untested, name)]
+        dropped += [(Exclusion("blank", 0, column.label), untested, name)] if untested.any() else []
+        kept, in_doubt = kept & passed, in_doubt & (passed | unreadable)
+        questions += own
+    return Selection(kept, in_doubt, tuple(dropped), tuple(questions))
+
+
+def _about_blanks(condition: Condition, key: str) -> str:
+    return (
+        f"has no value of '{condition.column}', which {key} tests with not_equals. Add `missing: keep` to the "
+        "condition to keep such rows, or `missing: drop` to leave them out."
+    )
+
+
+def _tested(condition: Condition, column: WorkingColumn, is_id: bool) -> Values:
+    if condition.bounds and column.values.levels and None not in map(as_number, column.values.levels):
+        # Weeks 0, 2 and 4 have a size, even where the model takes them as categories.
+        values = column.values
+        sizes = np.array([*map(as_number, values.levels), np.nan], dtype=np.float64)
+        return Values("numeric", sizes[values.data], faults=values.faults)
+    if column.use != "filter" or condition.bounds:
+        return column.values
+    named = any(as_number(text) is None for text in condition.equals + condition.not_equals)
+    if not is_id and (column.values.kind != "numeric" or not (column.values.faults or named)):
+        return column.values
+    # Equality needs no arithmetic, so a mixture such as 1, 2, 2a is no obstacle.
+    return column.read_as("categorical")
+
+
+def _passing(condition: Condition, values: Values, is_private: bool, key: str) -> Mask:
     passed = ~values.present if condition.present is False else values.present
     if condition.equals:
-        passed &= _equal_to(condition.equals, condition, values, private)
+        passed &= _equal_to(condition.equals, condition.column, values, is_private, key)
     if condition.not_equals:
-        passed &= ~_equal_to(condition.not_equals, condition, values, private)
+        passed &= ~_equal_to(condition.not_equals, condition.column, values, is_private, key)
     for test, bound in condition.bounds.items():
-        passed &= _compared(COMPARISONS[test], bound, condition, values)
+        passed &= compared(COMPARISONS[test], bound, values, f"{key}: column '{condition.column}'")
     return passed
 
 
-def in_words(condition: Condition, label: str, values: Values, private: bool) -> str:
+def _in_words(condition: Condition, label: str, values: Values, is_private: bool) -> str:
     def listed(given: tuple[str, ...]) -> str:
-        lookup = level_lookup(values.levels, values.codes) if not private else {}
-        return "among those listed" if private else " or ".join(find_level(text, lookup) or text for text in given)
+        lookup = level_lookup(values.levels, values.codes) if not is_private else {}
+        return "among those listed" if is_private else " or ".join(find_level(text, lookup) or text for text in given)
 
     tests = [f"is {listed(condition.equals)}"] if condition.equals else []
     tests += [f"is not {listed(condition.not_equals)}"] if condition.not_equals else []
-    tests += [f"{test.replace('_', ' ')} {'a limit' if private else bound}" for test, bound in condition.bounds.items()]
+    for test, bound in condition.bounds.items():
+        tests.append(f"{test.replace('_', ' ')} {'a limit' if is_private else bound}")
     tests += [] if condition.present is None else ["is recorded" if condition.present else "is missing"]
-    return f"{label} {' and '.join(tests)}"
+    return f"{label} {' and '.join(tests)}{', or is missing' if condition.missing == 'keep' else ''}"
 
 
-def _equal_to(given: tuple[str, ...], condition: Condition, values: Values, private: bool) -> Mask:
+def _equal_to(given: tuple[str, ...], column: str, values: Values, is_private: bool, key: str) -> Mask:
     if values.kind != "categorical":
-        return np.logical_or.reduce([_compared(operator.eq, text, condition, values) for text in given])
+        return np.logical_or.reduce(
+            [compared(operator.eq, text, values, f"{key}: column '{column}'") for text in given]
+        )
     lookup = level_lookup(values.levels, values.codes)
     found = {text: find_level(text, lookup) for text in given}
-    if not private:
+    if not is_private:
         others = [level for level in values.levels if level not in found.values()]
         for text in (text for text, level in found.items() if level is None):
-            _refuse_misspelling(text, others, condition.column)
+            _refuse_misspelling(text, others, column, key)
     return np.isin(values.data, [values.levels.index(level) for level in found.values() if level])
 
 
-def _refuse_misspelling(text: str, levels: list[str], column: str) -> None:
+def _refuse_misspelling(text: str, levels: list[str], column: str, key: str) -> None:
     """A level may be absent from one file of many, so only a near miss is an error."""
     for level in get_close_matches(text, levels, n=1, cutoff=0.8):
         if re.findall(r"\d+", level) == re.findall(r"\d+", text):
             raise DataError(
-                f"data.where: no row of '{column}' is '{text}'. Did you mean '{level}'? "
-                f"If both are levels, list them all in variables.{column}.levels."
+                f"{key}: no row of '{column}' is '{text}'. Did you mean {private(repr(level), 'a similar level')}? "
+                f"If both are levels, list them all in variables.{as_typed(column)}.levels."
             )
 
 
-def _compared(compare: Callable[[Any, Any], Any], bound: str, condition: Condition, values: Values) -> Mask:
-    where = f"data.where: column '{condition.column}'"
+def compared(compare: Callable[[Any, Any], Any], bound: str, values: Values, where: str) -> Mask:
+    """Compare numbers or dates with one that the config gives. `where` opens the message if they cannot be."""
     if values.kind == "categorical":
         raise DataError(f"{where} holds categories, which have no size. Use equals or not_equals.")
     if values.kind == "numeric":
         if (number := as_number(bound)) is None:
             raise DataError(f"{where} holds numbers, but '{bound}' is not one. Write it as in 18 or 2.5.")
         return compare(values.data, number)
-    try:
-        moment = datetime.fromisoformat(bound)
-    except ValueError:
-        raise DataError(f"{where} holds dates, but '{bound}' is not one. Write it as in 2024-01-31.") from None
-    days = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_A_DAY
+    if (days := as_days(bound)) is None:
+        raise DataError(f"{where} holds dates, but '{bound}' is not one. Write it as in 2024-01-31.")
     # A bound without a time means that whole day.
     return compare(values.data if ":" in bound else np.floor(values.data), days)
+
+
+def as_days(text: str) -> float | None:
+    """A date typed in the config, as days since 1970."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_A_DAY

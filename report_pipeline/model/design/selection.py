@@ -46,7 +46,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
     exclusions = []
     if "weight" in roles and (weightless := roles["weight"] == 0).any():
         # Such rows are no part of the population described, so their gaps do not count as missing data.
-        exclusions.append(Exclusion("zero_weight", int(weightless.sum()), str(model.weight_column)))  # type: ignore[arg-type]
+        exclusions.append(Exclusion("zero_weight", int(weightless.sum()), str(model.weight_column)))
         complete, gaps = ~weightless, {name: gap & ~weightless for name, gap in gaps.items()}
     for name, gap in gaps.items():
         if lost := int(np.count_nonzero(gap & complete)):

@@ -1,0 +1,76 @@
+"""The arithmetic behind each operator and function, on whole columns with NaN for missing."""
+
+import warnings
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.float64]
+
+
+def _rounded(numbers: Numbers, digits: Numbers | float = 0.0) -> Numbers:
+    scale = 10.0 ** np.abs(digits)
+    return np.where(np.less(digits, 0), np.rint(numbers / scale) * scale, np.rint(numbers * scale) / scale)
+
+
+def count_present(*columns: Numbers) -> Numbers:
+    return reduce(np.add, (1.0 - np.isnan(column) for column in columns))
+
+
+def _mean(*columns: Numbers) -> Numbers:
+    return reduce(np.add, (np.where(np.isnan(column), 0.0, column) for column in columns)) / count_present(*columns)
+
+
+def _median(*columns: Numbers) -> Numbers:
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return np.nanmedian(np.broadcast_arrays(*columns), axis=0)
+
+
+def _calendar(days: Numbers, unit: str) -> NDArray[np.int64]:
+    """Whole years or months since 1970."""
+    return np.floor(np.nan_to_num(days)).astype("datetime64[D]").astype(f"datetime64[{unit}]").astype(np.int64)
+
+
+# Missing in gives missing out.
+OF_ALL: dict[str, Callable[..., Any]] = {
+    "+": lambda *terms: reduce(np.add, terms),
+    "-": lambda first, second=None: -first if second is None else first - second,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "abs": np.abs,
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+    "log": np.log,
+    "log2": np.log2,
+    "log10": np.log10,
+    "floor": np.floor,
+    "ceiling": np.ceil,
+    "round": _rounded,
+    "sum": lambda *terms: reduce(np.add, terms),
+    "year": lambda days: _calendar(days, "Y") + 1970.0,
+    "month": lambda days: _calendar(days, "M") % 12 + 1.0,
+}
+OF_THOSE_PRESENT: dict[str, Callable[..., Any]] = {
+    "mean": _mean,
+    "median": _median,
+    "min": lambda *columns: reduce(np.fmin, columns),
+    "max": lambda *columns: reduce(np.fmax, columns),
+}
+COMPARISONS: dict[str, Callable[..., Any]] = {
+    "==": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+}
+# As in R and SQL, an answer that does not hang on the missing value is given: true or missing is true.
+LOGIC: dict[str, Callable[..., Any]] = {
+    "not": lambda truth: 1 - truth,
+    "and": lambda first, second: np.where((first == 0) | (second == 0), 0.0, first * second),
+    "or": lambda first, second: np.where((first == 1) | (second == 1), 1.0, first + second),
+}

@@ -1,0 +1,99 @@
+"""Columns that the config gives no role, but that could mark a repeated subject or a centre."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from math import isqrt
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from report_pipeline.data.names import GROUPING, header_key, names_a_grouping
+from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, distinct, matches
+from report_pipeline.data.parse.dates import DATE
+from report_pipeline.data.prepare.roles import renumbered
+from report_pipeline.data.prepare.working import File, Positions, WorkingTable, lined_up
+from report_pipeline.data.sources import Input
+from report_pipeline.records.dataset import Grouping
+
+# How many columns are looked at, in a small table and in a large one.
+MANY_COLUMNS, FEW_COLUMNS = 60, 4
+SMALL_BYTES, SMALL_ROWS = 5_000_000, 50_000
+# With fewer values than this, a number is a trait such as sex or grade.
+FEWEST_NUMBERS = 5
+SUBJECT = re.compile(r"(?i)pat|subj|participant|person|pid|animal")
+WHOLE_NUMBER = r"^[-+]?\d{1,15}([.,]0*)?$"
+FRACTION = r"^[-+]?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?$"
+
+
+def spare_columns_for(sources: Sequence[object]) -> int:
+    """How many unrequested columns to keep of these inputs or data frames."""
+    if not all(isinstance(source, Input) for source in sources):
+        return MANY_COLUMNS if len(getattr(sources[0], "index", ())) <= SMALL_ROWS else FEW_COLUMNS
+    with suppress(OSError):
+        sizes = [source.path.stat().st_size for source in sources if isinstance(source, Input) and source.path]
+        if sizes and sum(sizes) <= SMALL_BYTES:
+            return MANY_COLUMNS
+    return FEW_COLUMNS
+
+
+def candidate_groupings(table: WorkingTable, keys: Collection[str], taken: Collection[str]) -> dict[str, Grouping]:
+    """Anonymous codes by column. `keys` were read for joining and the like; `taken` have a part in some model."""
+    sources: dict[str, tuple[list[pa.ChunkedArray], tuple[File, ...]]] = {}
+    for name in keys:
+        files = table.columns[name].files
+        sources[name] = [file.table.columns[name].cells for file in files], files
+    for files in (table.main, *((file,) for file in table.joined)):
+        for name in files[0].table.spare:
+            if all(name in file.table.spare for file in files):
+                sources.setdefault(name, ([file.table.spare[name] for file in files], files))
+    named = set(map(header_key, taken))
+    found = {}
+    for name, (cells, files) in sources.items():
+        with suppress(pa.ArrowException):
+            wanted = header_key(name) not in named and _holds_labels(cells[0])
+            if wanted and (grouping := _grouping(lined_up(cells, files), name)):
+                found[name] = grouping
+    return found
+
+
+def groupings_of_rows(groupings: Mapping[str, Grouping], kept: Positions | slice) -> dict[str, Grouping]:
+    """Those that still make groups in these rows, with codes that owe nothing to the other rows."""
+    found = {}
+    for name, grouping in groupings.items():
+        codes = grouping.codes[kept]
+        codes = renumbered(codes) if grouping.kind == "text" else codes
+        places = np.nan_to_num(codes, nan=-1).astype(np.intp)
+        counts = np.bincount(places + 1)[1:]
+        if (FEWEST_NUMBERS if grouping.kind == "number" else 2) <= np.count_nonzero(counts) < counts.sum():
+            found[name] = Grouping(np.append(np.cumsum(counts > 0) - 1.0, np.nan)[places], grouping.kind)
+    return found
+
+
+def _holds_labels(cells: pa.ChunkedArray) -> bool:
+    """Whole numbers or words, by the first cells; dates and fractions measure something."""
+    texts = pc.unique(cells[:200]).cast(pa.string()).drop_null()
+    return not pa.types.is_temporal(cells.type) and 2 * matches(texts, f"{FRACTION}|{DATE}").sum() <= len(texts) // 2
+
+
+def _grouping(cells: pa.ChunkedArray, name: str) -> Grouping | None:
+    # If a tenth of the rows are in pairs, a sample of this size holds 20 of them; a serial number costs no more.
+    if (size := 20 * isqrt(len(cells))) < len(cells) // 4:
+        sample = cells.take(np.sort(np.random.default_rng(0).choice(len(cells), size, replace=False, shuffle=False)))
+        if len(pc.unique(sample)) == size:
+            return None
+    words = distinct(cells)
+    blank = among(words.texts, NUMBER_MARKERS)
+    if numeric := bool((matches(words.texts, WHOLE_NUMBER) | blank).all()):
+        digits = pc.replace_substring_regex(pc.if_else(blank, "0", words.texts), "[.,]0*$", "")
+        ranks = np.unique(digits.cast(pa.float64()).to_numpy(), return_inverse=True)[1]
+    elif matches(words.texts, FRACTION).any() and matches(words.texts, f"{FRACTION}|{WHOLE_NUMBER}").mean() > 0.5:
+        return None
+    else:
+        ranks = pc.dictionary_encode(pc.utf8_lower(words.texts)).indices.to_numpy()
+    codes = np.where(blank, np.nan, ranks)[words.positions]
+    if names_a_grouping(name):
+        # The name site_id is that of a centre, and record_id that of a subject.
+        return Grouping(codes, "centre" if GROUPING.search(name) and not SUBJECT.search(name) else "subject")
+    return Grouping(codes, "number" if numeric else "text")

@@ -1,0 +1,164 @@
+"""Which row of a joined file is each row's partner. A join loses no row and doubles none."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from report_pipeline.config.data import JoinConfig
+from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, among, as_number, matches
+from report_pipeline.data.parse.dates import DATE
+from report_pipeline.data.parse.questions import raise_questions
+from report_pipeline.data.prepare.questions import questions_for
+from report_pipeline.data.prepare.stack import as_text
+from report_pipeline.data.prepare.working import Positions, WorkingColumn, WorkingTable
+from report_pipeline.errors import DataError
+
+Key: TypeAlias = NDArray[np.int64] | pa.Array
+PROBE_CELLS = 64
+SECONDS_A_DAY = 86_400
+# R writes 100000 as 1e+05. With more digits than this, a spreadsheet may have rounded a long identifier.
+SHORT_EXPONENT = r"^\d(\.\d{1,3})?e\+(0\d|1[0-4])$"
+# Punctuation, its absence beside a letter, and leading zeros.
+LOOSENINGS = ((r"[^\pL\pN]+", " "), (r"(\pL) | (\pL)", r"\1\2"), (r"(^|\D)0+(\d)", r"\1\2"))
+
+
+def partners_in(ours: WorkingTable, theirs: WorkingTable, entry: JoinConfig) -> Positions:
+    """For each of our rows, the position of the row of theirs with the same key, or -1."""
+    size = len(ours.rows)
+    keys = [_key((ours, left), (theirs, right), entry) for left, right in entry.by.items()]
+    codes = _codes([_loosened(key) for key in keys] if entry.keys == "loose" else keys)
+    _refuse_repeats(codes[size:], theirs.rows, entry)
+    partners = _partners(codes, size)
+    if entry.keys is None and (partners < 0).any() and any(isinstance(key, pa.Array) for key in keys):
+        _refuse_near_misses(keys, partners, ours, theirs.rows)
+    if (partners < 0).all():
+        raise DataError(
+            f"no row has a partner by {', '.join(entry.by)}. Check that `by` names the same thing in both files, "
+            "and that both write it in the same way."
+        )
+    return partners
+
+
+def same_cells(ours: WorkingColumn, theirs: WorkingColumn) -> NDArray[np.bool_]:
+    """Whether each row says the same in two columns."""
+    first, second = np.split(_codes([_text_key((ours, theirs), exact=False)]), 2)
+    return first == second
+
+
+def _key(ours: tuple[WorkingTable, str], theirs: tuple[WorkingTable, str], entry: JoinConfig) -> Key:
+    """Our key and then theirs. As whole numbers, -1 is a blank; as text, null is."""
+    columns = [table.columns[name] for table, name in (ours, theirs)]
+    if any(map(_may_be_dates, columns)) and all(column.values.kind == "date" for column in columns):
+        for (table, _), column in zip((ours, theirs), columns, strict=True):
+            asked = [(question, question.affected) for question in column.questions(column.values, None)]
+            raise_questions(questions_for(table, asked, np.arange(len(table.rows))))
+        return pd.factorize(np.round(np.concatenate([column.values.data for column in columns]) * SECONDS_A_DAY))[0]
+    numbers = [part for part in map(_whole_numbers, columns) if part is not None]
+    return np.concatenate(numbers) if len(numbers) == 2 else _text_key(columns, entry.keys == "exact")
+
+
+def _may_be_dates(column: WorkingColumn) -> bool:
+    probe = column.column.cells[:PROBE_CELLS]
+    return column.rules.declared.type == "date" or bool(matches(as_text(probe), DATE).any())
+
+
+def _whole_numbers(column: WorkingColumn) -> NDArray[np.int64] | None:
+    """The quick way, for keys that are all plain whole numbers."""
+    cells = column.column.cells
+    try:
+        # A cast fails only after trying every cell.
+        cells[:PROBE_CELLS].cast(pa.int64())
+        numbers = cells.cast(pa.int64())
+    except pa.ArrowException:
+        return None
+    if cells.type in (pa.string(), pa.large_string()):
+        padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 1))
+        if pc.any(padded).as_py():
+            return None
+    if (pc.min(numbers).as_py() or 0) < 0:
+        return None
+    keys = numbers.fill_null(-1).to_numpy()
+    markers = [number for number in map(as_number, column.rules.missing) if number is not None]
+    return np.where(np.isin(keys, markers), -1, keys) if markers else keys
+
+
+def _text_key(columns: Sequence[WorkingColumn], exact: bool) -> pa.Array:
+    sides = []
+    for column in columns:
+        texts = pc.utf8_trim(as_text(column.column.cells).combine_chunks().fill_null(""), PADDING)
+        if pc.any(pc.match_substring_regex(texts, r'^="|[.,]0+$')).as_py():
+            texts = pc.replace_substring_regex(texts, r'^="([^"]*)"$|^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0{4,}$', r"\1\2\3")
+        if (short := matches(texts, SHORT_EXPONENT)).any():
+            texts = pc.replace_with_mask(texts, short, as_text(texts.filter(short).cast(pa.float64())))
+        listed = {level.lower() for level in column.rules.declared.levels}
+        blank = among(texts, {*MARKERS, *DASHES, *column.rules.missing} - listed)
+        sides.append(pc.if_else(blank, None, texts if exact else pc.utf8_lower(texts)))
+    return pa.concat_arrays(sides)
+
+
+def _loosened(key: Key) -> Key:
+    for pattern, replacement in LOOSENINGS if isinstance(key, pa.Array) else ():
+        key = pc.replace_substring_regex(key, pattern, replacement)
+    return key
+
+
+def _codes(keys: Sequence[Key]) -> NDArray[np.int64]:
+    """One number for each combination of the keys, below the count of rows; -1 where any of them is blank."""
+    combined = None
+    for key in keys:
+        if isinstance(key, pa.Array):
+            codes = pc.dictionary_encode(key).indices.fill_null(-1).to_numpy().astype(np.int64)
+        else:
+            codes = _compact(key)
+        if combined is not None:
+            codes = _compact(np.where((combined < 0) | (codes < 0), -1, combined * len(codes) + codes))
+        combined = codes
+    assert combined is not None
+    return combined
+
+
+def _compact(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+    return numbers if numbers.max() < len(numbers) else np.where(numbers < 0, -1, pd.factorize(numbers)[0])
+
+
+def _partners(codes: NDArray[np.int64], size: int) -> Positions:
+    position_of = np.empty(len(codes) + 1, np.intp)
+    position_of.fill(-1)
+    position_of[codes[size:]] = np.arange(len(codes) - size)
+    # Blank keys have landed in the spare last place, and match nothing.
+    position_of[-1] = -1
+    return position_of[codes[:size]]
+
+
+def _refuse_repeats(codes: NDArray[np.int64], rows: NDArray[np.int64], entry: JoinConfig) -> None:
+    repeated = (np.bincount(codes + 1)[codes + 1] > 1) & (codes >= 0)
+    if repeated.any():
+        first, second = rows[codes == codes[repeated.argmax()]][:2]
+        raise DataError(
+            f"rows {first} and {second} have the same {' and '.join(entry.by.values())}, so joining would multiply "
+            f"rows ({repeated.sum():,} rows repeat a key). Remove the duplicates, or add the column that tells them "
+            "apart to `by`. If this file has a row for each visit, make it data.path and join the other to it."
+        )
+
+
+def _refuse_near_misses(keys: list[Key], partners: Positions, ours: WorkingTable, rows: NDArray[np.int64]) -> None:
+    """Whether 007 and 7 are one subject only the user knows."""
+    unmatched = np.flatnonzero(partners < 0)
+    unused = np.flatnonzero(np.bincount(partners + 1, minlength=len(rows) + 1)[1:] == 0)
+    # In a long file, a subject's other rows may have matched already.
+    candidates = unused if len(rows) > 100_000 else np.arange(len(rows))
+    loose = _codes([_loosened(key.take(np.r_[unmatched, candidates + len(partners)])) for key in keys])
+    near = _partners(loose, len(unmatched))
+    if len(found := np.flatnonzero(near >= 0)):
+        position = unmatched[found[0]]
+        file = ours.main[ours.file_of_row[position]].name or "the main table"
+        raise DataError(
+            f"the key in row {rows[candidates[near[found[0]]]]} differs from that in row {ours.rows[position]} of "
+            f"{file} only by leading zeros or punctuation, as 007 does from 7 ({len(found):,} in all). In its entry "
+            "of data.join, set `keys: loose` if such keys are the same, or `keys: exact` if they are not."
+        )

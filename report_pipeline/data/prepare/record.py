@@ -1,0 +1,55 @@
+"""What a report says of how its rows were put together. It counts no row of another report."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from report_pipeline.data.prepare.columns import PreparedTable
+from report_pipeline.data.prepare.working import Positions, WorkingTable
+from report_pipeline.records.dataset import Join, Source, StackedFile
+
+
+def numbering(table: WorkingTable, positions: Positions) -> tuple[NDArray[np.int64], tuple[StackedFile, ...]]:
+    """The rows' numbers, which run on from file to file, and the stacked files that hold them."""
+    numbers = table.rows[positions]
+    if not table.main[0].name:
+        return numbers, ()
+    files, starts, counts = np.unique(table.file_of_row[positions], return_index=True, return_counts=True)
+    offsets = np.r_[0, np.cumsum(numbers[starts + counts - 1])[:-1]]
+    stacked = zip(files.tolist(), counts.tolist(), offsets.tolist(), strict=True)
+    numbers = numbers + np.repeat(offsets, counts)
+    return numbers, tuple(StackedFile(table.main[file].name, count, offset) for file, count, offset in stacked)
+
+
+def source_of(prepared: PreparedTable, positions: Positions, source: Source, shares_joins: bool) -> Source:
+    table = prepared.table
+    files = [table.main[place] for place in np.unique(table.file_of_row[positions])] if table.main[1:] else table.main
+    findings: dict[str, dict[str, None]] = {}
+    for aspect, finding in (pair for file in files for pair in file.table.reading):
+        findings.setdefault(aspect, {})[finding] = None
+    reading = [(aspect, " or ".join(found)) for aspect, found in findings.items()]
+    reading += [(f"{aspect} of {file.name}", found) for file in table.joined for aspect, found in file.table.reading]
+    joins = joins_of(table, positions[prepared.subjects[positions]]) if table.joined else ()
+    derived = (
+        entry.record
+        if entry.undefined is None
+        else replace(entry.record, undefined=int(entry.undefined[positions].sum()))
+        for entry in prepared.derived.values()
+    )
+    return replace(
+        source,
+        reading=tuple(reading),
+        joins=tuple(replace(join, joined_rows=None, unused=None) if shares_joins else join for join in joins),
+        derived=tuple(derived),
+    )
+
+
+def joins_of(table: WorkingTable, positions: Positions) -> tuple[Join, ...]:
+    joins = []
+    for file, entry in zip(table.joined, table.main[0].request.options.join, strict=True):
+        assert file.partners is not None
+        uses, size = np.bincount(file.partners[positions] + 1, minlength=1), len(file.table.rows)
+        unmatched, unused = int(uses[0]), size - int(np.count_nonzero(uses[1:]))
+        joins.append(Join(file.name, tuple(entry.by), len(positions) - unmatched, unmatched, size, unused))
+    return tuple(joins)

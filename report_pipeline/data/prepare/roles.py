@@ -1,0 +1,97 @@
+"""The columns that group, order and weight a model's rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.data.parse.identifiers import unfilled_identifiers
+from report_pipeline.data.parse.levels import anonymous_codes
+from report_pipeline.data.parse.values import rules_for
+from report_pipeline.data.prepare.needs import grouping_columns
+from report_pipeline.data.prepare.working import Positions, Question, WorkingTable
+from report_pipeline.data.table import Mask
+from report_pipeline.errors import DataError
+from report_pipeline.records.dataset import Role
+
+Codes = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Roles:
+    """For every row of the working table."""
+
+    columns: Mapping[Role, NDArray[np.float64]]
+    psus_by_stratum: NDArray[np.int64] | None
+    questions: tuple[Question, ...]
+
+    def of_rows(self, kept: Positions | slice) -> dict[Role, NDArray[np.float64]]:
+        return {
+            role: renumbered(column[kept]) if role in ("id", "cluster", "psu") else column[kept]
+            for role, column in self.columns.items()
+        }
+
+
+def roles_of(model: ModelConfig, table: WorkingTable, rows: Mask, kept: Mask) -> Roles:
+    """`rows` are all but the totals, and `kept` those that pass `where`."""
+    roles: dict[Role, NDArray[np.float64]] = {}
+    questions: list[Question] = []
+    for column in (table.columns[name] for name in grouping_columns(model)):
+        questions += column.inherited
+        if not column.is_derived and column.files[0].partners is None:
+            questions += [
+                Question(column.name, fault) for fault in unfilled_identifiers(column.anonymous, column.rules)
+            ]
+    groupings: dict[Role, tuple[str, ...]] = {"id": model.id_columns, "cluster": model.cluster_columns}
+    for role, names in groupings.items():
+        if names:
+            roles[role] = combined_codes([table.columns[name].anonymous for name in names])
+    if "id" not in roles and (records := _records(table)) is not None:
+        roles["id"] = records
+    if model.order_by:
+        column = table.columns[model.order_by]
+        if column.values.kind == "categorical":
+            raise DataError(f"model.order_by: '{column.name}' holds text. Name a column of dates or numbers.")
+        roles["order"] = column.values.data
+        questions += column.questions(column.values, kept)
+    if model.weight_column:
+        column = table.columns[model.weight_column]
+        if column.values.kind != "numeric":
+            raise DataError(f"the weights '{column.name}' are not numbers. Name a column of numbers.")
+        roles["weight"] = column.values.data
+        questions += column.questions(column.values, kept)
+    if not model.survey:
+        return Roles(roles, None, tuple(questions))
+    strata, psus = model.survey.strata, model.survey.psu
+    strata_codes = table.columns[strata].anonymous if strata else np.zeros(len(rows))
+    units = table.columns[psus].anonymous if psus else roles.get("id", np.arange(len(rows), dtype=np.float64))
+    roles["stratum"] = renumbered(np.where(rows, strata_codes, np.nan))
+    roles["psu"] = combined_codes([roles["stratum"], units])
+    first_rows = ~pd.Index(roles["psu"]).duplicated() & ~np.isnan(roles["psu"])
+    count = int(np.nanmax(roles["stratum"], initial=-1)) + 1
+    return Roles(roles, np.bincount(roles["stratum"][first_rows].astype(np.intp), minlength=count), tuple(questions))
+
+
+def _records(table: WorkingTable) -> Codes | None:
+    """The subject that the source itself names, as REDCap does. Each stacked file numbers its own."""
+    if any(file.table.subject is None for file in table.main):
+        return None
+    codes = [anonymous_codes(file.table.subject, rules_for("", file.table, file.request)) for file in table.main]
+    return combined_codes([table.file_of_row.astype(np.float64), np.concatenate(codes)])
+
+
+def combined_codes(columns: Sequence[Codes]) -> Codes:
+    """One code for each combination of codes; NaN where any of them is."""
+    combined, *others = columns
+    for codes in others:
+        combined = renumbered(combined * (np.nanmax(codes, initial=0) + 1) + codes)
+    return combined
+
+
+def renumbered(codes: Codes) -> Codes:
+    """Number by first appearance, so that the codes owe nothing to other groups."""
+    numbers = pd.factorize(codes)[0]
+    return np.where(numbers < 0, np.nan, numbers)

@@ -1,0 +1,56 @@
+"""`split_by`: the rows of each report."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from report_pipeline.config.model import as_typed
+from report_pipeline.data.limits import MOST_GROUPS
+from report_pipeline.data.names import tidy
+from report_pipeline.data.parse.cells import cell_text, distinct
+from report_pipeline.data.parse.identifiers import unfilled_identifiers
+from report_pipeline.data.parse.questions import raise_questions
+from report_pipeline.data.prepare.columns import PreparedTable
+from report_pipeline.data.prepare.questions import questions_for
+from report_pipeline.data.prepare.working import Positions, Question
+from report_pipeline.errors import DataError, private
+
+NO_GROUP = "(blank)"
+
+
+def split(prepared: PreparedTable, name: str) -> Iterator[tuple[str, Positions | DataError]]:
+    table, selection = prepared.table, prepared.main.selection
+    column = table.columns[name]
+    if (count := len(distinct(column.column.cells).texts)) > MOST_GROUPS:
+        raise DataError(
+            f"data.split_by: '{name}' has {count:,} values, over the limit of {MOST_GROUPS:,}. "
+            "Split by a column such as the site."
+        )
+    groups = column.read_as("categorical")
+    # A doubt about which group a row is in is a doubt about every report.
+    asked = list(column.inherited)
+    if column.files == table.main:
+        codes = np.where(groups.present, groups.data, np.nan)
+        asked += [Question(name, fault) for fault in unfilled_identifiers(codes, column.rules)]
+    raise_questions(questions_for(table, [(one, selection.in_doubt) for one in asked], np.arange(len(table.rows))))
+    # A group that `where` rules out by name, or that is only a totals row, is not owed a report.
+    unwanted = np.logical_or.reduce([rows for _, rows, tested in selection.dropped if tested in (None, name)])
+    if unwanted.all():
+        raise DataError("no row meets the conditions in data.where. Check their values.")
+    by_group = np.argsort(groups.data.astype(np.int16), kind="stable")
+    ungrouped, *grouped = np.split(by_group, np.cumsum(np.bincount(groups.data + 1))[:-1])
+    for group, positions in zip(groups.levels, grouped, strict=False):
+        if not unwanted[positions].all():
+            yield group, positions
+    # These rows could be any group's, so no group's report can count them.
+    if len(lost := ungrouped[selection.kept[ungrouped]]):
+        file = table.main[table.file_of_row[lost[0]]].name
+        message = (
+            f"{file and file + ': '}row {table.rows[lost[0]]} has no usable value of '{name}', so it is in no report "
+            f"({len(lost):,} in all). Fill it in, or leave such rows out with "
+            f"`data: {{where: [{{column: {as_typed(name)}, present: true}}]}}`."
+        )
+        if (text := tidy(cell_text(column.column.cells[lost[0]].as_py()))).isalpha() and not table.is_private(name):
+            cell = private(repr(text), "the cell")
+            message += f" If {cell} is a group's name, list every group in variables.{as_typed(name)}.levels."
+        yield NO_GROUP, DataError(message)

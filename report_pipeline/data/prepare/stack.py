@@ -1,0 +1,87 @@
+"""One column from the same column of several files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from report_pipeline.data.parse.cells import Distinct
+from report_pipeline.data.parse.levels import read_levels
+from report_pipeline.data.parse.values import Fault, Rules, Values
+from report_pipeline.data.table import Column
+from report_pipeline.errors import DataError, private
+
+HOLDINGS = {"numeric": "numbers", "date": "dates", "categorical": "categories"}
+
+
+def stacked_cells(cells: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
+    if len({part.type for part in cells}) > 1:
+        cells = [as_text(part) for part in cells]
+    return pa.chunked_array([chunk for part in cells for chunk in part.chunks], cells[0].type)
+
+
+def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow would write a long whole number with an exponent."""
+    if not pa.types.is_floating(cells.type):
+        return cells.cast(pa.string())
+    whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 2.0**63))
+    return pc.if_else(whole, cells.cast(pa.int64(), safe=False).cast(pa.string()), cells.cast(pa.string()))
+
+
+def stacked_column(columns: Sequence[Column]) -> Column:
+    """What the files say of the column. A code that they label differently stands for neither label."""
+    if len(columns) == 1:
+        return columns[0]
+    pairs = dict.fromkeys(pair for column in columns for pair in column.value_labels.items())
+    last = dict(pairs.keys())
+    disputed = {code for code, label in pairs if last[code] != label}
+    labels = {label if code in disputed else code: label for code, label in pairs}
+    return replace(columns[0], value_labels=labels, closed=False)
+
+
+def stacked_values(by_file: Sequence[Values], columns: Mapping[str, Column], rules: Rules) -> Values:
+    """`columns` holds each file's column under the file's name."""
+    filled = {name: part for name, part in zip(columns, by_file, strict=True) if part.present.any()}
+    _require_agreement(filled, columns, rules)
+    first = next(iter(filled.values()), by_file[0])
+    absent = -1 if first.kind == "categorical" else np.nan
+    parts = [
+        part if part.present.any() else replace(first, data=np.full(len(part.data), absent, first.data.dtype))
+        for part in by_file
+    ]
+    if all((part.levels, part.codes) == (first.levels, first.codes) for part in parts):
+        whole = replace(first, data=np.concatenate([part.data for part in parts]))
+    else:
+        whole = _merged_levels(parts, stacked_column(list(columns.values())), rules)
+    faults: list[Fault] = []
+    start = 0
+    for part in by_file:
+        padding = (start, len(whole.data) - start - len(part.data))
+        faults += [replace(fault, rows=np.pad(fault.rows, padding)) for fault in part.faults]
+        start += len(part.data)
+    return replace(whole, faults=tuple(faults), unit=next((part.unit for part in parts if part.unit), ""))
+
+
+def _require_agreement(filled: Mapping[str, Values], columns: Mapping[str, Column], rules: Rules) -> None:
+    kinds = {values.kind: name for name, values in filled.items()}
+    if len(kinds) > 1:
+        holds = " but ".join(f"{HOLDINGS[kind]} in {name}" for kind, name in kinds.items())
+        raise DataError(
+            f"column '{rules.name}' holds {holds}. Say which it should hold, with "
+            f"{rules.setting('type: numeric')}, `type: date` or `type: categorical`."
+        )
+    units = {values.unit or columns[name].unit: name for name, values in filled.items()}
+    if len({unit.casefold() for unit in units} - {""}) > 1:
+        given = " but ".join(f"in {private(unit, 'one unit')} in {name}" for unit, name in units.items() if unit)
+        raise DataError(f"column '{rules.name}' is {given}. Convert the files to one unit, written one way.")
+
+
+def _merged_levels(parts: Sequence[Values], column: Column, rules: Rules) -> Values:
+    """Read the files' levels as if they were cells, so that spellings merge and the order is settled as in one file."""
+    texts, positions = [""], []
+    for part in parts:
+        positions.append(np.where(part.data < 0, 0, part.data + len(texts)).astype(np.int32))
+        texts += part.levels
+    return read_levels(Distinct(pa.array(texts, pa.string()), np.concatenate(positions)), column, rules)

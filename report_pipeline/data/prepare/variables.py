@@ -1,0 +1,90 @@
+"""The analysed columns: whether each can play its part, and what the report is told of it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from report_pipeline.config.schema import Study
+from report_pipeline.data.limits import MOST_LEVELS
+from report_pipeline.data.names import header_key, names_a_grouping, names_an_identifier
+from report_pipeline.data.parse.cells import as_number
+from report_pipeline.data.parse.interpret import too_many_levels
+from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.values import Rules, Values
+from report_pipeline.data.prepare.working import WorkingColumn, WorkingTable
+from report_pipeline.data.table import Mask
+from report_pipeline.errors import DataError, private, suggestion
+from report_pipeline.records.dataset import Variable
+
+FEWEST_IDENTIFIERS = 10
+MOST_SUBGROUP_CODES = 12
+
+
+def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) -> Values:
+    """A column's values, unless it cannot play its part in the study."""
+    column, outcome = table.columns[name], table.columns[study.model.outcome.column]
+    values, rules = column.values, column.rules
+    if not values.present.any() and not column.questions(values, None):
+        remedy = "if it holds formulas, open the file in a spreadsheet program and save it again"
+        remedy = "or correct its entry in derive" if column.is_derived else remedy
+        raise DataError(f"column '{name}' is empty: every value is missing. Remove it from the model; {remedy}.")
+    if any(name == model.outcome.column for model in study.models):
+        if values.kind != "numeric":
+            holds = "dates" if values.kind == "date" else "text or categories"
+            raise DataError(
+                f"the outcome '{name}' holds {holds}, and linear regression needs a numeric outcome. Choose another "
+                f"column; or, if its codes are amounts, set {rules.setting('type: numeric')}."
+            )
+        return values
+    if header_key(name) == header_key(outcome.name) and column.column.cells.equals(outcome.column.cells):
+        raise DataError(f"'{name}' is both the outcome and a predictor. Remove the predictor.")
+    modelled = (*study.compared_columns, *(other for model in study.models for other in model.columns))
+    may_be_codes = (
+        name in study.subgroups and name not in modelled and values.kind == "numeric" and not rules.declared.type
+    )
+    if may_be_codes and len(np.unique(values.data[kept & values.present])) <= MOST_SUBGROUP_CODES:
+        return column.read_as("categorical")
+    _refuse_identifier(values, kept, rules)
+    return values
+
+
+def variable_of(column: WorkingColumn, values: Values, kept: Mask) -> Variable:
+    name, declared = column.name, column.rules.declared
+    unit = "days" if values.kind == "date" else column.unit(values)
+    variable = Variable(name, column.label, unit, declared.per, declared.meaningful_difference, better=declared.better)
+    if values.kind != "categorical":
+        return variable
+    if not values.levels:
+        raise DataError(f"column '{name}' is empty: every value is missing. Remove it from the model.")
+    reference = declared.reference and find_level(declared.reference, level_lookup(values.levels, values.codes))
+    against_overall = not reference and (declared.reference or "").lower() == "overall"
+    if declared.reference and not (reference or against_overall):
+        hint = private(suggestion(declared.reference, values.levels), "`check` lists the levels.")
+        raise DataError(f"variables.{name}.reference: '{declared.reference}' is not a level. {hint}")
+    numbers = [number for number in map(as_number, values.levels) if number is not None]
+    is_scale = len(numbers) == len(values.levels) and numbers == sorted(numbers) and not against_overall
+    return replace(
+        variable,
+        unit=declared.unit or "",
+        levels=values.levels,
+        reference=reference or values.levels[values.data[kept & values.present].min(initial=len(values.levels) - 1)],
+        codes=values.codes,
+        ordered=column.ordered or (is_scale and declared.ordered is None and not names_a_grouping(name)),
+        against_overall=against_overall,
+    )
+
+
+def _refuse_identifier(values: Values, kept: Mask, rules: Rules) -> None:
+    categorical = values.kind == "categorical"
+    if not categorical and (rules.declared.type or not names_an_identifier(rules.name)):
+        return
+    observed = values.data[kept & values.present]
+    count = np.count_nonzero(np.bincount(observed)) if categorical else len(np.unique(observed))
+    if categorical and (count > MOST_LEVELS or (count >= FEWEST_IDENTIFIERS and count > 0.9 * len(observed))):
+        raise too_many_levels(rules.name, int(count))
+    if not categorical and count > 2 and (observed % 1 == 0).all():
+        raise DataError(
+            f"column '{rules.name}' looks like an identifier, not a measurement. Name it as model.id or "
+            f"model.cluster; or, to keep it as a predictor, set {rules.setting('type: categorical')} "
+            "or `type: numeric`."
+        )

@@ -1,0 +1,176 @@
+"""The table being prepared: columns of stacked and joined files and derived ones, lined up on the same rows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from report_pipeline.config.data import VariableConfig
+from report_pipeline.data.names import names_an_identifier
+from report_pipeline.data.parse.interpret import Use, interpret
+from report_pipeline.data.parse.levels import anonymous_codes
+from report_pipeline.data.parse.missing_codes import undeclared_codes
+from report_pipeline.data.parse.values import Fault, Kind, Rules, Values, rules_for
+from report_pipeline.data.prepare.stack import stacked_cells, stacked_column, stacked_values
+from report_pipeline.data.table import Column, Mask, Request, Table
+
+Positions = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """A table as it was read, and where its rows stand in the working table."""
+
+    name: str
+    """Empty where messages need not name it: for the only main file, and for columns that are made here."""
+    table: Table
+    request: Request
+    start: int = 0
+    partners: Positions | None = None
+    """For a joined file, the position here of each working row's partner, or -1."""
+
+    def own(self, positions: Positions) -> Positions:
+        """The positions in this file of those working rows that it has a part in."""
+        own = positions - self.start if self.partners is None else np.unique(self.partners[positions])
+        return own[(own >= 0) & (own < len(self.table.rows))]
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """A fault in working rows, which stops any data set that rests on one of them."""
+
+    column: str
+    """Empty for a fault of the whole row."""
+    fault: Fault
+    via: Positions | None = None
+    """Where values are copied between rows: for each row, the faulty row that it rests on, or -1."""
+
+    @property
+    def affected(self) -> Mask:
+        return self.fault.rows if self.via is None else self.via >= 0
+
+
+@dataclass(frozen=True, eq=False)
+class WorkingColumn:
+    """Each file's cells are interpreted on their own, since files differ in their decimal marks and labels."""
+
+    name: str
+    files: tuple[File, ...]
+    use: Use
+    inherited: tuple[Question, ...] = ()
+    """The questions about the columns that this one is derived from."""
+    is_derived: bool = False
+
+    @cached_property
+    def rules(self) -> Rules:
+        return rules_for(self.name, self.files[0].table, self.files[0].request)
+
+    @cached_property
+    def column(self) -> Column:
+        """The cells of every working row, with what the files say of them."""
+        columns = [file.table.columns[self.name] for file in self.files]
+        return replace(stacked_column(columns), cells=lined_up([column.cells for column in columns], self.files))
+
+    @cached_property
+    def by_file(self) -> list[Values]:
+        return self._interpreted(self.rules.declared)
+
+    @cached_property
+    def values(self) -> Values:
+        return self._lined_up(self.by_file)
+
+    @cached_property
+    def anonymous(self) -> NDArray[np.float64]:
+        return anonymous_codes(self.column.cells, self.rules)
+
+    @property
+    def label(self) -> str:
+        labels = (file.table.columns[self.name].label for file in self.files)
+        return self.rules.declared.label or next(filter(None, labels), self.name)
+
+    @property
+    def ordered(self) -> bool:
+        declared = self.rules.declared.ordered
+        return all(file.table.columns[self.name].ordered for file in self.files) if declared is None else declared
+
+    def unit(self, values: Values) -> str:
+        units = (file.table.columns[self.name].unit for file in self.files)
+        return self.rules.declared.unit or values.unit or next(filter(None, units), "")
+
+    def read_as(self, kind: Kind) -> Values:
+        plain: dict[str, object] = {} if kind == "categorical" else {"levels": {}, "reference": None}
+        return self._lined_up(self._interpreted(self.rules.declared.model_copy(update={"type": kind, **plain})))
+
+    def questions(self, values: Values, judged_on: Mask | None) -> list[Question]:
+        """The faults of one reading, and any codes for missing that stand out in the rows of `judged_on`."""
+        faults = values.faults
+        if judged_on is not None and not self.is_derived:
+            # The cells are not needed for this, and lining them up would be slow.
+            described = stacked_column([file.table.columns[self.name] for file in self.files])
+            faults += undeclared_codes(values, judged_on, described, self.rules)
+        return [*self.inherited, *(Question(self.name, fault) for fault in faults)]
+
+    def _interpreted(self, declared: VariableConfig) -> list[Values]:
+        rules = (replace(rules_for(self.name, file.table, file.request), declared=declared) for file in self.files)
+        return [
+            interpret(file.table.columns[self.name], own, self.use) for file, own in zip(self.files, rules, strict=True)
+        ]
+
+    def _lined_up(self, by_file: list[Values]) -> Values:
+        if len(by_file) > 1:
+            named = {file.name: file.table.columns[self.name] for file in self.files}
+            return stacked_values(by_file, named, self.rules)
+        partners = self.files[0].partners
+        return by_file[0] if partners is None else taken(by_file[0], partners)
+
+
+@dataclass
+class WorkingTable:
+    main: tuple[File, ...]
+    """One file, or those that are stacked."""
+    uses: Mapping[str, Use] = field(default_factory=dict)
+    subjects: frozenset[str] = frozenset()
+    """The columns that identify a subject, whatever their names."""
+    joined: list[File] = field(default_factory=list)
+    columns: dict[str, WorkingColumn] = field(default_factory=dict)
+
+    @cached_property
+    def rows(self) -> NDArray[np.int64]:
+        """Each row's number in its own file."""
+        return np.concatenate([file.table.rows for file in self.main])
+
+    @cached_property
+    def file_of_row(self) -> Positions:
+        return np.repeat(np.arange(len(self.main)), [len(file.table.rows) for file in self.main])
+
+    def is_private(self, name: str) -> bool:
+        """Whether it holds identifiers, which no message may show."""
+        return name in self.subjects or (names_an_identifier(name) and name != self.main[0].request.options.split_by)
+
+    def add(self, name: str, files: tuple[File, ...]) -> None:
+        self.columns[name] = WorkingColumn(name, files, self.uses.get(name, "filter"))
+
+    def make(self, name: str, column: Column, declared: VariableConfig, inherited: Iterable[Question] = ()) -> None:
+        """Add a column that no file holds. `data.missing` does not apply to it: a change of -9 is real."""
+        file = File("", Table({name: column}, self.rows), Request((name,), {name: declared}))
+        self.columns[name] = WorkingColumn(name, (file,), self.uses.get(name, "filter"), tuple(inherited), True)
+
+
+def lined_up(cells: list[pa.ChunkedArray], files: tuple[File, ...]) -> pa.ChunkedArray:
+    partners = files[0].partners
+    return stacked_cells(cells) if partners is None else cells[0].take(pa.array(partners, mask=partners < 0))
+
+
+def taken(values: Values, positions: Positions) -> Values:
+    """The values at these positions, and a missing one for each -1."""
+    faults = tuple(replace(fault, rows=np.append(fault.rows, False)[positions]) for fault in values.faults)
+    absent = values.data.dtype.type(-1 if values.kind == "categorical" else np.nan)
+    return replace(values, data=np.append(values.data, absent)[positions], faults=faults)
+
+
+def about_rows(rows: Mask, message: str) -> list[Question]:
+    """The question, if any row raises it, whose message quotes no cell."""
+    return [Question("", Fault.saying(rows, message))] if rows.any() else []

@@ -1,0 +1,56 @@
+"""New subjects are read as the fitted ones were, and a bad value fails its own row."""
+
+import pandas as pd
+import pytest
+
+from report_pipeline.data.prepare.new_subjects import read_subjects
+
+FITTED = "site,y,kg,m,smokes,seen\nA,5,80,2,0,2024-01-11\nA,3,45,1.5,1,2024-03-01\nB,8,90,1.5,1,2024-02-01\n"
+NEW = """patient,site,kg,m,smokes,seen
+007,B,100,2,Daily,2023-12-31
+008,A,heavy,2,0,2024-01-01
+009,A,,2,0,2024-01-01
+010,A,60,2,2,2024-01-01
+011,C,60,2,0,soon
+"""
+SECTIONS = {
+    "derive": {"bmi": "kg / m ^ 2"},
+    "variables": {"smokes": {"levels": {0: "Never", 1: "Daily", 2: "Former"}}},
+    "model": {"predictors": ["bmi", "smokes", "seen"]},
+    "predict": {"path": "new.csv", "keep": "patient"},
+}
+
+
+def test_each_row_is_scored_or_has_its_own_reason(study):
+    new = study.save(main=FITTED, new=NEW).dataset(**SECTIONS).new_subjects
+    assert new.frame.loc[2].to_dict() == {"bmi": 25, "smokes": "Daily", "seen": -1}
+    assert list(new.kept["patient"]) == ["007", "008", "009", "010", "011"]
+    assert new.problems[:4] == (
+        None,
+        "'heavy' in 'kg' is not a number",
+        "no value for 'bmi'",
+        "no fitted row has the level 'Former' of 'smokes'",
+    )
+    assert "'soon' in 'seen'" in new.problems[4]
+
+
+def test_a_site_scores_only_its_own_subjects(study):
+    parts = study.save(main=FITTED, new=NEW).parts(data={"split_by": "site"}, **SECTIONS)
+    assert [list(part.dataset.new_subjects.kept["patient"]) for part in parts] == [["008", "009", "010"], ["007"]]
+
+
+@pytest.mark.parametrize(("old", "said"), [("kg", "nor 'kg' to derive it from"), ("seen", "no column 'seen'")])
+def test_a_file_that_cannot_be_scored_does_not_fail_the_report(study, old, said):
+    assert said in str(study.save(main=FITTED, new=NEW.replace(old, "other")).dataset(**SECTIONS).new_subjects)
+
+
+def test_a_frame_may_give_the_derived_column_itself(study):
+    variables = study.save(main=FITTED, new=NEW).dataset(**SECTIONS).variables
+    frame = pd.DataFrame({"bmi": [31.5], "smokes": [1], "seen": pd.to_datetime(["2024-01-03"])})
+    new = read_subjects(frame, study.config(**SECTIONS), variables)
+    assert (new.frame.iloc[0].to_list(), new.problems) == ([31.5, "Daily", 2], (None,))
+
+
+def test_one_bad_cell_in_a_short_file_fails_one_row(study):
+    new = study.save(main=FITTED, new="\n".join(NEW.splitlines()[:3:2])).dataset(**SECTIONS).new_subjects
+    assert new.problems == ("'heavy' in 'kg' is not a number",)
