@@ -1,88 +1,111 @@
-"""One comparison in a sentence that puts size and interval first."""
+"""One or two comparisons in a sentence that puts size and interval first."""
 
-from typing import Literal
+from dataclasses import replace
+from typing import Any
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.importance import meaningful_phrase
 from report_pipeline.records.estimates import Effect
-from report_pipeline.records.results import Results
-
-Conclusion = Literal["clear", "unclear", "negligible", "none"]
+from report_pipeline.records.results import ModelResults
 
 SHAPES = {"slope": "step", "doubling": "step", "percent": "step", "span": "span", "level": "pair"}
+ANSWERS = {"yes", "no", "y", "n", "true", "false", "none"}
 
 
-def is_small(results: Results, effect: Effect) -> bool:
-    """Whether the whole interval lies inside the difference that matters."""
-    shown, meaningful = scale.difference(results, effect), scale.meaningful(results)
-    return meaningful is not None and max(-shown.low, shown.high) < meaningful
+def is_causal(results: ModelResults, predictor: str) -> bool:
+    return results.model.randomised and predictor == results.model.exposure
 
 
-def conclusion(results: Results, effect: Effect, whole: Effect | None = None) -> Conclusion:
-    """Too small to matter must hold for the `whole` of which this is a part, since small steps add up."""
-    if effect.reported.ci_low == effect.reported.ci_high == 0:
-        return "none"
-    if is_small(results, effect) and is_small(results, whole or effect):
-        return "negligible"
-    return "clear" if effect.reported.excludes_zero else "unclear"
+def has_named_groups(results: ModelResults, predictor: str) -> bool:
+    """Whether levels can stand without their column, as "Placebo" can under its question, and "Yes" or "2" cannot."""
+    levels = [level.casefold() for level in results.variables[predictor].levels]
+    words = all(level[:1].isalpha() and level not in ANSWERS and "group" not in level for level in levels)
+    return bool(levels) and words and len(results.relations) == 1
 
 
 def signed(shown: Interval, value: float) -> Finding:
     return finding("lower" if value < 0 else "higher", size=shown.amount(abs(value)))
 
 
-def interval_phrase(shown: Interval, confidence: float, family: int = 1) -> Finding:
+def interval_phrase(shown: Interval, confidence: float) -> Finding:
     if shown.low == shown.high:
         return finding("interval.exact")
     near, far = (shown.amount(limit, with_unit=False) for limit in sorted((abs(shown.low), abs(shown.high))))
     kind = "higher" if shown.low > 0 else "lower" if shown.high < 0 else "either"
     low, high = shown.amount(-shown.low, with_unit=False), shown.amount(shown.high, with_unit=False)
-    phrase = finding(f"interval.{kind}", confidence=confidence, near=near, far=far, low=low, high=high)
-    return finding("interval.corrected", interval=phrase, family=family) if family > 1 else phrase
+    return finding(f"interval.{kind}", confidence=confidence, near=near, far=far, low=low, high=high)
 
 
-def estimate_phrase(results: Results, shown: Interval) -> Finding:
+def estimate_phrase(results: ModelResults, shown: Interval) -> Finding:
     interval = interval_phrase(shown, results.model.confidence)
     return finding("estimate", difference=signed(shown, shown.estimate), interval=interval)
 
 
-def sentence(key: str, results: Results, effect: Effect, family: int = 1) -> Finding:
-    shown = scale.difference(results, effect)
-    values = scale.slots(results, effect.comparison) | {
+def slots(results: ModelResults, effect: Effect) -> dict[str, Any]:
+    """What any sentence about this effect may mention."""
+    shown, comparison = scale.difference(results, effect), effect.comparison
+    values = scale.slots(results, comparison)
+    named = "/named" if has_named_groups(results, comparison.predictor) else ""
+    if named:
+        values = values | {"change": Finding("change.level/named", values)}
+    later, earlier = results.outcome.change_of or ("", "")
+    size = shown.amount(abs(shown.estimate))
+    return values | {
+        "compared": Finding("two.for_each", values) if SHAPES[comparison.kind] == "step" else values["change"],
         "difference": signed(shown, shown.estimate),
-        "interval": interval_phrase(shown, results.model.confidence, family),
+        "interval": interval_phrase(shown, results.model.confidence),
         "low": signed(shown, shown.low),
         "high": signed(shown, shown.high),
-        "meaningful": meaningful_phrase(results),
+        "meaningful": meaningful_phrase(results, effect),
+        "setting": scale.setting(results, comparison.at, "/past"),
+        "cause": Finding(f"cause.{SHAPES[comparison.kind]}{named}", values),
+        "caused": finding("caused.lower" if effect.estimate < 0 else "caused.higher", size=size, **values),
+        "moved": finding(f"moved.{_movement(effect)}", size=size),
+        # After a verb that gives the direction.
+        "sizes": interval_phrase(_unsigned(shown), results.model.confidence),
+        "later": later,
+        "earlier": earlier,
     }
-    return Finding(key, values)
 
 
-def within(results: Results, effect: Effect, said: Finding) -> Finding:
-    at = effect.comparison.at
-    return finding("effect.within", sentence=said, setting=scale.setting(results, at)) if at else said
+def _unsigned(shown: Interval) -> Interval:
+    return Interval(-shown.estimate, -shown.high, -shown.low, shown.unit) if shown.estimate < 0 else shown
 
 
-def effect_sentence(results: Results, effect: Effect, whole: Effect | None = None, family: int = 1) -> Finding:
-    key = f"effect.{SHAPES[effect.comparison.kind]}.{conclusion(results, effect, whole)}"
-    return within(results, effect, sentence(key, results, effect, family))
+def _movement(effect: Effect) -> str:
+    """For a change score: which way the compared group moved, and whether further than the other."""
+    fell = effect.start_mean + effect.estimate < 0
+    return f"{'fell' if fell else 'rose'}_{'more' if fell == (effect.estimate < 0) else 'less'}"
 
 
-def importance(results: Results, effect: Effect) -> list[Finding]:
-    """How an interval that is not wholly too small stands to the difference that matters."""
-    shown, meaningful = scale.difference(results, effect), scale.meaningful(results)
-    if meaningful is None or is_small(results, effect):
-        return []
-    if not effect.reported.excludes_zero:
-        key = "not_ruled_out"
+def _voice(results: ModelResults, *effects: Effect) -> str:
+    """The variant for a change score or a trial. Their verbs state a direction, so they need a clear one."""
+    comparison, clear = effects[0].comparison, all(effect.reported.excludes_zero for effect in effects)
+    if clear and comparison.kind == "level" and results.outcome.change_of and not results.logged:
+        return "/change"
+    return "/trial" if is_causal(results, comparison.predictor) and (clear or len(effects) == 1) else ""
+
+
+def effect_sentence(results: ModelResults, effect: Effect, negligible: bool = False) -> Finding:
+    if effect.reported.ci_low == effect.reported.ci_high == 0:
+        conclusion = "none"
     else:
-        key = "exceeds" if min(abs(shown.low), abs(shown.high)) >= meaningful else "may_reach"
-    return [finding(f"importance.{key}", meaningful=meaningful_phrase(results))]
+        conclusion = "negligible" if negligible else "clear" if effect.reported.excludes_zero else "unclear"
+    values = slots(results, effect)
+    said = Finding(f"effect.{SHAPES[effect.comparison.kind]}.{conclusion}{_voice(results, effect)}", values)
+    return finding("effect.within", sentence=said, setting=values["setting"]) if effect.comparison.at else said
 
 
-def meaningful_phrase(results: Results) -> Finding | None:
-    if not (declared := results.outcome.meaningful_difference):
+def two_effects_sentence(results: ModelResults, first: Effect, second: Effect) -> Finding | None:
+    """Two levels, two stretches of a curve, or one comparison in two settings; None for any other two."""
+    one, other = first.comparison, second.comparison
+    if one.at != other.at and replace(other, at=one.at) == one:
+        kind = "settings"
+    elif not one.at and not other.at:
+        kind = "levels" if one.kind == "level" else "curve"
+    else:
         return None
-    amount = Amount(declared, unit=scale.unit_of_differences(results.outcome.unit))
-    share = declared / results.procedure.typical_outcome if results.logged else None
-    return finding("meaningful.logged" if results.logged else "meaningful.plain", amount=amount, share=share)
+    values = slots(results, first) | {f"second_{name}": value for name, value in slots(results, second).items()}
+    named = "/named" if kind == "levels" and has_named_groups(results, one.predictor) else ""
+    return Finding(f"two.{kind}{_voice(results, first, second) or named}", values)

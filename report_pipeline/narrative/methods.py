@@ -3,24 +3,47 @@
 from collections.abc import Iterator
 
 from report_pipeline.config.model import Interaction, forms_of
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.context import adjusters
 from report_pipeline.narrative.finding import Finding, Reading, finding
+from report_pipeline.narrative.importance import meaningful_phrase
+from report_pipeline.narrative.methods_data import preparation, rows_analysed
 from report_pipeline.records.results import Results
 
 
 def methods(results: Results) -> list[Finding]:
-    versions = results.provenance.versions
-    software = finding("methods.software", own=versions["report-pipeline"], statsmodels=versions["statsmodels"])
-    return [*_model(results), *_rows(results), *_inference(results), *_checks(results), software]
+    parts = (preparation, rows_analysed, _design, _terms, _inference, _comparisons, _predictions, _checks, _software)
+    return [said for part in parts for said in part(results)]
 
 
-def _model(results: Results) -> Iterator[Finding]:
+def _design(results: Results) -> Iterator[Finding]:
     model, variables = results.model, results.variables
     outcome, *predictors = (variables[name] for name in model.columns)
-    adjusters = tuple(variable for variable in predictors if variable.name != model.exposure)
-    if model.exposure and adjusters:
-        yield finding("methods.adjusted", outcome=outcome, exposure=variables[model.exposure], adjusters=adjusters)
-    else:
-        yield finding("methods.model", outcome=outcome, predictors=tuple(predictors))
+    held = adjusters(results)
+    exposure = variables[model.exposure] if model.exposure else None
+    key = "trial" if model.randomised else "adjusted" if held else "model"
+    yield finding(
+        f"methods.{key}" + "/alone" * (not held),
+        outcome=outcome,
+        exposure=exposure,
+        adjusters=held,
+        predictors=tuple(predictors),
+        squares=finding("methods.squares.weighted" if model.weight_column else "methods.squares.ordinary"),
+    )
+    if model.primary and results.primary:
+        yield finding("methods.primary", label=scale.label(results, results.primary.comparison))
+    if model.weights:
+        yield finding("methods.weights", weights=model.weights)
+    if model.survey:
+        parts = {part: getattr(model.survey, part) for part in ("weights", "strata", "psu")}
+        named = tuple(finding(f"methods.survey.{part}", column=column) for part, column in parts.items() if column)
+        yield finding("methods.survey.design", parts=named)
+        if model.survey.single_psu == "centre":
+            yield finding("methods.survey.single_psu")
+
+
+def _terms(results: Results) -> Iterator[Finding]:
+    model, variables = results.model, results.variables
     if not model.intercept:
         yield finding("methods.no_intercept")
     if results.logged:
@@ -43,33 +66,40 @@ def _model(results: Results) -> Iterator[Finding]:
             yield finding("methods.interaction", predictors=tuple(variables[name] for name in entry.columns))
 
 
-def _rows(results: Results) -> Iterator[Finding]:
-    rows = results.rows
-    if filters := tuple(exclusion.detail for exclusion in rows.exclusions if exclusion.cause == "where"):
-        yield finding("methods.filtered", filters=filters)
-    incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
-    key = "methods.complete_cases" if incomplete else "methods.nothing_missing"
-    yield finding(key, used=rows.used, read=rows.read, incomplete=incomplete)
-
-
 def _inference(results: Results) -> Iterator[Finding]:
     model, procedure = results.model, results.procedure
     yield finding(
         f"methods.errors.{procedure.method}",
         confidence=model.confidence,
         clusters=procedure.clusters,
-        column=model.cluster or model.id,
+        column=model.cluster_columns or model.id_columns,
         order=model.order_by,
         lag=procedure.lag,
+        df=(procedure.psus or 0) - (procedure.strata or 0),
     )
     if procedure.method != "classical" and any(item.reported.reason for item in results.coefficients):
         yield finding("methods.classical_stand_in")
-    if any(relation.means for relation in results.relations):
+
+
+def _comparisons(results: Results) -> Iterator[Finding]:
+    relations = results.relations
+    if any(relation.means for relation in relations):
         yield finding("methods.means")
-    if any(relation.pairs for relation in results.relations):
+    if len(relations) > 1:
+        yield finding("methods.holm", count=len(relations))
+    if any(relation.pairs for relation in relations):
         yield finding("methods.pairs")
+    if ordered := tuple(results.variables[relation.predictor] for relation in relations if relation.trend):
+        yield finding("methods.trend", predictors=ordered)
+    if limit := meaningful_phrase(results):
+        yield finding("methods.meaningful", meaningful=limit)
     if results.compared:
         yield finding("methods.compared", rows=results.compared.rows)
+
+
+def _predictions(results: Results) -> Iterator[Finding]:
+    for method in dict.fromkeys(prediction.pi_method for prediction in results.predictions):
+        yield finding(f"methods.predictions.{method}")
 
 
 def _checks(results: Results) -> Iterator[Finding]:
@@ -77,3 +107,8 @@ def _checks(results: Results) -> Iterator[Finding]:
     changes = dict.fromkeys(check.refit.change for check in results.checks.values() if check.refit)
     if changes:
         yield finding("methods.sensitivity", refits=tuple(finding(f"methods.refit.{change}") for change in changes))
+
+
+def _software(results: Results) -> Iterator[Finding]:
+    versions = results.provenance.versions
+    yield finding("methods.software", own=versions["report-pipeline"], statsmodels=versions["statsmodels"])

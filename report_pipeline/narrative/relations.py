@@ -1,38 +1,169 @@
-"""The paragraph about one predictor: which of its comparisons to put into words."""
+"""The paragraph about one predictor. Its first sentence can stand alone, and it words at most two comparisons."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from dataclasses import replace
 from math import log
 
-from report_pipeline.narrative.effects import effect_sentence, importance, is_small, meaningful_phrase, sentence, within
+from report_pipeline.narrative.effects import effect_sentence, is_causal, slots, two_effects_sentence
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.records.estimates import Effect, JointTest, Relation
-from report_pipeline.records.results import Results
+from report_pipeline.narrative.importance import (
+    importance,
+    is_negligible,
+    is_small,
+    meaningful_phrase,
+    overall_importance,
+)
+from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.results import ModelResults
 
-MOST_SENTENCES = 4
 STEPS_WORTH_ADDING = 10
+HIDDEN_SWING = 1.5
 
 
-def is_evident(test: JointTest, results: Results) -> bool:
-    return test.p_value is not None and test.p_value < 1 - results.model.confidence
+def is_significant(results: ModelResults, p_value: float | None) -> bool:
+    return p_value is not None and p_value < 1 - results.model.confidence
 
 
-def ranked(results: Results) -> list[Relation]:
-    """Relations that the data show come first; within each kind the analyst's order stands."""
-    return sorted(results.relations, key=lambda relation: not is_evident(relation.overall, results))
+def supported(effects: tuple[Effect, ...]) -> list[Effect]:
+    return [effect for effect in effects if effect.comparison.support != "none"]
 
 
-def paragraph(results: Results, relation: Relation) -> list[Finding]:
-    many_levels = len(results.variables[relation.predictor].levels) > 2
-    return (_levels if many_levels else _steps)(results, relation) + _moderation(results, relation)
+def stands_out(results: ModelResults, relation: Relation) -> bool:
+    """Whether the data would show the relation, were it the only one examined."""
+    if relation.overall.p_value is None:
+        return any(effect.reported.excludes_zero for effect in relation.pairs or relation.effects)
+    return is_significant(results, relation.overall.p_value)
 
 
-def usual_range_to_add(results: Results, relation: Relation, effect: Effect) -> Effect | None:
+def is_evident(results: ModelResults, relation: Relation) -> bool:
+    """Whether the data show the relation, allowing for the number of predictors examined."""
+    allowed_for = relation.adjusted_p is None or is_significant(results, relation.adjusted_p)
+    return allowed_for and stands_out(results, relation) and bool(supported(relation.effects))
+
+
+def ranked(results: ModelResults) -> list[Relation]:
+    """Relations that the data show come first, any negligible ones last among them; then the analyst's order."""
+    return sorted(results.relations, key=lambda item: (not is_evident(results, item), is_negligible(results, item)))
+
+
+def paragraph(results: ModelResults, relation: Relation) -> list[Finding]:
+    effects, predictor = supported(relation.effects), results.variables[relation.predictor]
+    moderators = tuple(results.variables[name] for name in relation.moderators)
+    if not effects:
+        return [finding("relation.apart", predictor=predictor, moderators=moderators)]
+    said = _one(results, relation, effects[0]) if len(effects) == 1 else _several(results, relation, effects)
+    if stands_out(results, relation) and not is_evident(results, relation):
+        said.insert(1, finding("relation.chance", count=len(results.relations)))
+    if any(effect.comparison.support == "boundary" for effect in effects):
+        said.append(finding("relation.boundary", moderators=moderators))
+    if len(effects) < len(relation.effects):
+        said.append(finding("relation.partly_apart", moderators=moderators))
+    if relation.trend and is_evident(results, relation) and is_significant(results, relation.trend.p_value):
+        said.append(finding("relation.trend", p_value=relation.trend.p_value))
+    if is_evident(results, relation) and "moderated" not in said[0].key:
+        said += _moderation(results, relation)
+    return said
+
+
+def _moderation(results: ModelResults, relation: Relation) -> list[Finding]:
+    if relation.moderation is None or (p_value := relation.moderation.p_value) is None:
+        return []
+    key = "evident" if is_significant(results, p_value) else "unclear"
+    voice = "/trial" if is_causal(results, relation.predictor) else ""
+    moderators = tuple(results.variables[name] for name in relation.moderators)
+    return [finding(f"relation.moderation.{key}{voice}", moderators=moderators, p_value=p_value)]
+
+
+def _one(results: ModelResults, relation: Relation, effect: Effect) -> list[Finding]:
+    if is_negligible(results, relation):
+        return [effect_sentence(results, effect, negligible=True)]
+    judged = usual_range_to_add(results, relation, effect) or effect
+    said = [effect_sentence(results, effect)]
+    if judged is not effect:
+        said.append(Finding("relation.usual_range", slots(results, judged)))
+    said += importance(results, judged) or overall_importance(results, relation, stands_out(results, relation))
+    if not results.outcome.meaningful_difference and (whole := _many_steps(results, relation, effect)):
+        said.append(Finding("relation.usual_range", slots(results, whole)))
+    return said
+
+
+def _several(results: ModelResults, relation: Relation, effects: list[Effect]) -> list[Finding]:
+    if is_negligible(results, relation):
+        predictor, limit = results.variables[relation.predictor], meaningful_phrase(results)
+        return [finding("relation.negligible", outcome=results.outcome, predictor=predictor, meaningful=limit)]
+    shown = stands_out(results, relation)
+    clear = [effect.reported.excludes_zero for effect in effects]
+    worded = len(effects) == 2 and shown and any(clear) and not _misses_a_swing(relation)
+    if worded and (both := two_effects_sentence(results, *effects)):
+        said = [both] if all(clear) else [both, finding("two.second_open" if clear[0] else "two.first_open")]
+    else:
+        said = list(_together(results, relation, effects))
+    return said + overall_importance(results, relation, shown)
+
+
+def _misses_a_swing(relation: Relation) -> bool:
+    """Whether, within the stretches that are compared, a curve clearly moves far more than their ends suggest."""
+    if not relation.curved or relation.moderators:
+        return False
+    low, high = float(relation.effects[0].comparison.start), float(relation.effects[-1].comparison.end)
+    told = sum(abs(effect.estimate) for effect in relation.effects)
+    return any(
+        max(swing.reported.ci_low, -swing.reported.ci_high) > HIDDEN_SWING * told
+        for swing in relation.widest
+        if all(low <= float(end) <= high for end in (swing.comparison.start, swing.comparison.end))
+    )
+
+
+def _together(results: ModelResults, relation: Relation, effects: list[Effect]) -> Iterator[Finding]:
+    """The joint test speaks for many comparisons, so that none is picked out for its size."""
+    levels = results.variables[relation.predictor].levels
+    kind = "settings" if relation.moderators else "levels" if levels else "curve"
+    tested = "differ" if stands_out(results, relation) else "unclear"
+    key = "untested" if relation.overall.p_value is None else tested
+    voice = "/trial" if is_causal(results, relation.predictor) else ""
+    values = slots(results, effects[0]) | {"count": len(effects) if relation.moderators else len(levels)}
+    values["moderators"] = tuple(results.variables[name] for name in relation.moderators)
+    alike = len({replace(effect.comparison, at=()) for effect in effects}) == 1
+    signs = {effect.estimate > 0 if effect.reported.excludes_zero else None for effect in effects}
+    if alike and key == "differ" and len(signs) == 1 and None not in signs:
+        least, *_, most = (slots(results, item) for item in sorted(effects, key=lambda item: abs(item.estimate)))
+        yield finding("relation.settings.alike", least=least["difference"], most=most["difference"], **values)
+    elif key == "differ" and (test := relation.moderation) and is_significant(results, test.p_value):
+        yield finding(f"relation.settings.moderated{voice}", p_value=test.p_value, **values)
+    else:
+        yield finding(f"relation.{kind}.{key}{voice}", p_value=relation.overall.p_value, **values)
+    if kind == "levels" and key == "differ":
+        yield from _clear_levels(results, relation)
+
+
+def _clear_levels(results: ModelResults, relation: Relation) -> Iterator[Finding]:
+    """Those that differ from the reference, by intervals that allow for the number of comparisons."""
+    start = relation.effects[0].comparison.start
+    clear = [pair for pair in relation.pairs if pair.comparison.start == start and pair.reported.excludes_zero]
+    higher = tuple(pair.comparison.end for pair in clear if pair.estimate > 0)
+    lower = tuple(pair.comparison.end for pair in clear if pair.estimate < 0)
+    if clear:
+        key = "both" if higher and lower else "higher" if higher else "lower"
+        yield finding(f"relation.clear.{key}", start=start, higher=higher, lower=lower, family=relation.family)
+    else:
+        yield finding("relation.none_clear_from_reference", start=start)
+
+
+def usual_range_to_add(results: ModelResults, relation: Relation, effect: Effect) -> Effect | None:
     """The whole usual range, where this one comparison would give the wrong idea of how much it matters."""
-    whole = _usual_range(relation, effect)
-    if whole is None or whole.comparison == effect.comparison or results.outcome.meaningful_difference is None:
+    whole = _usual_range(relation, effect) if results.outcome.meaningful_difference else None
+    if whole is None or whole.comparison == effect.comparison:
         return None
     understates = is_small(results, effect) and not is_small(results, whole)
     return whole if understates or _steps_in(whole, effect) < 1 else None
+
+
+def _many_steps(results: ModelResults, relation: Relation, effect: Effect) -> Effect | None:
+    """A small step hides how much a predictor matters; but a doubtful slope is not worth multiplying up."""
+    whole = _usual_range(relation, effect)
+    if whole is None or results.verdict == "caution" or not is_evident(results, relation):
+        return None
+    return whole if _steps_in(whole, effect) >= STEPS_WORTH_ADDING else None
 
 
 def _usual_range(relation: Relation, effect: Effect) -> Effect | None:
@@ -43,80 +174,3 @@ def _steps_in(whole: Effect, effect: Effect) -> float:
     (low, high), (start, end) = ((float(item.start), float(item.end)) for item in (whole.comparison, effect.comparison))
     logged = effect.comparison.kind in ("doubling", "percent")
     return log(high / low) / log(end / start) if logged else (high - low) / (effect.comparison.step or end - start)
-
-
-def _steps(results: Results, relation: Relation) -> list[Finding]:
-    values = {"predictor": results.variables[relation.predictor], "count": len(relation.effects)}
-    said = [Finding("relation.curved", values)] if relation.curved else []
-    shown = list(relation.effects)
-    if len(shown) > MOST_SENTENCES:
-        shown = [min(shown, key=lambda effect: effect.estimate), max(shown, key=lambda effect: effect.estimate)]
-        said.append(Finding("relation.extremes", values))
-    for _, same_setting in groupby(shown, key=lambda effect: effect.comparison.at):
-        whole = None
-        for effect in same_setting:
-            added = usual_range_to_add(results, relation, effect)
-            said.append(effect_sentence(results, effect, _usual_range(relation, effect)))
-            said += [] if added else importance(results, effect)
-            whole = whole or added
-        if whole:
-            said += [sentence("relation.usual_range", results, whole), *importance(results, whole)]
-    return said if whole else said + _many_steps(results, relation, shown[0])
-
-
-def _many_steps(results: Results, relation: Relation, effect: Effect) -> list[Finding]:
-    """A small step hides how much a predictor matters; but a doubtful slope is not worth multiplying up."""
-    whole = _usual_range(relation, effect)
-    if whole is None or relation.curved or relation.moderators or results.verdict == "caution":
-        return []
-    worth = effect.reported.excludes_zero and _steps_in(whole, effect) >= STEPS_WORTH_ADDING
-    return [sentence("relation.usual_range", results, whole)] if worth and not is_small(results, whole) else []
-
-
-def _levels(results: Results, relation: Relation) -> list[Finding]:
-    """Picked after seeing the data, a gap's interval allows for every comparison that it was picked from."""
-    if len(relation.effects) == 2:
-        return _three_levels(results, relation)
-    clear = [pair for pair in relation.pairs if pair.reported.excludes_zero]
-    largest = max(clear, key=lambda pair: abs(pair.estimate), default=None)
-    from_reference = len({pair.comparison.start for pair in relation.pairs}) == 1
-    suffix = "_from_reference" if from_reference else ""
-    said = _joint_verdict(results, relation)
-    if all(is_small(results, pair) for pair in relation.pairs):
-        reference = results.variables[relation.predictor].reference
-        return [*said, finding(f"relation.all_small{suffix}", meaningful=meaningful_phrase(results), start=reference)]
-    if largest is None:
-        return [*said, sentence(f"relation.none_clear{suffix}", results, relation.pairs[0])]
-    gap = within(results, largest, sentence(f"relation.largest{suffix}", results, largest, relation.family))
-    return [*said, gap, *importance(results, largest)]
-
-
-def _three_levels(results: Results, relation: Relation) -> list[Finding]:
-    shown = sorted(relation.effects, key=lambda effect: not effect.reported.excludes_zero)
-    # The joint test is worth a sentence only where it and the single comparisons disagree.
-    agree = shown[0].reported.excludes_zero == is_evident(relation.overall, results)
-    said = [] if agree else _joint_verdict(results, relation)
-    for effect in shown:
-        said += [effect_sentence(results, effect), *importance(results, effect)]
-    # With the reference in the middle, the gap that matters is the one that leaves it out.
-    outer = relation.pairs[-1]
-    hidden = outer.reported.excludes_zero or all(is_small(results, effect) for effect in shown)
-    if hidden and shown[0].estimate * shown[1].estimate < 0 and not is_small(results, outer):
-        said += [effect_sentence(results, outer, family=relation.family), *importance(results, outer)]
-    return said
-
-
-def _joint_verdict(results: Results, relation: Relation) -> list[Finding]:
-    """Taken together, so that one of many comparisons is not mistaken for a discovery."""
-    predictor = results.variables[relation.predictor]
-    tested = "differ" if is_evident(relation.overall, results) else "unclear"
-    key = f"relation.levels.{'untested' if relation.overall.p_value is None else tested}"
-    return [finding(key, predictor=predictor, outcome=results.outcome, count=len(predictor.levels))]
-
-
-def _moderation(results: Results, relation: Relation) -> list[Finding]:
-    if relation.moderation is None or relation.moderation.p_value is None:
-        return []
-    key = "evident" if is_evident(relation.moderation, results) else "unclear"
-    moderators = tuple(results.variables[name] for name in relation.moderators)
-    return [finding(f"relation.moderation.{key}", moderators=moderators, p_value=relation.moderation.p_value)]

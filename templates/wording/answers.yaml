@@ -4,8 +4,9 @@ title:
   one: "{outcome} and {predictors}"
   many: "Analysis of {outcome}"
 question:
-  plain: "How does {outcome} vary with {predictors}?"
-  adjusted: "How does {outcome} vary with {predictors}, allowing for {adjusters}?"
+  plain: "How did {outcome} vary with {predictors}?"
+  adjusted: "How did {outcome} vary with {predictors}, allowing for {adjusters}?"
+  trial: "What is the effect of {predictors} on {outcome}?"
 headline: "Difference in {outcome}: {label}"
 
 list:
@@ -14,7 +15,21 @@ list:
 rows:
   one: "row {numbers}"
   many: "rows {numbers}"
+noun: {rows: rows, visits: visits, subjects: subjects, given: "{subjects}"}
+count:
+  plain: "{count} {noun}"
+  plain/one: "n = 1"
+  repeated: "{rows} {noun} of {count} {who}"
+  repeated/one: "{rows} {noun}, all of one subject"
+account:
+  all: "Based on {used}, with none left out."
+  some: "Based on {used}. Of the {read} rows read, we left out {reasons}."
+  ineligible: "{count} as not eligible"
+  missing: "{count} for missing values"
+  totals: "{count} for holding totals"
+  zero_weight: "{count} for a weight of zero"
 setting: "{predictor} is {value}"
+setting/past: "{predictor} was {value}"
 higher: "{size} higher"
 lower: "{size} lower"
 estimate: "{difference} ({interval})"
@@ -22,7 +37,6 @@ interval:
   higher: "{confidence:level} CI {near} to {far}"
   lower: "{confidence:level} CI {near} to {far} lower"
   either: "{confidence:level} CI {low} lower to {high} higher"
-  corrected: "{interval}, allowing for {family} comparisons"
   exact: "exactly, as the fit is perfect"
 change:
   slope: "each additional {step} of {predictor}"
@@ -31,8 +45,22 @@ change:
   later/day: "each further day of {predictor}"
   span: "with {predictor} at {end} rather than {start:bare}"
   level: "where {predictor} was {end} rather than {start}"
+  level/named: "in the {end} group than in the {start} group"
   doubling: "each doubling of {predictor}"
   percent: "each {step} increase in {predictor}"
+cause:
+  step: "{change}"
+  span: "setting {predictor} to {end} rather than {start:bare}"
+  pair: "setting {predictor} to {end} rather than {start}"
+  pair/named: "assignment to {end} rather than {start}"
+caused:
+  higher: "raised {outcome} by an average of <strong>{size}</strong>"
+  lower: "lowered {outcome} by an average of <strong>{size}</strong>"
+moved:
+  fell_more: "fell <strong>{size} more</strong>"
+  fell_less: "fell <strong>{size} less</strong>"
+  rose_more: "rose <strong>{size} more</strong>"
+  rose_less: "rose <strong>{size} less</strong>"
 label:
   slope: "{predictor}, per {step}"
   slope/one: "{predictor:unit}, per unit"
@@ -42,6 +70,7 @@ label:
   level: "{predictor}: {end} vs {start}"
   span: "{predictor}: {end:bare} vs {start}"
   within: "{label}, where {setting}"
+  apart: "{label}, extrapolated to where {setting}"
 term:
   intercept: "Intercept"
   plain: "{predictor}"
@@ -52,53 +81,156 @@ term:
   product: "{first} × {rest}"
 
 effect:
-  within: "Where {setting}, {sentence:small}"
+  within: "When {setting}, {sentence:small}"
   step:
     clear: "{outcome} averaged <strong>{difference}</strong> ({interval}) for {change}."
-    unclear: "The data do not show whether {outcome} varies with {predictor}: they fit anything from {low} to {high} for {change}."
+    clear/trial: &caused "{cause:capital} {caused} ({sizes})."
+    unclear: >-
+      The data do not show whether {outcome} varied with {predictor}: they fit anything from
+      <strong>{low} to {high}</strong> for {change}.
+    unclear/trial: &perhaps_caused >-
+      The trial does not show whether {cause} changes {outcome}: the data fit anything from <strong>{low} to {high}</strong>.
     negligible: >-
-      Any difference in {outcome} across the usual range of {predictor} was <strong>too small to matter</strong>:
+      Any difference in {outcome} across the observed range of {predictor} was <strong>too small to matter</strong>:
       the data fit {low} to {high} for {change}, and it takes {meaningful} to matter.
     none: &none "{outcome} showed exactly no difference with {predictor}, in a perfect fit."
-  span: &two_values
-    clear: "{outcome} averaged <strong>{difference}</strong> ({interval}) {change}."
-    unclear: "The data do not show whether {outcome} differs {change}: they fit anything from {low} to {high}."
+  span:
+    clear: "{outcome} averaged <strong>{difference}</strong> {change} ({interval})."
+    clear/trial: *caused
+    unclear: &unclear >-
+      The data do not show whether to expect higher or lower {outcome} {change}: they fit anything from
+      <strong>{low} to {high}</strong>.
+    unclear/trial: *perhaps_caused
     negligible: >-
       Any difference in {outcome} {change} was <strong>too small to matter</strong>:
       the data fit {low} to {high}, and it takes {meaningful} to matter.
+    negligible/trial: &hardly_caused >-
+      The effect on {outcome} of {cause} was <strong>too small to matter</strong>: the data fit {low} to {high},
+      and it takes {meaningful} to matter.
     none: *none
-  pair: *two_values
+  pair:
+    clear: "{outcome} averaged <strong>{difference}</strong> {change} ({interval})."
+    clear/trial: *caused
+    clear/change: "From {earlier} to {later}, the mean {moved} {change} ({sizes})."
+    unclear: *unclear
+    unclear/trial: *perhaps_caused
+    negligible: >-
+      Any difference in {outcome} by {predictor} was <strong>too small to matter</strong>: the data fit {low} to {high}
+      {change}, and it takes {meaningful} to matter.
+    negligible/trial: *hardly_caused
+    none: *none
+two:
+  levels: >-
+    {outcome} averaged <strong>{difference}</strong> ({interval}) where {predictor} was {end}, and
+    <strong>{second_difference}</strong> ({second_interval}) where it was {second_end}, each compared with {start}.
+  levels/named: >-
+    Compared with the {start} group, {outcome} averaged <strong>{difference}</strong> in the {end} group ({interval})
+    and <strong>{second_difference}</strong> in the {second_end} group ({second_interval}).
+  levels/trial: &both_caused "{cause:capital} {caused} ({sizes}), and {second_cause} {second_caused} ({second_sizes})."
+  levels/change: >-
+    From {earlier} to {later}, the mean {moved} ({sizes}) where {predictor} was {end}, and {second_moved}
+    ({second_sizes}) where it was {second_end}, each compared with {start}.
+  curve: >-
+    {outcome} averaged <strong>{difference}</strong> with {predictor} at {end} than at {start:bare} ({interval}),
+    and <strong>{second_difference}</strong> at {second_end} than at {second_start:bare} ({second_interval}).
+  curve/trial: *both_caused
+  settings: >-
+    {outcome} averaged <strong>{difference}</strong> ({interval}) {compared} when {setting}, and
+    <strong>{second_difference}</strong> ({second_interval}) when {second_setting}.
+  settings/trial: "{cause:capital} {caused} ({sizes}) when {setting}, and {second_caused} ({second_sizes}) when {second_setting}."
+  first_open: "The first interval includes zero, which leaves that direction open."
+  second_open: "The second interval includes zero, which leaves that direction open."
+  for_each: "for {change}"
+primary:
+  group: "{mean} for {level} ({count})"
+  observed: "The observed means were {groups}."
+  observed/geometric: "The observed geometric means were {groups}."
+  observed/change: "The observed mean changes were {groups}."
+  weighted: "The weighted means were {groups}."
+  weighted/geometric: "The weighted geometric means were {groups}."
+  others: "This is the primary comparison; the intervals of the others do not allow for their number."
+better:
+  lower: "lower"
+  higher: "higher"
+  plain: "For {outcome}, {direction} is better."
+  favours: "{direction:capital} is better, so this favours {level}."
+  side: "Better"
+  side/than: "Better than {level}"
+  other_side: "Worse"
+  other_side/than: "Worse than {level}"
+  side_of: "Favours {level}"
 meaningful:
   plain: "{amount}"
   logged: "{amount} (about {share:percent})"
 importance:
   exceeds: "The whole interval is beyond the {meaningful} that it takes to matter."
-  may_reach: "That may or may not reach the {meaningful} that it takes to matter."
+  may_reach: "The difference may or may not reach the {meaningful} that it takes to matter."
   not_ruled_out: "A difference that matters, {meaningful} or more, is not ruled out."
+  somewhere: "At its widest, the difference by {predictor} is clearly beyond the {meaningful} that it takes to matter."
+  at_widest: "At its widest, the estimated difference by {predictor} passes the {meaningful} that it takes to matter."
+  open: "Across the observed values of {predictor}, a difference that matters, {meaningful} or more, is not ruled out."
+  in_units: "At typical values, that is a difference of about {size}."
 relation:
-  curved: "The model fits {predictor} as a curve, so the difference depends on where it starts."
-  extremes: "Of {count} comparisons for {predictor}, the lowest and the highest follow."
   levels:
-    differ: "{outcome} differed across the {count} levels of {predictor}."
-    unclear: "Taking its {count} levels together, the data do not show whether {outcome} varies with {predictor}."
-    untested: "The model compares the {count} levels of {predictor}."
-  largest: "The largest clear gap was for {end}, at <strong>{difference}</strong> than {start} ({interval})."
-  largest_from_reference: "The largest clear gap from {start} was for {end}, at <strong>{difference}</strong> ({interval})."
-  none_clear: "No one pair of levels stands out, after allowing for the number of comparisons."
+    differ: "{outcome} <strong>differed across the {count} levels of {predictor}</strong> ({p_value:p})."
+    differ/trial: "Assignment <strong>made a difference to {outcome}</strong> across the {count} levels of {predictor} ({p_value:p})."
+    unclear: "The data <strong>do not show</strong> whether {outcome} varied across the {count} levels of {predictor} ({p_value:p})."
+    untested: "The model compares {outcome} across the {count} levels of {predictor}, but cannot test them together."
+  curve:
+    differ: "{outcome} <strong>varied with {predictor}</strong>, fitted as a curve ({p_value:p})."
+    unclear: "The data <strong>do not show</strong> whether {outcome} varied with {predictor}, fitted as a curve ({p_value:p})."
+    untested: "The model fits {outcome} as a curve in {predictor}, but cannot test the curve as a whole."
+  settings:
+    alike: "{outcome} averaged <strong>from {least} to {most}</strong> {compared}, in {count} comparisons by {moderators}."
+    moderated: "The association of {outcome} with {predictor} <strong>differed by {moderators}</strong> ({p_value:p})."
+    moderated/trial: "The effect of {predictor} on {outcome} <strong>differed by {moderators}</strong> ({p_value:p})."
+    differ: "{outcome} <strong>varied with {predictor}</strong>, taking its {count} comparisons by {moderators} together ({p_value:p})."
+    differ/trial: >-
+      {predictor} <strong>had an effect on {outcome}</strong>, taking the {count} comparisons by {moderators} together ({p_value:p}).
+    unclear: >-
+      The data <strong>do not show</strong> whether {outcome} varied with {predictor}, taking its {count} comparisons by
+      {moderators} together ({p_value:p}).
+    untested: "The model makes {count} comparisons for {predictor} by {moderators}, but cannot test them together."
+  negligible: >-
+    Every difference in {outcome} across the observed values of {predictor} was <strong>too small to matter</strong>,
+    which takes {meaningful}.
+  clear:
+    higher: "Allowing for {family} comparisons, the average was clearly higher for {higher} than for {start}."
+    lower: "Allowing for {family} comparisons, the average was clearly lower for {lower} than for {start}."
+    both: "Compared with {start}, and allowing for {family} comparisons, the average was clearly higher for {higher}, and lower for {lower}."
   none_clear_from_reference: "No one level stands out from {start}, after allowing for the number of comparisons."
-  all_small: "Every difference between them was <strong>too small to matter</strong>, which takes {meaningful}."
-  all_small_from_reference: "Every difference from {start} was <strong>too small to matter</strong>, which takes {meaningful}."
-  usual_range: "From {start:bare} to {end}, which spans most of the rows, that comes to {difference} ({interval})."
+  usual_range: "From {start:bare} to {end}, which spans most of the data, that comes to {difference} ({interval})."
+  chance: "With {count} predictors examined, that could be chance."
+  trend: "There was a trend across the ordered levels ({p_value:p})."
+  apart: "The levels of {predictor} <strong>cannot be compared</strong> at the same {moderators}, because they do not overlap there."
+  partly_apart: "Some levels do not overlap in {moderators}, so their comparisons are extrapolated."
+  boundary: "Groups that follow one another in {moderators} are compared where they meet."
   moderation:
     evident: "This association differed by {moderators} ({p_value:p})."
+    evident/trial: "The effect differed by {moderators} ({p_value:p})."
     unclear: "The data do not show whether this association differs by {moderators} ({p_value:p})."
+    unclear/trial: "The trial does not show whether the effect differs by {moderators} ({p_value:p})."
+others:
+  evident: "{outcome} also varied with {predictors}."
+  negligible: "Any difference by {predictors} was too small to matter."
+  chance: "What is seen for {predictors} could be chance, with {count} predictors examined."
+  unclear: "For {predictors}, the data do not show whether there is an association."
+  none_evident: >-
+    The data <strong>do not show</strong> whether {outcome} varied with any of the {count} predictors, after allowing
+    for their number.
+  all_negligible: >-
+    For each of the {count} predictors, any difference in {outcome} was <strong>too small to matter</strong>, which takes {meaningful}.
 
 context:
-  adjusted: "This compares rows with the same {adjusters}."
+  geometric: "Percentages compare geometric means, a kind of average that gives large values less weight."
+  survey: "Estimates are weighted to the population that the survey sampled."
+  adjusted: "This compares {noun} with the same {adjusters}."
   crude: "Without that adjustment the figure is {estimate}."
   held_equal: "Each comparison holds the other predictors equal."
+  many: "With {count} predictors, one may stand out by chance alone: the words allow for that, and the intervals do not."
   association: "An association does not show cause."
-  many: "With {count} predictors, one or more may stand out by chance alone."
+  randomised: "With {exposure} assigned at random, a difference can be read as its effect."
+  randomised/losses: "With {exposure} assigned at random, a difference can be read as its effect, unless leaving out rows biased it."
   absent_reference: "No row here has {absent} for {predictor}, so {used} is the reference."
   no_intercept: "The model has no intercept, as the analyst chose."
   itself: "{outcome}"

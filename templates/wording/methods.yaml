@@ -1,8 +1,30 @@
 methods:
-  model: "We modelled {outcome} on {predictors:all} by ordinary least squares regression."
+  stacked: "We stacked {count} files into one table."
+  joined: "We linked {file} by {by:all}; every row had a match."
+  joined/unmatched: "We linked {file} by {by:all}; {unmatched} of the {rows} rows had no match, and so no values from it."
+  derived:
+    expression: "We defined {name} as <code>{definition}</code>."
+    cut: "We defined {name} by grouping {definition} as {bands:all}."
+    value_of: "We defined {name} as {definition} in the row with the same {by:all} that satisfied {conditions:all}."
+  band: "{level} ({limits})"
+  band/bare: "{level}"
+  model: "We modelled {outcome} on {predictors:all} by {squares} regression."
   adjusted: >-
-    We estimated the association of {outcome} with {exposure} by ordinary least squares regression, adjusting for
+    We estimated the association of {outcome} with {exposure} by {squares} regression, adjusting for
     {adjusters:all}. Crude estimates used the same rows.
+  trial: >-
+    The design was randomised. We estimated the effect of {exposure} on {outcome} by {squares} regression, adjusting for
+    {adjusters:all}. Crude estimates used the same rows.
+  trial/alone: "The design was randomised. We estimated the effect of {exposure} on {outcome} by {squares} regression."
+  squares: {ordinary: "ordinary least squares", weighted: "weighted least squares"}
+  primary: "The primary comparison was “{label}”."
+  weights: "The fit and the descriptive figures weighted each row by {weights}, taken as inversely proportional to its variance."
+  survey:
+    design: "The survey design had {parts}; rows that were left out of the model stayed in the design."
+    weights: "sampling weights ({column})"
+    strata: "strata ({column})"
+    psu: "primary sampling units ({column})"
+    single_psu: "Any stratum with one sampling unit was centred at the overall mean."
   no_intercept: "The model had no intercept."
   log_outcome: "The outcome was log-transformed, so differences are percentage differences in its geometric mean."
   categorical: "We treated {predictor} as categorical, with {reference} as the reference."
@@ -11,10 +33,12 @@ methods:
   polynomial: "We entered {predictor} as a polynomial of degree {degree}."
   spline: "We entered {predictor} as a natural cubic spline with {df} degrees of freedom (Harrell's basis, knots at {knots:all})."
   interaction: "The model included the interaction of {predictors}."
-  filtered: "Rows were eligible if they met these conditions: {filters:all}."
+  filtered: "Eligible rows had to satisfy {filters:all}, which excluded {ineligible}."
+  condition: "“{condition}”"
   complete_cases: >-
-    We analysed complete cases: {used} of the {read} rows read, with {incomplete} left out for missing values.
-  nothing_missing: "We analysed {used} of the {read} rows read; no eligible row had a missing value."
+    Of the {read} rows read, we analysed the complete cases ({sample}), leaving out {incomplete} for missing values.
+  nothing_missing: "Of the {read} rows read, we analysed {sample}; no eligible row had a missing value."
+  nothing_missing/all: "We analysed {sample}, with no missing values and no exclusions."
   errors:
     classical: "The {confidence:level} confidence intervals and two-sided tests used classical standard errors."
     HC2: >-
@@ -29,10 +53,25 @@ methods:
       The {confidence:level} confidence intervals and two-sided tests used Newey–West standard errors (Bartlett
       weights, lag {lag}, no prewhitening, n/(n − k) correction), with rows in order of {order} and degrees of freedom
       reduced for the lag.
+    Taylor: >-
+      The {confidence:level} confidence intervals and two-sided tests used Taylor linearisation, with sampling units taken as
+      drawn with replacement, on {df} degrees of freedom (sampling units minus strata); joint tests had Korn and Graubard's adjustment.
   classical_stand_in: "Classical standard errors stood in where an estimate rested on one row or cluster."
   means: >-
     Adjusted means held numeric predictors at their means and weighted the levels of other categorical predictors equally.
-  pairs: "Pairwise differences had Šidák's correction within each predictor; no other correction for multiplicity was made."
+  holm: >-
+    A predictor was described as associated only if its test held after the Holm–Šidák correction for {count} predictors;
+    confidence intervals were not widened for that.
+  pairs: "The table of pairwise differences had Šidák's correction within each predictor."
+  trend: "We tested for trend by refitting with the levels of {predictors:all} scored 0, 1, 2 and so on."
+  meaningful: >-
+    A difference was called too small to matter only if its whole confidence interval was within {meaningful} of zero,
+    in the outcome's own units.
+  predictions:
+    empirical: >-
+      Prediction intervals used centiles of the residuals, scaled by a gamma regression of their size on terms chosen by
+      BIC, and allowed for the error of the fitted value.
+    classical: "Prediction intervals assumed normal errors of equal variance."
   compared: "Alternative models chosen by the analyst were compared on the same {rows} rows, with no stepwise selection."
   checks: >-
     We examined linearity, equal variance, independence, normality, influential rows, collinearity, sample size and
@@ -46,4 +85,4 @@ methods:
     interaction: "with an interaction"
     intercept: "with an intercept"
     robust: "with robust standard errors"
-  software: "The analysis used report-pipeline {own} and statsmodels {statsmodels}."
+  software: "The analysis used report-pipeline {own}, with statsmodels {statsmodels} to fit the model."

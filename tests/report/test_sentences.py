@@ -55,11 +55,7 @@ def assert_sentence_is_true(results, effect):
     else:
         span = re.search(rf"{NUMBER}{UNIT} (higher|lower) to {NUMBER}{UNIT} (higher|lower)", sentence).groups()
         assert close(signed(*span[:2]), low) and close(signed(*span[2:]), high)
-        if "too small to matter" in sentence:
-            limit = results.outcome.meaningful_difference
-            assert max(-low, high) < (100 * limit / results.procedure.typical_outcome if results.logged else limit)
-        else:
-            assert "do not show" in sentence and low <= 0 <= high
+        assert "do not show" in sentence and low <= 0 <= high
 
 
 def page_text(analysis, folder):
@@ -75,6 +71,7 @@ def test_every_effect_sentence_says_what_the_numbers_say(batch):
         results = analysis._results
         json.dumps(analysis.to_dict(), allow_nan=False)
         story = narrate(results)
+        assert SAY.plain(story.headline).count(" CI ") <= 2 and not re.search(r"\. \w", SAY.plain(story.headline))
         for check in story.checks.values():
             assert SAY.plain(check.brief) and SAY.plain(check.detail)
             assert check.verdict != "warning" or SAY.plain(check.advice)
@@ -91,42 +88,14 @@ def test_no_report_shows_a_forbidden_figure_or_phrase(batch, tmp_path):
         assert "ignificant" not in text.partition("Can it be trusted?")[0]
 
 
-def test_small_steps_that_add_up_are_not_called_too_small_to_matter(tmp_path):
-    rng = np.random.default_rng(0)
-    age = rng.uniform(20, 80, 2000)
-    frame = pd.DataFrame({"age": age, "noise": rng.normal(size=2000), "sbp": 0.5 * age + rng.normal(0, 8, 2000)})
-    analysis = analyse(
-        frame, outcome="sbp", predictors=["age", "noise"], variables={"sbp": {"meaningful_difference": 5}}
-    )
-    about_age, about_noise = (SAY.plain(answer) for answer in narrate(analysis._results).answers)
-    assert "From 26 to 74" in about_age and "beyond the 5" in about_age and "too small" not in about_age
-    assert "too small to matter" in about_noise
-
-
 def test_a_difference_between_percentages_is_in_points():
     frame = pd.DataFrame({"x": range(30), "hba1c": np.arange(30) / 10 + np.resize([5, 5.2, 4.9], 30)})
     analysis = analyse(frame, outcome="hba1c", predictors=["x"], variables={"hba1c": {"unit": "%"}})
-    assert "percentage points higher" in SAY.plain(narrate(analysis._results).answers[0])
+    assert "percentage points higher" in SAY.plain(narrate(analysis._results).headline)
 
 
 def first_answer(frame, **settings):
-    analysis = analyse(frame, outcome="y", variables={"y": {"meaningful_difference": 5}}, **settings)
-    return SAY.plain(narrate(analysis._results).answers[0]).replace("\u00a0", " ")
-
-
-def test_a_gap_that_matters_is_not_hidden_by_a_reference_in_the_middle():
-    noise = np.random.default_rng(0).normal(size=900)
-    frame = pd.DataFrame({"arm": list("ABC") * 300, "y": np.resize([0, 3.5, -3.5], 900) + noise})
-    assert re.search(
-        r"[67]\.\d+ units lower .{30,70} was C rather than B.*beyond the 5", first_answer(frame, predictors=["arm"])
-    )
-
-
-def test_the_halves_of_a_curve_are_added_up():
-    x = np.linspace(0, 100, 2000)
-    frame = pd.DataFrame({"x": x, "y": 0.09 * x + np.random.default_rng(0).normal(size=2000)})
-    answer = first_answer(frame, predictors=[{"column": "x", "spline": 3}])
-    assert "too small" not in answer and "beyond the 5" in answer
+    return SAY.plain(narrate(analyse(frame, outcome="y", **settings)._results).headline).replace("\u00a0", " ")
 
 
 def test_no_step_reaches_far_outside_the_data():

@@ -1,0 +1,58 @@
+"""Page one's small print: what the answer compares, and how far it can be taken."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.effects import estimate_phrase
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.results import Results
+
+# The gap between R² and adjusted R² from which both are given.
+MUCH_BY_CHANCE = 0.05
+
+
+def adjusters(results: Results) -> tuple[Variable, ...]:
+    if not results.model.exposure:
+        return ()
+    own = {results.model.exposure, *results.relations[0].moderators}
+    return tuple(results.variables[name] for name in results.model.columns[1:] if name not in own)
+
+
+def context(results: Results) -> Iterator[Finding]:
+    if results.logged:
+        yield finding("context.geometric")
+    if results.model.survey:
+        yield finding("context.survey")
+    yield from _adjustment(results)
+    if results.model.randomised:
+        lost = any(exclusion.rows and exclusion.cause != "totals" for exclusion in results.rows.exclusions)
+        exposure = results.variables[results.relations[0].predictor]
+        yield finding("context.randomised" + "/losses" * lost, exposure=exposure)
+    else:
+        yield finding("context.association")
+    for column, level in results.procedure.absent_references.items():
+        variable = results.variables[column]
+        yield finding("context.absent_reference", predictor=variable, absent=level, used=variable.reference)
+    yield from _explained(results)
+
+
+def _adjustment(results: Results) -> Iterator[Finding]:
+    if held := adjusters(results):
+        yield finding("context.adjusted", adjusters=held, noun=results.subjects or finding("noun.rows"))
+        for crude in results.relations[0].crude:
+            if results.primary and crude.comparison == results.primary.comparison:
+                yield finding("context.crude", estimate=estimate_phrase(results, scale.difference(results, crude)))
+    elif len(results.relations) > 1:
+        yield finding("context.held_equal")
+        yield finding("context.many", count=len(results.relations))
+
+
+def _explained(results: Results) -> Iterator[Finding]:
+    fit = results.fit
+    if not fit.centred:
+        yield finding("context.no_intercept")
+    elif not fit.perfect and not results.model.randomised:
+        key = "explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "explained"
+        modelled = finding("context.log_of" if results.logged else "context.itself", outcome=results.outcome)
+        yield finding(f"context.{key}", outcome=modelled, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))

@@ -1,0 +1,36 @@
+"""Who was counted, and page one's one account of the rows that were lost."""
+
+from collections import Counter
+
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.records.results import Results
+
+LOSSES = {"where": "ineligible", "blank": "ineligible"}
+
+
+def noun(results: Results) -> Finding:
+    """What a row is."""
+    if not results.subjects:
+        return finding("noun.rows")
+    repeated = (results.rows.subjects or results.rows.used) < results.rows.used
+    return finding("noun.visits") if repeated else finding("noun.given", subjects=results.subjects)
+
+
+def counted(results: Results, rows: int, subjects: int | None) -> Finding:
+    """As in "522 visits of 109 patients"."""
+    who = results.subjects or finding("noun.subjects")
+    if subjects and subjects < rows:
+        return finding(
+            "count.repeated" + "/one" * (subjects == 1), rows=rows, noun=noun(results), count=subjects, who=who
+        )
+    return finding("count.plain" + "/one" * (rows == 1), count=rows, noun=results.subjects or finding("noun.rows"))
+
+
+def account(results: Results) -> list[Finding]:
+    rows = results.rows
+    lost: Counter[str] = Counter()
+    for exclusion in rows.exclusions:
+        lost[LOSSES.get(exclusion.cause, exclusion.cause)] += exclusion.rows
+    reasons = tuple(finding(f"account.{cause}", count=count) for cause, count in lost.items() if count)
+    used = counted(results, rows.used, rows.subjects)
+    return [finding("account.some" if reasons else "account.all", used=used, read=rows.read, reasons=reasons)]

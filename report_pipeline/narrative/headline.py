@@ -1,0 +1,116 @@
+"""Page one's answer: one sentence with its figure, and the few that support it."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.counts import counted
+from report_pipeline.narrative.effects import effect_sentence, has_named_groups
+from report_pipeline.narrative.finding import Amount, Finding, finding
+from report_pipeline.narrative.importance import importance, is_negligible, is_small, meaningful_phrase
+from report_pipeline.narrative.relations import is_evident, paragraph, ranked, stands_out, supported
+from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.results import ModelResults, Results
+
+
+def answer(results: Results) -> list[Finding]:
+    """The declared contrast leads; or else the first predictor, in the analyst's order, that the data show."""
+    first, *others = ranked(results)
+    if results.primary and results.primary.comparison.support != "none":
+        return list(_primary(results, first, results.primary))
+    if others and not is_evident(results, first):
+        return list(_nothing_evident(results))
+    return [*paragraph(results, first), *_better(results, None), *_others(results, others)]
+
+
+def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[Finding]:
+    if only := [item.comparison for item in relation.effects] == [effect.comparison]:
+        headline, *rest = paragraph(results, relation)
+    else:
+        # A declared pair of values is the whole of what its sentence claims; a step stands for a whole range.
+        named = effect.comparison.kind in ("level", "span")
+        negligible = is_small(results, effect) and (named or is_negligible(results, relation))
+        headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
+    yield from (headline, *_groups(results, effect), *rest, *_better(results, effect))
+    if not only and len(relation.effects) > 1:
+        yield finding("primary.others")
+
+
+def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
+    """Each group's size and mean; but no rows stand at one value of a number, as a fitted comparison can."""
+    if not all(isinstance(value, str) for _, value in effect.comparison.at):
+        return
+    shown, groups = scale.difference(results, effect), []
+    for group in results.primary_groups:
+        if (mean := group.typical_outcome) is None:
+            return
+        precision = mean * (shown.precision or 0) / 100 if results.logged else shown.precision
+        groups.append(
+            finding(
+                "primary.group",
+                mean=Amount(mean, precision, scale.unit_of_means(results.outcome)),
+                level=group.level,
+                count=counted(results, group.n, group.subjects),
+            )
+        )
+    if groups:
+        variant = "/geometric" if results.logged else "/change" if results.outcome.change_of else ""
+        weighted = "weighted" if results.model.weight_column else "observed"
+        yield finding(f"primary.{weighted}{variant}", groups=tuple(groups))
+
+
+def _better(results: Results, effect: Effect | None) -> Iterator[Finding]:
+    if not (better := results.outcome.better):
+        return
+    values = {"outcome": results.outcome, "direction": finding(f"better.{better}")}
+    if effect and effect.reported.excludes_zero and has_named_groups(results, effect.comparison.predictor):
+        ends_better = (effect.estimate < 0) == (better == "lower")
+        yield finding(
+            "better.favours", level=effect.comparison.end if ends_better else effect.comparison.start, **values
+        )
+    else:
+        yield Finding("better.plain", values)
+
+
+def favours(results: ModelResults, effects: list[Effect]) -> tuple[Finding, Finding] | None:
+    """Words for the side of a forest plot below zero, and for the side above."""
+    if not results.outcome.better:
+        return None
+    first = effects[0].comparison
+    good, bad = finding("better.side"), finding("better.other_side")
+    if has_named_groups(results, first.predictor) and all(item.comparison.start == first.start for item in effects):
+        if all(item.comparison.end == first.end for item in effects):
+            good, bad = (finding("better.side_of", level=level) for level in (first.end, first.start))
+        else:
+            good, bad = (
+                finding("better.side/than", level=first.start),
+                finding("better.other_side/than", level=first.start),
+            )
+    return (good, bad) if results.outcome.better == "lower" else (bad, good)
+
+
+def _nothing_evident(results: Results) -> Iterator[Finding]:
+    values = {"outcome": results.outcome, "count": len(results.relations), "meaningful": meaningful_phrase(results)}
+    if all(is_negligible(results, relation) for relation in results.relations):
+        yield Finding("others.all_negligible", values)
+    else:
+        yield Finding("others.none_evident", values)
+        yield from _others(results, list(results.relations), skip="unclear")
+
+
+def _others(results: Results, relations: list[Relation], skip: str = "") -> Iterator[Finding]:
+    """The remaining predictors by name, sorted into what the data say of them."""
+    kinds = [_kind(results, relation) for relation in relations]
+    for kind in ("evident", "negligible", "chance", "unclear"):
+        named = tuple(
+            results.variables[item.predictor] for item, its in zip(relations, kinds, strict=True) if its == kind
+        )
+        if named and kind != skip:
+            yield finding(f"others.{kind}", outcome=results.outcome, predictors=named, count=len(results.relations))
+
+
+def _kind(results: Results, relation: Relation) -> str:
+    if is_negligible(results, relation):
+        return "negligible"
+    if is_evident(results, relation):
+        return "evident"
+    return "chance" if stands_out(results, relation) and supported(relation.effects) else "unclear"

@@ -1,0 +1,49 @@
+"""The part of Methods that says how the table was prepared, and which of its rows were analysed."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative.counts import counted
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.records.dataset import DerivedColumn
+from report_pipeline.records.results import Results
+
+
+def preparation(results: Results) -> Iterator[Finding]:
+    source = results.provenance.source
+    if len(source.stacked) > 1:
+        yield finding("methods.stacked", count=len(source.stacked))
+    for join in source.joins:
+        key = "methods.joined" + "/unmatched" * bool(join.unmatched)
+        yield finding(key, file=join.name, by=join.by, unmatched=join.unmatched, rows=join.matched + join.unmatched)
+    yield from map(_definition, source.derived)
+
+
+def _definition(column: DerivedColumn) -> Finding:
+    bands = tuple(
+        finding("methods.band" + "/bare" * (level == limits), level=level, limits=limits)
+        for level, limits in column.bands
+    )
+    return finding(
+        f"methods.derived.{column.kind}",
+        name=column.label,
+        definition=column.definition,
+        bands=bands,
+        conditions=_quoted(column.conditions),
+        by=column.by,
+    )
+
+
+def _quoted(conditions: tuple[str, ...]) -> tuple[Finding, ...]:
+    """A condition may hold an "or" of its own."""
+    return tuple(finding("methods.condition", condition=condition) for condition in conditions)
+
+
+def rows_analysed(results: Results) -> Iterator[Finding]:
+    rows = results.rows
+    if filters := tuple(exclusion.detail for exclusion in rows.exclusions if exclusion.cause == "where"):
+        ineligible = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause in ("where", "blank"))
+        yield finding("methods.filtered", filters=_quoted(filters), ineligible=ineligible)
+    incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
+    key = "methods.complete_cases" if incomplete else "methods.nothing_missing" + "/all" * (rows.used == rows.read)
+    sample = counted(results, rows.used, rows.subjects)
+    yield finding(key, sample=sample, used=rows.used, read=rows.read, incomplete=incomplete)

@@ -1,0 +1,33 @@
+"""Notes on how to read the coefficients and the predictions."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.records.results import Results
+
+
+def coefficient_notes(results: Results) -> Iterator[Finding]:
+    slopes = [item for item in results.coefficients if item.parts]
+    if split := [item for item in slopes if item.classical.excludes_zero != item.reported.excludes_zero]:
+        yield finding("coefficients.disagree", terms=tuple(scale.term(results, item.parts) for item in split))
+    if results.model.exposure and len(results.collinearity) > 1:
+        yield finding("coefficients.adjustment", exposure=results.variables[results.model.exposure])
+    if any(item.standardised is None for item in slopes) and results.model.intercept:
+        yield finding("coefficients.not_alone")
+    if results.procedure.zero_in_range:
+        shown = scale.mean(results, results.coefficients[0])
+        yield finding("coefficients.intercept", outcome=results.outcome, value=shown.amount(shown.estimate))
+    elif results.model.intercept:
+        yield finding("coefficients.intercept_outside")
+
+
+def prediction_notes(results: Results) -> Iterator[Finding]:
+    if any(prediction.pi_method == "classical" for prediction in results.predictions):
+        if results.checks["equal_variance"].verdict in ("note", "warning"):
+            yield finding("predictions.uneven")
+        elif results.checks["normality"].verdict in ("note", "warning"):
+            yield finding("predictions.not_normal")
+    lowest = results.descriptives[0].numeric[results.outcome.name].minimum
+    if lowest is not None and lowest >= 0 and any(prediction.mean < 0 for prediction in results.predictions):
+        yield finding("predictions.negative", outcome=results.outcome)

@@ -1,0 +1,99 @@
+"""Page one and Methods for a trial or a cohort."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from report_pipeline import analyse
+from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.report import narrate
+from report_pipeline.render.wording import wording
+
+SAY = wording(HouseStyle())
+CAUSAL = re.compile(r"lowered|raised|effect|[aA]ssign")
+
+
+def words(frame, **settings):
+    narrative = narrate(analyse(frame, **settings)._results)
+    names = "question", "rows", "headline", "support", "context", "methods"
+    found = {name: SAY.plain(getattr(narrative, name)).replace("\u00a0", " ") for name in names}
+    return found | {"favours": [SAY.plain(side) for side in narrative.favours or ()], "main": narrative.main}
+
+
+def trial(placebo, drug):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"arm": ["Drug", "Placebo"] * 100, "pain_before": rng.normal(50, 5, 200)})
+    frame["pain_after"] = frame.pain_before + np.resize([drug, placebo], 200) + rng.normal(size=200)
+    return frame
+
+
+TRIAL = {"predictors": ["arm", "pain_before"], "exposure": "arm", "subjects": "patients"}
+PLACEBO = {"arm": {"reference": "Placebo"}}
+
+
+@pytest.mark.parametrize(("better", "winner"), [("lower", "Drug"), ("higher", "Placebo")])
+def test_a_trial_leads_with_its_effect_its_groups_and_who_is_favoured(better, winner):
+    frame = trial(0, -8)
+    variables = PLACEBO | {"pain_after": {"better": better, "unit": "mm"}}
+    said = words(frame, outcome="pain_after", design="randomised", variables=variables, **TRIAL)
+    size = re.match(
+        r"Assignment to Drug rather than Placebo lowered pain_after by an average of (\S+) mm", said["headline"]
+    )
+    assert float(size[1]) == pytest.approx(8, abs=0.4)
+    means = {arm: float(mean) for mean, arm in re.findall(r"(\S+) mm for (\w+) \(100 patients\)", said["support"])}
+    assert means == pytest.approx(frame.groupby("arm").pain_after.mean().to_dict(), abs=0.05)
+    assert f"favours {winner}" in said["support"] and said["favours"][0] == f"Favours {winner}"
+    assert "does not show cause" not in said["context"] and "randomised" in said["methods"]
+
+
+def test_without_randomisation_no_word_is_causal():
+    said = words(trial(0, -8), outcome="pain_after", variables=PLACEBO, **TRIAL)
+    assert not CAUSAL.search(" ".join(said[name] for name in ("question", "headline", "support", "context")))
+
+
+@pytest.mark.parametrize(
+    ("placebo", "drug", "verb", "extent"),
+    [(-2, -6, "fell", "more"), (-6, -2, "fell", "less"), (2, 6, "rose", "more"), (6, 2, "rose", "less")],
+)
+def test_a_change_score_reads_as_a_rise_or_a_fall(placebo, drug, verb, extent):
+    derive = {"change": "pain_after - pain_before"}
+    said = words(trial(placebo, drug), outcome="change", derive=derive, variables=PLACEBO, **TRIAL)
+    size = re.search(rf"{verb} (\S+) units {extent} in the Drug group than in the Placebo", said["headline"])
+    assert float(size[1]) == pytest.approx(4, abs=0.4)
+    assert "change as pain_after - pain_before" in said["methods"]
+
+
+def test_the_declared_contrast_leads_though_another_is_larger():
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(
+        [(s, p, w) for s in range(3) for p in range(30) for w in (2, 4)], columns=["site", "no", "week"]
+    )
+    frame["arm"] = np.take(["Placebo", "Low", "High"], frame.no % 3)
+    frame["y"] = -(frame.no % 3) * frame.week + rng.normal(size=180)
+    frame.loc[:2, "y"] = None
+    said = words(
+        frame,
+        outcome="y",
+        predictors=["arm", "week", {"interaction": ["arm", "week"]}],
+        exposure="arm",
+        id=["site", "no"],
+        primary={"compare": ["Low", "Placebo"], "at": {"week": 2}},
+        variables=PLACEBO | {"week": {"type": "categorical"}},
+        subjects="patients",
+    )
+    assert re.match(
+        r"When week was 2, y averaged [12]\.\d+ units lower in the Low group than in the Placebo", said["headline"]
+    )
+    assert said["main"].adjusted.estimate == pytest.approx(-2, abs=0.6)
+    assert said["rows"] == "Based on 177 visits of 89 patients. Of the 180 rows read, we left out 3 for missing values."
+    assert "defined by site and no" in said["methods"] and "Low vs Placebo, where week is 2" in said["methods"]
+
+
+def test_methods_state_the_weights_and_the_survey_design():
+    frame = trial(0, 1).assign(w=np.resize([1, 2, 3], 200), stratum=np.arange(200) // 50, unit=np.arange(200) // 10)
+    model = {"outcome": "pain_after", "predictors": ["pain_before"]}
+    assert "weighted least squares" in words(frame, weights="w", **model)["methods"]
+    methods = words(frame, survey={"weights": "w", "strata": "stratum", "psu": "unit"}, **model)["methods"]
+    assert "strata (stratum)" in methods and "on 16 degrees of freedom" in methods and "ordinary" not in methods
