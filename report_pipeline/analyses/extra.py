@@ -33,12 +33,13 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
     if isinstance(dataset, PipelineError):
         return ExtraAnalysis(name, error=str(dataset))
     try:
-        results, context = analyse_model(dataset, model, main)
+        analysis = analyse_model(dataset, model, main)
     except PipelineError as error:
         return ExtraAnalysis(name, error=str(error))
+    results = analysis.results
     if results.primary:
         return ExtraAnalysis(name, results, p_value=results.primary.reported.p_value)
-    test = results.relations[0].overall if model.exposure else textbook.overall_test(context.fit)
+    test = results.relations[0].overall if model.exposure else textbook.overall_test(analysis.fit)
     return ExtraAnalysis(name, results, p_value=test.p_value)
 
 

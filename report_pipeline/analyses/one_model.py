@@ -1,28 +1,55 @@
 """Fit one model, estimate what was planned, and check it."""
 
+from dataclasses import dataclass
+
 from report_pipeline.checks import judge_all
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.diagnostics.assumption_tests import run_tests
 from report_pipeline.diagnostics.inflation import inflation
-from report_pipeline.model import descriptives, textbook
+from report_pipeline.errors import ModelError
+from report_pipeline.model import descriptives, missing, textbook
+from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.effects import primary_effect, relations
-from report_pipeline.model.fitted import fit_model
-from report_pipeline.model.plan import AnalysisPlan
+from report_pipeline.model.fitted import FittedModel, fit_model
+from report_pipeline.model.imputation.pooled import fit_analysis
+from report_pipeline.model.plan import AnalysisPlan, make_plan
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import ModelResults, Rows
 
 
+@dataclass(frozen=True)
+class ModelAnalysis:
+    results: ModelResults
+    sample: Sample
+    """With its gaps marked, under imputation."""
+    fit: FittedModel
+    checked: CheckContext
+    """Of the complete rows. Imputed values follow the model, and would hide its faults."""
+
+
 def analyse_model(
     dataset: Dataset, model: ModelConfig, like: AnalysisPlan | None = None, predicts: bool = False
-) -> tuple[ModelResults, CheckContext]:
-    """The results, and the fit and tests that they came from."""
+) -> ModelAnalysis:
     selection = select_rows(dataset, model, model.columns)
-    sample = selection.sample
-    fit = fit_model(sample, model, like)
-    related = relations(fit)
-    context = CheckContext(dataset, selection, fit, related, run_tests(fit), inflation(fit), predicts=predicts)
+    fit = fit_analysis(selection.sample, make_plan(selection.sample, model, like))
+    related, primary = relations(fit), primary_effect(fit)
+    complete, checked, imputation = selection, fit, None
+    if model.impute:
+        try:
+            complete = select_rows(dataset, model, model.columns, impute=False)
+            checked = fit_model(complete.sample, model, fit.plan)
+        except ModelError as error:
+            raise error.within("on the complete rows, which the checks use") from None
+    if len(fit.fits) > 1:
+        effects = [*filter(None, [primary]), *(effect for relation in related for effect in relation.effects)]
+        imputation = missing.imputation(selection.sample, fit, checked, effects)
+    judged = related if checked is fit else relations(checked)
+    context = CheckContext(
+        dataset, complete, checked, judged, run_tests(checked), inflation(checked), predicts=predicts
+    )
+    sample = selection.sample.only(model.columns) if model.impute else selection.sample
     exclusions = dataset.exclusions + selection.exclusions
     results = ModelResults(
         model=model,
@@ -31,8 +58,9 @@ def analyse_model(
         procedure=descriptives.procedure(fit, dataset),
         coefficients=textbook.coefficients(fit),
         relations=related,
-        primary=primary_effect(fit),
-        primary_groups=descriptives.primary_groups(fit),
+        primary=primary,
+        primary_groups=descriptives.primary_groups(sample, fit.plan),
         checks=judge_all(context),
+        imputation=imputation,
     )
-    return results, context
+    return ModelAnalysis(results, selection.sample, fit, context)

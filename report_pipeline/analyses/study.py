@@ -1,5 +1,6 @@
 """From a typed table to everything known about it: the statistical stages in order."""
 
+from dataclasses import replace
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -13,10 +14,13 @@ from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import descriptives, textbook
 from report_pipeline.model.arms import arms
+from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.missing import left_out
 from report_pipeline.model.model_comparison import compared
 from report_pipeline.model.prediction import predictions, scores
 from report_pipeline.provenance import provenance
 from report_pipeline.records.dataset import Dataset, NewSubjects
+from report_pipeline.records.plots import Curve
 from report_pipeline.records.results import Results
 
 
@@ -32,8 +36,10 @@ def _thread_pools() -> ThreadpoolController:
 
 
 def _results(dataset: Dataset, study: Study) -> Results:
-    main, context = analyse_model(dataset, study.model, predicts=bool(study.predict))
-    fit, sample, model, new = context.fit, context.fit.sample, study.model, dataset.new_subjects
+    analysis = analyse_model(dataset, study.model, predicts=bool(study.predict))
+    main, fit, context = analysis.results, analysis.fit, analysis.checked
+    model, new = study.model, dataset.new_subjects
+    sample = analysis.sample.only(model.columns) if model.impute else analysis.sample
     exposure = (
         model.exposure if model.randomised and model.exposure and sample.variables[model.exposure].levels else None
     )
@@ -43,7 +49,8 @@ def _results(dataset: Dataset, study: Study) -> Results:
         title=study.title,
         subjects=study.subjects,
         descriptives=descriptives.descriptives(sample, model),
-        correlations=descriptives.correlations(sample),
+        left_out=left_out(dataset, context.selection),
+        correlations=descriptives.correlations(context.fit.sample),
         arms=arms(dataset, sample, exposure, baseline) if exposure else (),
         fit=textbook.fit_statistics(fit),
         overall=textbook.overall_test(fit),
@@ -51,15 +58,21 @@ def _results(dataset: Dataset, study: Study) -> Results:
         predictions=predictions(fit, study.cases),
         scores=scores(fit, new) if isinstance(new, NewSubjects) else None,
         scoring_error=str(new) if isinstance(new, PipelineError) else None,
-        compared=compared(fit, dataset, study),
+        compared=compared(fit, analysis.sample, dataset, study),
         secondary_outcomes=extra.secondary_outcomes(dataset, study, fit.plan),
         sensitivity=extra.sensitivity_analyses(dataset, study, fit.plan),
         subgroups=extra.subgroup_analyses(dataset, study, fit.plan),
         worked=textbook.worked_calculation(fit),
         tests=context.tests,
         collinearity=tuple(context.inflation),
-        influential=influential_rows(fit),
-        curves=curves(fit),
-        residual_plots=residual_plots(fit, main.checks),
+        influential=influential_rows(context.fit),
+        curves=curves(fit) if fit is context.fit else _pooled_curves(fit, context.fit),
+        residual_plots=residual_plots(context.fit, main.checks),
         provenance=provenance(dataset.source, study),
     )
+
+
+def _pooled_curves(pooled: FittedModel, complete_cases: FittedModel) -> tuple[Curve, ...]:
+    """The pooled line over the rows that were really seen."""
+    clouds = {curve.predictor: curve.cloud for curve in curves(complete_cases)}
+    return tuple(replace(curve, cloud=clouds.get(curve.predictor)) for curve in curves(pooled))

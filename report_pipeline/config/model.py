@@ -195,6 +195,20 @@ class ModelConfig(Section):
             raise ValueError(f"`{key}` is about one predictor. Name it under exposure.")
         if self.primary:
             self._check_primary(self.primary)
+        if self.impute:
+            designs = {
+                "survey": self.survey,
+                "weights": self.weights,
+                "cluster": self.cluster,
+                "order_by": self.order_by,
+            }
+            for key in (key for key, given in designs.items() if given):
+                raise ValueError(
+                    f"impute takes rows to be independent and of equal weight, so with {key} its intervals would be "
+                    "wrong. Remove impute, to analyse the complete rows."
+                )
+            if set(self.impute.using) & set(self.id_columns):
+                raise ValueError("impute.using names the id, which says nothing of a missing value. Remove it there.")
         if self.survey:
             others = {"weights": self.weights, "cluster": self.cluster, "order_by": self.order_by}
             for key in (key for key, given in others.items() if given):

@@ -8,6 +8,7 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.sample import Profile, Sample
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.plan import AnalysisPlan
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import Correlation, Group, Procedure, Spread
 from report_pipeline.records.scale import EffectScale
@@ -16,21 +17,24 @@ from report_pipeline.records.scale import EffectScale
 def descriptives(sample: Sample, model: ModelConfig) -> tuple[Group, ...]:
     groups = [describe(sample, model, None)]
     if model.exposure and (levels := sample.variables[model.exposure].levels):
+        sample = _recorded(sample, model.exposure)
         by_level = np.argsort(sample.columns[model.exposure], kind="stable")
         members = np.split(by_level, np.cumsum(sample.level_counts(model.exposure))[:-1])
         groups += [describe(sample.take(rows), model, level) for level, rows in zip(levels, members, strict=True)]
     return tuple(groups)
 
 
-def primary_groups(fit: FittedModel) -> tuple[Group, ...]:
-    sample, primary = fit.sample, fit.plan.primary
+def primary_groups(sample: Sample, plan: AnalysisPlan) -> tuple[Group, ...]:
+    primary = plan.primary
     if primary is None or primary.kind != "level":
         return ()
+    for column in (primary.predictor, *dict(primary.at)):
+        sample = _recorded(sample, column)
     levels = (str(primary.end), str(primary.start))
     members = [sample.at((*primary.at, (primary.predictor, level))) for level in levels]
     if not all(rows.any() for rows in members):
         return ()
-    return tuple(describe(sample.take(rows), fit.model, level) for level, rows in zip(levels, members, strict=True))
+    return tuple(describe(sample.take(rows), plan.model, level) for level, rows in zip(levels, members, strict=True))
 
 
 def describe(sample: Sample, model: ModelConfig, level: str | None) -> Group:
@@ -43,15 +47,25 @@ def describe_columns(
     """The numbers' spreads, and the levels' counts and shares."""
     numeric, counts, shares = {}, {}, {}
     for name in sample.columns:
+        known = _recorded(sample, name)
+        if not len(known):
+            continue
         if levels := sample.variables[name].levels:
-            counts[name] = dict(zip(levels, sample.level_counts(name).tolist(), strict=True))
-            shares[name] = dict(zip(levels, sample.level_shares(name).tolist(), strict=True))
+            counts[name] = dict(zip(levels, known.level_counts(name).tolist(), strict=True))
+            shares[name] = dict(zip(levels, known.level_shares(name).tolist(), strict=True))
         else:
-            numeric[name] = _spread(sample.profile(name))
+            numeric[name] = _spread(known.profile(name))
     return numeric, counts, shares
 
 
+def _recorded(sample: Sample, column: str) -> Sample:
+    """Imputed values are never described as if they had been seen."""
+    return sample.take(sample.recorded(column)) if column in sample.gaps else sample
+
+
 def _typical_outcome(sample: Sample, model: ModelConfig) -> float:
+    if not len(sample := _recorded(sample, model.outcome.column)):
+        return float("nan")
     mean = np.average(transformed(sample, model.outcome), weights=sample.weights)
     return float(EffectScale.of(model.outcome).in_outcome_units(mean))
 

@@ -40,6 +40,11 @@ class FittedModel:
         return self.plan.design
 
     @property
+    def fits(self) -> tuple["FittedModel", ...]:
+        """One for each completed data set; without imputation, this one alone."""
+        return (self,)
+
+    @property
     def scale(self) -> EffectScale:
         return EffectScale.of(self.model.outcome)
 
@@ -87,9 +92,9 @@ class FittedModel:
         found = zip(self.estimates(ends - starts, family), comparisons, starts @ self.coefficients, strict=True)
         return tuple(Effect(**vars(one), comparison=item, start_mean=float(mean)) for one, item, mean in found)
 
-    def covariance_of(self, combinations: Floats) -> Floats:
+    def covariance_of(self, combinations: Floats, classical: bool = False) -> Floats:
         directions = self.solution.directions(combinations)
-        return directions @ self.reported.matrix @ directions.T
+        return directions @ self._covariance(classical).matrix @ directions.T
 
     def std_errors(self, combinations: Floats, classical: bool = False) -> Floats:
         """Far cheaper than `estimates`, whose degrees of freedom take a pass over the rows."""
@@ -167,8 +172,7 @@ class FittedModel:
 
     def with_scores(self, column: str) -> "FittedModel":
         """Refit with a categorical predictor's levels as the numbers 0, 1, 2 and so on."""
-        numeric = replace(self.sample.variables[column], levels=(), reference=None)
-        sample = self.sample.with_column(numeric, self.sample.columns[column].astype(float))
+        sample = self.sample.with_scores(column)
         return fit_plan(sample, replace(self.plan, design=design_for(sample, self.model)))
 
     def without_rows(self, row_numbers: Iterable[int]) -> "FittedModel | None":

@@ -14,7 +14,7 @@ from statsmodels.stats.multitest import multipletests
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.methods import Covariance, classical
 from report_pipeline.model.estimators.least_squares import Solution
-from report_pipeline.records.estimates import Estimate, Inference, JointTest
+from report_pipeline.records.estimates import Estimate, Inference, JointTest, Method
 
 PERFECT_FIT = "the fit is perfect, so there is no residual variation"
 NO_ROBUST_FIGURE = "classical, because the robust figure is undefined: it rests on one row or one cluster"
@@ -42,6 +42,16 @@ def holm(p_values: Sequence[float | None], method: Literal["holm", "holm-sidak"]
     return [None if p is None else float(corrected) for p, corrected in zip(p_values, adjusted, strict=True)]
 
 
+def t_inference(method: Method, value: float, std_error: float, df: float, confidence: float, family: int) -> Inference:
+    critical, t = critical_t(df, confidence ** (1 / family)), value / std_error
+    p_value = float(2 * special.stdtr(df, -abs(t)))
+    if family > 1 and p_value < 1:
+        p_value = float(-np.expm1(family * np.log1p(-p_value)))
+    return Inference(
+        method, std_error, t, df, p_value, value - critical * std_error, value + critical * std_error, critical
+    )
+
+
 def estimate(
     solution: Solution, covariance: Covariance, direction: Floats, confidence: float, family: int = 1
 ) -> Estimate:
@@ -54,27 +64,19 @@ def estimate(
         exact = Inference("classical", 0.0, None, solution.df, None, value, value, critical, PERFECT_FIT)
         return Estimate(value, exact, exact)
 
-    def infer(method: Covariance | None, std_error: float, df: float) -> Inference:
-        critical = critical_t(df, confidence ** (1 / family))
-        t = value / std_error
-        p_value = float(2 * special.stdtr(df, -abs(t)))
-        if family > 1 and p_value < 1:
-            p_value = float(-np.expm1(family * np.log1p(-p_value)))
-        name = method.method if method else "classical"
-        margin = critical * std_error
-        return Inference(name, std_error, t, df, p_value, value - margin, value + margin, critical)
-
     if length == 0:
         fixed = Inference("classical", 0.0, None, solution.df, None, 0.0, 0.0, 0.0, "the model fixes this at zero")
         return Estimate(0.0, fixed, fixed)
-    textbook = infer(None, length * solution.variance**0.5, solution.df)
+    textbook = t_inference("classical", value, length * solution.variance**0.5, solution.df, confidence, family)
     if covariance.method == "classical":
         return Estimate(value, textbook, textbook)
     unit = direction[None] / length
     if not _visible(solution, covariance, unit):
         return Estimate(value, textbook, replace(textbook, reason=NO_ROBUST_FIGURE))
     std_error = float(np.sqrt(direction @ covariance.matrix @ direction))
-    return Estimate(value, textbook, infer(covariance, std_error, covariance.df(unit)))
+    return Estimate(
+        value, textbook, t_inference(covariance.method, value, std_error, covariance.df(unit), confidence, family)
+    )
 
 
 def joint_test(solution: Solution, covariance: Covariance, directions: Floats) -> JointTest:

@@ -1,6 +1,8 @@
 """The figures that a regression textbook reports: coefficients, fit statistics and the ANOVA table."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -48,6 +50,23 @@ def _raw_spreads(fit: FittedModel) -> Floats:
 
 
 def fit_statistics(fit: FittedModel) -> FitStatistics:
+    """Under imputation, the mean of each figure over the completed data sets, with the pooled F test."""
+    first, *rest = each = [_fit_statistics(one) for one in fit.fits]
+    if not rest:
+        return first
+    columns = {
+        name: [getattr(one, name) for one in each] for name, value in vars(first).items() if isinstance(value, float)
+    }
+    means: dict[str, Any] = {
+        name: None if None in values else float(np.mean(values)) for name, values in columns.items()
+    }
+    if first.f is not None:
+        test = overall_test(fit, classical=True)
+        means |= {"f": test.f, "f_p_value": test.p_value}
+    return replace(first, **means)
+
+
+def _fit_statistics(fit: FittedModel) -> FitStatistics:
     observed, design, ols = fit.observations, fit.design, fit.library_results
     df_model, exact = int(ols.df_model), observed.perfect
     # Not statsmodels' `ess`, since total minus error loses the digits of a weak fit.
@@ -82,8 +101,8 @@ def fit_statistics(fit: FittedModel) -> FitStatistics:
     )
 
 
-def overall_test(fit: FittedModel) -> JointTest:
-    return fit.joint_test(fit.design.selection(fit.design.terms))
+def overall_test(fit: FittedModel, classical: bool = False) -> JointTest:
+    return fit.joint_test(fit.design.selection(fit.design.terms), classical)
 
 
 def anova(fit: FittedModel) -> tuple[AnovaRow, ...]:
@@ -94,6 +113,7 @@ def anova(fit: FittedModel) -> tuple[AnovaRow, ...]:
 def _anova_row(fit: FittedModel, term: Term) -> AnovaRow:
     observed, combinations = fit.observations, fit.type_two_combinations(term)
     sum_sq, classical = fit.sum_of_squares(combinations), fit.joint_test(combinations, classical=True)
+    ss_error = float(np.mean([one.observations.ss_error for one in fit.fits]))
     return AnovaRow(
         parts=term.parts,
         df=term.width,
@@ -101,14 +121,20 @@ def _anova_row(fit: FittedModel, term: Term) -> AnovaRow:
         f=classical.f,
         p_value=classical.p_value,
         critical_f=inference.critical_f(term.width, observed.df, fit.model.confidence),
-        partial_r_squared=None if observed.perfect else sum_sq / (sum_sq + observed.ss_error),
+        partial_r_squared=None if observed.perfect else sum_sq / (sum_sq + ss_error),
         reported=fit.joint_test(combinations),
     )
 
 
 def worked_calculation(fit: FittedModel) -> WorkedCalculation | None:
     basis = fit.design.terms[0].members[0]
-    if len(fit.design.terms) > 1 or not isinstance(basis, Numeric) or basis.curved or fit.model.weight_column:
+    if (
+        len(fit.design.terms) > 1
+        or not isinstance(basis, Numeric)
+        or basis.curved
+        or fit.model.weight_column
+        or len(fit.fits) > 1
+    ):
         return None
     x, y = transformed(fit.sample, next(iter(fit.forms.values()))), fit.observations.outcome
     deviations = x - x.mean()

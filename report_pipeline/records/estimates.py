@@ -23,6 +23,8 @@ class Inference:
     critical_t: float
     reason: str | None = None
     """Why a figure is undefined, or why the classical method stands in."""
+    missing_information: float | None = None
+    """Under imputation, the fraction of the information that the missing values would have given."""
 
     @property
     def excludes_zero(self) -> bool:

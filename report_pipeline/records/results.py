@@ -20,6 +20,7 @@ from report_pipeline.records.estimates import (
     Scores,
     WorkedCalculation,
 )
+from report_pipeline.records.missing import Imputation, LeftOut
 from report_pipeline.records.plots import Curve, ResidualPlots
 from report_pipeline.records.profile import DataChange
 
@@ -120,6 +121,8 @@ class ModelResults:
     primary_groups: tuple[Group, ...]
     """The two groups that it compares, the end first; empty for a numeric exposure."""
     checks: Mapping[str, Check]
+    imputation: Imputation | None
+    """With it the estimates are pooled, and the checks, tests and plotted rows are those of the complete cases."""
 
     @property
     def verdict(self) -> Literal["sound", "caution"]:
@@ -171,6 +174,7 @@ class Results(ModelResults):
     subjects: str | None
     """The plural noun for those who are counted."""
     descriptives: tuple[Group, ...]
+    left_out: LeftOut | None
     correlations: tuple[Correlation, ...]
     fit: FitStatistics
     overall: JointTest

@@ -44,6 +44,7 @@ def results_dict(results: Results) -> dict[str, Any]:
             "largest_cooks_distance": max((row.cooks_distance or 0 for row in results.influential), default=None),
         },
         "descriptives": results.descriptives,
+        "left_out": results.left_out,
         "correlations": results.correlations,
         "provenance": {
             "input": source.name,
@@ -71,6 +72,7 @@ def _model_results(results: ModelResults) -> dict[str, Any]:
         "coefficients": results.coefficients,
         "effects": results.relations,
         "checks": results.checks,
+        "imputation": results.imputation,
     }
 
 

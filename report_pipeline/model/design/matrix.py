@@ -1,6 +1,6 @@
 """The frozen design: it builds the model matrix for the data and for any other values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import accumulate, product
@@ -30,6 +30,10 @@ class Term:
     @cached_property
     def width(self) -> int:
         return prod(len(member.pieces()) for member in self.members)
+
+    def evaluated(self, columns: Mapping[str, Array]) -> Iterator[Array]:
+        """Its columns of the design, in the shape of the values given."""
+        return _products([member.columns(columns[member.column]) for member in self.members])
 
     @property
     def parts(self) -> tuple[TermPart, ...]:
@@ -83,7 +87,7 @@ class Design:
     def matrix(self, sample: Sample) -> Floats:
         matrix = self._empty(len(sample))
         for term, span in zip(self.terms, self.slices, strict=True):
-            _fill(matrix[:, span], [member.columns(sample.columns[member.column]) for member in term.members])
+            _fill(matrix[:, span], term.evaluated(sample.columns))
         return matrix
 
     def rows_at(self, points: Sequence[Mapping[str, Value]]) -> Floats:
@@ -91,7 +95,7 @@ class Design:
         matrix = self._empty(len(points))
         for term, span in zip(self.terms if points else (), self.slices, strict=False):
             given = [member.columns_at([point.get(member.column) for point in points]) for member in term.members]
-            _fill(matrix[:, span], given)
+            _fill(matrix[:, span], _products(given))
         return matrix
 
     def contrast_rows(self, comparisons: Sequence[Comparison]) -> Floats:
@@ -123,9 +127,13 @@ class Design:
         return matrix
 
 
-def _fill(block: Floats, per_member: Sequence[Sequence[Array]]) -> None:
-    for position, factors in enumerate(_crossed(per_member)):
-        block[:, position] = reduce(np.multiply, factors)
+def _products(per_member: Sequence[Sequence[Array]]) -> Iterator[Array]:
+    return (reduce(np.multiply, factors) for factors in _crossed(per_member))
+
+
+def _fill(block: Floats, columns: Iterator[Array]) -> None:
+    for position, column in enumerate(columns):
+        block[:, position] = column
 
 
 def build_design(sample: Sample, predictors: Sequence[Predictor], intercept: bool) -> Design:

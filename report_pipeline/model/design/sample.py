@@ -1,6 +1,6 @@
 """The rows that enter the fit."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -34,6 +34,8 @@ class Sample:
     weights: Floats | None = None
     """All above zero. Sampling weights are scaled to a mean of one."""
     survey: SurveyDesign | None = None
+    gaps: Mapping[str, Array] = field(default_factory=dict)
+    """The positions of the values to impute, by column. Until then they hold random recorded values."""
     _profiles: dict[str, Profile] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -66,12 +68,29 @@ class Sample:
     def take(self, rows: Array | slice) -> Self:
         return replace(
             self,
+            gaps={name: np.flatnonzero(~self.recorded(name)[rows]) for name in self.gaps},
             columns={name: values[rows] for name, values in self.columns.items()},
             row_numbers=self.row_numbers[rows],
             clusters=None if self.clusters is None else cluster_codes(self.clusters[rows]),
             subjects=None if self.subjects is None else self.subjects[rows],
             weights=None if self.weights is None else self.weights[rows],
             survey=self.survey and replace(self.survey, strata=self.survey.strata[rows], psus=self.survey.psus[rows]),
+        )
+
+    def recorded(self, column: str) -> Array:
+        known = np.ones(len(self), dtype=bool)
+        known[self.gaps.get(column, [])] = False
+        return known
+
+    def only(self, columns: Iterable[str]) -> Self:
+        names = list(columns)
+        gaps = {name: rows for name, rows in self.gaps.items() if name in names}
+        return replace(self, columns={name: self.columns[name] for name in names}, gaps=gaps)
+
+    def with_scores(self, column: str) -> Self:
+        """With a column's levels as the numbers 0, 1, 2 and so on."""
+        return self.with_column(
+            replace(self.variables[column], levels=(), reference=None), self.columns[column].astype(float)
         )
 
     def without(self, positions: Array) -> Self:

@@ -30,8 +30,10 @@ class Selection:
         return sum(exclusion.rows for exclusion in self.exclusions if exclusion.cause == "missing")
 
 
-def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> Selection:
-    """The rows that are complete in the named columns."""
+def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impute: bool = True) -> Selection:
+    """The rows that are complete in the named columns; or, where the model imputes them, the rows with gaps too."""
+    imputing = model.impute if impute else None
+    names = dict.fromkeys((*names, *(imputing.using if imputing else ())))
     columns = {name: column_values(dataset, name) for name in names}
     gaps = {name: missing_in(values) for name, values in columns.items()}
     roles, order, groups = dataset.roles, dataset.roles.get("order"), _groups(dataset, model)
@@ -48,8 +50,15 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
         # Such rows are no part of the population described, so their gaps do not count as missing data.
         exclusions.append(Exclusion("zero_weight", int(weightless.sum()), str(model.weight_column)))
         complete, gaps = ~weightless, {name: gap & ~weightless for name, gap in gaps.items()}
+    # Someone with no arm was not randomised.
+    imputed = [name for name in columns if not (model.randomised and name == model.exposure)] if imputing else []
+    if imputing and groups is not None:
+        raise ModelError(
+            f"impute takes rows to be independent, but '{model.id}' repeats, and the intervals would be wrong. "
+            "Remove impute; or keep one row for each subject with data.where."
+        )
     for name, gap in gaps.items():
-        if lost := int(np.count_nonzero(gap & complete)):
+        if name not in imputed and (lost := int(np.count_nonzero(gap & complete))):
             label = dataset.variables[name].label if name in dataset.variables else name
             exclusions.append(Exclusion("missing", lost, label, _by_arm(dataset, model, gap & complete)))
             complete &= ~gap
@@ -67,8 +76,11 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
     if order is not None:
         kept = np.flatnonzero(complete)[np.argsort(order[complete], kind="stable")]
     variables = {name: dataset.variables[name] for name in columns}
+    unfilled = {}
     for name, values in columns.items():
         columns[name] = values[kept]
+        if name in imputed and (unknown := gaps[name][kept]).any():
+            columns[name], unfilled[name] = _filled(columns[name], unknown, name), np.flatnonzero(unknown)
         if variables[name].levels:
             columns[name], variables[name] = _drop_unused_levels(columns[name], variables[name])
     sample = Sample(
@@ -80,6 +92,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str]) -> S
         subjects=roles["id"][kept] if "id" in roles else None,
         weights=fit_weights(dataset, model, kept),
         survey=survey_design(dataset, model, kept),
+        gaps=unfilled,
     )
     _check_magnitudes(sample)
     missing = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}
@@ -91,6 +104,15 @@ def _by_arm(dataset: Dataset, model: ModelConfig, rows: Array) -> tuple[tuple[st
         return ()
     codes = column_values(dataset, model.exposure)[rows]
     return tuple(zip(levels, np.bincount(codes[codes >= 0], minlength=len(levels)).tolist(), strict=True))
+
+
+def _filled(values: Array, unknown: Array, column: str) -> Array:
+    """With random recorded values in the gaps, from which imputation starts."""
+    if unknown.all():
+        raise ModelError(f"'{column}' has no value in the rows used, so it cannot be imputed. Leave it out.")
+    filled = values.copy()
+    filled[unknown] = np.random.default_rng(unknown.sum()).choice(values[~unknown], unknown.sum())
+    return filled
 
 
 def _groups(dataset: Dataset, model: ModelConfig) -> Floats | None:

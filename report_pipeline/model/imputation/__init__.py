@@ -1,0 +1,1 @@
+"""Multiple imputation: completing the data, and pooling the fits."""
