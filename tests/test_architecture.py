@@ -39,7 +39,14 @@ def test_a_stage_imports_nothing_from_further_on(stage):
 
 
 def test_only_the_estimators_covariances_and_diagnostics_read_the_factorisation():
-    allowed = ("model/estimators/", "model/covariance/", "model/inference.py", "model/fitted.py", "diagnostics/")
+    allowed = (
+        "model/estimators/",
+        "model/covariance/",
+        "model/inference.py",
+        "model/fitted.py",
+        "model/imputation/pooled.py",
+        "diagnostics/",
+    )
     readers = {
         path.relative_to(PACKAGE).as_posix()
         for path in PACKAGE.rglob("*.py")

@@ -54,7 +54,7 @@ class _Chain:
         terms, everything = design.terms_with(column), np.arange(design.width)
         own = np.array(design.positions(terms))
         others = np.delete(everything, own)
-        candidates, log_weights = self._candidates(column, gram, others, rows)
+        candidates, log_weights = self._candidates(column, gram, self.models.predictors_of(column), rows)
         values = {name: self.columns[name][rows] for term in terms for name in term.columns} | {column: candidates}
         blocks = [block for term in terms for block in term.evaluated(values)]
         _, coefficients, sd, _ = draw_linear(gram, everything, design.width, len(self.matrix), self.random)

@@ -46,6 +46,13 @@ class ImputationModels:
     def position(self, column: str) -> int:
         return self.design.width + list(self.scales).index(column)
 
+    def predictors_of(self, column: str) -> Array:
+        """Other incomplete numbers enter only on their own scales, or two of them could drive each other upwards."""
+        numbers = list(self.scales)[1:]
+        settled = [term for term in self.design.terms if term.columns.isdisjoint([column, *numbers])]
+        drawn = (self.position(name) for name in numbers if name != column)
+        return np.array([0, *self.design.positions(settled), *drawn])
+
 
 def imputation_models(sample: Sample, model: ModelConfig) -> ImputationModels:
     helpers = [name for name in sample.columns if name not in model.columns and sample.profile(name).distinct > 1]
