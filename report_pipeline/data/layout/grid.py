@@ -101,7 +101,7 @@ def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, reques
         if skipped.any():
             batch, rows = batch.filter(~skipped), rows[~skipped]
         if len(batch):
-            headings += [rows[place] for place in headings_in(batch, numeric, body, missing)]
+            headings += headings_in(batch, rows, numeric, layout.header, body, missing)
             numbers.append(rows)
             foot = [*foot[-1:], batch[-min(MOST_NOTES, len(batch)) :]]
             for position, column in chunks.items():

@@ -42,9 +42,15 @@ def refuse_metadata(body: Sequence[Row], first_row: int, skipped: int) -> None:
 
 
 def headings_in(
-    batch: pa.RecordBatch, numeric: Sequence[int], body: Sequence[Row], missing: Sequence[str]
+    batch: pa.RecordBatch,
+    rows: NDArray[np.int64],
+    numeric: Sequence[int],
+    header: Row,
+    body: Sequence[Row],
+    missing: Sequence[str],
 ) -> Iterator[int]:
-    """The places of the rows that hold names, found by a word in a column of numbers."""
+    """The rows that hold names, found by a word in a column of numbers."""
+    names = set(filled(header))
     for position in numeric:
         column = batch.column(position)
         # Letters sort after digits and signs, and this is far quicker than a pattern.
@@ -54,10 +60,13 @@ def headings_in(
             others = pc.unique(words)
             for word in others.filter(~among(others, (*NUMBER_MARKERS, *missing)))[:MOST_WORDS]:
                 place = int(places[pc.index(words, word).as_py()])
-                row = [cells[place].as_py() for cells in batch.columns]
+                row = [each[place].as_py() for each in batch.columns]
                 sample = [other for other in body if filled(other) != filled(row)][:SAMPLE_ROWS]
-                if len(set(filled(row))) > 1 and is_heading(row, sample):
-                    yield place
+                cells = filled(row)
+                # One word alone is a title only after a blank row.
+                is_apart = len(set(cells)) > 1 or (len(cells) == 1 and place > 0 and rows[place] - rows[place - 1] > 1)
+                if len(names.intersection(cells)) > 1 or (is_apart and is_heading(row, sample)):
+                    yield rows[place]
 
 
 def titles_in(batch: pa.RecordBatch, repeats: Mask, blank: Mask, preamble: Sequence[Row]) -> Iterator[int]:

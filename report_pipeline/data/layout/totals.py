@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.data.layout.computed import AVERAGES, STATISTICS, Block, Floats
-from report_pipeline.data.layout.uncaptioned import computed_rows, row_of, unnamed_foot
-from report_pipeline.data.parse.cells import is_text, matches
+from report_pipeline.data.layout.odd_rows import odd_rows
+from report_pipeline.data.layout.uncaptioned import computed_rows, row_of
+from report_pipeline.data.parse.cells import distinct, is_text, matches
 from report_pipeline.data.parse.values import Fault, Values
 from report_pipeline.data.table import Mask, Request, Table
 
@@ -21,7 +21,7 @@ OTHER = r"n|count|s\.?d|sem?|cv|st(d|andard)?\.? ?(dev(iation)?|error)?|var(ianc
 ENDING = r"\W*(\(.*\))?\W*$"
 CAPTION = rf"(?i)\b({SUM}|{AVERAGE}|all)\b|^\W*({OTHER}|(25|50|75) ?%){ENDING}"
 # The other captions are as often a name or a level, such as Max, ALL or Total hip replacement.
-CLEAR_CAPTION = re.compile(rf"(?i)^\W*(\w+[ -]+){{0,2}}({SUM}|{AVERAGE}){ENDING}")
+CLEAR_CAPTION = re.compile(rf"(?i)^\W*(\w+[ -]+){{0,2}}({SUM}|{AVERAGE}){ENDING}|^\W*{AVERAGE}\b")
 OPENING = re.compile(rf"(?i)\b({SUM}|{AVERAGE}|all)\b")
 SAMPLE_CAPTIONS = 40
 FOOT_ROWS = 12
@@ -45,10 +45,14 @@ def find_totals(table: Table, typed: Mapping[str, Values], request: Request) -> 
     closing = np.logical_and.accumulate((dropped | computed)[::-1])[::-1]
     if dropped[closing][:1].any():
         dropped, computed = dropped | closing, computed & ~closing
+    labels = [table.columns[name].cells for name, values in typed.items() if values.kind == "categorical"]
+    odd = np.zeros_like(known)
+    for cells in (*texts, *filter(is_text, labels)):
+        odd |= odd_rows(cells, numbers, dropped | unconfirmed | computed, table.rows)
     doubts = {
         "is captioned as a summary, though its numbers are not those of the other rows": unconfirmed,
         "equals the sum or the mean of other rows": computed,
-        "stands under the table with no identifier": unnamed_foot(texts, numbers, known, table.rows) & ~computed,
+        "is labelled unlike the subjects, and seems to sum them up": odd,
     }
     if request.options.totals == "drop":
         return np.logical_or.reduce([dropped, *doubts.values()]), ()
@@ -69,8 +73,7 @@ def _captions(cells: pa.ChunkedArray, numbers: list[Floats], rows: NDArray[np.in
         return {}
     found = dict(zip(mentions.tolist(), cells.take(mentions).to_pylist(), strict=True))
     uses = Counter(found.values())
-    if pc.count_distinct(cells).as_py() - len(uses) == len(cells) - len(found) > len(found):
-        # Where every other row has a name of its own, Total cannot be a level.
+    if _cannot_be_level(cells, mentions):
         uses = Counter(uses.keys())
     sample = [*list(found)[:SAMPLE_CAPTIONS], *list(found)[-FOOT_ROWS:]]
     agreeing = {row for row, agrees in _checked(found, numbers, rows, sorted(set(sample))) if agrees}
@@ -85,8 +88,23 @@ def _captions(cells: pa.ChunkedArray, numbers: list[Floats], rows: NDArray[np.in
             is_caption = row - 1 in kept and (confirmed or uses[text] == 1)
         if is_caption:
             kept[row] = text
-    # A count may stand above its mean.
-    return kept | {row: found[row] for row in agreeing if row + 1 in kept and passed[found[row]] == tried[found[row]]}
+    # A count or a minimum may stand above its mean.
+    for row in sorted(agreeing, reverse=True):
+        if row + 1 in kept and passed[found[row]] == tried[found[row]]:
+            kept[row] = found[row]
+    return kept
+
+
+def _cannot_be_level(cells: pa.ChunkedArray, mentions: NDArray[np.intp]) -> bool:
+    """Whether every other row has a name of its own, or these rows only ever stand where a group ends."""
+    labels = distinct(cells).positions
+    others = np.delete(labels, mentions)
+    if len(others) <= 2 * len(mentions):
+        return False
+    changes = np.flatnonzero(np.diff(others)) + 1
+    ends = mentions - np.arange(len(mentions))
+    in_groups = len(changes) + 1 == len(np.unique(others)) > 1 and np.isin(ends, [*changes, len(others)]).all()
+    return bool(in_groups and (len(np.unique(ends)) > 1 or len(changes) + 1 == len(others)))
 
 
 def _checked(

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.data.layout.computed import DEVIATIONS, FEWEST_ADDENDS, STATISTICS, Block, Floats, rounds_to
-from report_pipeline.data.parse.cells import matches
 from report_pipeline.data.table import Mask
 
 # Summaries between groups are made by hand, so the search ends where a group has more rows than this.
@@ -109,13 +106,3 @@ def _is_statistic(own: Floats, block: Block) -> bool:
         if not np.isnan(value)
     )
     return block.gives(own, STATISTICS) and (not inside or block.has_fewer_digits(own) or block.is_pinned_by(own))
-
-
-def unnamed_foot(texts: list[pa.ChunkedArray], numbers: Sequence[Floats], known: Mask, rows: NDArray[np.int64]) -> Mask:
-    """Numbers after a blank row that lack the identifier which every row above has, such as each group's mean."""
-    for start in range(max(len(rows) - FOOT_ROWS, 2 * FEWEST_ADDENDS), len(rows)):
-        for cells in texts if rows[start] - rows[start - 1] > 1 else ():
-            if matches(cells[start:], r"^\s*$").all() and pc.count_distinct(cells[:start]).as_py() == start:
-                stated = np.any([~np.isnan(column) for column in numbers], axis=0)
-                return (np.arange(len(rows)) >= start) & stated & ~known
-    return np.zeros(len(rows), dtype=bool)

@@ -48,7 +48,7 @@ def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
         decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
         text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     # A few may pad a cell. A disk block of them, or a run at the end, is what an interrupted copy leaves.
-    if "\0" in text and (text.rstrip("\r\n").endswith("\0" * 4) or "\0" * 512 in text):
+    if "\0" in text and (text.rstrip("\r\n").endswith("\0\0") or "\0" * 512 in text):
         raise DataError("the file is incomplete: part of it is NUL bytes, as after an interrupted copy. Copy it again.")
     if text.count("\0", 0, 1000) > len(text[:1000]) // 4:
         raise DataError("this is not text in a known encoding. Save it as CSV UTF-8, or set data.encoding.")
