@@ -19,7 +19,9 @@ def answer(results: Results) -> list[Finding]:
         return list(_primary(results, first, results.primary))
     if others and not is_evident(results, first):
         return list(_nothing_evident(results))
-    return [*paragraph(results, first), *_better(results, None), *_others(results, others)]
+    # A perfect fit leaves nothing unclear.
+    rest = _others(results, others, skip="unclear" if results.fit.perfect else "")
+    return [*paragraph(results, first), *_better(results, None), *rest]
 
 
 def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[Finding]:
@@ -93,11 +95,11 @@ def _nothing_evident(results: Results) -> Iterator[Finding]:
     if all(is_negligible(results, relation) for relation in results.relations):
         yield Finding("others.all_negligible", values)
     else:
-        yield Finding("others.none_evident", values)
+        yield Finding("others.none_evident" + "/two" * (len(results.relations) == 2), values)
         yield from _others(results, list(results.relations), skip="unclear")
 
 
-def _others(results: Results, relations: list[Relation], skip: str = "") -> Iterator[Finding]:
+def _others(results: Results, relations: list[Relation], skip: str) -> Iterator[Finding]:
     """The remaining predictors by name, sorted into what the data say of them."""
     kinds = [_kind(results, relation) for relation in relations]
     for kind in ("evident", "negligible", "chance", "unclear"):

@@ -218,6 +218,7 @@ others:
   none_evident: >-
     The data <strong>do not show</strong> whether {outcome} varied with any of the {count} predictors, after allowing
     for their number.
+  none_evident/two: "The data <strong>do not show</strong> whether {outcome} varied with either predictor, allowing for there being two."
   all_negligible: >-
     For each of the {count} predictors, any difference in {outcome} was <strong>too small to matter</strong>, which takes {meaningful}.
 
