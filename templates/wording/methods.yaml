@@ -65,8 +65,8 @@ methods:
   pairs: "The table of pairwise differences had Šidák's correction within each predictor."
   trend: "We tested for trend by refitting with the levels of {predictors:all} scored 0, 1, 2 and so on."
   meaningful: >-
-    A difference was called too small to matter only if its whole confidence interval was within {meaningful} of zero,
-    in the outcome's own units.
+    We took {meaningful} as the smallest difference that matters, and judged whole confidence intervals against it, in the
+    outcome's own units.
   predictions:
     empirical: >-
       Prediction intervals used centiles of the residuals, scaled by a gamma regression of their size on terms chosen by

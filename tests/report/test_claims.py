@@ -18,9 +18,13 @@ SMALL = "too small to matter"
 
 
 def told(frame, **settings):
-    """Page one's answer, its small print, and the paragraphs of the results."""
+    """Page one's answer, its small print, and the paragraphs of the results and methods."""
     narrative = narrate(analyse(pd.DataFrame(frame), **{"outcome": "y", **settings})._results)
-    parts = [narrative.headline, *narrative.support], narrative.context, list(chain(*narrative.answers))
+    parts = (
+        [narrative.headline, *narrative.support],
+        narrative.context,
+        list(chain(*narrative.answers, narrative.methods)),
+    )
     return [SAY.plain(part).replace("\u00a0", " ") for part in parts]
 
 
