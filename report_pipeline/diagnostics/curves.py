@@ -1,64 +1,109 @@
-"""Fitted lines and curves with their confidence bands."""
+"""Fitted lines, curves and series with their confidence bands, and the rows to draw beside them."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from report_pipeline.diagnostics.scatter_data import scatter_data
+from report_pipeline.diagnostics.scatter_data import bin_means, scatter_data, usual_range
+from report_pipeline.diagnostics.series import is_time, periods, time_for
+from report_pipeline.model import Array, Floats
 from report_pipeline.model.contrasts import moderator_settings
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import Setting
-from report_pipeline.records.plots import Band, Curve
+from report_pipeline.records.plots import Band, Curve, Means
 
 GRID_POINTS = 61
 # Degrees of freedom cost a pass over the rows and change slowly along a curve, so they are interpolated.
 EXACT_EVERY = 10
 MOST_BANDS = 6
 MOST_CURVES = 12
+MOST_TIMES, ROWS_PER_TIME = 120, 3
 
 
 def curves(fit: FittedModel) -> tuple[Curve, ...]:
     """For a lone interpreted predictor, and for any whose one slope would not tell the story."""
-    numeric = [basis for column in fit.interpreted if isinstance(basis := fit.design.bases[column], Numeric)]
-    lone = len(fit.interpreted) == 1
-    shown = [basis for basis in numeric if lone or basis.curved or basis.log or fit.design.moderators(basis.column)]
-    return tuple(_curve(fit, basis) for basis in shown[:MOST_CURVES])
+    design, lone = fit.design, len(fit.interpreted) == 1
+    if lone and (time := time_for(fit, fit.interpreted[0])):
+        return (_curve(fit, time),)
+    numeric = [basis for column in fit.interpreted if isinstance(basis := design.bases[column], Numeric)]
+    shown = [basis for basis in numeric if lone or basis.curved or basis.log or design.moderators(basis.column)]
+    return tuple(_curve(fit, basis.column) for basis in shown[:MOST_CURVES])
 
 
-def _curve(fit: FittedModel, basis: Numeric) -> Curve:
-    sample, coefficients = fit.sample, fit.coefficients
-    settings = moderator_settings(sample, fit.design, basis.column)
-    bands = tuple(_band(fit, basis, at) for at in settings[:MOST_BANDS])
+def _curve(fit: FittedModel, column: str) -> Curve:
+    sample, series = fit.sample, is_time(fit, column)
+    x, levels, settings = sample.columns[column], sample.variables[column].levels, _settings(fit, column, series)
+    groups = {at: sample.at(at) for at in settings[:MOST_BANDS]}
     adjusted = len(fit.design.bases) > 1 + len(settings[0])
-    x = sample.columns[basis.column]
-    if not adjusted:
-        points = scatter_data(x, sample.columns[fit.model.outcome.column])
-    elif len(settings) == 1:
-        # Partial residuals: each row moved to typical values of the other predictors.
-        span = fit.design.positions(fit.design.terms_with(basis.column))
-        typical = fit.design.rows_at([{}])[0]
-        typical[span] = 0
-        moved = fit.observations.residuals + typical @ coefficients
-        for weight, column in zip(coefficients[span], basis.columns(x), strict=True):
-            moved += weight * column
-        points = scatter_data(x, fit.scale.in_outcome_units(moved))
-    else:
-        points = None
-    return Curve(basis.column, bands, points, adjusted, len(settings))
+    if levels:
+        bands = tuple(_band(fit, column, np.unique(x[rows]), at) for at, rows in groups.items())
+        return Curve(column, bands, None, adjusted, len(settings), levels)
+
+    # Where a number moderates, or some groups are left out, the rows cannot be shared among the lines.
+    shared = len(groups) == len(settings) and all(isinstance(value, str) for _, value in settings[0])
+    y = fit.observations.outcome if not adjusted else _partial_residuals(fit, column, groups) if shared else None
+    cloud, means, (low, high) = None, {}, (-np.inf, np.inf)
+    # A mistyped date would stretch a series of means, which has no row to label.
+    crowded = (
+        series and len(x) >= ROWS_PER_TIME * sample.profile(column).distinct and np.ptp(usual_range(x)) == np.ptp(x)
+    )
+    if y is not None and shared and crowded:
+        means = {at: _series(fit, x, y, rows) for at, rows in groups.items()}
+    elif y is not None:
+        cloud = scatter_data(x, fit.scale.in_outcome_units(y), sample.row_numbers, sample.weights)
+        low, high = cloud.extent[:2]
+    bands = tuple(
+        replace(_band(fit, column, _grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
+        for at, rows in groups.items()
+    )
+    return Curve(column, bands, cloud, adjusted, len(settings))
 
 
-def _band(fit: FittedModel, basis: Numeric, at: Setting) -> Band:
+def _settings(fit: FittedModel, column: str, series: bool) -> list[Setting]:
+    """One for each line that has rows. A series also breaks between periods that only shift its level."""
     sample = fit.sample
-    observed = sample.columns[basis.column]
-    for name, level in at:
-        if isinstance(level, str):
-            # A group's line stops where its own data stop.
-            own = sample.columns[basis.column][sample.columns[name] == sample.variables[name].levels.index(level)]
-            observed = own if len(own) < len(observed) else observed
-    x = (np.geomspace if basis.log else np.linspace)(observed.min(), observed.max(), GRID_POINTS)
-    rows = fit.design.rows_at([{**dict(at), basis.column: value} for value in x.tolist()])
-    exact = [estimate.reported for estimate in fit.estimates(rows[::EXACT_EVERY])]
+    settings, breaks = moderator_settings(sample, fit.design, column), periods(fit, column) if series else []
+    for name in breaks:
+        if name not in dict(settings[0]):
+            settings = [(*at, (name, level)) for at in settings for level in sample.variables[name].levels]
+    settings = [at for at in settings if sample.at(at).any()]
+    return sorted(settings, key=lambda at: sample.columns[column][sample.at(at)].min()) if breaks else settings
+
+
+def _grid(fit: FittedModel, column: str, observed: Floats) -> Floats:
+    """A line stops where its own rows stop."""
+    space = np.geomspace if fit.forms[column].transform else np.linspace
+    return space(float(observed.min()), float(observed.max()), GRID_POINTS)
+
+
+def _partial_residuals(fit: FittedModel, column: str, groups: dict[Setting, Array]) -> Floats:
+    """Each row's outcome, on the model's scale, moved to typical values of the other predictors."""
+    x, moved = fit.sample.columns[column], fit.observations.raw_residuals.copy()
+    grid = np.union1d(fit.sample.profile(column).centiles[::4], np.linspace(*usual_range(x), GRID_POINTS))
+    for at, rows in groups.items():
+        moved[rows] += np.interp(x[rows], grid, _design_rows(fit, column, grid, at) @ fit.coefficients)
+    return moved
+
+
+def _series(fit: FittedModel, x: Floats, y: Floats, rows: Array) -> Means:
+    """The mean at each time, or in runs of neighbouring times where there are too many to draw."""
+    times, codes = np.unique(x[rows], return_inverse=True)
+    weights = None if fit.sample.weights is None else fit.sample.weights[rows]
+    means = bin_means(x[rows], y[rows], codes // -(-len(times) // MOST_TIMES), weights)
+    return replace(means, y=fit.scale.in_outcome_units(means.y))
+
+
+def _design_rows(fit: FittedModel, column: str, x: Array, at: Setting) -> Floats:
+    levels = fit.sample.variables[column].levels
+    return fit.design.rows_at([{**dict(at), column: levels[value] if levels else value} for value in x.tolist()])
+
+
+def _band(fit: FittedModel, column: str, x: Array, at: Setting) -> Band:
+    rows, every = _design_rows(fit, column, x, at), EXACT_EVERY if len(x) == GRID_POINTS else 1
+    exact = [estimate.reported for estimate in fit.estimates(rows[::every])]
     std_errors = fit.std_errors(rows, classical=any(inference.method == "classical" for inference in exact))
-    margin = np.interp(x, x[::EXACT_EVERY], [inference.critical_t for inference in exact]) * std_errors
+    margin = np.interp(x, x[::every], [inference.critical_t for inference in exact]) * std_errors
     middle = rows @ fit.coefficients
     middle, low, high = fit.scale.in_outcome_units(np.array([middle, middle - margin, middle + margin]))
-    return Band(x, middle, low, high, at)
+    return Band(x.astype(float), middle, low, high, at)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from report_pipeline.diagnostics.deletion import most_influential
-from report_pipeline.diagnostics.scatter_data import scatter_data
+from report_pipeline.diagnostics.scatter_data import scatter_data, usual_range
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.fitted import FittedModel
@@ -27,28 +27,38 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
     observed = fit.observations
     if observed.perfect:
         return None
-    residuals, scaled = observed.residuals, observed.standardised_residuals
-    ordered = np.sort(scaled)
-    quantiles, band = _quantile_plot(ordered)
-    position = np.arange(1.0, observed.rows + 1) if fit.sample.ordered else fit.sample.row_numbers.astype(float)
-    named = tuple(
-        (float(observed.leverage[at]), float(scaled[at]), int(fit.sample.row_numbers[at]))
-        for at in most_influential(fit.solution)[:NAMED_ROWS]
-    )
+    rows, weights, standardised = fit.sample.row_numbers, fit.sample.weights, observed.standardised_residuals
+    shares = weights if fit.sample.survey else None
+    scaled, ordered = (standardised, np.sort(standardised)) if shares is None else _in_population(fit.scatter, shares)
+    usual = usual_range(ordered)
+    quantiles, band = _quantile_plot(ordered, scaled, rows, usual)
+    position = np.arange(1.0, observed.rows + 1) if fit.sample.ordered else rows.astype(float)
+    fitted = scatter_data(observed.fitted, observed.raw_residuals, rows, weights, trend=True)
     return ResidualPlots(
-        fitted=scatter_data(observed.fitted, residuals, trend=True),
-        by_predictor=_by_predictor(fit, checks["linearity"]),
+        fitted=fitted,
+        by_predictor=_by_predictor(fit, checks["linearity"], fitted.extent[2:]),
         quantiles=quantiles,
         quantile_band=band,
-        histogram=_histogram(ordered),
-        scale_location=scatter_data(observed.fitted, np.sqrt(np.abs(scaled)), trend=True),
-        in_order=scatter_data(position, residuals, trend=True),
-        influence=scatter_data(observed.leverage, scaled, named=named),
+        histogram=_histogram(ordered, usual),
+        scale_location=scatter_data(observed.fitted, np.sqrt(np.abs(scaled)), rows, shares, trend=True),
+        in_order=scatter_data(position, observed.raw_residuals, rows, weights, trend=True),
+        influence=scatter_data(
+            observed.leverage, standardised, rows, named=most_influential(fit.solution)[:NAMED_ROWS]
+        ),
         added_variable=_added_variable(fit),
     )
 
 
-def _by_predictor(fit: FittedModel, linearity: Check) -> tuple[tuple[TermPart, ScatterData | Boxes], ...]:
+def _in_population(residuals: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """A survey's residuals over their spread, and their weighted quantiles: as many as Kish's effective sample size."""
+    scaled = residuals / np.sqrt(np.average(residuals**2, weights=weights))
+    count = max(round(weights.sum() ** 2 / (weights @ weights)), 2)
+    return scaled, np.quantile(scaled, (np.arange(count) + 0.5) / count, weights=weights, method="inverted_cdf")
+
+
+def _by_predictor(
+    fit: FittedModel, linearity: Check, limits: tuple[float, float]
+) -> tuple[tuple[TermPart, ScatterData | Boxes], ...]:
     named = cast(tuple[Variable, ...], linearity.measures.get("predictors", ()))
     urgent = {fit.model.exposure, *(variable.name for variable in named)}
     shown = set(sorted(fit.design.bases, key=lambda column: column not in urgent)[:MOST_PREDICTOR_PLOTS])
@@ -56,22 +66,28 @@ def _by_predictor(fit: FittedModel, linearity: Check) -> tuple[tuple[TermPart, S
     for column, basis in fit.design.bases.items():
         if column not in shown:
             continue
-        values = fit.sample.columns[column]
+        values, residuals, weights = fit.sample.columns[column], fit.observations.raw_residuals, fit.sample.weights
         if isinstance(basis, Numeric):
-            points = scatter_data(np.log(values) if basis.log else values, fit.observations.residuals, trend=True)
-            plots.append((TermPart(column, basis.log), points))
+            x = np.log(values) if basis.log else values
+            plots.append(
+                (TermPart(column, basis.log), scatter_data(x, residuals, fit.sample.row_numbers, weights, True))
+            )
         else:
-            grouped = fit.observations.residuals[np.argsort(values, kind="stable")]
-            groups = np.split(grouped, np.cumsum(fit.sample.level_counts(column))[:-1])
-            plots.append((TermPart(column), Boxes(basis.levels, np.array([_five_numbers(group) for group in groups]))))
+            groups = np.split(np.argsort(values, kind="stable"), np.cumsum(fit.sample.level_counts(column))[:-1])
+            five = [_five_numbers(residuals[rows], None if weights is None else weights[rows]) for rows in groups]
+            plots.append((TermPart(column), Boxes(basis.levels, np.array(five), limits)))
     return tuple(plots)
 
 
-def _five_numbers(values: Floats) -> Floats:
+def _five_numbers(values: Floats, weights: Floats | None) -> Floats:
+    if weights is not None:
+        return np.asarray(np.quantile(values, np.linspace(0, 1, 5), weights=weights, method="inverted_cdf"))
     return np.sort(values)[np.round(np.linspace(0, len(values) - 1, 5)).astype(int)]
 
 
-def _quantile_plot(ordered: Floats) -> tuple[ScatterData, Band]:
+def _quantile_plot(
+    ordered: Floats, scaled: Floats, rows: Array, usual: tuple[float, float]
+) -> tuple[ScatterData, Band]:
     """Evenly spaced on the normal scale, which keeps every row of the tails; the band is pointwise 95%."""
     n = len(ordered)
     ranks: Array = np.arange(1, n + 1)
@@ -81,13 +97,17 @@ def _quantile_plot(ordered: Floats) -> tuple[ScatterData, Band]:
     expected = special.ndtri((ranks - 0.5) / n)
     few = np.unique(np.linspace(0, len(ranks) - 1, 40).round().astype(int))
     low, high = (special.ndtri(special.betaincinv(ranks[few], n + 1 - ranks[few], tail)) for tail in (0.025, 0.975))
-    return scatter_data(expected, ordered[ranks - 1]), Band(expected[few], expected[few], low, high)
+    # Only a wild point needs its row number, which spares sorting the rows.
+    shown, numbers = ordered[ranks - 1], np.zeros(len(ranks), int)
+    for at in np.flatnonzero((scaled < usual[0]) | (scaled > usual[1])):
+        numbers[shown == scaled[at]] = rows[at]
+    return scatter_data(expected, shown, numbers), Band(expected[few], expected[few], low, high)
 
 
-def _histogram(ordered: Floats) -> tuple[Floats, Floats]:
+def _histogram(ordered: Floats, usual: tuple[float, float]) -> tuple[Floats, Floats]:
     bins = int(np.clip(2 * len(ordered) ** (1 / 3), 4, 60))
-    edges = np.linspace(min(ordered[0], -1), max(ordered[-1], 1), bins + 1)
-    counts = np.diff(np.append(np.searchsorted(ordered, edges[:-1]), len(ordered)))
+    edges = np.linspace(min(usual[0], -1), max(usual[1], 1), bins + 1)
+    counts = np.diff(np.append(np.searchsorted(ordered, edges[:-1]), np.searchsorted(ordered, edges[-1], "right")))
     return counts / len(ordered) / np.diff(edges), edges
 
 
@@ -101,7 +121,10 @@ def _added_variable(fit: FittedModel) -> tuple[tuple[TermPart, ScatterData], ...
         if isinstance(basis, Numeric) and plain and basis.column in fit.interpreted:
             (position,) = design.positions([term])
             unexplained, slope = fit.unexplained_part(position), fit.coefficients[position]
-            points = scatter_data(unexplained * basis.scale, fit.observations.residuals + slope * unexplained)
+            if fit.observations.root_weights is not None:
+                unexplained = unexplained / fit.observations.root_weights
+            y = fit.observations.raw_residuals + slope * unexplained
+            points = scatter_data(unexplained * basis.scale, y, fit.sample.row_numbers, fit.sample.weights)
             ends = np.array(points.extent[:2])
             plots.append((term.parts[0], replace(points, trend=(ends, ends * slope / basis.scale))))
         if len(plots) == MOST_ADDED_VARIABLE_PLOTS:

@@ -1,37 +1,75 @@
 """Scatter plots reduced to a fixed size: a density for the crowd, points for the rest, and a trend."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.records.plots import ScatterData
+from report_pipeline.records.plots import Means, ScatterData
 
 MOST_POINTS = 3000
 GRID_ACROSS, GRID_UP = 90, 60
 LONELY_COUNT = 2
 TREND_BINS = 40
 FEWEST_FOR_TREND = 20
+MOST_WILD, ROWS_PER_WILD, WILD_DISTANCE = 5, 7, 2.0
 
 
 def scatter_data(
-    x: Floats, y: Floats, trend: bool = False, named: tuple[tuple[float, float, int], ...] = ()
+    x: Floats, y: Floats, rows: Array, weights: Floats | None = None, trend: bool = False, named: Iterable[int] = ()
 ) -> ScatterData:
-    extent = (float(x.min()), float(x.max()), float(y.min()), float(y.max()))
+    """`rows` are the row numbers, with which the wild points and those at the `named` positions are labelled."""
+    left, right, bottom, top = extent = (*usual_range(x), *usual_range(y))
+    wild = np.flatnonzero((x < left) | (x > right) | (y < bottom) | (y > top))
+    labelled = tuple((float(x[at]), float(y[at]), int(rows[at])) for at in dict.fromkeys((*named, *wild)))
+    if len(wild):
+        x, y, weights = np.delete(x, wild), np.delete(y, wild), None if weights is None else np.delete(weights, wild)
+    weights = None if weights is None else weights / weights.mean()
     if len(x) <= MOST_POINTS:
-        line = _trend(x, y, _bins(x, *extent[:2], TREND_BINS)) if trend else None
-        return ScatterData(x.copy(), y.copy(), extent, trend=line, named=named)
+        line = _trend(bin_means(x, y, _bins(x, left, right, TREND_BINS), weights), extent) if trend else None
+        return ScatterData(x.copy(), y.copy(), extent, trend=line, named=labelled, weights=weights)
     # Whole numbers get a column each; a finer grid would show stripes.
-    whole = extent[1] - extent[0] < 2 * GRID_ACROSS and np.array_equal(x[:MOST_POINTS], np.round(x[:MOST_POINTS]))
-    across = max(int(extent[1] - extent[0]) + 1, 2) if whole and extent[1] - extent[0] > 20 else GRID_ACROSS
-    columns = _bins(x, *extent[:2], across)
-    line = _trend(x, y, columns) if trend else None
-    cells = _bins(y, *extent[2:], GRID_UP)
+    whole = 20 < right - left < 2 * GRID_ACROSS and np.array_equal(x[:MOST_POINTS], np.round(x[:MOST_POINTS]))
+    across = int(right - left) + 1 if whole else GRID_ACROSS
+    columns = _bins(x, left, right, across)
+    line = _trend(bin_means(x, y, columns, weights), extent) if trend else None
+    cells = _bins(y, bottom, top, GRID_UP)
     cells *= across
     cells += columns
     counts = np.bincount(cells, minlength=across * GRID_UP)
     lonely = counts <= LONELY_COUNT
+    totals = counts if weights is None else np.bincount(cells, weights, len(counts))
     # The four extremes are always drawn, however many rows share their cell.
     shown = np.union1d(np.flatnonzero(lonely[cells]), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
-    return ScatterData(x[shown], y[shown], extent, np.where(lonely, 0, counts).reshape(GRID_UP, across), line, named)
+    cloud = ScatterData(
+        x[shown], y[shown], extent, np.where(lonely, 0, totals).reshape(GRID_UP, across), line, labelled
+    )
+    return cloud if weights is None else replace(cloud, weights=weights[shown])
+
+
+def usual_range(values: Floats) -> tuple[float, float]:
+    """The range without its wild values: a few that lie so far out that they would crush the rest of a plot."""
+    lowest, highest = float(values.min()), float(values.max())
+    few = min(MOST_WILD, len(values) // ROWS_PER_WILD)
+    # A sample's middle lies inside the whole's, so only the values beyond it need sorting.
+    sample = np.sort(values[:: max(len(values) // 1000, 1)])
+    low, high = sample[few], sample[-1 - few]
+    if max(low - lowest, highest - high) <= WILD_DISTANCE * (high - low):
+        return lowest, highest
+    tails = np.sort(np.append(values[(values < low) | (values > high)], [low, high] * (few + 1)))
+    low, high = tails[few], tails[-1 - few]
+    if high - low <= 1e-9 * max(-low, high):
+        return lowest, highest
+    usual = tails[np.abs(tails - (low + high) / 2) <= (WILD_DISTANCE + 0.5) * (high - low)]
+    return float(usual[0]), float(usual[-1])
+
+
+def bin_means(x: Floats, y: Floats, bins: Array, weights: Floats | None) -> Means:
+    rows = np.bincount(bins)
+    totals, filled = rows if weights is None else np.bincount(bins, weights), rows > 0
+    sum_x, sum_y = (np.bincount(bins, values if weights is None else values * weights)[filled] for values in (x, y))
+    return Means(sum_x / totals[filled], sum_y / totals[filled], rows[filled], totals[filled])
 
 
 def _bins(values: Floats, low: float, high: float, count: int) -> Array:
@@ -40,15 +78,13 @@ def _bins(values: Floats, low: float, high: float, count: int) -> Array:
     return scaled.astype(np.intp)
 
 
-def _trend(x: Floats, y: Floats, bins: Array) -> tuple[Floats, Floats] | None:
+def _trend(means: Means, extent: tuple[float, ...]) -> tuple[Floats, Floats] | None:
     """A kernel average of bin means, drawn only where enough rows support it."""
-    counts = np.bincount(bins)
-    filled = np.flatnonzero(counts)
-    if len(x) < FEWEST_FOR_TREND or len(filled) < 2:
+    if means.rows.sum() < FEWEST_FOR_TREND or len(means.x) < 2:
         return None
-    sum_x, sum_y, rows = np.bincount(bins, x)[filled], np.bincount(bins, y)[filled], counts[filled]
-    width = len(counts) * 0.3 * len(x) ** -0.2
-    weights = np.exp(-0.5 * ((filled[:, None] - filled) / width) ** 2)
-    support = weights @ rows
-    kept = support >= min(6, support.max())
-    return (weights @ sum_x / support)[kept], (weights @ sum_y / support)[kept]
+    width = (extent[1] - extent[0]) * 0.3 * means.rows.sum() ** -0.2
+    kernel = np.exp(-0.5 * ((means.x[:, None] - means.x) / width) ** 2)
+    support = kernel @ means.rows
+    kernel = kernel[support >= min(6, support.max())] * means.weights
+    kernel /= kernel.sum(axis=1, keepdims=True)
+    return kernel @ means.x, kernel @ means.y

@@ -11,8 +11,19 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
+class Means:
+    """Averages of the rows at each x, or in bins of it."""
+
+    x: Array
+    y: Array
+    rows: Array
+    weights: Array
+    """Each mean's total weight, which is its rows where there are no weights."""
+
+
+@dataclass(frozen=True)
 class ScatterData:
-    """A scatter plot. With many rows, `counts` holds the crowd and the points are those that stand alone."""
+    """A scatter plot. With many rows, `counts` holds the crowd's weight and the points are those that stand alone."""
 
     x: Array
     y: Array
@@ -20,7 +31,10 @@ class ScatterData:
     counts: Array | None = None
     trend: tuple[Array, Array] | None = None
     named: tuple[tuple[float, float, int], ...] = ()
-    """Points to label with their row number."""
+    """Points to label with their row number. A wild one lies outside `extent`, which spans the other rows."""
+    weights: Array | None = None
+    """Of the points, as multiples of the mean weight."""
+    means: Means | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,8 @@ class Band:
     low: Array
     high: Array
     at: Setting = ()
+    means: Means | None = None
+    """The observed series, where many rows share each time."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +56,16 @@ class Curve:
     adjusted: bool
     groups: int
     """How many bands there would be, were there room for all."""
+    levels: tuple[str, ...] = ()
+    """Of an ordered predictor; a band's x is then a position among them."""
 
 
 @dataclass(frozen=True)
 class Boxes:
     levels: tuple[str, ...]
     five_numbers: Array
+    limits: tuple[float, float] | None = None
+    """Of the axis, where a wild row would crush the boxes."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 import textwrap
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import matplotlib
@@ -38,6 +38,7 @@ def text_width(text: str, size: float) -> float:
     return size * max(sum(_advance(character) or 0 for character in line) for line in text.split("\n"))
 
 
+@lru_cache(maxsize=1024)
 def wrapped(text: str, width: float, size: float) -> str:
     """Drawable text, whole, in lines no wider than `width`."""
     text = drawable(text)
@@ -45,6 +46,12 @@ def wrapped(text: str, width: float, size: float) -> str:
     while text_width(lines := textwrap.fill(text, max(letters, 1)), size) > width and letters > 1:
         letters -= 1
     return lines
+
+
+def needs_shaping(text: str) -> bool:
+    """Whether any letter depends on its neighbours, or lies outside the main font."""
+    foreign = (character for character in set(text) if not character.isascii())
+    return any(unicodedata.combining(c) or not _face(REGULAR).get_char_index(ord(c)) for c in foreign)
 
 
 def _visible(character: str) -> bool:

@@ -1,2 +1,17 @@
 axis:
   by_level: "{title}, by {predictor}"
+  point: "Row {row}"
+  count: "{count} {noun}."
+  versus: "{first} vs {second}"
+  better:
+    lower: "Lower is better."
+    higher: "Higher is better."
+  heading:
+    n: "{noun:capital}"
+    difference: "Difference ({confidence:level} CI)"
+    mean: "Mean ({confidence:level} CI)"
+  means:
+    mean: "Mean: {outcome}"
+    adjusted_mean: "Adjusted mean: {outcome}"
+    geometric_mean: "Geometric mean: {outcome}"
+    adjusted_geometric_mean: "Adjusted geometric mean: {outcome}"

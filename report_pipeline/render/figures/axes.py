@@ -84,11 +84,11 @@ def place(axes: Axes, box: Box) -> None:
     axes.set_position(Bbox.from_extents(*np.divide(box, np.tile(size_of(axes), 2))))
 
 
-def set_axis(axes: Axes, axis: Axis, box: Box, across: bool, gap: float = 0.0) -> None:
+def set_axis(axes: Axes, axis: Axis, box: Box, across: bool, gap: float = 0.0, title_room: float = 0) -> None:
     """Give one of the Axes' axes its limits, ticks and title, which stands `gap` points further out than usual."""
     (width, height), (left, bottom, right, top) = size_of(axes), box
     drawn: Any = axes.xaxis if across else axes.yaxis
-    start, end, extent = (left, right, width) if across else (bottom, top, height)
+    start, end, extent = (left, right, width) if across else (bottom, top, title_room or height)
     (axes.set_xlim if across else axes.set_ylim)(axis.low, axis.high)
     values, labels = ticks(axis, end - start, across)
     # A label at the very end must not leave the picture.

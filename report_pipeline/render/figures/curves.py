@@ -1,45 +1,87 @@
-"""Fitted lines and curves over the rows, with a legend for the groups."""
+"""Fitted lines, curves and series over the rows, with a legend for the groups."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
-from report_pipeline.records.plots import Curve
+from report_pipeline.records.plots import Band, Curve
 from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis, spanning
-from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, Picture, as_jpeg, blank, height_of
-from report_pipeline.render.figures.marks import draw_band, draw_points
+from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE, blank, height_of
+from report_pipeline.render.figures.marks import draw_band, draw_points, label_points
+from report_pipeline.render.figures.pictures import Picture
 from report_pipeline.render.fonts import text_width, wrapped
 
-# After the accent, Okabe and Ito's colours. Each also has its own dashes, for a grey printer.
+# After the accent, Okabe and Ito's colours. Each also has its own dashes and marker, for a grey printer.
 GROUP_COLOURS = ("#d55e00", "#009e73", "#cc79a7", INK, "#e69f00")
 GROUP_DASHES = ((), (3, 1.3), (1, 1), (4, 1, 1, 1), (2, 2), (6, 1.3))
+GROUP_MARKERS = "osD^vP"
+LEAST_PLOT_HEIGHT = 120
+
+
+@dataclass(frozen=True)
+class CurveTexts:
+    y_title: str
+    legend: Sequence[str]
+    note: str
+    """Above the plot: n, and which way is better."""
+    row_label: str
+    """With {row} for the number."""
 
 
 def fitted_curves(
-    curve: Curve, x: Axis, y_title: str, legend: Sequence[str], size: tuple[float, float], accent: str
+    curve: Curve, x: Axis, texts: CurveTexts, size: tuple[float, float], accent: str, save: Callable[[Axes], Picture]
 ) -> Picture:
-    (width, height), y = size, spanning(*_outcome_range(curve), y_title)
-    names = [wrapped(name, width - 50, TEXT_SIZE) for name in legend]
+    (width, height), y = size, spanning(*_outcome_range(curve), texts.y_title)
+    if x.names:
+        x = replace(x, names=tuple(wrapped(name, (width - 50) / len(x.names) - 3, TICK_SIZE) for name in x.names))
+    names, note = (
+        [wrapped(name, width - 50, TEXT_SIZE) for name in texts.legend],
+        wrapped(texts.note, width - 8, TEXT_SIZE),
+    )
     columns = max(int((width - 10) // (text_width("\n".join(names), TEXT_SIZE) + 38)), 1)
-    legend_height = -(-len(names) // columns) * (max(map(height_of, names), default=0) + 2)
-    height += max(legend_height - 22, 0)
-    box = plot_area(x, y, width, height - legend_height)
+    headroom = -(-len(names) // columns) * (max(map(height_of, names), default=0) + 2) + height_of(note)
+    height = max(height, LEAST_PLOT_HEIGHT + headroom + max(map(height_of, x.names or [""])))
+    box = plot_area(x, y, width, height - headroom)
     with blank("curves", width, height) as (axes,):
         place(axes, box)
         set_axis(axes, x, box, across=True)
-        set_axis(axes, y, box, across=False)
+        set_axis(axes, y, box, across=False, title_room=height - headroom)
         if curve.cloud:
-            draw_points(axes, curve.cloud, QUIET, strength=0.75)
-        styles = zip(curve.bands, (accent, *GROUP_COLOURS), GROUP_DASHES, strict=False)
-        lines = [draw_band(axes, band, colour, dashes=dashes, linewidth=1.6) for band, colour, dashes in styles]
+            draw_points(axes, curve.cloud, QUIET, vector=True)
+            label_points(axes, curve.cloud, texts.row_label, dated=bool(x.date_origin))
+        lines = [_draw_group(axes, curve, band, number, accent) for number, band in enumerate(curve.bands)]
+        axes.annotate(
+            note,
+            (1 - 4 / width, (box[3] + 4) / height),
+            xycoords="figure fraction",
+            ha="right",
+            va="bottom",
+            color=QUIET,
+        )
         if names:
             axes.figure.legend(lines, names, loc="upper center", ncols=columns, handlelength=2.6, columnspacing=1.5)
-        return as_jpeg(axes)
+        return save(axes)
+
+
+def _draw_group(axes: Axes, curve: Curve, band: Band, number: int, accent: str) -> Line2D:
+    colour, dashes, marker = (accent, *GROUP_COLOURS)[number], GROUP_DASHES[number], GROUP_MARKERS[number]
+    if curve.levels:
+        # Side by side, so that the groups' intervals do not hide each other.
+        x = band.x + 0.012 * axes.viewLim.width * (number - (len(curve.bands) - 1) / 2)
+        axes.vlines(x, band.low, band.high, colors=colour, linewidth=1)
+        return axes.plot(x, band.middle, color=colour, dashes=dashes, linewidth=1.3, marker=marker, markersize=4.5)[0]
+    if band.means:
+        axes.plot(band.means.x, band.means.y, marker, color=colour, markersize=4.5 if len(band.means.x) < 25 else 3)
+    return draw_band(axes, band, colour, dashes=dashes, linewidth=1.6)
 
 
 def _outcome_range(curve: Curve) -> tuple[float, float]:
     """A band that flares beyond the data must not flatten the picture."""
-    values = np.concatenate([*(band.middle for band in curve.bands), curve.cloud.extent[2:] if curve.cloud else []])
+    observed = [curve.cloud.extent[2:] if curve.cloud else (), *(band.means.y for band in curve.bands if band.means)]
+    values = np.concatenate([*(band.middle for band in curve.bands), *observed])
     limits = np.concatenate([values, *(edge for band in curve.bands for edge in (band.low, band.high))])
-    reach = np.ptp(values) or np.ptp(limits)
+    reach = np.ptp(limits) if curve.levels else np.ptp(values) or np.ptp(limits)
     return max(limits.min(), values.min() - reach), min(limits.max(), values.max() + reach)

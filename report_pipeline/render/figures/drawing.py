@@ -1,10 +1,9 @@
-"""matplotlib's Figures in the report's style, and the pictures saved from them."""
+"""matplotlib's Figures in the report's style."""
 
-import io
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -13,17 +12,21 @@ from matplotlib import font_manager, ft2font
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from report_pipeline.render import fonts
 
-DPI = 216
+PANEL_DPI, JOURNAL_DPI = 216, 300
 TEXT_SIZE, TICK_SIZE, LINE_SPACING = 7.5, 7.0, 1.33
-INK, QUIET, RULE, GRID = "#222222", "#5c5c5c", "#929292", "#e8e8e8"
+INK, QUIET, RULE, GRID = "#222222", "#5c5c5c", "#929292", "#eeeeee"
 # Under the PDF's names for them, so that no font installed on the machine takes their place.
-FONTS = {"Report Sans": fonts.REGULAR, "Report Fallback": fonts.FALLBACK}
+FONTS = {
+    ("Report Sans", 400): fonts.REGULAR,
+    ("Report Sans", 600): fonts.BOLD,
+    ("Report Fallback", 400): fonts.FALLBACK,
+    ("Report Fallback", 600): fonts.FALLBACK,
+}
 STYLE: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"} | {
-    "font.family": list(FONTS),
+    "font.family": ["Report Sans", "Report Fallback"],
     "font.size": TEXT_SIZE,
     "text.parse_math": False,
     "text.hinting": "no_hinting",  # Hinting thins a minus sign until a browser loses it.
@@ -31,7 +34,7 @@ STYLE: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if
     "axes.titley": 1.0,  # Spares a search for the title's place.
     "axes.axisbelow": True,
     "axes.edgecolor": RULE,
-    "grid.color": GRID,
+    "grid.color": "#e6e6e6",
     "lines.markeredgewidth": 0,
     "lines.solid_capstyle": "butt",
     **dict.fromkeys(("legend.borderpad", "legend.borderaxespad", "legend.labelspacing"), 0.2),
@@ -42,14 +45,6 @@ STYLE: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if
 }
 # rcParams belong to the whole process, and the figures are reused.
 LOCK = threading.RLock()
-
-
-@dataclass(frozen=True)
-class Picture:
-    data: bytes
-    media_type: str
-    width: float
-    height: float
 
 
 @contextmanager
@@ -72,9 +67,9 @@ def _unlike(settings: Any) -> Any:
 
 
 @cache
-def _figure(_kind: str, _width: float, panels: int) -> Figure:
+def _figure(kind: str, _width: float, panels: int) -> Figure:
     _register_fonts()
-    figure = Figure(dpi=DPI)
+    figure = Figure(dpi=PANEL_DPI if kind == "panel" else JOURNAL_DPI)
     FigureCanvasAgg(figure)
     for _ in range(panels):
         axes = figure.add_axes((0, 0, 1, 1), autoscale_on=False, facecolor="none")
@@ -85,9 +80,9 @@ def _figure(_kind: str, _width: float, panels: int) -> Figure:
 
 @cache
 def _register_fonts() -> None:
-    for name, path in (*FONTS.items(), ("Report Sans", fonts.BOLD)):
+    for (name, weight), path in FONTS.items():
         entry = font_manager.ttfFontProperty(ft2font.FT2Font(str(path)))
-        font_manager.fontManager.ttflist.append(replace(entry, name=name))
+        font_manager.fontManager.ttflist.append(replace(entry, name=name, weight=weight))
 
 
 def warm_up() -> None:
@@ -103,20 +98,3 @@ def size_of(axes: Axes) -> tuple[float, float]:
 
 def height_of(text: str, size: float = TEXT_SIZE) -> float:
     return len(text.splitlines()) * size * LINE_SPACING
-
-
-def as_svg(axes: Axes) -> Picture:
-    saved = io.BytesIO()
-    axes.figure.canvas.print_figure(saved, format="svg", metadata={"Date": None, "Creator": None})
-    return Picture(saved.getvalue(), "image/svg+xml", *size_of(axes))
-
-
-def as_jpeg(axes: Axes, drawn: bool = False) -> Picture:
-    """WeasyPrint embeds JPEG as it is, but compresses a PNG again."""
-    canvas: Any = axes.figure.canvas
-    if not drawn:
-        canvas.draw()
-    saved = io.BytesIO()
-    image = Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
-    image.save(saved, "JPEG", quality=84, subsampling=0)
-    return Picture(saved.getvalue(), "image/jpeg", *size_of(axes))

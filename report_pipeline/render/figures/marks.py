@@ -1,5 +1,6 @@
 """The marks that several plots share: the rows, their labels, and a line with its band."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,37 +9,85 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from report_pipeline.records.plots import Band, ScatterData
+from report_pipeline.records.plots import Array, Band, ScatterData
+from report_pipeline.render import numbers
 from report_pipeline.render.figures.drawing import TICK_SIZE
+from report_pipeline.render.fonts import drawable
 
 TREND = "#b84a00"
+VECTOR_LAYERS = 4
 
 
-def draw_points(axes: Axes, cloud: ScatterData, colour: str, strength: float = 1.0) -> None:
+def draw_points(axes: Axes, cloud: ScatterData, colour: str, vector: bool = False) -> None:
+    """Whichever the data hold of a density, single rows and binned means."""
     if cloud.counts is not None and cloud.counts.any():
-        tint = np.full((*cloud.counts.shape, 4), to_rgba(colour))
-        tint[..., 3] = strength * np.where(cloud.counts, 0.14 + 0.76 * np.sqrt(cloud.counts / cloud.counts.max()), 0)
-        # Rows that all share one value still need a strip to show in.
-        left, right, bottom, top = cloud.extent
-        right, top = np.maximum([right, top], np.add([left, bottom], np.divide(axes.viewLim.size, 60)))
-        axes.imshow(tint, extent=(left, right, bottom, top), origin="lower", aspect="auto", interpolation="none")
+        _draw_density(axes, cloud.counts, cloud.extent, colour, 0.6 if vector else 1)
     crowd = len(cloud.x) if cloud.counts is None else 800
     size, opacity = (4, 0.9) if crowd <= 40 else (2.8, 0.6) if crowd <= 300 else (2, 0.45 if crowd < 1200 else 0.3)
-    axes.plot(cloud.x, cloud.y, "o", color=colour, markersize=size, alpha=opacity * (strength if crowd > 40 else 1))
+    for x, y, scale in _by_weight(cloud):
+        if vector:
+            _draw_vector_dots(axes, x, y, color=colour, linewidth=1.1 * size * scale, alpha=0.8 * opacity)
+        else:
+            axes.plot(x, y, "o", color=colour, markersize=size * scale, alpha=opacity)
+    if cloud.means:
+        axes.plot(cloud.means.x, cloud.means.y, "o", color=colour, markersize=4)
 
 
-def label_points(axes: Axes, cloud: ScatterData) -> None:
-    """A label that would cover an earlier one is left out."""
-    taken: list[Bbox] = []
+def _draw_density(
+    axes: Axes, counts: Array, extent: tuple[float, float, float, float], colour: str, strength: float
+) -> None:
+    tint = np.full((*counts.shape, 4), to_rgba(colour))
+    tint[..., 3] = strength * np.where(counts, 0.12 + 0.7 * np.sqrt(counts / counts.max()), 0)
+    # Rows that all share one value still need a strip to show in.
+    left, right, bottom, top = extent
+    right, top = np.maximum([right, top], np.add([left, bottom], np.divide(axes.viewLim.size, 60)))
+    axes.imshow(tint, extent=(left, right, bottom, top), origin="lower", aspect="auto", interpolation="none")
+
+
+def _by_weight(cloud: ScatterData) -> Iterator[tuple[Array, Array, float]]:
+    """The points and their relative width. A dot's area is its weight, to the nearest power of two."""
+    if cloud.weights is None:
+        yield cloud.x, cloud.y, 1.0
+        return
+    powers = np.log2(cloud.weights).round().clip(-2, 3)
+    for power in np.unique(powers):
+        yield cloud.x[powers == power], cloud.y[powers == power], 2 ** (power / 2)
+
+
+def _draw_vector_dots(axes: Axes, x: Array, y: Array, **style: Any) -> None:
+    """As short round strokes, which WeasyPrint draws thirty times as fast as markers. Layers let overlaps darken."""
+    strokes = x[:, None] + [0, axes.viewLim.width / 1e4, np.nan]
+    for layer in range(min(VECTOR_LAYERS, len(x))):
+        part = slice(layer, None, VECTOR_LAYERS)
+        axes.plot(strokes[part].ravel(), np.repeat(y[part], 3), solid_capstyle="round", snap=False, **style)
+
+
+def label_points(axes: Axes, cloud: ScatterData, pattern: str, dated: bool = False) -> None:
+    """A point beyond the plot becomes an arrow at its edge, with its value. No label covers an earlier one."""
+    view, taken = axes.viewLim, list[Bbox]()
     for x, y, row in cloud.named:
-        axes.plot(x, y, "o", color=TREND, markersize=3.8)
-        side, align = (-3, "right") if x > np.mean(axes.get_xlim()) else (3, "left")
-        style: Any = {"textcoords": "offset points", "ha": align, "va": "center", "size": TICK_SIZE}
-        label = axes.annotate(str(row), (x, y), (side, 0), **style)
-        if label.get_window_extent().count_overlaps(taken):
+        marker = "^" if y > view.y1 else "v" if y < view.y0 else ">" if x > view.x1 else "<" if x < view.x0 else "o"
+        beyond = [x] * (not view.containsx(x) and not dated) + [y] * (not view.containsy(y))
+        values = ", ".join(numbers.significant(value, trim=True) for value in beyond)
+        text = (
+            str(row) if marker == "o" else drawable(pattern.replace("{row}", str(row)) + f" ({values})" * bool(values))
+        )
+        at = float(np.clip(x, view.x0, view.x1)), float(np.clip(y, view.y0, view.y1))
+        axes.plot(*at, marker, color=TREND, markersize=3.8 if marker == "o" else 5, clip_on=False, zorder=3)
+        side, align = (-4, "right") if x > view.intervalx.mean() else (4, "left")
+        level = "center" if view.y0 <= y else "bottom"
+        style: Any = {
+            "textcoords": "offset points",
+            "ha": align,
+            "va": level,
+            "size": TICK_SIZE,
+            "annotation_clip": False,
+        }
+        label = axes.annotate(text, at, (side, 0), **style)
+        if (box := label.get_window_extent()).count_overlaps(taken):
             label.remove()
         else:
-            taken.append(label.get_window_extent())
+            taken.append(box)
 
 
 def draw_band(axes: Axes, band: Band, colour: str, **line: Any) -> Line2D:

@@ -13,8 +13,9 @@ from matplotlib.ticker import MaxNLocator
 
 from report_pipeline.records.plots import Array, Band, Boxes, ScatterData
 from report_pipeline.render.figures.axes import Axis, Box, depth, place, plot_area, set_axis, spanning
-from report_pipeline.render.figures.drawing import QUIET, RULE, TICK_SIZE, Picture, as_jpeg, blank, height_of
+from report_pipeline.render.figures.drawing import QUIET, RULE, TICK_SIZE, blank, height_of
 from report_pipeline.render.figures.marks import TREND, draw_band, draw_points, label_points
+from report_pipeline.render.figures.pictures import Picture, as_jpeg
 from report_pipeline.render.fonts import wrapped
 
 WIDTH, PLOT_HEIGHT = 166.0, 87.0
@@ -22,14 +23,14 @@ MOST_NAMED_BOXES = 24
 ROUND_LIMITS = MaxNLocator(16, steps=[1, 2, 2.5, 5, 10])
 
 
-def scatter(cloud: ScatterData, x: Axis, y: Axis, accent: str, zero_line: bool = True) -> Picture:
+def scatter(cloud: ScatterData, x: Axis, y: Axis, accent: str, label: str = "{row}", zero_line: bool = True) -> Picture:
     def draw(axes: Axes) -> None:
         draw_points(axes, cloud, accent)
         if zero_line:
             axes.plot(axes.get_xlim(), [0, 0], color=QUIET, dashes=(3, 3))
         if cloud.trend:
             axes.plot(*cloud.trend, color=TREND, linewidth=1.3)
-        label_points(axes, cloud)
+        label_points(axes, cloud, label, dated=bool(x.date_origin))
 
     return _panel(x, y, draw)
 
@@ -55,7 +56,8 @@ def boxes(summary: Boxes, title: str, accent: str) -> Picture:
         )
         axes.axvline(0, color=QUIET, dashes=(3, 3), zorder=0.9)
 
-    return _panel(spanning(five.min(), five.max(), title), Axis(-0.5, count - 0.5, "", names=names), draw, height)
+    low, high = summary.limits or (five.min(), five.max())
+    return _panel(spanning(low, high, title), Axis(-0.5, count - 0.5, "", names=names), draw, height)
 
 
 def histogram(densities: Array, edges: Array, x_title: str, y_title: str, accent: str) -> Picture:
@@ -67,11 +69,11 @@ def histogram(densities: Array, edges: Array, x_title: str, y_title: str, accent
     return _panel(spanning(edges[0], edges[-1], x_title), Axis(0, 1.03 * max(densities.max(), 0.4), y_title), draw)
 
 
-def quantiles(cloud: ScatterData, band: Band, x_title: str, y_title: str, accent: str) -> Picture:
+def quantiles(cloud: ScatterData, band: Band, x_title: str, y_title: str, accent: str, label: str) -> Picture:
     def draw(axes: Axes) -> None:
         draw_band(axes, band, TREND, linewidth=0.8)
         draw_points(axes, cloud, accent)
-        label_points(axes, cloud)
+        label_points(axes, cloud, label)
 
     low, high = min(cloud.extent[2], band.low.min()), max(cloud.extent[3], band.high.max())
     return _panel(spanning(*cloud.extent[:2], x_title), spanning(low, high, y_title), draw)
@@ -94,7 +96,7 @@ def _panel(x: Axis, y: Axis, draw: Callable[[Axes], None], plot_height: float = 
         marks = (*axes.images, *axes.patches, *axes.collections, *axes.lines, *axes.texts, axes.spines["bottom"])
         for artist in sorted(marks, key=lambda artist: artist.zorder):
             axes.draw_artist(artist)
-        return as_jpeg(axes, drawn=True)
+        return as_jpeg(axes)
 
 
 def _rounded(axis: Axis) -> Axis:

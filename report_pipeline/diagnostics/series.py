@@ -1,0 +1,42 @@
+"""Which predictor is time, and which are periods of it, so that a series can be drawn in its fitted segments."""
+
+import numpy as np
+
+from report_pipeline.diagnostics.scatter_data import usual_range
+from report_pipeline.model.fitted import FittedModel
+
+MOST_VISITS, MOST_PERIODS = 24, 6
+
+
+def time_for(fit: FittedModel, exposure: str) -> str | None:
+    """What a categorical exposure is best drawn along: the weeks of an arm, or the dates of a period."""
+    variables, moderators = fit.sample.variables, fit.design.moderators(exposure)
+    if not variables[exposure].levels:
+        return None
+    candidates = [name for name in fit.design.bases if name != exposure and is_time(fit, name)]
+    linked = (name for name in candidates if name in moderators or exposure in periods(fit, name))
+    return next(linked, exposure if moderators and is_time(fit, exposure) else None)
+
+
+def is_time(fit: FittedModel, column: str) -> bool:
+    """A date, the declared order, ordered levels, or the few values at which subjects were seen repeatedly."""
+    sample, variable = fit.sample, fit.sample.variables[column]
+    few = (len(variable.levels) or sample.profile(column).distinct) <= MOST_VISITS
+    if variable.date_origin or variable.ordered or column == fit.model.order_by:
+        return few or not variable.levels
+    numbers = [float(level) if level.isdecimal() else np.nan for level in variable.levels]
+    if sample.subjects is None or sample.clusters is None or not few or not np.all(np.diff(numbers) > 0):
+        return False
+    order = np.argsort(sample.subjects, kind="stable")
+    return bool(np.any((np.diff(sample.subjects[order]) == 0) & (np.diff(sample.columns[column][order]) != 0)))
+
+
+def periods(fit: FittedModel, column: str) -> list[str]:
+    """The categorical predictors whose levels follow one another in this time."""
+    sample, found = fit.sample, []
+    for name in () if sample.variables[column].levels else fit.design.bases:
+        if 0 < len(levels := sample.variables[name].levels) <= MOST_PERIODS:
+            times = (sample.columns[column][sample.columns[name] == code] for code in range(len(levels)))
+            spans = np.array(sorted(map(usual_range, times)))
+            found += [name] * bool(np.all(spans[1:, 0] > spans[:-1, 1]))
+    return found

@@ -1,0 +1,84 @@
+"""What the main figures say: the rows of a forest plot, and the axes and words of a curve."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.records.estimates import Comparison, Relation
+from report_pipeline.records.plots import Curve
+from report_pipeline.records.results import Results
+from report_pipeline.render.figures.axes import Axis, spanning
+from report_pipeline.render.figures.curves import CurveTexts
+from report_pipeline.render.figures.forest import Forest, ForestRow
+from report_pipeline.render.numbers import counted
+from report_pipeline.render.wording import Wording, interval_text, titled
+
+
+def differences(lines: Sequence[EffectLine], results: Results, narrative: Narrative, say: Wording) -> Forest:
+    rows = [
+        ForestRow(
+            say.plain(line.label),
+            line.adjusted,
+            interval_text(line.adjusted),
+            _compared(results, line.effect.comparison, say),
+            bold=line.primary and len(lines) > 1,
+        )
+        for line in lines
+    ]
+    title = say.plain("axis.difference", outcome=results.outcome, unit=lines[0].adjusted.unit)
+    sides = (say.plain(narrative.favours[0]), say.plain(narrative.favours[1])) if narrative.favours else ("", "")
+    return Forest(rows, title, narrative.meaningful, sides, _headings(rows, "difference", results, narrative, say))
+
+
+def with_means(plot: Forest, relation: Relation, results: Results, narrative: Narrative, say: Wording) -> Forest:
+    """The groups' means above their differences. The counts move up with them."""
+    rows: list[ForestRow] = []
+    for at in dict.fromkeys(mean.at for mean in relation.means):
+        rows += [ForestRow(say.plain("axis.legend", setting=scale.setting(results, at)))] if at else []
+        for mean in (mean for mean in relation.means if mean.at == at):
+            shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
+            rows.append(ForestRow(mean.level, shown, interval_text(shown), n))
+    kind = ("adjusted_" if len(results.collinearity) > 1 + len(relation.moderators) else "") + (
+        "geometric_mean" if results.logged else "mean"
+    )
+    title = say.plain(f"axis.means.{kind}", outcome=titled(results.outcome))
+    means = Forest(rows, title, headings=_headings(rows, "mean", results, narrative, say), zero=False)
+    return replace(plot, rows=[replace(row, n="") for row in plot.rows], headings=("", plot.headings[1]), above=means)
+
+
+def _headings(
+    rows: list[ForestRow], kind: str, results: Results, narrative: Narrative, say: Wording
+) -> tuple[str, str]:
+    n = say.plain("axis.heading.n", noun=narrative.noun) if any(row.n for row in rows) else ""
+    return n, say.plain(f"axis.heading.{kind}", confidence=results.model.confidence)
+
+
+def _compared(results: Results, comparison: Comparison, say: Wording) -> str:
+    """How many rows a comparison rests on; nothing where that is not known or is withheld."""
+    if comparison.at:
+        return ""
+    if comparison.kind != "level":
+        return counted(results.rows.used)
+    first, second = (_count(results, comparison.predictor, str(level)) for level in (comparison.end, comparison.start))
+    return first and second and say.plain("axis.versus", first=first, second=second)
+
+
+def _count(results: Results, column: str, level: str) -> str:
+    count = results.descriptives[0].counts.get(column, {}).get(level)
+    return counted(count) if count else ""
+
+
+def curve_axis(curve: Curve, results: Results) -> Axis:
+    predictor = results.variables[curve.predictor]
+    if curve.levels:
+        return Axis(-0.4, len(curve.levels) - 0.6, titled(predictor), names=curve.levels)
+    ends = [end for band in curve.bands for end in band.x[[0, -1]]]
+    return spanning(min(ends), max(ends), titled(predictor), predictor.date_origin)
+
+
+def curve_texts(curve: Curve, results: Results, narrative: Narrative, say: Wording) -> CurveTexts:
+    legend = [say.plain("axis.legend", setting=scale.setting(results, band.at)) for band in curve.bands if band.at]
+    note = [say.plain("axis.count", count=results.rows.used, noun=narrative.noun)]
+    note += [say.plain(f"axis.better.{better}")] if (better := results.outcome.better) else []
+    return CurveTexts(titled(results.outcome), legend, " ".join(note), say.plain("axis.point", row="{row}"))
