@@ -121,8 +121,6 @@ def _added_variable(fit: FittedModel) -> tuple[tuple[TermPart, ScatterData], ...
         if isinstance(basis, Numeric) and plain and basis.column in fit.interpreted:
             (position,) = design.positions([term])
             unexplained, slope = fit.unexplained_part(position), fit.coefficients[position]
-            if fit.observations.root_weights is not None:
-                unexplained = unexplained / fit.observations.root_weights
             y = fit.observations.raw_residuals + slope * unexplained
             points = scatter_data(unexplained * basis.scale, y, fit.sample.row_numbers, fit.sample.weights)
             ends = np.array(points.extent[:2])

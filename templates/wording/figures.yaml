@@ -7,7 +7,7 @@ axis:
     lower: "Lower is better."
     higher: "Higher is better."
   heading:
-    n: "{noun:capital}"
+    n: "No. of {noun}"
     difference: "Difference ({confidence:level} CI)"
     mean: "Mean ({confidence:level} CI)"
   means:
