@@ -1,7 +1,7 @@
 """A document before it has words or a layout: sections of typed blocks. Every format is made from one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
 
@@ -32,6 +32,8 @@ class Span:
     text: Finding
     style: str = ""
     link: str = ""
+    needs_link: bool = False
+    """Whether it is left out of a document that lacks the anchor."""
 
 
 Text = Finding | Span | Cell | str | Sequence["Text"]
@@ -76,6 +78,8 @@ class Paragraph:
 class Figure:
     plots: Mapping[str, tuple[Any, ...]]
     """The arguments for each method of `Figures` that draws a part of it."""
+    title: Text
+    """A few words, for the caption's start and the list of contents."""
     caption: Text
 
 
@@ -99,4 +103,6 @@ class Document:
     created: str
     preamble: Sequence[Block]
     """What stands under the title."""
-    sections: Mapping[str, Sequence[Block]]
+    verdict: Span | None = None
+    """In a word, for the top of a screen."""
+    sections: Mapping[str, Sequence[Block]] = field(default_factory=dict)

@@ -34,7 +34,7 @@ def cell_text(cell: Cell, say: Wording, place: int | None = None, withheld: bool
     texts = [_number(cell, value, place) for value in cell.values]
     if cell.kind == "share":
         pattern = "bracketed" if first and rest[0] else "one"
-        texts = [numbers.counted(first), numbers.rounded(100 * first / rest[0], -1) + "%" if rest[0] else ""]
+        texts[1] = numbers.rounded(100 * (rest[0] or 0), -1) + "%"
     elif cell.kind == "mean_sd":
         pattern = "date_and_days" if cell.date_origin else "bracketed"
         texts[1] = _number(replace(cell, date_origin=None), rest[0], place)

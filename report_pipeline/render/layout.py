@@ -1,7 +1,7 @@
 """Blocks to HTML, through templates/blocks.html.j2. Tables and figures are numbered as they are laid out."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,13 +9,13 @@ from markupsafe import Markup, escape
 
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Heading, Panel, Paragraph, Span, Table, Text
-from report_pipeline.narrative.finding import Finding
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.render.cells import cell_text
 from report_pipeline.render.environment import fill
 from report_pipeline.render.grid import grid
 from report_pipeline.render.wording import Wording
 
-IMAGES_IN_A_ROW = 3
+IMAGES_IN_A_ROW, MOST_LINES_UNSPLIT = 3, 22
 
 
 @dataclass
@@ -24,7 +24,10 @@ class Layout:
     say: Wording
     figures: Any
     """Has a method for each plot that a `Figure` names."""
-    counts: Counter[str] = field(default_factory=Counter)
+    anchors: Collection[str] | None = None
+    """Those that a link can reach; None for all."""
+    entries: defaultdict[str, list[tuple[str, Markup]]] = field(default_factory=lambda: defaultdict(list))
+    """The anchor and title of each section, part, table and figure so far."""
 
     def blocks(self, blocks: Sequence[Block]) -> Markup:
         return Markup(fill("blocks.html.j2", self.style, blocks=self._views(blocks)))
@@ -37,12 +40,13 @@ class Layout:
                 return escape(cell_text(text, self.say, place, withheld))
             case Finding():
                 return self.say(self._with_figures(text))
-            case Span(said, style, link):
-                return Markup('<a href="#{2}">{0}</a>' if link else '<span class="{1}">{0}</span>').format(
-                    self.html(said), style, link
-                )
+            case Span(said, _, link) if link and (self.anchors is None or link in self.anchors):
+                return Markup('<a href="#{}">{}</a>').format(link, self.html(said))
+            case Span(said, style, _, needs_link):
+                return Markup() if needs_link else Markup('<span class="{}">{}</span>').format(style, self.html(said))
         # Some sentences, such as a check's advice, have no wording where there is nothing to say.
-        return Markup(" ").join(self.html(one) for one in text if not isinstance(one, Finding) or self.say.has(one))
+        parts = (self.html(one) for one in text if not isinstance(one, Finding) or self.say.has(one))
+        return Markup(" ").join(filter(None, parts))
 
     def _with_figures(self, value: Any) -> Any:
         if isinstance(value, Finding):
@@ -58,25 +62,22 @@ class Layout:
         """What the template needs of a block; None for a paragraph without text or a table without rows."""
         match block:
             case Heading(text, level, anchor):
+                if anchor:
+                    self.entries["section" if level == 2 else "part"].append((anchor, self.html(text)))
                 return {"kind": "heading", "text": self.html(text), "level": level, "anchor": anchor}
             case Paragraph(text, style) if text:
                 return {"kind": "paragraph", "text": self.html(text), "style": style}
             case Table(caption, _, rows, notes, _, style) if rows:
                 made = grid(block, self.html)
-                cut = [Finding("table.cut", {"shown": len(made.body), "count": len(rows)})] * (
-                    len(made.body) < len(rows)
-                )
-                view = {
-                    "kind": "table",
-                    "grid": made,
-                    "style": style,
-                    "notes": self.html([*cut, *[notes] * bool(notes)]),
-                }
-                return view | self._numbered("table", caption)
-            case Figure(plots, caption):
+                cut = [finding("table.cut", shown=len(made.body), count=len(rows))] * (len(made.body) < len(rows))
+                view = {"kind": "table", "grid": made, "style": style, "whole": sum(made.lines) <= MOST_LINES_UNSPLIT}
+                return view | {"notes": self.html([*cut, notes])} | self._numbered("table", caption)
+            case Figure(plots, title, caption):
                 drawn = [getattr(self.figures, name)(*arguments) for name, arguments in plots.items()]
                 images = [image for one in drawn for image in (one if isinstance(one, list) else [one])]
-                return {"kind": "figure", "images": images} | self._numbered("figure", caption)
+                means = [finding("caption.forest.means")] * any(image.means for image in images)
+                view = {"kind": "figure", "images": images, "notes": self.html([*means, caption])}
+                return view | self._numbered("figure", title)
             case Panel(style, blocks) if views := self._views(blocks):
                 images = views[-1].get("images", ())
                 shape = (
@@ -92,6 +93,15 @@ class Layout:
     def _numbered(self, kind: str, caption: Text) -> dict[str, Any]:
         if not caption:
             return {"caption": "", "anchor": ""}
-        self.counts[kind] += 1
-        number = self.say(f"page.{kind}", number=self.counts[kind])
-        return {"caption": number + " " + self.html(caption), "anchor": f"{kind}-{self.counts[kind]}"}
+        number = len(self.entries[kind]) + 1
+        anchor, title = f"{kind}-{number}", self.say(f"page.{kind}", number=number) + " " + self.html(caption)
+        self.entries[kind].append((anchor, title))
+        return {"caption": title, "anchor": anchor}
+
+
+def anchors_in(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Heading):
+            yield block.anchor
+        elif isinstance(block, Panel):
+            yield from anchors_in(block.blocks)

@@ -1,7 +1,8 @@
 """The report's one body of content, and the page around it. HTML, PDF and Word all start from here."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 
 from markupsafe import Markup
@@ -10,14 +11,16 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Document
 from report_pipeline.records.results import Results
 from report_pipeline.render.environment import data_uri, fill, logo_png
+from report_pipeline.render.figures.pictures import media_type
 from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.fonts import printable
-from report_pipeline.render.layout import Layout
+from report_pipeline.render.layout import Layout, anchors_in
 from report_pipeline.render.numbers import long_date
 from report_pipeline.render.wording import wording
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 LOGO_URL = "figure:logo"
+MOST_DOWNLOAD_BYTES = 200_000
 # Users' text cannot forge this, since its quotes are escaped.
 PICTURE_REFERENCE = re.compile(r'(src|srcset)="(figure:\w+)"')
 
@@ -25,6 +28,8 @@ PICTURE_REFERENCE = re.compile(r'(src|srcset)="(figure:\w+)"')
 @dataclass(frozen=True)
 class Content:
     body: str
+    screen_body: str
+    """With a list of contents, and the verdict at its top."""
     pictures: dict[str, bytes]
     title: str
     document: Document
@@ -32,18 +37,27 @@ class Content:
     """For a user's templates."""
 
 
-def content(document: Document, style: HouseStyle, figures: Figures, results: Results | None = None) -> Content:
+def content(
+    document: Document,
+    style: HouseStyle,
+    figures: Figures,
+    results: Results | None = None,
+    tables: Mapping[str, bytes] | None = None,
+) -> Content:
+    """`tables` are CSV files by path, which the HTML carries for download."""
     say, organisation = wording(style), style.config.organisation
-    layout = Layout(style, say, figures)
+    own = {name: path for name in document.sections if (path := f"sections/{name}.html.j2") in style.overrides}
+    anchors = {one for name, blocks in document.sections.items() if name not in own for one in anchors_in(blocks)}
+    layout = Layout(style, say, figures, anchors)
     if style.logo:
         figures.pictures[LOGO_URL] = logo_png(style.logo)
 
     def section(name: str) -> Markup:
         built_in = partial(layout.blocks, document.sections[name])
-        own = f"sections/{name}.html.j2"
-        return Markup(fill(own, style, results=results, built_in=built_in)) if own in style.overrides else built_in()
+        return Markup(fill(own[name], style, results=results, built_in=built_in)) if name in own else built_in()
 
-    body = fill(
+    body = partial(
+        fill,
         "body.html.j2",
         style,
         logo=LOGO_URL if style.logo else None,
@@ -56,7 +70,13 @@ def content(document: Document, style: HouseStyle, figures: Figures, results: Re
         sections={name: section(name) for name in document.sections},
         results=results,
     )
-    return Content(printable(body), figures.pictures, printable(say.plain(document.title)), document, results)
+    small = {path: data for path, data in (tables or {}).items() if len(data) <= MOST_DOWNLOAD_BYTES}
+    downloads = {path.rpartition("/")[2]: data_uri(data, "text/csv") for path, data in small.items()}
+    contents = fill("contents.html.j2", style, entries=layout.entries, downloads=downloads, say=say)
+    listed = Markup(contents) if len(document.sections) > 1 else ""
+    bodies = body(contents="", flag=""), body(contents=listed, flag=layout.html(document.verdict or ""))
+    title = printable(say.plain(document.title))
+    return Content(printable(bodies[0]), printable(bodies[1]), figures.pictures, title, document, results)
 
 
 def stylesheet(style: HouseStyle, medium: str) -> str:
@@ -83,7 +103,8 @@ def page(made: Content, style: HouseStyle, css: str = "") -> str:
 
 def self_contained_html(made: Content, style: HouseStyle) -> bytes:
     def embedded(match: re.Match[str]) -> str:
-        kind = "image/png" if match[2] == LOGO_URL else "image/jpeg"
-        return f'{match[1]}="{data_uri(made.pictures[match[2]], kind)}"'
+        picture = made.pictures[match[2]]
+        return f'{match[1]}="{data_uri(picture, media_type(picture))}"'
 
-    return PICTURE_REFERENCE.sub(embedded, page(made, style, stylesheet(style, "screen"))).encode()
+    html = page(replace(made, body=made.screen_body), style, stylesheet(style, "screen"))
+    return PICTURE_REFERENCE.sub(embedded, html).encode()

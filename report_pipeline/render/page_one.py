@@ -1,64 +1,67 @@
-"""How much page one can hold. The sizes are in points and mirror templates/print.css."""
+"""How much of page one its words take, from the font's metrics and the stylesheet's type sizes.
 
-from itertools import accumulate
-from math import ceil
+Laying the page out twice would be exact, but would add a fifth to the cost of the PDF.
+"""
 
-from report_pipeline.config.style import StyleConfig
-from report_pipeline.narrative.finding import Finding
-from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.sections.summary import Room
-from report_pipeline.records.results import Results
-from report_pipeline.render.figures.forest import row_height
-from report_pipeline.render.figures.report_figures import WIDE
-from report_pipeline.render.wording import Wording
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Panel, Paragraph, Table, Text
+from report_pipeline.narrative.report import EffectLine
+from report_pipeline.render.figures.report_figures import Figures
+from report_pipeline.render.grid import TEXT_WIDTH, grid, lines_of, plain
+from report_pipeline.render.layout import Layout
+from report_pipeline.render.looks import Looks
+
+# In points, as in templates/print.css and report.css.
 PAGE_HEIGHT = {"A4": 759.0, "Letter": 709.0}
-# Rules, two headings, margins, the picture's axis and caption, and the card's padding.
-FIXED_HEIGHT = 215.0
-CHARACTER_WIDTH, LINE_HEIGHT = 0.47, 1.32
-FEWEST_PICTURE_POINTS, FEWEST_CURVE_POINTS, MOST_CURVE_POINTS = 75.0, 135.0, 210.0
-PICTURE_SHARE = 0.45
+LINE_HEIGHT, CARD_ROW, LOGO_WIDTH, BANNER_INSET = 1.32, 5.2, 140.0, 18.0
+ABOVE_TITLE, SAFETY = 8.0, 14.0
+# The margins and padding above and below, in ems.
+SPACING = {".masthead": 0.0, ".question": 0.1, ".source": 0.0, "h1": 0.4, "h2": 0.9, "figcaption": 1.2, ".banner": 1.3}
+USUAL_SPACING = 0.4
 
 
-def room_on_page_one(
-    results: Results, narrative: Narrative, changes: list[Finding], say: Wording, style: StyleConfig
-) -> Room:
-    def height(said: Finding | list[Finding], size: float, width: float = WIDE, extra: str = "") -> float:
-        return _text_height(say.plain(said) + extra, size, width)
+@dataclass(frozen=True)
+class PageOne:
+    front: Document
+    layout: Layout
+    figures: Figures
+    looks: Looks
 
-    source, worst = results.provenance.source, narrative.warnings[0] if narrative.warnings else None
-    banner = [worst.detail, *[narrative.trust] * results.fit.perfect] if worst else [narrative.trust]
-    room = PAGE_HEIGHT[style.paper] - FIXED_HEIGHT
-    room -= _text_height(
-        f"{style.organisation or ''}{style.author or ''}{'.' * 45}", 8.5, WIDE - 140 * bool(style.logo)
-    )
-    room -= height(narrative.title, 19, WIDE - 140 * bool(style.logo), source.group or "") + height(
-        narrative.question, 11.5
-    )
-    room -= (
-        _text_height(source.name + "." * 30, 8.5)
-        + height(narrative.context, 8.5, extra="." * 110)
-        + height(changes, 8.5)
-    )
-    room -= height(banner, 10, 480, "." * 45) + (height(worst.advice, 8.5, 480, "." * 17) if worst else 0)
-    room -= sum(height(check.brief, 9, 305) for check in narrative.checks.values())
+    def room(self, blocks: Sequence[Block]) -> float:
+        style, front = self.layout.style, self.front
+        beside_logo = TEXT_WIDTH - LOGO_WIDTH * bool(style.logo)
+        masthead: list[Text] = [style.config.organisation or "", style.config.author or "", front.kind, front.created]
+        used = self._text(masthead, ".masthead", beside_logo)
+        used += self._text([front.title, front.group or ""], "h1", beside_logo)
+        used += sum(map(self._height, (*front.preamble, *blocks)))
+        return PAGE_HEIGHT[style.config.paper] - ABOVE_TITLE - SAFETY - used
 
-    rows = list(accumulate(row_height(say.plain(line.label), WIDE) for line in narrative.lines_by_rank))
-    curve = len(results.relations) == 1 and bool(results.curves)
-    reserved = max(FEWEST_PICTURE_POINTS, PICTURE_SHARE * room)
-    reserved = min(reserved, FEWEST_CURVE_POINTS if curve else rows[-1])
-    needs = list(accumulate(height(answer, 10.5) + 4 for answer in narrative.answers))
-    refit = height(list(worst.answers_in_prose), 10, 480) if worst else 0.0
-    both_answers = needs[0] + refit + reserved <= room
-    room -= refit * both_answers
-    answers = max(sum(need + reserved <= room for need in needs), 1)
-    picture = max(room - needs[answers - 1], FEWEST_PICTURE_POINTS, rows[0])
-    fitting = {id(line) for line, total in zip(narrative.lines_by_rank, rows, strict=True) if total <= picture}
-    lines = [line for line in narrative.lines if id(line) in fitting]
-    return Room(
-        answers if "summary" in style.sections else 0, both_answers, lines, min(picture, MOST_CURVE_POINTS) + 25
-    )
+    def lines_that_fit(self, height: float) -> list[EffectLine]:
+        return self.figures.lines_that_fit(height)
 
+    def _height(self, block: Block) -> float:
+        match block:
+            case Heading(text, level):
+                return self._text(text, f"h{level}")
+            case Paragraph(text, style):
+                return self._text(text, f".{style}") if text else 0.0
+            case Figure(_, title, caption):
+                return self._text([self.layout.say.plain("page.figure", number=1), title, caption], "figcaption")
+            case Panel(style, blocks):
+                selector, texts = f".{style.split()[0]}", [one.text for one in blocks if isinstance(one, Paragraph)]
+                heights = (self._text(text, selector, TEXT_WIDTH - BANNER_INSET, USUAL_SPACING) for text in texts)
+                return sum(heights) + SPACING.get(selector, 0) * self._size(selector)
+            case Table():
+                size = self._size(f".{block.style}")
+                return sum(1.2 * size * lines + CARD_ROW for lines in grid(block, self.layout.html, size).lines)
 
-def _text_height(text: str, size: float, width: float = WIDE) -> float:
-    return ceil(len(text) * CHARACTER_WIDTH * size / width) * LINE_HEIGHT * size
+    def _text(self, text: Text, selector: str, width: float = TEXT_WIDTH, spacing: float | None = None) -> float:
+        size, bold = self._size(selector), selector in ("h1", "h2", ".headline")
+        lines = lines_of(plain(self.layout.html(text)), width / size / (1.04 if bold else 1.01))
+        spacing = SPACING.get(selector, USUAL_SPACING) if spacing is None else spacing
+        return size * (lines * (1.12 if selector == "h1" else LINE_HEIGHT) + spacing)
+
+    def _size(self, selector: str) -> float:
+        return next(filter(None, (self.looks.points(one, "font-size", "font") for one in (selector, "body"))), 9.5)

@@ -1,17 +1,27 @@
 """One analysis to the files of its report. Each format's libraries load only when it is asked for."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle
-from report_pipeline.narrative.changes import changes
+from report_pipeline.narrative.changes import changes, data_cautions
+from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative, narrate
-from report_pipeline.narrative.sections import document
+from report_pipeline.narrative.sections import front, sections
+from report_pipeline.records.estimates import Comparison
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.results_json import results_dict, to_json
-from report_pipeline.render.tables_csv import csv_tables
+from report_pipeline.render.tables_csv import csv_tables, scored_csv
 from report_pipeline.render.wording import Wording, interval_text, wording
+
+if TYPE_CHECKING:
+    from report_pipeline.render.figures.report_figures import Figures
+    from report_pipeline.render.page import Content
 
 DOCUMENTS = {"html", "pdf", "docx"}
 
@@ -22,32 +32,52 @@ def render(
     narrative = narrate(results)
     summary = _summary(results, narrative, wording(style))
     stored = results_dict(results)
-    files = csv_tables(stored)
+    tables = csv_tables(stored)
+    files = dict(tables)
+    if results.scores:
+        files["scored.csv"] = scored_csv(results.scores)
     if "json" in formats:
         files[FILE_BY_FORMAT["json"]] = to_json(stored)
     if not DOCUMENTS.intersection(formats):
         return files, summary, ()
 
-    from report_pipeline.render import fonts, page, pdf
+    from report_pipeline.render import page
     from report_pipeline.render.figures.report_figures import Figures
-    from report_pipeline.render.page_one import room_on_page_one
+    from report_pipeline.render.layout import Layout
+    from report_pipeline.render.looks import looks_of
+    from report_pipeline.render.page_one import PageOne
 
-    say, changed = wording(style), changes(previous, summary) if previous else []
-    room = room_on_page_one(results, narrative, changed, say, style.config)
+    say, wanted, document = wording(style), style.config.sections, front(results, narrative)
     figures = Figures(results, narrative, say, page.legible(style.config.accent), "html" in formats)
-    content = page.content(document(results, narrative, changed, style.config.sections, room), style, figures, results)
+    page_one = PageOne(document, Layout(style, say, figures), figures, looks_of(page.stylesheet(style, "print")))
+    changed = changes(previous, summary) if previous else []
+    document = replace(document, sections=sections(results, narrative, changed, wanted, page_one))
+    # A report cut down to some sections must not carry the others' tables.
+    downloads = tables if {"data", "results", "checks"} <= set(wanted) else {}
+    written, notices = write_documents(
+        page.content(document, style, figures, results, downloads), figures, style, formats
+    )
+    return files | written, summary, notices
+
+
+def write_documents(
+    content: Content, figures: Figures, style: HouseStyle, formats: Collection[str]
+) -> tuple[dict[str, bytes], tuple[str, ...]]:
+    """Any document's HTML, PDF, Word and figure files by path, and what the log should say of them."""
+    from report_pipeline.render import fonts, page, pdf
+
+    files = dict(figures.files)
     if "html" in formats:
         files[FILE_BY_FORMAT["html"]] = page.self_contained_html(content, style)
     if "pdf" in formats:
-        files[FILE_BY_FORMAT["pdf"]] = pdf.write_pdf(
-            page.page(content, style), page.stylesheet(style, "print"), content.pictures
-        )
+        html, css = page.page(content, style), page.stylesheet(style, "print")
+        files[FILE_BY_FORMAT["pdf"]] = pdf.write_pdf(html, css, content.pictures | figures.printed)
     if "docx" in formats:
         from report_pipeline.render.word.document import write_word
 
-        files[FILE_BY_FORMAT["docx"]] = write_word(content, style)
+        files[FILE_BY_FORMAT["docx"]] = write_word(replace(content, pictures=content.pictures | figures.bitmaps), style)
     missing = fonts.missing_glyphs(content.body)
-    return files, summary, (_glyph_notice(missing),) if missing else ()
+    return files, (_glyph_notice(missing),) if missing else ()
 
 
 def prepare(style: HouseStyle, formats: Collection[str]) -> None:
@@ -55,18 +85,19 @@ def prepare(style: HouseStyle, formats: Collection[str]) -> None:
     wording(style)
     if not DOCUMENTS.intersection(formats):
         return
-    from report_pipeline.render import environment, page, pdf
+    from report_pipeline.render import environment, page, page_one, pdf  # noqa: F401
     from report_pipeline.render.figures import drawing
 
     drawing.warm_up()
-    for name in ("blocks", "body", "page"):
+    for name in ("blocks", "body", "contents", "page"):
         environment.environment(style).get_template(f"{name}.html.j2")
     if "pdf" in formats:
         pdf.write_pdf("<title>.</title><p>0 <strong>0</strong>", page.stylesheet(style, "print"), {})
 
 
 def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
-    line = narrative.lines[0]
+    line, data_changes = narrative.main, data_cautions(results.data_changes)
+    held = [[finding("data_change.opening"), *data_changes]] * bool(data_changes)
     shown = line.adjusted
     label = say.plain("headline", outcome=results.outcome, label=line.label)
     return Summary(
@@ -75,8 +106,8 @@ def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
         rows_read=results.rows.read,
         rows_used=results.rows.used,
         verdict=results.verdict,
-        warnings=tuple(say.plain(warning.brief) for warning in narrative.warnings),
-        answer=say.plain(narrative.answers[0]),
+        warnings=(*map(say.plain, held), *(say.plain(warning.brief) for warning in narrative.warnings)),
+        answer=say.plain([narrative.headline, *narrative.support]),
         headline=Headline(
             label,
             shown.unit,
@@ -84,8 +115,17 @@ def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
             shown.low,
             shown.high,
             interval_text(shown, with_unit=True, confidence=results.model.confidence),
+            _comparison_key(results, line.effect.comparison),
         ),
+        failed_analyses=tuple(say.plain("page.failed", name=name, reason=why) for name, why in results.failed_analyses),
     )
+
+
+def _comparison_key(results: Results, comparison: Comparison) -> str:
+    """Names what is estimated, whatever its wording. A slope is the same wherever it starts."""
+    ends = (comparison.start, comparison.end) if comparison.kind in ("level", "span") else comparison.step
+    outcome = results.model.outcome
+    return repr((outcome.column, outcome.transform, comparison.predictor, comparison.kind, ends, comparison.at))
 
 
 def _glyph_notice(missing: list[str]) -> str:

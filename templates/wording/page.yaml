@@ -5,9 +5,12 @@ page:
   logo/of: "Logo of {organisation}"
   number: "Page {page} of {pages}"
   table: "Table {number}."
-  figure: "<strong>Figure {number}.</strong>"
-  source: "{used} of {read} rows used · {source}"
-  not_described: "Predictors with a clear association come first. Not described here: {rest} of the {count} predictors."
+  figure: "Figure {number}."
+  source: "Source: {source}."
+  contents: "Contents"
+  listed: {part: Parts, table: Tables, figure: Figures, csv: Tables to download}
+  failed: "{name} failed: {reason}"
+  other_inputs: "Also read: {names:all}."
   input: "Input: {source}. Row numbers refer to the input as it was when the report was made."
   input_read: "Input: {source} ({reading}). Row numbers refer to the input as it was when the report was made."
   hashes: "<br>Input SHA-256: {input}<br>Config SHA-256: {config}<br>"
@@ -33,9 +36,12 @@ verdict:
   caution: "<strong>▲ Caution.</strong>"
   perfect: "<strong>● Perfect fit.</strong>"
   in_all: "The checks give {count} warnings in all."
-  for_analyst: "<strong>For the analyst:</strong>"
+  see_check: "See the check on {check:small}."
+  short: {sound: "✓ Sound", caution: "▲ Caution", perfect: "● Perfect fit"}
 caption:
   forest:
+    title: "Differences in {outcome}."
+    means: "The groups’ means stand above the differences."
     dots: >-
       Each dot is an estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
       A line that crosses zero leaves the direction open.
@@ -43,16 +49,25 @@ caption:
     band: "A difference in the grey band is smaller than the one that matters."
     some: "Showing {shown} of {count} comparisons."
   curve:
+    title: "{outcome} against {predictor}."
     average: "The fitted average, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
     geometric: "The fitted geometric mean, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
+    average_points: "Each point is a fitted average; its bar is the {confidence:level} confidence interval (CI), the range that fits the data."
+    geometric_points: "Each point is a fitted geometric mean; its bar is the {confidence:level} confidence interval (CI), the range that fits the data."
+    times: "Points are the averages at each time."
+    weights: "A dot’s area shows its weight."
+    arrows: "An arrow marks a row that lies off the plot."
     dots: "Dots show the rows."
     density: "Grey shading and dots show the rows."
     adjusted: "The other predictors are at typical values."
     moved: "The rows are moved to those values."
     some: "Showing {shown} of {count} groups."
-  added_variable: >-
-    Added-variable plots: what is left of the outcome and of one predictor after allowing for the rest. The line’s slope
-    is that predictor’s coefficient.
+  added_variable:
+    title: "Added-variable plots."
+    reading: >-
+      Each shows what is left of the outcome and of one predictor after allowing for the rest. The line’s slope is that
+      predictor’s coefficient.
+  check: "{check}."
   some_predictors: "Showing {shown} of {count} predictors; all were checked."
 equation:
   plain: "{outcome} ="

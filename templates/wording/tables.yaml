@@ -3,20 +3,36 @@ table:
   cut: "The first {shown} of {count} rows. All are in the CSV tables."
   flow:
     caption: "From rows read to rows used"
-    first: "A row that is left out for several reasons counts under the first."
+    first: &first "A row that is left out for several reasons counts under the first."
     all_used: "All {read} rows read were used: none was filtered out, and none had a missing value."
+    join:
+      all: "Every row found its match in {name}, by {by}."
+      some: "Joined by {by}, {name} matched {matched} of the rows. The rest ({unmatched}) stayed, with its columns missing."
+      unused: "Of its own {count} rows, {unused} matched none."
+    undefined: "Rows in which {label} could not be calculated, as on a division by zero: {count}."
+  by_arm:
+    caption: "Flow through the trial, by arm"
+    first: *first
+    no_arm: "The total includes rows that have no arm."
+  baseline:
+    caption: "Baseline characteristics of all {who} randomised"
+    recorded: "Categories are n (%) of the values recorded. The arms are not tested, as they differ only by chance."
+    others: "Only the first 12 arms are shown."
   described:
-    caption: "Characteristics of the rows used (n\_=\_{n})"
+    caption: "Characteristics of the {n} {noun} analysed"
     eligible: &eligible "Missing values are counted among the eligible rows; the other figures describe the rows used."
+    weighted: &weighted "Counts are unweighted; percentages, means, SDs and quartiles are weighted."
   by_group:
-    caption: "Characteristics of the rows used, by {exposure}"
+    caption: "Characteristics of the {n} {noun} analysed, by {exposure}"
     summary: "Values are mean (SD) or n (%)."
     eligible: *eligible
+    weighted: *weighted
     others: "Further groups are in the CSV tables."
-  spread: {caption: "Spread of the numeric variables"}
-  correlations: {caption: "Correlations", strongest: "The {shown} strongest of {count}."}
+  spread: {caption: "Medians and ranges of the {n} {noun} analysed", weighted: "The quartiles are weighted."}
+  correlations: {caption: "Correlations", strongest: "The {shown} strongest of {count}.", weighted: "They are weighted."}
   effects:
-    caption: "Difference in {outcome} ({unit})"
+    caption: "Difference in {outcome} ({unit}), n\_=\_{n}"
+    trend: "Test for trend across the levels of {predictor}: {p:p}."
     crude: "Crude figures leave out the other predictors, on the same rows; p is for the adjusted figure."
     means: "Adjusted means hold each numeric predictor at its mean, and weight the levels of any other equally."
     logged: "Percentages compare geometric means, and any means shown are geometric."
@@ -56,6 +72,9 @@ table:
     average: "The confidence interval ({method}) is for the average of all such rows."
     geometric: "The confidence interval ({method}) is for the geometric mean of all such rows."
     new_row: "The prediction interval is for one new row, and assumes even, bell-shaped scatter."
+    empirical: >-
+      The prediction interval is for one new row, and follows the scatter and skew of the residuals. The classical
+      intervals are the textbook’s, which assume even, bell-shaped scatter.
     extrapolation: "An extrapolation assumes that the pattern continues where there are no data, and may be far off."
     assumed: "A predictor that is not listed is at its mean or its reference level."
   compared:
@@ -73,7 +92,7 @@ table:
     plain: "Here x is {x} and y is {y}."
     logged: "Here x is {x} and y is the log of {y}."
 column: {
-  check: Check, verdict: Verdict, seen: What was seen, step: Step, rows: Rows, calculation: Calculation,
+  check: Check, verdict: Verdict, seen: What was seen, step: Step, arm: "{level}", total: Total, rows: Rows, calculation: Calculation,
   characteristic: Characteristic, variable: Variable, missing: "Missing, n\_(%)", summary: "Mean\_(SD) or n\_(%)",
   median: Median (quartiles), range: Range, all: "All (n\_=\_{n})", group: "{level} (n\_=\_{n})", pair: Pair, r: Pearson’s r,
   comparison: Comparison, difference: "Difference ({confidence:level}\_CI)", crude: "Crude ({confidence:level}\_CI)",
@@ -84,14 +103,26 @@ column: {
   r_squared: R², adjusted_r_squared: Adjusted R², see: Standard error of estimate, rmse: RMSE, mae: MAE, cv_rmse: CV RMSE,
   aic: AIC, bic: BIC, model: Model, nested: Nested F test,
   at: At, predicted: "Predicted ({confidence:level}\_CI)", classical_interval: Classical CI,
-  prediction_interval: "{confidence:level} prediction interval", kind: Kind,
+  prediction_interval: "{confidence:level} prediction interval", classical_prediction: Classical prediction interval, kind: Kind,
   this_model: This model, refitted: "Refitted {change}",
   in_source: In the source, leverage: Leverage, residual: Standardised residual, cook: Cook’s distance,
 }
 row:
-  read: "Read from {source}"
-  left_out: {where: "Left out: did not meet “{detail}”", missing: "Left out: no value for {detail}", totals: "Left out: a row of totals"}
-  used: "Used in the model"
+  read: "Rows read from {source}"
+  file: "From {name}"
+  left_out:
+    where: "Left out: did not meet “{detail}”"
+    blank: "Left out: no value for {detail} to test"
+    missing: "Left out: no value for {detail}"
+    totals: "Left out: a row of totals"
+    zero_weight: "Left out: a weight of zero"
+  subjects: {heading: "Counted in {who}", randomised: Randomised, eligible: With an eligible row, analysed: Analysed}
+  mean: "Mean (SD)"
+  median: "Median (quartiles)"
+  missing: "Missing"
+  primary: "<strong>(primary)</strong>"
+  extrapolated: "(beyond the data)"
+  used: "Rows used in the model"
   variable: "{variable:unit}"
   pair: "{first} and {second}"
   classical: "(classical only)"
@@ -100,6 +131,7 @@ row:
   total: "Total (SST)"
   main_model: "This report’s model"
   numbered: "Row {number}"
+  numbered/of: "Row {number} of {name}"
   worked: {
     rows: Rows, sums: Sums, squares: Sums of squares, products: Sum of products, centred: Centred sums, slope: Slope,
     slope_through_zero: Slope, intercept: Intercept, total: Total = explained + unexplained, share: Share explained,

@@ -64,7 +64,7 @@ def test_what_a_template_points_at_is_neither_read_nor_fetched(overriding, serve
     assert done.returncode == 0, done.stderr.decode()
 
     events = json.loads(done.stdout)
-    assert any(target.endswith("report.pdf") for _, target in events)
+    assert any(target.startswith(str(tmp_path)) for _, target in events)
     assert [target for event, target in events if event != "open" or str(private) in target] == []
     assert server.asked == []
     pdf, word = PdfReader(tmp_path / "report.pdf"), docx.Document(tmp_path / "report.docx")

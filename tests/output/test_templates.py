@@ -8,7 +8,7 @@ from jinja2 import Environment, nodes
 from report_pipeline import PipelineError
 from report_pipeline.house_style import BUILT_IN_TEMPLATES
 
-TEMPLATES = ["blocks.html.j2", "body.html.j2", "page.html.j2"]
+TEMPLATES = ["blocks.html.j2", "body.html.j2", "contents.html.j2", "page.html.j2"]
 # The first lines of release 0.1.0's files that use what is no longer there.
 EARLIER = {
     "body.html.j2": "<h1>{{ say(narrative.title) }}</h1>",

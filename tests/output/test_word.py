@@ -13,7 +13,11 @@ from pypdf import PdfReader
 
 
 def html_of(report):
-    return BeautifulSoup((report / "report.html").read_bytes(), "lxml")
+    """Without what only a screen needs."""
+    html = BeautifulSoup((report / "report.html").read_bytes(), "lxml")
+    for tag in html.select("nav, .flag"):
+        tag.extract()
+    return html
 
 
 def squeezed(text):
@@ -46,7 +50,7 @@ def test_libreoffice_lays_out_numbered_pages_with_the_summary_first(libreoffice,
     pdf = PdfReader(convert(libreoffice, "pdf", report / "report.docx", tmp_path))
     pages = [squeezed(page.extract_text()) for page in pdf.pages]
     assert "Whatwasfound" in pages[0]
-    assert "Fromrowsread" not in pages[0]
+    assert "Table1." not in pages[0]
     for number, text in enumerate(pages, 1):
         assert f"Page{number}of{len(pages)}" in text
         assert squeezed(html_of(report).title.text) in text

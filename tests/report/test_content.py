@@ -83,10 +83,13 @@ def test_csv_cells_stay_text_and_numbers_keep_every_digit():
     assert float(slope["estimate"]) == analysis.to_dict()["coefficients"][1]["estimate"]
 
 
-def test_the_worst_warning_stands_beside_the_answer_with_its_remedy(tmp_path):
+def test_the_worst_warning_stands_beside_the_answer_and_links_to_its_remedy(tmp_path):
     curved = table().assign(sbp=lambda frame: frame.sbp + (frame.age - 50) ** 2 / 20)
-    (banner,) = document(analysed(curved), tmp_path).find_class("caution")
-    assert "{column: age, spline: 3}" in banner.text_content() and "with the curve" in banner.text_content()
+    root = document(analysed(curved), tmp_path)
+    (banner,) = root.xpath("//div[@class='banner caution']")
+    assert "with the curve" in banner.text_content() and not banner.xpath(".//code")
+    check = root.get_element_by_id(banner.find(".//a").get("href")[1:]).getparent()
+    assert "{column: age, spline: 3}" in check.text_content()
 
 
 def test_the_methods_say_what_was_done(tmp_path):
@@ -112,7 +115,7 @@ def test_templates_override_file_by_file(tmp_path):
     (tmp_path / "own/sections/data.html.j2").write_text("{{ built_in() }}<p>From our registry.</p>")
     text = document(analysed(style={"templates": tmp_path / "own"}), tmp_path).text_content()
     assert "Nothing amiss." in text and "Our own methods, 200 rows." in text and "Analysis of variance" in text
-    assert text.index("Table 1.") < text.index("From our registry.") < text.index("Analysis of variance")
+    assert text.rindex("Table 1.") < text.index("From our registry.") < text.rindex("Analysis of variance")
 
 
 def test_a_missing_glyph_is_reported(tmp_path):
@@ -132,7 +135,7 @@ def test_a_density_plot_keeps_the_extreme_rows_and_a_fixed_size():
     frame = table(50_000)
     frame.loc[7, "sbp"] = 400
     cloud = analysed(frame)._results.residual_plots.fitted
-    assert cloud.y.max() > 200 and len(cloud.x) < 3000
+    assert max(y for _, y, _ in cloud.named) > 200 and len(cloud.x) < 3000
     assert cloud.counts.sum() + len(cloud.x) == pytest.approx(50_000, abs=4)
 
 

@@ -1,19 +1,18 @@
 """The report's sections. A part is a function of the results and the narrative that yields blocks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 
-from report_pipeline.narrative.blocks import Block, Document, Heading, Paragraph
+from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Paragraph, Span
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections import checks, findings, methods, summary
-from report_pipeline.narrative.tables import coefficients, data, effects, fit, predictions
+from report_pipeline.narrative.tables import characteristics, coefficients, effects, fit, flow, predictions
 from report_pipeline.records.results import Results
 
 PARTS = {
-    "data": (data.flow, data.characteristics, data.correlations),
+    "data": (flow.flow, characteristics.baseline, characteristics.characteristics, characteristics.correlations),
     "results": (
         effects.effects,
-        findings.plots,
         effects.pairs,
         findings.added_variable,
         coefficients.equation,
@@ -26,21 +25,44 @@ PARTS = {
     "checks": (checks.checks,),
     "methods": (methods.methods, methods.worked_calculation, methods.provenance),
 }
+MOST_PARAGRAPHS, TALLEST_FOREST = 30, 500.0
 
 
-def document(
-    results: Results, narrative: Narrative, changes: list[Finding], wanted: Collection[str], room: summary.Room
-) -> Document:
-    sections: dict[str, list[Block]] = {}
-    if "summary" in wanted:
-        sections["summary"] = list(summary.summary(results, narrative, changes, room))
-    else:
-        sections["verdict"] = [summary.verdict(results, narrative, room)]
+def front(results: Results, narrative: Narrative) -> Document:
+    """The report without its sections."""
+    source, kind = results.provenance.source, summary.verdict_kind(results)
+    account = [*narrative.rows, finding("page.source", source=source.name)]
+    return Document(
+        title=narrative.title,
+        group=source.group,
+        kind=finding("page.kind"),
+        created=results.provenance.created,
+        preamble=[Paragraph(narrative.question, "question"), Paragraph(account, "source")],
+        verdict=Span(finding(f"verdict.short.{kind}"), f"flag {kind}"),
+    )
+
+
+def sections(
+    results: Results, narrative: Narrative, changes: list[Finding], wanted: Collection[str], page: summary.PageOne
+) -> dict[str, list[Block]]:
+    first = summary.summary(results, narrative, changes, page) if "summary" in wanted else []
+    made: dict[str, list[Block]] = {"summary": first} if first else {"verdict": [summary.verdict(results, narrative)]}
     for name in (name for name in PARTS if name in wanted):
-        prose = [Paragraph(answer) for answer in narrative.answers[room.answers :][:30] if name == "results"]
-        blocks = [block for part in PARTS[name] for block in part(results, narrative)]
-        sections[name] = [Heading(finding(f"section.{name}"), anchor=name), *prose, *blocks]
-    source, rows = results.provenance.source, results.rows
-    used = finding("page.source", used=rows.used, read=rows.read, source=source.name)
-    preamble = [Paragraph(narrative.question, "question"), Paragraph(used, "source")]
-    return Document(narrative.title, source.group, finding("page.kind"), results.provenance.created, preamble, sections)
+        opening = _beyond_page_one(results, narrative, first, page) if name == "results" else ()
+        blocks = (block for part in PARTS[name] for block in part(results, narrative))
+        made[name] = [Heading(finding(f"section.{name}"), anchor=name), *opening, *blocks]
+    return made
+
+
+def _beyond_page_one(
+    results: Results, narrative: Narrative, first: Sequence[Block], page: summary.PageOne
+) -> Iterator[Block]:
+    """The findings in words and pictures, but for those that page one has."""
+    shown = {name for block in first if isinstance(block, Figure) for name in block.plots}
+    page_one = [narrative.headline, *narrative.support]
+    answers = [said for said in narrative.answers if any(sentence not in page_one for sentence in said)]
+    answers = answers if first else [page_one, *answers]
+    yield from map(Paragraph, answers[:MOST_PARAGRAPHS])
+    if "forest" not in shown and (narrative.meaningful or not shown):
+        yield findings.forest_figure(results, narrative, page.lines_that_fit(TALLEST_FOREST))
+    yield from (findings.curve_figure(results, curve) for curve in results.curves[int("curve" in shown) :])

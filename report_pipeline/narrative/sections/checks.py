@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span
+from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import estimate, fraction, row, slots, statistic, table
@@ -15,6 +16,9 @@ MOST_ANSWERS, MOST_TERMS = 12, 30
 
 def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Paragraph(Finding("section.checks_lead", slots(results)), "lead")
+    if changed := results.data_changes:
+        said = [finding("data_change.opening"), *data_cautions(changed), finding("data_change.advice")]
+        yield Panel("banner caution", [Paragraph(said)])
     for check in narrative.checks.values():
         tests: list[Block] = [Paragraph(_test(results, narrative, name), "test") for name in check.tests]
         tests += [DETAILS[name](results, check) for name in check.tables]
@@ -23,7 +27,8 @@ def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
         if check.plots and (plots := results.residual_plots):
             some = "by_predictor" in check.plots and len(plots.by_predictor) < len(results.collinearity)
             shown = finding("caption.some_predictors", shown=len(plots.by_predictor), count=len(results.collinearity))
-            blocks.append(Figure(dict.fromkeys(check.plots, (plots,)), [check.how_to_read, *[shown] * some]))
+            title = finding("caption.check", check=check.title)
+            blocks.append(Figure(dict.fromkeys(check.plots, (plots,)), title, [check.how_to_read, *[shown] * some]))
         yield Panel("check", blocks)
         rows = [row(one.label, estimate(one.main, True), estimate(one.changed, True)) for one in check.answers]
         columns, notes = ["comparison", "this_model", "refitted"], {"some": rows[MOST_ANSWERS:]}
@@ -49,7 +54,7 @@ def _test(results: Results, narrative: Narrative, name: str) -> Finding:
 def _influential(results: Results, check: CheckNarrative) -> Block:
     rows = [
         row(
-            finding("row.numbered", number=str(one.row)),
+            _located(results, one.row),
             fraction(one.leverage),
             statistic(one.standardised_residual, 2),
             statistic(one.cooks_distance, 4),
@@ -57,6 +62,12 @@ def _influential(results: Results, check: CheckNarrative) -> Block:
         for one in results.influential[: 3 if check.verdict == "ok" else 5]
     ]
     return table("influential", ["in_source", "leverage", "residual", "cook"], rows, {})
+
+
+def _located(results: Results, number: int) -> Finding:
+    source = results.provenance.source
+    name, own = source.locate(number)
+    return finding("row.numbered/of" if source.stacked[1:] else "row.numbered", number=str(own), name=name)
 
 
 def _inflation(results: Results, check: CheckNarrative) -> Block:

@@ -9,20 +9,13 @@ from report_pipeline.records.plots import Curve
 from report_pipeline.records.results import Results
 
 
-def plots(results: Results, narrative: Narrative) -> Iterator[Block]:
-    """Those that page one does not show."""
-    if len(results.relations) > 1:
-        yield from (curve_figure(results, curve) for curve in results.curves)
-    elif results.curves and narrative.meaningful:
-        yield forest_figure(results, narrative, narrative.lines)
-
-
 def added_variable(results: Results, narrative: Narrative) -> Iterator[Block]:
     if results.residual_plots and results.residual_plots.added_variable:
-        yield Figure({"added_variable": (results.residual_plots,)}, finding("caption.added_variable"))
+        said = finding("caption.added_variable.title"), finding("caption.added_variable.reading")
+        yield Figure({"added_variable": (results.residual_plots,)}, *said)
 
 
-def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine]) -> Figure:
+def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine], height: float = 0) -> Figure:
     said = {
         "dots": True,
         "steps": len(results.relations) > 1 and any(relation.usual_ranges for relation in results.relations),
@@ -30,17 +23,22 @@ def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine
         "some": len(lines) < len(narrative.lines),
     }
     values = {"confidence": results.model.confidence, "shown": len(lines), "count": len(narrative.lines)}
-    return Figure({"forest": (lines,)}, [Finding(f"caption.forest.{key}", values) for key in said if said[key]])
+    title = finding("caption.forest.title", outcome=results.outcome)
+    return Figure({"forest": (lines, height)}, title, [Finding(f"caption.forest.{k}", values) for k in said if said[k]])
 
 
 def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
-    dots = "dots" if curve.cloud and curve.cloud.counts is None else "density"
+    cloud, mean = curve.cloud, "geometric" if results.logged else "average"
     said = {
-        "geometric" if results.logged else "average": True,
-        dots: curve.cloud,
+        f"{mean}_points" if curve.levels else mean: True,
+        "dots" if cloud and cloud.counts is None else "density": cloud,
+        "times": any(band.means for band in curve.bands),
+        "weights": cloud and cloud.weights is not None,
+        "arrows": cloud and cloud.named,
         "adjusted": curve.adjusted,
         "moved": curve.adjusted and curve.cloud,
         "some": curve.groups > len(curve.bands),
     }
     values = {"confidence": results.model.confidence, "shown": len(curve.bands), "count": curve.groups}
-    return Figure({"curve": (curve, *height)}, [Finding(f"caption.curve.{key}", values) for key in said if said[key]])
+    title = finding("caption.curve.title", outcome=results.outcome, predictor=results.variables[curve.predictor])
+    return Figure({"curve": (curve, *height)}, title, [Finding(f"caption.curve.{k}", values) for k in said if said[k]])

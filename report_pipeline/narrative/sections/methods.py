@@ -42,8 +42,10 @@ def provenance(results: Results, narrative: Narrative) -> Iterator[Block]:
     made, source = results.provenance, results.provenance.source
     reading = "; ".join(f"{key}: {value}" for key, value in source.reading)
     versions = ", ".join(f"{name} {version}" for name, version in made.versions.items())
+    others = tuple(file.name for file in source.stacked) + tuple(join.name for join in source.joins)
     said = [
         finding("page.input_read" if reading else "page.input", source=source.name, reading=reading),
+        *[finding("page.other_inputs", names=others)] * bool(others),
         finding("page.hashes", input=source.sha256, config=made.config_sha256),
         finding("page.made", day=made.created[:10], time=made.created[11:19], versions=versions),
     ]

@@ -1,9 +1,10 @@
-"""Page one: the answer, the verdict, one picture, and a line for each check."""
+"""Page one: the answer, the verdict, a picture that fills the room, and a line for each check."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Protocol
 
-from report_pipeline.narrative.blocks import Block, Heading, Panel, Paragraph, Table
+from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table, Text
+from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.sections.checks import badge
@@ -11,41 +12,64 @@ from report_pipeline.narrative.sections.findings import curve_figure, forest_fig
 from report_pipeline.narrative.tables.build import row
 from report_pipeline.records.results import Results
 
-
-@dataclass(frozen=True)
-class Room:
-    answers: int
-    """How many predictors' paragraphs fit; the rest go to the results."""
-    both_answers: bool
-    """Whether the worst warning can show its refit too."""
-    lines: list[EffectLine]
-    """The forest plot's rows: the highest ranked that fit, in the model's order."""
-    curve_height: float
+# Heights in points.
+LEAST_PICTURE, LEAST_CURVE, MOST_CURVE, FOREST_ROW, FOREST_AXIS = 70.0, 130.0, 340.0, 17.0, 35.0
+MOST_DATA_CHANGES = 3
 
 
-def summary(results: Results, narrative: Narrative, changes: list[Finding], room: Room) -> Iterator[Block]:
-    yield Heading(finding("section.found"))
-    yield from (Paragraph(answer, "answer") for answer in narrative.answers[: room.answers])
-    rest = len(narrative.answers) - room.answers
-    more = [finding("page.not_described", rest=rest, count=len(narrative.answers))] * bool(rest)
-    yield Paragraph([*more, *narrative.context], "note")
-    yield verdict(results, narrative, room)
-    yield Paragraph(changes, "note")
+class PageOne(Protocol):
+    def room(self, blocks: Sequence[Block]) -> float:
+        """The height that these blocks, and the captions of their figures, leave for pictures."""
+
+    def lines_that_fit(self, height: float) -> list[EffectLine]: ...
+
+
+def summary(results: Results, narrative: Narrative, changes: list[Finding], page: PageOne) -> list[Block]:
+    """Where the words crowd the picture, the caution first loses its second answer, and then the picture moves on."""
+    rows = [row(Span(check.title, link=check.name), badge(check), check.brief) for check in narrative.checks.values()]
+    card = Table("", [finding(f"column.{name}") for name in ("check", "verdict", "seen")], rows, style="card")
+    below: list[Block] = [Paragraph(narrative.context, "note"), Heading(finding("section.trust")), card]
+    for both_answers in (True, False):
+        above: list[Block] = [
+            Heading(finding("section.found"), anchor="summary"),
+            Paragraph(narrative.headline, "headline"),
+            Paragraph(narrative.support, "answer"),
+            verdict(results, narrative, both_answers),
+            Paragraph(changes, "note"),
+        ]
+        pictures = _pictures(results, narrative, [*above, *below], page, LEAST_CURVE if both_answers else LEAST_PICTURE)
+        if pictures:
+            break
+    return [*above, *pictures, *below]
+
+
+def verdict(results: Results, narrative: Narrative, both_answers: bool = True) -> Panel:
+    """The worst warning in the reader's terms. What to do about it stands under its check."""
+    paragraphs: list[list[Text]] = []
+    if results.data_changes:
+        paragraphs.append([finding("data_change.opening"), *data_cautions(results.data_changes)[:MOST_DATA_CHANGES]])
+    if warnings := narrative.warnings:
+        worst, others = warnings[0], [finding("verdict.in_all", count=len(warnings))] * bool(warnings[1:])
+        more = Span(finding("verdict.see_check", check=worst.title), link=worst.name, needs_link=True)
+        paragraphs.append([worst.detail, *worst.answers_in_prose * both_answers, *others, more])
+    if results.fit.perfect or not paragraphs:
+        paragraphs.append([narrative.trust])
+    kind, (first, *rest) = verdict_kind(results), paragraphs
+    return Panel(f"banner {kind}", [Paragraph(said) for said in ([finding(f"verdict.{kind}"), *first], *rest)])
+
+
+def verdict_kind(results: Results) -> str:
+    return "perfect" if results.fit.perfect and results.verdict == "sound" else results.verdict
+
+
+def _pictures(results: Results, narrative: Narrative, words: list[Block], page: PageOne, least: float) -> list[Figure]:
+    """A lone predictor's curve, with a forest plot if its comparisons are too many to word; else the forest plot."""
     if len(results.relations) == 1 and results.curves:
-        yield curve_figure(results, results.curves[0], room.curve_height)
-    else:
-        yield forest_figure(results, narrative, room.lines)
-    yield Heading(finding("section.trust"))
-    rows = [row(check.title, badge(check), check.brief) for check in narrative.checks.values()]
-    yield Table("", [finding(f"column.{name}") for name in ("check", "verdict", "seen")], rows, style="card")
-
-
-def verdict(results: Results, narrative: Narrative, room: Room) -> Panel:
-    warnings, perfect = narrative.warnings, results.fit.perfect
-    if not warnings:
-        kind = "perfect" if perfect else "sound"
-        return Panel(f"banner {kind}", [Paragraph([finding(f"verdict.{kind}"), narrative.trust])])
-    worst, others = warnings[0], [finding("verdict.in_all", count=len(warnings))] * bool(warnings[1:])
-    said = [finding("verdict.caution"), worst.detail, *worst.answers_in_prose * room.both_answers, *others]
-    advice = Paragraph([finding("verdict.for_analyst"), worst.advice], "advice")
-    return Panel("banner caution", [Paragraph([*said, *[narrative.trust] * perfect]), advice])
+        curve, lines = results.curves[0], narrative.lines
+        listed = FOREST_AXIS + FOREST_ROW * len(lines) if narrative.tabulated else 0.0
+        forest = [forest_figure(results, narrative, lines, listed)] if listed else []
+        room = page.room([*words, curve_figure(results, curve), *forest]) - listed
+        if room >= LEAST_CURVE and (not listed or page.lines_that_fit(listed) == lines):
+            return [curve_figure(results, curve, min(room, MOST_CURVE)), *forest]
+    room = page.room([*words, forest_figure(results, narrative, [])])
+    return [forest_figure(results, narrative, page.lines_that_fit(room), room)] if room >= least else []

@@ -36,8 +36,9 @@ def count(value: int | None) -> Cell:
     return Cell("count", (value,))
 
 
-def share(part: int | None, whole: int | None) -> Cell:
-    return Cell("share", (part, whole))
+def share(number: int | None, part: float | None) -> Cell:
+    """A count, and the part of the whole that it stands for."""
+    return Cell("share", (number, part))
 
 
 def estimate(shown: Interval | None, with_unit: bool = False) -> Cell:

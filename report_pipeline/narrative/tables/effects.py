@@ -22,7 +22,13 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         "method": True,
         "stand_in": any(line.effect.reported.reason for line in lines) and not results.fit.perfect,
     }
-    yield table("effects", columns, _rows(results, lines, crude), notes, unit=lines[0].adjusted.unit, **slots(results))
+    trends = [
+        finding("table.effects.trend", predictor=results.variables[one.predictor], p=one.trend.p_value)
+        for one in results.relations
+        if one.trend and one.trend.p_value is not None
+    ]
+    values = {"unit": lines[0].adjusted.unit, "n": results.rows.used, **slots(results)}
+    yield table("effects", columns, _rows(results, lines, crude), notes, *trends, **values)
 
 
 def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -46,6 +52,7 @@ def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Ro
         for relation in results.relations
         for mean in relation.means
     }
+    with_means = bool(means)
     groups: dict[tuple[str, Setting, Value], list[EffectLine]] = {}
     for line in lines:
         compared = line.effect.comparison
@@ -54,14 +61,13 @@ def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Ro
         if levels := group[0].effect.comparison.kind == "level":
             yield row(_heading(results, name, at))
             reference = [finding("cell.reference")] * (1 + crude)
-            yield row(str(start), *reference, "", means.pop((name, at, start), ""), indented=True)
+            yield row(str(start), *reference, "", *[means.pop((name, at, start), "")] * with_means, indented=True)
         for line in group:
-            end = line.effect.comparison.end
-            figures = [*[estimate(line.crude) if line.crude else ""] * crude, estimate(line.adjusted)]
-            tested = p_value(line.effect.reported.p_value)
-            yield row(
-                str(end) if levels else line.label, *figures, tested, means.pop((name, at, end), ""), indented=levels
-            )
+            end, apart = line.effect.comparison.end, line.effect.comparison.support == "none"
+            marks = [finding("row.primary")] * (line.primary and len(lines) > 1) + [finding("row.extrapolated")] * apart
+            figures: list[Text] = [*[estimate(line.crude) if line.crude else ""] * crude, estimate(line.adjusted)]
+            figures += [p_value(line.effect.reported.p_value), *[means.pop((name, at, end), "")] * with_means]
+            yield row([str(end) if levels else line.label, *marks], *figures, indented=levels)
     for (name, at, level), mean in means.items():
         yield row(finding("term.level", base=_heading(results, name, at), level=level), *[""] * (2 + crude), mean)
 

@@ -12,23 +12,26 @@ from report_pipeline.records.results import Results
 
 def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
     cases, robust = results.predictions, results.procedure.method != "classical"
-    columns = ["at", "predicted", *["classical_interval"] * robust, "prediction_interval", "kind"]
+    empirical = any(one.pi_method == "empirical" for one in cases)
+    classical = ["classical_interval"] * robust + ["classical_prediction"] * empirical
+    columns = ["at", "predicted", "prediction_interval", *classical, "kind"]
     notes = {
         "geometric" if results.logged else "average": True,
-        "new_row": True,
+        "empirical" if empirical else "new_row": True,
         "extrapolation": any(one.extrapolation for one in cases),
         "assumed": any(one.assumed for one in cases),
     }
-    rows = [_row(results, one, robust) for one in cases]
+    rows = [_row(results, one, robust, empirical) for one in cases]
     yield table("predictions", columns, rows, notes, *narrative.prediction_notes, **slots(results))
 
 
-def _row(results: Results, one: Prediction, robust: bool) -> Row:
+def _row(results: Results, one: Prediction, robust: bool, empirical: bool) -> Row:
     variables = results.variables
     given = [(variables[name], value) for name, value in one.at if name not in one.assumed]
     at = [finding("cell.setting", predictor=variable, value=Reading(variable, value)) for variable, value in given]
     classical = [(one.classical_ci_low, one.classical_ci_high)] * robust
-    spans = [(one.mean, one.ci_low, one.ci_high), *classical, (one.pi_low, one.pi_high)]
+    classical += [(one.classical_pi_low, one.classical_pi_high)] * empirical
+    spans = [(one.mean, one.ci_low, one.ci_high), (one.pi_low, one.pi_high), *classical]
     kind = "outside" if one.outside else "new_combination" if one.extrapolation else "interpolation"
     return row(
         finding("cell.settings", settings=tuple(at)) if at else finding("cell.typical"),

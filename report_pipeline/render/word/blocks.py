@@ -7,7 +7,7 @@ from bs4 import PageElement, Tag
 from docx.shared import Emu
 
 from report_pipeline.render.word.table import table
-from report_pipeline.render.word.text import BLOCKS, Sheet, classes, runs, selectors
+from report_pipeline.render.word.text import BLOCKS, Sheet, bookmark, classes, runs, selectors
 from report_pipeline.render.word.xml import Element, paragraph, twips, w
 
 STYLE_BY_SELECTOR = {
@@ -25,6 +25,7 @@ STYLE_BY_SELECTOR = {
     ".masthead": "Masthead",
     ".question": "Subtitle",
     ".source": "Note",
+    ".headline": "Headline",
     ".answer": "Answer",
     ".note": "Note",
     ".equation": "Equation",
@@ -44,6 +45,10 @@ def blocks(tag: Tag, sheet: Sheet, inherited: str = "Normal") -> list[Element]:
     if tag.name in ("ul", "ol"):
         return list(_list(tag, sheet))
     made = list(_children(tag, sheet, style))
+    if tag.get("id") and made and hasattr(made[0], "pPr"):
+        number = next(sheet.numbers)
+        made[0].insert(1, w("bookmarkStart", id=number, name=bookmark(str(tag["id"]))))
+        made[0].append(w("bookmarkEnd", id=number))
     if KEPT_TOGETHER.intersection(marks):
         for properties in _properties(made[:-1]):
             properties.keepNext_val = True

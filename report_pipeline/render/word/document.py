@@ -14,8 +14,8 @@ from docx.shared import Mm
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.render import page
 from report_pipeline.render.fonts import printable
+from report_pipeline.render.looks import looks_of
 from report_pipeline.render.word.blocks import blocks
-from report_pipeline.render.word.looks import looks_of
 from report_pipeline.render.word.styles import define_styles
 from report_pipeline.render.word.text import Sheet
 from report_pipeline.render.word.xml import Element, paragraph, w

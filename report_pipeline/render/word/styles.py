@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from docx.document import Document
 from docx.oxml.ns import qn
 
-from report_pipeline.render.word.looks import Looks
+from report_pipeline.render.looks import Looks
 from report_pipeline.render.word.xml import Element, shading, twips, w
 
 # Every Word has it, LibreOffice has a twin of it, and it is about as wide as the PDF's font.
@@ -40,6 +40,7 @@ PARAGRAPH_STYLES = {
     "Figure": Style("Figure", "figure", 6),
     "Logo": Style("Logo", ".logo", 0, align="right"),
     "Masthead": Style("Masthead", ".masthead", 0),
+    "Headline": Style("Headline", ".headline", 2),
     "Answer": Style("Answer", ".answer"),
     "Note": Style("Note", ".note", 3),
     "Test": Style("Test", ".test", 2),

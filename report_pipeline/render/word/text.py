@@ -14,7 +14,7 @@ from docx.oxml.shape import CT_Inline
 from docx.shared import Pt
 
 from report_pipeline.render.fonts import printable
-from report_pipeline.render.word.looks import Looks
+from report_pipeline.render.looks import Looks
 from report_pipeline.render.word.xml import Element, shading, w
 
 BLOCKS = {
@@ -27,7 +27,7 @@ WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 UNREADABLE_PICTURE = (ValueError, OSError, InvalidImageStreamError, UnexpectedEndOfFileError, UnrecognizedImageError)
 
 Marks = tuple[str, ...]
-"""The selectors that apply to a piece of text, outermost first, as in ("strong", ".v")."""
+"""The selectors that apply to a piece of text, outermost first, as in ("strong", ".v"); and "#anchor" in a link."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,8 @@ class Sheet:
     looks: Looks
     width: float
     height: float
-    picture_numbers: Iterator[int] = field(default_factory=lambda: count(1))
+    numbers: Iterator[int] = field(default_factory=lambda: count(1))
+    """For pictures and bookmarks."""
 
 
 def classes(tag: Tag) -> list[str]:
@@ -48,6 +49,11 @@ def classes(tag: Tag) -> list[str]:
 
 def selectors(tag: Tag) -> Marks:
     return (tag.name, *(f".{name}" for name in classes(tag)))
+
+
+def bookmark(anchor: str) -> str:
+    """Word allows only letters, digits and underscores."""
+    return re.sub(r"\W", "_", anchor)[:40]
 
 
 def runs(nodes: Iterable[PageElement], sheet: Sheet, marks: Marks = ()) -> list[Element]:
@@ -63,7 +69,9 @@ def runs(nodes: Iterable[PageElement], sheet: Sheet, marks: Marks = ()) -> list[
         else:
             before = gap if line_begun else ""
             if isinstance(piece, str):
-                made.append(_text(before + piece, piece_marks, sheet.looks))
+                run = _text(before + piece, piece_marks, sheet.looks)
+                links = [mark[1:] for mark in piece_marks if mark.startswith("#")]
+                made.append(w("hyperlink", run, anchor=bookmark(links[-1])) if links else run)
             else:
                 made += [_text(before, (), sheet.looks), _picture(piece, sheet)] if before else [_picture(piece, sheet)]
             gap, line_begun = "", True
@@ -76,7 +84,8 @@ def _pieces(nodes: Iterable[PageElement], marks: Marks) -> Iterator[tuple[str | 
             yield node, marks
         elif isinstance(node, Tag):
             edge = [("\n", marks)] if node.name in BLOCKS else [(" ", marks)] if node.name in ("td", "th") else []
-            yield from (*edge, *_pieces(node.children, marks + selectors(node)), *edge)
+            link = [address] if (address := str(node.get("href", ""))).startswith("#") else []
+            yield from (*edge, *_pieces(node.children, (*marks, *selectors(node), *link)), *edge)
         elif type(node) is NavigableString:  # Its subclasses are comments, scripts and styles.
             text = printable(node) if node.find_parent("pre") else WHITE_SPACE.sub(" ", printable(node))
             parts = " " * text.startswith(" "), text.strip(" "), " " * text.endswith(" ")
@@ -122,9 +131,7 @@ def _picture(tag: Tag, sheet: Sheet) -> Element:
         declared("max-height", sheet.height) * aspect,
         sheet.width,
     )
-    drawing = CT_Inline.new_pic_inline(
-        next(sheet.picture_numbers), relation, image.filename, Pt(width), Pt(width / aspect)
-    )
+    drawing = CT_Inline.new_pic_inline(next(sheet.numbers), relation, image.filename, Pt(width), Pt(width / aspect))
     drawing.docPr.set("descr", alt)
     for side in ("distT", "distB", "distL", "distR"):  # LibreOffice otherwise pads, and three no longer fit a line.
         drawing.set(side, "0")

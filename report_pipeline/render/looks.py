@@ -1,4 +1,4 @@
-"""Colours and sizes read from the PDF's stylesheet, so that Word follows it and its overrides.
+"""Colours and sizes read from the PDF's stylesheet, so that Word and page one's sizes follow it and its overrides.
 
 Only rules for a plain selector count, and only absolute lengths: there is no cascade here.
 """

@@ -1,0 +1,115 @@
+"""What the subjects are like: a paper's Table 1, and the correlations."""
+
+from collections.abc import Iterator, Sequence
+
+from report_pipeline.narrative.blocks import Block, Cell, Kind, Row, Text
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.build import count, fraction, row, share, table
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.results import Arm, Group, Results
+
+GROUPS_IN_A_TABLE, MOST_GROUPS, MOST_CORRELATIONS = 4, 12, 10
+
+
+def baseline(results: Results, narrative: Narrative) -> Iterator[Block]:
+    """Everyone randomised, without p-values: any difference between the arms arose by chance."""
+    who = results.subjects or finding("noun.subjects")
+    for first in range(0, min(len(results.arms), MOST_GROUPS), GROUPS_IN_A_TABLE):
+        arms = results.arms[first : first + GROUPS_IN_A_TABLE]
+        rows = [one for name in _baseline_columns(results) for one in _baseline_rows(results.variables[name], arms)]
+        notes = {"recorded": True, "others": results.arms[MOST_GROUPS:]}
+        yield table("baseline", ["characteristic", *(_heading(arm.baseline) for arm in arms)], rows, notes, who=who)
+
+
+def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
+    """With a column for each group, the medians and ranges have a table of their own."""
+    everyone, *groups = results.descriptives
+    missing = ["missing"] * any(number != 0 for number in results.rows.missing.values())
+    notes = {"weighted": results.model.weight_column, "eligible": missing}
+    names = [name for name in (*everyone.numeric, *everyone.counts) if not groups or name != results.model.exposure]
+    values = {"n": count(everyone.n), "noun": narrative.noun}
+    if not groups:
+        rows = _described(results, names, [everyone], bool(missing))
+        yield table("described", ["characteristic", "summary", "median", "range", *missing], rows, notes, **values)
+        return
+    exposure = results.variables[results.relations[0].predictor]
+    names = [name for name in names if name not in _baseline_columns(results)]
+    for first in range(0, min(len(groups), MOST_GROUPS), GROUPS_IN_A_TABLE):
+        shown = [*groups[first : first + GROUPS_IN_A_TABLE], everyone]
+        rows = _described(results, names, shown, bool(missing))
+        said = {"summary": True, **notes, "others": groups[MOST_GROUPS:]}
+        columns: list[str | Finding] = ["characteristic", *map(_heading, shown), *missing]
+        yield table("by_group", columns, rows, said, exposure=exposure, **values)
+    spreads = [row(_titled(results.variables[name]), *_spread(results, name)) for name in everyone.numeric]
+    yield table("spread", ["variable", "median", "range"], spreads, {"weighted": notes["weighted"]}, **values)
+
+
+def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
+    pairs, variables = sorted(results.correlations, key=lambda pair: -abs(pair.r)), results.variables
+    rows = [
+        row(finding("row.pair", first=variables[pair.first], second=variables[pair.second]), fraction(pair.r, 2))
+        for pair in pairs[:MOST_CORRELATIONS]
+    ]
+    notes = {"strongest": pairs[len(rows) :], "weighted": results.model.weight_column}
+    yield table("correlations", ["pair", "r"], rows, notes, shown=len(rows), count=len(pairs))
+
+
+def _baseline_columns(results: Results) -> list[str]:
+    recorded = (name for arm in results.arms for name in arm.missing)
+    return [name for name in dict.fromkeys(recorded) if name != results.model.exposure and name in results.variables]
+
+
+def _baseline_rows(variable: Variable, arms: Sequence[Arm]) -> Iterator[Row]:
+    name, groups = variable.name, [arm.baseline for arm in arms]
+    yield row(_titled(variable))
+    for level in dict.fromkeys(level for group in groups for level in group.counts.get(name, ())):
+        if any(group.counts.get(name, {}).get(level, 0) != 0 for group in groups):
+            yield row(level, *(_share(group, name, level) for group in groups), indented=True)
+    spreads = [group.numeric.get(name) for group in groups]
+    if any(spreads):
+        sd = max(one.sd or 0 for one in spreads if one)
+        means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads)
+        medians = (_amounts(variable, sd, "amount", one.median, one.q1, one.q3) if one else "" for one in spreads)
+        yield row(finding("row.mean"), *means, indented=True)
+        yield row(finding("row.median"), *medians, indented=True)
+    if any(arm.missing.get(name, 0) != 0 for arm in arms):
+        yield row(finding("row.missing"), *(count(arm.missing.get(name, 0)) for arm in arms), indented=True)
+
+
+def _described(results: Results, names: list[str], groups: Sequence[Group], with_missing: bool) -> Iterator[Row]:
+    everyone, rows, alone = results.descriptives[0], results.rows, len(groups) == 1
+    eligible = rows.used + sum(one.rows or 0 for one in rows.exclusions if one.cause == "missing")
+    for name in names:
+        variable, lacking = results.variables[name], rows.missing.get(name, 0)
+        missing = [share(lacking, lacking and lacking / eligible)] * with_missing
+        if name in everyone.numeric:
+            sd, spreads = everyone.numeric[name].sd, [group.numeric[name] for group in groups]
+            means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) for one in spreads)
+            yield row(_titled(variable), *means, *_spread(results, name) * alone, *missing)
+        else:
+            yield row(variable.label, *[""] * (len(groups) + 2 * alone), *missing)
+            for level in everyone.counts[name]:
+                yield row(level, *(_share(group, name, level) for group in groups), indented=True)
+
+
+def _heading(group: Group) -> Finding:
+    return finding("column.all" if group.level is None else "column.group", level=group.level, n=count(group.n))
+
+
+def _share(group: Group, name: str, level: str) -> Cell:
+    return share(group.counts.get(name, {}).get(level, 0), group.shares.get(name, {}).get(level))
+
+
+def _spread(results: Results, name: str) -> list[Text]:
+    one = results.descriptives[0].numeric[name]
+    parts = (one.median, one.q1, one.q3), (one.minimum, one.maximum)
+    return [_amounts(results.variables[name], one.sd, "amount", *part) for part in parts]
+
+
+def _amounts(variable: Variable, sd: float | None, kind: Kind, *values: float | None) -> Cell:
+    return Cell(kind, values, (sd or 0) / 5, date_origin=variable.date_origin)
+
+
+def _titled(variable: Variable) -> Finding:
+    return finding("row.variable", variable=variable)

@@ -1,0 +1,69 @@
+"""From the rows read to the rows used; in a trial, by arm."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from report_pipeline.narrative.blocks import Block, Paragraph, Row
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.build import count, row, table
+from report_pipeline.records.dataset import Source
+from report_pipeline.records.results import Results
+
+MOST_ARMS, MOST_FILES = 8, 12
+
+
+def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
+    rows, source = results.rows, results.provenance.source
+    arms = [str(arm.baseline.level) for arm in results.arms if len(results.arms) <= MOST_ARMS]
+    prepared = list(_preparation(source))
+    if not (rows.exclusions or arms or source.stacked):
+        yield Paragraph([finding("table.flow.all_used", read=rows.read), *prepared])
+        return
+
+    def step(label: Finding, total: int, by_arm: Mapping[str, int | None], indented: bool = False) -> Row:
+        return row(label, *(count(by_arm.get(arm, 0)) for arm in arms), count(total), indented=indented)
+
+    used = {str(group.level): group.n for group in results.descriptives[1:]}
+    losses = [dict(one.by_level) for one in rows.exclusions]
+    read = {arm: _total([used.get(arm, 0), *(lost.get(arm, 0) for lost in losses)]) for arm in arms}
+    steps = [step(finding("row.read", source=source.name), rows.read, read)]
+    if not arms and len(source.stacked) <= MOST_FILES:
+        steps += [row(finding("row.file", name=one.name), count(one.rows), indented=True) for one in source.stacked]
+    for one, lost in zip(rows.exclusions, losses, strict=True):
+        steps.append(step(finding(f"row.left_out.{one.cause}", detail=one.detail), one.rows, lost, indented=True))
+    steps.append(step(finding("row.used"), rows.used, used))
+    randomised = [arm.baseline.n for arm in results.arms]
+    if arms and randomised != list(read.values()):
+        steps += _subjects(results)
+    notes = {"first": rows.exclusions[1:], "no_arm": arms and _total(list(read.values())) not in (None, rows.read)}
+    columns = ["step", *(finding("column.arm", level=arm) for arm in arms), "total" if arms else "rows"]
+    yield table("by_arm" if arms else "flow", columns, steps, notes, *prepared)
+
+
+def _subjects(results: Results) -> Iterator[Row]:
+    """Where a subject has several rows, a trial's readers need the same steps in subjects."""
+    steps = {
+        "randomised": [arm.baseline.n for arm in results.arms],
+        "eligible": [arm.eligible for arm in results.arms],
+        "analysed": [arm.analysed for arm in results.arms],
+    }
+    yield row(finding("row.subjects.heading", who=results.subjects or finding("noun.subjects")))
+    for name, counts in steps.items():
+        if name != "eligible" or counts != steps["randomised"]:
+            yield row(finding(f"row.subjects.{name}"), *map(count, counts), count(_total(counts)), indented=True)
+
+
+def _total(counts: Sequence[int | None]) -> int | None:
+    """A sum would give away a part that is withheld."""
+    return None if None in counts else sum(filter(None, counts))
+
+
+def _preparation(source: Source) -> Iterator[Finding]:
+    for join in source.joins:
+        values = {"name": join.name, "by": join.by, "matched": count(join.matched), "unmatched": count(join.unmatched)}
+        yield Finding("table.flow.join.all" if join.unmatched == 0 else "table.flow.join.some", values)
+        if join.unused:
+            yield finding("table.flow.join.unused", unused=join.unused, count=join.joined_rows)
+    for column in source.derived:
+        if column.undefined:
+            yield finding("table.flow.undefined", label=column.label, count=column.undefined)
