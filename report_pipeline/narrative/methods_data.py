@@ -44,6 +44,14 @@ def rows_analysed(results: Results) -> Iterator[Finding]:
         ineligible = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause in ("where", "blank"))
         yield finding("methods.filtered", filters=_quoted(filters), ineligible=ineligible)
     incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
-    key = "methods.complete_cases" if incomplete else "methods.nothing_missing" + "/all" * (rows.used == rows.read)
-    sample = counted(results, rows.used, rows.subjects)
-    yield finding(key, sample=sample, used=rows.used, read=rows.read, incomplete=incomplete)
+    values = {"sample": counted(results, rows.used, rows.subjects), "used": rows.used, "read": rows.read}
+    if (imputed := results.imputation) and results.model.impute:
+        gaps = tuple(results.variables[name] for name in imputed.imputed if name in results.variables)
+        yield finding("methods.imputed.rows" + "/losses" * bool(incomplete), incomplete=incomplete, **values)
+        yield finding("methods.imputed.how", columns=gaps, times=imputed.times, complete=imputed.complete_rows)
+        if using := results.model.impute.using:
+            yield finding("methods.imputed.using", columns=using)
+    elif incomplete:
+        yield finding("methods.complete_cases", incomplete=incomplete, **values)
+    else:
+        yield finding("methods.nothing_missing" + "/all" * (rows.used == rows.read), incomplete=0, **values)

@@ -97,3 +97,11 @@ def test_methods_state_the_weights_and_the_survey_design():
     assert "weighted least squares" in words(frame, weights="w", **model)["methods"]
     methods = words(frame, survey={"weights": "w", "strata": "stratum", "psu": "unit"}, **model)["methods"]
     assert "strata (stratum)" in methods and "on 16 degrees of freedom" in methods and "ordinary" not in methods
+
+
+def test_imputed_rows_are_not_called_complete():
+    frame = trial(0, 1)
+    frame.loc[:19, "pain_before"], frame.loc[197:, "pain_after"] = None, None
+    said = words(frame, outcome="pain_after", impute={"times": 5}, **TRIAL)
+    assert "200 patients" in said["rows"] and "imputed for 23" in said["rows"]
+    assert "in 5 data sets" in said["methods"] and "complete cases" not in said["methods"]
