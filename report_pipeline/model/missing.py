@@ -19,12 +19,10 @@ from report_pipeline.records.missing import ColumnSummary, Imputation, LeftOut
 def left_out(dataset: Dataset, selection: Selection) -> LeftOut | None:
     if not selection.incomplete:
         return None
+    columns = selection.sample.columns
     lost = ~selection.complete & (dataset.roles.get("weight", np.ones(1)) != 0)
     complete, incomplete = (
-        {
-            name: _summary(column_values(dataset, name)[rows], dataset.variables[name])
-            for name in selection.sample.columns
-        }
+        {name: _summary(column_values(dataset, name)[rows], dataset.variables[name]) for name in columns}
         for rows in (selection.complete, lost)
     )
     return LeftOut(len(selection.sample), selection.incomplete, complete, incomplete)
@@ -43,6 +41,7 @@ def imputation(
         times=len(pooled.fits),
         rows=len(sample),
         complete_rows=len(complete_cases.sample),
+        variables=variables,
         observed={name: _summary(sample.columns[name][sample.recorded(name)], variables[name]) for name in drawn},
         imputed={
             name: replace(_summary(values, variables[name]), n=len(sample.gaps[name])) for name, values in drawn.items()

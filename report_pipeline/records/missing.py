@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Coefficient, Effect
 
 
@@ -31,6 +32,8 @@ class Imputation:
     times: int
     rows: int
     complete_rows: int
+    variables: Mapping[str, Variable]
+    """Those of the model, and those that only helped."""
     observed: Mapping[str, ColumnSummary]
     imputed: Mapping[str, ColumnSummary]
     """Over all the completed data sets; `n` counts the gaps."""

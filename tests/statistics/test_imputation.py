@@ -1,0 +1,124 @@
+"""Multiple imputation, against R's mice (see make_weighted.R) and against simulated truth."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from report_pipeline import PipelineError, analyse
+from report_pipeline.model.imputation import pooled
+
+HERE = Path(__file__).parent
+R = json.loads((HERE / "weighted.json").read_text())
+DATA = pd.read_csv(HERE / "survey.csv")
+MAIN = ["age", "gappy", "arm"]
+
+
+def analysed(frame=DATA, **settings):
+    return analyse(frame, **{"outcome": "y", "predictors": MAIN, "impute": {"times": 5}, **settings})
+
+
+def fitted(frame=DATA, **settings):
+    return analysed(frame, **settings).to_dict()
+
+
+def column(results, key):
+    return [one[key] if key == "estimate" else one["classical"][key] for one in results["coefficients"]]
+
+
+def test_pooling_is_that_of_mice_on_the_same_completed_data(monkeypatch):
+    def from_r(sample, model, settings):
+        for values in R["five"]["values"]:
+            completed = sample.columns["gappy"].copy()
+            completed[sample.gaps["gappy"]] = values
+            yield sample.with_column(sample.variables["gappy"], completed)
+
+    monkeypatch.setattr(pooled, "completed_samples", from_r)
+    results = fitted()
+    for key in ("estimate", "std_error", "df", "missing_information"):
+        assert column(results, key) == approx(R["five"][key]), key
+    single = results["coefficients"][2]["reported"]
+    assert results["anova"][1]["reported"]["p_value"] == approx(single["p_value"])
+
+
+def test_a_long_run_agrees_with_mice():
+    results = fitted(impute={"times": 300}, exposure="gappy")
+    misses = np.subtract(column(results, "estimate"), R["mice"]["estimate"]) / R["mice"]["std_error"]
+    assert np.abs(misses).max() < 0.2
+    assert column(results, "std_error") == approx(R["mice"]["std_error"], rel=0.08)
+
+
+def test_it_is_repeatable_and_the_seed_changes_it():
+    first, again, other = (column(fitted(impute={"times": 5, "seed": seed}), "estimate") for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_the_complete_cases_and_the_recorded_values_stand_beside_it():
+    results, plain, known = fitted(), fitted(impute=False), DATA.gappy.notna()
+    imputation = results["imputation"]
+    assert (results["rows"]["used"], imputation["complete_rows"]) == (len(DATA), known.sum())
+    assert [one["estimate"] for one in imputation["complete_case_coefficients"]] == approx(column(plain, "estimate"))
+    assert results["descriptives"][0]["numeric"]["gappy"]["mean"] == approx(DATA.gappy.mean())
+    assert imputation["imputed"]["gappy"]["n"] == (~known).sum()
+    # The gaps are where the outcome, and so this predictor, is high.
+    assert imputation["imputed"]["gappy"]["mean"] > imputation["observed"]["gappy"]["mean"] == approx(DATA.gappy.mean())
+    for each in (results, plain):
+        assert each["left_out"]["incomplete"]["y"]["mean"] == approx(DATA.y[~known].mean())
+        assert each["left_out"]["complete"]["arm"]["shares"]["A"] == approx((DATA.arm[known] == "A").mean())
+
+
+def test_without_gaps_nothing_changes():
+    assert fitted(predictors=["age"])["coefficients"] == fitted(predictors=["age"], impute=False)["coefficients"]
+
+
+def test_curves_interactions_and_levels_survive_where_complete_cases_are_biased():
+    random, rows = np.random.default_rng(3), 6000
+    x, arm = random.normal(size=rows), random.choice(["a", "b", "c"], rows)
+    y = x + 0.5 * x**2 + 2 * (arm == "c") + x * (arm == "b") + 2 * random.normal(size=rows)
+    lost = random.random((2, rows)) < np.where(y > 2, 0.6, 0.05)
+    frame = pd.DataFrame({"y": y, "x": np.where(lost[0], np.nan, x), "arm": np.where(lost[1], None, arm)})
+    predictors = [{"column": "x", "degree": 2}, "arm", {"interaction": ["x", "arm"]}]
+    for impute, recovered in (({"times": 10}, True), (False, False)):
+        results = fitted(frame, predictors=predictors, exposure="x", impute=impute)
+        misses = np.subtract(column(results, "estimate"), [0, 1, 0.5, 0, 2, 1, 0]) / column(results, "std_error")
+        assert (np.abs(misses).max() < 3) == recovered
+
+
+def test_two_skewed_columns_that_are_missing_together_stay_plausible():
+    random = np.random.default_rng(4)
+    logs = random.normal(size=500) + 0.2 * random.normal(size=(2, 500))
+    frame = pd.DataFrame({"a": np.exp(logs[0]), "b": np.exp(logs[1]), "y": random.normal(size=500)})
+    frame.loc[:150, ["a", "b"]] = np.nan
+    imputation = fitted(frame, predictors=["a"], impute={"using": ["b"]})["imputation"]
+    assert imputation["imputed"]["a"]["mean"] == approx(imputation["observed"]["a"]["mean"], rel=0.2)
+
+
+def test_extra_analyses_are_imputed_too():
+    results = fitted(
+        exposure="gappy",
+        compare={"Crude": ["gappy"]},
+        sensitivity={"Complete": {"impute": False}},
+        subgroups=["arm"],
+    )
+    assert results["compare"]["rows"] == len(DATA) and results["compare"]["models"][0]["nested"]["df"] == 3
+    assert results["sensitivity"][0]["rows"]["used"] == DATA.gappy.count()
+    levels = results["subgroups"][0]["levels"]
+    assert sum(level["rows"]["used"] for level in levels) == len(DATA)
+    assert all(level["effects"][0]["reported"]["missing_information"] > 0 for level in levels)
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"cluster": "stratum"}, "with cluster.*Remove impute"),
+        ({"survey": {"weights": "w"}}, "with survey.*Remove impute"),
+        ({"id": "stratum"}, "'stratum' repeats"),
+        ({"frame": DATA.assign(twice=2 * DATA.y), "impute": {"using": "twice"}}, "worked out exactly"),
+    ],
+)
+def test_what_it_cannot_do_properly_is_refused(settings, said):
+    with pytest.raises(PipelineError, match=said):
+        fitted(**settings)
