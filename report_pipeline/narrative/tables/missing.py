@@ -27,9 +27,9 @@ def left_out(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def imputed_values(results: Results, narrative: Narrative) -> Iterator[Block]:
     if imputation := results.imputation:
-        columns = ["variable", *(finding(f"missing.column.{name}") for name in ("observed", "drawn", "gaps"))]
+        columns = [finding(f"missing.column.{name}") for name in ("observed", "drawn", "gaps")]
         rows = _side_by_side(imputation.variables, imputation.observed, imputation.imputed)
-        yield table("imputed", columns, rows, {"reading": True}, times=imputation.times)
+        yield table("imputed", ["variable", *columns], rows, {"reading": True}, times=imputation.times)
 
 
 def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
