@@ -93,8 +93,9 @@ def narrate(results: Results) -> Narrative:
 def _title_and_question(results: Results) -> tuple[Finding, Finding]:
     asked, held = tuple(results.variables[relation.predictor] for relation in results.relations), adjusters(results)
     values = {"outcome": results.outcome, "predictors": asked, "adjusters": held, "count": len(asked)}
-    title = "given" if results.title else "one" if len(asked) == 1 else "many"
-    question = "trial" if is_causal(results, asked[0].name) else "adjusted" if held else "plain"
+    causal = is_causal(results, asked[0].name)
+    title = "given" if results.title else "one/trial" if causal else "one" if len(asked) == 1 else "many"
+    question = "trial" if causal else "adjusted" if held else "plain"
     return finding(f"title.{title}", title=results.title, **values), Finding(f"question.{question}", values)
 
 

@@ -2,6 +2,7 @@
 title:
   given: "{title}"
   one: "{outcome} and {predictors}"
+  one/trial: "The effect of {predictors} on {outcome}"
   many: "Analysis of {outcome}"
 question:
   plain: "How did {outcome} vary with {predictors}?"
