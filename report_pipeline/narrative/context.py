@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.imputation import imputation_context
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.results import Results
 
@@ -25,6 +26,7 @@ def context(results: Results) -> Iterator[Finding]:
     if results.model.survey:
         yield finding("context.survey")
     yield from _adjustment(results)
+    yield from imputation_context(results)
     if results.model.randomised:
         lost = any(exclusion.rows and exclusion.cause != "totals" for exclusion in results.rows.exclusions)
         exposure = results.variables[results.relations[0].predictor]

@@ -33,7 +33,4 @@ def account(results: Results) -> list[Finding]:
         lost[LOSSES.get(exclusion.cause, exclusion.cause)] += exclusion.rows
     reasons = tuple(finding(f"account.{cause}", count=count) for cause, count in lost.items() if count)
     used = counted(results, rows.used, rows.subjects)
-    said = [finding("account.some" if reasons else "account.all", used=used, read=rows.read, reasons=reasons)]
-    if imputed := results.imputation:
-        said.append(finding("account.imputed", count=imputed.rows - imputed.complete_rows))
-    return said
+    return [finding("account.some" if reasons else "account.all", used=used, read=rows.read, reasons=reasons)]

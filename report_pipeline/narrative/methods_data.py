@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative.counts import counted
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.imputation import imputation_methods
 from report_pipeline.records.dataset import DerivedColumn
 from report_pipeline.records.results import Results
 
@@ -45,12 +46,9 @@ def rows_analysed(results: Results) -> Iterator[Finding]:
         yield finding("methods.filtered", filters=_quoted(filters), ineligible=ineligible)
     incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
     values = {"sample": counted(results, rows.used, rows.subjects), "used": rows.used, "read": rows.read}
-    if (imputed := results.imputation) and results.model.impute:
-        gaps = tuple(results.variables[name] for name in imputed.imputed if name in results.variables)
-        yield finding("methods.imputed.rows" + "/losses" * bool(incomplete), incomplete=incomplete, **values)
-        yield finding("methods.imputed.how", columns=gaps, times=imputed.times, complete=imputed.complete_rows)
-        if using := results.model.impute.using:
-            yield finding("methods.imputed.using", columns=using)
+    if results.imputation:
+        yield finding("methods.imputed" + "/losses" * bool(incomplete), incomplete=incomplete, **values)
+        yield from imputation_methods(results)
     elif incomplete:
         yield finding("methods.complete_cases", incomplete=incomplete, **values)
     else:

@@ -25,7 +25,6 @@ count:
 account:
   all: "Based on {used}, with none left out."
   some: "Based on {used}. Of the {read} rows read, we left out {reasons}."
-  imputed: "Missing values were imputed for {count} of those analysed."
   ineligible: "{count} as not eligible"
   missing: "{count} for missing values"
   totals: "{count} for holding totals"

@@ -39,13 +39,8 @@ methods:
     Of the {read} rows read, we analysed the complete cases ({sample}), leaving out {incomplete} for missing values.
   nothing_missing: "Of the {read} rows read, we analysed {sample}; no eligible row had a missing value."
   nothing_missing/all: "We analysed {sample}, with no missing values and no exclusions."
-  imputed:
-    rows: "Of the {read} rows read, we analysed {sample}."
-    rows/losses: "Of the {read} rows read, we analysed {sample}, leaving out {incomplete} for missing values that were not imputed."
-    how: >-
-      We imputed missing values of {columns:all} in {times} data sets, by chained equations compatible with the analysis model,
-      and pooled the fits by Rubin's rules with Barnard–Rubin degrees of freedom. The checks used the {complete} complete rows.
-    using: "The imputation also drew on {columns:all}."
+  imputed: "Of the {read} rows read, we analysed {sample}."
+  imputed/losses: "Of the {read} rows read, we analysed {sample}, leaving out {incomplete} for missing values that were not imputed."
   errors:
     classical: "The {confidence:level} confidence intervals and two-sided tests used classical standard errors."
     HC2: >-

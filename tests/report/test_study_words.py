@@ -103,5 +103,5 @@ def test_imputed_rows_are_not_called_complete():
     frame = trial(0, 1)
     frame.loc[:19, "pain_before"], frame.loc[197:, "pain_after"] = None, None
     said = words(frame, outcome="pain_after", impute={"times": 5}, **TRIAL)
-    assert "200 patients" in said["rows"] and "imputed for 23" in said["rows"]
-    assert "in 5 data sets" in said["methods"] and "complete cases" not in said["methods"]
+    assert "200 patients" in said["rows"] and "in 23 of the rows" in said["context"]
+    assert "5 completed data sets" in said["methods"] and "complete cases" not in said["methods"]
