@@ -12,7 +12,7 @@ IDENTIFIER = re.compile(
 )
 GROUPING = re.compile(
     r"(?i)(?<![a-z])(patient|subj(ect)?|participant|person|pid|animal|site|cent(re|er)|clinic|hospital|ward|practice"
-    r"|school|class|family|household|cluster|batch|plate|block|litter|doctor|rater)(?![a-z])"
+    r"|school|class|family|household|cluster|batch|plate|block|litter|doctor|rater|strat(um|a)|psu)(?![a-z])"
 )
 
 

@@ -62,6 +62,7 @@ def test_a_value_that_stands_apart_is_either_missing_or_real(read, real, codes):
         [0, 1, 10, 100, 1000] * 6,
         [-3, -2, -1, 1, 2, 3] * 5,
         [*X, 71.3],
+        [(-1) ** at * 5000 + at for at in range(19)],
         [*range(1, 29), -7, -12],
         [*[0] * 20, *X],
         [f"{year}-01-01" for year in range(1880, 1910)],

@@ -15,7 +15,7 @@ from report_pipeline.data.table import Mask, Request, Table
 from report_pipeline.errors import DataError
 
 PERSONAL = re.compile(r"(?i)name|initials|address|e-?mail|phone|post ?code|zip|^(patient|subject|participant|person)$")
-NUMBERING = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|code|key|serial|pid|subj|case|chart|record|obs)\.?$|#$")
+NUMBERING = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|code|key|serial|pid|subj|case|chart|record|obs)\.?$|(num|#)$")
 MOST_LEVELS_SHOWN = 12
 
 
@@ -72,7 +72,9 @@ def _are_record_numbers(name: str, numbers: NDArray[np.float64]) -> bool:
     if PERSONAL.search(name) or NUMBERING.search(name):
         return len(values) > MOST_LEVELS_SHOWN or len(values) == len(numbers)
     is_unique = len(values) == len(numbers) > 5
-    counts_rows = np.ptp(values) < len(values) and (values[0] <= 1 or values[0] % 100 == 1)
+    # Measurements packed so closely would be expected to tie several times.
+    is_packed = len(values) ** 2 > 10 * np.ptp(values) > 0 and len(values) > 20
+    counts_rows = is_packed or (np.ptp(values) < len(values) and (values[0] <= 1 or values[0] % 100 == 1))
     one_length = len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}")
     return bool(
         (is_unique and counts_rows) or (one_length and values[0] >= (1e5 if is_unique else 1e6) and (values % 10).any())

@@ -135,7 +135,9 @@ def _are_low_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) 
         return False
     made_up = all(map(is_made_up, codes))
     if uses.max() == 1 and not (made_up and len(codes) > 1):
-        return -others[-1] >= codes[-1] > 1 or gap > (1 if made_up or len(codes) > 1 else 5) * spread
+        is_far = -others[-1] >= codes[-1] > 1 or gap > (1 if made_up or len(codes) > 1 else 5) * spread
+        # Many different numbers that never repeat were measured.
+        return is_far and len(codes) <= 3
     return gap > 4 * step or (others[-1] < 0 and gap > 1.5 * step and uses.sum() >= 3 and len(others) > 2)
 
 
