@@ -18,7 +18,7 @@ from report_pipeline.render.fonts import drawable, text_width, wrapped
 
 LABEL_SIZE, ROOMY_LABEL_SIZE = 8.5, 10.0
 STACKED_BELOW, STACKED_LANE = 300, 11
-MOST_PADDING, PANEL_GAP = 32, 8
+MOST_PADDING, PANEL_GAP = 56, 8
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,6 @@ class _Columns:
             + 2.7
             + STACKED_LANE * (self.stacked and bool(row.interval or row.text))
         )
-
-
-def row_height(label: str, width: float) -> float:
-    """The least that a row takes."""
-    row = ForestRow(label, text=" ")
-    return _columns([row], width, LABEL_SIZE).row_height(row)
 
 
 def least_height(plot: Forest, width: float, size: float = LABEL_SIZE) -> float:
