@@ -144,7 +144,8 @@ def _as_column(result: Operand, declared: VariableConfig, size: int) -> tuple[Co
         declared = declared if settled else declared.model_copy(update={"type": "numeric"})
         return Column(pa.chunked_array([np.ascontiguousarray(data)]), unit=result.unit), declared
     absent = np.isnan(data)
-    whole = np.where(absent, 0, data * SECONDS_A_DAY * 1e6 if result.kind == "date" else data).round().astype(np.int64)
+    whole = np.where(absent, 0, np.rint(data * SECONDS_A_DAY * 1e6) if result.kind == "date" else data)
+    whole = whole.astype({"date": np.int64, "truth": np.int8}.get(result.kind, np.int32))
     if result.kind == "date":
         return Column(pa.chunked_array([pa.array(whole, pa.timestamp("us"), mask=absent)])), declared
     if result.kind == "truth":
@@ -152,7 +153,7 @@ def _as_column(result: Operand, declared: VariableConfig, size: int) -> tuple[Co
             YES_OR_NO.get(code.title(), code) if code.isalpha() else code: level
             for code, level in declared.levels.items()
         }
-        cells = pa.chunked_array([pa.array(whole.astype(np.int8), mask=absent)])
+        cells = pa.chunked_array([pa.array(whole, mask=absent)])
         return Column(cells, value_labels=YES_OR_NO), declared.model_copy(update={"levels": levels})
     codes = {level: code for code, level in reversed(result.codes)}
     texts = [codes.get(level, level) for level in result.levels]

@@ -88,8 +88,9 @@ def _calculated(name: str, arguments: Sequence[Operand]) -> Operand:
     gaps = (np.isnan(argument.data) for argument in arguments)
     absent = reduce(np.logical_and if name in OF_THOSE_PRESENT else np.logical_or, gaps)
     usable = (data >= FIRST_DAY) & (data < LAST_DAY) if gives == "date" else np.isfinite(data)
-    if absent.any() or not usable.all():
-        data = np.where(absent | ~usable, np.nan, data)
+    # A missing value to the power of 0 would be 1.
+    if (wrong := (absent | ~usable) & ~np.isnan(data)).any():
+        data = np.where(wrong, np.nan, data)
     unit = "days" if gives == "days" else _shared_unit(arguments) if name in KEEP_THE_UNIT and not gives else ""
     return Operand("date" if gives == "date" else "numeric", data, unit=unit, undefined=~usable & ~absent)
 

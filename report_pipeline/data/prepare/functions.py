@@ -17,11 +17,14 @@ def _rounded(numbers: Numbers, digits: Numbers | float = 0.0) -> Numbers:
 
 
 def count_present(*columns: Numbers) -> Numbers:
-    return reduce(np.add, (1.0 - np.isnan(column) for column in columns))
+    return len(columns) - reduce(np.add, (np.isnan(column).astype(np.int16) for column in columns)).astype(np.float64)
 
 
 def _mean(*columns: Numbers) -> Numbers:
-    return reduce(np.add, (np.where(np.isnan(column), 0.0, column) for column in columns)) / count_present(*columns)
+    total = np.zeros(np.broadcast_shapes(*{column.shape for column in columns}))
+    for column in columns:
+        np.add(total, column, out=total, where=~np.isnan(column))
+    return np.divide(total, count_present(*columns), out=total)
 
 
 def _median(*columns: Numbers) -> Numbers:

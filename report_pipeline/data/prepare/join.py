@@ -1,5 +1,6 @@
 """Which row of a joined file is each row's partner. A join loses no row and doubles none."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -10,9 +11,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import JoinConfig
-from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, among, as_number, matches
+from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, as_number, matches
 from report_pipeline.data.parse.dates import DATE
 from report_pipeline.data.parse.questions import raise_questions
+from report_pipeline.data.prepare.filter import SECONDS_A_DAY
 from report_pipeline.data.prepare.questions import questions_for
 from report_pipeline.data.prepare.stack import as_text
 from report_pipeline.data.prepare.working import Positions, WorkingColumn, WorkingTable
@@ -20,7 +22,10 @@ from report_pipeline.errors import DataError
 
 Key: TypeAlias = NDArray[np.int64] | pa.Array
 PROBE_CELLS = 64
-SECONDS_A_DAY = 86_400
+# Codes may run up to this many times the count of rows.
+SPAREST = 4
+# Exports write ="007", and 12.0 for 12. But 12,000 is not 12.
+PACKAGING = r'^="([^"]*)"$|^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0{3,}$'
 # R writes 100000 as 1e+05. With more digits than this, a spreadsheet may have rounded a long identifier.
 SHORT_EXPONENT = r"^\d(\.\d{1,3})?e\+(0\d|1[0-4])$"
 # Punctuation, its absence beside a letter, and leading zeros.
@@ -32,8 +37,9 @@ def partners_in(ours: WorkingTable, theirs: WorkingTable, entry: JoinConfig) -> 
     size = len(ours.rows)
     keys = [_key((ours, left), (theirs, right), entry) for left, right in entry.by.items()]
     codes = _codes([_loosened(key) for key in keys] if entry.keys == "loose" else keys)
-    _refuse_repeats(codes[size:], theirs.rows, entry)
-    partners = _partners(codes, size)
+    position_of = _positions(codes[size:], codes.max())
+    _refuse_repeats(codes[size:], position_of, theirs.rows, entry)
+    partners = position_of[codes[:size]].astype(np.intp)
     if entry.keys is None and (partners < 0).any() and any(isinstance(key, pa.Array) for key in keys):
         _refuse_near_misses(keys, partners, ours, theirs.rows)
     if (partners < 0).all():
@@ -91,13 +97,16 @@ def _text_key(columns: Sequence[WorkingColumn], exact: bool) -> pa.Array:
     sides = []
     for column in columns:
         texts = pc.utf8_trim(as_text(column.column.cells).combine_chunks().fill_null(""), PADDING)
-        if pc.any(pc.match_substring_regex(texts, r'^="|[.,]0+$')).as_py():
-            texts = pc.replace_substring_regex(texts, r'^="([^"]*)"$|^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0{4,}$', r"\1\2\3")
-        if (short := matches(texts, SHORT_EXPONENT)).any():
+        # A search of all the bytes at once spares most columns both patterns.
+        if re.search(rb"[=.,+]", texts.buffers()[2] or b""):
+            texts = pc.replace_substring_regex(texts, PACKAGING, r"\1\2\3")
+            short = matches(texts, SHORT_EXPONENT)
             texts = pc.replace_with_mask(texts, short, as_text(texts.filter(short).cast(pa.float64())))
-        listed = {level.lower() for level in column.rules.declared.levels}
-        blank = among(texts, {*MARKERS, *DASHES, *column.rules.missing} - listed)
-        sides.append(pc.if_else(blank, None, texts if exact else pc.utf8_lower(texts)))
+        folded = pc.utf8_lower(texts)
+        markers = {marker.strip().lower() for marker in (*MARKERS, *DASHES, *column.rules.missing)}
+        blank = pc.is_in(folded, pa.array(markers - set(map(str.lower, column.rules.declared.levels)), pa.string()))
+        keys = texts if exact else folded
+        sides.append(pc.if_else(blank, None, keys) if pc.any(blank).as_py() else keys)
     return pa.concat_arrays(sides)
 
 
@@ -108,7 +117,7 @@ def _loosened(key: Key) -> Key:
 
 
 def _codes(keys: Sequence[Key]) -> NDArray[np.int64]:
-    """One number for each combination of the keys, below the count of rows; -1 where any of them is blank."""
+    """A small number for each combination of the keys; -1 where any of them is blank."""
     combined = None
     for key in keys:
         if isinstance(key, pa.Array):
@@ -116,32 +125,38 @@ def _codes(keys: Sequence[Key]) -> NDArray[np.int64]:
         else:
             codes = _compact(key)
         if combined is not None:
-            codes = _compact(np.where((combined < 0) | (codes < 0), -1, combined * len(codes) + codes))
+            codes = _compact(np.where((combined < 0) | (codes < 0), -1, combined * (codes.max() + 1) + codes))
         combined = codes
     assert combined is not None
     return combined
 
 
 def _compact(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
-    return numbers if numbers.max() < len(numbers) else np.where(numbers < 0, -1, pd.factorize(numbers)[0])
+    """Serial numbers serve as codes once shifted, which spares hashing them."""
+    known = numbers >= 0
+    least = numbers.min(where=known, initial=numbers.max())
+    codes = numbers - least if numbers.max() - least < SPAREST * len(numbers) else pd.factorize(numbers)[0]
+    return codes if known.all() else np.where(known, codes, -1)
 
 
-def _partners(codes: NDArray[np.int64], size: int) -> Positions:
-    position_of = np.empty(len(codes) + 1, np.intp)
-    position_of.fill(-1)
-    position_of[codes[size:]] = np.arange(len(codes) - size)
+def _positions(codes: NDArray[np.int64], largest: int) -> NDArray[np.int32]:
+    """By code, the position of a row that has it, or -1."""
+    position_of = np.full(largest + 2, -1, np.int32)
+    position_of[codes] = np.arange(len(codes), dtype=np.int32)
     # Blank keys have landed in the spare last place, and match nothing.
     position_of[-1] = -1
-    return position_of[codes[:size]]
+    return position_of
 
 
-def _refuse_repeats(codes: NDArray[np.int64], rows: NDArray[np.int64], entry: JoinConfig) -> None:
-    repeated = (np.bincount(codes + 1)[codes + 1] > 1) & (codes >= 0)
-    if repeated.any():
-        first, second = rows[codes == codes[repeated.argmax()]][:2]
+def _refuse_repeats(
+    codes: NDArray[np.int64], position_of: NDArray[np.int32], rows: NDArray[np.int64], entry: JoinConfig
+) -> None:
+    if repeats := np.count_nonzero(codes >= 0) - np.count_nonzero(position_of >= 0):
+        displaced = (position_of[codes] != np.arange(len(codes))) & (codes >= 0)
+        first, second = rows[codes == codes[displaced.argmax()]][:2]
         raise DataError(
             f"rows {first} and {second} have the same {' and '.join(entry.by.values())}, so joining would multiply "
-            f"rows ({repeated.sum():,} rows repeat a key). Remove the duplicates, or add the column that tells them "
+            f"rows ({repeats:,} repeats in all). Remove the duplicates, or add the column that tells them "
             "apart to `by`. If this file has a row for each visit, make it data.path and join the other to it."
         )
 
@@ -153,7 +168,7 @@ def _refuse_near_misses(keys: list[Key], partners: Positions, ours: WorkingTable
     # In a long file, a subject's other rows may have matched already.
     candidates = unused if len(rows) > 100_000 else np.arange(len(rows))
     loose = _codes([_loosened(key.take(np.r_[unmatched, candidates + len(partners)])) for key in keys])
-    near = _partners(loose, len(unmatched))
+    near = _positions(loose[len(unmatched) :], loose.max())[loose[: len(unmatched)]]
     if len(found := np.flatnonzero(near >= 0)):
         position = unmatched[found[0]]
         file = ours.main[ours.file_of_row[position]].name or "the main table"

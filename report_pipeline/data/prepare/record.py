@@ -12,7 +12,7 @@ from report_pipeline.records.dataset import Join, Source, StackedFile
 
 def numbering(table: WorkingTable, positions: Positions) -> tuple[NDArray[np.int64], tuple[StackedFile, ...]]:
     """The rows' numbers, which run on from file to file, and the stacked files that hold them."""
-    numbers = table.rows[positions]
+    numbers = table.rows if len(positions) == len(table.rows) else table.rows[positions]
     if not table.main[0].name:
         return numbers, ()
     files, starts, counts = np.unique(table.file_of_row[positions], return_index=True, return_counts=True)
@@ -49,7 +49,9 @@ def joins_of(table: WorkingTable, positions: Positions) -> tuple[Join, ...]:
     joins = []
     for file, entry in zip(table.joined, table.main[0].request.options.join, strict=True):
         assert file.partners is not None
-        uses, size = np.bincount(file.partners[positions] + 1, minlength=1), len(file.table.rows)
-        unmatched, unused = int(uses[0]), size - int(np.count_nonzero(uses[1:]))
+        partners, size = file.partners[positions], len(file.table.rows)
+        used = np.zeros(size + 1, dtype=bool)
+        used[partners] = True
+        unmatched, unused = int(np.count_nonzero(partners < 0)), size - int(np.count_nonzero(used[:size]))
         joins.append(Join(file.name, tuple(entry.by), len(positions) - unmatched, unmatched, size, unused))
     return tuple(joins)

@@ -140,7 +140,7 @@ class WorkingTable:
     @cached_property
     def rows(self) -> NDArray[np.int64]:
         """Each row's number in its own file."""
-        return np.concatenate([file.table.rows for file in self.main])
+        return np.concatenate([file.table.rows for file in self.main]) if self.main[1:] else self.main[0].table.rows
 
     @cached_property
     def file_of_row(self) -> Positions:
@@ -167,8 +167,9 @@ def lined_up(cells: list[pa.ChunkedArray], files: tuple[File, ...]) -> pa.Chunke
 def taken(values: Values, positions: Positions) -> Values:
     """The values at these positions, and a missing one for each -1."""
     faults = tuple(replace(fault, rows=np.append(fault.rows, False)[positions]) for fault in values.faults)
-    absent = values.data.dtype.type(-1 if values.kind == "categorical" else np.nan)
-    return replace(values, data=np.append(values.data, absent)[positions], faults=faults)
+    data = values.data[positions]
+    data[positions < 0] = -1 if values.kind == "categorical" else np.nan
+    return replace(values, data=data, faults=faults)
 
 
 def about_rows(rows: Mask, message: str) -> list[Question]:
