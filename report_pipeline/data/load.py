@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -35,11 +36,8 @@ class GroupData:
 
 
 def load_datasets(input: Input, config: Config) -> list[GroupData]:
-    with naming(input.name):
-        parts = list(_parts(assemble(input, config, config.data), config, config.data, input.name))
-    # Arrow keeps freed memory for itself, and the model stage needs it.
-    pa.default_memory_pool().release_unused()
-    return parts
+    with naming(input.name), _system_memory():
+        return list(_parts(assemble(input, config, config.data), config, config.data, input.name))
 
 
 def dataset_from_frame(frame: pd.DataFrame, study: Study, data: Mapping[str, Any] | None = None) -> Dataset:
@@ -109,6 +107,18 @@ def _new_table(study: Study, options: DataConfig) -> NewTable | DataError | None
         return read_new_table(study.scoring.path, study, study.scoring.keep, options.missing, options.split_by)
     except DataError as error:
         return error
+
+
+@contextmanager
+def _system_memory() -> Iterator[None]:
+    """Arrow's own allocator is slow to get a table's worth of memory, and keeps it from the model stage."""
+    usual = pa.default_memory_pool()
+    pa.set_memory_pool(pa.system_memory_pool())
+    try:
+        yield
+    finally:
+        pa.set_memory_pool(usual)
+        pa.system_memory_pool().release_unused()
 
 
 def _without_frames(data: Any) -> tuple[Any, dict[int, pd.DataFrame]]:

@@ -80,8 +80,11 @@ def _holds_labels(cells: pa.ChunkedArray) -> bool:
 def _grouping(cells: pa.ChunkedArray, name: str) -> Grouping | None:
     # If a tenth of the rows are in pairs, a sample of this size holds 20 of them; a serial number costs no more.
     if (size := 20 * isqrt(len(cells))) < len(cells) // 4:
-        sample = cells.take(np.sort(np.random.default_rng(0).choice(len(cells), size, replace=False, shuffle=False)))
-        if len(pc.unique(sample)) == size:
+        # Chunk by chunk, as taking from the whole would first copy it.
+        rng = np.random.default_rng(0)
+        draws = [rng.choice(len(chunk), len(chunk) * size // len(cells), replace=False) for chunk in cells.chunks]
+        sample = pa.chunked_array([chunk.take(draw) for chunk, draw in zip(cells.chunks, draws, strict=True)])
+        if len(pc.unique(sample)) == len(sample):
             return None
     words = distinct(cells)
     blank = among(words.texts, NUMBER_MARKERS)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import JoinConfig
-from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, as_number, matches
+from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, as_number, is_text, matches
 from report_pipeline.data.parse.dates import DATE
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.prepare.filter import SECONDS_A_DAY
@@ -82,10 +82,9 @@ def _whole_numbers(column: WorkingColumn) -> NDArray[np.int64] | None:
         numbers = cells.cast(pa.int64())
     except pa.ArrowException:
         return None
-    if cells.type in (pa.string(), pa.large_string()):
-        padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 1))
-        if pc.any(padded).as_py():
-            return None
+    if is_text(cells) and pc.any(pc.not_equal(cells.filter(pc.less(cells, "1")), "0")).as_py():
+        # Only 0 itself may open with a zero.
+        return None
     if (pc.min(numbers).as_py() or 0) < 0:
         return None
     keys = numbers.fill_null(-1).to_numpy()
