@@ -15,6 +15,7 @@ from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.basis import transformed
 from report_pipeline.model.design.matrix import Design, Term
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.estimators.cell_means import solve_by_cells
 from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.least_squares import Observations, Solution, solve
 from report_pipeline.model.plan import AnalysisPlan, design_for, make_plan, require_rows
@@ -80,10 +81,9 @@ class FittedModel:
 
     def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
         """Šidák's correction allows for a `family` of them."""
-        return [
-            inference.estimate(self.solution, self.reported, direction, self.model.confidence, family)
-            for direction in self.solution.directions(combinations)
-        ]
+        directions, confidence = self.solution.directions(combinations), self.model.confidence
+        self.reported.expect(directions)
+        return [inference.estimate(self.solution, self.reported, one, confidence, family) for one in directions]
 
     def effects(self, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:
         if not comparisons:
@@ -163,7 +163,9 @@ class FittedModel:
         """Fit the same rows with these keys of `model` changed. The contrasts stay as planned."""
         plan = replace(self.plan, model=self.model.model_copy(update=changes))
         if changes.keys() & {"predictors", "intercept"}:
-            return fit_plan(self.sample, replace(plan, design=design_for(self.sample, plan.model)))
+            plan = replace(plan, design=design_for(self.sample, plan.model))
+            by_cells = solve_by_cells(self.sample, plan.design, _outcome(self.sample, plan.model))
+            return FittedModel(self.sample, plan, by_cells) if by_cells else fit_plan(self.sample, plan)
         if "outcome" not in changes:
             return replace(self, plan=plan)
         outcome = _outcome(self.sample, plan.model)

@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from report_pipeline import analyse
+from report_pipeline.diagnostics.assumption_tests import auxiliary_regressions
 from report_pipeline.model.covariance import sandwich
 
 HERE = Path(__file__).parent
@@ -151,3 +152,18 @@ def test_nested_models():
     assert other["nested"] is None
     (spline,) = fitted(predictors=["age", "sex"], compare={"Curve": SPLINE})["compare"]["models"]
     assert spline["nested"]["f"] == approx(R["nested"]["line_in_spline"])
+
+
+def test_breusch_pagan_is_the_same_block_by_block(monkeypatch):
+    monkeypatch.setattr(auxiliary_regressions, "MOST_CELLS_TO_COPY", 0)
+    test_textbook_test("breusch_pagan")
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"), [({}, R["models"]["main"]["reported"]), ({"cluster": "centre"}, R["clustered"])]
+)
+def test_the_bound_on_each_coefficient_s_df_errs_on_the_safe_side(monkeypatch, settings, expected):
+    monkeypatch.setattr(sandwich, "CHEAP_OPERATIONS", 0)
+    monkeypatch.setattr(sandwich, "NEGLIGIBLE_IN_INVERSE_DF", 1)
+    for found, exact in zip(column(fitted(**settings)["coefficients"], "df", "reported"), expected["df"], strict=True):
+        assert exact / 3 < found < exact

@@ -10,6 +10,7 @@ from pytest import approx
 
 from benchmarks import design_coverage
 from report_pipeline import PipelineError, analyse
+from report_pipeline.model.estimators import cell_means
 
 HERE = Path(__file__).parent
 R = json.loads((HERE / "weighted.json").read_text())
@@ -111,3 +112,12 @@ def test_a_design_that_cannot_work_is_refused(settings, said):
 def test_intervals_cover_under_informative_sampling():
     (covered, bias), (_, unweighted_bias) = design_coverage.study(design_coverage.survey, 40)
     assert covered >= 0.85 and abs(bias) < 0.5 and unweighted_bias > 3
+
+
+@pytest.mark.parametrize("settings", [{}, {"weights": "w"}, {"survey": DESIGN}, {"cluster": "stratum"}])
+def test_a_crude_fit_to_cell_means_is_the_fit_to_every_row(monkeypatch, settings):
+    monkeypatch.setattr(cell_means, "FEWEST_ROWS", 0)
+    crude = fitted(exposure="arm", **settings)["effects"][0]["crude"]
+    alone = fitted(predictors=["arm"], **settings)["effects"][0]["effects"]
+    for found, expected in zip(crude, alone, strict=True):
+        assert found["reported"] == approx(expected["reported"]) and found["classical"] == approx(expected["classical"])

@@ -11,6 +11,8 @@ from report_pipeline.model.estimators.least_squares import Solution, blocks
 from report_pipeline.model.inference import f_p_value
 from report_pipeline.records.checks import TestResult
 
+# statsmodels' test holds five copies of the design, so a larger one goes block by block, like White's.
+MOST_CELLS_TO_COPY = 1_000_000
 WHITE_MOST_TERMS = 600
 WHITE_ROWS_PER_TERM = 5
 NO_VARIATION = "the residuals are too few, or all of one size"
@@ -21,6 +23,8 @@ def breusch_pagan(solution: Solution, intercept: bool) -> TestResult:
     """Koenker's studentised form, on the predictors."""
     if _untestable(solution):
         return TestResult(reason=NO_VARIATION)
+    if solution.q.size > MOST_CELLS_TO_COPY:
+        return _lagrange(solution, lambda rows: _with_constant(solution, rows, intercept))
     # It needs an exact constant, and takes the number of columns for the rank.
     spanning = _predictors(solution, slice(None))
     varying = spanning[:, 1:] if intercept else linalg.orth(spanning - spanning.mean(axis=0), rcond=1e-6)
@@ -39,9 +43,7 @@ def white(solution: Solution, intercept: bool) -> TestResult:
         first, second = np.triu_indices(width)
 
         def products(rows: slice) -> Floats:
-            columns = _predictors(solution, rows).T
-            if not intercept:
-                columns = np.vstack([np.full(columns.shape[1], solution.rows**-0.5), columns])
+            columns = _with_constant(solution, rows, intercept)
             return columns[first] * columns[second]
 
         full = _lagrange(solution, products)
@@ -79,6 +81,11 @@ def _predictors(solution: Solution, rows: slice) -> Floats:
     """Well-scaled columns with the span of the unweighted design."""
     roots = solution.root_weights
     return solution.q[rows] if roots is None else solution.q[rows] * (roots[0] / roots[rows, None])
+
+
+def _with_constant(solution: Solution, rows: slice, intercept: bool) -> Floats:
+    columns = _predictors(solution, rows).T
+    return columns if intercept else np.vstack([np.full(columns.shape[1], solution.rows**-0.5), columns])
 
 
 def _untestable(solution: Solution) -> bool:

@@ -24,6 +24,8 @@ class Covariance:
     small_sample: bool = False
     """Whether `df` is Hotelling's, as opposed to the denominator of a plain F test."""
     lag: int | None = None
+    expect: Callable[[Floats], None] = lambda _: None
+    """Takes directions whose `df` will be asked for one by one, to spare a pass over the rows for each."""
 
 
 def classical(solution: Solution) -> Covariance:
@@ -49,7 +51,7 @@ def robust(solution: Solution, sample: Sample) -> Covariance:
         return _newey_west(solution)
     rows = sandwich(solution, sample.clusters)
     method: Method = "HC2" if sample.clusters is None else "CR2"
-    return Covariance(method, rows.covariance(), _remembered(rows.df), rows.blind, small_sample=True)
+    return Covariance(method, rows.covariance(), rows.df, rows.blind, small_sample=True, expect=rows.expect)
 
 
 def lag_one_correlation(residuals: Floats) -> float:
@@ -63,9 +65,12 @@ def _newey_west(solution: Solution) -> Covariance:
     lag = _newey_west_lag(n, lag_one_correlation(solution.residuals))
     rows = sandwich(solution, None)
     window_df = 1.5 * n / (lag + 1)
-    df = _remembered(lambda directions: max(1 / (1 / rows.df(directions) + 1 / window_df), 1.0))
+
+    def df(directions: Floats) -> float:
+        return max(1 / (1 / rows.df(directions) + 1 / window_df), 1.0)
+
     matrix = S_hac_simple(solution.q * solution.residuals[:, None], lag) * n / solution.df
-    return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag)
+    return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag, expect=rows.expect)
 
 
 def _newey_west_lag(n: int, correlation: float) -> int:
@@ -73,17 +78,3 @@ def _newey_west_lag(n: int, correlation: float) -> int:
     rho = min(abs(correlation), 0.99)
     andrews = 1.1447 * (n * (2 * rho / (1 - rho**2)) ** 2) ** (1 / 3)
     return int(min(max(4 * (n / 100) ** (2 / 9), andrews), n / 4))
-
-
-def _remembered(df: Callable[[Floats], float]) -> Callable[[Floats], float]:
-    """A slope is asked for as a coefficient, an effect and a joint test; each costs a pass over the rows."""
-    known: dict[bytes, float] = {}
-
-    def lookup(directions: Floats) -> float:
-        sign = np.sign(directions.flat[np.argmax(np.abs(directions))])
-        key = (np.round(directions * sign, 11) + 0.0).tobytes()
-        if key not in known:
-            known[key] = df(directions)
-        return known[key]
-
-    return lookup

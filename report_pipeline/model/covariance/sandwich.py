@@ -6,8 +6,8 @@ Each cluster is rotated so that its block of the hat matrix is diagonal. After t
 summed within clusters, and no matrix is larger than the design.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,8 @@ class Sandwich:
     residuals: Floats
     starts: Array | None
     """Where each cluster's rows begin; None where every row is its own cluster."""
+    _known_df: dict[bytes, float] = field(default_factory=dict, init=False)
+    """A slope is asked for as a coefficient, an effect and a joint test."""
 
     @cached_property
     def weights(self) -> Floats:
@@ -54,9 +56,29 @@ class Sandwich:
 
     def df(self, directions: Floats) -> float:
         """Satterthwaite's df for one unit direction; Hotelling's (HTZ) for several orthonormal ones."""
+        if (key := _key(directions)) not in self._known_df:
+            self._known_df[key] = self._df(directions)
+        return self._known_df[key]
+
+    def expect(self, directions: Floats) -> None:
+        """Bound each direction's df in one pass over the rows, where passes are costly."""
+        if len(self.rows) * directions.shape[1] ** 2 <= CHEAP_OPERATIONS:
+            return
+        units = (
+            row[None] / length
+            for row, length in zip(directions, np.linalg.norm(directions, axis=1), strict=True)
+            if length
+        )
+        if new := {key: unit for unit in units if (key := _key(unit)) not in self._known_df}:
+            for (key, unit), *bounds in zip(
+                new.items(), *self._bounds(np.vstack(list(new.values())), False), strict=True
+            ):
+                self._known_df[key] = self._df(unit, bounds)
+
+    def _df(self, directions: Floats, bounds: Sequence[float] = ()) -> float:
         count, width = directions.shape
         if len(self.rows) * (count * width) ** 2 > CHEAP_OPERATIONS:
-            within, between = self._bounds(directions)
+            within, between = map(float, bounds or self._bounds(directions, True)[:, 0])
             slack = between + (within / 2 if count > 1 and self.starts is not None else 0)
             tight = slack < NEGLIGIBLE_IN_INVERSE_DF * count * (count + 1)
             if tight or (count > 1 and self._clusters * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
@@ -71,21 +93,28 @@ class Sandwich:
     def _clusters(self) -> int:
         return len(self.rows if self.starts is None else self.starts)
 
-    def _bounds(self, directions: Floats) -> tuple[float, float]:
-        """On the variance from within clusters, and from the hat values that link each to all the others."""
-        within = between = 0.0
-        for span, starts in self._whole_clusters():
-            shares, leverage = directions @ self.rows[span].T, self.leverage[span]
-            squares = np.einsum("sr,sr->r", shares, shares)
-            parts = (squares, squares * self.weights[span] ** 2, leverage * (1 - leverage))
-            own, adjusted, links = parts if starts is None else (np.add.reduceat(part, starts) for part in parts)
-            within += 2 * float(own @ own)
-            between += 2 * float((adjusted * adjusted) @ links)
-        return within, between
+    def _bounds(self, directions: Floats, jointly: bool) -> Floats:
+        """On the variance from within clusters, and from the hat values that link each to all the others.
 
-    def _whole_clusters(self) -> Iterator[tuple[slice, Array | None]]:
+        These are the two rows; there is a column for each direction, or one for all `jointly`.
+        """
+        bounds = np.zeros((2, 1 if jointly else len(directions)))
+        for span, starts in self._whole_clusters(len(directions)):
+            squares, leverage = np.square(directions @ self.rows[span].T), self.leverage[span]
+            squares = squares.sum(axis=0, keepdims=True) if jointly else squares
+            scales, links = self.weights[span] ** 2, leverage * (1 - leverage)
+            if starts is None:
+                bounds += [np.ones(len(links)), scales * scales * links] @ np.square(squares, out=squares).T
+            else:
+                own, adjusted, links = (
+                    np.add.reduceat(part, starts, -1) for part in (squares, squares * scales, links)
+                )
+                bounds += np.square(own).sum(axis=1), np.square(adjusted) @ links
+        return 2 * bounds
+
+    def _whole_clusters(self, width: int) -> Iterator[tuple[slice, Array | None]]:
         """Blocks of rows that split no cluster, each with where its clusters begin."""
-        for block in blocks(self._clusters, self.rows.shape[1]):
+        for block in blocks(self._clusters, max(self.rows.shape[1], width)):
             if self.starts is None:
                 yield block, None
             else:
@@ -111,6 +140,11 @@ class Sandwich:
             terms = np.einsum("tij,tij->t", blocks, blocks + blocks.transpose(0, 2, 1))
             total += 2 * terms.sum() - terms[0]
         return float(total)
+
+
+def _key(directions: Floats) -> bytes:
+    sign = np.sign(directions.flat[np.argmax(np.abs(directions))])
+    return (np.round(directions * sign, 11) + 0.0).tobytes()
 
 
 def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:

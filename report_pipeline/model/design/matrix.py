@@ -1,6 +1,6 @@
 """The frozen design: it builds the model matrix for the data and for any other values."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import accumulate, product
@@ -56,6 +56,10 @@ class Design:
         return tuple(slice(start, start + term.width) for start, term in zip(ends, self.terms, strict=False))
 
     @cached_property
+    def _spans(self) -> dict[frozenset[str], slice]:
+        return {term.columns: span for term, span in zip(self.terms, self.slices, strict=True)}
+
+    @cached_property
     def width(self) -> int:
         return self.intercept + sum(term.width for term in self.terms)
 
@@ -69,7 +73,7 @@ class Design:
         return [()] * self.intercept + [parts for term in crossed for parts in term]
 
     def positions(self, terms: Sequence[Term]) -> list[int]:
-        spans = (self.slices[self.terms.index(term)] for term in terms)
+        spans = (self._spans[term.columns] for term in terms)
         return [position for span in spans for position in range(span.start, span.stop)]
 
     def selection(self, terms: Sequence[Term]) -> Floats:
@@ -92,10 +96,18 @@ class Design:
 
     def rows_at(self, points: Sequence[Mapping[str, Value]]) -> Floats:
         """Design rows for given values; a predictor that a point leaves out is averaged over."""
-        matrix = self._empty(len(points))
-        for term, span in zip(self.terms if points else (), self.slices, strict=False):
-            given = [member.columns_at([point.get(member.column) for point in points]) for member in term.members]
-            _fill(matrix[:, span], _products(given))
+        matrix, named = np.tile(self._typical_row, (len(points), 1)), {column for point in points for column in point}
+        return self._fill_at(matrix, points, named)
+
+    @cached_property
+    def _typical_row(self) -> Floats:
+        return self._fill_at(self._empty(1), [{}], self.bases.keys())
+
+    def _fill_at(self, matrix: Floats, points: Sequence[Mapping[str, Value]], columns: Collection[str]) -> Floats:
+        for term, span in zip(self.terms, self.slices, strict=True):
+            if not term.columns.isdisjoint(columns):
+                given = [member.columns_at([point.get(member.column) for point in points]) for member in term.members]
+                _fill(matrix[:, span], _products(given))
         return matrix
 
     def contrast_rows(self, comparisons: Sequence[Comparison]) -> Floats:

@@ -75,7 +75,7 @@ class Solution(Observations):
     r: Floats
     coordinates: Floats
     results: RegressionResults = None
-    """statsmodels' own, for the outcome less its mean. A fit `extended` for a test has none."""
+    """statsmodels' own, for the outcome less its mean. A fit made for one test or comparison may have none."""
 
     @cached_property
     def r_inverse(self) -> Floats:
@@ -114,7 +114,7 @@ class Solution(Observations):
         gains = added.T @ self.residuals
         return Solution(
             self.outcome,
-            _without_noise(self.residuals - added @ gains, self.outcome, self.root_weights),
+            without_noise(self.residuals - added @ gains, self.outcome, self.root_weights),
             self.leverage + np.einsum("ij,ij->i", added, added),
             self.width + len(gains),
             self.root_weights,
@@ -157,11 +157,11 @@ def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Float
     results.model.pinv_wexog = None
     coordinates = results.params.copy()
     coordinates[0] += mean * r[0, 0]
-    residuals = _without_noise(results.wresid, outcome, roots)
+    residuals = without_noise(results.wresid, outcome, roots)
     return Solution(outcome, residuals, np.einsum("ij,ij->i", q, q), len(r), roots, q, r, coordinates, results)
 
 
-def _without_noise(residuals: Floats, outcome: Floats, root_weights: Floats | None) -> Floats:
+def without_noise(residuals: Floats, outcome: Floats, root_weights: Floats | None) -> Floats:
     lowest, highest = outcome.min(), outcome.max()
     noise = 1e-12 * (highest - lowest) + 4e-15 * max(highest, -lowest)
     rows = len(residuals) if root_weights is None else root_weights @ root_weights
