@@ -25,7 +25,7 @@ def solve_by_cells(sample: Sample, design: Design, outcome: Floats) -> Solution 
         return None
     cells = np.ravel_multi_index([sample.columns[column] for column in design.bases], sizes)
     weights = np.ones(len(sample)) if sample.weights is None else sample.weights
-    if not (totals := np.bincount(cells, weights, prod(sizes))).all():
+    if not (totals := np.bincount(cells, weights, prod(sizes)).astype(float)).all():
         return None
     codes = dict(zip(design.bases, np.unravel_index(np.arange(len(totals)), sizes), strict=True))
     means = Sample(codes, sample.variables, np.arange(len(totals)), None, False, weights=totals)
