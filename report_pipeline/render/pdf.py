@@ -1,11 +1,10 @@
 """The PDF, tagged and archival (PDF/A-2a), from WeasyPrint. It reads no file and opens no connection."""
 
-import contextlib
-import io
 import os
 import sys
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from threading import RLock
 from typing import Any
 
 from report_pipeline.errors import OutputError
@@ -25,12 +24,15 @@ MISSING_LIBRARIES = (
     "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0`. On macOS: `brew install pango`. On Windows: "
     "`conda install -c conda-forge weasyprint`. Or leave the PDF out with `--formats html,json`."
 )
+# Pango crashes when two threads share its fonts.
+_one_at_a_time = RLock()
 
 
 def write_pdf(page: str, stylesheet: str, pictures: Mapping[str, bytes]) -> bytes:
-    weasyprint = load_weasyprint()
-    document = weasyprint.HTML(string=page, url_fetcher=_fetcher(pictures))
-    return bytes(document.write_pdf(stylesheets=[parsed(stylesheet)], font_config=_fonts(), pdf_variant="pdf/a-2a"))
+    with _one_at_a_time:
+        document = load_weasyprint().HTML(string=page, url_fetcher=_fetcher(pictures))
+        pdf = document.write_pdf(stylesheets=[parsed(stylesheet)], font_config=_fonts(), pdf_variant="pdf/a-2a")
+    return bytes(pdf)
 
 
 @cache
@@ -38,9 +40,7 @@ def load_weasyprint() -> Any:
     if sys.platform == "darwin":
         os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", HOMEBREW_LIBRARIES)
     try:
-        # Without its libraries, WeasyPrint prints a banner before it raises.
-        with contextlib.redirect_stdout(io.StringIO()):
-            import weasyprint
+        import weasyprint
     except OSError:
         raise OutputError(MISSING_LIBRARIES) from None
     return weasyprint
@@ -49,7 +49,8 @@ def load_weasyprint() -> Any:
 @lru_cache(maxsize=4)
 def parsed(stylesheet: str) -> Any:
     css = FONT_FACES + UNSMOOTHED + stylesheet
-    return load_weasyprint().CSS(string=css, font_config=_fonts(), url_fetcher=_fetcher({}))
+    with _one_at_a_time:
+        return load_weasyprint().CSS(string=css, font_config=_fonts(), url_fetcher=_fetcher({}))
 
 
 @cache
