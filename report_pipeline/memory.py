@@ -1,15 +1,11 @@
 """A quick refusal for work that cannot fit in memory."""
 
-from contextlib import suppress
-from pathlib import Path
-
 import psutil
 
 from report_pipeline.errors import DataError
 
 # Asking the system costs more than so small a job could ever lose.
 ALWAYS_FITS = 20e6
-CONTROL_GROUP = Path("/sys/fs/cgroup")
 
 
 def require_memory(bytes_needed: float, what: str) -> None:
@@ -22,6 +18,8 @@ def require_memory(bytes_needed: float, what: str) -> None:
 
 def free_bytes() -> float:
     """The least room left under the machine's memory, a ulimit and a container's limit."""
+    import proclimits
+
     process = psutil.Process()
     used = process.memory_info()
     room = [psutil.virtual_memory().available]
@@ -29,6 +27,6 @@ def free_bytes() -> float:
         for limit, size in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
             if (cap := process.rlimit(limit)[0]) != psutil.RLIM_INFINITY:
                 room.append(cap - size)
-        with suppress(OSError, ValueError):
-            room.append(int((CONTROL_GROUP / "memory.max").read_text()) - used.rss)
+    if container := proclimits.get_memory_budget():
+        room.append(container.available)
     return float(min(room))
