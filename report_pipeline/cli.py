@@ -47,7 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         log.info("Stopped. Finished reports are kept, and the next run does the rest.")
         return DONE if options.command is _schedule else 128 + int(stop.args[0])
     except Exception as error:
-        log.error("error: %s", explained(error))
+        shown = explained(error)
+        log.error("error: %s", shown if options.command is _schedule else shown.full)
         return MISUSED if isinstance(error, ConfigError) else FAILED
     finally:
         log.removeHandler(handler)
@@ -60,9 +61,10 @@ def _stop(number: int, frame: object) -> NoReturn:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from report_pipeline.runs.plan import job_for
+    from report_pipeline.runs.last_good import open_job
 
-    job = job_for(options.config, out=options.out, formats=options.formats, jobs=options.jobs, dask=options.dask)
+    output = {name: getattr(options, name) for name in ("out", "formats", "jobs", "dask")}
+    job = open_job(options.config, options.send, **output)
     return _carry_out(job, options, send=options.send)
 
 
@@ -78,10 +80,10 @@ def _quick(options: argparse.Namespace) -> int:
 
 def _carry_out(job: "Job", options: argparse.Namespace, send: bool) -> int:
     from report_pipeline.runs import progress
-    from report_pipeline.runs.run import run_job
+    from report_pipeline.runs.run import RunOptions, run_job
 
     with progress.shown() as shown:
-        result = run_job(job, force=options.force, send=send, progress=shown)
+        result = run_job(job, RunOptions(options.force, send, options.release_only or options.release), shown)
     progress.log_totals(result)
     return result.exit_status(options.fail_on_warning)
 
@@ -89,7 +91,7 @@ def _carry_out(job: "Job", options: argparse.Namespace, send: bool) -> int:
 def _init(options: argparse.Namespace) -> int:
     from report_pipeline.data.inspect.draft import draft_config
 
-    draft = draft_config(options.data)
+    draft = draft_config(options.data, options.sheet)
     if options.write is None:
         _show(draft.rstrip("\n"))
         return DONE
@@ -119,11 +121,8 @@ def _schedule(options: argparse.Namespace) -> int:
     if options.print:
         entry = system_entries.crontab_entry if options.print == "cron" else system_entries.systemd_units
         _show("\n".join(map(entry, options.configs)).rstrip("\n"))
-    elif options.once:
-        return scheduler.run_due(options.configs)
-    else:
-        scheduler.run_forever(options.configs)
-    return DONE
+        return DONE
+    return scheduler.run_due(options.configs) if options.once else scheduler.run_forever(options.configs)
 
 
 def _show(text: str) -> None:
@@ -168,9 +167,12 @@ def _parser() -> argparse.ArgumentParser:
     for each in (run, quick):
         each.add_argument("--force", action="store_true", help="write reports even if nothing has changed")
         each.add_argument("--fail-on-warning", action="store_true", help="exit with 3 if a report has a caution")
+        each.add_argument("--release", action="store_true", help="accept the reports that an earlier run held")
+        each.add_argument("--release-only", action="append", metavar="NAME", help="accept this held report alone")
     run.add_argument("--send", action="store_true", help="mail the reports as the config's deliver section says")
     run.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: one for each core)")
     run.add_argument("--dask", metavar="ADDRESS", help="work on the Dask cluster with this scheduler")
+    init.add_argument("--sheet", metavar="NAME", help="the worksheet (default: the one that looks most like data)")
     init.add_argument("--write", type=Path, metavar="FILE", help="save the draft as this new file")
     schedule.add_argument("configs", type=Path, nargs="+", metavar="CONFIG", help="configs with a schedule section")
     mode = schedule.add_mutually_exclusive_group()

@@ -105,9 +105,10 @@ def test_check_names_reports_recipients_and_typos_and_writes_nothing(tmp_path, c
     (tmp_path / "data/west.csv").write_text("years,sbp\n1,2\n")
     assert main(["check", str(config)]) == 1
     said = capsys.readouterr().out
-    assert "north: would be written\n    for n@example.org\n  south: would be written\n    for nobody\n" in said
+    assert "north: would be written\n    for n@example.org\n    its key in to_by_group is 'north'\n" in said
+    assert "south: would be written\n    for nobody\n" in said
     assert "west: would fail" in said
-    assert "Did you mean 'south'?" in said
+    assert "no report is for 'suoth'" in said
     assert not (tmp_path / "outputs").exists()
 
 

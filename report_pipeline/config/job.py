@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -13,6 +14,7 @@ from report_pipeline.errors import suggestion
 
 Format = Literal["html", "pdf", "json", "docx"]
 FILE_BY_FORMAT = {"html": "report.html", "pdf": "report.pdf", "docx": "report.docx", "json": "results.json"}
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 A_WEEK_IN_SECONDS = 7 * 24 * 3600
 
 
@@ -70,23 +72,45 @@ def _one_address(address: str) -> str:
 Address = Annotated[str, AfterValidator(_one_address)]
 
 
+def _a_name_not_a_secret(name: str) -> str:
+    if not name.isidentifier():
+        raise ValueError("give the name of an environment variable, such as SMTP_URL, and keep the secret in it.")
+    return name
+
+
+VariableName = Annotated[str, AfterValidator(_a_name_not_a_secret)]
+
+
+class OAuthConfig(Section):
+    token_url: str
+    client_id: str
+    client_secret_env: VariableName = "SMTP_CLIENT_SECRET"
+    """The environment variable that holds the client's secret."""
+    scope: str | None = None
+    refresh_token_env: VariableName | None = None
+    """The environment variable that holds a refresh token; without one, the client signs in as itself."""
+
+    @field_validator("token_url")
+    @classmethod
+    def _encrypted(cls, given: str) -> str:
+        url = urlsplit(given)
+        if not url.hostname or not (url.scheme == "https" or (url.scheme == "http" and url.hostname in THIS_MACHINE)):
+            raise ValueError("give an https:// address, since the secret is sent to it.")
+        return given
+
+
 class DeliverConfig(Section):
-    smtp_url_env: str = "SMTP_URL"
+    smtp_url_env: VariableName = "SMTP_URL"
     """The environment variable that holds smtp://user:password@host:587 or smtps://user:password@host:465."""
+    oauth: OAuthConfig | None = None
+    """Sign in by OAuth 2 in place of a password."""
     sender: Address = Field(alias="from")
     to: OneOrMany[Address] = ()
     """Who gets every report."""
     to_by_group: dict[str, OneOrMany[Address]] = Field(default_factory=dict)
-    """Who gets one group's report, by split_by value, or by file name without its ending if nothing is split."""
+    """Who gets one group's report, by split_by value, or else by the file's stem. `check` shows each report's key."""
     owner: OneOrMany[Address] = ()
-    """Who hears of failures; by default `to`, or else `from`."""
-
-    @field_validator("smtp_url_env")
-    @classmethod
-    def _a_name_not_a_secret(cls, name: str) -> str:
-        if not name.isidentifier():
-            raise ValueError("give the name of an environment variable, such as SMTP_URL, and keep the URL in it.")
-        return name
+    """Who hears of failures; by default `from`."""
 
     @model_validator(mode="after")
     def _somebody(self) -> Self:
@@ -96,8 +120,4 @@ class DeliverConfig(Section):
 
     @property
     def owners(self) -> tuple[str, ...]:
-        return self.owner or self.to or (self.sender,)
-
-    def recipients(self, group: str | None) -> tuple[str, ...]:
-        own = self.to_by_group.get(group, ()) if group is not None else ()
-        return tuple(dict.fromkeys((*own, *self.to)))
+        return self.owner or (self.sender,)

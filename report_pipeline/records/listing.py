@@ -7,6 +7,7 @@ from typing import Literal
 from report_pipeline.records.summary import Summary
 
 DOCUMENTS = {"report.html": "HTML", "report.pdf": "PDF", "report.docx": "Word", "results.json": "JSON"}
+Plots = Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,23 @@ class Report:
     previous: Summary | None = None
     """The report before this one."""
     files: tuple[str, ...] = ()
+    held: bool = False
+    """Whether its data differ too much from the last accepted report's for it to be sent unseen."""
+    history: tuple[str, ...] = ()
+    """The main file of each of the latest earlier reports, as TIMESTAMP/FILE, the newest first."""
+
+    @property
+    def failed_analyses(self) -> tuple[str, ...]:
+        return self.summary.failed_analyses if self.summary else ()
 
     @property
     def verdict(self) -> str | None:
         return self.summary.verdict if self.summary else None
+
+    @property
+    def exhibits(self) -> list[str]:
+        """The tables and figures. Rows of subjects, as in scored.csv, are not among them."""
+        return [name for name in self.files if name.startswith(("tables/", "figures/"))]
 
     @property
     def documents(self) -> dict[str, str]:
@@ -54,5 +68,6 @@ class Listing:
     reports: tuple[Report, ...]
     retired: tuple[Retired, ...] = ()
     problems: tuple[str, ...] = ()
-    plots: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    plots: Plots = field(default_factory=dict)
     """The index's pictures, by a hash of what they show."""
+    notices: tuple[str, ...] = ()

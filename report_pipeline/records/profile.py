@@ -10,6 +10,8 @@ class Moments:
     subjects: int
     mean: float
     sd: float
+    band: float = 0
+    """The width of the range that holds the middle 95%, and leaves out at least two subjects at each end."""
 
 
 @dataclass(frozen=True)

@@ -34,3 +34,5 @@ class Summary:
     headline: Headline
     failed_analyses: tuple[str, ...] = ()
     """A plain sentence for each extra analysis that failed, with its name and the safe text of its error."""
+    further: tuple[str, ...] = ()
+    """A plain sentence each on the sensitivity analyses, secondary outcomes and subgroups."""

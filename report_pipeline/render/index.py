@@ -1,22 +1,27 @@
 """The index: which reports to open first, and every site's estimate on one scale."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeVar
 
+from jinja2 import TemplateError
+
+from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.changes import changes
-from report_pipeline.records.listing import Listing, Report
+from report_pipeline.records.listing import Listing, Plots, Report, Retired
 from report_pipeline.records.summary import Headline
-from report_pipeline.render.environment import data_uri, fill, logo_uri
+from report_pipeline.render.environment import data_uri, environment, fill, logo_uri
 from report_pipeline.render.numbers import long_date
 from report_pipeline.render.wording import wording
 
 MOST_PLOTTED = 300
 PLOT_WIDTHS = (500, 250)
-Plots = Mapping[str, tuple[str, ...]]
+Labelled = TypeVar("Labelled", Report, Retired)
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,15 @@ class LikeEstimates:
 
 
 def render_index(listings: Sequence[Listing], style: HouseStyle) -> str:
-    helpers = {"like_estimates": like_estimates, "changes": changes}
+    helpers = {"like_estimates": like_estimates, "changes": changes, "in_order": in_order}
     return fill_listing("index.html.j2", style, listings=listings, logo=logo_uri(style), **helpers)
+
+
+def prepare_index(style: HouseStyle) -> None:
+    """Load the words and the template ahead of time. A fault in either shows again when they are used."""
+    with suppress(PipelineError, TemplateError):
+        wording(style)
+        environment(style).get_template("index.html.j2")
 
 
 def fill_listing(template: str, style: HouseStyle, /, **values: Any) -> str:
@@ -42,9 +54,19 @@ def fill_listing(template: str, style: HouseStyle, /, **values: Any) -> str:
     return fill(template, style, say=wording(style), when=_when, **values)
 
 
+def in_order(sites: Iterable[Labelled]) -> list[Labelled]:
+    """By label, with Site 2 before Site 10."""
+
+    def key(site: Labelled) -> list[str | int]:
+        pieces = re.split(r"(\d{1,18})", site.label.casefold())
+        return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
+
+    return sorted(sites, key=key)
+
+
 def like_estimates(reports: Sequence[Report]) -> list[LikeEstimates]:
     groups: dict[tuple[str, str], LikeEstimates] = {}
-    for report in sorted(reports, key=lambda report: (report.verdict != "caution", report.label.casefold())):
+    for report in sorted(in_order(reports), key=lambda report: report.verdict != "caution"):
         if report.summary:
             headline = report.summary.headline
             label, unit = headline.label, headline.unit

@@ -1,68 +1,76 @@
 """The `check` command: what a run would read, write and send. It writes nothing."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from report_pipeline.data.inspect.describe import describe_input
-from report_pipeline.data.load import load_datasets
+from report_pipeline.data.load import load_datasets, rows_digest
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, PipelineError
-from report_pipeline.runs.fingerprint import settings_digest
-from report_pipeline.runs.mail.smtp import server_from
-from report_pipeline.runs.plan import Job, unknown_groups
+from report_pipeline.narrative.changes import data_cautions
+from report_pipeline.records.dataset import Dataset
+from report_pipeline.render.wording import wording
+from report_pipeline.runs.inputs import Inputs
+from report_pipeline.runs.mail.recipients import route
+from report_pipeline.runs.mail.smtp import server_for
+from report_pipeline.runs.plan import Job
 from report_pipeline.runs.result import DONE, FAILED
-from report_pipeline.runs.schedule.scheduler import next_due
-from report_pipeline.runs.store.folder import Site
-from report_pipeline.runs.store.names import one_line
-from report_pipeline.runs.store.reports import ReportStore
+from report_pipeline.runs.schedule.timetable import next_due
+from report_pipeline.runs.screening.profile import profile
+from report_pipeline.runs.store.names import one_line, plain_lines
+from report_pipeline.runs.store.record import Site
 from report_pipeline.runs.workers.tasks import fingerprint
 
 
 def check(job: Job, show: Callable[[str], None]) -> int:
-    files = job.files()
-    store = ReportStore(job, list(files))
-    settings = settings_digest(job.config, job.style)
+    inputs = Inputs(job, job.files())
     forecasts: dict[Site, str] = {}
-    for file, input in files.items():
-        if isinstance(input, PipelineError):
-            forecasts[file] = f"would fail: {input}"
-        else:
-            found = _forecasts(job, file, input, settings, store.current(file), show)
-            store.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
-            forecasts |= found
+    for file, input in inputs.files.items():
+        found = _read(job, file, input, show)
+        inputs.store.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
+        current = inputs.store.current(file)
+        forecasts |= {site: _forecast(job, inputs, site, rows, current) for site, rows in found.items()}
+    sites = {inputs.store.names.name(site): site for site in forecasts}
+    routing = route(job.config, sites, inputs.store.sites)
+    failing = [name for name, site in sites.items() if forecasts[site].startswith("would fail")]
     show(f"Reports in {job.out}, as {', '.join(job.config.output.formats)}:")
-    deliver = job.config.deliver
-    for site, forecast in forecasts.items():
-        show(one_line(f"  {store.names.name(site)}: {forecast}"))
-        if deliver and not forecast.startswith("would fail"):
-            show(f"    for {', '.join(deliver.recipients(store.group_key(site))) or 'nobody'}")
-    unknown = unknown_groups(job.config, [store.group_key(site) for site in forecasts])
-    for line in (*_arrangements(job), *unknown):
+    for name, site in sites.items():
+        show(plain_lines(f"  {name}: {forecasts[site]}"))
+        if job.config.deliver and name not in failing:
+            show(f"    for {', '.join(routing.recipients[name]) or 'nobody'}")
+            show(one_line(f"    its key in to_by_group is '{routing.keys[name]}'"))
+    for line in (*_arrangements(job), *routing.faults):
         show(line)
-    return FAILED if unknown or any(forecast.startswith("would fail") for forecast in forecasts.values()) else DONE
+    return FAILED if routing.faults or failing else DONE
 
 
-def _forecasts(
-    job: Job, file: Site, input: Input, settings: str, current: dict[str | None, str], show: Callable[[str], None]
-) -> dict[Site, str]:
+def _read(
+    job: Job, file: Site, input: Input | PipelineError, show: Callable[[str], None]
+) -> dict[Site, Dataset | PipelineError]:
+    if isinstance(input, PipelineError):
+        return {file: input}
     try:
         show(describe_input(input, job.config).rstrip() + "\n")
         parts = load_datasets(input, job.config)
     except ConfigError:
         raise
     except PipelineError as error:
-        return {file: f"would fail: {error}"}
-    forecasts = {}
-    for part in parts:
-        if part.dataset is None:
-            forecast = f"would fail: {part.error}"
-        elif fingerprint(settings, part.dataset) == current.get(part.group):
-            forecast = "unchanged"
-        else:
-            forecast = "would be written"
-        forecasts[replace(file, group=part.group)] = forecast
-    return forecasts
+        return {file: error}
+    return {replace(file, group=part.group): found for part in parts if (found := part.dataset or part.error)}
+
+
+def _forecast(
+    job: Job, inputs: Inputs, site: Site, dataset: Dataset | PipelineError, current: dict[str | None, str]
+) -> str:
+    if isinstance(dataset, PipelineError):
+        return f"would fail: {dataset.full}"
+    rows = rows_digest(dataset)
+    its_fingerprint = fingerprint(inputs.settings, dataset, rows)
+    forecast = "unchanged" if its_fingerprint == current.get(site.group) else "would be written"
+    outline = replace(profile(dataset, rows), modified=inputs.modified(site.file))
+    changes, held = inputs.store.screen(site, its_fingerprint, outline)
+    return f"{forecast}, and held. {wording(job.style).plain(data_cautions(changes))}" if held else forecast
 
 
 def _arrangements(job: Job) -> list[str]:
@@ -70,10 +78,10 @@ def _arrangements(job: Job) -> list[str]:
     if deliver := job.config.deliver:
         lines.append(f"Failures go to {', '.join(deliver.owners)}. Mail is sent only by `run --send` and `schedule`.")
         try:
-            server = server_from(deliver.smtp_url_env)
+            server = server_for(deliver)
             lines.append(f"The mail server is {server.host}:{server.port}; it was not contacted.")
         except ConfigError as error:
             lines.append(str(error))
     if schedule := job.config.schedule:
-        lines.append(f"Next due {next_due(schedule, datetime.now(UTC)):%A %d %B %Y, %H:%M} in {schedule.timezone}.")
+        lines.append(f"Next due {next_due(schedule, time.time()):%A %d %B %Y, %H:%M} in {schedule.timezone}.")
     return lines

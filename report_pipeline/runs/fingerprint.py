@@ -2,11 +2,18 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
 from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import side_files
 from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle, template_names
 from report_pipeline.version import __version__
+
+SHAPES_NO_REPORT: dict[str, Any] = {
+    **dict.fromkeys(("output", "schedule", "deliver"), True),
+    "data": {"path": True, "join": {"__all__": {"path"}}},
+    "style": {"logo", "templates"},
+}
 
 
 def combined(*parts: str | None) -> str:
@@ -26,9 +33,7 @@ def file_digest(path: Path | None) -> str | None:
 
 def settings_digest(config: Config, style: HouseStyle) -> str:
     """Everything but the rows that shapes a report. Where files lie and who gets the report do not."""
-    keys = config.model_dump_json(
-        exclude={"output": True, "schedule": True, "deliver": True, "data": {"path"}, "style": {"logo", "templates"}}
-    )
+    keys = config.model_dump_json(exclude=SHAPES_NO_REPORT | ({"predict": {"path"}} if config.scoring else {}))
     templates = (
         style.overrides.get(name) or (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8")
         for name in template_names()

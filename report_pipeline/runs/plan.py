@@ -1,6 +1,6 @@
 """A job: a config, with the command line's options applied and its place among other jobs settled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,12 +10,12 @@ from report_pipeline.config.job import OutputConfig
 from report_pipeline.config.load import load_config, validated
 from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input, file_input, find_inputs
-from report_pipeline.errors import PipelineError, suggestion
+from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.runs.fingerprint import combined
-from report_pipeline.runs.store.folder import Record, Site
-from report_pipeline.runs.store.names import Names, one_line, relative
-from report_pipeline.runs.store.state import STATE_FOLDER
+from report_pipeline.runs.store.names import one_line, relative
+from report_pipeline.runs.store.record import Record, Site
+from report_pipeline.runs.store.state import state_file
 
 CONFIG_FILE = "config:"
 
@@ -31,12 +31,12 @@ class Job:
     """The config's or the data's file name, for messages."""
 
     def state_file(self, kind: str) -> Path:
-        return self.out / STATE_FOLDER / f"{combined(self.id)[:16]}.{kind}.json"
+        return state_file(self.out, self.id, kind)
 
     def files(self) -> dict[Site, Input | PipelineError]:
         """Each input, or why it is absent: one missing file of a list must not stop the others."""
         data, absent = self.config.data, {}
-        for pattern in data.path if len(data.path) > 1 else ():
+        for pattern in data.path if len(data.path) > 1 and not data.stack else ():
             try:
                 find_inputs(data.model_copy(update={"path": (pattern,)}))
             except PipelineError as error:
@@ -48,51 +48,45 @@ class Job:
     def _site(self, input: Input) -> Site:
         return Site(relative(input.path, self.out) if input.path else "", one_line(input.stem))
 
-    def own(self, records: Mapping[str, Record], files: Sequence[Site]) -> dict[str, Record]:
-        """This job's records, with those of the same data that a since renamed or moved config left behind."""
+    def own(self, records: Mapping[str, Record], sources: Collection[str]) -> dict[str, Record]:
+        """This job's records, with those of the same data files that a since renamed config left behind."""
         ours = {name: record for name, record in records.items() if record.owner == self.id}
-        new_stems = {file.stem for file in files} - {record.site.stem for record in ours.values()}
+        unclaimed = set(sources) - {record.site.source for record in ours.values()} - {""}
         return ours | {
             name: record
             for name, record in records.items()
-            if record.site.stem in new_stems and self.id.startswith(CONFIG_FILE) and self.has_gone(record.owner)
+            if record.site.source in unclaimed and self.succeeds(record.owner)
         }
 
-    def names(self, own: Mapping[str, Record], files: Sequence[Site]) -> Names:
-        return Names(self.out, files, {name: record.site for name, record in own.items()})
+    def succeeds(self, job_id: str) -> bool:
+        """Whether this config could be that one under a new name."""
+        return self.id.startswith(CONFIG_FILE) and has_gone(job_id, self.out)
 
-    def has_gone(self, owner: str) -> bool:
-        return owner.startswith(CONFIG_FILE) and not (self.out / owner.removeprefix(CONFIG_FILE)).exists()
+
+def has_gone(job_id: str, out: Path) -> bool:
+    return job_id.startswith(CONFIG_FILE) and not (out / job_id.removeprefix(CONFIG_FILE)).exists()
+
+
+def config_id(path: Path, out: Path) -> str:
+    return CONFIG_FILE + relative(path, out)
 
 
 def job_for(given: str | PathLike[str] | Config, **options: Any) -> Job:
     if isinstance(given, Config):
         config, out = _with_options(given, Path.cwd(), **options)
         paths = [relative(path, out) for path in config.data.path]
-        data = config.data.model_dump_json(exclude={"path"})
-        owner = "python:" + combined(*paths, data, config.title, config.model.outcome.column)
-        return Job(config, load_style(config.style), out, owner, "Python")
+        data = config.data.model_dump_json(exclude={"path": True, "join": {"__all__": {"path"}}}, exclude_defaults=True)
+        job_id = "python:" + combined(*paths, data, config.title, config.model.outcome.column)
+        return Job(config, load_style(config.style), out, job_id, "Python")
     path = Path(given)
     config, out = _with_options(load_config(path), path.absolute().parent, **options)
-    return Job(config, load_style(config.style), out, CONFIG_FILE + relative(path, out), one_line(path.name))
+    return Job(config, load_style(config.style), out, config_id(path, out), one_line(path.name))
 
 
 def quick_job(data: Path, model: Mapping[str, Any], **options: Any) -> Job:
     given = validated(Config, {"data": {"path": data}, "model": model}, "the command line")
     config, out = _with_options(given, Path.cwd(), **options)
     return Job(config, load_style(config.style), out, "quick:" + relative(data, out), one_line(data.name))
-
-
-def unknown_groups(config: Config, groups: Sequence[str | None]) -> list[str]:
-    """A complaint for each key of `to_by_group` that matches no report. None stands for a file that was not read."""
-    if config.deliver is None or None in groups:
-        return []
-    known = [group for group in groups if group is not None]
-    return [
-        one_line(f"deliver.to_by_group: no report is for '{key}', so nothing goes to it. {suggestion(key, known)}")
-        for key in config.deliver.to_by_group
-        if key not in known
-    ]
 
 
 def _with_options(

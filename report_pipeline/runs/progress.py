@@ -5,31 +5,51 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
+from report_pipeline.errors import PipelineError
 from report_pipeline.records.listing import Report
 from report_pipeline.runs.result import RunResult
+from report_pipeline.runs.store.names import one_line, plain_lines
 
-Progress = Callable[[Report, int, int], None]
-"""Told of each finished report, how many are finished, and how many are expected so far."""
+Progress = Callable[[Report, PipelineError | None, int, int], None]
+"""Told of each finished report, its error, how many are finished, and how many are expected so far."""
 
 log = logging.getLogger(__name__)
 
 
-def silent(report: Report, done: int, expected: int) -> None:
+def silent(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
     """For callers in Python, who get everything in the result."""
 
 
-def log_line(report: Report, done: int, expected: int) -> None:
+def log_line(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+    """For a log that is kept, and so has nothing from the data."""
     if report.error is not None:
         log.error("%s: failed: %s", report.name, report.error)
+    elif report.held and report.summary:
+        log.warning("%s: %s, and held until --release. %s", report.name, report.status, report.summary.warnings[0])
     else:
         log.info("%s: %s%s", report.name, report.status, ", with a caution" if report.verdict == "caution" else "")
+    for failure in report.failed_analyses:
+        log.error("%s: %s", report.name, one_line(failure))
+
+
+def log_changes(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+    if report.status != "unchanged":
+        log_line(report, error, done, expected)
+
+
+def _full_line(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+    """For the person who typed the command, and needs the value to mend the file."""
+    if error and report.error:
+        report = replace(report, error=report.error.replace(plain_lines(str(error)), plain_lines(error.full)))
+    log_line(report, error, done, expected)
 
 
 @contextmanager
 def shown() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield log_line
+        yield _full_line
         return
     from rich import progress
     from rich.console import Console
@@ -38,10 +58,10 @@ def shown() -> Iterator[Progress]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)
 
-        def advance(report: Report, done: int, expected: int) -> None:
+        def advance(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
             bar.update(task, completed=done, total=expected)
-            if report.error is not None:
-                log_line(report, done, expected)
+            if error or report.held or report.failed_analyses:
+                _full_line(report, error, done, expected)
 
         yield advance
 
@@ -51,6 +71,8 @@ def log_totals(result: RunResult) -> None:
     totals = [f"{counts[status]} {status}" for status in ("written", "unchanged", "failed") if counts[status]]
     if cautions := sum(report.verdict == "caution" for report in result.reports):
         totals.append(f"{cautions} with a caution")
+    if result.held:
+        totals.append(f"{len(result.held)} held")
     to_open = result.out / "index.html"
     if len(result.reports) == 1 and (only := result.reports[0]).documents:
         to_open = result.out / only.name / next(iter(only.documents))

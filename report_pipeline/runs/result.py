@@ -17,14 +17,26 @@ class RunResult:
     retired: tuple[Retired, ...] = ()
     problems: tuple[str, ...] = ()
     """Faults outside any one report, such as mail that could not be sent."""
+    notices: tuple[str, ...] = ()
+    """What the owner should know, though nothing failed."""
     misconfigured: bool = False
     """Whether a report failed through a fault in the config and not in its data."""
+    posted: tuple[str, ...] | None = None
+    """The reports that this run was the first to try to send; None if it was not asked to send."""
+    made: tuple[str, ...] = ()
+    """For the scheduler: the reports that are made from this due time's data."""
+    awaiting_data: bool = False
 
     @property
     def failed(self) -> tuple[Report, ...]:
         return tuple(report for report in self.reports if report.status == "failed")
 
+    @property
+    def held(self) -> tuple[Report, ...]:
+        return tuple(report for report in self.reports if report.held)
+
     def exit_status(self, fail_on_warning: bool = False) -> int:
-        if self.failed or self.problems:
+        undelivered = self.held and self.posted is not None
+        if self.failed or self.problems or undelivered or any(report.failed_analyses for report in self.reports):
             return MISUSED if self.misconfigured else FAILED
         return WARNED if fail_on_warning and any(report.verdict == "caution" for report in self.reports) else DONE

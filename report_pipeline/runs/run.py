@@ -1,28 +1,48 @@
 """A run from start to end: lock the folder, bring every report up to date, send, and say what happened."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from os import PathLike
-from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from report_pipeline.config.schema import Config
-from report_pipeline.data.sources import Input
-from report_pipeline.errors import OutputError, PipelineError
+from report_pipeline.errors import ConfigError, PipelineError
+from report_pipeline.records.listing import Listing
 from report_pipeline.runs.batch import Batch
-from report_pipeline.runs.plan import Job, job_for, unknown_groups
+from report_pipeline.runs.inputs import Inputs
+from report_pipeline.runs.last_good import open_job
+from report_pipeline.runs.mail.recipients import route
+from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import Progress, silent
 from report_pipeline.runs.result import RunResult
+from report_pipeline.runs.schedule.lateness import late_inputs, made_on_time
 from report_pipeline.runs.store import run_files
-from report_pipeline.runs.store.folder import Site, recover
-from report_pipeline.runs.store.state import STATE_FOLDER, storage_error
+from report_pipeline.runs.store.folder import recover
+from report_pipeline.runs.store.lock import holding
+from report_pipeline.runs.store.reports import ReportStore
+from report_pipeline.runs.unexpected import explained
 
-LOCK_PATIENCE_SECONDS = 3600
+if TYPE_CHECKING:
+    from report_pipeline.runs.mail.mailer import Mailer
+
+CUT_SHORT = "An earlier run in this folder was cut short. This one has done what was left."
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    force: bool = False
+    send: bool = False
+    release: bool | Collection[str] = False
+    """Whether to accept the reports that an earlier run held, or the names of those to accept."""
+    lock_seconds: float = 3600
+    due: float | None = None
+    """The Unix time at which the scheduler began on the due time that this run serves."""
+    leave: Collection[str] | None = None
+    """On a further try at one due time, the reports that earlier tries have made."""
 
 
 def run(
@@ -33,6 +53,7 @@ def run(
     jobs: int | None = None,
     force: bool = False,
     send: bool = False,
+    release: bool | Collection[str] = False,
     dask: str | None = None,
 ) -> RunResult:
     """Write one report for each data set of a config.
@@ -40,66 +61,93 @@ def run(
     A report or a delivery that fails is recorded in the result. A PipelineError is raised only when the run
     as a whole cannot be done: a bad config, no data file, or an output folder that cannot be used.
     """
-    return run_job(job_for(config, out=out, formats=formats, jobs=jobs, dask=dask), force=force, send=send)
+    job = open_job(config, send, out=out, formats=formats, jobs=jobs, dask=dask)
+    return run_job(job, RunOptions(force, send, [release] if isinstance(release, str) else release))
 
 
-def run_job(job: Job, *, force: bool = False, send: bool = False, progress: Progress = silent) -> RunResult:
+def run_job(job: Job, options: RunOptions, progress: Progress = silent) -> RunResult:
     mailer = None
-    if send:
+    if options.send:
         from report_pipeline.runs.mail.mailer import Mailer
 
-        mailer = Mailer(job)
+        mailer = Mailer(job, remind=options.leave is None)
+    fault, files = None, {}
     try:
-        files = _files(job)
-        with _holding(job.out):
-            batch = Batch(job, files, progress)
-            result = batch.run(force)
-            unknown = unknown_groups(job.config, [report.group for report in result.reports])
-            if mailer:
-                result = mailer.deliver(replace(result, problems=(*result.problems, *unknown)))
-            for problem in dict.fromkeys((*result.problems, *unknown)):
-                log.warning("%s", problem)
-            run_files.write(job, result, batch.origins, batch.plots)
-            return result
-    except PipelineError as error:
+        try:
+            files = job.files()
+        except PipelineError as error:
+            # With no data this week, last week's reports must not stay on show.
+            if not job.state_file("run").exists():
+                raise
+            fault = error
+        run_files.refuse_foreign_files(job.out)
+        with holding(job.out, options.lock_seconds):
+            recover(job.out)
+            result = _update(job, Inputs(job, files), fault, options, progress, mailer)
+    except Exception as error:
         if mailer:
-            mailer.report_failed_run(error)
+            mailer.report_failed_run(explained(error))
         raise
+    if fault and (result.failed or not options.leave):
+        raise fault
+    return result
 
 
-def _files(job: Job) -> dict[Site, Input | PipelineError]:
-    try:
-        return job.files()
-    except PipelineError as error:
-        # With no data this week, last week's reports must not stay on show.
-        if job.state_file("run").exists():
-            with _holding(job.out):
-                batch = Batch(job, {}, silent)
-                result = batch.fail_all(error)
-                run_files.write(job, result, batch.origins, batch.plots)
-        raise
+def _update(
+    job: Job,
+    inputs: Inputs,
+    fault: PipelineError | None,
+    options: RunOptions,
+    progress: Progress,
+    mailer: "Mailer | None",
+) -> RunResult:
+    store = inputs.store
+    to_release = _held_rows(store, options.release)
+    events = [CUT_SHORT] if run_files.begin(job.out) else []
+    batch = Batch(job, inputs, silent if fault else progress, options.leave or ())
+    if fault:
+        batch.fail_all(fault)
+    else:
+        batch.run(options.force)
+    _release(batch, store, to_release)
+
+    sites = {report.name: site for site, report in batch.reports.items()}
+    routing = route(job.config, sites, store.sites)
+    reports = sorted((replace(r, group=routing.keys[r.name]) for r in batch.reports.values()), key=lambda r: r.name)
+    retired, problems = store.retire_others(reports)
+    notices = (*late_inputs(job.config, batch.reports, store), *routing.unaddressed(reports))
+    finished = datetime.now(UTC).isoformat(timespec="seconds")
+    result = RunResult(job.out, finished, tuple(reports), retired, problems, notices, batch.misconfigured)
+    if mailer:
+        result = replace(result, problems=(*problems, *routing.faults))
+        result = mailer.deliver(result, store, sites, routing.recipients, events)
+    if options.due is not None:
+        made, awaited = made_on_time(job.config, result, sites, store, options.due, options.leave or ())
+        result = replace(result, made=made, awaiting_data=awaited)
+    for problem in dict.fromkeys((*result.problems, *routing.faults, *(notices if options.leave is None else ()))):
+        log.warning("%s", problem)
+
+    titles = {report.summary.title for report in reports if report.summary}
+    title = job.config.title or (titles.pop() if len(titles) == 1 else f"Reports from {job.name}")
+    listing = Listing(title, job.name, finished, result.reports, retired, result.problems, batch.plots, notices)
+    run_files.finish(job.out, run_files.LastRun(job.id, listing, batch.origins), job.style)
+    return result
 
 
-@contextmanager
-def _holding(out: Path) -> Iterator[None]:
-    """Have the output folder to ourselves, tidied after any kill. The system frees the lock if we die."""
-    try:
-        run_files.refuse_foreign_files(out)
-        (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
-        lock = FileLock(out / STATE_FOLDER / "lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            log.warning("Another run is writing to %s. Waiting for it to finish.", out)
-            lock.acquire(timeout=LOCK_PATIENCE_SECONDS)
-        try:
-            # A script must not take the last run's result for that of a run that never finished.
-            (out / run_files.RUN_FILE).unlink(missing_ok=True)
-            recover(out)
-            yield
-        finally:
-            lock.release()
-    except Timeout:
-        raise OutputError(f"another run has held {out} for an hour. Stop it, or use another output folder.") from None
-    except OSError as error:
-        raise storage_error(error, out) from None
+def _held_rows(store: ReportStore, release: bool | Collection[str]) -> dict[str, str]:
+    """The hash of the rows of each report that is to be released."""
+    held = {name: record.rows_digest for name, record in store.records.items() if record.held}
+    if isinstance(release, bool):
+        return held if release else {}
+    for name in set(release) - held.keys():
+        raise ConfigError(f"--release-only: no report named '{name}' is held. Held: {', '.join(held) or 'none'}.")
+    return {name: held[name] for name in release}
+
+
+def _release(batch: Batch, store: ReportStore, held_rows: Mapping[str, str]) -> None:
+    """Accept only the rows that the owner has had the chance to see."""
+    for site, report in batch.reports.items():
+        if report.held and store.records[report.name].rows_digest == held_rows.get(report.name):
+            store.amend(report.name, held=False)
+            batch.reports[site] = replace(report, held=False)
+            log.info("%s: released", report.name)

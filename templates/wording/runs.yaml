@@ -1,17 +1,21 @@
 # The index and the mail.
 index:
   run: "{job}, run on {time}: {written} written, {unchanged} unchanged, {failed} failed."
-  verdict: {failed: No report, caution: Caution, sound: No warning}
+  verdict: {failed: No report, incomplete: Incomplete, caution: Caution, sound: Sound}
   attention: Look at these first
   reason: "Reason: {error}"
   departed: Had a report last time, but is no longer in the data.
   warnings: The report has {count} warnings in all.
   old_rows: Unchanged since {date}. Any row number refers to the file as it was then.
+  held: Held, and sent to nobody, until it is released or its data are corrected.
+  history: History
+  exhibits: Tables and figures
+  all_history: The whole folder
   plot: Forest plot of the estimates in the table below
   caption: >-
     Each dot is one report's estimate and its line the confidence interval. A hollow dot has a caution, and an arrow
     runs off the scale. Some of the spread is chance, most of all where rows are few, so this is no ranking.
-  column: {site: Report, verdict: Checks, rows: Rows used, estimate: Estimate}
+  column: {site: Report, verdict: Checks, rows: Rows used, estimate: Estimate, files: Files}
   of_rows: of {count}
   file: "{kind} of {label}"
   unchanged: Unchanged since {date}.
@@ -32,11 +36,12 @@ index:
 mail:
   subject: {sound: "{title}", caution: "Caution: {title}"}
   attached: The report for {label}, dated {date}, is attached.
+  outdated: It could not be sent at the time, and the data have changed since.
   warning: Caution. {warning}
   sound: The checks found no problem that changes the conclusions. The report says what they could and could not judge.
   rows: "Rows used: {used} of {read}."
   replaces: This replaces the report of {date}.
   owner:
     subject: "Reports need attention: {name}"
-    opening: The last run failed in whole or in part, or found that a site has left the data.
+    opening: These things went wrong or need a decision. Only the owner of the job gets this message.
     folder: The output folder is {out}

@@ -1,14 +1,18 @@
+import os
 import socket
 import ssl
 from email import message_from_bytes, policy
+from pathlib import Path
 
 import pytest
+import time_machine
 import trustme
 from aiosmtpd.controller import Controller
 
 from report_pipeline.errors import PipelineError
 from report_pipeline.runs import batch
 from report_pipeline.runs.unexpected import explained
+from tests.runs.sites import SUNDAY
 
 
 class InlineWorker:
@@ -28,6 +32,20 @@ def inline(monkeypatch):
     monkeypatch.setattr(batch, "_workers", lambda job: [InlineWorker()])
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keep spare state out of the real home folder, but leave matplotlib its list of fonts."""
+    monkeypatch.setenv("XDG_CACHE_HOME", os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"))
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def clock():
+    """Stands at noon on Sunday 4 January 2026, until it is moved."""
+    with time_machine.travel(SUNDAY, tick=False) as traveller:
+        yield traveller
+
+
 class MailServer:
     """A real SMTP server on loopback."""
 
@@ -35,6 +53,7 @@ class MailServer:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.received, self.refuses, self._controller = [], set(), None
+        self.busy, self.on_message = False, None
         authority = trustme.CA()
         authority.cert_pem.write_to_path(certificate_file)
         self.certificate_file = certificate_file
@@ -64,8 +83,16 @@ class MailServer:
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
+    def told(self, address):
+        """The text of each message to an address."""
+        return [message.get_body().get_content() for message in self.messages_for(address)]
+
     async def handle_DATA(self, server, session, envelope):
+        if self.busy:
+            return "451 try again later"
         self.received.append((envelope.rcpt_tos, message_from_bytes(envelope.content, policy=policy.default)))
+        if self.on_message:
+            await self.on_message()
         return "250 OK"
 
 

@@ -180,3 +180,18 @@ def test_a_site_keeps_its_history_when_its_spelling_changes(tmp_path):
     assert (statuses(outcome), outcome.retired) == ({"visits-north": "written", "visits-south": "unchanged"}, ())
     assert history(outcome.out / "visits-north") == [30]
     assert set(statuses(run(config)).values()) == {"unchanged"}
+
+
+def test_a_joined_file_is_watched_without_reading_it_again(tmp_path, monkeypatch):
+    def write_ages(shift):
+        (tmp_path / "ages.csv").write_text(
+            "n,age\n" + "".join(f"{n},{a + shift}\n" for n, (a, _) in enumerate(rows(1)))
+        )
+
+    (tmp_path / "sbp.csv").write_text("n,sbp\n" + "".join(f"{n},{sbp}\n" for n, (_, sbp) in enumerate(rows(1))))
+    config = write_config(tmp_path, data={"path": "sbp.csv", "join": {"path": "ages.csv", "by": "n"}})
+    for shift in (0, 1):
+        write_ages(shift)
+        assert statuses(run(config)) == {"sbp": "written"}
+    monkeypatch.setattr(batch, "_workers", lambda job: pytest.fail("a worker was started"))
+    assert statuses(run(config)) == {"sbp": "unchanged"}

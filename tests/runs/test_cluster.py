@@ -11,7 +11,7 @@ from report_pipeline.data.sources import find_inputs
 from report_pipeline.errors import PipelineError
 from report_pipeline.runs.run import run
 from report_pipeline.runs.workers import cluster
-from tests.runs.sites import project, rows, statuses, write_config, write_site
+from tests.runs.sites import cli, project, rows, statuses, write_config, write_site
 
 distributed = pytest.importorskip("distributed")
 
@@ -77,3 +77,13 @@ def test_a_crash_costs_the_cluster_one_call(address):
 def test_an_absent_scheduler_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     assert "no Dask scheduler" in run(project(tmp_path, "north"), dask=free_address()).failed[0].error
+
+
+def test_no_platforms_path_object_is_sent(tmp_path, address, monkeypatch):
+    sent, submit = [], distributed.Client.submit
+    monkeypatch.setattr(
+        distributed.Client, "submit", lambda *given, **named: sent.append(given[-1]) or submit(*given, **named)
+    )
+    (tmp_path / "house").mkdir()
+    assert cli("run", project(tmp_path, "north", style={"templates": "house"}), "--dask", address) == 0
+    assert sent and not [request for request in sent if b"pathlib" in request]

@@ -9,11 +9,22 @@ from report_pipeline.config.load import validated
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.runs.mail import smtp
 from report_pipeline.runs.run import run
-from tests.runs.sites import project, rows, write_config, write_groups, write_site
+from tests.runs.sites import (
+    DELIVER,
+    LEAD,
+    NORTH,
+    OWNER,
+    SOUTH,
+    cli,
+    project,
+    rows,
+    run_json,
+    write_config,
+    write_groups,
+    write_site,
+)
 
 pytestmark = pytest.mark.usefixtures("inline")
-LEAD, NORTH, SOUTH, OWNER = (f"{name}@example.org" for name in ("lead", "north", "south", "owner"))
-DELIVER = {"from": "stats@example.org", "to": LEAD, "owner": OWNER, "to_by_group": {"north": NORTH, "south": SOUTH}}
 
 
 @pytest.fixture
@@ -94,7 +105,8 @@ def test_a_mistyped_group_is_reported_and_hostile_names_stay_text(tmp_path, post
     config = write_config(tmp_path, data={"path": "v.csv", "split_by": "site"}, deliver=deliver, title="A\nBcc: x@y.z")
     outcome = run(config, send=True)
     assert outcome.exit_status() == 1
-    assert "Did you mean 'North'?" in outcome.problems[0]
+    assert "'Nroth'" in outcome.problems[0]
+    assert "North" not in outcome.problems[0]
     assert post.messages_for(NORTH) == []
     (message,) = post.messages_for(SOUTH)
     assert message["Bcc"] is None
@@ -143,3 +155,14 @@ def test_a_bad_url_stops_the_run_at_once_and_is_not_shown(config, monkeypatch, u
 def test_an_address_is_one_address(address):
     with pytest.raises(ConfigError, match="not a mail address"):
         validated(DeliverConfig, DELIVER | {"to": address}, "job.yaml")
+
+
+def test_a_failed_extra_analysis_fails_the_run_but_not_the_report(tmp_path, post):
+    post.open()
+    nobody = {"Centenarians": {"where": [{"column": "age", "at_least": 100}]}}
+    config = project(tmp_path, "north", "south", deliver=DELIVER, sensitivity=nobody)
+    assert cli("run", config, "--send") == cli("run", config, "--send") == 1
+    entry = run_json(tmp_path)["north"]
+    assert (entry["status"], post.attachments_for(NORTH)) == ("unchanged", ["north.json"])
+    index = (tmp_path / "outputs/index.html").read_text(encoding="utf-8")
+    assert all("Centenarians" in text for text in (entry["failed_analyses"][0], index, post.told(OWNER)[0]))

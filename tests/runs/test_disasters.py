@@ -9,7 +9,8 @@ import pytest
 from filelock import FileLock
 
 from report_pipeline.errors import OutputError
-from report_pipeline.runs.run import run
+from report_pipeline.runs.plan import job_for
+from report_pipeline.runs.run import RunOptions, run, run_job
 from tests.runs.sites import COMMAND, history, project, rows_used, statuses, wait_until, write_site
 
 SITES = [f"site{number}" for number in range(8)]
@@ -59,13 +60,12 @@ def test_a_full_disk_leaves_nothing_torn_or_stale_and_the_next_run_finishes(tmp_
 
 
 @pytest.mark.usefixtures("inline")
-def test_a_second_run_waits_for_the_first(tmp_path, monkeypatch):
+def test_a_second_run_waits_for_the_first(tmp_path):
     config = project(tmp_path, "north")
     out = run(config).out
-    monkeypatch.setattr("report_pipeline.runs.run.LOCK_PATIENCE_SECONDS", 0.1)
     with FileLock(out / ".report-pipeline/lock"):
         with pytest.raises(OutputError, match="another run"):
-            run(config, force=True)
+            run_job(job_for(config), RunOptions(force=True, lock_seconds=0.1))
         second = subprocess.Popen([*COMMAND, "run", config], stderr=subprocess.PIPE, text=True)
         assert "Waiting" in second.stderr.readline()
     second.communicate()

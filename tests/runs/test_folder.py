@@ -7,6 +7,8 @@ import pytest
 
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.runs.store import folder
+from report_pipeline.runs.store.record import Record, Site
+from tests.runs.sites import killed_at
 
 SUMMARY = Summary(
     "Title", "2026-01-05T06:00:00+00:00", 9, 9, "sound", (), "Answer", Headline("Slope", "", 1, 0, 2, "1")
@@ -19,7 +21,7 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def publish(place, week):
     files = {name: f"{name} {week}".encode() for name in NAMES}
     sizes = {name: len(content) for name, content in files.items()}
-    folder.publish(place, folder.Record("job", folder.Site("a", "a"), week, ("pdf",), week, sizes, SUMMARY), files)
+    folder.publish(place, Record("job", Site("a", "a"), week, ("pdf",), week, sizes, SUMMARY), files)
 
 
 def week_in(place):
@@ -27,26 +29,6 @@ def week_in(place):
     weeks = [(place / name).read_text().removeprefix(f"{name} ") if (place / name).exists() else None for name in NAMES]
     assert len(set(weeks)) == 1
     return weeks[0]
-
-
-def killed_at(step, action):
-    """Whether the action reached that step. The process ends there with no clean-up, as under SIGKILL."""
-    if (child := os.fork()) == 0:
-        steps = count()
-
-        def fatal(call):
-            return lambda *given, **named: os._exit(9) if next(steps) == step else call(*given, **named)
-
-        try:
-            for name in ("rename", "replace", "mkdir", "rmdir", "unlink", "fsync"):
-                setattr(os, name, fatal(getattr(os, name)))
-            action()
-            os._exit(0)
-        finally:
-            os._exit(1)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    assert status in (0, 9)
-    return status == 9
 
 
 @pytest.mark.parametrize(

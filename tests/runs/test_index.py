@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from bs4 import BeautifulSoup
 
@@ -37,7 +39,7 @@ def test_failures_then_cautions_come_first_with_their_reasons():
     index = page(report("a", headline(1)), report("m", headline(2), ("It curves.",)), failed)
     first, second = map(words, index.select(".attention li"))
     assert ("No report" in first, "too few rows." in first, "It curves." in second) == (True, True, True)
-    assert [link["href"] for link in index.select("tbody a")] == ["m/report.html", "a/report.html"]
+    assert [link["href"] for link in index.select("tbody th a")] == ["m/report.html", "a/report.html"]
 
 
 def test_the_plot_gets_each_estimate_with_its_verdict_and_is_drawn_again_only_on_a_change(monkeypatch):
@@ -58,6 +60,23 @@ def test_unlike_estimates_share_no_scale_and_are_not_compared():
     assert words(index.select_one("small")) == (
         "Since 5 January 2026: Rows used were 80. The last report estimated something else. No longer a caution."
     )
+
+
+def test_sites_are_in_natural_order_under_the_reports_own_word():
+    index = page(*(report(name, headline(1)) for name in ("Site 10", "site 2", "Site 1b", "Abbey")))
+    assert [words(cell) for cell in index.select("tbody th")] == ["Abbey", "Site 1b", "site 2", "Site 10"]
+    assert words(index.select_one("td.verdict")) == "✓Sound"
+
+
+def test_files_and_history_are_linked_but_rows_of_subjects_are_not():
+    files = ("report.pdf", "results.json", "tables/fit.csv", "figures/forest.svg", "scored.csv")
+    index = page(replace(report("a", headline(1)), files=files, history=("2026-01-05T060000Z/report.pdf",)))
+    assert {link["href"] for link in index.select("a")} == {
+        *(f"a/{name}" for name in files[:-1]),
+        "a/history/",
+        "a/history/2026-01-05T060000Z/report.pdf",
+    }
+    assert "scored" not in str(index)
 
 
 def test_users_text_stays_text():

@@ -6,6 +6,8 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+import loky
+import proclimits
 import psutil
 import pytest
 
@@ -15,7 +17,7 @@ from report_pipeline.runs.workers import process, tasks
 from report_pipeline.runs.workers.pool import MOST_WAITING_RENDERS, Pool, Task
 from report_pipeline.runs.workers.process import ProcessWorker
 from tests.runs import faults
-from tests.runs.sites import COMMAND, project, rows, statuses, wait_until, write_config, write_groups
+from tests.runs.sites import COMMAND, project, rows, statuses, wait_until, write_config, write_groups, write_site
 
 
 def test_a_dead_or_crashing_worker_fails_that_report_alone(tmp_path, monkeypatch):
@@ -55,7 +57,7 @@ def test_a_worker_that_dies_in_mid_message_or_while_idle_costs_one_call_at_most(
             worker.call(faults.die_while_answering)
         idle = psutil.Process(worker.call(os.getpid))
         idle.kill()
-        wait_until(lambda: not idle.is_running())
+        worker._executor._executor_manager_thread.join()
         frozen = psutil.Process(worker.call(os.getpid))
         frozen.suspend()
         worker.timeout = 0.2
@@ -136,6 +138,27 @@ def test_results_do_not_pile_up_waiting_to_be_rendered():
     assert only.calls.index("render") < MOST_WAITING_RENDERS + 5
 
 
-def test_the_default_worker_count_respects_a_memory_limit(monkeypatch):
-    monkeypatch.setattr(process, "free_bytes", lambda: 1.5 * process.BYTES_PER_WORKER)
-    assert process.default_jobs() == 1
+@pytest.mark.parametrize(("cores", "room", "jobs"), [(8, 1.5, 1), (2, 1000, 2)])
+def test_the_default_worker_count_respects_a_containers_limits(monkeypatch, cores, room, jobs):
+    monkeypatch.setattr(process, "BYTES_PER_WORKER", 1e6)
+    monkeypatch.setattr(loky, "cpu_count", lambda: cores)
+    monkeypatch.setattr(proclimits, "get_memory_budget", lambda: proclimits.MemoryBudget(2**40, 0, int(room * 1e6)))
+    assert process.default_jobs() == jobs
+
+
+def test_pdfs_can_be_saved_from_several_threads_while_another_prints(tmp_path):
+    script = """
+import sys, pandas, report_pipeline
+from concurrent.futures import ThreadPoolExecutor, wait
+analysis = report_pipeline.analyse(pandas.read_csv("north.csv"), outcome="sbp", predictors=["age"])
+ticks = 0
+with ThreadPoolExecutor(4) as threads:
+    saves = [threads.submit(analysis.save, f"{n}.pdf") for n in range(4)]
+    while wait(saves, 0.02).not_done:
+        ticks += 1
+        print("tick")
+print(ticks, len({save.result().read_bytes() for save in saves}))
+"""
+    write_site(tmp_path / "north.csv", 1)
+    *ticks, last = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).splitlines()
+    assert last == f"{len(ticks)} 1"

@@ -1,37 +1,43 @@
 """The messages: one for a report, and one for a job's owner."""
 
 import mimetypes
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate, make_msgid
 from pathlib import Path
 from typing import Any
 
+from report_pipeline.house_style import HouseStyle
 from report_pipeline.records.listing import Report
 from report_pipeline.render.index import fill_listing
-from report_pipeline.runs.plan import Job
 from report_pipeline.runs.store.names import one_line
 
 ATTACHED = ("report.pdf", "report.docx")
 mimetypes.add_type("application/vnd.openxmlformats-officedocument.wordprocessingml.document", ".docx")
 
 
-def report_message(job: Job, sender: str, to: Sequence[str], report: Report) -> EmailMessage:
-    message = _message(job, sender, to, "mail/report.txt.j2", report=report)
-    for name in [name for name in ATTACHED if name in report.files] or list(report.documents)[:1]:
+def attached(report: Report) -> list[str]:
+    """The files to mail. They are documents alone, and never a table of rows such as scored.csv."""
+    return [name for name in ATTACHED if name in report.files] or list(report.documents)[:1]
+
+
+def report_message(
+    style: HouseStyle, sender: str, to: Sequence[str], report: Report, files: Mapping[str, bytes], outdated: bool
+) -> EmailMessage:
+    message = _message(style, sender, to, "mail/report.txt.j2", report=report, outdated=outdated)
+    for name, content in files.items():
         kind, _, subtype = (mimetypes.guess_type(name)[0] or "application/octet-stream").partition("/")
-        content = (job.out / report.name / name).read_bytes()
         message.add_attachment(content, maintype=kind, subtype=subtype, filename=report.name + Path(name).suffix)
     return message
 
 
-def owner_message(job: Job, sender: str, to: Sequence[str], faults: Sequence[str]) -> EmailMessage:
-    return _message(job, sender, to, "mail/owner.txt.j2", name=job.config.title or job.name, out=job.out, faults=faults)
+def owner_message(style: HouseStyle, sender: str, to: Sequence[str], **values: Any) -> EmailMessage:
+    return _message(style, sender, to, "mail/owner.txt.j2", **values)
 
 
-def _message(job: Job, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
-    subject, body = fill_listing(template, job.style, **values).partition("\n\n")[::2]
+def _message(style: HouseStyle, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
+    subject, body = fill_listing(template, style, **values).partition("\n\n")[::2]
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     message["From"] = sender
     message["To"] = ", ".join(to)

@@ -3,7 +3,6 @@
 import os
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -11,23 +10,31 @@ from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
 from report_pipeline.data.names import level_key
-from report_pipeline.runs.store.folder import INCOMING, Site
+from report_pipeline.runs.store.folder import INCOMING
+from report_pipeline.runs.store.record import Site
 
-MOST_NAME_BYTES = 80
+MOST_NAME_BYTES = 60
+FEWEST_NAME_BYTES = 24
+# Windows takes 259 characters. A file in the history of a folder that is out of sight needs this many beside the name.
+LONGEST_PATH, PATH_RESERVE = 259, 100
 WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
-def slug(text: str) -> str:
+def slug(text: str, most_bytes: int = MOST_NAME_BYTES) -> str:
     """Letters and digits of any script are kept. With no dot, a slug cannot be `index.html` or a hidden file."""
     folded = unicodedata.normalize("NFKC", text).lower()
     kept = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in folded)
-    name = "-".join(kept.split()).encode()[:MOST_NAME_BYTES].decode(errors="ignore").strip("-") or "report"
+    name = "-".join(kept.split()).encode()[:most_bytes].decode(errors="ignore").strip("-") or "report"
     return f"{name}-report" if WINDOWS_DEVICE.fullmatch(name) else name
 
 
 def one_line(text: str) -> str:
     """One line with no control characters, fit for a log, a mail header or a page."""
     return "".join(c if unicodedata.category(c) not in ("Cc", "Cs", "Zl", "Zp") else " " for c in text)
+
+
+def plain_lines(text: str) -> str:
+    return "\n".join(map(one_line, text.split("\n")))
 
 
 def relative(path: Path, out: Path) -> str:
@@ -40,11 +47,14 @@ def relative(path: Path, out: Path) -> str:
 class Names:
     """Hands out one job's folder names, given its current files and the sites that already have a folder."""
 
-    def __init__(self, out: Path, files: Sequence[Site], known: Mapping[str, Site]) -> None:
-        self._stems = Counter(file.stem for file in files)
-        self._given = {site: name for name, site in known.items()}
-        self._taken = {_folded(path.name) for path in out.glob("*") if not _is_vacant(path)}
-        self._inherit(files, known)
+    def __init__(self, out: Path, files: Sequence[Site], known: Mapping[str, Site], moved: Mapping[str, Site]) -> None:
+        self._files = len(files)
+        self._sources: dict[str, set[str]] = {}
+        for file in files:
+            self._sources.setdefault(file.stem, set()).add(file.source)
+        self._most_bytes = max(FEWEST_NAME_BYTES, min(MOST_NAME_BYTES, LONGEST_PATH - PATH_RESERVE - len(str(out))))
+        self._given = {replace(moved.get(site.source, site), group=site.group): name for name, site in known.items()}
+        self._taken = {_folded(path.name) for path in out.glob("*") if not _is_vacant(path)} | set(map(_folded, known))
         self._known_in: dict[str, list[Site]] = {}
         for site in self._given:
             self._known_in.setdefault(site.source, []).append(site)
@@ -54,7 +64,7 @@ class Names:
 
     def name(self, site: Site) -> str:
         if site not in self._given:
-            plain = slug(" ".join(filter(None, (self.file_label(site), site.group))))
+            plain = slug(" ".join(filter(None, (self.file_label(site), site.group))), self._most_bytes)
             marked = (f"{plain}-{sha256(ascii((site, n)).encode()).hexdigest()[:6]}" for n in count())
             self._given[site] = next(name for name in chain([plain], marked) if _folded(name) not in self._taken)
             self._taken.add(_folded(self._given[site]))
@@ -75,21 +85,18 @@ class Names:
         return self._known_in.get(file.source, [])
 
     def file_label(self, site: Site) -> str:
-        """The stem, or the folder and file name where several files share a stem."""
-        return site.stem if self._stems[site.stem] <= 1 else "/".join(PurePosixPath(site.source).parts[-2:])
+        """The stem, or as much of the path as tells the file from others of that stem."""
+        others = [PurePosixPath(source).parts for source in self._sources.get(site.stem, set()) - {site.source}]
+        if not others:
+            return site.stem
+        parts = PurePosixPath(site.source).parts
+        lengths = (n for n in range(2, len(parts)) if all(other[-n:] != parts[-n:] for other in others))
+        return "/".join(parts[-next(lengths, len(parts)) :])
 
     def label(self, site: Site) -> str:
         if site.group is None:
             return one_line(self.file_label(site))
-        return one_line(site.group if self._stems.total() == 1 else f"{site.group} ({self.file_label(site)})")
-
-    def _inherit(self, files: Sequence[Site], known: Mapping[str, Site]) -> None:
-        """A file that moved or changed format keeps its folders, if its stem leaves no doubt which file it is."""
-        earlier = Counter(stem for stem, _ in {(site.stem, site.source) for site in known.values()})
-        moved = {file.stem: file.source for file in files if self._stems[file.stem] == earlier[file.stem] == 1}
-        for name, site in known.items():
-            if site.stem in moved:
-                self._given[Site(moved[site.stem], site.stem, site.group)] = name
+        return one_line(site.group if self._files == 1 else f"{site.group} ({self.file_label(site)})")
 
 
 def _folded(name: str) -> str:

@@ -1,29 +1,44 @@
 """A job's reports in its output folder: which are current, and what becomes of each in a run."""
 
 import logging
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
+from report_pipeline.errors import OutputError
+from report_pipeline.pipeline import Rendered
 from report_pipeline.records.listing import Report, Retired
-from report_pipeline.records.summary import Summary
+from report_pipeline.records.profile import DataChange, DataProfile
 from report_pipeline.runs.plan import Job
+from report_pipeline.runs.screening.compare import data_changes
 from report_pipeline.runs.store import folder
-from report_pipeline.runs.store.folder import Record, Site
-from report_pipeline.runs.store.names import one_line
+from report_pipeline.runs.store.names import Names, plain_lines
+from report_pipeline.runs.store.record import Record, Site
+from report_pipeline.runs.store.run_files import Origin
 from report_pipeline.runs.store.state import storage_error, write_state
 
 log = logging.getLogger(__name__)
 
 
 class ReportStore:
-    def __init__(self, job: Job, files: Sequence[Site]) -> None:
+    def __init__(self, job: Job, files: Collection[Site], origins: Sequence[Origin], moved: Mapping[str, Site]) -> None:
+        """`origins` are the last run's, and `moved` gives the file that now stands for each source that has gone."""
         self._job = job
         self._formats = tuple(sorted(set(job.config.output.formats)))
-        self._records = job.own(folder.read_records(job.out), files)
-        self.names = job.names(self._records, files)
+        self.records = job.own(folder.read_records(job.out), [*(file.source for file in files), *moved])
+        # The last run knows of a site whose record is out of reach, which must not start afresh under another name.
+        self.sites = {name: record.site for name, record in self.records.items()} | {
+            origin.name: origin.site
+            for origin in origins
+            if origin.name in self.records or (origin.name and folder.is_locked(job.out / origin.name))
+        }
+        """Every site that had a folder before this run, by the folder's name."""
+        self.names = Names(job.out, list(files), self.sites, moved)
 
     def record(self, site: Site) -> Record | None:
-        return self._records.get(self.names.name(site))
+        return self.records.get(self.names.name(site))
 
     def current(self, file: Site) -> dict[str | None, str]:
         """The fingerprint of each of a file's groups whose report is in place, in the formats asked for."""
@@ -35,47 +50,79 @@ class ReportStore:
             and folder.is_intact(self._job.out / self.names.name(site), record)
         }
 
+    def screen(self, site: Site, fingerprint: str, profile: DataProfile) -> tuple[tuple[DataChange, ...], bool]:
+        """How the data differ too much from the site's last accepted report's, and whether that holds the report."""
+        last = self.record(site)
+        if not (last and (accepted := last.accepted)):
+            return (), False
+        if accepted.fingerprint == fingerprint:
+            return accepted.data_changes, False  # a released report keeps its caution when it is written again
+        changes = data_changes(accepted.profile or DataProfile(accepted.summary.rows_read), profile, last.past_digests)
+        return changes, bool(changes)
+
     def keep(self, site: Site) -> Report:
         name = self.names.name(site)
-        record = self._records[name]
-        if (record.owner, record.site) != (self._job.id, site):
-            write_state(self._job.out / name / folder.RECORD, replace(record, owner=self._job.id, site=site))
-        return replace(self._report(site, record), status="unchanged")
+        if (self.records[name].owner, self.records[name].site) != (self._job.id, site):
+            self.amend(name, owner=self._job.id, site=site)
+        return replace(self.report(site, self.records[name]), status="unchanged")
 
-    def put(self, site: Site, fingerprint: str, files: Mapping[str, bytes], summary: Summary) -> Report:
-        place, last = self._job.out / self.names.name(site), self.record(site)
-        record = Record(
-            owner=self._job.id,
-            site=site,
-            fingerprint=fingerprint,
-            formats=self._formats,
-            stamp=folder.new_stamp(place, last),
-            sizes={name: len(content) for name, content in files.items()},
-            summary=summary,
-            previous=last.summary if last else None,
-            # Writing the same report again is no reason to send it again.
-            sent_to=last.sent_to if last and last.fingerprint == fingerprint else (),
-        )
-        try:
-            folder.publish(place, record, files)
-        except OSError as error:
-            raise storage_error(error, place) from None
-        return self._report(site, record)
+    def put(self, site: Site, fingerprint: str, profile: DataProfile, rendered: Rendered) -> Report:
+        name, last = self.names.name(site), self.record(site)
+        changes, held = self.screen(site, fingerprint, profile)
+        with self._writing(name):
+            if folder.is_locked(self._job.out / name):
+                raise OutputError(
+                    f"{self._job.out / name} is locked, or was left half moved as a hidden folder beside it. "
+                    "Check that you may read and write all of it and that no file in it is open, then run again."
+                )
+            record = Record(
+                owner=self._job.id,
+                site=site,
+                fingerprint=fingerprint,
+                formats=self._formats,
+                stamp=folder.new_stamp(self._job.out / name, last),
+                sizes={file: len(content) for file, content in rendered.files.items()},
+                summary=rendered.summary,
+                profile=profile,
+                data_since=time.time(),
+                data_changes=changes,
+                held=held,
+            )
+            record = record.after(last) if last else record
+            folder.publish(self._job.out / name, record, rendered.files)
+        self.records[name] = record
+        return self.report(site, record)
+
+    def amend(self, name: str, stamp: str | None = None, /, **changes: Any) -> None:
+        """Change the record of a folder's last report, or of the earlier one with this stamp."""
+        record = self.records[name]
+        if stamp not in (None, record.stamp):
+            earlier = (replace(each, **changes) if each.stamp == stamp else each for each in record.earlier)
+            changes = {"earlier": tuple(earlier)}
+        with self._writing(name):
+            write_state(self._job.out / name / folder.RECORD, replace(record, **changes))
+        self.records[name] = replace(record, **changes)
+
+    def read(self, name: str, version: Record, file: str) -> bytes:
+        """One file of a folder's last report, or of an earlier one."""
+        place, is_last = self._job.out / name, version.stamp == self.records[name].stamp
+        path = folder.location(place, version, file) if is_last else place / folder.HISTORY / version.stamp / file
+        return path.read_bytes()
 
     def fail(self, site: Site, error: str) -> Report:
         name = self.names.name(site)
         try:
-            if name in self._records:
+            if name in self.records:
                 folder.retire(self._job.out / name)
         except OSError as fault:
             error += f" The last report is out of date but could not be moved to history ({fault.strerror})."
-        return replace(self._report(site, None), status="failed", error=one_line(error))
+        return replace(self.report(site, None), status="failed", error=plain_lines(error))
 
     def retire_others(self, reports: Sequence[Report]) -> tuple[tuple[Retired, ...], tuple[str, ...]]:
         """Move to history the report of every site that this run did not meet; also say where that failed."""
         retired, problems = [], []
-        for name in sorted(self._records.keys() - {report.name for report in reports}):
-            label = self.names.label(self._records[name].site)
+        for name in sorted(self.records.keys() - {report.name for report in reports}):
+            label = self.names.label(self.records[name].site)
             try:
                 retired.append(Retired(name, label, new=folder.retire(self._job.out / name)))
             except OSError as error:
@@ -85,11 +132,18 @@ class ReportStore:
                 log.warning("%s: no longer in the data; its last report moved to history.", site.name)
         return tuple(retired), tuple(problems)
 
-    def _report(self, site: Site, record: Record | None) -> Report:
-        report = Report(self.names.name(site), self.names.label(site), "written", self.group_key(site))
+    def report(self, site: Site, record: Record | None) -> Report:
+        name = self.names.name(site)
+        report = Report(name, self.names.label(site), "written", history=folder.latest_history(self._job.out / name))
         if record is None:
             return report
-        return replace(report, summary=record.summary, previous=record.previous, files=tuple(record.sizes))
+        return replace(
+            report, summary=record.summary, previous=record.previous, files=tuple(record.sizes), held=record.held
+        )
 
-    def group_key(self, site: Site) -> str | None:
-        return site.group if self._job.config.data.split_by else self.names.file_label(site)
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise storage_error(error, self._job.out / name) from None

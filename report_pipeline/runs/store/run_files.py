@@ -1,18 +1,20 @@
 """What a run leaves at the top of the output folder: the index, run.json, and a note for the next run."""
 
 import json
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from report_pipeline.atomic import write_atomically
+from report_pipeline.atomic import rename, write_atomically
 from report_pipeline.errors import ConfigError
+from report_pipeline.house_style import HouseStyle
 from report_pipeline.records.listing import Listing, Report
-from report_pipeline.render.index import Plots, forest_plots, render_index
-from report_pipeline.runs.plan import Job
-from report_pipeline.runs.result import RunResult
-from report_pipeline.runs.store.folder import RECORD, Record, Site
-from report_pipeline.runs.store.state import FORMAT_VERSION, STATE_FOLDER, read_state, write_state
+from report_pipeline.runs.plan import Job, has_gone
+from report_pipeline.runs.store.folder import RECORD
+from report_pipeline.runs.store.record import Record, Site
+from report_pipeline.runs.store.state import FORMAT_VERSION, STATE_FOLDER, read_state, state_file, write_state
 
 INDEX_FILE = "index.html"
 RUN_FILE = "run.json"
@@ -21,77 +23,121 @@ SIGNATURE = "written by report-pipeline"
 
 @dataclass(frozen=True)
 class Origin:
-    """What a site's report was made from; empty if it failed."""
+    """What a site's report was made from; the hashes are empty if it failed."""
 
     site: Site
     fingerprint: str = ""
     file_digest: str = ""
+    name: str = ""
 
 
 @dataclass(frozen=True)
 class LastRun:
     owner: str
+    """The job's id."""
     listing: Listing
     origins: tuple[Origin, ...]
 
 
+def last_run(job: Job, files: Collection[Site]) -> LastRun | None:
+    """The job's last finished run, or else that of a config on these files which has since been renamed."""
+    if last := read_state(job.state_file("run"), LastRun):
+        return last
+    stems = {file.stem for file in files}
+    for other in _last_runs(job.out):
+        if job.succeeds(other.owner) and (origins := [each for each in other.origins if each.site.stem in stems]):
+            return replace(other, origins=tuple(origin for origin in origins if origin.site.source))
+    return None
+
+
 def refuse_foreign_files(out: Path) -> None:
     for path in (out / INDEX_FILE, out / RUN_FILE):
-        try:
-            foreign = SIGNATURE.encode() not in path.read_bytes()
-        except FileNotFoundError:
-            continue
-        if foreign:
-            raise ConfigError(f"{path} was not written by this program. Move it, or choose another folder with --out.")
+        with suppress(OSError):
+            if SIGNATURE.encode() not in path.read_bytes():
+                raise ConfigError(
+                    f"{path} was not written by this program. Move it, or choose another folder with --out."
+                )
 
 
-def write(job: Job, result: RunResult, origins: tuple[Origin, ...], drawn: Plots) -> None:
-    titles = {report.summary.title for report in result.reports if report.summary}
-    title = job.config.title or (titles.pop() if len(titles) == 1 else f"Reports from {job.name}")
+def begin(out: Path) -> bool:
+    """Withdraw run.json, lest a script take it for this run's. Say whether the run before never finished."""
+    unfinished = _withdrawn(out / RUN_FILE).exists()
+    _withdraw(out / RUN_FILE)
+    _withdrawn(out / RUN_FILE).touch()
+    return unfinished
+
+
+def finish(out: Path, run: LastRun, style: HouseStyle) -> None:
+    from report_pipeline.render.index import forest_plots, render_index
+
     try:
-        plots = forest_plots(result.reports, job.style, drawn)
-        listing = Listing(title, job.name, result.finished, result.reports, result.retired, result.problems, plots)
-        write_atomically(job.out / RUN_FILE, _run_json(result))
-        write_state(job.state_file("run"), LastRun(job.id, listing, origins))
-        page = render_index([listing, *_other_listings(job)], job.style)
-        write_atomically(job.out / INDEX_FILE, f"{page}\n<!-- {SIGNATURE} -->\n".encode(errors="replace"))
+        listing = replace(run.listing, plots=forest_plots(run.listing.reports, style, run.listing.plots))
+        write_state(state_file(out, run.owner, "run"), replace(run, listing=listing))
+        page = render_index([listing, *_other_listings(out, run.owner)], style)
+        _write(out / INDEX_FILE, f"{page}\n<!-- {SIGNATURE} -->\n")
+        _write(out / RUN_FILE, _run_json(listing))
     except Exception:
-        # No index is better than last week's, or than a run.json that says all went well.
-        (job.out / INDEX_FILE).unlink(missing_ok=True)
-        (job.out / RUN_FILE).unlink(missing_ok=True)
+        # No index is better than last week's.
+        _withdraw(out / INDEX_FILE)
         raise
 
 
-def _run_json(result: RunResult) -> bytes:
+def mark_not_run(out: Path, last: LastRun, finished: str, error: str) -> None:
+    """Say that a job could not start. Its reports stay where they are, but none counts as a success any more."""
+    failed = (Report(each.name, each.label, "failed", each.group, error) for each in last.listing.reports)
+    listing = Listing(last.listing.title, last.listing.job, finished, tuple(failed), problems=(error,))
+    finish(out, replace(last, listing=listing), HouseStyle())
+
+
+def _withdrawn(path: Path) -> Path:
+    """Where a file waits while there must be none, so that the next can have its permissions."""
+    return path.parent / STATE_FOLDER / f"{path.name}.withdrawn"
+
+
+def _withdraw(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        rename(path, _withdrawn(path))
+
+
+def _write(path: Path, text: str) -> None:
+    write_atomically(path, text.encode(errors="replace"), like=_withdrawn(path))
+    _withdrawn(path).unlink(missing_ok=True)
+
+
+def _run_json(listing: Listing) -> str:
     content = {
         "format_version": FORMAT_VERSION,
         "about": SIGNATURE,
-        "finished": result.finished,
-        "reports": [_entry(report) for report in result.reports],
-        "retired": [asdict(site) for site in result.retired],
-        "problems": result.problems,
+        "finished": listing.finished,
+        "reports": [_entry(report) for report in listing.reports],
+        "retired": [asdict(site) for site in listing.retired],
+        "problems": listing.problems,
+        "notices": listing.notices,
     }
-    return json.dumps(content, indent=2).encode() + b"\n"
+    return json.dumps(content, indent=2) + "\n"
 
 
 def _entry(report: Report) -> dict[str, Any]:
-    fields = ("name", "status", "verdict", "error", "label", "group", "files")
+    fields = ("name", "status", "verdict", "error", "label", "group", "files", "held", "failed_analyses")
     return {field: getattr(report, field) for field in fields}
 
 
-def _other_listings(job: Job) -> list[Listing]:
+def _last_runs(out: Path) -> list[LastRun]:
+    return [last for path in sorted((out / STATE_FOLDER).glob("*.run.json")) if (last := read_state(path, LastRun))]
+
+
+def _other_listings(out: Path, job_id: str) -> list[Listing]:
     """The last run of each job that shares the folder, less the reports that it no longer has."""
     listings = []
-    for path in sorted((job.out / STATE_FOLDER).glob("*.run.json")):
-        if path != job.state_file("run") and (last := read_state(path, LastRun)):
-            reports = tuple(report for report in last.listing.reports if _still_stands(job, last.owner, report))
-            if reports:
-                listings.append(replace(last.listing, reports=reports))
+    for last in _last_runs(out):
+        reports = (report for report in last.listing.reports if _still_stands(out, last.owner, report))
+        if last.owner != job_id and (standing := tuple(reports)):
+            listings.append(replace(last.listing, reports=standing))
     return sorted(listings, key=lambda listing: listing.finished, reverse=True)
 
 
-def _still_stands(job: Job, owner: str, report: Report) -> bool:
+def _still_stands(out: Path, job_id: str, report: Report) -> bool:
     if report.status == "failed":
-        return not job.has_gone(owner)
-    record = read_state(job.out / report.name / RECORD, Record)
-    return record is not None and record.owner == owner
+        return not has_gone(job_id, out)
+    record = read_state(out / report.name / RECORD, Record)
+    return record is not None and record.owner == job_id

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -12,6 +14,7 @@ from pydantic import TypeAdapter
 
 from report_pipeline.atomic import write_atomically
 from report_pipeline.errors import OutputError
+from report_pipeline.runs.fingerprint import combined
 
 FORMAT_VERSION = 1
 STATE_FOLDER = ".report-pipeline"
@@ -21,8 +24,12 @@ log = logging.getLogger(__name__)
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def write_state(path: Path, record: Any) -> None:
-    write_atomically(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(record)}).encode())
+def state_file(out: Path, job_id: str, kind: str) -> Path:
+    return out / STATE_FOLDER / f"{combined(job_id)[:16]}.{kind}.json"
+
+
+def write_state(path: Path, record: Any, like: Path | None = None) -> None:
+    write_atomically(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(record)}).encode(), like)
 
 
 def read_state(path: Path, kind: type[Stored]) -> Stored | None:
@@ -31,12 +38,38 @@ def read_state(path: Path, kind: type[Stored]) -> Stored | None:
         if stored["format_version"] > FORMAT_VERSION:
             raise OutputError(f"{path} was written by a newer report-pipeline. Upgrade, or use another output folder.")
         record: Stored = _adapter(kind).validate_python(stored)
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
+    except OSError:
         return None
     except (ValueError, KeyError, TypeError):
         log.warning("%s is damaged and is ignored.", path)
         return None
     return record
+
+
+def write_kept(path: Path, record: Any) -> None:
+    """Write a record that matters most when its folder cannot be written; it then goes to the home folder."""
+    usual, spare = _places(path)
+    for place in (usual, spare):
+        with suppress(OSError):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            write_state(place, record)
+            break
+    else:
+        log.warning("%s cannot be written, so the next run may repeat this one's messages.", path)
+    if place == usual:
+        with suppress(OSError):
+            spare.unlink()
+
+
+def read_kept(path: Path, kind: type[Stored]) -> Stored | None:
+    usual, spare = _places(path)
+    return read_state(spare, kind) or read_state(usual, kind)
+
+
+def _places(path: Path) -> tuple[Path, Path]:
+    # Unlike Path.home, this does not raise for an account with no home.
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111
+    return path, home / STATE_FOLDER / f"{combined(str(path))[:16]}.json"
 
 
 def storage_error(error: OSError, place: Path) -> OutputError:

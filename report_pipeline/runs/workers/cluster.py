@@ -1,14 +1,15 @@
 """Workers on a Dask cluster that shares no disk with this machine.
 
 A Dask worker hands each call to a process of its own. Dask can neither stop a task that hangs nor confine one that
-crashes, and its threads would share one drawing canvas.
+crashes.
 """
 
+import io
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from threading import Semaphore
@@ -59,14 +60,14 @@ class Cluster:
         content = None
         if function is tasks.read:
             input, config = arguments[:2]
-            if input.path is None or side_files(config.data):
+            if input.path is None or side_files(config.data) or config.data.join or config.scoring:
                 return self._call_here(function, *arguments)
             try:
                 content = input.path.read_bytes()
             except OSError as error:
                 raise DataError(f"{input.name}: cannot read the file ({error.strerror}). Check the path.") from None
         # As bytes, because Dask looks inside arguments for keys and tasks of its own.
-        request = pickle.dumps((function, arguments, content), pickle.HIGHEST_PROTOCOL)
+        request = portable((function, arguments, content))
         try:
             future = self._client.submit(_relay, __version__, self._timeout, request, pure=False)
             # Twice the limit leaves room to wait for a turn, or to start again after a worker is lost.
@@ -89,7 +90,7 @@ class Cluster:
         self._client.close()
 
     def _call_here(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """A database's URL is a secret of this machine, and a file of labels is known by its path here."""
+        """A database's URL is a secret of this machine, and further files are known by their paths here."""
         with self._local_turns:
             worker = _borrow(self._local_idle, self._timeout)
             self._local.append(worker)
@@ -97,6 +98,23 @@ class Cluster:
                 return worker.call(function, *arguments)
             finally:
                 self._local_idle.put(worker)
+
+
+class _PortablePickler(pickle.Pickler):
+    def reducer_override(self, given: Any) -> Any:
+        # A WindowsPath cannot be made on Linux, nor a PosixPath on Windows.
+        return (_native_path, (given.as_posix(),)) if isinstance(given, PurePath) else NotImplemented
+
+
+def portable(request: object) -> bytes:
+    """A pickle that any platform can open: paths travel as text."""
+    stream = io.BytesIO()
+    _PortablePickler(stream, pickle.HIGHEST_PROTOCOL).dump(request)
+    return stream.getvalue()
+
+
+def _native_path(text: str) -> Path:
+    return Path(text)
 
 
 def _borrow(idle: SimpleQueue[ProcessWorker], timeout: float) -> ProcessWorker:

@@ -61,9 +61,14 @@ class Pool:
             slot.served.add("render")
             self._start(slot, None, function, arguments)
 
-    def drain(self) -> None:
+    def drain(self, meanwhile: Callable[[], None] | None = None) -> None:
+        """Do every task. `meanwhile` is called once only rendering is left, when a core has come free."""
         while any(self._waiting.values()) or any(task for _, task in self._running.values()):
             self._dispatch()
+            analysing = any(task and task.stage == "analyse" for _, task in self._running.values())
+            if meanwhile and not (analysing or self._waiting["analyse"]):
+                meanwhile()
+                meanwhile = None
             for future in wait(self._running, timeout=0.25, return_when=FIRST_COMPLETED).done:
                 slot, task = self._running.pop(future)
                 slot.busy = False

@@ -2,7 +2,7 @@
 
 import gc
 import pickle
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -13,6 +13,8 @@ from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.records.listing import Plots, Report
+from report_pipeline.records.profile import DataChange, DataProfile
 from report_pipeline.records.summary import Summary
 from report_pipeline.runs.fingerprint import combined
 
@@ -21,47 +23,49 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class GroupState:
-    """One report's share of a file: an error, results, a table still to analyse, or none of them if unchanged."""
+class ReadGroup:
+    """One report's share of a file. Unless it failed or is unchanged, it has a profile, and results or a table."""
 
     group: str | None
     fingerprint: str = ""
     file_sha256: str = ""
-    error: str | None = None
+    error: PipelineError | None = None
+    profile: DataProfile | None = None
     results: bytes | None = None
     dataset: bytes | None = None
 
 
-def read(input: Input, config: Config, settings: str, current: Mapping[str | None, str]) -> list[GroupState]:
+def read(input: Input, config: Config, settings: str, current: Mapping[str | None, str]) -> list[ReadGroup]:
     """`current` holds the fingerprint of each group whose report is in place."""
-    from report_pipeline.data.load import load_datasets
+    from report_pipeline.data.load import load_datasets, rows_digest
+    from report_pipeline.runs.screening.profile import profile
 
     _ready_to_analyse()
     parts = load_datasets(input, config)
-    states = []
+    groups = []
     for part in parts:
-        if part.dataset is None:
-            states.append(GroupState(part.group, error=str(part.error)))
+        if (dataset := part.dataset) is None:
+            groups.append(ReadGroup(part.group, error=part.error))
             continue
-        state = GroupState(part.group, fingerprint(settings, part.dataset), part.dataset.source.sha256)
-        if state.fingerprint == current.get(part.group):
-            states.append(state)
+        rows = rows_digest(dataset)
+        group = ReadGroup(part.group, fingerprint(settings, dataset, rows), dataset.source.sha256)
+        if group.fingerprint == current.get(part.group):
+            groups.append(group)
         elif len(parts) == 1:
             # A whole file may be huge, so it is analysed where it was read.
             try:
-                states.append(replace(state, results=_results(part.dataset, config)))
+                groups.append(replace(group, profile=profile(dataset, rows), results=_results(dataset, config)))
             except PipelineError as error:
-                states.append(replace(state, error=str(error)))
+                groups.append(replace(group, error=PipelineError(error.marked)))
         else:
             # Groups go back to be shared out, and so that one that hangs takes no other with it.
-            states.append(replace(state, dataset=pickle.dumps(part.dataset, pickle.HIGHEST_PROTOCOL)))
-    return states
+            table = pickle.dumps(dataset, pickle.HIGHEST_PROTOCOL)
+            groups.append(replace(group, profile=profile(dataset, rows), dataset=table))
+    return groups
 
 
-def fingerprint(settings: str, dataset: "Dataset") -> str:
-    from report_pipeline.data.load import rows_digest
-
-    return combined(settings, dataset.source.name, dataset.source.group, rows_digest(dataset))
+def fingerprint(settings: str, dataset: "Dataset", rows_digest: str) -> str:
+    return combined(settings, dataset.source.name, dataset.source.group, rows_digest)
 
 
 def analyse(dataset: bytes, config: Config) -> bytes:
@@ -70,10 +74,20 @@ def analyse(dataset: bytes, config: Config) -> bytes:
 
 
 def render(
-    results: bytes, style: HouseStyle, formats: tuple[Format, ...], previous: Summary | None
+    results: bytes,
+    style: HouseStyle,
+    formats: tuple[Format, ...],
+    previous: Summary | None,
+    data_changes: tuple[DataChange, ...],
 ) -> pipeline.Rendered:
     ready_to_render(style, formats)
-    return pipeline.render_report(pickle.loads(results), style, formats, previous)
+    return pipeline.render_report(replace(pickle.loads(results), data_changes=data_changes), style, formats, previous)
+
+
+def plot(reports: Sequence[Report], style: HouseStyle, drawn: Plots) -> Plots:
+    from report_pipeline.render.index import forest_plots
+
+    return forest_plots(reports, style, drawn)
 
 
 _prepared: list[tuple[HouseStyle, tuple[Format, ...]]] = []

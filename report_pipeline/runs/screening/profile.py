@@ -1,0 +1,61 @@
+"""A data set to its profile."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from report_pipeline.records.dataset import Dataset, Variable
+from report_pipeline.records.profile import ColumnProfile, DataProfile, Moments
+from report_pipeline.runs.fingerprint import combined
+
+# The mean of fewer would say too much about each.
+FEWEST_SUBJECTS = 5
+# A change of unit is plain in this many, and logs of a million rows take time.
+MOST_SAMPLED = 20_000
+
+
+def profile(dataset: Dataset, rows_digest: str) -> DataProfile:
+    rows, ids = len(dataset.frame), dataset.roles.get("id")
+    subjects = rows if ids is None else len(pd.unique(ids))
+    sampled = np.random.default_rng(0).choice(rows, min(rows, MOST_SAMPLED), replace=False)
+    sampled_ids = None if ids is None else ids[sampled]
+    return DataProfile(
+        rows_read=dataset.rows_read,
+        rows_kept=rows,
+        rows_per_subject=round(rows / subjects, 1),
+        conditions=combined(*(cause.detail for cause in dataset.exclusions if cause.cause == "where")),
+        columns={
+            name: _column(dataset.frame[name], variable, sampled, sampled_ids)
+            for name, variable in dataset.variables.items()
+        },
+        rows_digest=rows_digest[:16],
+        input_digest=dataset.source.sha256,
+    )
+
+
+def _column(
+    column: pd.Series, variable: Variable, sampled: NDArray[np.int64], ids: NDArray[np.float64] | None
+) -> ColumnProfile:
+    described = (variable.label, variable.unit, int(column.isna().sum()))
+    if variable.levels:
+        return ColumnProfile(*described)
+    values = column.to_numpy()[sampled]
+    if variable.date_origin:
+        return ColumnProfile(*described, days=_moments(values + (variable.date_origin - date.min).days, ids, -1))
+    with np.errstate(divide="ignore"):
+        return ColumnProfile(*described, log_size=_moments(np.log(np.abs(values)), ids, 2))
+
+
+def _moments(values: NDArray[np.float64], ids: NDArray[np.float64] | None, decimals: int) -> Moments | None:
+    """Rounded, so that two weeks' means do not give away the one subject by whom they differ."""
+    known = np.isfinite(values)
+    subjects = int(known.sum()) if ids is None else len(pd.unique(ids[known]))
+    if subjects < FEWEST_SUBJECTS:
+        return None
+    values, tail = values[known], max(0.025, 2 / subjects)
+    low, high = np.quantile(values, (tail, 1 - tail))
+    return Moments(
+        subjects, *(round(float(each), decimals) for each in (values.mean(), values.std(ddof=1), high - low))
+    )
