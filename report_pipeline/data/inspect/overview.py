@@ -73,7 +73,7 @@ def _are_record_numbers(name: str, numbers: NDArray[np.float64]) -> bool:
         return len(values) > MOST_LEVELS_SHOWN or len(values) == len(numbers)
     is_unique = len(values) == len(numbers) > 5
     # Measurements packed so closely would be expected to tie several times.
-    is_packed = len(values) ** 2 > 10 * np.ptp(values) > 0 and len(values) > 20
+    is_packed = len(values) ** 2 / 10 > np.ptp(values) > 0 and len(values) > 20
     counts_rows = is_packed or (np.ptp(values) < len(values) and (values[0] <= 1 or values[0] % 100 == 1))
     one_length = len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}")
     return bool(

@@ -16,12 +16,10 @@ from report_pipeline.data.layout.computed import (
     Floats,
     Statistic,
 )
-from report_pipeline.data.layout.uncaptioned import FOOT_ROWS, row_of
+from report_pipeline.data.layout.uncaptioned import FOOT_ROWS, MOST_ROWS, row_of
 from report_pipeline.data.parse.cells import distinct, matches
 from report_pipeline.data.table import Mask
 
-# Summaries like these are typed by hand, so a longer table is spared the search.
-MOST_ROWS = 20_000
 MOST_ODD_ROWS = 60
 MOST_GROUPS = 12
 OPENING_STATISTICS: tuple[Statistic, ...] = (*AVERAGES, *DEVIATIONS, np.sum, np.min, len)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.data.layout.computed import AVERAGES, STATISTICS, Block, Floats
 from report_pipeline.data.layout.odd_rows import odd_rows
-from report_pipeline.data.layout.uncaptioned import computed_rows, row_of
+from report_pipeline.data.layout.uncaptioned import FOOT_ROWS, computed_rows, row_of
 from report_pipeline.data.parse.cells import distinct, is_text, matches
 from report_pipeline.data.parse.values import Fault, Values
 from report_pipeline.data.table import Mask, Request, Table
@@ -24,7 +24,6 @@ CAPTION = rf"(?i)\b({SUM}|{AVERAGE}|all)\b|^\W*({OTHER}|(25|50|75) ?%){ENDING}"
 CLEAR_CAPTION = re.compile(rf"(?i)^\W*(\w+[ -]+){{0,2}}({SUM}|{AVERAGE}){ENDING}|^\W*{AVERAGE}\b")
 OPENING = re.compile(rf"(?i)\b({SUM}|{AVERAGE}|all)\b")
 SAMPLE_CAPTIONS = 40
-FOOT_ROWS = 12
 
 
 @np.errstate(all="ignore")

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from report_pipeline.data.layout.computed import DEVIATIONS, FEWEST_ADDENDS, STATISTICS, Block, Floats, rounds_to
 from report_pipeline.data.table import Mask
 
-# Summaries between groups are made by hand, so the search ends where a group has more rows than this.
+# Summaries between groups are made by hand, so a long table or a large group ends the search.
+MOST_ROWS = 20_000
 LARGEST_GROUP = 500
 FOOT_ROWS = 12
 # Small counts often add up by chance.
@@ -25,8 +26,11 @@ def computed_rows(numbers: Sequence[Floats], known: Mask, rows: NDArray[np.int64
     if not numbers:
         return found & ~known
     gaps = np.flatnonzero(np.diff(rows) > 1) + 1
+    if FEWEST_ADDENDS * len(gaps) > size:
+        # The file is double-spaced.
+        gaps = gaps[:0]
     start = 0
-    while start < size and (row := _group_end(numbers, found, start, gaps)) is not None:
+    while start < min(size, MOST_ROWS) and (row := _group_end(numbers, found, start, gaps)) is not None:
         block = Block(numbers, slice(start, row))
         if found[row] or row not in gaps or _is_computed(numbers, row, block):
             found[row] = True
@@ -99,10 +103,15 @@ def _mark_statistics(numbers: Sequence[Floats], found: Mask, row: int, block: Bl
 
 
 def _is_statistic(own: Floats, block: Block) -> bool:
-    """An average, a least or a greatest value could be the next subject's, unless it has more digits."""
-    inside = all(
-        len(values) and values.min() <= value <= values.max()
-        for value, values in zip(own, block.columns, strict=True)
-        if not np.isnan(value)
+    """One of so many statistics often matches the next subject, so most must show in their digits too."""
+    if not block.gives(own, STATISTICS):
+        return False
+    is_spread = (
+        np.count_nonzero(~np.isnan(own)) > 1 and block.gives(own, (DEVIATIONS[0], len)) and _lies_outside(own, block)
     )
-    return block.gives(own, STATISTICS) and (not inside or block.has_fewer_digits(own) or block.is_pinned_by(own))
+    return is_spread or block.has_fewer_digits(own) or block.is_pinned_by(own)
+
+
+def _lies_outside(own: Floats, block: Block) -> bool:
+    pairs = zip(own, block.columns, strict=True)
+    return any(len(values) and (value < values.min() or value > values.max()) for value, values in pairs)

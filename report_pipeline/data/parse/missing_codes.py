@@ -11,6 +11,7 @@ from report_pipeline.data.parse.cells import as_number, cell_text
 from report_pipeline.data.parse.labelled_codes import labelled_codes
 from report_pipeline.data.parse.values import Fault, Rules, Values
 from report_pipeline.data.table import Column, Mask
+from report_pipeline.errors import private
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.intp]
@@ -44,16 +45,23 @@ def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -
         found["lies far outside the other values, like a code for missing"] = _outlying_numbers(observed)
     valid = [(item - date(1970, 1, 1)).days if isinstance(item, date) else item for item in rules.declared.valid]
 
+    is_date = values.kind == "date"
+
     def fault(why: str, suspects: set[float]) -> Fault:
+        # The cells may be written as 999,0 or 31/12/9999, which `valid` does not take.
+        real = [
+            np.datetime64(int(np.floor(code)), "D") if is_date else round(float(code), 4) for code in sorted(suspects)
+        ]
+        listed = private(", ".join(map(cell_text, dict.fromkeys((*rules.declared.valid, *real)))))
+
         def explain(cells: str) -> str:
-            real = ", ".join((*map(cell_text, rules.declared.valid), cells or "…"))
-            return f"{why}. {rules.declare_missing(cells)}If it is real, set {rules.setting(f'valid: [{real}]')}."
+            as_real = rules.setting(f"valid: [{cells if cells == '…' else listed}]")
+            return f"{why}. {rules.declare_missing(cells)}If it is real, set {as_real}."
 
         return Fault(np.isin(values.data, list(suspects)), explain)
 
-    is_date = values.kind == "date"
     unsettled = {
-        why: {code for code in codes if (np.floor(code) if is_date else round(code, 4)) not in valid}
+        why: {code for code in codes if (np.floor(code) if is_date else round(float(code), 4)) not in valid}
         for why, codes in found.items()
     }
     return tuple(fault(why, suspects) for why, suspects in unsettled.items() if suspects)
@@ -61,7 +69,7 @@ def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -
 
 def is_made_up(number: float) -> bool:
     # Stata and Parquet may hold 99.9 in single precision.
-    return bool(MADE_UP.fullmatch(cell_text(float(round(abs(number), 4)))))
+    return bool(MADE_UP.fullmatch(cell_text(round(abs(float(number)), 4))))
 
 
 def _beyond_gap(values: Floats, counts: Counts, judge: Judge) -> int:
