@@ -59,7 +59,7 @@ class Block:
     def has_fewer_digits(self, row: Floats) -> bool:
         """A mean of 5.8 among whole numbers was not measured."""
         return any(
-            last_place(own) < last_place(values).min(initial=1)
+            last_place(own) < 1 and last_place(own) < last_place(values).min(initial=1)
             for own, values in zip(row, self.columns, strict=True)
             if not np.isnan(own)
         )

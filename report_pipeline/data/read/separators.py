@@ -94,7 +94,7 @@ def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], Hea
 def _best_split(text: bytes, request: Request) -> Split:
     wanted = len(names_to_find(request))
     partial: list[Split] = []
-    for separator in SEPARATORS if wanted > 1 else ():
+    for separator in SEPARATORS if wanted > 1 or (wanted and request.optional) else ():
         if separator.encode() in text[:HEAD_BYTES]:
             _, head, header = attempt = _split_head(text, separator, request)
             # Spaces also split a title that mentions the columns, but then no row under it is as long.

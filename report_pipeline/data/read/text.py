@@ -52,6 +52,9 @@ def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise DataError("the file is incomplete: part of it is NUL bytes, as after an interrupted copy. Copy it again.")
     if text.count("\0", 0, 1000) > len(text[:1000]) // 4:
         raise DataError("this is not text in a known encoding. Save it as CSV UTF-8, or set data.encoding.")
+    # Plain ASCII is its own UTF-8, which spares a copy.
+    if text.isascii() and len(text) == len(raw) and raw.isascii():
+        return raw, encoding.lower()
     # Programs that append to a file may write a byte-order mark each time.
     return text.replace("\ufeff", "").encode(errors="replace"), encoding.lower()
 
@@ -63,7 +66,7 @@ def read_text(raw: bytes, request: Request) -> Table:
     try:
         syntax, head, header = choose_syntax(text, request)
         layout = find_layout(head, header, request)
-        lines = max(text.count(b"\n"), 1) if len(text) > 1e6 else 0
+        lines = text.count(b"\n", 0, 10**6) * len(text) // 10**6 if len(text) > 1e6 else 0
         require_memory(lines * (len(layout.selection.positions) + 1) * BYTES_A_CELL, "reading it")
         reading = (("encoding", encoding), ("separator", syntax.name))
         batches = _check_quotes(_batches(text, syntax, layout, head, request), text, syntax, layout)
