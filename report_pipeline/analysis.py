@@ -5,10 +5,12 @@ from __future__ import annotations
 import html
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from report_pipeline.atomic import write_atomically
+from report_pipeline.config.data import TableConfig
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Study
@@ -21,6 +23,9 @@ from report_pipeline.render.results_json import results_dict
 if TYPE_CHECKING:
     import pandas as pd
 
+    from report_pipeline.model.fitted import FittedModel
+    from report_pipeline.records.dataset import Dataset
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Analysis:
@@ -28,10 +33,35 @@ class Analysis:
 
     _results: Results
     _style: HouseStyle
+    _dataset: Dataset
+    _study: Study
+    _missing: tuple[str, ...]
+    """The markers of `data.missing`, which hold for new subjects too."""
 
     def to_dict(self) -> dict[str, Any]:
         """The content of results.json."""
         return results_dict(self._results)
+
+    def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A prediction for each row, under the frame's own index, with the columns of scored.csv.
+
+        A row that cannot be scored has no figures, and its reason under `problem`.
+        """
+        import pandas as pd
+
+        from report_pipeline.data.prepare.new_subjects import read_subjects
+        from report_pipeline.model.prediction import scores
+
+        found = scores(self._fit, read_subjects(frame, self._study, self._dataset.variables, missing=self._missing))
+        problems = pd.array(found.problems, dtype="string")
+        extrapolation = pd.arrays.BooleanArray(found.extrapolation, mask=~problems.isna())
+        return pd.DataFrame({**found.figures, "extrapolation": extrapolation, "problem": problems}, index=frame.index)
+
+    @cached_property
+    def _fit(self) -> FittedModel:
+        from report_pipeline.analyses.scoring import main_fit
+
+        return main_fit(self._dataset, self._study.model)
 
     def save(self, path: str | Path) -> Path:
         """Write the report in the format that the suffix names: .html, .pdf, .docx or .json."""
@@ -56,8 +86,8 @@ class Analysis:
         return rendered.files[FILE_BY_FORMAT[kind]]
 
     def _repr_html_(self) -> str:
-        # A frame keeps the report's styles out of the notebook.
-        page = html.escape(self._render("html").decode())
+        # A frame keeps the report's styles out of the notebook, and the base keeps its links inside the frame.
+        page = html.escape(self._render("html").decode().replace("<head>", '<head><base href="about:srcdoc">', 1))
         return f'<iframe title="Report" sandbox srcdoc="{page}" style="width:100%;height:900px;border:0"></iframe>'
 
     def __repr__(self) -> str:
@@ -68,12 +98,14 @@ class Analysis:
 def analyse(frame: pd.DataFrame, **settings: Any) -> Analysis:
     """Fit and check a model; nothing is written.
 
-    The keywords are the keys of the config's `model`, and `title`, `data`, `variables`, `compare`, `predict`
-    and `style`.
+    The keywords are the keys of the config's `model`, and the other sections that shape an analysis, such as
+    `data`, `derive`, `variables`, `secondary_outcomes` and `predict`.
     """
     from report_pipeline.data.load import dataset_from_frame
 
     data = settings.pop("data", None)
     beside_model = {key: settings.pop(key) for key in Study.model_fields.keys() - {"model"} if key in settings}
     study = validated(Study, {"model": settings, **beside_model}, origin="analyse")
-    return Analysis(analyse_dataset(dataset_from_frame(frame, study, data), study), load_style(study.style))
+    dataset = dataset_from_frame(frame, study, data)
+    markers = validated(TableConfig, {"missing": (data or {}).get("missing", ())}, "analyse: data").missing
+    return Analysis(analyse_dataset(dataset, study), load_style(study.style), dataset, study, markers)

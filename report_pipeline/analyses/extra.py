@@ -7,6 +7,7 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Study
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
+from report_pipeline.model.design.sample import mean_and_sd
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.inference import holm
 from report_pipeline.model.plan import AnalysisPlan
@@ -36,11 +37,13 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
         analysis = analyse_model(dataset, model, main)
     except PipelineError as error:
         return ExtraAnalysis(name, error=str(error))
-    results = analysis.results
+    results, fit = analysis.results, analysis.fit
     if results.primary:
-        return ExtraAnalysis(name, results, p_value=results.primary.reported.p_value)
-    test = results.relations[0].overall if model.exposure else textbook.overall_test(analysis.fit)
-    return ExtraAnalysis(name, results, p_value=test.p_value)
+        p_value = results.primary.reported.p_value
+    else:
+        p_value = (results.relations[0].overall if model.exposure else textbook.overall_test(fit)).p_value
+    spread = mean_and_sd(fit.observations.outcome, fit.sample.weights)[1]
+    return ExtraAnalysis(name, results, p_value=p_value, outcome_sd=spread)
 
 
 def _subgroups(dataset: Dataset, column: str, main: AnalysisPlan) -> Subgroups:

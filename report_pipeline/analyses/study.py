@@ -14,10 +14,12 @@ from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import descriptives, textbook
 from report_pipeline.model.arms import arms
+from report_pipeline.model.equation import equation
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.missing import left_out
 from report_pipeline.model.model_comparison import compared
 from report_pipeline.model.prediction import predictions, scores
+from report_pipeline.model.validation import validation
 from report_pipeline.provenance import provenance
 from report_pipeline.records.dataset import Dataset, NewSubjects
 from report_pipeline.records.plots import Curve
@@ -56,6 +58,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         overall=textbook.overall_test(fit),
         anova=textbook.anova(fit),
         predictions=predictions(fit, study.cases),
+        equation=equation(fit, validation(context.fit)) if study.predict else None,
         scores=scores(fit, new) if isinstance(new, NewSubjects) else None,
         scoring_error=str(new) if isinstance(new, PipelineError) else None,
         compared=compared(fit, analysis.sample, dataset, study),

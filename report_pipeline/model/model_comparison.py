@@ -20,21 +20,38 @@ def compared(fit: FittedModel, sample: Sample, dataset: Dataset, study: Study) -
     """On the rows that every model can use. Another model's missing values cost the main analysis no row."""
     if not study.compare:
         return None
+    failed, others = {}, []
     if study.compared_columns != fit.model.columns:
         try:
-            sample = select_rows(dataset, fit.model, study.compared_columns).sample
-            fit = fit_analysis(sample, make_plan(sample, fit.model, fit.plan))
+            shared = select_rows(dataset, fit.model, study.compared_columns).sample
+            fit, sample = fit_analysis(shared, make_plan(shared, fit.model, fit.plan)), shared
         except ModelError as error:
-            raise error.within("compare, on the rows that every model can use") from None
-    others = tuple(_compared_model(fit, sample, name, predictors) for name, predictors in study.compare.items())
-    return ModelComparison(len(fit.sample), fit_statistics(fit), relations(fit), primary_effect(fit), others)
+            failed = dict.fromkeys(study.compare, str(error.within("on the rows that every model can use")))
+    for name in (name for name in study.compare if name not in failed):
+        try:
+            others.append(_compared_model(fit, sample, name, study.compare[name]))
+        except ModelError as error:
+            failed[name] = str(error)
+    return ModelComparison(
+        rows=len(sample),
+        main=fit_statistics(fit),
+        main_effects=relations(fit),
+        main_primary=primary_effect(fit),
+        models=tuple(others),
+        variables=tuple(sample.variables.values()),
+        counts=_recorded_counts(sample, fit.model.exposure),
+        failed=failed,
+    )
+
+
+def _recorded_counts(sample: Sample, exposure: str | None) -> dict[str, int]:
+    if not (exposure and (levels := sample.variables[exposure].levels)):
+        return {}
+    return dict(zip(levels, sample.take(sample.recorded(exposure)).level_counts(exposure).tolist(), strict=True))
 
 
 def _compared_model(main: FittedModel, sample: Sample, name: str, predictors: Sequence[Predictor]) -> ComparedModel:
-    try:
-        other = fit_analysis(sample, make_plan(sample, main.model.with_predictors(predictors), main.plan))
-    except ModelError as error:
-        raise error.within(f"compare.{name}") from None
+    other = fit_analysis(sample, make_plan(sample, main.model.with_predictors(predictors), main.plan))
     typed, nested = tuple(map(as_typed, predictors)), _nested_tests(main, other)
     return ComparedModel(
         name, typed, fit_statistics(other), *nested, coefficients(other), relations(other), primary_effect(other)

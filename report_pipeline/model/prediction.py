@@ -14,7 +14,7 @@ from report_pipeline.model.inference import critical_t
 from report_pipeline.model.scatter import scatter_of
 from report_pipeline.model.typed_values import typed_value
 from report_pipeline.records.dataset import NewSubjects
-from report_pipeline.records.estimates import Prediction, Scores
+from report_pipeline.records.estimates import IntervalMethod, Prediction, Scores
 
 SCORED = ("mean", "ci_low", "ci_high", "pi_low", "pi_high")
 
@@ -23,7 +23,7 @@ SCORED = ("mean", "ci_low", "ci_high", "pi_low", "pi_high")
 class _Predicted:
     figures: dict[str, Floats]
     """In the outcome's units, under the names of `Prediction`'s fields."""
-    empirical: bool
+    pi_method: IntervalMethod
     outside: dict[str, Array]
     extrapolation: Array
 
@@ -43,7 +43,7 @@ def predictions(fit: FittedModel, cases: Sequence[Mapping[str, str]]) -> tuple[P
         Prediction(
             at=tuple(point.items()),
             assumed=tuple(name for name in point if name not in case),
-            pi_method="empirical" if found.empirical else "classical",
+            pi_method=found.pi_method,
             extrapolation=bool(found.extrapolation[row]),
             outside=tuple(name for name, outside in found.outside.items() if outside[row]),
             **{name: float(values[row]) for name, values in found.figures.items()},
@@ -55,11 +55,13 @@ def predictions(fit: FittedModel, cases: Sequence[Mapping[str, str]]) -> tuple[P
 def scores(fit: FittedModel, subjects: NewSubjects) -> Scores:
     """A row that cannot be scored gets its reason, and costs the others nothing."""
     problems, columns = np.array(subjects.problems, dtype=object), {}
+    usable = np.array([problem is None for problem in subjects.problems], dtype=bool)
     for name, basis in fit.design.bases.items():
-        columns[name], unusable, reason = _model_values(subjects, basis)
-        problems[unusable & (problems == None)] = reason  # noqa: E711
-    usable = problems == None  # noqa: E711
+        columns[name], faults = _model_values(subjects, basis)
+        for reason, rows in faults.items():
+            problems[rows & usable], usable = reason, usable & ~rows
     figures, extrapolation = np.full((len(SCORED), len(usable)), np.nan), np.zeros(len(usable), dtype=bool)
+    found = None
     if usable.any():
         columns = {name: values[usable] for name, values in columns.items()}
         design_rows = fit.design.matrix(Sample(columns, fit.sample.variables, np.flatnonzero(usable), None, False))
@@ -67,20 +69,28 @@ def scores(fit: FittedModel, subjects: NewSubjects) -> Scores:
         found = _predict(fit, design_rows, numbers)
         figures[:, usable], extrapolation[usable] = [found.figures[name] for name in SCORED], found.extrapolation
     kept = {str(name): column.fillna("").tolist() for name, column in subjects.kept.items()}
-    return Scores(kept, dict(zip(SCORED, figures, strict=True)), extrapolation, tuple(problems))
+    return Scores(
+        kept,
+        dict(zip(SCORED, figures, strict=True)),
+        extrapolation,
+        tuple(problems),
+        found.pi_method if found else None,
+    )
 
 
-def _model_values(subjects: NewSubjects, basis: Basis) -> tuple[Array, Array, str]:
-    """A column as the design takes it, the rows that it cannot take, and why."""
-    column = subjects.frame[basis.column]
+def _model_values(subjects: NewSubjects, basis: Basis) -> tuple[Array, dict[str, Array]]:
+    """A column as the design takes it, and the rows that it cannot take, by the reason."""
+    name, column = basis.column, subjects.frame[basis.column]
     if not isinstance(basis, Numeric):
         codes = column.cat.set_categories(basis.levels).cat.codes.to_numpy()
-        return codes, codes < 0, f"no row of the fitted data has this level of '{basis.column}'"
+        return codes, {f"no fitted row has this level of '{name}'": codes < 0}
     values = column.to_numpy()
-    unusable = ~(np.abs(values - basis.typical) <= 1e15 * (1 if basis.log else basis.scale)) | (
-        basis.log & (values <= 0)
-    )
-    return values, unusable, f"the value of '{basis.column}' is too large" + ", or has no log" * basis.log
+    return values, {
+        f"'{name}' is zero or less, so it has no log": basis.log & (values <= 0),
+        f"the value of '{name}' is too large": ~(
+            np.abs(values - basis.typical) <= 1e15 * (1 if basis.log else basis.scale)
+        ),
+    }
 
 
 def _predict(fit: FittedModel, design_rows: Floats, numbers: Mapping[str, Floats]) -> _Predicted:
@@ -102,4 +112,5 @@ def _predict(fit: FittedModel, design_rows: Floats, numbers: Mapping[str, Floats
     # Each value may be familiar and the combination new; a lone predictor has no combinations.
     new_combination = (len(fit.design.bases) > 1) & (leverage > fit.furthest_leverage)
     figures = {name: fit.scale.in_outcome_units(mean + offset) for name, offset in offsets.items()}
-    return _Predicted(figures, scatter is not None, outside, np.any([new_combination, *outside.values()], axis=0))
+    extrapolation = np.any([new_combination, *outside.values()], axis=0)
+    return _Predicted(figures, "empirical" if scatter else "classical", outside, extrapolation)

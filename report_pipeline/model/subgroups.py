@@ -7,12 +7,13 @@ import numpy as np
 from report_pipeline.config.model import Form, Interaction, as_typed
 from report_pipeline.errors import ModelError
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.design.selection import column_values
-from report_pipeline.model.fitted import FittedModel, fit_plan
+from report_pipeline.model.design.selection import column_values, with_used_levels
+from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.plan import AnalysisPlan, design_for
 from report_pipeline.model.support import has_rows
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.estimates import Comparison, Effect
+from report_pipeline.records.estimates import Comparison, Effect, JointTest
 from report_pipeline.records.results import Rows, SubgroupLevel, Subgroups
 
 MOST_NUMBERS_AS_LEVELS = 12
@@ -29,17 +30,40 @@ def subgroups(main: AnalysisPlan, dataset: Dataset, sample: Sample, column: str)
         read = {
             f"{value:.15g}": int(count) for value, count in zip(*np.unique(observed, return_counts=True), strict=True)
         }
-    plan = _with_interaction(main, sample, column)
-    fit, variable = fit_plan(sample, plan), sample.variables[column]
-    products = [term for term in fit.design.terms if {exposure, column} <= term.columns]
+    variable = sample.variables[column]
+    comparable = [
+        level for level in variable.levels if _is_comparable(main, sample.take(sample.at(((column, level),))))
+    ]
+    if len(comparable) < 2:
+        raise ModelError(
+            f"fewer than two levels of '{column}' have rows at each value of '{exposure}' that is compared. "
+            "Merge levels, or remove it from subgroups."
+        )
+    kept = with_used_levels(sample.take(np.any([sample.at(((column, level),)) for level in comparable], axis=0)))
+    fit = fit_analysis(kept, _with_interaction(main, kept, column))
     found = []
-    for level, count in zip(variable.levels, sample.level_counts(column).tolist(), strict=True):
-        own = sample.take(sample.at(((column, level),)))
+    for level in variable.levels:
+        own = sample.take(sample.at(((column, level),)) & sample.recorded(column))
         effects = _effects_at(fit, own, main.contrasts[exposure].effects, column, level)
         primary = _effects_at(fit, own, (main.primary,) if main.primary else (), column, level)
-        rows = Rows(read[level], count, (), {}, own.subject_count())
+        rows = Rows(read[level], len(own), (), {}, own.subject_count())
         found.append(SubgroupLevel(level, rows, effects, next(iter(primary), None)))
-    return Subgroups(variable, fit.joint_test(fit.design.selection(products)), tuple(found))
+    products = [term for term in fit.design.terms if {exposure, column} <= term.columns]
+    interaction = fit.joint_test(fit.design.selection(products))
+    primary_interaction = _all_equal(fit, [level.primary for level in found if level.primary]) if main.primary else None
+    return Subgroups(variable, interaction, tuple(found), primary_interaction=primary_interaction)
+
+
+def _all_equal(fit: FittedModel, effects: list[Effect]) -> JointTest:
+    if len(effects) < 2:
+        return JointTest(fit.reported.method, 0, reason="fewer than two levels have rows at the values compared")
+    return fit.joint_test(np.diff(fit.design.contrast_rows([effect.comparison for effect in effects]), axis=0))
+
+
+def _is_comparable(main: AnalysisPlan, rows: Sample) -> bool:
+    """Whether a subgroup has enough values of the exposure for its terms. One that has not must not fail the rest."""
+    exposure = str(main.model.exposure)
+    return len(np.unique(rows.columns[exposure][rows.recorded(exposure)])) > len(main.design.bases[exposure].pieces())
 
 
 def _with_interaction(main: AnalysisPlan, sample: Sample, column: str) -> AnalysisPlan:
@@ -57,6 +81,8 @@ def _effects_at(
 ) -> tuple[Effect, ...]:
     """The planned comparisons within one level, so far as its rows reach."""
     moved = (replace(item, at=tuple({**dict(item.at), column: level}.items())) for item in planned)
+    if level not in fit.sample.variables[column].levels:
+        return ()
     return fit.effects([item for item in dict.fromkeys(moved) if has_rows(rows, item)])
 
 

@@ -53,10 +53,17 @@ def shared_values(sample: Sample, column: str, extents: Sequence[tuple[float, fl
 
 
 def has_rows(sample: Sample, comparison: Comparison) -> bool:
-    """Whether the sample has the comparison's levels, and reaches its numbers. A slope holds wherever it starts."""
-    ends = (comparison.start, comparison.end) if comparison.kind in ("span", "level") else ()
-    named = (*comparison.at, *((comparison.predictor, end) for end in ends))
-    if any(value not in sample.variables[column].levels for column, value in named if isinstance(value, str)):
-        return False
-    reached = ((value, *extent(sample, column, comparison.at)) for column, value in named if not isinstance(value, str))
-    return all(low <= value <= high for value, low, high in reached)
+    """Whether each side of the comparison has rows that reach its numbers. A slope holds wherever it starts."""
+    name, at = comparison.predictor, comparison.at
+    sides = [(*at, (name, end)) for end in (comparison.start, comparison.end)]
+    for side in sides if comparison.kind in ("span", "level") else [at]:
+        if any(value not in sample.variables[column].levels for column, value in side if isinstance(value, str)):
+            return False
+        if not sample.at(side).any():
+            return False
+        # Groups that only meet are compared at a value that lies between them.
+        group = side if comparison.support == "shared" else at
+        reached = ((value, *extent(sample, column, group)) for column, value in side if not isinstance(value, str))
+        if not all(low <= value <= high for value, low, high in reached):
+            return False
+    return True

@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from report_pipeline.records.dataset import Variable
+
 Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor"]
+IntervalMethod = Literal["empirical", "classical"]
 Support = Literal["shared", "boundary", "none"]
 Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""
@@ -187,7 +190,7 @@ class Prediction:
     classical_ci_high: float
     pi_low: float
     pi_high: float
-    pi_method: Literal["empirical", "classical"]
+    pi_method: IntervalMethod
     classical_pi_low: float
     classical_pi_high: float
     extrapolation: bool
@@ -204,6 +207,8 @@ class Scores:
     """An array each for the mean and the limits; NaN in a row with a problem."""
     extrapolation: Any
     problems: tuple[str | None, ...]
+    pi_method: IntervalMethod | None
+    """None where no row could be scored."""
 
 
 @dataclass(frozen=True)
@@ -229,6 +234,11 @@ class ModelComparison:
     main_effects: tuple[Relation, ...]
     main_primary: Effect | None
     models: tuple[ComparedModel, ...]
+    variables: tuple[Variable, ...]
+    counts: Mapping[str, int]
+    """The rows at each level of the exposure."""
+    failed: Mapping[str, str]
+    """The reason, for each model that could not be fitted."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Literal
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
 from report_pipeline.records.dataset import Exclusion, Source, Variable
+from report_pipeline.records.equation import Equation
 from report_pipeline.records.estimates import (
     AnovaRow,
     Coefficient,
@@ -148,6 +149,8 @@ class ExtraAnalysis:
     """Of the primary effect, or else of the exposure, or else of the whole model."""
     adjusted_p: float | None = None
     """Holm's, among the secondary outcomes."""
+    outcome_sd: float | None = None
+    """On the scale of the model, so that outcomes in different units can be drawn together."""
 
 
 @dataclass(frozen=True)
@@ -166,6 +169,14 @@ class Subgroups:
     interaction: JointTest | None = None
     levels: tuple[SubgroupLevel, ...] = ()
     error: str | None = None
+    primary_interaction: JointTest | None = None
+    """That the primary contrast is the same in every level; `interaction` covers all of the exposure's comparisons."""
+
+    @property
+    def p_value(self) -> float | None:
+        """For the interaction in what the report shows."""
+        test = self.primary_interaction or self.interaction
+        return test.p_value if test else None
 
 
 @dataclass(frozen=True)
@@ -180,6 +191,8 @@ class Results(ModelResults):
     overall: JointTest
     anova: tuple[AnovaRow, ...]
     predictions: tuple[Prediction, ...]
+    equation: Equation | None
+    """Where the config has `predict`."""
     scores: Scores | None
     scoring_error: str | None
     compared: ModelComparison | None
@@ -208,4 +221,5 @@ class Results(ModelResults):
         extras = {"secondary_outcomes": self.secondary_outcomes, "sensitivity": self.sensitivity}
         named = [(f"{key}.{extra.name}", extra.error) for key, listed in extras.items() for extra in listed]
         named += [(f"subgroups.{groups.variable.name}", groups.error) for groups in self.subgroups]
+        named += [(f"compare.{name}", error) for name, error in (self.compared.failed if self.compared else {}).items()]
         return tuple((name, error) for name, error in (*named, ("predict", self.scoring_error)) if error)

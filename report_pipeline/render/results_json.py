@@ -30,6 +30,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "fit": {**vars(results.fit), "reported": results.overall},
         "anova": results.anova,
         "predictions": results.predictions,
+        "equation": results.equation,
         "scoring": _scoring(results),
         "compare": results.compared,
         "secondary_outcomes": map(_extra, results.secondary_outcomes),
@@ -85,6 +86,7 @@ def _subgroups(groups: Subgroups) -> dict[str, Any]:
     return {
         "name": groups.variable.name,
         "interaction": groups.interaction,
+        "primary_interaction": groups.primary_interaction,
         "levels": groups.levels,
         "error": groups.error,
     }

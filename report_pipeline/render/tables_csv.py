@@ -23,6 +23,7 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "adjusted_means": [{"predictor": item["predictor"], **mean} for item in relations for mean in item["means"]],
         "pairwise_differences": [pair for relation in relations for pair in relation["pairs"]],
         "predictions": content["predictions"],
+        "equation": list(map(_equation_term, content["equation"]["terms"])) if content["equation"] else [],
         "primary": [content["primary"]] if content["primary"] else [],
         "compare": _compared(content["compare"]) if content["compare"] else [],
         "compare_effects": list(_compared_effects(content["compare"])) if content["compare"] else [],
@@ -51,6 +52,19 @@ def _compared(compared: Row) -> list[Row]:
     return [{"rows": compared["rows"], **{key: model[key] for key in kept if key in model}} for model in models]
 
 
+def _equation_term(term: Row) -> Row:
+    return {"term": " * ".join(map(_factor, term["factors"])) or "1", "coefficient": term["coefficient"]}
+
+
+def _factor(factor: Row) -> str:
+    if factor["level"] is not None:
+        return f"{factor['column']}[{factor['level']}]"
+    base = f"log({factor['column']})" if factor["log"] else factor["column"]
+    base = f"({base} {-factor['shift']:+.15g})" if factor["shift"] else base
+    base = f"max({base}, 0)" if factor["truncated"] else base
+    return base if factor["power"] == 1 else f"{base}^{factor['power']}"
+
+
 def scored_csv(scores: Scores) -> bytes:
     """Each new subject's prediction, or the reason why there is none."""
     columns: dict[str, Any] = {name: values.tolist() for name, values in scores.figures.items()}
@@ -72,8 +86,10 @@ def _effects(relations: list[Row], primary: Row | None = None) -> list[Row]:
 def _compared_effects(compared: Row) -> Iterator[Row]:
     main = {"name": "main", "effects": compared["main_effects"], "primary": compared["main_primary"]}
     for model in (main, *compared["models"]):
+        trends = {relation["predictor"]: relation["trend"] or {} for relation in model["effects"]}
         for effect in _effects(model["effects"], model["primary"]):
-            yield {"model": model["name"], "rows": compared["rows"], **effect}
+            yield {"model": model["name"], "rows": compared["rows"], **effect, "trend": trends[effect["predictor"]]}
+    yield from ({"model": name, "error": error} for name, error in compared["failed"].items())
 
 
 def _extra_effects(extras: list[Row]) -> Iterator[Row]:
@@ -92,8 +108,8 @@ def _subgroup_effects(subgroups: list[Row]) -> Iterator[Row]:
             yield {"name": groups["name"], "error": groups["error"]}
         for level in groups["levels"]:
             about = {"name": groups["name"], "level": level["name"], "rows": level["rows"]["used"]}
-            for effect in _effects([level], level["primary"]):
-                yield {**about, **effect, "interaction": groups["interaction"]}
+            for effect in _effects([level], level["primary"]) or [{}]:
+                yield {**about, **effect, **{key: groups[key] or {} for key in ("interaction", "primary_interaction")}}
 
 
 def _arm(arm: Row) -> Row:
