@@ -8,11 +8,23 @@ from report_pipeline.narrative.context import adjusters
 from report_pipeline.narrative.finding import Finding, Reading, finding
 from report_pipeline.narrative.importance import meaningful_phrase
 from report_pipeline.narrative.methods_data import preparation, rows_analysed
+from report_pipeline.narrative.study.methods import further_analyses
 from report_pipeline.records.results import Results
 
 
 def methods(results: Results) -> list[Finding]:
-    parts = (preparation, rows_analysed, _design, _terms, _inference, _comparisons, _predictions, _checks, _software)
+    parts = (
+        preparation,
+        rows_analysed,
+        _design,
+        _terms,
+        _inference,
+        _comparisons,
+        further_analyses,
+        _predictions,
+        _checks,
+        _software,
+    )
     return [said for part in parts for said in part(results)]
 
 

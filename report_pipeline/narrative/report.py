@@ -13,6 +13,7 @@ from report_pipeline.narrative.importance import meaningful_band
 from report_pipeline.narrative.methods import methods
 from report_pipeline.narrative.notes import coefficient_notes, prediction_notes
 from report_pipeline.narrative.relations import paragraph, ranked, usual_range_to_add
+from report_pipeline.narrative.study.overview import on_page_one
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, usual_reading, warnings_worst_first
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.results import Results
@@ -71,7 +72,7 @@ def narrate(results: Results) -> Narrative:
         rows=account(results),
         noun=noun(results),
         headline=page_one[0],
-        support=page_one[1:],
+        support=[*page_one[1:], *on_page_one(results)],
         context=list(context(results)),
         answers=[paragraph(results, relation) for relation in ranked(results)],
         main=next((line for line in lines if line.primary), lines[0]),

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Paragraph, Span
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.sections import checks, findings, methods, summary
-from report_pipeline.narrative.tables import characteristics, coefficients, effects, fit, flow, predictions
+from report_pipeline.narrative.sections import checks, findings, methods, secondary, sensitivity, subgroups, summary
+from report_pipeline.narrative.tables import characteristics, coefficients, compare, effects, fit, flow, predictions
 from report_pipeline.records.results import Results
 
 PARTS = {
@@ -15,12 +15,16 @@ PARTS = {
         effects.effects,
         effects.pairs,
         findings.added_variable,
+        compare.effects,
+        secondary.secondary_outcomes,
+        sensitivity.sensitivity,
+        subgroups.subgroups,
         coefficients.equation,
         coefficients.coefficients,
         fit.anova,
         fit.measures,
+        compare.fits,
         predictions.predictions,
-        fit.compared,
     ),
     "checks": (checks.checks,),
     "methods": (methods.methods, methods.worked_calculation, methods.provenance),

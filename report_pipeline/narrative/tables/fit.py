@@ -1,4 +1,4 @@
-"""How well the model fits: the analysis of variance, the measures of fit, and other models on the same rows."""
+"""How well the model fits: the analysis of variance and the measures of fit."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,6 @@ from report_pipeline.narrative.blocks import Block, Cell, Text
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, figure, fraction, p_value, row, slots, statistic, table
-from report_pipeline.records.estimates import ComparedModel, FitStatistics
 from report_pipeline.records.results import Results
 
 
@@ -47,32 +46,5 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield table("fit", cells, [row(*cells.values())], notes, unit=unit, reason=fit.reason)
 
 
-def compared(results: Results, narrative: Narrative) -> Iterator[Block]:
-    if not (comparison := results.compared):
-        return
-    rows = [row(finding("row.main_model"), *_criteria(comparison.main))]
-    rows += [row(model.name, *_criteria(model.fit), *_nested(model)) for model in comparison.models]
-    columns = ["model", "adjusted_r_squared", "aic", "bic", "cv_rmse", "nested", "p", "reported_p"]
-    notes = {"fewer": comparison.rows < results.rows.used, "reading": True}
-    listed = [
-        finding(
-            f"table.compared.{'model' if one.predictors else 'empty'}", name=one.name, terms=", ".join(one.predictors)
-        )
-        for one in comparison.models
-    ]
-    yield table("compared", columns, rows, notes, *listed, n=comparison.rows, used=results.rows.used, **slots(results))
-
-
 def _squares(total: float, df: int) -> list[Text]:
     return [Cell("squares", (total,)), count(df), Cell("squares", (total / df,))]
-
-
-def _criteria(fit: FitStatistics) -> list[Text]:
-    return [fraction(fit.adj_r_squared), statistic(fit.aic, 1), statistic(fit.bic, 1), figure(fit.loo_rmse)]
-
-
-def _nested(model: ComparedModel) -> list[Text]:
-    if not (test := model.nested) or not model.nested_reported:
-        return [finding("cell.not_nested")]
-    f = finding("cell.f_test", df=test.df, df_error=round(test.df_denominator or 0), f=statistic(test.f, 2))
-    return [statistic(None) if test.f is None else f, p_value(test.p_value), p_value(model.nested_reported.p_value)]

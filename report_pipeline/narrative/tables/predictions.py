@@ -1,36 +1,54 @@
-"""The predictions that the config asks for."""
+"""Prediction: how to make one, those that the config asks for, and what became of a file of new subjects."""
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative.blocks import Block, Cell, Row
-from report_pipeline.narrative.finding import Reading, finding
+from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table
+from report_pipeline.narrative.finding import Finding, Reading, finding
 from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.analyses import failure
 from report_pipeline.narrative.tables.build import row, slots, table
+from report_pipeline.narrative.tables.equation import equation
 from report_pipeline.records.estimates import Prediction
 from report_pipeline.records.results import Results
 
 
 def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not results.equation:
+        return
+    yield Heading(finding("predict.heading"), 3, "predictions")
+    yield from equation(results, results.equation)
+    yield _cases(results, narrative)
+    if scores := results.scores:
+        scored, extrapolated = scores.problems.count(None), int(scores.extrapolation.sum())
+        counts = {"rows": len(scores.problems), "scored": scored, "extrapolated": extrapolated}
+        said = {"all" if scored == counts["rows"] else "some": True, "extrapolated": extrapolated}
+        notes = [] if results.predictions else narrative.prediction_notes
+        yield Paragraph([*(Finding(f"predict.scored.{key}", counts) for key in said if said[key]), *notes])
+    if results.scoring_error:
+        yield failure(finding("predict.scoring"), results.scoring_error)
+
+
+def _cases(results: Results, narrative: Narrative) -> Table:
     cases, robust = results.predictions, results.procedure.method != "classical"
     empirical = any(one.pi_method == "empirical" for one in cases)
-    classical = ["classical_interval"] * robust + ["classical_prediction"] * empirical
-    columns = ["at", "predicted", "prediction_interval", *classical, "kind"]
+    classical = [*["classical_interval"] * robust, *["classical_prediction"] * empirical]
     notes = {
         "geometric" if results.logged else "average": True,
         "empirical" if empirical else "new_row": True,
         "extrapolation": any(one.extrapolation for one in cases),
         "assumed": any(one.assumed for one in cases),
     }
-    rows = [_row(results, one, robust, empirical) for one in cases]
-    yield table("predictions", columns, rows, notes, *narrative.prediction_notes, **slots(results))
+    columns = ["at", "predicted", "prediction_interval", *classical, "kind"]
+    rows = [_row(results, one, robust) for one in cases]
+    return table("predictions", columns, rows, notes, *narrative.prediction_notes, **slots(results))
 
 
-def _row(results: Results, one: Prediction, robust: bool, empirical: bool) -> Row:
+def _row(results: Results, one: Prediction, robust: bool) -> Row:
     variables = results.variables
     given = [(variables[name], value) for name, value in one.at if name not in one.assumed]
     at = [finding("cell.setting", predictor=variable, value=Reading(variable, value)) for variable, value in given]
     classical = [(one.classical_ci_low, one.classical_ci_high)] * robust
-    classical += [(one.classical_pi_low, one.classical_pi_high)] * empirical
+    classical += [(one.classical_pi_low, one.classical_pi_high)] * (one.pi_method == "empirical")
     spans = [(one.mean, one.ci_low, one.ci_high), (one.pi_low, one.pi_high), *classical]
     kind = "outside" if one.outside else "new_combination" if one.extrapolation else "interpolation"
     return row(

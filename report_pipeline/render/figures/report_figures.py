@@ -8,9 +8,10 @@ from functools import partial
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.narrative.study.forests import ForestPlot
 from report_pipeline.records.plots import Boxes, Curve, ResidualPlots, ScatterData
 from report_pipeline.records.results import Results
-from report_pipeline.render.figures import main_figures, panels
+from report_pipeline.render.figures import main_figures, panels, study_forest
 from report_pipeline.render.figures.axes import spanning
 from report_pipeline.render.figures.curves import fitted_curves
 from report_pipeline.render.figures.forest import Forest, forest, least_height
@@ -81,6 +82,9 @@ class Figures:
         )
         wide = forest(plot, WIDE, self.accent, partial(for_publication, only_colour=self.accent), height)
         return self._publish(name, alt, wide, partial(forest, plot, NARROW, self.accent))
+
+    def listed(self, plot: ForestPlot) -> Figure:
+        return self.rows(plot.name, study_forest.forest(plot, self.say))
 
     def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> Figure:
         texts = main_figures.curve_texts(curve, self.results, self.narrative, self.say)

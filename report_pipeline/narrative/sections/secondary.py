@@ -1,0 +1,126 @@
+"""The secondary outcomes: one table and one forest plot."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table, Text
+from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.headline import favours
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
+from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
+from report_pipeline.narrative.study.methods import secondary_definitions
+from report_pipeline.narrative.study.overview import secondary_sentences
+from report_pipeline.narrative.tables.analyses import cautions, failure, size, size_heading, verdict, with_own_unit
+from report_pipeline.narrative.tables.build import count, estimate, p_value, row, slots, table
+from report_pipeline.records.estimates import Effect
+from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
+
+
+def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not (extras := results.secondary_outcomes):
+        return
+    yield Heading(finding("secondary.heading"), 3, "secondary-outcomes")
+    yield Paragraph(list(secondary_sentences(results)))
+    if done := completed(extras):
+        common = common_comparison(done)
+        label = scale.label(done[0], common) if common else None
+        yield _table(results, done, label)
+        yield from cautions((finding("term.plain", predictor=other.outcome), other) for other in done)
+    yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
+    if done:
+        yield from _forest(results, done, label)
+
+
+def _table(results: Results, done: list[ModelResults], label: Finding | None) -> Table:
+    """Where all make one comparison of two groups, each group's size and mean stand beside it."""
+    grouped = bool(label) and all(_has_group_means(other) for other in done)
+    adjusted = len(results.secondary_outcomes) > 1
+    sizes = [finding("study.column.group_n"), finding("study.column.mean")] * 2 if grouped else [size_heading(results)]
+    holm, checks = [finding("study.column.holm")] * adjusted, finding("study.column.checks")
+    columns: list[str | Finding] = [finding("study.column.outcome"), *sizes, "difference", "p", *holm, checks]
+    rows = [one for extra in results.secondary_outcomes for one in _rows(extra, bool(label), grouped, adjusted)]
+    notes = {
+        "own_rows": True,
+        "observed": grouped and not results.model.weight_column,
+        "weighted": grouped and results.model.weight_column,
+        "logged": any(other.logged for other in done),
+        "joint": any(not other.primary for other in done),
+        "holm": adjusted,
+    }
+    values = slots(results) | {"count": len(results.secondary_outcomes), "label": label}
+    made = table("secondary", columns, rows, notes, *secondary_definitions(results), **values)
+    made = replace(made, caption=Finding("table.secondary.caption" + "/common" * bool(label), values))
+    groups: list[tuple[Text, int]] = [(str(group.level), 2) for group in done[0].primary_groups]
+    return replace(made, spanners=[("", 1), *groups, ("", 3 + adjusted)]) if grouped else made
+
+
+def _has_group_means(results: ModelResults) -> bool:
+    """No rows stand at one value of a number, as a fitted comparison can."""
+    at = results.primary.comparison.at if results.primary else ()
+    return bool(results.primary_groups) and all(isinstance(value, str) for _, value in at)
+
+
+def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> Iterator[Row]:
+    if not (other := extra.results):
+        yield row(extra.name, *[""] * (4 if grouped else 1), finding("study.not_done"))
+        return
+    name, effects = finding("secondary.outcome", outcome=other.outcome), answer_effects(other)
+    tests: list[Text] = [p_value(extra.p_value), *[p_value(extra.adjusted_p)] * adjusted, verdict(other)]
+    if common:
+        yield row(name, *_groups(other) if grouped else [size(other.rows)], _difference(other, effects[0]), *tests)
+        return
+    yield row(name, size(other.rows), "", *tests)
+    for effect in effects:
+        label = scale.label(other, effect.comparison)
+        yield row(label, "", _difference(other, effect), p_value(effect.reported.p_value), indented=True)
+
+
+def _difference(results: ModelResults, effect: Effect) -> Text:
+    """In a list, so that it keeps its own decimals and not those of a column of other units."""
+    return [estimate(with_own_unit(results, effect), with_unit=True)]
+
+
+def _groups(results: ModelResults) -> Iterator[Text]:
+    spreads = [group.numeric.get(results.outcome.name) for group in results.primary_groups]
+    widest = max((spread.sd or 0 for spread in spreads if spread), default=0)
+    for group, spread in zip(results.primary_groups, spreads, strict=True):
+        yield count(group.n)
+        yield [Cell("mean_sd", (spread.mean, spread.sd) if spread else (None, None), widest / 3)]
+
+
+def _forest(results: Results, done: list[ModelResults], label: Finding | None) -> Iterator[Block]:
+    """Outcomes share an axis in their own unit only if it is one unit; otherwise each is divided by its SD."""
+    units = {with_own_unit(other, answer_effects(other)[0]).unit for other in done}
+    alike = len(done) == 1 or (len(units) == 1 and units != {""})
+    lines = []
+    for extra in results.secondary_outcomes:
+        if not (other := extra.results):
+            continue
+        name, n = finding("term.plain", predictor=other.outcome), size(other.rows)
+        lines += [] if label else [ForestLine(name, n=n)]
+        for effect in answer_effects(other):
+            shown = with_own_unit(other, effect)
+            drawn = shown if alike else _in_standard_deviations(effect, extra.outcome_sd or 1)
+            own_label = name if label else scale.label(other, effect.comparison)
+            text, cautioned = estimate(shown, with_unit=True), other.verdict == "caution"
+            lines.append(ForestLine(own_label, drawn, text, n if label else None, hollow=cautioned))
+    unit = scale.difference(done[0], answer_effects(done[0])[0]).unit
+    title = finding("secondary.axis" + "/standardised" * (not alike), unit=unit)
+    effects = [effect for other in done for effect in answer_effects(other)]
+    sides = favours(done[0], effects) if len({other.outcome.better for other in done}) == 1 else None
+    headings = size_heading(results), Finding("column.difference", slots(results))
+    said = {
+        "lead": True,
+        "standardised": not alike,
+        "standardised_log": not alike and any(other.logged for other in done),
+        "hollow": any(line.hollow for line in lines),
+    }
+    caption = [Finding(f"secondary.caption.{key}", slots(results)) for key in said if said[key]]
+    plot = ForestPlot("secondary-outcomes", lines, title, headings, sides)
+    yield from forest_figures(plot, finding("secondary.title" + "/common" * bool(label), label=label), caption)
+
+
+def _in_standard_deviations(effect: Effect, sd: float) -> Interval:
+    return Interval(effect.estimate / sd, effect.reported.ci_low / sd, effect.reported.ci_high / sd, "")

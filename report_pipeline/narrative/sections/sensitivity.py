@@ -1,0 +1,56 @@
+"""The main answer beside the same answer under each variation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Text
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.study.agreement import agreement_sentence
+from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
+from report_pipeline.narrative.study.methods import sensitivity_definitions
+from report_pipeline.narrative.tables.analyses import cautions, failure, size, size_heading, verdict, with_own_unit
+from report_pipeline.narrative.tables.build import estimate, p_value, row, slots, table
+from report_pipeline.records.results import ModelResults, Results
+
+
+def sensitivity(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not (extras := results.sensitivity):
+        return
+    yield Heading(finding("sensitivity.heading"), 3, "sensitivity")
+    yield Paragraph(agreement_sentence(results))
+    analyses = [results, *completed(extras)]
+    common, alike = common_comparison(analyses), len({other.model.outcome for other in analyses}) == 1
+    rows = list(_rows(finding("sensitivity.main"), results, bool(common), alike))
+    for extra in extras:
+        not_done = row(extra.name, "", finding("study.not_done"))
+        rows += _rows(extra.name, extra.results, bool(common), alike) if extra.results else [not_done]
+    first, checks = finding("study.column.analysis"), finding("study.column.checks")
+    values = slots(results) | {
+        "subject": finding(
+            "sensitivity.subject" + "/unit" * alike, outcome=results.outcome, unit=narrative.main.adjusted.unit
+        ),
+        "label": common and scale.label(results, common),
+    }
+    notes = {"logged": any(other.logged for other in analyses)}
+    columns: list[str | Finding] = [first, size_heading(results), "difference", "p", checks]
+    made = table("sensitivity", columns, rows, notes, *sensitivity_definitions(results), **values)
+    yield replace(made, caption=Finding("table.sensitivity.caption" + "/common" * bool(common), values))
+    yield from cautions(
+        ((finding("study.quoted", name=one.name), one.results) for one in extras if one.results), results
+    )
+    yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
+
+
+def _rows(name: Text, results: ModelResults, common: bool, alike: bool) -> Iterator[Row]:
+    """`common` says that all the analyses make one comparison, and `alike` that they have one scale."""
+    if not common:
+        yield row(name, size(results.rows), "", "", verdict(results))
+    for effect in answer_effects(results):
+        shown = with_own_unit(results, effect)
+        figures: list[Text] = [estimate(shown) if alike else [estimate(shown, True)], p_value(effect.reported.p_value)]
+        if common:
+            yield row(name, size(results.rows), *figures, verdict(results))
+        else:
+            yield row(scale.label(results, effect.comparison), "", *figures, indented=True)

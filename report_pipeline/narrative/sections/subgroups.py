@@ -1,0 +1,91 @@
+"""The subgroups: the overall effect, the tests of interaction, and then a forest plot."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import nan
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Heading, Paragraph
+from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.headline import favours
+from report_pipeline.narrative.importance import meaningful_band
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.study.answers import answer_effects
+from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
+from report_pipeline.narrative.study.overview import interaction_sentences
+from report_pipeline.narrative.tables.analyses import failure, size, size_heading
+from report_pipeline.narrative.tables.build import estimate, slots
+from report_pipeline.records.estimates import Effect
+from report_pipeline.records.results import Results, Rows, Subgroups
+
+NOT_DRAWN = Interval(nan, nan, nan, "")
+
+
+def subgroups(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not results.subgroups:
+        return
+    yield Heading(finding("subgroups.heading"), 3, "subgroups")
+    if done := [groups for groups in results.subgroups if groups.levels]:
+        overall = finding("subgroups.overall", sentence=narrative.headline)
+        yield Paragraph([overall, *interaction_sentences(results), finding("subgroups.reading")])
+        yield from _forest(results, done)
+    yield from (failure(groups.variable, groups.error) for groups in results.subgroups if groups.error)
+
+
+def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
+    overall, values = answer_effects(results), slots(results)
+    lines = [replace(line, bold=True) for line in _lines(results, finding("subgroups.all"), results.rows, overall)]
+    effects = list(overall)
+    for groups in done:
+        p_value = groups.p_value
+        tested = finding("subgroups.interaction" + "/untested" * (p_value is None), p_value=p_value)
+        lines.append(ForestLine(finding("term.plain", predictor=groups.variable), text=tested))
+        for level in groups.levels:
+            own = tuple(filter(None, [level.primary])) if results.primary else level.effects
+            lines += _lines(results, level.name, level.rows, own, groups.variable.name)
+            effects += own
+    band = meaningful_band(results, effects)
+    said = {
+        "subgroups.caption.lead": True,
+        "caption.forest.band": band,
+        "subgroups.caption.no_rows": any(line.interval is NOT_DRAWN for line in lines),
+        "subgroups.caption.stand_in": any(effect.reported.reason for effect in effects) and not results.fit.perfect,
+    }
+    caption = [Finding(key, values) for key in said if said[key]]
+    for groups in done:
+        if (lacking := results.rows.used - sum(level.rows.used for level in groups.levels)) > 0:
+            caption.append(finding("subgroups.caption.lacking", count=lacking, variable=groups.variable))
+    axis = finding("axis.difference", outcome=results.outcome, unit=scale.difference(results, overall[0]).unit)
+    headings = size_heading(results), Finding("column.difference", values)
+    label = scale.label(results, overall[0].comparison)
+    title = finding(
+        "subgroups.title" + "/common" * (len(overall) == 1),
+        label=label,
+        exposure=results.variables[overall[0].comparison.predictor],
+        **values,
+    )
+    yield from forest_figures(
+        ForestPlot("subgroups", lines, axis, headings, favours(results, effects), band), title, caption
+    )
+
+
+def _lines(
+    results: Results, group: Finding | str, rows: Rows, effects: tuple[Effect, ...], column: str = ""
+) -> Iterator[ForestLine]:
+    """All have the decimals of the overall effect."""
+    first, *others = answer_effects(results)
+    if not effects:
+        yield ForestLine(group, NOT_DRAWN, finding("subgroups.not_estimated"), size(rows))
+    for position, effect in enumerate(effects):
+        label = finding("subgroups.within", group=group, label=_label(results, effect, column)) if others else group
+        shown = scale.difference(results, effect)
+        text = replace(estimate(shown), precision=scale.difference(results, first).precision)
+        yield ForestLine(label, shown, text, None if position else size(rows))
+
+
+def _label(results: Results, effect: Effect, column: str) -> Finding:
+    """Without the subgroup's own setting, and for two plain levels without the exposure's name."""
+    comparison = replace(effect.comparison, at=tuple(pair for pair in effect.comparison.at if pair[0] != column))
+    if comparison.kind == "level" and not comparison.at:
+        return finding("subgroups.levels", end=comparison.end, start=comparison.start)
+    return scale.label(results, comparison)

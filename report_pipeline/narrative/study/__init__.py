@@ -1,0 +1,1 @@
+"""What the report says of a study's further analyses: secondary outcomes, sensitivity analyses and subgroups."""

@@ -1,0 +1,75 @@
+"""Whether the answer held under the sensitivity analyses."""
+
+from functools import reduce
+from typing import Literal, get_args
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.effects import signed
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.importance import is_small
+from report_pipeline.narrative.study.answers import answer_effects, estimand
+from report_pipeline.records.estimates import Effect
+from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
+
+# From the furthest from the main answer to the nearest; then those that say nothing of it.
+Agreement = Literal[
+    "reversed", "lost", "appeared", "not_small", "weakened", "moved", "direction", "held", "other", "failed"
+]
+ORDER: tuple[Agreement, ...] = get_args(Agreement)
+
+
+def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
+    """The worst among the comparisons that both analyses make."""
+    if not (other := extra.results):
+        return "failed"
+    effects = (*answer_effects(other), *(effect for relation in other.relations for effect in relation.effects))
+    theirs = {estimand(effect): effect for effect in effects}
+    pairs = [(ours, theirs[estimand(ours)]) for ours in answer_effects(main) if estimand(ours) in theirs]
+    return min((_agreement(main, other, *pair) for pair in pairs), key=ORDER.index, default="other")
+
+
+def _agreement(main: ModelResults, other: ModelResults, ours: Effect, theirs: Effect) -> Agreement:
+    """Sizes are compared only on one outcome and scale. A wider interval alone does not overturn an answer."""
+    same_scale = main.model.outcome == other.model.outcome
+    inside = same_scale and ours.reported.ci_low <= theirs.estimate <= ours.reported.ci_high
+    if main.outcome == other.outcome and is_small(main, ours):
+        return "held" if is_small(other, theirs) else "not_small"
+    before, after = _direction(ours), _direction(theirs)
+    if before != after:
+        return "reversed" if before and after else "appeared" if after else "weakened" if inside else "lost"
+    if not same_scale:
+        return "direction" if before else "held"
+    return "held" if inside else "moved"
+
+
+def _direction(effect: Effect) -> int:
+    return (effect.reported.ci_low > 0) - (effect.reported.ci_high < 0)
+
+
+def agreement_sentence(results: Results) -> Finding:
+    found = {extra.name: agreement(results, extra) for extra in results.sensitivity}
+    effects = answer_effects(results)
+    if set(found.values()) == {"held"}:
+        settled = any(_direction(effect) or is_small(results, effect) for effect in effects)
+        key = "sensitivity.all_held" if settled else "sensitivity.all_open"
+        return finding(
+            key + {1: "/one", 2: "/two"}.get(len(found), ""),
+            count=len(found),
+            names=_named(results.sensitivity[0], "held"),
+        )
+    clauses = [
+        finding(f"sensitivity.clause.{kind}" + "/some" * (len(effects) > 1), names=names)
+        for kind in ORDER
+        if (names := tuple(_named(extra, kind) for extra in results.sensitivity if found[extra.name] == kind))
+    ]
+    joined = reduce(lambda first, rest: finding("sensitivity.clauses", first=first, rest=rest), clauses)
+    return finding("sensitivity.mixed" + "/one" * (len(found) == 1), clauses=joined)
+
+
+def _named(extra: ExtraAnalysis, kind: Agreement) -> Finding:
+    """With its estimate, where that is the news."""
+    name = finding("study.quoted", name=extra.name)
+    if kind not in ("moved", "reversed") or not (extra.results and extra.results.primary):
+        return name
+    shown = scale.difference(extra.results, extra.results.primary)
+    return finding("sensitivity.with_estimate", name=name, difference=signed(shown, shown.estimate))

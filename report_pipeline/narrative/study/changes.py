@@ -1,0 +1,80 @@
+"""How another model differs from the main one, in words fit for a table's note or for Methods."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Coefficient, TermPart
+from report_pipeline.records.results import ModelResults
+
+# The keys of `model` whose change is only named.
+OTHER_KEYS = ("exposure", "intercept", "design", "primary")
+
+
+def terms(coefficients: Sequence[Coefficient], variables: Mapping[str, Variable], without: str = "") -> list[Finding]:
+    """Each term once, with its curve. A term's last coefficient has its highest power or piece."""
+    last = {tuple(part.column for part in one.parts): one.parts[0] for one in coefficients if one.parts}
+    return [
+        _term(part, tuple(variables[name].label for name in columns))
+        for columns, part in last.items()
+        if columns != (without,)
+    ]
+
+
+def _term(part: TermPart, labels: tuple[str, ...]) -> Finding:
+    """By its labels, so that it equals the same term of a model whose rows have fewer levels."""
+    if labels[1:]:
+        return finding("study.term.interaction", predictors=labels)
+    base = finding("study.term.log" if part.log else "study.term.plain", label=labels[0])
+    if part.spline_piece:
+        return finding("study.term.spline", base=base, df=part.spline_piece)
+    return finding("study.term.polynomial", base=base, degree=part.power) if part.power > 1 else base
+
+
+def changes(main: ModelResults, other: ModelResults, outcome: bool = True) -> tuple[Finding, ...]:
+    """Without `outcome`, a different outcome goes without saying."""
+    found = [*_rows(main, other), *_terms(main, other), *_estimation(main, other)]
+    if outcome and other.model.outcome != main.model.outcome:
+        found.insert(0, finding("study.change.outcome" + "/log" * other.logged, outcome=other.outcome))
+    return tuple(found)
+
+
+def _rows(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
+    ours, theirs = ([one.detail for one in each.rows.exclusions if one.cause == "where"] for each in (main, other))
+    if added := tuple(finding("study.quoted", name=detail) for detail in theirs if detail not in ours):
+        yield finding("study.change.where", conditions=added)
+    if (impute := other.model.impute) != main.model.impute:
+        yield finding("study.change.imputed", times=impute.times) if impute else finding("study.change.complete")
+
+
+def _terms(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
+    ours, theirs = (terms(each.coefficients, each.variables) for each in (main, other))
+    added, dropped = tuple(one for one in theirs if one not in ours), tuple(one for one in ours if one not in theirs)
+    if added or dropped:
+        key = "replaced" if added and dropped else "added" if added else "dropped"
+        yield finding(f"study.change.{key}", added=added, dropped=dropped)
+
+
+def _estimation(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
+    ours, theirs = main.model, other.model
+    if (weights := theirs.weight_column) != ours.weight_column:
+        yield finding("study.change.weighted", column=weights) if weights else finding("study.change.unweighted")
+    if other.procedure.method != main.procedure.method:
+        yield finding("study.change.errors", method=other.procedure.method)
+    if (
+        theirs.survey
+        and ours.survey
+        and (theirs.survey.strata, theirs.survey.psu) != (ours.survey.strata, ours.survey.psu)
+    ):
+        yield finding("study.change.key", key="survey")
+    if (grouping := theirs.cluster or theirs.id) != (ours.cluster or ours.id) and other.procedure.clusters:
+        yield finding("study.change.clustered", column=grouping)
+    if theirs.confidence != ours.confidence:
+        yield finding("study.change.confidence", confidence=theirs.confidence)
+    yield from (
+        finding("study.change.key", key=key) for key in OTHER_KEYS if getattr(ours, key) != getattr(theirs, key)
+    )
+
+
+def definition(name: object, found: tuple[Finding, ...]) -> Finding:
+    return finding("study.definition" + "/same" * (not found), name=name, changes=found)

@@ -1,0 +1,74 @@
+"""The sentences of Methods on the further analyses."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.study.answers import completed
+from report_pipeline.narrative.study.changes import changes, definition, terms
+from report_pipeline.records.results import Results
+
+
+def further_analyses(results: Results) -> Iterator[Finding]:
+    yield from model_definitions(results)
+    yield from _secondary(results)
+    yield from _sensitivity(results)
+    yield from _subgroups(results)
+    if results.equation and (validation := results.equation.validation).rmse is not None:
+        yield finding("study.methods.validation" + "/folds" * bool(validation.folds), folds=validation.folds)
+    if results.scores and results.scores.pi_method and not results.predictions:
+        yield finding(f"methods.predictions.{results.scores.pi_method}")
+
+
+def model_definitions(results: Results) -> Iterator[Finding]:
+    """What each model of `compare` adjusted the exposure for."""
+    if not (results.compared and (exposure := results.model.exposure)):
+        return
+    variables = {variable.name: variable for variable in results.compared.variables}
+    for model in (model for model in results.compared.models if model.effects):
+        held = tuple(terms(model.coefficients, variables, without=exposure))
+        yield finding("compare.definition" + "/crude" * (not held), name=model.name, terms=held)
+
+
+def secondary_definitions(results: Results) -> Iterator[Finding]:
+    for other in completed(results.secondary_outcomes):
+        if found := changes(results, other, outcome=False):
+            yield definition(other.outcome, found)
+
+
+def sensitivity_definitions(results: Results) -> Iterator[Finding]:
+    for extra in results.sensitivity:
+        if extra.results:
+            yield definition(finding("study.quoted", name=extra.name), changes(results, extra.results))
+
+
+def _secondary(results: Results) -> Iterator[Finding]:
+    if not (done := completed(results.secondary_outcomes)):
+        return
+    count = len(results.secondary_outcomes)
+    yield finding("study.methods.secondary" + "/one" * (len(done) == 1), outcomes=tuple(one.outcome for one in done))
+    yield from secondary_definitions(results)
+    if logged := tuple(other.outcome for other in done if other.logged):
+        yield finding("study.methods.logged", outcomes=logged)
+    if count > 1:
+        yield finding("study.methods.holm", count=count)
+
+
+def _sensitivity(results: Results) -> Iterator[Finding]:
+    if count := len(completed(results.sensitivity)):
+        yield finding("study.methods.sensitivity" + "/one" * (count == 1), count=count)
+        yield from sensitivity_definitions(results)
+        yield finding("study.methods.held")
+
+
+def _subgroups(results: Results) -> Iterator[Finding]:
+    if not (variables := tuple(groups.variable for groups in results.subgroups if groups.levels)):
+        return
+    exposure, count = results.variables[results.relations[0].predictor], len(results.subgroups)
+    yield finding("study.methods.subgroups" + "/one" * (len(variables) == 1), variables=variables, exposure=exposure)
+    if results.primary and len(results.relations[0].effects) > 1:
+        yield finding("study.methods.primary_only")
+    if count > 1:
+        yield finding("study.methods.bonferroni", count=count, alpha=1 - results.model.confidence)
+    moderators = tuple(results.variables[name] for name in results.relations[0].moderators)
+    if moderators and not set(variables) <= set(moderators):
+        yield finding("study.methods.additive", moderators=moderators)

@@ -1,0 +1,60 @@
+"""A sentence on each kind of further analysis, for its own section, page one, the index and the mail."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.study.agreement import agreement_sentence
+from report_pipeline.records.results import Results, Subgroups
+
+
+def on_page_one(results: Results) -> Iterator[Finding]:
+    if results.sensitivity:
+        yield agreement_sentence(results)
+    # That sentence has named the sensitivity analyses that failed.
+    if count := sum(not name.startswith("sensitivity.") for name, _ in results.failed_analyses):
+        yield finding("study.failures" + "/one" * (count == 1), count=count)
+
+
+def overview(results: Results) -> list[Finding]:
+    """What page one leaves out, for the index and the mail."""
+    return [*secondary_sentences(results), *interaction_sentences(results)]
+
+
+def secondary_sentences(results: Results) -> Iterator[Finding]:
+    alpha, exposure = 1 - results.model.confidence, results.model.exposure
+    done = [(extra.results, extra.adjusted_p) for extra in results.secondary_outcomes if extra.results]
+    values = {
+        "exposure": results.variables[exposure] if exposure else finding("secondary.predictors"),
+        "count": len(results.secondary_outcomes),
+    }
+    shown = tuple(other.outcome for other, p_value in done if p_value is not None and p_value < alpha)
+    unclear = tuple(other.outcome for other, _ in done if other.outcome not in shown)
+    voice = "/trial" if results.model.randomised else ""
+    opening = finding("secondary.opening" + "/one" * (values["count"] == 1), **values)
+    if shown:
+        yield finding(f"secondary.shown{voice}", outcomes=shown, opening=opening, **values)
+    if unclear:
+        key = "secondary.rest" if shown else "secondary.unclear"
+        yield finding(key + voice, outcomes=unclear, opening=opening, **values)
+    if cautioned := tuple(other.outcome for other, _ in done if other.verdict == "caution"):
+        yield finding("secondary.cautioned", outcomes=cautioned)
+
+
+def interaction_sentences(results: Results) -> Iterator[Finding]:
+    """Of several tests one is often small by chance, so a difference is claimed only past Bonferroni's bound."""
+    alpha, count = 1 - results.model.confidence, len(results.subgroups)
+    subject = finding("subgroups.subject" + "/trial" * results.model.randomised)
+
+    def kind(groups: Subgroups) -> str | None:
+        if (p_value := groups.p_value) is None:
+            return None if groups.error else "untested"
+        return "differed" if p_value < alpha / count else "chance" if p_value < alpha else "unclear"
+
+    for name in ("differed", "chance", "unclear", "untested"):
+        if tested := tuple(_tested(groups) for groups in results.subgroups if kind(groups) == name):
+            yield finding(f"subgroups.{name}", subject=subject, tested=tested, count=count)
+
+
+def _tested(groups: Subgroups) -> Finding:
+    p_value = groups.p_value
+    return finding("subgroups.tested" + "/without" * (p_value is None), variable=groups.variable, p_value=p_value)

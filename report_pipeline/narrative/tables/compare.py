@@ -1,0 +1,149 @@
+"""The models of `compare`: the exposure's effect under each, as in a cohort paper's Table 2, and how well each fits."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Heading, Row, Text
+from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.study.answers import estimand
+from report_pipeline.narrative.study.changes import terms
+from report_pipeline.narrative.study.methods import model_definitions
+from report_pipeline.narrative.tables.analyses import failure
+from report_pipeline.narrative.tables.build import (
+    count,
+    estimate,
+    figure,
+    fraction,
+    p_value,
+    row,
+    slots,
+    statistic,
+    table,
+)
+from report_pipeline.records.estimates import (
+    ComparedModel,
+    Comparison,
+    Effect,
+    FitStatistics,
+    ModelComparison,
+    Relation,
+)
+from report_pipeline.records.results import Results
+
+MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True)
+class _Column:
+    name: Finding
+    size: int
+    relation: Relation
+    effects: Mapping[Comparison, Effect]
+
+
+def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not (comparison := results.compared):
+        return
+    exposure, columns = results.model.exposure, _columns(comparison)
+    if not (exposure and columns[1:]):
+        return
+    yield Heading(finding("compare.heading"), 3, "models")
+    held = tuple(terms(results.coefficients, results.variables, without=exposure))
+    main = finding("compare.main_definition" + "/crude" * (not held), terms=held)
+    values = slots(results) | {"exposure": results.variables[exposure], "unit": narrative.main.adjusted.unit}
+    for start in range(0, len(columns), MOST_COLUMNS):
+        shown = columns[start : start + MOST_COLUMNS]
+        rows = [*_effect_rows(results, comparison, shown), *_test_rows(shown)]
+        notes = {
+            "values": True,
+            "same_rows": True,
+            "fewer": comparison.rows < results.rows.used,
+            "logged": results.logged,
+            "trend": any(column.relation.trend for column in shown),
+        }
+        headings: list[str | Finding] = ["comparison", finding("study.column.group_n"), *(one.name for one in shown)]
+        counts = {"n": comparison.rows, "used": results.rows.used}
+        yield table("models", headings, rows, notes, *model_definitions(results), main, **counts, **values)
+
+
+def _columns(comparison: ModelComparison) -> list[_Column]:
+    """The models that have the exposure, from the least adjusted to the most."""
+
+    def column(name: Finding, fit: FitStatistics, relation: Relation, primary: Effect | None) -> _Column:
+        found = (*relation.effects, *filter(None, [primary]))
+        return _Column(name, fit.df_model, relation, {estimand(effect): effect for effect in found})
+
+    columns = [
+        column(finding("compare.name", name=model.name), model.fit, model.effects[0], model.primary)
+        for model in comparison.models
+        if model.effects
+    ]
+    columns.append(
+        column(finding("row.main_model"), comparison.main, comparison.main_effects[0], comparison.main_primary)
+    )
+    return sorted(columns, key=lambda one: one.size)
+
+
+def _effect_rows(results: Results, comparison: ModelComparison, columns: Sequence[_Column]) -> Iterator[Row]:
+    """Plain levels stand under their variable with their counts. A model that lacks a comparison has a blank."""
+    variable = results.variables[str(results.model.exposure)]
+
+    def cells(key: Comparison) -> list[Text]:
+        shown: list[Interval | None] = [
+            scale.difference(results, one.effects[key]) if key in one.effects else None for one in columns
+        ]
+        return [estimate(interval) if interval else "" for interval in shown]
+
+    keys = {key: effect.comparison for one in columns for key, effect in one.effects.items()}
+    reference = next((key.start for key in keys if key.kind == "level"), None)
+    for listed, group in groupby(keys, lambda key: key.kind == "level" and not key.at and key.start == reference):
+        if listed:
+            yield row(variable.label)
+            base = count(comparison.counts.get(str(reference)))
+            yield row(str(reference), base, *[finding("cell.reference")] * len(columns), indented=True)
+        for key in group:
+            if listed:
+                yield row(str(key.end), count(comparison.counts.get(str(key.end))), *cells(key), indented=True)
+            else:
+                yield row(scale.label(results, keys[key]), count(comparison.rows), *cells(key))
+
+
+def _test_rows(columns: Sequence[_Column]) -> Iterator[Row]:
+    """In lists, as a p-value does not share the decimals of the estimates above it."""
+    joint = any(one.relation.overall.df > 1 for one in columns)
+    overall = ([p_value(one.relation.overall.p_value)] for one in columns)
+    yield row(finding("compare.p" + "/joint" * joint), "", *overall)
+    if any(one.relation.trend for one in columns):
+        trends = ([p_value(one.relation.trend.p_value)] if one.relation.trend else "" for one in columns)
+        yield row(finding("compare.trend"), "", *trends)
+
+
+def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not (comparison := results.compared):
+        return
+    rows = [row(finding("row.main_model"), *_criteria(comparison.main))] * bool(comparison.models)
+    rows += [row(model.name, *_criteria(model.fit), *_nested(model)) for model in comparison.models]
+    columns = ["model", "adjusted_r_squared", "aic", "bic", "cv_rmse", "nested", "p", "reported_p"]
+    notes = {"fewer": comparison.rows < results.rows.used, "reading": True}
+    listed = [
+        finding(
+            f"table.compared.{'model' if one.predictors else 'empty'}", name=one.name, terms=", ".join(one.predictors)
+        )
+        for one in comparison.models
+    ]
+    yield table("compared", columns, rows, notes, *listed, n=comparison.rows, used=results.rows.used, **slots(results))
+    yield from (failure(name, error) for name, error in comparison.failed.items())
+
+
+def _criteria(fit: FitStatistics) -> list[Text]:
+    return [fraction(fit.adj_r_squared), statistic(fit.aic, 1), statistic(fit.bic, 1), figure(fit.loo_rmse)]
+
+
+def _nested(model: ComparedModel) -> list[Text]:
+    if not (test := model.nested) or not model.nested_reported:
+        return [finding("cell.not_nested")]
+    f = finding("cell.f_test", df=test.df, df_error=round(test.df_denominator or 0), f=statistic(test.f, 2))
+    return [statistic(None) if test.f is None else f, p_value(test.p_value), p_value(model.nested_reported.p_value)]

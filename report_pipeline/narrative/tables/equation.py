@@ -1,0 +1,78 @@
+"""The model as a table that can be applied from the page, with its cross-validated error."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Cell, Paragraph
+from report_pipeline.narrative.finding import Amount, Finding, Reading, finding
+from report_pipeline.narrative.tables.build import figure, row, table
+from report_pipeline.records.equation import Equation, Factor, Validation
+from report_pipeline.records.results import Results
+
+MOST_TERMS = 60
+
+
+def equation(results: Results, fitted: Equation) -> Iterator[Block]:
+    yield Paragraph(_error(results, fitted.validation))
+    if len(fitted.terms) > MOST_TERMS:
+        yield Paragraph(finding("predict.too_long", count=len(fitted.terms)))
+        return
+    # In a list, each coefficient keeps the digits that it needs.
+    rows = [row(_term(results, one.factors), [figure(one.coefficient, error=one.resolution)]) for one in fitted.terms]
+    factors = [factor for term in fitted.terms for factor in term.factors]
+    notes = {
+        "logged" if results.logged else "total": True,
+        "levels": any(factor.level is not None for factor in factors),
+        "truncated": any(factor.truncated for factor in factors),
+        "log": any(factor.log for factor in factors),
+    }
+    columns = [finding("predict.column.term"), finding("predict.column.coefficient")]
+    yield table("equation", columns, rows, notes, _example(results, fitted), outcome=results.outcome)
+
+
+def _error(results: Results, validation: Validation) -> Finding:
+    if validation.rmse is None:
+        return finding("predict.no_error")
+    errors = (validation.rmse, validation.outcome_sd)
+    if results.logged:
+        ratios = map(scale.of(results).in_outcome_units, errors)
+        error, spread = (Amount(float(ratio), float(ratio - 1) / 5) for ratio in ratios)
+    else:
+        error, spread = (Amount(size, size / 10, scale.unit_of_differences(results.outcome.unit)) for size in errors)
+    left_out = "clusters" if validation.folds else "fellows" if results.procedure.clusters else "rows"
+    tried = finding(f"predict.left_out.{left_out}", column=results.model.cluster or results.model.id)
+    return finding("predict.error" + "/logged" * results.logged, error=error, spread=spread, tried=tried)
+
+
+def _term(results: Results, factors: tuple[Factor, ...]) -> Finding:
+    if not factors:
+        return finding("predict.constant")
+    named = (_factor(results, factor) for factor in factors)
+    return reduce(lambda first, rest: finding("term.product", first=first, rest=rest), named)
+
+
+def _factor(results: Results, factor: Factor) -> Finding:
+    variable = results.variables[factor.column]
+    if factor.level is not None:
+        return finding("predict.level", predictor=variable, level=factor.level)
+    key = "predict.number/date" if variable.date_origin else "predict.number"
+    said = finding(key, predictor=variable, origin=Reading(variable, 0.0))
+    if factor.log:
+        said = finding("predict.log", base=said)
+    if factor.shift:
+        said = finding("predict.shifted" + "/up" * (factor.shift < 0), base=said, by=Cell("sum", (abs(factor.shift),)))
+    if factor.truncated:
+        return finding("predict.truncated", base=said)
+    if factor.power > 1:
+        return finding("predict.power", base=said, power=factor.power)
+    return finding("predict.bracketed", base=said) if factor.shift else said
+
+
+def _example(results: Results, fitted: Equation) -> Finding:
+    readings = (Reading(results.variables[name], value) for name, value in fitted.example)
+    at = tuple(finding("setting", predictor=reading.variable, value=reading) for reading in readings)
+    total, step = fitted.example_total, (fitted.validation.rmse or fitted.validation.outcome_sd) / 10
+    mean = float(scale.of(results).in_outcome_units(total))
+    predicted = Amount(mean, step * mean if results.logged else step, results.outcome.unit)
+    return finding("predict.example" + "/logged" * results.logged, at=at, total=Amount(total, step), value=predicted)
