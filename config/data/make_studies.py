@@ -1,0 +1,58 @@
+"""Write the raw files of the synthetic trial and cohort beside this file. No row describes a real person."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+
+def trial(rng: np.random.Generator, rows: int = 240) -> dict[str, pd.DataFrame]:
+    """The programme lowers pain by 7 points, and by the same amount in every subgroup."""
+    patient = [f"SYN-{number:03}" for number in range(1, rows + 1)]
+    arm, site = rng.permutation(np.arange(rows) % 2), rng.choice(["Harbour", "Hillside", "Riverside"], rows)
+    age, sex = rng.integers(45, 81, rows), rng.choice([1, 2], rows, p=[0.6, 0.4])
+    before = rng.normal(58, 10, rows).round()
+    after = (20 + 0.5 * before + 0.05 * age - 7 * arm + rng.normal(0, 9, rows)).round()
+    enrolment = {"patient": patient, "arm": arm, "site": site, "age": age, "sex": sex, "pain_before": before}
+    follow_up = {
+        "patient": patient,
+        "pain_after": after,
+        "walk": (560 - 2 * age - 1.5 * after + 15 * arm + rng.normal(0, 50, rows)).round(),
+        "sleep": (6.6 + rng.normal(0, 0.9, rows)).round(1),
+        "crp": np.exp(1 - 0.1 * arm + rng.normal(0, 0.5, rows)).round(1),
+    }
+    return {
+        "enrolment": pd.DataFrame(enrolment).convert_dtypes(),
+        "follow_up": pd.DataFrame(follow_up)[rng.random(rows) > 0.05].convert_dtypes(),
+    }
+
+
+def cohort(rng: np.random.Generator, rows: int = 600) -> dict[str, pd.DataFrame]:
+    """Each unit of BMI adds 0.7 mmHg. Older people are heavier, so the crude figure overstates it."""
+    person = [f"SYN-{number:04}" for number in range(1, rows + 1)]
+    age, sex = rng.integers(16, 86, rows), rng.choice(["Female", "Male"], rows)
+    smoking = rng.choice(["Never", "Former", "Current"], rows, p=[0.55, 0.28, 0.17])
+    height = rng.normal(163 + 13 * (sex == "Male"), 6.5).round()
+    bmi = rng.gamma(9, 1.3, rows) + 12 + 0.07 * age
+    pressure = 84 + 0.45 * age + 3 * (sex == "Male") + 0.7 * bmi + 4 * (smoking == "Current") + rng.normal(0, 10, rows)
+    exam = {"person": person, "height": height, "weight": (bmi * (height / 100) ** 2).round(1)}
+    exam |= {f"sbp{reading}": (pressure + rng.normal(0, 4, rows)).round() for reading in (1, 2)}
+    exam["pulse"] = (62 + 0.3 * bmi + rng.normal(0, 9, rows)).round()
+    people = pd.DataFrame({"person": person, "age": age, "sex": sex, "smoking": smoking})
+    people.loc[rng.random(rows) < 0.02, "smoking"] = None
+    new = {
+        "person": ["NEW-1", "NEW-2", "NEW-3", "NEW-4"],
+        "age": [42, 67, 55, 97],
+        "sex": ["Female", "Male", "Female", "Male"],
+        "smoking": ["Never", "Current", "Pipe", "Former"],
+        "height": [165, 178, 160, 170],
+        "weight": [61.0, 102.5, 70.0, 66.0],
+    }
+    examined = pd.DataFrame(exam)[rng.random(rows) > 0.03].convert_dtypes()
+    return {"people": people, "exam": examined, "new_people": pd.DataFrame(new)}
+
+
+if __name__ == "__main__":
+    for study in (trial, cohort):
+        for name, table in study(np.random.default_rng(2027)).items():
+            table.to_csv(Path(__file__).with_name(f"synthetic_{study.__name__}_{name}.csv"), index=False)
