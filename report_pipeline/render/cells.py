@@ -1,5 +1,6 @@
 """Cells to text. In a column, the cells of one kind share their decimals."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -14,6 +15,8 @@ from report_pipeline.render.wording import Wording
 MAY_BE_UNDEFINED = ("figure", "statistic", "fraction", "p")
 PATTERNS = ("one", "limits", "with_limits")
 MOST_EXTRA_DECIMALS, DIGITS_OF_SQUARES = 3, 7
+# Elsewhere four digits may be a year, and have no comma.
+FOUR_DIGITS = re.compile(r"^(\d)(\d{3})\b")
 
 
 def shared_place(cells: Sequence[Cell]) -> int | None:
@@ -56,17 +59,23 @@ def _number(cell: Cell, value: float | None, place: int | None) -> str:
         case "sum":
             return numbers.significant(value, 9, trim=True)
         case "statistic":
-            return numbers.decimals(value, int(cell.precision or 0))
+            return numbers.decimals(value, -(place or 0))
         case "fraction":
-            return numbers.below_one(value, int(cell.precision or 0))
+            return numbers.below_one(value, -(place or 0))
         case "p":
-            return f"{value:.3f}" if 0.1 <= value <= 0.999 else numbers.p_value(value)
+            return f"{value:.3f}" if 0.1 <= value < 0.9995 else numbers.p_value(value).replace("0.99", "0.999")
+        case "squares" if place is not None:
+            return FOUR_DIGITS.sub(r"\1,\2", numbers.rounded(value, place))
     return numbers.to_precision(value, cell.precision) if place is None else numbers.rounded(value, place)
 
 
 def _place(cell: Cell) -> int | None:
     """The last digit that a cell needs, for the kinds whose digits a column shares."""
     largest = max((abs(value) for value in cell.values if value and isfinite(value)), default=0)
+    if cell.kind in ("statistic", "fraction"):
+        places = int(cell.precision or 0)
+        # A value that would round to zero takes one more decimal, and its column with it.
+        return -places - (0.1 <= largest * 10**places < 0.5)
     if cell.kind == "estimate" and cell.precision and cell.precision < 1e4:
         return min(magnitude(cell.precision / 3), 0)
     if cell.kind not in ("figure", "squares") or not largest:

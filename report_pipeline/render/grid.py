@@ -9,14 +9,16 @@ from math import ceil
 
 from markupsafe import Markup
 
-from report_pipeline.narrative.blocks import Cell, Row, Span, Table
+from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
 from report_pipeline.render.cells import shared_place
 from report_pipeline.render.fonts import text_width
 
 MOST_ROWS = 60
 # In points, as in templates/print.css.
 TEXT_WIDTH, TYPE_SIZE, PADDING, INDENT = 500.0, 8.5, 7.0, 9.0
-WRAPPED_TEXT, BOLD = 105.0, 1.05
+WRAPPED_TEXT = 115.0
+# Allowances: for the bold face, and for text that is also set a little larger, as on page one.
+BOLD, ROOMY_TEXT = 1.05, 1.12
 TAG = re.compile("<[^>]*>")
 
 
@@ -31,21 +33,26 @@ class GridCell:
 @dataclass(frozen=True)
 class Grid:
     head: list[list[GridCell]]
-    body: list[tuple[bool, list[GridCell]]]
-    """Each row, and whether it is shaded. Indented rows share the shade of the row above."""
+    body: list[tuple[str, list[GridCell]]]
+    """Each row with its classes. Indented rows share the shade of the row above."""
     percents: list[float]
     lines: list[int]
     """How many lines of type the headings and each row take on paper."""
+    fits: bool
+    """Whether every figure has room on one line, so that WeasyPrint need not look for breaks."""
 
 
 def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> Grid:
     rows, count = table.rows[:MOST_ROWS], len(table.columns)
     figures = [[cell for row in rows for cell in row.cells[i : i + 1] if isinstance(cell, Cell)] for i in range(count)]
-    places, styles = [shared_place(cells) for cells in figures], ["" if cells else "t" for cells in figures]
+    places = [shared_place(cells) for cells in figures]
+    styles = ["" if any(_is_figure(row.cells[i : i + 1]) for row in rows) else "t" for i in range(count)]
     body = [list(_cells(row, places, styles, html)) for row in rows]
     headings = [GridCell(html(text), styles[index], index) for index, text in enumerate(table.columns)]
     spanners = [GridCell(html(text), "over" if text else "", span=span) for text, span in table.spanners]
-    shaded = [not band % 2 for band in accumulate(not row.indented for row in rows)]
+    bands = accumulate(not row.indented for row in rows)
+    heads = [after.indented and not row.indented for row, after in pairwise([*rows, Row(())])]
+    classes = ["z" * (1 - band % 2) + " group" * head for band, head in zip(bands, heads, strict=True)]
     widths = _widths(headings, body, size)
 
     def lines(cell: GridCell) -> int:
@@ -54,9 +61,10 @@ def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> 
 
     return Grid(
         head=[spanners, headings] if spanners else [headings],
-        body=list(zip(shaded, body, strict=True)),
+        body=list(zip(classes, body, strict=True)),
         percents=[round(100 * width / TEXT_WIDTH, 1) for width in widths],
         lines=[max(map(lines, row)) for row in (headings, *body)],
+        fits=all(lines(cell) <= 1 for row in body for cell in row if not cell.style),
     )
 
 
@@ -74,6 +82,11 @@ def lines_of(text: str, ems: float) -> int:
         else:
             lines, used = lines + ceil(width / ems), width % ems
     return lines
+
+
+def _is_figure(text: Text) -> bool:
+    """A cell inside a list stands with the figures, but keeps its own decimals."""
+    return isinstance(text, Cell) or (isinstance(text, list | tuple) and len(text) == 1 and _is_figure(text[0]))
 
 
 def _cells(row: Row, places: list[int | None], styles: list[str], html: Callable[..., Markup]) -> Iterator[GridCell]:
@@ -111,7 +124,10 @@ def _widths(headings: Sequence[GridCell], body: list[list[GridCell]], size: floa
     needs = []
     for heading in headings:
         cells = [cell for row in body for cell in row if cell.column == heading.column and cell.span == 1]
-        (word, title), sizes = measured(heading, size * BOLD), [measured(cell, size * 1.02) for cell in cells]
+        (word, title), sizes = (
+            measured(heading, size * BOLD),
+            [measured(cell, size * (ROOMY_TEXT if cell.style else 1.02)) for cell in cells],
+        )
         word = max([word, *(one for one, _ in sizes)])
         line = max([word, min(title / 1.6, WRAPPED_TEXT), *(one for _, one in sizes)])
         wrapped = max(word, min(line, WRAPPED_TEXT)) if heading.style else line

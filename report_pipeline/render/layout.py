@@ -15,7 +15,7 @@ from report_pipeline.render.environment import fill
 from report_pipeline.render.grid import grid
 from report_pipeline.render.wording import Wording
 
-IMAGES_IN_A_ROW, MOST_LINES_UNSPLIT = 3, 22
+IMAGES_IN_A_ROW, MOST_LINES_UNSPLIT, MOST_ROOMY_COLUMNS = 3, 16, 8
 
 
 @dataclass
@@ -70,7 +70,13 @@ class Layout:
             case Table(caption, _, rows, notes, _, style) if rows:
                 made = grid(block, self.html)
                 cut = [finding("table.cut", shown=len(made.body), count=len(rows))] * (len(made.body) < len(rows))
-                view = {"kind": "table", "grid": made, "style": style, "whole": sum(made.lines) <= MOST_LINES_UNSPLIT}
+                style += " fits" * made.fits + " dense" * (len(made.percents) > MOST_ROOMY_COLUMNS)
+                view = {
+                    "kind": "table",
+                    "grid": made,
+                    "style": style.strip(),
+                    "whole": sum(made.lines) <= MOST_LINES_UNSPLIT,
+                }
                 return view | {"notes": self.html([*cut, notes])} | self._numbered("table", caption)
             case Figure(plots, title, caption):
                 drawn = [getattr(self.figures, name)(*arguments) for name, arguments in plots.items()]

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Panel, Paragraph, Table, Text
 from report_pipeline.narrative.report import EffectLine
+from report_pipeline.render.figures.forest import least_height
+from report_pipeline.render.figures.main_figures import differences
 from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.grid import TEXT_WIDTH, grid, lines_of, plain
 from report_pipeline.render.layout import Layout
@@ -15,7 +17,8 @@ from report_pipeline.render.looks import Looks
 
 # In points, as in templates/print.css and report.css.
 PAGE_HEIGHT = {"A4": 759.0, "Letter": 709.0}
-LINE_HEIGHT, CARD_ROW, LOGO_WIDTH, BANNER_INSET = 1.32, 5.2, 140.0, 18.0
+CARD_PADDING = {"card": 5.2, "card roomy": 9.0}
+LINE_HEIGHT, LOGO_WIDTH, BANNER_INSET = 1.32, 140.0, 18.0
 ABOVE_TITLE, SAFETY = 8.0, 14.0
 # The margins and padding above and below, in ems.
 SPACING = {".masthead": 0.0, ".question": 0.1, ".source": 0.0, "h1": 0.4, "h2": 0.9, "figcaption": 1.2, ".banner": 1.3}
@@ -39,7 +42,12 @@ class PageOne:
         return PAGE_HEIGHT[style.config.paper] - ABOVE_TITLE - SAFETY - used
 
     def lines_that_fit(self, height: float) -> list[EffectLine]:
-        return self.figures.lines_that_fit(height)
+        figures = self.figures
+        lines = figures.lines_that_fit(height)
+        if lines[1:]:
+            return lines
+        plot = differences(lines, figures.results, figures.narrative, figures.say)
+        return lines if least_height(plot, TEXT_WIDTH) <= height else []
 
     def _height(self, block: Block) -> float:
         match block:
@@ -54,8 +62,8 @@ class PageOne:
                 heights = (self._text(text, selector, TEXT_WIDTH - BANNER_INSET, USUAL_SPACING) for text in texts)
                 return sum(heights) + SPACING.get(selector, 0) * self._size(selector)
             case Table():
-                size = self._size(f".{block.style}")
-                return sum(1.2 * size * lines + CARD_ROW for lines in grid(block, self.layout.html, size).lines)
+                size, padding = self._size(".card"), CARD_PADDING[block.style]
+                return sum(1.2 * size * lines + padding for lines in grid(block, self.layout.html, size).lines)
 
     def _text(self, text: Text, selector: str, width: float = TEXT_WIDTH, spacing: float | None = None) -> float:
         size, bold = self._size(selector), selector in ("h1", "h2", ".headline")

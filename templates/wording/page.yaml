@@ -79,21 +79,25 @@ equation:
   times_level: "{first}\_×\_[{term}]"
   more: "+ … ({count} more terms)"
 test:
-  plain: "{name}\_=\_{value}, {p}. {reading}."
-  with_df: "{name}\_=\_{value}, df\_{df}, {p}. {reading}."
-  untested: "{name}. {reading}."
+  line: "<strong>{name}</strong> {result}, {p}. {reading}."
+  untested: "<strong>{names}.</strong> {reading}."
   no_p: "p\_undefined"
   p: "{p:p}"
-  names:
-    shapiro_wilk: "<strong>Shapiro-Wilk</strong> W"
-    anderson_darling: "<strong>Anderson-Darling</strong> A²"
-    kolmogorov_smirnov: "<strong>Kolmogorov-Smirnov</strong> D"
-    lilliefors: "<strong>Lilliefors</strong> D"
-    dagostino_pearson: "<strong>D'Agostino-Pearson</strong> K²"
-    breusch_pagan: "<strong>Breusch-Pagan</strong> (studentised) χ²"
-    white: "<strong>White</strong> χ²"
-    durbin_watson: "<strong>Durbin-Watson</strong> (two-sided) d"
-    reset: "<strong>Ramsey's RESET</strong> F"
+  names: {
+    shapiro_wilk: Shapiro-Wilk, anderson_darling: Anderson-Darling, kolmogorov_smirnov: Kolmogorov-Smirnov,
+    lilliefors: Lilliefors, dagostino_pearson: "D'Agostino-Pearson", breusch_pagan: Breusch-Pagan, white: White,
+    durbin_watson: Durbin-Watson, reset: "Ramsey's RESET",
+  }
+  statistics:
+    shapiro_wilk: "W\_=\_{value}"
+    anderson_darling: "A²\_=\_{value}"
+    kolmogorov_smirnov: "D\_=\_{value}"
+    lilliefors: "D\_=\_{value}"
+    dagostino_pearson: "K²\_=\_{value}, df\_{df}"
+    breusch_pagan: "(studentised) χ²\_=\_{value}, df\_{df}"
+    white: "χ²\_=\_{value}, df\_{df}"
+    durbin_watson: "(two-sided) d\_=\_{value}"
+    reset: "F\_=\_{value}, df\_{df}"
   inflation: "<strong>Variance inflation factors</strong> (VIF): {terms:all}."
   largest_inflation: "The largest <strong>variance inflation factors</strong> (VIF): {terms:all}. All are in the CSV tables."
   vif: "{term}\_{vif}"

@@ -5,6 +5,7 @@ table:
     caption: "From rows read to rows used"
     first: &first "A row that is left out for several reasons counts under the first."
     all_used: "All {read} rows read were used: none was filtered out, and none had a missing value."
+    all_imputed: "All {read} rows read were used: none was filtered out, and missing values were imputed."
     join:
       all: "Every row found its match in {name}, by {by}."
       some: "Joined by {by}, {name} matched {matched} of the rows. The rest ({unmatched}) stayed, with its columns missing."
@@ -16,20 +17,23 @@ table:
     no_arm: "The total includes rows that have no arm."
   baseline:
     caption: "Baseline characteristics of all {who} randomised"
-    recorded: "Categories are n (%) of the values recorded. The arms are not tested, as they differ only by chance."
+    recorded: "Categories are n (%) of the values recorded."
+    chance: "The arms are not tested, as they differ only by chance."
     others: "Only the first 12 arms are shown."
   described:
     caption: "Characteristics of the {n} {noun} analysed"
     eligible: &eligible "Missing values are counted among the eligible rows; the other figures describe the rows used."
+    imputed: &imputed "The figures describe the values recorded, before imputation."
     weighted: &weighted "Counts are unweighted; percentages, means, SDs and quartiles are weighted."
   by_group:
     caption: "Characteristics of the {n} {noun} analysed, by {exposure}"
     summary: "Values are mean (SD) or n (%)."
     eligible: *eligible
+    imputed: *imputed
     weighted: *weighted
     others: "Further groups are in the CSV tables."
   spread: {caption: "Medians and ranges of the {n} {noun} analysed", weighted: "The quartiles are weighted."}
-  correlations: {caption: "Correlations", strongest: "The {shown} strongest of {count}.", weighted: "They are weighted."}
+  correlations: {caption: "Correlations", strongest: "The {shown} strongest of {count}.", weighted: "The correlations are weighted."}
   effects:
     caption: "Difference in {outcome} ({unit}), n\_=\_{n}"
     trend: "Test for trend across the levels of {predictor}: {p:p}."
@@ -48,6 +52,7 @@ table:
       Estimates are per one unit of each column, on the log scale of the outcome. Beta is the standardised coefficient,
       and SE the standard error.
     robust: "The report’s words follow the robust figures; the classical ones are the textbook’s."
+    survey: "The classical figures ignore the survey’s strata and clusters, and should not be cited."
     critical: "Critical t = {critical} ({df} df, two-sided α = {alpha:exact}): a t further from zero is significant."
     brackets: "In the equation, a bracketed term is 1 for that level and 0 otherwise."
   anova:
@@ -109,6 +114,9 @@ column: {
 }
 row:
   read: "Rows read from {source}"
+  read/trial: "Randomised, as read from {source}"
+  used/trial: "Analysed"
+  versus: "{end} vs {start}"
   file: "From {name}"
   left_out:
     where: "Left out: did not meet “{detail}”"

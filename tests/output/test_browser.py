@@ -1,7 +1,7 @@
 """The HTML in Chromium, on a phone and on a desk."""
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 PAGES = [
     "textbook/age_sbp/report.html",
@@ -47,6 +47,38 @@ def test_axe_finds_no_violation(tab, axe_source, reports, name, device):
     tab.goto((reports / name).as_uri())
     tab.evaluate(axe_source)
     assert tab.evaluate(VIOLATIONS) == []
+
+
+@pytest.mark.parametrize("name", PAGES[:3])
+def test_the_verdict_is_on_a_phones_first_screen(tab, reports, name):
+    tab.set_viewport_size({"width": 360, "height": 640})
+    tab.goto((reports / name).as_uri())
+    expect(tab.locator(".flag")).to_be_in_viewport(ratio=1)
+    assert tab.locator(".banner").first.inner_text().startswith(tab.locator(".flag").inner_text())
+
+
+@pytest.mark.parametrize("device", ["phone", "desktop"])
+def test_the_contents_and_the_card_lead_to_what_they_name(tab, reports, device):
+    tab.set_viewport_size({"width": WIDTHS[device], "height": 800})
+    tab.goto((reports / PAGES[1]).as_uri())
+    tab.get_by_text("Contents", exact=True).click()
+    links = tab.locator("nav a[href^='#'], .card a").all()
+    assert len(links) >= 5 + 2 * 8 + tab.locator("caption, figcaption").count()
+    for link in links:
+        link.focus()
+        tab.keyboard.press("Enter")
+        target = tab.locator(link.get_attribute("href"))
+        expect(target).to_be_in_viewport()
+        assert " ".join(target.text_content().split()).startswith(" ".join(link.text_content().split()))
+
+
+def test_a_table_downloads_as_its_csv_file(tab, reports):
+    report = reports / PAGES[1]
+    tab.goto(report.as_uri())
+    tab.get_by_text("Contents", exact=True).click()
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="coefficients.csv", exact=True).click()
+    assert download.value.path().read_bytes() == (report.parent / "tables" / "coefficients.csv").read_bytes()
 
 
 def test_the_browser_fetches_nothing_that_a_template_points_at(tab, clinic, overriding, server, tmp_path):

@@ -50,6 +50,22 @@ def test_every_picture_is_tagged_with_its_alt_text(report):
     assert sorted(element["/Alt"] for element in tagged if "/Alt" in element) == sorted(described)
 
 
+def test_the_cards_lines_link_to_their_checks_and_a_typed_hyphen_finds_the_tests(report):
+    pdf = PdfReader(report / "report.pdf")
+    linked = {annotation.get_object()["/Dest"] for annotation in pdf.pages[0]["/Annots"]}
+    assert {link["href"][1:] for link in html_of(report).select(".card a")} == linked <= set(pdf.named_destinations)
+    text = " ".join(page.extract_text() for page in pdf.pages)
+    for name in ("Shapiro-Wilk", "Anderson-Darling", "Kolmogorov-Smirnov", "Breusch-Pagan", "Durbin-Watson"):
+        assert name in text
+
+
+def test_the_main_figure_is_vector_and_saved_for_a_journal(reports):
+    report = reports / "clinic" / "synthetic_clinic"
+    assert "Age, per 10" in PdfReader(report / "report.pdf").pages[0].extract_text()
+    assert html_of(report).select_one("#figure-1 img")["src"].startswith("data:image/svg+xml")
+    assert {"forest.svg", "forest.png"} <= {path.name for path in report.glob("figures/*")}
+
+
 def test_the_only_fonts_are_ours_and_embedded(report):
     pages = PdfReader(report / "report.pdf").pages
     fonts = [font.get_object() for page in pages for font in page["/Resources"]["/Font"].values()]

@@ -49,7 +49,7 @@ def test_libreoffice_lays_out_numbered_pages_with_the_summary_first(libreoffice,
     report = reports / "clinic" / "synthetic_clinic"
     pdf = PdfReader(convert(libreoffice, "pdf", report / "report.docx", tmp_path))
     pages = [squeezed(page.extract_text()) for page in pdf.pages]
-    assert "Whatwasfound" in pages[0]
+    assert "Whatwasfound" in pages[0] and squeezed(html_of(report).select(".card tr")[-1].text) in pages[0]
     assert "Table1." not in pages[0]
     for number, text in enumerate(pages, 1):
         assert f"Page{number}of{len(pages)}" in text
@@ -88,6 +88,12 @@ def test_tables_are_native_with_a_repeating_header_and_fill_the_text_width(repor
         assert to_right == ["t" not in heading.get("class", ()) for heading in rows[heads - 1]]
         width = sum(column.width for column in table.columns)
         assert width == pytest.approx(section.page_width - section.left_margin - section.right_margin, rel=0.01)
+
+
+def test_the_cards_lines_link_to_bookmarks(report):
+    body = docx.Document(report / "report.docx").element.body
+    linked = set(body.xpath(".//w:hyperlink/@w:anchor"))
+    assert {"linearity", "missing_data"} <= linked <= set(body.xpath(".//w:bookmarkStart/@w:name"))
 
 
 def test_every_picture_has_its_alt_text(report):

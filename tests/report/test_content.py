@@ -46,14 +46,22 @@ def crowded_models():
     typed.loc[3, "age"] *= 10
     labels = {name: {"label": name + LONG} for name in ("sbp", "age", "arm")}
     yield typed, {"variables": labels, "title": "A report" + LONG}
+    yield typed, {"variables": labels, "title": "A very long title " * 14}
     yield table(7), {"predictors": ["age"]}
+    yield table(), {"predictors": [{"column": "age", "spline": 3}, "arm"]}
+    yield table().assign(arm=lambda frame: frame.arm == "A"), {}
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 @pytest.mark.parametrize(("frame", "settings"), list(crowded_models()))
-def test_the_summary_is_one_page(frame, settings, paper, tmp_path):
-    (page,) = pages(analysed(frame, **settings, style={"paper": paper, "sections": ["summary"]}), tmp_path)
-    assert "What was found" in page and "Missing values" in page
+def test_the_summary_fills_one_page_and_no_more(frame, settings, paper, tmp_path):
+    analysis = analysed(frame, **settings, style={"paper": paper, "sections": ["summary"]})
+    (page,) = pypdf.PdfReader(analysis.save(tmp_path / "r.pdf")).pages
+    heights = {}
+    page.extract_text(visitor_text=lambda text, cm, tm, *_: heights.update({text.strip(): cm[5] + cm[3] * tm[5]}))
+    assert "What was found" in heights
+    last_line = min(height for text, height in heights.items() if text.startswith("Missing values"))
+    assert 0 < last_line < page.mediabox.height / 4
 
 
 def test_markup_and_dollars_in_labels_stay_text(tmp_path):

@@ -6,13 +6,30 @@ from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, P
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections import checks, findings, methods, secondary, sensitivity, subgroups, summary
-from report_pipeline.narrative.tables import characteristics, coefficients, compare, effects, fit, flow, predictions
+from report_pipeline.narrative.tables import (
+    characteristics,
+    coefficients,
+    compare,
+    effects,
+    fit,
+    flow,
+    missing,
+    predictions,
+)
 from report_pipeline.records.results import Results
 
 PARTS = {
-    "data": (flow.flow, characteristics.baseline, characteristics.characteristics, characteristics.correlations),
+    "data": (
+        flow.flow,
+        characteristics.baseline,
+        characteristics.characteristics,
+        missing.left_out,
+        missing.imputed_values,
+        characteristics.correlations,
+    ),
     "results": (
         effects.effects,
+        missing.complete_cases,
         effects.pairs,
         findings.added_variable,
         compare.effects,
@@ -62,11 +79,11 @@ def _beyond_page_one(
     results: Results, narrative: Narrative, first: Sequence[Block], page: summary.PageOne
 ) -> Iterator[Block]:
     """The findings in words and pictures, but for those that page one has."""
-    shown = {name for block in first if isinstance(block, Figure) for name in block.plots}
+    shown = {name: given[0] for block in first if isinstance(block, Figure) for name, given in block.plots.items()}
     page_one = [narrative.headline, *narrative.support]
     answers = [said for said in narrative.answers if any(sentence not in page_one for sentence in said)]
     answers = answers if first else [page_one, *answers]
     yield from map(Paragraph, answers[:MOST_PARAGRAPHS])
     if "forest" not in shown and (narrative.meaningful or not shown):
-        yield findings.forest_figure(results, narrative, page.lines_that_fit(TALLEST_FOREST))
-    yield from (findings.curve_figure(results, curve) for curve in results.curves[int("curve" in shown) :])
+        yield findings.forest_figure(results, narrative, page.lines_that_fit(TALLEST_FOREST) or [narrative.main])
+    yield from (findings.curve_figure(results, curve) for curve in results.curves if curve is not shown.get("curve"))

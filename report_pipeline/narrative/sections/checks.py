@@ -20,7 +20,7 @@ def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
         said = [finding("data_change.opening"), *data_cautions(changed), finding("data_change.advice")]
         yield Panel("banner caution", [Paragraph(said)])
     for check in narrative.checks.values():
-        tests: list[Block] = [Paragraph(_test(results, narrative, name), "test") for name in check.tests]
+        tests: list[Block] = [Paragraph(said, "test") for said in _tests(results, narrative, check)]
         tests += [DETAILS[name](results, check) for name in check.tables]
         heading = Heading([check.heading, badge(check)], 3, check.name)
         blocks: list[Block] = [Panel("text", [heading, Paragraph([check.detail, check.advice]), Panel("tests", tests)])]
@@ -41,14 +41,21 @@ def badge(check: CheckNarrative) -> Span:
     return Span(finding(f"verdict.{check.verdict}"), f"v {check.verdict}-v")
 
 
-def _test(results: Results, narrative: Narrative, name: str) -> Finding:
-    test = results.tests[name]
-    key = "untested" if test.statistic is None else "with_df" if test.df else "plain"
-    value = (fraction if name == "shapiro_wilk" else statistic)(test.statistic, 4)
-    said = {"name": finding(f"test.names.{name}"), "reading": narrative.test_readings[name], "df": test.df}
-    return finding(
-        f"test.{key}", value=value, p=finding("test.no_p" if test.p_value is None else "test.p", p=test.p_value), **said
-    )
+def _tests(results: Results, narrative: Narrative, check: CheckNarrative) -> Iterator[Finding]:
+    """A line for each test; those that were left out for one reason share a line."""
+    untested: dict[str | None, list[str]] = {}
+    for name in check.tests:
+        test, reading = results.tests[name], narrative.test_readings[name]
+        if test.statistic is None:
+            untested.setdefault(test.reason, []).append(name)
+            continue
+        value = (fraction if name == "shapiro_wilk" else statistic)(test.statistic, 4)
+        result = finding(f"test.statistics.{name}", value=value, df=test.df)
+        p = finding("test.no_p" if test.p_value is None else "test.p", p=test.p_value)
+        yield finding("test.line", name=finding(f"test.names.{name}"), result=result, p=p, reading=reading)
+    for names in untested.values():
+        named = tuple(finding(f"test.names.{name}") for name in names)
+        yield finding("test.untested", names=named, reading=narrative.test_readings[names[0]])
 
 
 def _influential(results: Results, check: CheckNarrative) -> Block:

@@ -1,6 +1,8 @@
 """Page one: the answer, the verdict, a picture that fills the room, and a line for each check."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
 from typing import Protocol
 
 from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table, Text
@@ -13,7 +15,8 @@ from report_pipeline.narrative.tables.build import row
 from report_pipeline.records.results import Results
 
 # Heights in points.
-LEAST_PICTURE, LEAST_CURVE, MOST_CURVE, FOREST_ROW, FOREST_AXIS = 70.0, 130.0, 340.0, 17.0, 35.0
+LEAST_PICTURE, LEAST_CURVE, MOST_CURVE = 70.0, 130.0, 380.0
+FOREST_AXIS, FOREST_ROW, ROOMY_ROW = 50.0, 16.0, 45.0
 MOST_DATA_CHANGES = 3
 
 
@@ -21,15 +24,18 @@ class PageOne(Protocol):
     def room(self, blocks: Sequence[Block]) -> float:
         """The height that these blocks, and the captions of their figures, leave for pictures."""
 
-    def lines_that_fit(self, height: float) -> list[EffectLine]: ...
+    def lines_that_fit(self, height: float) -> list[EffectLine]:
+        """The highest ranked that a forest plot of this height can hold; perhaps none."""
 
 
 def summary(results: Results, narrative: Narrative, changes: list[Finding], page: PageOne) -> list[Block]:
     """Where the words crowd the picture, the caution first loses its second answer, and then the picture moves on."""
     rows = [row(Span(check.title, link=check.name), badge(check), check.brief) for check in narrative.checks.values()]
-    card = Table("", [finding(f"column.{name}") for name in ("check", "verdict", "seen")], rows, style="card")
-    below: list[Block] = [Paragraph(narrative.context, "note"), Heading(finding("section.trust")), card]
-    for both_answers in (True, False):
+    card = Table("", [finding(f"column.{name}") for name in ("check", "verdict", "seen")], rows)
+    trust: list[Block] = [Paragraph(narrative.context, "note"), Heading(finding("section.trust"))]
+    # A few comparisons cannot fill a page, so the card then spreads out.
+    ample = inf if results.curves else FOREST_AXIS + ROOMY_ROW * (len(narrative.lines) + 2)
+    for both_answers, style, least in ((True, "card roomy", ample), (True, "card", LEAST_CURVE), (False, "card", 0)):
         above: list[Block] = [
             Heading(finding("section.found"), anchor="summary"),
             Paragraph(narrative.headline, "headline"),
@@ -37,8 +43,8 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
             verdict(results, narrative, both_answers),
             Paragraph(changes, "note"),
         ]
-        pictures = _pictures(results, narrative, [*above, *below], page, LEAST_CURVE if both_answers else LEAST_PICTURE)
-        if pictures:
+        below = [*trust, replace(card, style=style)]
+        if pictures := _pictures(results, narrative, [*above, *below], page, max(least, LEAST_PICTURE)):
             break
     return [*above, *pictures, *below]
 
@@ -63,13 +69,15 @@ def verdict_kind(results: Results) -> str:
 
 
 def _pictures(results: Results, narrative: Narrative, words: list[Block], page: PageOne, least: float) -> list[Figure]:
-    """A lone predictor's curve, with a forest plot if its comparisons are too many to word; else the forest plot."""
-    if len(results.relations) == 1 and results.curves:
-        curve, lines = results.curves[0], narrative.lines
+    """The headline's curve, above a forest plot if the comparisons are too many to word; else the forest plot."""
+    lines, first = narrative.lines, narrative.lines_by_rank[0].effect.comparison.predictor
+    curve = next((one for one in results.curves if len(results.relations) == 1 or one.predictor == first), None)
+    if curve:
         listed = FOREST_AXIS + FOREST_ROW * len(lines) if narrative.tabulated else 0.0
         forest = [forest_figure(results, narrative, lines, listed)] if listed else []
         room = page.room([*words, curve_figure(results, curve), *forest]) - listed
-        if room >= LEAST_CURVE and (not listed or page.lines_that_fit(listed) == lines):
+        if room >= max(LEAST_CURVE, least - listed) and (not listed or len(page.lines_that_fit(listed)) == len(lines)):
             return [curve_figure(results, curve, min(room, MOST_CURVE)), *forest]
     room = page.room([*words, forest_figure(results, narrative, [])])
-    return [forest_figure(results, narrative, page.lines_that_fit(room), room)] if room >= least else []
+    fitting = page.lines_that_fit(room) if room >= least else []
+    return [forest_figure(results, narrative, fitting, room)] if fitting else []

@@ -18,7 +18,11 @@ def baseline(results: Results, narrative: Narrative) -> Iterator[Block]:
     for first in range(0, min(len(results.arms), MOST_GROUPS), GROUPS_IN_A_TABLE):
         arms = results.arms[first : first + GROUPS_IN_A_TABLE]
         rows = [one for name in _baseline_columns(results) for one in _baseline_rows(results.variables[name], arms)]
-        notes = {"recorded": True, "others": results.arms[MOST_GROUPS:]}
+        notes = {
+            "recorded": any(arm.baseline.counts for arm in arms),
+            "chance": True,
+            "others": results.arms[MOST_GROUPS:],
+        }
         yield table("baseline", ["characteristic", *(_heading(arm.baseline) for arm in arms)], rows, notes, who=who)
 
 
@@ -26,7 +30,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
     """With a column for each group, the medians and ranges have a table of their own."""
     everyone, *groups = results.descriptives
     missing = ["missing"] * any(number != 0 for number in results.rows.missing.values())
-    notes = {"weighted": results.model.weight_column, "eligible": missing}
+    notes = {"weighted": results.model.weight_column, "imputed" if results.imputation else "eligible": missing}
     names = [name for name in (*everyone.numeric, *everyone.counts) if not groups or name != results.model.exposure]
     values = {"n": count(everyone.n), "noun": narrative.noun}
     if not groups:
@@ -84,8 +88,8 @@ def _described(results: Results, names: list[str], groups: Sequence[Group], with
         variable, lacking = results.variables[name], rows.missing.get(name, 0)
         missing = [share(lacking, lacking and lacking / eligible)] * with_missing
         if name in everyone.numeric:
-            sd, spreads = everyone.numeric[name].sd, [group.numeric[name] for group in groups]
-            means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) for one in spreads)
+            sd, spreads = everyone.numeric[name].sd, [group.numeric.get(name) for group in groups]
+            means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads)
             yield row(_titled(variable), *means, *_spread(results, name) * alone, *missing)
         else:
             yield row(variable.label, *[""] * (len(groups) + 2 * alone), *missing)

@@ -36,6 +36,7 @@ def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
     notes = {
         "scale_logged" if results.logged else "scale": True,
         "robust": robust,
+        "survey": results.model.survey,
         "critical": not results.fit.perfect,
         "brackets": any(part.level for one in items for part in one.parts),
     }

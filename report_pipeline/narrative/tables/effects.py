@@ -1,6 +1,7 @@
 """The comparisons on the reader's scale: crude beside adjusted, with each level's mean."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Row, Text
@@ -32,15 +33,15 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 
 def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
-    rows = [
-        row(
-            scale.label(results, one.comparison),
-            estimate(scale.difference(results, one)),
-            p_value(one.reported.p_value),
-        )
-        for relation in results.relations
-        for one in relation.pairs
-    ]
+    rows = []
+    listed = (one for relation in results.relations for one in relation.pairs)
+    for (name, at), group in groupby(listed, lambda one: (one.comparison.predictor, one.comparison.at)):
+        rows.append(row(_heading(results, name, at)))
+        for one in group:
+            label = finding("row.versus", end=one.comparison.end, start=one.comparison.start)
+            rows.append(
+                row(label, estimate(scale.difference(results, one)), p_value(one.reported.p_value), indented=True)
+            )
     unit = narrative.lines[0].adjusted.unit
     yield table("pairs", ["comparison", "difference", "p"], rows, {"corrected": True}, unit=unit, **slots(results))
 

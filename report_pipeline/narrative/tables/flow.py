@@ -17,7 +17,12 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     arms = [str(arm.baseline.level) for arm in results.arms if len(results.arms) <= MOST_ARMS]
     prepared = list(_preparation(source))
     if not (rows.exclusions or arms or source.stacked):
-        yield Paragraph([finding("table.flow.all_used", read=rows.read), *prepared])
+        yield Paragraph(
+            [
+                finding("table.flow.all_imputed" if results.imputation else "table.flow.all_used", read=rows.read),
+                *prepared,
+            ]
+        )
         return
 
     def step(label: Finding, total: int, by_arm: Mapping[str, int | None], indented: bool = False) -> Row:
@@ -26,14 +31,14 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     used = {str(group.level): group.n for group in results.descriptives[1:]}
     losses = [dict(one.by_level) for one in rows.exclusions]
     read = {arm: _total([used.get(arm, 0), *(lost.get(arm, 0) for lost in losses)]) for arm in arms}
-    steps = [step(finding("row.read", source=source.name), rows.read, read)]
+    once_each = bool(arms) and [arm.baseline.n for arm in results.arms] == list(read.values())
+    steps = [step(finding("row.read/trial" if once_each else "row.read", source=source.name), rows.read, read)]
     if not arms and len(source.stacked) <= MOST_FILES:
         steps += [row(finding("row.file", name=one.name), count(one.rows), indented=True) for one in source.stacked]
     for one, lost in zip(rows.exclusions, losses, strict=True):
         steps.append(step(finding(f"row.left_out.{one.cause}", detail=one.detail), one.rows, lost, indented=True))
-    steps.append(step(finding("row.used"), rows.used, used))
-    randomised = [arm.baseline.n for arm in results.arms]
-    if arms and randomised != list(read.values()):
+    steps.append(step(finding("row.used/trial" if once_each else "row.used"), rows.used, used))
+    if arms and not once_each:
         steps += _subjects(results)
     notes = {"first": rows.exclusions[1:], "no_arm": arms and _total(list(read.values())) not in (None, rows.read)}
     columns = ["step", *(finding("column.arm", level=arm) for arm in arms), "total" if arms else "rows"]
