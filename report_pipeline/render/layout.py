@@ -89,7 +89,7 @@ class Layout:
                 shape = (
                     " long"
                     if images[IMAGES_IN_A_ROW:]
-                    else f" beside-{len(images)}"
+                    else f" beside beside-{len(images)}"
                     if 0 < len(images) < IMAGES_IN_A_ROW
                     else ""
                 )

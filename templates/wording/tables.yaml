@@ -33,7 +33,12 @@ table:
     weighted: *weighted
     others: "Further groups are in the CSV tables."
   spread: {caption: "Medians and ranges of the {n} {noun} analysed", weighted: "The quartiles are weighted."}
-  correlations: {caption: "Correlations", strongest: "The {shown} strongest of {count}.", weighted: "The correlations are weighted."}
+  correlations:
+    caption: "Correlations"
+    strongest: "The {shown} strongest of {count}."
+    weighted: "The correlations are weighted."
+    one: "The correlation (Pearson’s r) of {first} with {second} is {r}."
+    one/weighted: "The weighted correlation (Pearson’s r) of {first} with {second} is {r}."
   effects:
     caption: "Difference in {outcome} ({unit}), n\_=\_{n}"
     trend: "Test for trend across the levels of {predictor}: {p:p}."
@@ -137,7 +142,7 @@ row:
   regression: "Regression (SSR)"
   error: "Error (SSE)"
   total: "Total (SST)"
-  main_model: "This report’s model"
+  main_model: "Main model"
   numbered: "Row {number}"
   numbered/of: "Row {number} of {name}"
   worked: {

@@ -42,6 +42,13 @@ def test_every_heading_is_a_bookmark(report):
     assert [title.split() for title in flattened(PdfReader(report / "report.pdf").outline)] == headings
 
 
+def test_no_check_or_table_is_printed_twice_or_lost(report):
+    printed = "".join("".join(page.extract_text().split()) for page in PdfReader(report / "report.pdf").pages)
+    texts = ["".join(tag.get_text().split()) for tag in html_of(report).select("caption, p.test")]
+    assert len(texts) > 10
+    assert [text for text in texts if printed.count(text) != 1] == []
+
+
 def test_every_picture_is_tagged_with_its_alt_text(report):
     tagged = structure(PdfReader(report / "report.pdf").root_object["/StructTreeRoot"])
     described = [image["alt"] for image in html_of(report).find_all("img")]

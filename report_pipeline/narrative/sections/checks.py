@@ -17,13 +17,16 @@ MOST_ANSWERS, MOST_TERMS = 12, 30
 def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Paragraph(Finding("section.checks_lead", slots(results)), "lead")
     if changed := results.data_changes:
-        said = [finding("data_change.opening"), *data_cautions(changed), finding("data_change.advice")]
-        yield Panel("banner caution", [Paragraph(said)])
+        caution = [finding("data_change.opening"), *data_cautions(changed), finding("data_change.advice")]
+        yield Panel("banner caution", [Paragraph(caution)])
     for check in narrative.checks.values():
         tests: list[Block] = [Paragraph(said, "test") for said in _tests(results, narrative, check)]
         tests += [DETAILS[name](results, check) for name in check.tables]
         heading = Heading([check.heading, badge(check)], 3, check.name)
-        blocks: list[Block] = [Panel("text", [heading, Paragraph([check.detail, check.advice]), Panel("tests", tests)])]
+        said: list[Block] = [heading, Paragraph([check.detail, check.advice])]
+        # One plot leaves room beside it for all the words; two leave room only for the tests.
+        one_plot = len(check.plots) == 1 or ("by_predictor" in check.plots and results.worked)
+        blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
         if check.plots and (plots := results.residual_plots):
             some = "by_predictor" in check.plots and len(plots.by_predictor) < len(results.collinearity)
             shown = finding("caption.some_predictors", shown=len(plots.by_predictor), count=len(results.collinearity))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from report_pipeline.narrative.blocks import Block, Cell, Kind, Row, Text
+from report_pipeline.narrative.blocks import Block, Cell, Kind, Paragraph, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, fraction, row, share, table
@@ -17,7 +17,7 @@ def baseline(results: Results, narrative: Narrative) -> Iterator[Block]:
     who = results.subjects or finding("noun.subjects")
     for first in range(0, min(len(results.arms), MOST_GROUPS), GROUPS_IN_A_TABLE):
         arms = results.arms[first : first + GROUPS_IN_A_TABLE]
-        rows = [one for name in _baseline_columns(results) for one in _baseline_rows(results.variables[name], arms)]
+        rows = [one for variable in _at_baseline(results).values() for one in _baseline_rows(variable, arms)]
         notes = {
             "recorded": any(arm.baseline.counts for arm in arms),
             "chance": True,
@@ -38,7 +38,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         yield table("described", ["characteristic", "summary", "median", "range", *missing], rows, notes, **values)
         return
     exposure = results.variables[results.relations[0].predictor]
-    names = [name for name in names if name not in _baseline_columns(results)]
+    names = [name for name in names if name not in _at_baseline(results)]
     for first in range(0, min(len(groups), MOST_GROUPS), GROUPS_IN_A_TABLE):
         shown = [*groups[first : first + GROUPS_IN_A_TABLE], everyone]
         rows = _described(results, names, shown, bool(missing))
@@ -51,6 +51,11 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
     pairs, variables = sorted(results.correlations, key=lambda pair: -abs(pair.r)), results.variables
+    if len(pairs) == 1:
+        first, second, r = variables[pairs[0].first], variables[pairs[0].second], fraction(pairs[0].r, 2)
+        key = "table.correlations.one/weighted" if results.model.weight_column else "table.correlations.one"
+        yield Paragraph(finding(key, first=first, second=second, r=r))
+        return
     rows = [
         row(finding("row.pair", first=variables[pair.first], second=variables[pair.second]), fraction(pair.r, 2))
         for pair in pairs[:MOST_CORRELATIONS]
@@ -59,9 +64,10 @@ def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield table("correlations", ["pair", "r"], rows, notes, shown=len(rows), count=len(pairs))
 
 
-def _baseline_columns(results: Results) -> list[str]:
+def _at_baseline(results: Results) -> dict[str, Variable]:
+    known = {**{one.variable.name: one.variable for one in results.subgroups}, **results.variables}
     recorded = (name for arm in results.arms for name in arm.missing)
-    return [name for name in dict.fromkeys(recorded) if name != results.model.exposure and name in results.variables]
+    return {name: known[name] for name in recorded if name != results.model.exposure and name in known}
 
 
 def _baseline_rows(variable: Variable, arms: Sequence[Arm]) -> Iterator[Row]:
