@@ -13,6 +13,7 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.render.cells import cell_text
 from report_pipeline.render.environment import fill
 from report_pipeline.render.grid import grid
+from report_pipeline.render.numbers import NO_BREAK
 from report_pipeline.render.wording import Wording
 
 IMAGES_IN_A_ROW, MOST_LINES_UNSPLIT, MOST_ROOMY_COLUMNS = 3, 16, 8
@@ -53,7 +54,11 @@ class Layout:
             return replace(value, values={slot: self._with_figures(inner) for slot, inner in value.values.items()})
         if isinstance(value, tuple):
             return tuple(map(self._with_figures, value))
-        return cell_text(value, self.say) if isinstance(value, Cell) else value
+        if not isinstance(value, Cell):
+            return value
+        text = cell_text(value, self.say)
+        # In a sentence a p-value brings its own sign, as it may be a bound.
+        return f"={NO_BREAK}{text}" if value.kind == "p" and text[0] not in "<>" else text
 
     def _views(self, blocks: Sequence[Block]) -> list[dict[str, Any]]:
         return [view for block in blocks if (view := self._view(block))]

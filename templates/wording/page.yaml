@@ -79,10 +79,8 @@ equation:
   times_level: "{first}\_×\_[{term}]"
   more: "+ … ({count} more terms)"
 test:
-  line: "<strong>{name}</strong> {result}, {p}. {reading}."
+  line: "<strong>{name}</strong> {result}, p\_{p}. {reading}."
   untested: "<strong>{names}.</strong> {reading}."
-  no_p: "p\_undefined"
-  p: "{p:p}"
   names: {
     shapiro_wilk: Shapiro-Wilk, anderson_darling: Anderson-Darling, kolmogorov_smirnov: Kolmogorov-Smirnov,
     lilliefors: Lilliefors, dagostino_pearson: "D'Agostino-Pearson", breusch_pagan: Breusch-Pagan, white: White,

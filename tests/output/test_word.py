@@ -49,7 +49,7 @@ def test_libreoffice_lays_out_numbered_pages_with_the_summary_first(libreoffice,
     report = reports / "clinic" / "synthetic_clinic"
     pdf = PdfReader(convert(libreoffice, "pdf", report / "report.docx", tmp_path))
     pages = [squeezed(page.extract_text()) for page in pdf.pages]
-    assert "Whatwasfound" in pages[0] and squeezed(html_of(report).select(".card tr")[-1].text) in pages[0]
+    assert "Whatwasfound" in pages[0] and squeezed(html_of(report).select(".card td")[-1].text) in pages[0]
     assert "Table1." not in pages[0]
     for number, text in enumerate(pages, 1):
         assert f"Page{number}of{len(pages)}" in text

@@ -7,7 +7,7 @@ from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Para
 from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.tables.build import estimate, fraction, row, slots, statistic, table
+from report_pipeline.narrative.tables.build import estimate, fraction, p_value, row, slots, statistic, table
 from report_pipeline.narrative.verdicts import CheckNarrative
 from report_pipeline.records.results import Results
 
@@ -54,7 +54,7 @@ def _tests(results: Results, narrative: Narrative, check: CheckNarrative) -> Ite
             continue
         value = (fraction if name == "shapiro_wilk" else statistic)(test.statistic, 4)
         result = finding(f"test.statistics.{name}", value=value, df=test.df)
-        p = finding("test.no_p" if test.p_value is None else "test.p", p=test.p_value)
+        p = p_value(test.p_value)
         yield finding("test.line", name=finding(f"test.names.{name}"), result=result, p=p, reading=reading)
     for names in untested.values():
         named = tuple(finding(f"test.names.{name}") for name in names)
