@@ -94,7 +94,7 @@ class Layout:
                 shape = (
                     " long"
                     if images[IMAGES_IN_A_ROW:]
-                    else f" beside beside-{len(images)}"
+                    else f" paired plots-{len(images)}"
                     if 0 < len(images) < IMAGES_IN_A_ROW
                     else ""
                 )

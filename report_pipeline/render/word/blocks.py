@@ -27,6 +27,7 @@ STYLE_BY_SELECTOR = {
     ".source": "Note",
     ".headline": "Headline",
     ".answer": "Answer",
+    ".lead": "Lead",
     ".note": "Note",
     ".equation": "Equation",
     ".sound": "Sound",

@@ -53,11 +53,13 @@ PARAGRAPH_STYLES = {
     "TableText": Style("Table Text", "table", 1.5, 1.5),
     "TableLevel": Style("Table Level", "table", 1.5, 1.5, based_on="TableText"),
     "TableNumber": Style("Table Number", "table", 1.5, 1.5, align="right", based_on="TableText"),
+    "TableSpanner": Style("Table Spanner", "table", 1.5, 1.5, align="center", based_on="TableText"),
+    "Lead": Style("Lead", ".lead", keep_with_next=True),
     "Header": Style("header", ".note", 0),
     "Footer": Style("footer", ".note", 0, align="right"),
 }
 TABLE_STYLE = "ReportTable"
-CELL_PADDING = 4
+CELL_PADDING = 3
 
 
 def define_styles(document: Document, looks: Looks, language: str) -> None:

@@ -10,6 +10,7 @@ from report_pipeline.render.word.text import Sheet, classes, runs, selectors
 from report_pipeline.render.word.xml import Element, paragraph, shading, twips, w
 
 PERCENT_WIDTH = re.compile(r"(?<![\w-])width:\s*(\d+(?:\.\d+)?)%")
+STYLE_BY_CLASS = {".over": "TableSpanner", ".in": "TableLevel", ".t": "TableText"}
 NARROWEST_PERCENT = 5.0
 MOST_COLUMNS = 63  # Word's limit.
 
@@ -40,7 +41,11 @@ def table(tag: Tag, sheet: Sheet) -> Element | None:
     )
     made = w("tbl", properties, w("tblGrid", *(w("gridCol", w=width) for width in widths)))
     for row, cells, head in zip(rows, grid, heads, strict=True):
-        keep = tag.find_next_sibling("p", class_="note") is not None if row is rows[-1] else head or whole
+        keep = (
+            tag.find_next_sibling("p", class_="note") is not None
+            if row is rows[-1]
+            else head or whole or "group" in classes(row)
+        )
         row_properties = w("trPr", w("cantSplit"), w("tblHeader") if head else None)
         fill = sheet.looks.background("thead" if head else ".z") if head or "z" in classes(row) else None
         made.append(w("tr", row_properties, *(_cell(cell, widths, head, keep, fill, sheet) for cell in cells)))
@@ -100,5 +105,5 @@ def _cell(cell: Cell, widths: list[int], head: bool, keep_with_next: bool, fill:
     )
     marks = selectors(cell.tag) if cell.tag else ()
     content = runs(cell.tag.children, sheet, marks) if cell.tag else []
-    style = "TableLevel" if ".in" in marks else "TableText" if ".t" in marks or ".over" in marks else "TableNumber"
+    style = next((name for mark, name in STYLE_BY_CLASS.items() if mark in marks), "TableNumber")
     return w("tc", properties, paragraph(style, *content, keep_with_next=keep_with_next))
