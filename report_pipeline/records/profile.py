@@ -11,7 +11,7 @@ class Moments:
     mean: float
     sd: float
     band: float = 0
-    """The width of the range that holds the middle 95%, and leaves out at least two subjects at each end."""
+    """The width of the middle 95%, less at least two subjects at each end; 0 if there are few distinct values."""
 
 
 @dataclass(frozen=True)

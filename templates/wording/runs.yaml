@@ -44,4 +44,5 @@ mail:
   owner:
     subject: "Reports need attention: {name}"
     opening: These things went wrong or need a decision. Only the owner of the job gets this message.
+    values: Values from the data are left out of this message. To see them, run report-pipeline check on the config.
     folder: The output folder is {out}

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import random
+import signal
 import subprocess
 import time
 
@@ -84,3 +85,13 @@ def test_a_stopped_run_leaves_no_run_json_and_no_traceback(tmp_path, inline):
         assert stopped.stderr.read().startswith("Stopped.")
     assert stopped.returncode == 143
     assert rows_used(out / "north") == 30
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs process groups")
+def test_ctrl_c_reaches_the_workers_too_and_shows_no_traceback(tmp_path):
+    arguments = [*COMMAND, "run", project(tmp_path, *SITES), "--jobs", "1"]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True) as stopped:
+        stopped.stderr.readline()
+        os.killpg(stopped.pid, signal.SIGINT)
+        said = [line for line in stopped.stderr if not line.startswith("site")]
+    assert (stopped.returncode, [line[:8] for line in said]) == (130, ["Stopped."])

@@ -17,7 +17,7 @@ COLUMNS = {
     "skewed": lambda chance, n: chance.lognormal(1, 1.2, n),
     "count": lambda chance, n: chance.poisson(1.5, n).astype(float),
     "cost": lambda chance, n: chance.exponential(900, n) * (chance.random(n) < 0.3),
-    "score": lambda chance, n: chance.integers(1, 6, n).astype(float),
+    "score": lambda chance, n: chance.choice([1.0, 2, 3, 4, 5], n, p=[0.02, 0.05, 0.15, 0.35, 0.43]),
     "patchy": lambda chance, n: np.where(chance.random(n) < 0.25, np.nan, chance.normal(27, 5, n)),
 }
 KINDS, SIZES = ("fresh", "growing", "visits"), (10, 30, 100, 1000)

@@ -2,7 +2,9 @@
 
 import json
 import os
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
@@ -120,6 +122,20 @@ def test_a_cell_is_shown_at_the_terminal_and_nowhere_else(tmp_path, post, capsys
     (failure,) = post.told(SENDER)
     assert "'sbp', row 32" in failure and "Roe" not in failure
     assert len(post.messages_for(LEAD)) == len(post.attachments_for(LEAD)) == split
+    assert not [name for name, (content, _) in snapshot(tmp_path / "outputs").items() if b"Roe" in content]
+
+
+def test_a_databases_own_message_is_for_check_alone(tmp_path, post, monkeypatch, capsys):
+    post.open()
+    with closing(sqlite3.connect(tmp_path / "clinic.db")) as database, database:
+        database.execute("create table visits as select 50 as age, 'Jane Roe' as note")
+    monkeypatch.setenv("CLINIC_DB", f"sqlite:///{tmp_path / 'clinic.db'}")
+    # SQLite quotes a bad JSON path, as PostgreSQL does a value that it cannot cast.
+    sql = {"url_env": "CLINIC_DB", "query": "select age, json_extract('{}', note) as sbp from visits"}
+    config = write_config(tmp_path, data={"sql": sql}, deliver={"from": SENDER, "to": LEAD})
+    assert cli("run", config, "--send") == cli("check", config) == 1
+    assert "Jane Roe" in capsys.readouterr().out
+    assert (["Roe" in text for text in post.told(SENDER)], post.told(LEAD)) == ([False], [])
     assert not [name for name, (content, _) in snapshot(tmp_path / "outputs").items() if b"Roe" in content]
 
 

@@ -12,6 +12,8 @@ from report_pipeline.runs.fingerprint import combined
 
 # The mean of fewer would say too much about each.
 FEWEST_SUBJECTS = 5
+# On a short scale, such as 1 to 5, a few answers move the band by a whole step.
+FEWEST_VALUES = 10
 # A change of unit is plain in this many, and logs of a million rows take time.
 MOST_SAMPLED = 20_000
 
@@ -55,7 +57,7 @@ def _moments(values: NDArray[np.float64], ids: NDArray[np.float64] | None, decim
     if subjects < FEWEST_SUBJECTS:
         return None
     values, tail = values[known], max(0.025, 2 / subjects)
-    low, high = np.quantile(values, (tail, 1 - tail))
+    low, high = np.quantile(values, (tail, 1 - tail)) if len(pd.unique(values)) >= FEWEST_VALUES else (0, 0)
     return Moments(
         subjects, *(round(float(each), decimals) for each in (values.mean(), values.std(ddof=1), high - low))
     )
