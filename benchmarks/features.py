@@ -44,6 +44,21 @@ def many_levels(rows: int) -> Study:
     return table(rows, RNG).assign(ward=wards), {"predictors": [*PREDICTORS, "ward"]}
 
 
+def weighted(rows: int) -> Study:
+    return table(rows, RNG).assign(w=RNG.uniform(1, 5, rows).round(2)), {"weights": "w"}
+
+
+def survey(rows: int) -> Study:
+    frame = weighted(rows)[0].assign(stratum=RNG.integers(15, size=rows), psu=RNG.integers(2, size=rows))
+    return frame, {"survey": {"weights": "w", "strata": "stratum", "psu": "psu"}}
+
+
+def imputed(rows: int) -> Study:
+    frame = table(rows, RNG)
+    gappy = {name: frame[name].mask(RNG.random(rows) < 0.1) for name in ("bmi", "smoking")}
+    return frame.assign(**gappy), {"exposure": "bmi", "impute": True}
+
+
 # Each with the share of the largest row count that it runs at.
 MODELS: dict[str, tuple[Callable[[int], Study], float]] = {
     "Five predictors": (plain, 1),
@@ -51,6 +66,9 @@ MODELS: dict[str, tuple[Callable[[int], Study], float]] = {
     "Twenty clusters": (with_column("cluster", lambda rows: RNG.integers(20, size=rows)), 1),
     "Declared order": (with_column("order_by", RNG.permutation), 1),
     "Splines and an interaction": (curves, 1),
+    "Weights": (weighted, 1),
+    "A survey": (survey, 1),
+    "Forty imputations": (imputed, 0.1),
     "200 predictors": (wide, 0.1),
     "A 100-level factor": (many_levels, 0.1),
 }
