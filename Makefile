@@ -1,6 +1,6 @@
 # Each target does its own set-up. PYTHON=... picks the interpreter for a new .venv.
 BIN := .venv/bin
-DEMOS := textbook clinic sites
+DEMOS := textbook clinic trial cohort sites
 BASELINE ?= $(BIN)/python ../shared/bench/plain_script.py
 
 # Files that record a finished step of the set-up.
@@ -8,7 +8,7 @@ INSTALLED := .venv/installed
 DEV_INSTALLED := .venv/installed-dev
 PDF_READY := .venv/pdf-ready
 
-.PHONY: demo test lint bench calibrate setup
+.PHONY: demo test test-lowest lint bench calibrate setup
 .NOTPARALLEL:
 
 demo: $(INSTALLED) $(PDF_READY)
@@ -17,6 +17,10 @@ demo: $(INSTALLED) $(PDF_READY)
 
 test: setup
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+# The same tests in an environment of its own, on the lowest library versions that pyproject.toml allows.
+test-lowest: $(INSTALLED) $(PDF_READY)
+	sh scripts/test-lowest.sh -n 2 --dist worksteal $(ARGS)
 
 lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check .

@@ -13,7 +13,8 @@ from report_pipeline.records.results import Results
 
 
 def left_out(results: Results, narrative: Narrative) -> Iterator[Block]:
-    if (compared := results.left_out) is None:
+    compared, too_few_to_matter = results.left_out, results.checks["missing_data"].verdict == "ok"
+    if compared is None or (too_few_to_matter and not results.imputation):
         return
     kind = "imputed" if results.imputation else "dropped"
     columns = [
