@@ -25,7 +25,8 @@ def shared_place(cells: Sequence[Cell]) -> int | None:
     if not places:
         return None
     if cells[0].kind == "squares":
-        return max(places)
+        # With exponents there is no decimal point to line up.
+        return max(places) if max(places) <= 0 else None
     return min(places) if max(places) - min(places) <= MOST_EXTRA_DECIMALS else None
 
 

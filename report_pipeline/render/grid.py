@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import unescape
 from itertools import accumulate, groupby, pairwise
 from math import ceil
+from operator import itemgetter
 
 from markupsafe import Markup
 
@@ -13,7 +14,7 @@ from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
 from report_pipeline.render.cells import shared_place
 from report_pipeline.render.fonts import text_width
 
-MOST_ROWS = 60
+MOST_ROWS, MOST_ROWS_IN_A_BAND = 60, 9
 # In points, as in templates/print.css.
 TEXT_WIDTH, TYPE_SIZE, PADDING, INDENT = 500.0, 8.5, 7.0, 9.0
 WRAPPED_TEXT = 115.0
@@ -34,7 +35,7 @@ class GridCell:
 class Grid:
     head: list[list[GridCell]]
     body: list[tuple[str, list[GridCell]]]
-    """Each row with its classes. Indented rows share the shade of the row above."""
+    """Each row with its classes."""
     percents: list[float]
     lines: list[int]
     """How many lines of type the headings and each row take on paper."""
@@ -50,9 +51,6 @@ def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> 
     body = [list(_cells(row, places, styles, html)) for row in rows]
     headings = [GridCell(html(text), styles[index], index) for index, text in enumerate(table.columns)]
     spanners = [GridCell(html(text), "over" if text else "", span=span) for text, span in table.spanners]
-    bands = accumulate(not row.indented for row in rows)
-    heads = [after.indented and not row.indented for row, after in pairwise([*rows, Row(())])]
-    classes = ["z" * (1 - band % 2) + " group" * head for band, head in zip(bands, heads, strict=True)]
     widths = _widths(headings, body, size)
 
     def lines(cell: GridCell) -> int:
@@ -61,7 +59,7 @@ def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> 
 
     return Grid(
         head=[spanners, headings] if spanners else [headings],
-        body=list(zip(classes, body, strict=True)),
+        body=list(zip(_row_classes(rows), body, strict=True)),
         percents=[round(100 * width / TEXT_WIDTH, 1) for width in widths],
         lines=[max(map(lines, row)) for row in (headings, *body)],
         fits=all(lines(cell) <= 1 for row in body for cell in row if not cell.style),
@@ -82,6 +80,16 @@ def lines_of(text: str, ems: float) -> int:
         else:
             lines, used = lines + ceil(width / ems), width % ems
     return lines
+
+
+def _row_classes(rows: Sequence[Row]) -> Iterator[str]:
+    """Indented rows share their heading's shade, unless they are so many that the eye needs stripes."""
+    shaded = True
+    for _, numbered in groupby(zip(accumulate(not row.indented for row in rows), rows, strict=True), itemgetter(0)):
+        size = len(list(numbered))
+        for index in range(size):
+            shaded ^= not index or size > MOST_ROWS_IN_A_BAND
+            yield "z" * shaded + " group" * (not index and size > 1)
 
 
 def _is_figure(text: Text) -> bool:

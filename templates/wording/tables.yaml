@@ -31,6 +31,7 @@ table:
     eligible: *eligible
     imputed: *imputed
     weighted: *weighted
+    part: "The groups take several tables, of which this is number {part}."
     others: "Further groups are in the CSV tables."
   spread: {caption: "Medians and ranges of the {n} {noun} analysed", weighted: "The quartiles are weighted."}
   correlations:

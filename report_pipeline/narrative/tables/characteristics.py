@@ -42,9 +42,14 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
     for first in range(0, min(len(groups), MOST_GROUPS), GROUPS_IN_A_TABLE):
         shown = [*groups[first : first + GROUPS_IN_A_TABLE], everyone]
         rows = _described(results, names, shown, bool(missing))
-        said = {"summary": True, **notes, "others": groups[MOST_GROUPS:]}
+        said = {
+            "summary": True,
+            **notes,
+            "part": groups[GROUPS_IN_A_TABLE:],
+            "others": groups[MOST_GROUPS:] and first + GROUPS_IN_A_TABLE == MOST_GROUPS,
+        }
         columns: list[str | Finding] = ["characteristic", *map(_heading, shown), *missing]
-        yield table("by_group", columns, rows, said, exposure=exposure, **values)
+        yield table("by_group", columns, rows, said, exposure=exposure, part=1 + first // GROUPS_IN_A_TABLE, **values)
     spreads = [row(_titled(results.variables[name]), *_spread(results, name)) for name in everyone.numeric]
     yield table("spread", ["variable", "median", "range"], spreads, {"weighted": notes["weighted"]}, **values)
 
