@@ -149,6 +149,13 @@ class JoinConfig(FileConfig):
     keys: Literal["exact", "loose"] | None = None
     """Whether keys such as 007 and 7 differ (exact) or match (loose)."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_a_key(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "by" not in given:
+            raise ValueError("name the column that the two files share under `by`, as in {path: lab.csv, by: id}.")
+        return given
+
 
 class TableConfig(CellConfig):
     """The keys of `data` that apply to a data frame too."""

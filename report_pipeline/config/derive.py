@@ -72,7 +72,7 @@ def sources_of(derivation: Derivation) -> tuple[str, ...]:
 def _derivation(given: Any) -> Any:
     # Choosing the type here keeps an error to the one form that the user meant.
     if isinstance(given, dict):
-        return (ValueOf if given.keys() & {"value_of", "by"} else Cut).model_validate(given)
+        return (Cut if given.keys() & {"cut", "at", "labels"} else ValueOf).model_validate(given)
     if not isinstance(given, Derivation):
         raise ValueError("give an expression, as in weight / height ^ 2, or the keys of a cut or a value_of.")
     if not sources_of(given):

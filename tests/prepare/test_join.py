@@ -58,6 +58,12 @@ def test_a_repeated_key_is_refused_by_its_rows_and_not_its_value(study):
     assert "77" not in message
 
 
+def test_a_key_written_once_for_each_subject_is_queried(study):
+    study.save(main="id,y\n1,5\n,3\n2,8\n,4\n9,7\n,6\n", lab=LAB)
+    assert "fill_down: true" in study.refusal(data=JOIN)
+    assert study.values(data=JOIN, variables={"id": {"fill_down": True}}) == [10, 10, 20, 20, 90, 90]
+
+
 def test_files_that_share_no_key_are_refused(study):
     assert "no row has a partner" in study.save(main=PEOPLE, lab=keyed("x", [7, 8])).refusal(data=JOIN)
 

@@ -68,7 +68,7 @@ def _columns(
 ) -> Iterator[str]:
     rows = np.zeros(len(file.table.rows), dtype=bool)
     rows[file.own(kept)] = True
-    roles, width = _roles(config), min(max(map(len, file.table.columns)), WIDEST_NAME)
+    roles, width = _roles(config), min(max(map(len, (*file.table.columns, *table.columns))), WIDEST_NAME)
     for name, column in file.table.columns.items():
         found = survey(name, file.table, file.request, rows, is_id=name in table.subjects)
         in_use = name in table.columns and file in table.columns[name].files

@@ -119,8 +119,10 @@ def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request) 
     own = {name.removeprefix(prefix): name for name in wanted}
     declared = {header: main.declared(name) for header, name in own.items()}
     for our, their in entry.by.items():
-        # Our key's position is its place in our file.
-        declared[their] = main.declared(their).model_copy(update={"position": None} if our == their else {})
+        # These two settings of our key are about our file's layout.
+        declared[their] = main.declared(their).model_copy(
+            update={"position": None, "fill_down": None} if our == their else {}
+        )
     options = reading_options(entry, main.options.missing)
     name, input = (source.name, file_input(source)) if isinstance(source, Path) else (FRAME, source)
     optional = (*own, *keys)

@@ -53,7 +53,8 @@ class PreparedTable:
     questions: tuple[tuple[Question, Mask], ...]
     """Each with the rows in which it matters."""
     derived: Mapping[str, Derived]
-    """Those that the analysis rests on."""
+    used: tuple[str, ...]
+    """The columns that the analyses rest on, directly or through a derived one."""
     groupings: Mapping[str, Grouping]
 
 
@@ -84,7 +85,6 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
             refusals + ([] if options.split_by else questions_for(table, questions, np.arange(len(totals))))
         )
 
-    used = with_sources(used_columns(study, options, options.split_by), study.derive)
     return PreparedTable(
         table,
         subjects,
@@ -94,7 +94,8 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         {name: _varied(name, entry, selection, table, subjects) for name, entry in study.sensitivity.items()},
         tuple(dict.fromkeys(described)),
         tuple(questions),
-        {name: entry for name, entry in derived.items() if name in used},
+        derived,
+        with_sources(used_columns(study, options, options.split_by), study.derive),
         _groupings(table, study, options),
     )
 

@@ -18,8 +18,10 @@ from report_pipeline.data.prepare.roles import combined_codes
 from report_pipeline.data.prepare.working import Positions, Question, about_rows
 from report_pipeline.data.table import UNDECLARED, Column, Mask
 from report_pipeline.errors import DataError
+from report_pipeline.memory import require_memory
 from report_pipeline.records.dataset import DerivedColumn
 
+BYTES_A_CELL = 16
 YES_OR_NO = {"0": "No", "1": "Yes", "False": "No", "True": "Yes"}
 EARLIER = frozenset(("baseline", "base", "bl", "before", "pre", "initial", "start", "entry", "first", "0"))
 LATER = frozenset(("after", "post", "final", "end", "last", "follow", "followup", "fu", "up"))
@@ -38,6 +40,7 @@ def derive(
 ) -> dict[str, Derived]:
     """Add the columns to the table in turn, and say what each is."""
     table, made = sources.table, {}
+    require_memory(len(table.rows) * len(derivations) * BYTES_A_CELL, "deriving its columns")
     for name, derivation in derivations.items():
         declared, sources.questions = variables.get(name, UNDECLARED), []
         record = DerivedColumn(name, declared.label or name, "expression", "")
@@ -113,7 +116,7 @@ def _value_of(entry: ValueOf, sources: Sources, record: DerivedColumn) -> tuple[
     )
     asked = (*sources.questions, *marked.questions, *about_rows(giving & (source.data != data), clash))
     sources.questions = [_passed_on(question, marked.in_doubt, subjects) for question in asked]
-    sources.questions += [question for name in entry.by for question in table.columns[name].inherited]
+    sources.questions += [question for name in entry.by for question in table.columns[name].questions_as_key()]
     conditions = tuple(cause.detail for cause, _, _ in marked.dropped if cause.cause == "where")
     by = tuple(table.columns[name].label for name in entry.by)
     record = replace(

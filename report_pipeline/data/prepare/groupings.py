@@ -6,13 +6,13 @@ from contextlib import suppress
 from math import isqrt
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from report_pipeline.data.names import GROUPING, header_key, names_a_grouping
 from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, distinct, matches
 from report_pipeline.data.parse.dates import DATE
-from report_pipeline.data.prepare.roles import renumbered
 from report_pipeline.data.prepare.working import File, Positions, WorkingTable, lined_up
 from report_pipeline.data.sources import Input
 from report_pipeline.records.dataset import Grouping
@@ -62,12 +62,9 @@ def groupings_of_rows(groupings: Mapping[str, Grouping], kept: Positions | slice
     """Those that still make groups in these rows, with codes that owe nothing to the other rows."""
     found = {}
     for name, grouping in groupings.items():
-        codes = grouping.codes[kept]
-        codes = renumbered(codes) if grouping.kind == "text" else codes
-        places = np.nan_to_num(codes, nan=-1).astype(np.intp)
-        counts = np.bincount(places + 1)[1:]
-        if (FEWEST_NUMBERS if grouping.kind == "number" else 2) <= np.count_nonzero(counts) < counts.sum():
-            found[name] = Grouping(np.append(np.cumsum(counts > 0) - 1.0, np.nan)[places], grouping.kind)
+        codes, groups = pd.factorize(grouping.codes[kept], sort=grouping.kind != "text")
+        if (FEWEST_NUMBERS if grouping.kind == "number" else 2) <= len(groups) < np.count_nonzero(codes >= 0):
+            found[name] = Grouping(np.where(codes < 0, np.nan, codes), grouping.kind)
     return found
 
 

@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 from report_pipeline.config.data import JoinConfig
 from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, as_number, is_text, matches
 from report_pipeline.data.parse.dates import DATE
-from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.prepare.filter import SECONDS_A_DAY
-from report_pipeline.data.prepare.questions import questions_for
+from report_pipeline.data.prepare.questions import raise_anywhere
 from report_pipeline.data.prepare.stack import as_text
 from report_pipeline.data.prepare.working import Positions, WorkingColumn, WorkingTable
 from report_pipeline.errors import DataError
@@ -37,6 +36,8 @@ def partners_in(ours: WorkingTable, theirs: WorkingTable, entry: JoinConfig) -> 
     size = len(ours.rows)
     keys = [_key((ours, left), (theirs, right), entry) for left, right in entry.by.items()]
     codes = _codes([_loosened(key) for key in keys] if entry.keys == "loose" else keys)
+    if (codes[:size] < 0).any():
+        raise_anywhere(ours, (question for name in entry.by for question in ours.columns[name].questions_as_key()))
     position_of = _positions(codes[size:], codes.max())
     _refuse_repeats(codes[size:], position_of, theirs.rows, entry)
     partners = position_of[codes[:size]].astype(np.intp)
@@ -61,8 +62,7 @@ def _key(ours: tuple[WorkingTable, str], theirs: tuple[WorkingTable, str], entry
     columns = [table.columns[name] for table, name in (ours, theirs)]
     if any(map(_may_be_dates, columns)) and all(column.values.kind == "date" for column in columns):
         for (table, _), column in zip((ours, theirs), columns, strict=True):
-            asked = [(question, question.affected) for question in column.questions(column.values, None)]
-            raise_questions(questions_for(table, asked, np.arange(len(table.rows))))
+            raise_anywhere(table, column.questions(column.values, None))
         return pd.factorize(np.round(np.concatenate([column.values.data for column in columns]) * SECONDS_A_DAY))[0]
     numbers = [part for part in map(_whole_numbers, columns) if part is not None]
     return np.concatenate(numbers) if len(numbers) == 2 else _text_key(columns, entry.keys == "exact")

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from report_pipeline.data.parse.questions import list_questions
+from report_pipeline.data.parse.questions import list_questions, raise_questions
 from report_pipeline.data.parse.values import Fault
 from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
 from report_pipeline.data.table import Mask
@@ -36,6 +36,12 @@ def questions_for(table: WorkingTable, questions: Iterable[tuple[Question, Mask]
             text = text if file.partners is None else for_entry(text, "data.join")
             texts.append(f"{file.name}: {text}" if file.name else text)
     return list(dict.fromkeys(texts))
+
+
+def raise_anywhere(table: WorkingTable, questions: Iterable[Question], matters: Mask | None = None) -> None:
+    """Stop for these questions, whichever report their rows are for."""
+    asked = ((question, question.affected if matters is None else matters) for question in questions)
+    raise_questions(questions_for(table, asked, np.arange(len(table.rows))))
 
 
 def for_entry(message: str, entry: str) -> str:

@@ -35,7 +35,8 @@ def source_of(prepared: PreparedTable, positions: Positions, source: Source, sha
         entry.record
         if entry.undefined is None
         else replace(entry.record, undefined=int(entry.undefined[positions].sum()))
-        for entry in prepared.derived.values()
+        for name, entry in prepared.derived.items()
+        if name in prepared.used
     )
     return replace(
         source,

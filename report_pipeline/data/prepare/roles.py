@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from report_pipeline.config.model import ModelConfig
-from report_pipeline.data.parse.identifiers import unfilled_identifiers
 from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.values import rules_for
 from report_pipeline.data.prepare.needs import grouping_columns
@@ -38,13 +37,7 @@ class Roles:
 def roles_of(model: ModelConfig, table: WorkingTable, rows: Mask, kept: Mask) -> Roles:
     """`rows` are all but the totals, and `kept` those that pass `where`."""
     roles: dict[Role, NDArray[np.float64]] = {}
-    questions: list[Question] = []
-    for column in (table.columns[name] for name in grouping_columns(model)):
-        questions += column.inherited
-        if not column.is_derived and column.files[0].partners is None:
-            questions += [
-                Question(column.name, fault) for fault in unfilled_identifiers(column.anonymous, column.rules)
-            ]
+    questions = [question for name in grouping_columns(model) for question in table.columns[name].questions_as_key()]
     groupings: dict[Role, tuple[str, ...]] = {"id": model.id_columns, "cluster": model.cluster_columns}
     for role, names in groupings.items():
         if names:

@@ -8,11 +8,9 @@ from report_pipeline.config.model import as_typed
 from report_pipeline.data.limits import MOST_GROUPS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import cell_text, distinct
-from report_pipeline.data.parse.identifiers import unfilled_identifiers
-from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.prepare.columns import PreparedTable
-from report_pipeline.data.prepare.questions import questions_for
-from report_pipeline.data.prepare.working import Positions, Question
+from report_pipeline.data.prepare.questions import raise_anywhere
+from report_pipeline.data.prepare.working import Positions
 from report_pipeline.errors import DataError, private
 
 NO_GROUP = "(blank)"
@@ -28,11 +26,7 @@ def split(prepared: PreparedTable, name: str) -> Iterator[tuple[str, Positions |
         )
     groups = column.read_as("categorical")
     # A doubt about which group a row is in is a doubt about every report.
-    asked = list(column.inherited)
-    if column.files == table.main:
-        codes = np.where(groups.present, groups.data, np.nan)
-        asked += [Question(name, fault) for fault in unfilled_identifiers(codes, column.rules)]
-    raise_questions(questions_for(table, [(one, selection.in_doubt) for one in asked], np.arange(len(table.rows))))
+    raise_anywhere(table, column.questions_as_key(), selection.in_doubt)
     # A group that `where` rules out by name, or that is only a totals row, is not owed a report.
     unwanted = np.logical_or.reduce([rows for _, rows, tested in selection.dropped if tested in (None, name)])
     if unwanted.all():

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import VariableConfig
 from report_pipeline.data.names import names_an_identifier
+from report_pipeline.data.parse.identifiers import unfilled_identifiers
 from report_pipeline.data.parse.interpret import Use, interpret
 from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.missing_codes import undeclared_codes
@@ -63,6 +64,7 @@ class WorkingColumn:
     inherited: tuple[Question, ...] = ()
     """The questions about the columns that this one is derived from."""
     is_derived: bool = False
+    _readings: dict[Kind, Values] = field(default_factory=dict, init=False)
 
     @cached_property
     def rules(self) -> Rules:
@@ -101,8 +103,17 @@ class WorkingColumn:
         return self.rules.declared.unit or values.unit or next(filter(None, units), "")
 
     def read_as(self, kind: Kind) -> Values:
-        plain: dict[str, object] = {} if kind == "categorical" else {"levels": {}, "reference": None}
-        return self._lined_up(self._interpreted(self.rules.declared.model_copy(update={"type": kind, **plain})))
+        if kind not in self._readings:
+            plain: dict[str, object] = {} if kind == "categorical" else {"levels": {}, "reference": None}
+            declared = self.rules.declared.model_copy(update={"type": kind, **plain})
+            self._readings[kind] = self._lined_up(self._interpreted(declared))
+        return self._readings[kind]
+
+    def questions_as_key(self) -> list[Question]:
+        """The doubts about a column that says which rows belong together."""
+        as_written = not self.is_derived and self.files[0].partners is None
+        faults = unfilled_identifiers(self.anonymous, self.rules) if as_written else ()
+        return [*self.inherited, *(Question(self.name, fault) for fault in faults)]
 
     def questions(self, values: Values, judged_on: Mask | None) -> list[Question]:
         """The faults of one reading, and any codes for missing that stand out in the rows of `judged_on`."""
