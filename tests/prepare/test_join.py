@@ -78,6 +78,9 @@ def test_several_keys_under_other_names_and_a_key_from_an_earlier_join(study):
 def test_a_column_in_both_files_needs_a_prefix_unless_they_agree(study):
     study.save(main=PEOPLE, lab="id,site,y\n1,north,6\n3,South,4\n")
     assert "prefix: other_" in study.refusal(data=JOIN, model={"predictors": "site"})
+    assert "has 'week_12_z'" in study.save(other="id,z\n1,2\n").refusal(
+        data=joined(path="other.csv", prefix="week_12_"), model={"predictors": "z"}
+    )
     model = {"predictors": "other_y"}
     assert study.values("other_y", data=joined(prefix="other_"), model=model) == [6, None, None, 4, None]
     study.save(lab="id,site\n1,north\n3,South\n")

@@ -150,15 +150,15 @@ def _of_main(request: Request, joined: Sequence[File]) -> Request:
     required = tuple(name for name in request.columns if name not in offered or name in request.options.join[0].by)
     notes = dict(request.notes)
     for name in required:
-        others = [
-            f"{file.name} has {near}."
-            if (near := near_name(name, file.table.headers))
-            else f"Nor is it in {file.name}."
-            for file in joined
-            if name not in request.options.join[0].by
-        ]
+        others = [] if name in request.options.join[0].by else [_absence(name, file) for file in joined]
         notes[name] = " ".join((*others, notes.get(name, ""))).strip()
     return replace(request, columns=required, optional=request.columns, notes=notes)
+
+
+def _absence(name: str, file: File) -> str:
+    prefixed = (f"'{header}'" for header in file.table.headers if header_key(header).endswith(header_key(name)))
+    near = near_name(name, file.table.headers) or next(prefixed, "")
+    return f"{file.name} has {near}." if near else f"Nor is it in {file.name}."
 
 
 def _join(table: WorkingTable, file: File, entry: JoinConfig, wanted: Sequence[str]) -> None:
