@@ -83,16 +83,10 @@ def write_documents(
 def prepare(style: HouseStyle, formats: Collection[str]) -> None:
     """Do ahead of time all that does not depend on the data."""
     wording(style)
-    if not DOCUMENTS.intersection(formats):
-        return
-    from report_pipeline.render import environment, page, page_one, pdf  # noqa: F401
-    from report_pipeline.render.figures import drawing
+    if DOCUMENTS.intersection(formats):
+        from report_pipeline.render.warm_up import warm_up
 
-    drawing.warm_up()
-    for name in ("blocks", "body", "contents", "page"):
-        environment.environment(style).get_template(f"{name}.html.j2")
-    if "pdf" in formats:
-        pdf.write_pdf("<title>.</title><p>0 <strong>0</strong>", page.stylesheet(style, "print"), {})
+        warm_up(style, formats)
 
 
 def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
