@@ -32,7 +32,7 @@ compare:
   Age and sex: [bmi_group, age, sex]
 secondary_outcomes: [pulse]
 sensitivity:
-  Never smoked: {where: [{column: smoking, equals: Never}], predictors: [bmi_group, age, sex]}
+  Never smoked: {where: [{column: smoking, equals: Never}]}
   Age as a curve: {predictors: [bmi_group, {column: age, spline: 3}, sex, smoking]}
 subgroups: [sex, age_group]
 predict: {path: data/synthetic_cohort_new_people.csv, keep: [person]}

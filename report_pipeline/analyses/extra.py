@@ -8,7 +8,7 @@ from report_pipeline.config.schema import Study
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
 from report_pipeline.model.design.sample import mean_and_sd
-from report_pipeline.model.design.selection import select_rows
+from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.inference import holm
 from report_pipeline.model.plan import AnalysisPlan
 from report_pipeline.model.subgroups import subgroups
@@ -34,7 +34,7 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
     if isinstance(dataset, PipelineError):
         return ExtraAnalysis(name, error=str(dataset))
     try:
-        analysis = analyse_model(dataset, model, main)
+        analysis = analyse_model(dataset, _without_constants(dataset, model, main), main)
     except PipelineError as error:
         return ExtraAnalysis(name, error=str(error))
     results, fit = analysis.results, analysis.fit
@@ -44,6 +44,19 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
         p_value = (results.relations[0].overall if model.exposure else textbook.overall_test(fit)).p_value
     spread = mean_and_sd(fit.observations.outcome, fit.sample.weights)[1]
     return ExtraAnalysis(name, results, p_value=p_value, outcome_sd=spread)
+
+
+def _without_constants(dataset: Dataset, model: ModelConfig, main: AnalysisPlan) -> ModelConfig:
+    """An analysis of women alone has no need of the main model's adjustment for sex, and could not fit it."""
+    recorded = ~missing_in(column_values(dataset, model.outcome.column))
+    asked = {model.exposure, *main.design.moderators(str(model.exposure))}
+    constants = set()
+    for name in set(model.columns[1:]) & main.design.bases.keys() - asked if model.intercept else ():
+        values = column_values(dataset, name)
+        if len(values := values[recorded & ~missing_in(values)]) and values.min() == values.max():
+            constants.add(name)
+    kept = [entry for entry in model.predictors if constants.isdisjoint(entry.columns)]
+    return model.with_predictors(kept) if constants and kept else model
 
 
 def _subgroups(dataset: Dataset, column: str, main: AnalysisPlan) -> Subgroups:

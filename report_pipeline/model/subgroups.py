@@ -6,6 +6,7 @@ import numpy as np
 
 from report_pipeline.config.model import Form, Interaction, as_typed
 from report_pipeline.errors import ModelError
+from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, with_used_levels
 from report_pipeline.model.fitted import FittedModel
@@ -31,19 +32,21 @@ def subgroups(main: AnalysisPlan, dataset: Dataset, sample: Sample, column: str)
             f"{value:.15g}": int(count) for value, count in zip(*np.unique(observed, return_counts=True), strict=True)
         }
     variable = sample.variables[column]
-    comparable = [
-        level for level in variable.levels if _is_comparable(main, sample.take(sample.at(((column, level),))))
-    ]
+    compared = sample.only(dict.fromkeys((exposure, column, *main.design.moderators(exposure))))
+    members = {
+        level: compared.take(np.flatnonzero(sample.at(((column, level),)) & sample.recorded(column)))
+        for level in variable.levels
+    }
+    comparable = [code for code, own in enumerate(members.values()) if _is_comparable(main, own)]
     if len(comparable) < 2:
         raise ModelError(
             f"fewer than two levels of '{column}' have rows at each value of '{exposure}' that is compared. "
             "Merge levels, or remove it from subgroups."
         )
-    kept = with_used_levels(sample.take(np.any([sample.at(((column, level),)) for level in comparable], axis=0)))
-    fit = fit_analysis(kept, _with_interaction(main, kept, column))
-    found = []
-    for level in variable.levels:
-        own = sample.take(sample.at(((column, level),)) & sample.recorded(column))
+    if len(comparable) < len(members):
+        sample = with_used_levels(sample.take(np.flatnonzero(np.isin(sample.columns[column], comparable))))
+    fit, found = fit_analysis(sample, _with_interaction(main, sample, column)), []
+    for level, own in members.items():
         effects = _effects_at(fit, own, main.contrasts[exposure].effects, column, level)
         primary = _effects_at(fit, own, (main.primary,) if main.primary else (), column, level)
         rows = Rows(read[level], len(own), (), {}, own.subject_count())
@@ -63,7 +66,9 @@ def _all_equal(fit: FittedModel, effects: list[Effect]) -> JointTest:
 def _is_comparable(main: AnalysisPlan, rows: Sample) -> bool:
     """Whether a subgroup has enough values of the exposure for its terms. One that has not must not fail the rest."""
     exposure = str(main.model.exposure)
-    return len(np.unique(rows.columns[exposure][rows.recorded(exposure)])) > len(main.design.bases[exposure].pieces())
+    basis = main.design.bases[exposure]
+    needed = len(basis.pieces()) + 1 if isinstance(basis, Numeric) else len(basis.levels)
+    return len(np.unique(rows.columns[exposure][rows.recorded(exposure)])) >= needed
 
 
 def _with_interaction(main: AnalysisPlan, sample: Sample, column: str) -> AnalysisPlan:

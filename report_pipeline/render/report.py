@@ -12,6 +12,7 @@ from report_pipeline.narrative.changes import changes, data_cautions
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative, narrate
 from report_pipeline.narrative.sections import front, sections
+from report_pipeline.narrative.study.overview import overview
 from report_pipeline.records.estimates import Comparison
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
@@ -92,7 +93,7 @@ def prepare(style: HouseStyle, formats: Collection[str]) -> None:
 def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
     line, data_changes = narrative.main, data_cautions(results.data_changes)
     held = [[finding("data_change.opening"), *data_changes]] * bool(data_changes)
-    shown = line.adjusted
+    shown, further = line.adjusted, overview(results)
     label = say.plain("headline", outcome=results.outcome, label=line.label)
     return Summary(
         title=say.plain(narrative.title),
@@ -101,7 +102,7 @@ def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
         rows_used=results.rows.used,
         verdict=results.verdict,
         warnings=(*map(say.plain, held), *(say.plain(warning.brief) for warning in narrative.warnings)),
-        answer=say.plain([narrative.headline, *narrative.support]),
+        answer=say.plain([said for said in (narrative.headline, *narrative.support) if said not in further]),
         headline=Headline(
             label,
             shown.unit,
@@ -111,6 +112,7 @@ def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
             interval_text(shown, with_unit=True, confidence=results.model.confidence),
             _comparison_key(results, line.effect.comparison),
         ),
+        further=tuple(map(say.plain, further)),
         failed_analyses=tuple(say.plain("page.failed", name=name, reason=why) for name, why in results.failed_analyses),
     )
 

@@ -94,7 +94,8 @@ def _compared_effects(compared: Row) -> Iterator[Row]:
 
 def _extra_effects(extras: list[Row]) -> Iterator[Row]:
     for extra in extras:
-        about = {key: extra[key] for key in ("name", "verdict", "error", "p_value", "adjusted_p")}
+        about = {key: extra[key] for key in ("name", "verdict", "error")}
+        about |= {"analysis_p_value": extra["p_value"], "analysis_holm_p_value": extra["adjusted_p"]}
         if extra["error"]:
             yield about
             continue

@@ -12,6 +12,8 @@ predict:
     clusters: "For whole clusters ({column}) left out of the fit"
     fellows: "For rows left out of the fit, whose clusters ({column}) stayed in it"
   no_error: "The error of prediction cannot be cross-validated, because the model cannot do without one of its rows."
+  plain: "To predict, put the values into the fitted equation."
+  plain/levels: "To predict, put the values into the fitted equation; a level in square brackets is 1 if it applies and 0 if not."
   too_long: "The equation has {count} terms, too many to apply by hand. They are in tables/equation.csv."
   column: {term: "Work out", coefficient: "Multiply by"}
   constant: "1 (the constant)"

@@ -65,6 +65,18 @@ def test_too_small_to_matter_holds_only_where_the_variation_shows_it_too():
     )
 
 
+def test_a_variation_drops_an_adjuster_that_its_rows_hold_constant(tmp_path):
+    analysis = study(np.where(MALE, 3, 1), predictors=["arm", "age", "sex"], sensitivity={"Men": {"where": MEN}})
+    assert analysis.to_dict()["sensitivity"][0]["primary"]["estimate"] == pytest.approx(3)
+    assert "to the rows that met “sex is M” and without sex." in page_text(analysis, tmp_path)
+
+
+def test_a_variation_that_makes_only_some_of_the_comparisons_is_not_said_to_confirm_them_all():
+    frame = FRAME.assign(arm=FRAME.arm.mask(DRUG & MALE, "Other"))
+    results = study(frame=frame, sensitivity={"V": {"where": [{"column": "arm", "not_equals": "Other"}]}})._results
+    assert "for those comparisons that could be made" in SAY.plain(agreement_sentence(results))
+
+
 def test_a_slope_is_the_same_comparison_on_other_rows():
     frame = FRAME.assign(noise=FRAME.noise + FRAME.age / 10)
     results = study(
@@ -89,7 +101,7 @@ def test_a_secondary_outcome_is_claimed_only_after_holm_and_has_its_own_caution(
     analysis = study(frame=frame, design="randomised", secondary_outcomes=["clear", "faint", "none", "gappy"])
     faint, text = analysis.to_dict()["secondary_outcomes"][1], page_text(analysis, tmp_path)
     assert faint["p_value"] < 0.05 < faint["adjusted_p"] and analysis.to_dict()["verdict"] == "sound"
-    assert "arm had an effect on clear. The trial does not show whether it had one on faint, none and gappy." in text
+    assert "arm had an effect on clear. For faint, none and gappy, the trial does not show" in text
     assert "Caution for gappy." in text and "Caution for clear" not in text
 
 
@@ -118,6 +130,8 @@ def test_each_failed_analysis_is_reported_in_its_place_and_stops_no_other(tmp_pa
     text, rendered = page_text(analysis, tmp_path), render_report(analysis._results, HouseStyle(), ["json"])
     assert re.findall(r"Not done: (\w+)\.", text) == ["constant", "Nobody", "age", "Flat"]
     assert "3 further analyses could not be done" in rendered.summary.answer
+    assert "do not show whether the association differed" in rendered.summary.further[-1]
+    assert "“Nobody” could not be done" in rendered.summary.further[0] and "Nobody" not in rendered.summary.answer
     assert len(rendered.summary.failed_analyses) == 4
     for table, name in {"secondary_outcomes": "order", "subgroups": "sex", "compare_effects": "Crude"}.items():
         assert f"\n{name}," in rendered.files[f"tables/{table}.csv"].decode()

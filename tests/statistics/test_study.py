@@ -103,6 +103,7 @@ def test_sensitivity_analyses():
                 "primary": {"compare": ["High", "Placebo"], "at": {"sex": "F"}},
             },
         ),
+        ("plain", {"intercept": False}),
         ("clustered", {"cluster": "centre"}),
         ("logged", {"outcome": LOGGED}),
     ],

@@ -66,7 +66,7 @@ def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> 
     if not (other := extra.results):
         yield row(extra.name, *[""] * (4 if grouped else 1), finding("study.not_done"))
         return
-    name, effects = finding("secondary.outcome", outcome=other.outcome), answer_effects(other)
+    name, effects = finding("secondary.outcome" + "/unit" * grouped, outcome=other.outcome), answer_effects(other)
     tests: list[Text] = [p_value(extra.p_value), *[p_value(extra.adjusted_p)] * adjusted, verdict(other)]
     if common:
         yield row(name, *_groups(other) if grouped else [size(other.rows)], _difference(other, effects[0]), *tests)

@@ -12,6 +12,7 @@ from report_pipeline.narrative.importance import meaningful_band
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import answer_effects
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
+from report_pipeline.narrative.study.methods import additive
 from report_pipeline.narrative.study.overview import interaction_sentences
 from report_pipeline.narrative.tables.analyses import failure, size, size_heading
 from report_pipeline.narrative.tables.build import estimate, slots
@@ -51,7 +52,7 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
         "subgroups.caption.no_rows": any(line.interval is NOT_DRAWN for line in lines),
         "subgroups.caption.stand_in": any(effect.reported.reason for effect in effects) and not results.fit.perfect,
     }
-    caption = [Finding(key, values) for key in said if said[key]]
+    caption = [*(Finding(key, values) for key in said if said[key]), *additive(results)]
     for groups in done:
         if (lacking := results.rows.used - sum(level.rows.used for level in groups.levels)) > 0:
             caption.append(finding("subgroups.caption.lacking", count=lacking, variable=groups.variable))

@@ -11,10 +11,10 @@ from report_pipeline.narrative.study.answers import answer_effects, estimand
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
 
+Differs = Literal["reversed", "lost", "appeared", "not_small", "weakened", "moved"]
+Agrees = Literal["direction", "partly", "held", "open"]
+Agreement = Literal[Differs, Agrees, "other", "failed"]
 # From the furthest from the main answer to the nearest; then those that say nothing of it.
-Agreement = Literal[
-    "reversed", "lost", "appeared", "not_small", "weakened", "moved", "direction", "held", "other", "failed"
-]
 ORDER: tuple[Agreement, ...] = get_args(Agreement)
 
 
@@ -25,7 +25,8 @@ def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
     effects = (*answer_effects(other), *(effect for relation in other.relations for effect in relation.effects))
     theirs = {estimand(effect): effect for effect in effects}
     pairs = [(ours, theirs[estimand(ours)]) for ours in answer_effects(main) if estimand(ours) in theirs]
-    return min((_agreement(main, other, *pair) for pair in pairs), key=ORDER.index, default="other")
+    worst: Agreement = min((_agreement(main, other, *pair) for pair in pairs), key=ORDER.index, default="other")
+    return "partly" if worst in get_args(Agrees) and len(pairs) < len(answer_effects(main)) else worst
 
 
 def _agreement(main: ModelResults, other: ModelResults, ours: Effect, theirs: Effect) -> Agreement:
@@ -37,9 +38,9 @@ def _agreement(main: ModelResults, other: ModelResults, ours: Effect, theirs: Ef
     before, after = _direction(ours), _direction(theirs)
     if before != after:
         return "reversed" if before and after else "appeared" if after else "weakened" if inside else "lost"
-    if not same_scale:
-        return "direction" if before else "held"
-    return "held" if inside else "moved"
+    if same_scale and not inside:
+        return "moved"
+    return "open" if not before else "held" if same_scale else "direction"
 
 
 def _direction(effect: Effect) -> int:
@@ -49,9 +50,8 @@ def _direction(effect: Effect) -> int:
 def agreement_sentence(results: Results) -> Finding:
     found = {extra.name: agreement(results, extra) for extra in results.sensitivity}
     effects = answer_effects(results)
-    if set(found.values()) == {"held"}:
-        settled = any(_direction(effect) or is_small(results, effect) for effect in effects)
-        key = "sensitivity.all_held" if settled else "sensitivity.all_open"
+    if set(found.values()) in ({"held"}, {"open"}):
+        key = f"sensitivity.all_{found[results.sensitivity[0].name]}"
         return finding(
             key + {1: "/one", 2: "/two"}.get(len(found), ""),
             count=len(found),

@@ -69,6 +69,11 @@ def _subgroups(results: Results) -> Iterator[Finding]:
         yield finding("study.methods.primary_only")
     if count > 1:
         yield finding("study.methods.bonferroni", count=count, alpha=1 - results.model.confidence)
-    moderators = tuple(results.variables[name] for name in results.relations[0].moderators)
-    if moderators and not set(variables) <= set(moderators):
-        yield finding("study.methods.additive", moderators=moderators)
+    yield from additive(results)
+
+
+def additive(results: Results) -> Iterator[Finding]:
+    """A subgroup's model has no three-way interaction, which matters where the exposure has another moderator."""
+    names, fitted = results.relations[0].moderators, (groups for groups in results.subgroups if groups.levels)
+    if any(set(names) - {groups.variable.name} for groups in fitted):
+        yield finding("study.methods.additive", moderators=tuple(results.variables[name] for name in names))

@@ -16,8 +16,9 @@ def on_page_one(results: Results) -> Iterator[Finding]:
 
 
 def overview(results: Results) -> list[Finding]:
-    """What page one leaves out, for the index and the mail."""
-    return [*secondary_sentences(results), *interaction_sentences(results)]
+    """For the index and the mail."""
+    sensitivity = [agreement_sentence(results)] if results.sensitivity else []
+    return [*sensitivity, *secondary_sentences(results), *interaction_sentences(results)]
 
 
 def secondary_sentences(results: Results) -> Iterator[Finding]:
@@ -31,11 +32,14 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
     unclear = tuple(other.outcome for other, _ in done if other.outcome not in shown)
     voice = "/trial" if results.model.randomised else ""
     opening = finding("secondary.opening" + "/one" * (values["count"] == 1), **values)
+    if results.primary and len(results.relations[0].effects) > 1:
+        opening = finding("secondary.in_primary", opening=opening)
     if shown:
         yield finding(f"secondary.shown{voice}", outcomes=shown, opening=opening, **values)
     if unclear:
         key = "secondary.rest" if shown else "secondary.unclear"
-        yield finding(key + voice, outcomes=unclear, opening=opening, **values)
+        named = finding("secondary.any", outcomes=unclear) if unclear[1:] and not shown else unclear
+        yield finding(key + voice, outcomes=named, opening=opening, **values)
     if cautioned := tuple(other.outcome for other, _ in done if other.verdict == "caution"):
         yield finding("secondary.cautioned", outcomes=cautioned)
 

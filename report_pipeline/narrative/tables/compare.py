@@ -62,6 +62,7 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
             "same_rows": True,
             "fewer": comparison.rows < results.rows.used,
             "logged": results.logged,
+            "blank": any(column.effects.keys() != shown[0].effects.keys() for column in shown),
             "trend": any(column.relation.trend for column in shown),
         }
         headings: list[str | Finding] = ["comparison", finding("study.column.group_n"), *(one.name for one in shown)]
@@ -99,11 +100,16 @@ def _effect_rows(results: Results, comparison: ModelComparison, columns: Sequenc
 
     keys = {key: effect.comparison for one in columns for key, effect in one.effects.items()}
     reference = next((key.start for key in keys if key.kind == "level"), None)
-    for listed, group in groupby(keys, lambda key: key.kind == "level" and not key.at and key.start == reference):
+
+    def is_listed(key: Comparison) -> bool:
+        return key.kind == "level" and not key.at and key.start == reference
+
+    for listed, group in groupby(keys, is_listed):
         if listed:
             yield row(variable.label)
             base = count(comparison.counts.get(str(reference)))
-            yield row(str(reference), base, *[finding("cell.reference")] * len(columns), indented=True)
+            marks = (finding("cell.reference") if any(map(is_listed, one.effects)) else "" for one in columns)
+            yield row(str(reference), base, *marks, indented=True)
         for key in group:
             if listed:
                 yield row(str(key.end), count(comparison.counts.get(str(key.end))), *cells(key), indented=True)

@@ -6,6 +6,7 @@ from functools import reduce
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph
 from report_pipeline.narrative.finding import Amount, Finding, Reading, finding
+from report_pipeline.narrative.tables import coefficients
 from report_pipeline.narrative.tables.build import figure, row, table
 from report_pipeline.records.equation import Equation, Factor, Validation
 from report_pipeline.records.results import Results
@@ -14,13 +15,17 @@ MOST_TERMS = 60
 
 
 def equation(results: Results, fitted: Equation) -> Iterator[Block]:
+    factors = [factor for term in fitted.terms for factor in term.factors]
+    if _is_plain(results, factors):
+        how = finding("predict.plain" + "/levels" * any(factor.level is not None for factor in factors))
+        yield Paragraph([how, _example(results, fitted), _error(results, fitted.validation)])
+        return
     yield Paragraph(_error(results, fitted.validation))
     if len(fitted.terms) > MOST_TERMS:
         yield Paragraph(finding("predict.too_long", count=len(fitted.terms)))
         return
     # In a list, each coefficient keeps the digits that it needs.
     rows = [row(_term(results, one.factors), [figure(one.coefficient, error=one.resolution)]) for one in fitted.terms]
-    factors = [factor for term in fitted.terms for factor in term.factors]
     notes = {
         "logged" if results.logged else "total": True,
         "levels": any(factor.level is not None for factor in factors),
@@ -29,6 +34,12 @@ def equation(results: Results, fitted: Equation) -> Iterator[Block]:
     }
     columns = [finding("predict.column.term"), finding("predict.column.coefficient")]
     yield table("equation", columns, rows, notes, _example(results, fitted), outcome=results.outcome)
+
+
+def _is_plain(results: Results, factors: list[Factor]) -> bool:
+    """Whether the equation that every report prints can be applied as it stands."""
+    untouched = all(not (one.log or one.power > 1 or results.variables[one.column].date_origin) for one in factors)
+    return untouched and not results.logged and len(results.coefficients) <= coefficients.MOST_TERMS
 
 
 def _error(results: Results, validation: Validation) -> Finding:
