@@ -47,7 +47,7 @@ def with_x(cells):
         (DAYS, ["7777-07-07", "7777-07-07"]),
         (DAYS, ["9999-09-09"]),
         (DAYS, ["1970-01-01", "1970-01-01"]),
-        (DAYS, ["1800-01-01", "2999-12-31"]),
+        (DAYS, ["1800-01-01", "2199-12-31"]),
         ([f"{year}-03-{year % 28 + 1:02}" for year in range(1935, 1995, 2)], ["1900-01-01"]),
     ],
 )
@@ -77,7 +77,7 @@ def test_real_values_are_not_queried(read, cells):
 
 
 def test_declaring_a_date_does_not_accept_its_placeholders(read):
-    assert "placeholder" in read.refusal(with_x([*DAYS, "9999-12-31"]), variables={"x": {"type": "date"}})
+    assert "placeholder" in read.refusal(with_x([*DAYS, "1899-12-30"]), variables={"x": {"type": "date"}})
 
 
 def test_a_remedy_keeps_the_markers_already_declared(read):
