@@ -1,4 +1,4 @@
-# One report a site, on synthetic data from data/make_synthetic.py.
+# One report a site and one on all of them together, on synthetic data from data/make_synthetic.py.
 # West has a mistyped age and Hillside few rows, so the index puts those two first.
 title: Blood pressure and age
 data:
@@ -13,6 +13,7 @@ model:
   outcome: sbp
   predictors: [age, sex, bmi]
   exposure: age
+pool: true
 style: {organisation: Example Hospital (synthetic data)}
 output: {dir: ../outputs/sites}
 schedule: {cron: "0 6 * * 1", timezone: Europe/London}

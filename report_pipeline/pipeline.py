@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from threading import Lock
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from report_pipeline.config.schema import Study
+    from report_pipeline.config.schema import Config, Study
     from report_pipeline.house_style import HouseStyle
+    from report_pipeline.records.all_sites import AllSites
     from report_pipeline.records.dataset import Dataset
+    from report_pipeline.records.listing import Report
     from report_pipeline.records.results import Results
     from report_pipeline.records.summary import Summary
 
@@ -36,6 +38,21 @@ def render_report(
     results: Results, style: HouseStyle, formats: Collection[str], previous: Summary | None = None
 ) -> Rendered:
     from report_pipeline.render.report import render
+
+    with _RENDERING:
+        return Rendered(*render(results, style, formats, previous))
+
+
+def pool_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) -> AllSites:
+    from report_pipeline.analyses.all_sites import all_sites
+
+    return all_sites(reports, gone, config)
+
+
+def render_all_sites(
+    results: AllSites, style: HouseStyle, formats: Collection[str], previous: Summary | None = None
+) -> Rendered:
+    from report_pipeline.render.all_sites import render
 
     with _RENDERING:
         return Rendered(*render(results, style, formats, previous))

@@ -40,6 +40,8 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
     results, fit = analysis.results, analysis.fit
     if results.primary:
         p_value = results.primary.reported.p_value
+    elif results.answering_funnel:
+        p_value = results.answering_funnel.p_value
     else:
         p_value = (results.relations[0].overall if model.exposure else textbook.overall_test(fit)).p_value
     spread = mean_and_sd(fit.observations.outcome, fit.sample.weights)[1]

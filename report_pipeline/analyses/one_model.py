@@ -13,6 +13,7 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.fitted import FittedModel, fit_model
+from report_pipeline.model.funnel import funnels
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.plan import AnalysisPlan, make_plan
 from report_pipeline.records.dataset import Dataset
@@ -58,6 +59,7 @@ def analyse_model(
         procedure=descriptives.procedure(fit, dataset),
         coefficients=textbook.coefficients(fit),
         relations=related,
+        funnels=funnels(fit),
         primary=primary,
         primary_groups=descriptives.primary_groups(sample, fit.plan),
         checks=judge_all(context),

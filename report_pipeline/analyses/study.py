@@ -7,7 +7,7 @@ from threadpoolctl import ThreadpoolController
 
 from report_pipeline.analyses import extra
 from report_pipeline.analyses.one_model import analyse_model
-from report_pipeline.config.schema import Study
+from report_pipeline.config.schema import Config, Study
 from report_pipeline.diagnostics.curves import curves
 from report_pipeline.diagnostics.deletion import influential_rows
 from report_pipeline.diagnostics.residual_plots import residual_plots
@@ -18,6 +18,7 @@ from report_pipeline.model.equation import equation
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.missing import left_out
 from report_pipeline.model.model_comparison import compared
+from report_pipeline.model.pooling.site_fit import site_fit
 from report_pipeline.model.prediction import predictions, scores
 from report_pipeline.model.validation import validation
 from report_pipeline.provenance import provenance
@@ -45,6 +46,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
     exposure = (
         model.exposure if model.randomised and model.exposure and sample.variables[model.exposure].levels else None
     )
+    pools = isinstance(study, Config) and study.pool
     baseline = [column for column in (*model.columns[1:], *study.subgroups) if column != exposure]
     return Results(
         **vars(main),
@@ -72,6 +74,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         curves=curves(fit) if fit is context.fit else _pooled_curves(fit, context.fit),
         residual_plots=residual_plots(context.fit, main.checks),
         provenance=provenance(dataset.source, study),
+        for_pooling=site_fit(fit, main, study.privacy.min_count).stored() if pools else "",
     )
 
 

@@ -136,3 +136,7 @@ class Config(Study):
     output: OutputConfig = Field(default_factory=OutputConfig)
     schedule: ScheduleConfig | None = None
     deliver: DeliverConfig | None = None
+
+    @property
+    def hides_individuals(self) -> bool:
+        return self.privacy.individuals == "hide" if self.privacy.individuals else self.deliver is not None

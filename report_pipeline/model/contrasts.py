@@ -11,7 +11,8 @@ from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Profile, Sample
 from report_pipeline.model.support import extent, landmarks, landmarks_within, shared_values
-from report_pipeline.records.estimates import Comparison, Setting, Support, Value
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import OVERALL, Comparison, Setting, Support, Value
 
 MOST_LEVELS_FOR_ALL_PAIRS = 8
 Levels = tuple[str, ...]
@@ -32,6 +33,8 @@ def contrasts_for(sample: Sample, design: Design, column: str) -> Contrasts:
     if not variable.levels:
         marks = ((at, landmarks_within(sample, column, at)) for at in moderator_settings(sample, design, column))
         return Contrasts(effects, usual_ranges=tuple(Comparison(column, "span", m[0], m[-1], at) for at, m in marks))
+    if variable.against_overall:
+        return Contrasts(effects)
     levels = sorted(variable.levels, key=lambda level: level != variable.reference)
     pairs = effects
     if 2 < len(levels) <= MOST_LEVELS_FOR_ALL_PAIRS:
@@ -42,6 +45,8 @@ def contrasts_for(sample: Sample, design: Design, column: str) -> Contrasts:
 
 def main_comparisons(sample: Sample, design: Design, column: str) -> list[Comparison]:
     basis, variable = design.bases[column], sample.variables[column]
+    if variable.against_overall:
+        return against_overall(variable)
     if not isinstance(basis, Numeric):
         pairs = [(str(variable.reference), level) for level in variable.levels if level != variable.reference]
         return _level_comparisons(sample, design, column, pairs)
@@ -59,6 +64,10 @@ def main_comparisons(sample: Sample, design: Design, column: str) -> list[Compar
     # A doubling would reach far outside the data.
     percent = 10.0 if widest >= 1.25 else 1.0
     return [Comparison(column, "percent", start, start * (1 + percent / 100), at, percent) for at in settings]
+
+
+def against_overall(variable: Variable) -> list[Comparison]:
+    return [Comparison(variable.name, "level", OVERALL, level) for level in variable.levels]
 
 
 def span_comparisons(sample: Sample, design: Design, column: str) -> list[Comparison]:

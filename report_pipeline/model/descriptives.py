@@ -89,7 +89,8 @@ def correlations(sample: Sample) -> tuple[Correlation, ...]:
 def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
     sample = fit.sample
     numeric = [basis for basis in fit.design.bases.values() if isinstance(basis, Numeric)]
-    references = {name: dataset.variables[name].reference for name in fit.design.bases}
+    given = (dataset.variables[name] for name in fit.design.bases)
+    references = {variable.name: variable.reference for variable in given if not variable.against_overall}
     strata, psus = sample.survey.counts() if sample.survey else (None, None)
     return Procedure(
         method=fit.reported.method,

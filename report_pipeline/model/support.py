@@ -6,7 +6,7 @@ from math import floor, log10
 import numpy as np
 
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.records.estimates import Comparison, Setting, Support
+from report_pipeline.records.estimates import OVERALL, Comparison, Setting, Support
 
 
 def landmarks(sample: Sample, column: str) -> list[float]:
@@ -56,6 +56,8 @@ def has_rows(sample: Sample, comparison: Comparison) -> bool:
     """Whether each side of the comparison has rows that reach its numbers. A slope holds wherever it starts."""
     name, at = comparison.predictor, comparison.at
     sides = [(*at, (name, end)) for end in (comparison.start, comparison.end)]
+    if sample.variables[name].against_overall and comparison.start == OVERALL:
+        sides = sides[1:]
     for side in sides if comparison.kind in ("span", "level") else [at]:
         if any(value not in sample.variables[column].levels for column, value in side if isinstance(value, str)):
             return False

@@ -7,16 +7,18 @@ from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.imputation import imputation_context
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.results import Results
+from report_pipeline.records.results import Modelled, Results
 
 # The gap between R² and adjusted R² from which both are given.
 MUCH_BY_CHANCE = 0.05
 
 
-def adjusters(results: Results) -> tuple[Variable, ...]:
+def adjusters(results: Modelled) -> tuple[Variable, ...]:
     if not results.model.exposure:
         return ()
-    own = {results.model.exposure, *results.relations[0].moderators}
+    own = {
+        name for entry in results.model.predictors if results.model.exposure in entry.columns for name in entry.columns
+    }
     return tuple(results.variables[name] for name in results.model.columns[1:] if name not in own)
 
 

@@ -7,21 +7,22 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.importance import meaningful_phrase
 from report_pipeline.records.estimates import Effect
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import Modelled
 
 SHAPES = {"slope": "step", "doubling": "step", "percent": "step", "span": "span", "level": "pair"}
 ANSWERS = {"yes", "no", "y", "n", "true", "false", "none"}
 
 
-def is_causal(results: ModelResults, predictor: str) -> bool:
+def is_causal(results: Modelled, predictor: str) -> bool:
     return results.model.randomised and predictor == results.model.exposure
 
 
-def has_named_groups(results: ModelResults, predictor: str) -> bool:
+def has_named_groups(results: Modelled, predictor: str) -> bool:
     """Whether levels can stand without their column, as "Placebo" can under its question, and "Yes" or "2" cannot."""
     levels = [level.casefold() for level in results.variables[predictor].levels]
     words = all(level[:1].isalpha() and level not in ANSWERS and "group" not in level for level in levels)
-    return bool(levels) and words and len(results.relations) == 1
+    alone = results.model.exposure == predictor or results.model.columns[1:] == (predictor,)
+    return bool(levels) and words and alone
 
 
 def signed(shown: Interval, value: float) -> Finding:
@@ -37,12 +38,12 @@ def interval_phrase(shown: Interval, confidence: float) -> Finding:
     return finding(f"interval.{kind}", confidence=confidence, near=near, far=far, low=low, high=high)
 
 
-def estimate_phrase(results: ModelResults, shown: Interval) -> Finding:
+def estimate_phrase(results: Modelled, shown: Interval) -> Finding:
     interval = interval_phrase(shown, results.model.confidence)
     return finding("estimate", difference=signed(shown, shown.estimate), interval=interval)
 
 
-def slots(results: ModelResults, effect: Effect) -> dict[str, Any]:
+def slots(results: Modelled, effect: Effect) -> dict[str, Any]:
     """What any sentence about this effect may mention."""
     shown, comparison = scale.difference(results, effect), effect.comparison
     values = scale.slots(results, comparison)
@@ -79,7 +80,7 @@ def _movement(effect: Effect) -> str:
     return f"{'fell' if fell else 'rose'}_{'more' if fell == (effect.estimate < 0) else 'less'}"
 
 
-def _voice(results: ModelResults, *effects: Effect) -> str:
+def _voice(results: Modelled, *effects: Effect) -> str:
     """The variant for a change score or a trial. Their verbs state a direction, so they need a clear one."""
     comparison, clear = effects[0].comparison, all(effect.reported.excludes_zero for effect in effects)
     if clear and comparison.kind == "level" and results.outcome.change_of and not results.logged:
@@ -87,7 +88,7 @@ def _voice(results: ModelResults, *effects: Effect) -> str:
     return "/trial" if is_causal(results, comparison.predictor) and (clear or len(effects) == 1) else ""
 
 
-def effect_sentence(results: ModelResults, effect: Effect, negligible: bool = False) -> Finding:
+def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False) -> Finding:
     if effect.reported.ci_low == effect.reported.ci_high == 0:
         conclusion = "none"
     else:
@@ -97,7 +98,7 @@ def effect_sentence(results: ModelResults, effect: Effect, negligible: bool = Fa
     return finding("effect.within", sentence=said, setting=values["setting"]) if effect.comparison.at else said
 
 
-def two_effects_sentence(results: ModelResults, first: Effect, second: Effect) -> Finding | None:
+def two_effects_sentence(results: Modelled, first: Effect, second: Effect) -> Finding | None:
     """Two levels, two stretches of a curve, or one comparison in two settings; None for any other two."""
     one, other = first.comparison, second.comparison
     if one.at != other.at and replace(other, at=one.at) == one:

@@ -9,7 +9,7 @@ from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.narrative.importance import importance, is_negligible, is_small, meaningful_phrase
 from report_pipeline.narrative.relations import is_evident, paragraph, ranked, stands_out, supported
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.records.results import Modelled, Results
 
 
 def answer(results: Results) -> list[Finding]:
@@ -21,7 +21,7 @@ def answer(results: Results) -> list[Finding]:
         return list(_nothing_evident(results))
     # A perfect fit leaves nothing unclear.
     rest = _others(results, others, skip="unclear" if results.fit.perfect else "")
-    return [*paragraph(results, first), *_better(results, None), *rest]
+    return [*paragraph(results, first), *which_is_better(results, None), *rest]
 
 
 def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[Finding]:
@@ -32,7 +32,7 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
         named = effect.comparison.kind in ("level", "span")
         negligible = is_small(results, effect) and (named or is_negligible(results, relation))
         headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
-    yield from (headline, *_groups(results, effect), *rest, *_better(results, effect))
+    yield from (headline, *_groups(results, effect), *rest, *which_is_better(results, effect))
     if not only and len(relation.effects) > 1:
         yield finding("primary.others")
 
@@ -60,7 +60,7 @@ def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
         yield finding(f"primary.{weighted}{variant}", groups=tuple(groups))
 
 
-def _better(results: Results, effect: Effect | None) -> Iterator[Finding]:
+def which_is_better(results: Modelled, effect: Effect | None) -> Iterator[Finding]:
     if not (better := results.outcome.better):
         return
     values = {"outcome": results.outcome, "direction": finding(f"better.{better}")}
@@ -73,7 +73,7 @@ def _better(results: Results, effect: Effect | None) -> Iterator[Finding]:
         yield Finding("better.plain", values)
 
 
-def favours(results: ModelResults, effects: list[Effect]) -> tuple[Finding, Finding] | None:
+def favours(results: Modelled, effects: list[Effect]) -> tuple[Finding, Finding] | None:
     """Words for the side of a forest plot below zero, and for the side above."""
     if not results.outcome.better:
         return None

@@ -3,34 +3,34 @@
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import Modelled
 
 
-def _sizes(results: ModelResults, effect: Effect, *values: float) -> list[float]:
+def _sizes(results: Modelled, effect: Effect, *values: float) -> list[float]:
     """A ratio's size depends on the mean that it multiplies. Both are tried, so the reference makes no difference."""
     mean, start, end = scale.of(results).in_outcome_units, effect.start_mean, effect.start_mean + effect.estimate
     gaps = [(mean(start + value) - mean(start), mean(end) - mean(end - value)) for value in values]
     return [abs(gap) for pair in gaps for gap in pair]
 
 
-def is_small(results: ModelResults, effect: Effect) -> bool:
+def is_small(results: Modelled, effect: Effect) -> bool:
     """Whether the whole interval lies inside the difference that matters."""
     limit = results.outcome.meaningful_difference
     return limit is not None and max(_sizes(results, effect, effect.reported.ci_low, effect.reported.ci_high)) < limit
 
 
-def _is_large(results: ModelResults, effect: Effect) -> bool:
+def _is_large(results: Modelled, effect: Effect) -> bool:
     least = min(_sizes(results, effect, effect.reported.ci_low, effect.reported.ci_high))
     return effect.reported.excludes_zero and least >= (results.outcome.meaningful_difference or 0)
 
 
-def is_negligible(results: ModelResults, relation: Relation) -> bool:
+def is_negligible(results: Modelled, relation: Relation) -> bool:
     """Whether every contrast that the data hold is small: small steps add up, and a curve can swing between two."""
     contrasts = (*relation.widest, *relation.effects, *relation.pairs, *relation.usual_ranges)
     return bool(relation.widest) and all(is_small(results, effect) for effect in contrasts)
 
 
-def importance(results: ModelResults, effect: Effect) -> list[Finding]:
+def importance(results: Modelled, effect: Effect) -> list[Finding]:
     """How an interval that is not wholly too small stands to the difference that matters."""
     if not results.outcome.meaningful_difference or is_small(results, effect):
         return []
@@ -44,7 +44,7 @@ def importance(results: ModelResults, effect: Effect) -> list[Finding]:
     return said
 
 
-def overall_importance(results: ModelResults, relation: Relation, evident: bool) -> list[Finding]:
+def overall_importance(results: Modelled, relation: Relation, evident: bool) -> list[Finding]:
     """For a predictor that is not negligible, where no one comparison in the text says how much it matters."""
     if not (limit := results.outcome.meaningful_difference):
         return []
@@ -60,7 +60,7 @@ def overall_importance(results: ModelResults, relation: Relation, evident: bool)
     return [finding(f"importance.{key}", meaningful=meaningful_phrase(results), predictor=predictor)]
 
 
-def meaningful_phrase(results: ModelResults, effect: Effect | None = None) -> Finding | None:
+def meaningful_phrase(results: Modelled, effect: Effect | None = None) -> Finding | None:
     """Beside a percentage, it is also given as a share of the mean that the comparison starts from."""
     if not (limit := results.outcome.meaningful_difference):
         return None
@@ -70,7 +70,7 @@ def meaningful_phrase(results: ModelResults, effect: Effect | None = None) -> Fi
     return finding("meaningful.plain", amount=amount)
 
 
-def meaningful_band(results: ModelResults, effects: list[Effect]) -> float | None:
+def meaningful_band(results: Modelled, effects: list[Effect]) -> float | None:
     """The plots' band. As a percentage it is of the highest mean compared, so that all inside it is too small."""
     limit = results.outcome.meaningful_difference
     if not limit or not results.logged:

@@ -6,6 +6,7 @@ from report_pipeline.config.model import Interaction, forms_of
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.context import adjusters
 from report_pipeline.narrative.finding import Finding, Reading, finding
+from report_pipeline.narrative.funnel import funnel_methods
 from report_pipeline.narrative.importance import meaningful_phrase
 from report_pipeline.narrative.methods_data import preparation, rows_analysed
 from report_pipeline.narrative.study.methods import further_analyses
@@ -20,6 +21,7 @@ def methods(results: Results) -> list[Finding]:
         _terms,
         _inference,
         _comparisons,
+        funnel_methods,
         further_analyses,
         _predictions,
         _checks,

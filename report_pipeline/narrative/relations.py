@@ -6,6 +6,7 @@ from math import log
 
 from report_pipeline.narrative.effects import effect_sentence, is_causal, slots, two_effects_sentence
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.funnel import funnel_paragraph, varies
 from report_pipeline.narrative.importance import (
     importance,
     is_negligible,
@@ -30,6 +31,8 @@ def supported(effects: tuple[Effect, ...]) -> list[Effect]:
 
 def stands_out(results: ModelResults, relation: Relation) -> bool:
     """Whether the data would show the relation, were it the only one examined."""
+    if funnel := results.funnel_of(relation.predictor):
+        return bool(funnel.outside) or varies(results, funnel)
     if relation.overall.p_value is None:
         return any(effect.reported.excludes_zero for effect in relation.pairs or relation.effects)
     return is_significant(results, relation.overall.p_value)
@@ -37,6 +40,8 @@ def stands_out(results: ModelResults, relation: Relation) -> bool:
 
 def is_evident(results: ModelResults, relation: Relation) -> bool:
     """Whether the data show the relation, allowing for the number of predictors examined."""
+    if results.funnel_of(relation.predictor):
+        return stands_out(results, relation)
     allowed_for = relation.adjusted_p is None or is_significant(results, relation.adjusted_p)
     return allowed_for and stands_out(results, relation) and bool(supported(relation.effects))
 
@@ -47,6 +52,8 @@ def ranked(results: ModelResults) -> list[Relation]:
 
 
 def paragraph(results: ModelResults, relation: Relation) -> list[Finding]:
+    if funnel := results.funnel_of(relation.predictor):
+        return funnel_paragraph(results, funnel)
     effects, predictor = supported(relation.effects), results.variables[relation.predictor]
     moderators = tuple(results.variables[name] for name in relation.moderators)
     if not effects:

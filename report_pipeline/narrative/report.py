@@ -16,7 +16,8 @@ from report_pipeline.narrative.relations import paragraph, ranked, usual_range_t
 from report_pipeline.narrative.study.overview import on_page_one
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, usual_reading, warnings_worst_first
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.results import Results
+from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.results import Modelled, Results
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,14 @@ class Narrative:
     context: list[Finding]
     answers: list[list[Finding]]
     """A paragraph for each interpreted predictor, the clearest first."""
-    main: EffectLine
-    """The estimate that is followed across sites and over time."""
+    main: EffectLine | Funnel
+    """What is followed across sites and over time."""
+    funnel: Funnel | None
+    """The one that page one's answer is about."""
     tabulated: bool
     """Whether the answer lies in comparisons too many to word, so that page one must list them."""
     lines: list[EffectLine]
+    """Every comparison but those of a funnel, whose limits stand in for intervals."""
     lines_by_rank: list[EffectLine]
     meaningful: float | None
     favours: tuple[Finding, Finding] | None
@@ -64,7 +68,8 @@ def narrate(results: Results) -> Narrative:
     by_predictor = {relation.predictor: list(_lines(results, relation)) for relation in results.relations}
     lines = [line for group in by_predictor.values() for line in group]
     effects = [line.effect for line in lines]
-    title, question = _title_and_question(results)
+    funnel = None if results.primary else results.funnel_of(ranked(results)[0].predictor)
+    title, question = title_and_question(results, results.title)
     unchecked = any(check.verdict == "undetermined" for check in checks.values())
     return Narrative(
         title=title,
@@ -75,12 +80,13 @@ def narrate(results: Results) -> Narrative:
         support=[*page_one[1:], *on_page_one(results)],
         context=list(context(results)),
         answers=[paragraph(results, relation) for relation in ranked(results)],
-        main=next((line for line in lines if line.primary), lines[0]),
+        main=next((line for line in lines if line.primary), lines[0]) if lines else results.funnels[0],
+        funnel=funnel,
         tabulated=sum(len(relation.effects) for relation in results.relations) > 2 or len(results.relations) > 1,
         lines=lines,
         lines_by_rank=[line for item in ranked(results) for line in sorted(by_predictor[item.predictor], key=_rank)],
-        meaningful=meaningful_band(results, effects),
-        favours=favours(results, effects),
+        meaningful=meaningful_band(results, effects) if effects else None,
+        favours=favours(results, effects) if effects else None,
         trust=finding("trust.perfect" if results.fit.perfect else "trust.partly" if unchecked else "trust.fully"),
         checks=checks,
         warnings=[checks[name] for name in warnings_worst_first(results)],
@@ -91,20 +97,21 @@ def narrate(results: Results) -> Narrative:
     )
 
 
-def _title_and_question(results: Results) -> tuple[Finding, Finding]:
-    asked, held = tuple(results.variables[relation.predictor] for relation in results.relations), adjusters(results)
+def title_and_question(results: Modelled, given: str | None) -> tuple[Finding, Finding]:
+    asked, held = results.interpreted, adjusters(results)
     values = {"outcome": results.outcome, "predictors": asked, "adjusters": held, "count": len(asked)}
     causal = is_causal(results, asked[0].name)
-    title = "given" if results.title else "one/trial" if causal else "one" if len(asked) == 1 else "many"
+    title = "given" if given else "one/trial" if causal else "one" if len(asked) == 1 else "many"
     question = "trial" if causal else "adjusted" if held else "plain"
-    return finding(f"title.{title}", title=results.title, **values), Finding(f"question.{question}", values)
+    return finding(f"title.{title}", title=given, **values), Finding(f"question.{question}", values)
 
 
 def _lines(results: Results, relation: Relation) -> Iterator[EffectLine]:
     """Each comparison; then, lest a small step look harmless in the plot, what the steps add up to."""
     crude = {effect.comparison: scale.difference(results, effect) for effect in relation.crude}
     wholes = filter(None, (usual_range_to_add(results, relation, effect) for effect in relation.effects))
-    effects = {effect.comparison: effect for effect in (*relation.effects, *wholes)}
+    listed = () if results.funnel_of(relation.predictor) else (*relation.effects, *wholes)
+    effects = {effect.comparison: effect for effect in listed}
     primary = results.primary
     if primary and primary.comparison not in effects:
         effects = {primary.comparison: primary} | effects

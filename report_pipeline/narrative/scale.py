@@ -5,22 +5,21 @@ from collections.abc import Callable
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison, Estimate, Setting, TermPart
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import Modelled
 from report_pipeline.records.scale import EffectScale
 
 
-def of(results: ModelResults) -> EffectScale:
+def of(results: Modelled) -> EffectScale:
     return EffectScale.of(results.model.outcome)
 
 
-def difference(results: ModelResults, estimate: Estimate, logged: bool = False) -> Interval:
+def difference(results: Modelled, estimate: Estimate, logged: bool = False) -> Interval:
     """`logged` marks an estimate from a refit on the log of the outcome."""
     scale = EffectScale.RATIO if logged else of(results)
-    unit = "%" if scale is EffectScale.RATIO else unit_of_differences(results.outcome.unit)
-    return _interval(estimate, scale.as_shown, unit)
+    return _interval(estimate, scale.as_shown, "%" if logged else unit_of_effects(results))
 
 
-def mean(results: ModelResults, estimate: Estimate) -> Interval:
+def mean(results: Modelled, estimate: Estimate) -> Interval:
     return _interval(estimate, of(results).in_outcome_units, results.outcome.unit)
 
 
@@ -33,16 +32,20 @@ def unit_of_differences(unit: str) -> str:
     return "percentage points" if unit.strip().lower() in ("%", "percent", "per cent") else unit or "units"
 
 
+def unit_of_effects(results: Modelled) -> str:
+    return "%" if results.logged else unit_of_differences(results.outcome.unit)
+
+
 def unit_of_means(outcome: Variable) -> str:
     return unit_of_differences(outcome.unit) if outcome.change_of and outcome.unit else outcome.unit
 
 
-def setting(results: ModelResults, at: Setting, variant: str = "") -> tuple[Finding, ...]:
+def setting(results: Modelled, at: Setting, variant: str = "") -> tuple[Finding, ...]:
     readings = (Reading(results.variables[name], value) for name, value in at)
     return tuple(finding(f"setting{variant}", predictor=reading.variable, value=reading) for reading in readings)
 
 
-def slots(results: ModelResults, comparison: Comparison) -> dict[str, object]:
+def slots(results: Modelled, comparison: Comparison) -> dict[str, object]:
     """What any sentence about this comparison may mention."""
     predictor = results.variables[comparison.predictor]
     unit = "%" if comparison.kind == "percent" else unit_of_differences(predictor.unit)
@@ -62,7 +65,7 @@ def _variant(predictor: Variable, comparison: Comparison) -> str:
     return "" if comparison.step != 1 else "/day" if predictor.date_origin else "/one"
 
 
-def label(results: ModelResults, comparison: Comparison) -> Finding:
+def label(results: Modelled, comparison: Comparison) -> Finding:
     """For a table's row or a plot's line."""
     variant = _variant(results.variables[comparison.predictor], comparison)
     plain = Finding(f"label.{comparison.kind}{variant}", slots(results, comparison))
@@ -70,7 +73,7 @@ def label(results: ModelResults, comparison: Comparison) -> Finding:
     return finding(key, label=plain, setting=setting(results, comparison.at)) if comparison.at else plain
 
 
-def term(results: ModelResults, parts: tuple[TermPart, ...]) -> Finding:
+def term(results: Modelled, parts: tuple[TermPart, ...]) -> Finding:
     """A coefficient's or a term's name, from labels."""
     if not parts:
         return finding("term.intercept")

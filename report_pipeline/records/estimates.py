@@ -6,12 +6,14 @@ from typing import Any, Literal
 
 from report_pipeline.records.dataset import Variable
 
-Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor"]
+Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp"]
 IntervalMethod = Literal["empirical", "classical"]
 Support = Literal["shared", "boundary", "none"]
 Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""
 Setting = tuple[tuple[str, Value], ...]
+OVERALL = "overall"
+"""In place of a level, the mean of all rows. A column that has a level of this name is never compared with that."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Report:
     """Whether its data differ too much from the last accepted report's for it to be sent unseen."""
     history: tuple[str, ...] = ()
     """The main file of each of the latest earlier reports, as TIMESTAMP/FILE, the newest first."""
+    pooled: bool = False
+    """Whether it is the report on all sites together."""
 
     @property
     def failed_analyses(self) -> tuple[str, ...]:

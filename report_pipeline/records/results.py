@@ -21,6 +21,7 @@ from report_pipeline.records.estimates import (
     Scores,
     WorkedCalculation,
 )
+from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation, LeftOut
 from report_pipeline.records.plots import Curve, ResidualPlots
 from report_pipeline.records.profile import DataChange
@@ -108,15 +109,35 @@ class Provenance:
 
 
 @dataclass(frozen=True)
-class ModelResults:
-    """What is known of any one model: the main one, a secondary outcome's or a sensitivity analysis's."""
+class Modelled:
+    """All that it takes to put an estimate into words."""
 
     model: ModelConfig
     variables: Mapping[str, Variable]
+
+    @property
+    def outcome(self) -> Variable:
+        return self.variables[self.model.outcome.column]
+
+    @property
+    def interpreted(self) -> tuple[Variable, ...]:
+        """The exposure, or else every predictor."""
+        return tuple(self.variables[name] for name in self.model.columns[1:] if self.model.exposure in (None, name))
+
+    @property
+    def logged(self) -> bool:
+        return self.model.outcome.transform == "log"
+
+
+@dataclass(frozen=True)
+class ModelResults(Modelled):
+    """What is known of any one model: the main one, a secondary outcome's or a sensitivity analysis's."""
+
     rows: Rows
     procedure: Procedure
     coefficients: tuple[Coefficient, ...]
     relations: tuple[Relation, ...]
+    funnels: tuple[Funnel, ...]
     primary: Effect | None
     """The declared contrast, or else the exposure's only effect."""
     primary_groups: tuple[Group, ...]
@@ -130,12 +151,12 @@ class ModelResults:
         return "caution" if any(check.verdict == "warning" for check in self.checks.values()) else "sound"
 
     @property
-    def outcome(self) -> Variable:
-        return self.variables[self.model.outcome.column]
+    def answering_funnel(self) -> Funnel | None:
+        """The exposure's, unless a declared contrast is the answer."""
+        return None if self.primary else self.funnel_of(self.model.exposure)
 
-    @property
-    def logged(self) -> bool:
-        return self.model.outcome.transform == "log"
+    def funnel_of(self, column: str | None) -> Funnel | None:
+        return next((funnel for funnel in self.funnels if funnel.predictor.name == column), None)
 
 
 @dataclass(frozen=True)
@@ -210,6 +231,8 @@ class Results(ModelResults):
     provenance: Provenance
     data_changes: tuple[DataChange, ...] = ()
     """How the data differ, beyond chance, from those of the last accepted report."""
+    for_pooling: str = ""
+    """Under `pool`, the stored fit that the all-sites report is made from. No file of this report holds it."""
 
     @property
     def verdict(self) -> Literal["sound", "caution"]:

@@ -36,3 +36,5 @@ class Summary:
     """A plain sentence for each extra analysis that failed, with its name and the safe text of its error."""
     further: tuple[str, ...] = ()
     """A plain sentence each on the sensitivity analyses, secondary outcomes and subgroups."""
+    for_pooling: str = ""
+    """Under `pool`, the site's fit as `model.pooling.site_fit` stores it."""

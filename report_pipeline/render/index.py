@@ -67,7 +67,7 @@ def in_order(sites: Iterable[Labelled]) -> list[Labelled]:
 def like_estimates(reports: Sequence[Report]) -> list[LikeEstimates]:
     groups: dict[tuple[str, str], LikeEstimates] = {}
     for report in sorted(in_order(reports), key=lambda report: report.verdict != "caution"):
-        if report.summary:
+        if report.summary and not report.pooled:
             headline = report.summary.headline
             label, unit = headline.label, headline.unit
             title = label if unit in label else f"{label} ({unit})"

@@ -11,8 +11,8 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Document
 from report_pipeline.records.results import Results
 from report_pipeline.render.environment import data_uri, fill, logo_png
+from report_pipeline.render.figures.figure_set import FigureSet
 from report_pipeline.render.figures.pictures import media_type
-from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.fonts import printable
 from report_pipeline.render.layout import Layout, anchors_in
 from report_pipeline.render.numbers import long_date
@@ -40,7 +40,7 @@ class Content:
 def content(
     document: Document,
     style: HouseStyle,
-    figures: Figures,
+    figures: FigureSet,
     results: Results | None = None,
     tables: Mapping[str, bytes] | None = None,
 ) -> Content:

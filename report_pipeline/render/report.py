@@ -8,20 +8,23 @@ from typing import TYPE_CHECKING
 
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative import scale
 from report_pipeline.narrative.changes import changes, data_cautions
 from report_pipeline.narrative.finding import finding
+from report_pipeline.narrative.funnel import overall_mean
 from report_pipeline.narrative.report import Narrative, narrate
 from report_pipeline.narrative.sections import front, sections
 from report_pipeline.narrative.study.overview import overview
-from report_pipeline.records.estimates import Comparison
-from report_pipeline.records.results import Results
+from report_pipeline.records.estimates import Comparison, Effect
+from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.results import Modelled, Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.results_json import results_dict, to_json
 from report_pipeline.render.tables_csv import csv_tables, scored_csv
 from report_pipeline.render.wording import Wording, interval_text, wording
 
 if TYPE_CHECKING:
-    from report_pipeline.render.figures.report_figures import Figures
+    from report_pipeline.render.figures.figure_set import FigureSet
     from report_pipeline.render.page import Content
 
 DOCUMENTS = {"html", "pdf", "docx"}
@@ -49,7 +52,7 @@ def render(
     from report_pipeline.render.page_one import PageOne
 
     say, wanted, document = wording(style), style.config.sections, front(results, narrative)
-    figures = Figures(results, narrative, say, page.legible(style.config.accent), "html" in formats)
+    figures = Figures(say, page.legible(style.config.accent), "html" in formats, results=results, narrative=narrative)
     page_one = PageOne(document, Layout(style, say, figures), figures, looks_of(page.stylesheet(style, "print")))
     changed = changes(previous, summary) if previous else []
     document = replace(document, sections=sections(results, narrative, changed, wanted, page_one))
@@ -62,7 +65,7 @@ def render(
 
 
 def write_documents(
-    content: Content, figures: Figures, style: HouseStyle, formats: Collection[str]
+    content: Content, figures: FigureSet, style: HouseStyle, formats: Collection[str]
 ) -> tuple[dict[str, bytes], tuple[str, ...]]:
     """Any document's HTML, PDF, Word and figure files by path, and what the log should say of them."""
     from report_pipeline.render import fonts, page, pdf
@@ -91,10 +94,10 @@ def prepare(style: HouseStyle, formats: Collection[str]) -> None:
 
 
 def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
-    line, data_changes = narrative.main, data_cautions(results.data_changes)
+    main, data_changes = narrative.main, data_cautions(results.data_changes)
     held = [[finding("data_change.opening"), *data_changes]] * bool(data_changes)
-    shown, further = line.adjusted, overview(results)
-    label = say.plain("headline", outcome=results.outcome, label=line.label)
+    followed = _funnel_headline(results, main, say) if isinstance(main, Funnel) else headline(results, main.effect, say)
+    further = overview(results)
     return Summary(
         title=say.plain(narrative.title),
         created=results.provenance.created,
@@ -103,21 +106,41 @@ def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
         verdict=results.verdict,
         warnings=(*map(say.plain, held), *(say.plain(warning.brief) for warning in narrative.warnings)),
         answer=say.plain([said for said in (narrative.headline, *narrative.support) if said not in further]),
-        headline=Headline(
-            label,
-            shown.unit,
-            shown.estimate,
-            shown.low,
-            shown.high,
-            interval_text(shown, with_unit=True, confidence=results.model.confidence),
-            _comparison_key(results, line.effect.comparison),
-        ),
+        headline=followed,
         further=tuple(map(say.plain, further)),
         failed_analyses=tuple(say.plain("page.failed", name=name, reason=why) for name, why in results.failed_analyses),
+        for_pooling=results.for_pooling,
     )
 
 
-def _comparison_key(results: Results, comparison: Comparison) -> str:
+def headline(results: Modelled, effect: Effect, say: Wording) -> Headline:
+    shown = scale.difference(results, effect)
+    return Headline(
+        say.plain("headline", outcome=results.outcome, label=scale.label(results, effect.comparison)),
+        shown.unit,
+        shown.estimate,
+        shown.low,
+        shown.high,
+        interval_text(shown, with_unit=True, confidence=results.model.confidence),
+        _comparison_key(results, effect.comparison),
+    )
+
+
+def _funnel_headline(results: Results, funnel: Funnel, say: Wording) -> Headline:
+    """No one level speaks for a funnel, so the mean of all is followed."""
+    mean, outcome = overall_mean(results, funnel), results.model.outcome
+    return Headline(
+        say.plain("funnel.headline.label", outcome=results.outcome, predictor=funnel.predictor),
+        mean.unit,
+        mean.value,
+        mean.value,
+        mean.value,
+        say.plain("funnel.headline.text", mean=mean, outside=len(funnel.outside), count=len(funnel.levels)),
+        repr((outcome.column, outcome.transform, funnel.predictor.name)),
+    )
+
+
+def _comparison_key(results: Modelled, comparison: Comparison) -> str:
     """Names what is estimated, whatever its wording. A slope is the same wherever it starts."""
     ends = (comparison.start, comparison.end) if comparison.kind in ("level", "span") else comparison.step
     outcome = results.model.outcome

@@ -10,7 +10,7 @@ from typing import Any
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
-from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results, Subgroups
+from report_pipeline.records.results import ExtraAnalysis, Modelled, ModelResults, Provenance, Results, Subgroups
 
 FORMAT_VERSION = 1
 MOST_ROW_NUMBERS = 20
@@ -21,7 +21,7 @@ def to_json(content: Mapping[str, Any]) -> bytes:
 
 
 def results_dict(results: Results) -> dict[str, Any]:
-    provenance, source = results.provenance, results.provenance.source
+    source = results.provenance.source
     content = {
         "format_version": FORMAT_VERSION,
         "title": results.title,
@@ -47,31 +47,47 @@ def results_dict(results: Results) -> dict[str, Any]:
         "descriptives": results.descriptives,
         "left_out": results.left_out,
         "correlations": results.correlations,
-        "provenance": {
-            "input": source.name,
-            "group": source.group,
-            "input_sha256": source.sha256,
-            "reading": dict(source.reading),
-            "config_sha256": provenance.config_sha256,
-            "versions": provenance.versions,
-            "time": provenance.created,
-        },
+        "provenance": provenance_of(results.provenance),
     }
+    return as_plain_data(content)
+
+
+def as_plain_data(content: Mapping[str, Any]) -> dict[str, Any]:
     return dict(_plain(content))
 
 
-def _model_results(results: ModelResults) -> dict[str, Any]:
+def provenance_of(provenance: Provenance) -> dict[str, Any]:
+    source = provenance.source
+    return {
+        "input": source.name,
+        "group": source.group,
+        "input_sha256": source.sha256,
+        "reading": dict(source.reading),
+        "config_sha256": provenance.config_sha256,
+        "versions": provenance.versions,
+        "time": provenance.created,
+    }
+
+
+def model_and_variables(results: Modelled) -> dict[str, Any]:
     settings = results.model.model_dump(mode="json", exclude_none=True, exclude={"where"})
     return {
-        "verdict": results.verdict,
         "model": {key: value for key, value in settings.items() if value != []},
         "variables": {name: _variable(variable) for name, variable in results.variables.items()},
+    }
+
+
+def _model_results(results: ModelResults) -> dict[str, Any]:
+    return {
+        "verdict": results.verdict,
+        **model_and_variables(results),
         "rows": results.rows,
         "procedure": results.procedure,
         "primary": results.primary,
         "primary_groups": results.primary_groups,
         "coefficients": results.coefficients,
         "effects": results.relations,
+        "funnels": results.funnels,
         "checks": results.checks,
         "imputation": results.imputation,
     }

@@ -22,6 +22,11 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "crude_effects": [effect for relation in relations for effect in relation["crude"]],
         "adjusted_means": [{"predictor": item["predictor"], **mean} for item in relations for mean in item["means"]],
         "pairwise_differences": [pair for relation in relations for pair in relation["pairs"]],
+        "funnel": [
+            {"predictor": funnel["predictor"], **level, "overall_mean": funnel["overall_mean"]}
+            for funnel in content["funnels"]
+            for level in funnel["levels"]
+        ],
         "predictions": content["predictions"],
         "equation": list(map(_equation_term, content["equation"]["terms"])) if content["equation"] else [],
         "primary": [content["primary"]] if content["primary"] else [],
@@ -43,6 +48,10 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "correlations": content["correlations"],
         "missing": [{"variable": name, "missing": count} for name, count in content["rows"]["missing"].items()],
     }
+    return csv_files(tables)
+
+
+def csv_files(tables: Mapping[str, list[Row]]) -> dict[str, bytes]:
     return {f"tables/{name}.csv": _csv(rows) for name, rows in tables.items() if rows}
 
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Sequence
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -10,12 +9,13 @@ from report_pipeline.errors import ConfigError, OutputError, PipelineError
 from report_pipeline.pipeline import Rendered
 from report_pipeline.records.listing import Report
 from report_pipeline.records.profile import DataProfile
+from report_pipeline.runs.all_sites import update_all_sites
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import Progress
 from report_pipeline.runs.store.names import one_line
-from report_pipeline.runs.store.record import Site
+from report_pipeline.runs.store.record import ALL_SITES, Site
 from report_pipeline.runs.store.run_files import Origin
 from report_pipeline.runs.workers import tasks
 from report_pipeline.runs.workers.pool import Pool, Task, Worker
@@ -24,13 +24,13 @@ log = logging.getLogger(__name__)
 
 
 class Batch:
-    _pool: Pool
-
     def __init__(self, job: Job, inputs: Inputs, progress: Progress, leave: Collection[str] = ()) -> None:
         """The reports named in `leave` stay as they are, whatever has become of their data."""
         self._job, self._inputs, self._store, self._progress = job, inputs, inputs.store, progress
         self.reports: dict[Site, Report] = {}
+        self.all_sites: Report | None = None
         self.misconfigured = False
+        self._opened: Pool | None = None
         self.plots = inputs.last.listing.plots if inputs.last else {}
         self._origins: dict[Site, Origin] = {}
         self._expected = len(inputs.files)
@@ -63,24 +63,43 @@ class Batch:
         for file in self._inputs.origins:
             self._file_failed(file, error)
 
+    def pool_sites(self, force: bool) -> None:
+        """Bring the all-sites report up to date. It comes last, when it is known which reports are held."""
+        error = None
+        try:
+            self.all_sites = update_all_sites(self._job, self._inputs, self.reports, force, self._pool)
+        except PipelineError as fault:
+            self.all_sites, error = self._store.fail(ALL_SITES, str(fault)), fault
+        self._progress(self.all_sites, error, len(self.reports) + 1, self._expected + 1)
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
+
+    def _pool(self, reports: int = 1) -> Pool:
+        """The workers, which start only when there is work."""
+        if self._opened is None:
+            self._opened = Pool(_workers(self._job))
+            self._opened.warm_renderers(
+                reports, tasks.ready_to_render, self._job.style, self._job.config.output.formats
+            )
+        return self._opened
+
     def _work(self, to_read: Sequence[Task]) -> None:
         try:
-            self._pool = Pool(_workers(self._job))
+            pool = self._pool(len(to_read))
         except OutputError as error:
             for task in to_read:
                 task.otherwise(error)
             return
-        style = self._job.style
-        with closing(self._pool) as pool:
-            pool.warm_renderers(len(to_read), tasks.ready_to_render, style, self._job.config.output.formats)
-            for task in to_read:
-                pool.add(task)
-            pool.drain(meanwhile=self._load_index)
-            if len(self.reports) > 1:
-                # A worker has matplotlib loaded already. Should it fail, the index draws its own.
-                arguments = (list(self.reports.values()), style, self.plots)
-                pool.add(Task("render", tasks.plot, arguments, partial(setattr, self, "plots"), log.debug))
-                pool.drain()
+        for task in to_read:
+            pool.add(task)
+        pool.drain(meanwhile=self._load_index)
+        if len(self.reports) > 1:
+            # A worker has matplotlib loaded already. Should it fail, the index draws its own.
+            arguments = (list(self.reports.values()), self._job.style, self.plots)
+            pool.add(Task("render", tasks.plot, arguments, partial(setattr, self, "plots"), log.debug))
+            pool.drain()
 
     def _load_index(self) -> None:
         from report_pipeline.render.index import prepare_index
@@ -121,7 +140,7 @@ class Batch:
                     continue
                 arguments = (read.dataset, self._job.config)
                 task = Task("analyse", tasks.analyse, arguments, analysed, partial(self._failed, site))
-                self._pool.add(task, first=True)  # before more files are read into memory
+                self._pool().add(task, first=True)  # before more files are read into memory
 
     def _analysed(self, origin: Origin, profile: DataProfile, results: bytes) -> None:
         last = self._store.record(origin.site)
@@ -129,7 +148,7 @@ class Batch:
         changes, _ = self._store.screen(origin.site, origin.fingerprint, profile)
         arguments = (results, self._job.style, self._job.config.output.formats, previous, changes)
         then, otherwise = partial(self._rendered, origin, profile), partial(self._failed, origin.site)
-        self._pool.add(Task("render", tasks.render, arguments, then, otherwise))
+        self._pool().add(Task("render", tasks.render, arguments, then, otherwise))
 
     def _rendered(self, origin: Origin, profile: DataProfile, rendered: Rendered) -> None:
         try:

@@ -11,6 +11,7 @@ from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.render.wording import wording
+from report_pipeline.runs.all_sites import ONE_SITE
 from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.mail.recipients import route
 from report_pipeline.runs.mail.smtp import server_for
@@ -19,7 +20,7 @@ from report_pipeline.runs.result import DONE, FAILED
 from report_pipeline.runs.schedule.timetable import next_due
 from report_pipeline.runs.screening.profile import profile
 from report_pipeline.runs.store.names import one_line, plain_lines
-from report_pipeline.runs.store.record import Site
+from report_pipeline.runs.store.record import ALL_SITES, Site
 from report_pipeline.runs.workers.tasks import fingerprint
 
 
@@ -31,6 +32,10 @@ def check(job: Job, show: Callable[[str], None]) -> int:
         inputs.store.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
         current = inputs.store.current(file)
         forecasts |= {site: _forecast(job, inputs, site, rows, current) for site, rows in found.items()}
+    if job.config.pool and len(forecasts) > 1:
+        forecasts[ALL_SITES] = "would pool the reports that are neither held nor failed"
+    elif job.config.pool:
+        show(ONE_SITE)
     sites = {inputs.store.names.name(site): site for site in forecasts}
     routing = route(job.config, sites, inputs.store.sites)
     failing = [name for name, site in sites.items() if forecasts[site].startswith("would fail")]
@@ -39,7 +44,8 @@ def check(job: Job, show: Callable[[str], None]) -> int:
         show(plain_lines(f"  {name}: {forecasts[site]}"))
         if job.config.deliver and name not in failing:
             show(f"    for {', '.join(routing.recipients[name]) or 'nobody'}")
-            show(one_line(f"    its key in to_by_group is '{routing.keys[name]}'"))
+            if site != ALL_SITES:
+                show(one_line(f"    its key in to_by_group is '{routing.keys[name]}'"))
     for line in (*_arrangements(job), *routing.faults):
         show(line)
     return FAILED if routing.faults or failing else DONE

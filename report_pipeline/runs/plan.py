@@ -14,7 +14,7 @@ from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.store.names import one_line, relative
-from report_pipeline.runs.store.record import Record, Site
+from report_pipeline.runs.store.record import ALL_SITES, Record, Site
 from report_pipeline.runs.store.state import state_file
 
 CONFIG_FILE = "config:"
@@ -52,11 +52,9 @@ class Job:
         """This job's records, with those of the same data files that a since renamed config left behind."""
         ours = {name: record for name, record in records.items() if record.owner == self.id}
         unclaimed = set(sources) - {record.site.source for record in ours.values()} - {""}
-        return ours | {
-            name: record
-            for name, record in records.items()
-            if record.site.source in unclaimed and self.succeeds(record.owner)
-        }
+        left = {name: it for name, it in records.items() if it.site.source in unclaimed and self.succeeds(it.owner)}
+        owners = {record.owner for record in left.values()}
+        return ours | left | {name: it for name, it in records.items() if it.site == ALL_SITES and it.owner in owners}
 
     def succeeds(self, job_id: str) -> bool:
         """Whether this config could be that one under a new name."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from os import PathLike
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 from report_pipeline.config.schema import Config
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.records.listing import Listing
+from report_pipeline.runs.all_sites import ONE_SITE
 from report_pipeline.runs.batch import Batch
 from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.last_good import open_job
@@ -21,6 +23,7 @@ from report_pipeline.runs.schedule.lateness import late_inputs, made_on_time
 from report_pipeline.runs.store import run_files
 from report_pipeline.runs.store.folder import recover
 from report_pipeline.runs.store.lock import holding
+from report_pipeline.runs.store.record import ALL_SITES
 from report_pipeline.runs.store.reports import ReportStore
 from report_pipeline.runs.unexpected import explained
 
@@ -105,17 +108,22 @@ def _update(
     to_release = _held_rows(store, options.release)
     events = [CUT_SHORT] if run_files.begin(job.out) else []
     batch = Batch(job, inputs, silent if fault else progress, options.leave or ())
-    if fault:
-        batch.fail_all(fault)
-    else:
-        batch.run(options.force)
-    _release(batch, store, to_release)
+    with closing(batch):
+        if fault:
+            batch.fail_all(fault)
+        else:
+            batch.run(options.force)
+        _release(batch, store, to_release)
+        lone_site = job.config.pool and [bool(report.summary) for report in batch.reports.values()] == [True]
+        if job.config.pool and not lone_site:
+            batch.pool_sites(options.force)
 
-    sites = {report.name: site for site, report in batch.reports.items()}
+    by_site = batch.reports | ({ALL_SITES: batch.all_sites} if batch.all_sites else {})
+    sites = {report.name: site for site, report in by_site.items()}
     routing = route(job.config, sites, store.sites)
-    reports = sorted((replace(r, group=routing.keys[r.name]) for r in batch.reports.values()), key=lambda r: r.name)
+    reports = sorted((replace(r, group=routing.keys[r.name]) for r in by_site.values()), key=lambda r: r.name)
     retired, problems = store.retire_others(reports)
-    notices = (*late_inputs(job.config, batch.reports, store), *routing.unaddressed(reports))
+    notices = (*late_inputs(job.config, batch.reports, store), *routing.unaddressed(reports), *[ONE_SITE] * lone_site)
     finished = datetime.now(UTC).isoformat(timespec="seconds")
     result = RunResult(job.out, finished, tuple(reports), retired, problems, notices, batch.misconfigured)
     if mailer:

@@ -135,7 +135,9 @@ def test_dates_are_ticked_on_the_calendar(days, label):
 
 def figures_of(frame, **settings):
     analysis = analyse(frame, outcome="y", **settings)
-    return Figures(analysis._results, narrate(analysis._results), wording(analysis._style), ACCENT, True)
+    return Figures(
+        wording(analysis._style), ACCENT, True, results=analysis._results, narrative=narrate(analysis._results)
+    )
 
 
 def words_in(svg):

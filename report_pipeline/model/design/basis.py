@@ -9,7 +9,7 @@ from report_pipeline.config.model import Form, Outcome
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.sample import Sample, mean_and_sd
-from report_pipeline.records.estimates import TermPart, Value
+from report_pipeline.records.estimates import OVERALL, TermPart, Value
 
 RawPiece = tuple[str, str, int]
 """A raw column's identity: its data column, the kind of piece, and which one."""
@@ -69,6 +69,8 @@ class Categorical:
     levels: tuple[str, ...]
     coded: tuple[int, ...]
     """The levels that get a column: all but the reference, as a rule."""
+    shares: tuple[float, ...] = ()
+    """Of the rows at each level, where levels are compared with the mean of all."""
 
     def parts(self) -> list[TermPart]:
         return [TermPart(self.column, level=self.levels[code]) for code in self.coded]
@@ -81,9 +83,12 @@ class Categorical:
 
     def columns_at(self, values: list[Value | None]) -> list[Floats]:
         """Where no level is given, all levels weigh the same, as in R's emmeans."""
+        overall = np.array([bool(self.shares) and value == OVERALL for value in values])
         unset = np.array([value is None for value in values]) / len(self.levels)
-        codes = np.array([-1 if value is None else self.levels.index(str(value)) for value in values])
-        return [column + unset for column in self.columns(codes)]
+        given = zip(values, overall, strict=True)
+        codes = np.array([-1 if value is None or is_all else self.levels.index(str(value)) for value, is_all in given])
+        shares = self.shares or [0.0] * len(self.levels)
+        return [(codes == code) + unset + overall * shares[code] for code in self.coded]
 
     def expansions(self) -> list[Expansion]:
         return [[(piece, 1.0)] for piece in self.pieces()]
@@ -133,7 +138,8 @@ def basis_for(sample: Sample, form: Form, centred: bool) -> Basis:
     if len(variable.levels) == 1:
         raise _constant(form.column, f"'{variable.levels[0]}'", sample)
     coded = tuple(code for code, level in enumerate(variable.levels) if level != variable.reference)
-    return Categorical(form.column, variable.levels, coded)
+    shares = sample.level_shares(form.column).tolist() if variable.against_overall else ()
+    return Categorical(form.column, variable.levels, coded, tuple(shares))
 
 
 def _numeric(sample: Sample, form: Form, centred: bool) -> Numeric:

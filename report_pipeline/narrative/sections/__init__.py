@@ -6,6 +6,7 @@ from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, P
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections import checks, findings, methods, secondary, sensitivity, subgroups, summary
+from report_pipeline.narrative.sections.funnels import funnels
 from report_pipeline.narrative.tables import (
     characteristics,
     coefficients,
@@ -84,6 +85,9 @@ def _beyond_page_one(
     answers = [said for said in narrative.answers if any(sentence not in page_one for sentence in said)]
     answers = answers if first else [page_one, *answers]
     yield from map(Paragraph, answers[:MOST_PARAGRAPHS])
-    if "forest" not in shown and (narrative.meaningful or not shown):
-        yield findings.forest_figure(results, narrative, page.lines_that_fit(TALLEST_FOREST) or [narrative.main])
+    yield from funnels(results, narrative, on_page_one="funnel" in shown)
+    if narrative.lines and "forest" not in shown and (narrative.meaningful or shown.keys() <= {"funnel"}):
+        yield findings.forest_figure(
+            results, narrative, page.lines_that_fit(TALLEST_FOREST) or narrative.lines_by_rank[:1]
+        )
     yield from (findings.curve_figure(results, curve) for curve in results.curves if curve is not shown.get("curve"))

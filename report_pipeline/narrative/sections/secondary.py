@@ -8,6 +8,7 @@ from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Ro
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.headline import favours
 from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
 from report_pipeline.narrative.study.methods import secondary_definitions
@@ -23,13 +24,16 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
         return
     yield Heading(finding("secondary.heading"), 3, "secondary-outcomes")
     yield Paragraph(list(secondary_sentences(results)))
-    if done := completed(extras):
+    done = completed(extras)
+    if results.answering_funnel:
+        yield from secondary_funnels(results, narrative)
+    elif done:
         common = common_comparison(done)
         label = scale.label(done[0], common) if common else None
         yield _table(results, done, label)
-        yield from cautions((finding("term.plain", predictor=other.outcome), other) for other in done)
+    yield from cautions((finding("term.plain", predictor=other.outcome), other) for other in done)
     yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
-    if done:
+    if done and not results.answering_funnel:
         yield from _forest(results, done, label)
 
 

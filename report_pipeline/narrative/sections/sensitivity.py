@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Text
+from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Table, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.sections.funnels import outliers_by_analysis
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
 from report_pipeline.narrative.study.methods import sensitivity_definitions
@@ -20,6 +21,15 @@ def sensitivity(results: Results, narrative: Narrative) -> Iterator[Block]:
         return
     yield Heading(finding("sensitivity.heading"), 3, "sensitivity")
     yield Paragraph(agreement_sentence(results))
+    yield outliers_by_analysis(results) if results.answering_funnel else _table(results)
+    yield from cautions(
+        ((finding("study.quoted", name=one.name), one.results) for one in extras if one.results), results
+    )
+    yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
+
+
+def _table(results: Results) -> Table:
+    extras = results.sensitivity
     analyses = [results, *completed(extras)]
     common, alike = common_comparison(analyses), len({other.model.outcome for other in analyses}) == 1
     rows = list(_rows(finding("sensitivity.main"), results, bool(common), alike))
@@ -29,18 +39,14 @@ def sensitivity(results: Results, narrative: Narrative) -> Iterator[Block]:
     first, checks = finding("study.column.analysis"), finding("study.column.checks")
     values = slots(results) | {
         "subject": finding(
-            "sensitivity.subject" + "/unit" * alike, outcome=results.outcome, unit=narrative.main.adjusted.unit
+            "sensitivity.subject" + "/unit" * alike, outcome=results.outcome, unit=scale.unit_of_effects(results)
         ),
         "label": common and scale.label(results, common),
     }
     notes = {"logged": any(other.logged for other in analyses)}
     columns: list[str | Finding] = [first, size_heading(results), "difference", "p", checks]
     made = table("sensitivity", columns, rows, notes, *sensitivity_definitions(results), **values)
-    yield replace(made, caption=Finding("table.sensitivity.caption" + "/common" * bool(common), values))
-    yield from cautions(
-        ((finding("study.quoted", name=one.name), one.results) for one in extras if one.results), results
-    )
-    yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
+    return replace(made, caption=Finding("table.sensitivity.caption" + "/common" * bool(common), values))
 
 
 def _rows(name: Text, results: ModelResults, common: bool, alike: bool) -> Iterator[Row]:

@@ -49,6 +49,7 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
     said = {
         "subgroups.caption.lead": True,
         "caption.forest.band": band,
+        "table.models.uncorrected": results.answering_funnel,
         "subgroups.caption.no_rows": any(line.interval is NOT_DRAWN for line in lines),
         "subgroups.caption.stand_in": any(effect.reported.reason for effect in effects) and not results.fit.perfect,
     }

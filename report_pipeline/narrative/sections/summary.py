@@ -11,6 +11,7 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.sections.checks import badge
 from report_pipeline.narrative.sections.findings import curve_figure, forest_figure
+from report_pipeline.narrative.sections.funnels import funnel_figure
 from report_pipeline.narrative.tables.build import row
 from report_pipeline.records.results import Results
 
@@ -34,7 +35,7 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
     card = Table("", [finding(f"column.{name}") for name in ("check", "verdict", "seen")], rows)
     trust: list[Block] = [Paragraph(narrative.context, "note"), Heading(finding("section.trust"))]
     # A few comparisons cannot fill a page, so the card then spreads out.
-    ample = inf if results.curves else FOREST_AXIS + ROOMY_ROW * (len(narrative.lines) + 2)
+    ample = inf if results.curves or narrative.funnel else FOREST_AXIS + ROOMY_ROW * (len(narrative.lines) + 2)
     for both_answers, style, least in ((True, "card roomy", ample), (True, "card", LEAST_CURVE), (False, "card", 0)):
         above: list[Block] = [
             Heading(finding("section.found"), anchor="summary"),
@@ -69,7 +70,11 @@ def verdict_kind(results: Results) -> str:
 
 
 def _pictures(results: Results, narrative: Narrative, words: list[Block], page: PageOne, least: float) -> list[Figure]:
-    """The headline's curve, above a forest plot if the comparisons are too many to word; else the forest plot."""
+    """The headline's funnel or curve, or else the forest plot, which also follows a curve with many comparisons."""
+    if narrative.funnel:
+        room = page.room([*words, funnel_figure(results, narrative.funnel)])
+        fits = room >= max(least, LEAST_CURVE)
+        return [funnel_figure(results, narrative.funnel, min(room, MOST_CURVE))] if fits else []
     lines, first = narrative.lines, narrative.lines_by_rank[0].effect.comparison.predictor
     curve = next((one for one in results.curves if len(results.relations) == 1 or one.predictor == first), None)
     if curve:

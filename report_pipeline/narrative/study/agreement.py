@@ -9,9 +9,10 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.importance import is_small
 from report_pipeline.narrative.study.answers import answer_effects, estimand
 from report_pipeline.records.estimates import Effect
+from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
 
-Differs = Literal["reversed", "lost", "appeared", "not_small", "weakened", "moved"]
+Differs = Literal["other_outliers", "reversed", "lost", "appeared", "not_small", "weakened", "moved"]
 Agrees = Literal["direction", "partly", "held", "open"]
 Agreement = Literal[Differs, Agrees, "other", "failed"]
 # From the furthest from the main answer to the nearest; then those that say nothing of it.
@@ -22,11 +23,19 @@ def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
     """The worst among the comparisons that both analyses make."""
     if not (other := extra.results):
         return "failed"
+    if funnel := main.answering_funnel:
+        if not other.answering_funnel:
+            return "other"
+        return "held" if _outliers(funnel) == _outliers(other.answering_funnel) else "other_outliers"
     effects = (*answer_effects(other), *(effect for relation in other.relations for effect in relation.effects))
     theirs = {estimand(effect): effect for effect in effects}
     pairs = [(ours, theirs[estimand(ours)]) for ours in answer_effects(main) if estimand(ours) in theirs]
     worst: Agreement = min((_agreement(main, other, *pair) for pair in pairs), key=ORDER.index, default="other")
     return "partly" if worst in get_args(Agrees) and len(pairs) < len(answer_effects(main)) else worst
+
+
+def _outliers(funnel: Funnel) -> set[tuple[str, str]]:
+    return {(level.level, level.position) for level in funnel.outside}
 
 
 def _agreement(main: ModelResults, other: ModelResults, ours: Effect, theirs: Effect) -> Agreement:

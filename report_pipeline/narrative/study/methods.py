@@ -49,7 +49,7 @@ def _secondary(results: Results) -> Iterator[Finding]:
     yield from secondary_definitions(results)
     if logged := tuple(other.outcome for other in done if other.logged):
         yield finding("study.methods.logged", outcomes=logged)
-    if count > 1:
+    if count > 1 and not results.answering_funnel:
         yield finding("study.methods.holm", count=count)
 
 

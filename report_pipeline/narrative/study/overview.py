@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.funnel import funnel_paragraph
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.records.results import Results, Subgroups
 
@@ -24,12 +25,14 @@ def overview(results: Results) -> list[Finding]:
 def secondary_sentences(results: Results) -> Iterator[Finding]:
     alpha, exposure = 1 - results.model.confidence, results.model.exposure
     done = [(extra.results, extra.adjusted_p) for extra in results.secondary_outcomes if extra.results]
+    yield from (funnel_paragraph(other, other.answering_funnel)[0] for other, _ in done if other.answering_funnel)
+    tested = [(other, p_value) for other, p_value in done if not other.answering_funnel]
     values = {
         "exposure": results.variables[exposure] if exposure else finding("secondary.predictors"),
         "count": len(results.secondary_outcomes),
     }
-    shown = tuple(other.outcome for other, p_value in done if p_value is not None and p_value < alpha)
-    unclear = tuple(other.outcome for other, _ in done if other.outcome not in shown)
+    shown = tuple(other.outcome for other, p_value in tested if p_value is not None and p_value < alpha)
+    unclear = tuple(other.outcome for other, _ in tested if other.outcome not in shown)
     voice = "/trial" if results.model.randomised else ""
     opening = finding("secondary.opening" + "/one" * (values["count"] == 1), **values)
     if results.primary and len(results.relations[0].effects) > 1:

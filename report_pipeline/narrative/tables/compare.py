@@ -53,13 +53,14 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Heading(finding("compare.heading"), 3, "models")
     held = tuple(terms(results.coefficients, results.variables, without=exposure))
     main = finding("compare.main_definition" + "/crude" * (not held), terms=held)
-    values = slots(results) | {"exposure": results.variables[exposure], "unit": narrative.main.adjusted.unit}
+    values = slots(results) | {"exposure": results.variables[exposure], "unit": scale.unit_of_effects(results)}
     for start in range(0, len(columns), MOST_COLUMNS):
         shown = columns[start : start + MOST_COLUMNS]
         rows = [*_effect_rows(results, comparison, shown), *_test_rows(shown)]
         notes = {
             "values": True,
             "same_rows": True,
+            "uncorrected": results.answering_funnel,
             "fewer": comparison.rows < results.rows.used,
             "logged": results.logged,
             "blank": any(column.effects.keys() != shown[0].effects.keys() for column in shown),
@@ -107,7 +108,7 @@ def _effect_rows(results: Results, comparison: ModelComparison, columns: Sequenc
     for listed, group in groupby(keys, is_listed):
         if listed:
             yield row(variable.label)
-            base = count(comparison.counts.get(str(reference)))
+            base = count(comparison.rows if variable.against_overall else comparison.counts.get(str(reference)))
             marks = (finding("cell.reference") if any(map(is_listed, one.effects)) else "" for one in columns)
             yield row(str(reference), base, *marks, indented=True)
         for key in group:

@@ -13,7 +13,8 @@ from report_pipeline.records.results import Results
 
 
 def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
-    lines = narrative.lines
+    if not (lines := narrative.lines):
+        return
     crude, means = any(line.crude for line in lines), any(relation.means for relation in results.relations)
     columns = ["comparison", *(["crude", "adjusted"] if crude else ["difference"]), "p", *["mean"] * means]
     notes = {
@@ -42,7 +43,7 @@ def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
             rows.append(
                 row(label, estimate(scale.difference(results, one)), p_value(one.reported.p_value), indented=True)
             )
-    unit = narrative.lines[0].adjusted.unit
+    unit = scale.unit_of_effects(results)
     yield table("pairs", ["comparison", "difference", "p"], rows, {"corrected": True}, unit=unit, **slots(results))
 
 

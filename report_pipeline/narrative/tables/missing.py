@@ -53,7 +53,7 @@ def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
         finding("missing.column.complete_cases", n=count(imputation.complete_rows)),
         finding("missing.column.information"),
     ]
-    unit = narrative.lines[0].adjusted.unit
+    unit = scale.unit_of_effects(results)
     notes = {"reading": True, "rest": True}
     yield table("complete_cases", ["comparison", *columns], rows, notes, unit=unit, **slots(results))
 

@@ -1,53 +1,32 @@
 """The report's figures, drawn when a template asks for them, with their titles and alt text."""
 
 from bisect import bisect
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.report import EffectLine, Narrative
-from report_pipeline.narrative.study.forests import ForestPlot
+from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.plots import Boxes, Curve, ResidualPlots, ScatterData
-from report_pipeline.records.results import Results
-from report_pipeline.render.figures import main_figures, panels, study_forest
+from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.render.figures import main_figures, panels
 from report_pipeline.render.figures.axes import spanning
 from report_pipeline.render.figures.curves import fitted_curves
-from report_pipeline.render.figures.forest import Forest, forest, least_height
-from report_pipeline.render.figures.pictures import Picture, as_svg, for_publication
-from report_pipeline.render.wording import Wording, titled
+from report_pipeline.render.figures.figure_set import NARROW, WIDE, Figure, FigureSet
+from report_pipeline.render.figures.forest import least_height
+from report_pipeline.render.figures.funnel import FunnelTexts, funnel_plot
+from report_pipeline.render.figures.pictures import as_svg, for_publication
+from report_pipeline.render.wording import titled
 
-WIDE, NARROW = 500.0, 250.0
 CURVE_HEIGHT, NARROW_CURVE_HEIGHT, MOST_FOREST_HEIGHT = 180.0, 200.0, 400.0
+FUNNEL_HEIGHT = 240.0
 
 
-@dataclass(frozen=True)
-class Figure:
-    url: str
-    """A name in `Figures.pictures`; each format turns it into the picture in its own way."""
-    alt: str
-    width: float
-    height: float
-    narrow_url: str | None = None
-    means: bool = False
-    """Whether a forest plot shows the groups' means too."""
-
-
-@dataclass
-class Figures:
+@dataclass(kw_only=True)
+class Figures(FigureSet):
     results: Results
     narrative: Narrative
-    say: Wording
-    accent: str
-    for_phones: bool
-    pictures: dict[str, bytes] = field(default_factory=dict)
-    printed: dict[str, bytes] = field(default_factory=dict)
-    """What stands in for some of the pictures in the PDF."""
-    bitmaps: dict[str, bytes] = field(default_factory=dict)
-    """What stands in for the SVG pictures in Word."""
-    files: dict[str, bytes] = field(default_factory=dict)
-    """The main figures for a journal, by their paths in the report's folder."""
 
     def forest(self, lines: list[EffectLine], height: float = 0) -> Figure:
         """A lone categorical predictor also shows its groups' means, where there is room and no series has them."""
@@ -70,22 +49,6 @@ class Figures:
         fitting = set(map(id, ranked[:count]))
         return [line for line in self.narrative.lines if id(line) in fitting]
 
-    def rows(self, name: str, plot: Forest, height: float = 0) -> Figure:
-        """Any forest plot; `name` is the stem of its files."""
-        alt = " ".join(
-            self.say.plain(
-                "alt.forest",
-                title=part.title,
-                lines="; ".join(": ".join(filter(None, (row.label, row.text))) for row in part.rows),
-            )
-            for part in filter(None, (plot.above, plot))
-        )
-        wide = forest(plot, WIDE, self.accent, partial(for_publication, only_colour=self.accent), height)
-        return self._publish(name, alt, wide, partial(forest, plot, NARROW, self.accent))
-
-    def listed(self, plot: ForestPlot) -> Figure:
-        return self.rows(plot.name, study_forest.forest(plot, self.say))
-
     def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> Figure:
         texts = main_figures.curve_texts(curve, self.results, self.narrative, self.say)
         draw = partial(fitted_curves, curve, main_figures.curve_axis(curve, self.results), texts)
@@ -95,6 +58,17 @@ class Figures:
         plain = len(curve.bands) == 1 and not (curve.cloud and curve.cloud.named)
         wide = draw((WIDE, height), self.accent, partial(for_publication, only_colour=self.accent if plain else None))
         return self._publish("curve", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
+
+    def funnel(self, results: ModelResults, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> Figure:
+        say, predictor = self.say.plain, funnel.predictor
+        texts = FunnelTexts(
+            say("funnel.axis.precision", noun=self.narrative.noun), titled(results.outcome), say("funnel.axis.centre")
+        )
+        counts = {"outside": len(funnel.outside), "count": len(funnel.levels)}
+        alt = say("funnel.alt", outcome=results.outcome, predictor=predictor, **counts)
+        draw = partial(funnel_plot, funnel, scale.of(results), texts)
+        wide = draw((WIDE, height), self.accent, for_publication)
+        return self._publish("funnel", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
 
     def added_variable(self, plots: ResidualPlots) -> list[Figure]:
         figures = []
@@ -156,17 +130,3 @@ class Figures:
             self.say.plain("alt.scatter", x=x, y=y),
             panels.scatter(cloud, *axes, self.accent, self._row_label, zero_line),
         )
-
-    def _publish(self, name: str, alt: str, picture: Picture, narrow: Callable[[], Picture]) -> Figure:
-        figure = self._keep(alt, picture)
-        assert picture.printed and picture.png
-        self.printed[figure.url], self.bitmaps[figure.url] = picture.printed, picture.png
-        earlier = sum(path.startswith(f"figures/{name}") for path in self.files) // 2
-        stem = f"figures/{name}" + f"-{earlier + 1}" * bool(earlier)
-        self.files |= {f"{stem}.svg": picture.data, f"{stem}.png": picture.png}
-        return replace(figure, narrow_url=self._keep(alt, narrow()).url) if self.for_phones else figure
-
-    def _keep(self, alt: str, picture: Picture) -> Figure:
-        url = f"figure:{len(self.pictures)}"
-        self.pictures[url] = picture.data
-        return Figure(url, alt, picture.width, picture.height)

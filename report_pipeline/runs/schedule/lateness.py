@@ -14,7 +14,7 @@ from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.schedule.timetable import next_two
 from report_pipeline.runs.store.moves import series
 from report_pipeline.runs.store.names import one_line
-from report_pipeline.runs.store.record import Site
+from report_pipeline.runs.store.record import ALL_SITES, Site
 from report_pipeline.runs.store.reports import ReportStore
 
 GRACE_SECONDS = 24 * 3600
@@ -51,7 +51,9 @@ def made_on_time(
     assert config.schedule is not None
     first, second = next_two(config.schedule, due)
     period = second - first
-    good = {report.name: sites[report.name] for report in result.reports if report.summary and not report.held}
+    # The all-sites report has no data of its own to wait for.
+    sites = {name: site for name, site in sites.items() if site != ALL_SITES}
+    good = {r.name: sites[r.name] for r in result.reports if r.summary and not r.held and not r.pooled}
     fresh = {file for file, since in _last_changes(good, store).items() if since > due - period / 2}
     fresh |= {site.file for name, site in good.items() if name in before or name in (result.posted or ())}
     # A database has no moment of arrival to wait for.
@@ -60,6 +62,7 @@ def made_on_time(
     absent = any(
         series(record.site) not in present and (record.data_since or 0) > due - (DUE_TIMES_AWAITED + 0.5) * period
         for record in store.records.values()
+        if record.site != ALL_SITES
     )
     return made, absent or len(made) < len(sites)
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from report_pipeline.data.names import level_key
 from report_pipeline.runs.store.folder import INCOMING
-from report_pipeline.runs.store.record import Site
+from report_pipeline.runs.store.record import ALL_SITES, Site
 
 MOST_NAME_BYTES = 60
 FEWEST_NAME_BYTES = 24
@@ -47,7 +47,14 @@ def relative(path: Path, out: Path) -> str:
 class Names:
     """Hands out one job's folder names, given its current files and the sites that already have a folder."""
 
-    def __init__(self, out: Path, files: Sequence[Site], known: Mapping[str, Site], moved: Mapping[str, Site]) -> None:
+    def __init__(
+        self,
+        out: Path,
+        files: Sequence[Site],
+        known: Mapping[str, Site],
+        moved: Mapping[str, Site],
+        pools: bool = False,
+    ) -> None:
         self._files = len(files)
         self._sources: dict[str, set[str]] = {}
         for file in files:
@@ -59,7 +66,7 @@ class Names:
         for site in self._given:
             self._known_in.setdefault(site.source, []).append(site)
         # Named now, so that which of two look-alikes gets the plain name does not hang on which is read first.
-        for file in files:
+        for file in [ALL_SITES] * pools + list(files):
             self.name(file)
 
     def name(self, site: Site) -> str:
@@ -87,13 +94,15 @@ class Names:
     def file_label(self, site: Site) -> str:
         """The stem, or as much of the path as tells the file from others of that stem."""
         others = [PurePosixPath(source).parts for source in self._sources.get(site.stem, set()) - {site.source}]
-        if not others:
+        if not others or site == ALL_SITES:
             return site.stem
         parts = PurePosixPath(site.source).parts
         lengths = (n for n in range(2, len(parts)) if all(other[-n:] != parts[-n:] for other in others))
         return "/".join(parts[-next(lengths, len(parts)) :])
 
     def label(self, site: Site) -> str:
+        if site == ALL_SITES:
+            return "All sites"
         if site.group is None:
             return one_line(self.file_label(site))
         return one_line(site.group if self._files == 1 else f"{site.group} ({self.file_label(site)})")

@@ -15,7 +15,7 @@ from report_pipeline.runs.plan import Job
 from report_pipeline.runs.screening.compare import data_changes
 from report_pipeline.runs.store import folder
 from report_pipeline.runs.store.names import Names, plain_lines
-from report_pipeline.runs.store.record import Record, Site
+from report_pipeline.runs.store.record import ALL_SITES, Record, Site
 from report_pipeline.runs.store.run_files import Origin
 from report_pipeline.runs.store.state import storage_error, write_state
 
@@ -35,7 +35,7 @@ class ReportStore:
             if origin.name in self.records or (origin.name and folder.is_locked(job.out / origin.name))
         }
         """Every site that had a folder before this run, by the folder's name."""
-        self.names = Names(job.out, list(files), self.sites, moved)
+        self.names = Names(job.out, list(files), self.sites, moved, job.config.pool)
 
     def record(self, site: Site) -> Record | None:
         return self.records.get(self.names.name(site))
@@ -66,9 +66,9 @@ class ReportStore:
             self.amend(name, owner=self._job.id, site=site)
         return replace(self.report(site, self.records[name]), status="unchanged")
 
-    def put(self, site: Site, fingerprint: str, profile: DataProfile, rendered: Rendered) -> Report:
+    def put(self, site: Site, fingerprint: str, profile: DataProfile | None, rendered: Rendered) -> Report:
         name, last = self.names.name(site), self.record(site)
-        changes, held = self.screen(site, fingerprint, profile)
+        changes, held = self.screen(site, fingerprint, profile) if profile else ((), False)
         with self._writing(name):
             if folder.is_locked(self._job.out / name):
                 raise OutputError(
@@ -134,7 +134,8 @@ class ReportStore:
 
     def report(self, site: Site, record: Record | None) -> Report:
         name = self.names.name(site)
-        report = Report(name, self.names.label(site), "written", history=folder.latest_history(self._job.out / name))
+        history = folder.latest_history(self._job.out / name)
+        report = Report(name, self.names.label(site), "written", history=history, pooled=site == ALL_SITES)
         if record is None:
             return report
         return replace(

@@ -76,6 +76,16 @@ class Pool:
                 if task:
                     self._finish(task, future)
 
+    def call(self, stage: Stage, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Do one task and wait for its answer."""
+        answers: list[Any] = []
+        errors: list[PipelineError] = []
+        self.add(Task(stage, function, arguments, answers.append, errors.append))
+        self.drain()
+        if errors:
+            raise errors[0]
+        return answers[0]
+
     def close(self) -> None:
         for slot in self._slots:
             slot.worker.close()

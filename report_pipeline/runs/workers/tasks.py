@@ -84,6 +84,17 @@ def render(
     return pipeline.render_report(replace(pickle.loads(results), data_changes=data_changes), style, formats, previous)
 
 
+def pool_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) -> bytes:
+    return pickle.dumps(pipeline.pool_sites(reports, gone, config), pickle.HIGHEST_PROTOCOL)
+
+
+def render_all_sites(
+    results: bytes, style: HouseStyle, formats: tuple[Format, ...], previous: Summary | None
+) -> pipeline.Rendered:
+    ready_to_render(style, formats)
+    return pipeline.render_all_sites(pickle.loads(results), style, formats, previous)
+
+
 def plot(reports: Sequence[Report], style: HouseStyle, drawn: Plots) -> Plots:
     from report_pipeline.render.index import forest_plots
 

@@ -1,0 +1,143 @@
+"""Pooling and the funnel against known truth: sites.py [RUNS] [pool | funnel]
+
+For pooling, each site is fitted with plain numpy, which is a hundred times as quick as a report.
+tests/sites/test_pooling.py shows that this gives the product's own figures. The funnel is the product's throughout.
+"""
+
+import sys
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from statsmodels.stats.meta_analysis import combine_effects
+
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.model.design.selection import select_rows
+from report_pipeline.model.fitted import fit_model
+from report_pipeline.model.funnel import funnels
+from report_pipeline.model.pooling.random_effects import pool
+from report_pipeline.records.all_sites import SiteEstimate
+from report_pipeline.records.dataset import Dataset, Source, Variable
+
+SLOPE = 0.5
+SITE_SIZES = {
+    "15 each": lambda count, random: np.full(count, 15),
+    "15 to 500": lambda count, random: np.exp(random.uniform(np.log(15), np.log(500), count)).round().astype(int),
+    "one of 500, the rest 15": lambda count, random: np.array([500] + [15] * (count - 1)),
+    "500 each": lambda count, random: np.full(count, 500),
+}
+# The standard deviation of the sites' true slopes. That of an estimate is 0.045 with 500 rows and 0.3 with 15.
+HETEROGENEITY = (0, 0.1, 0.3)
+UNEQUAL = (7, 9, 12, 16, 21, 28, 37, 48, 62, 80, 101, 128, 162, 205, 258)
+FUNNEL_SIZES = {
+    "15 of 7 to 258": UNEQUAL,
+    "5 of 10 to 200": (10, 25, 50, 100, 200),
+    "40 of 5 to 100": tuple(np.geomspace(5, 100, 40).round().astype(int)),
+    "10 of 10": (10,) * 10,
+}
+
+
+def site_rows(rows, slope, random):
+    """Skewed errors whose spread grows with x, and differs between sites."""
+    x, z = random.normal(size=(2, rows))
+    errors = (random.gamma(2, size=rows) - 2) / 2**0.5 * np.exp(0.2 * x + random.normal(0, 0.2))
+    return x, z, slope * x + z + errors
+
+
+def slope_of(x, z, y):
+    """With its HC2 standard error and Bell and McCaffrey's degrees of freedom."""
+    q, r = np.linalg.qr(np.column_stack([np.ones(len(x)), x, z]))
+    shares, room = q @ np.linalg.inv(r)[1], 1 - (q**2).sum(axis=1)
+    weights, residuals = shares**2 / room, y - q @ (q.T @ y)
+    df = (weights @ room) ** 2 / (weights**2 @ (2 * room - 1) + np.sum(((q.T * weights) @ q) ** 2))
+    return SiteEstimate(shares @ y, "HC2", (weights @ residuals**2) ** 0.5, df, shares @ shares)
+
+
+def pooled_coverage(count, sizes, spread, runs):
+    """Ours, and that of the usual normal interval with the sites' standard errors as they are."""
+    random, covered = np.random.default_rng(1), []
+    for _ in range(runs):
+        rows = SITE_SIZES[sizes](count, random)
+        sites = [slope_of(*site_rows(n, SLOPE + random.normal(0, spread), random)) for n in rows]
+        ours = pool(dict(enumerate(sites)), 0.95).reported
+        usual = combine_effects(*np.array([(site.estimate, site.std_error**2) for site in sites]).T)
+        covered.append(
+            (ours.ci_low <= SLOPE <= ours.ci_high, abs(usual.mean_effect_re - SLOPE) <= 1.96 * usual.sd_eff_w_re)
+        )
+    return np.mean(covered, axis=0)
+
+
+def funnel_of(sizes, outcome, random, shifts=0.0):
+    """The sites differ in case mix. `shifts` are their true differences, in standard deviations of the errors."""
+    site = np.repeat(np.arange(len(sizes)), sizes)
+    x, roles, keys = random.normal(size=len(site)) + random.normal(0, 0.5, len(sizes))[site], {}, {}
+    spread = {"normal": 0, "very skewed": 1.5}.get(outcome, 1)
+    errors = random.normal(size=len(site))
+    if outcome == "skewed, repeated visits":
+        patient = np.unique(site * len(site) + np.arange(len(site)) // 3, return_inverse=True)[1]
+        errors = 0.6 * errors + 0.8 * random.normal(size=len(site))[patient]
+        roles, keys = {"id": patient.astype(float)}, {"id": "patient"}
+    if spread:
+        errors = np.exp(spread * errors) / (np.exp(spread**2) * np.expm1(spread**2)) ** 0.5
+    if outcome == "skewed, weighted":
+        roles, keys = {"weight": random.lognormal(0, 0.6, len(site))}, {"survey": {"weights": "w"}}
+    levels = tuple(map(str, range(len(sizes))))
+    y = x + errors + np.broadcast_to(shifts, len(sizes))[site]
+    frame = pd.DataFrame({"y": y, "x": x, "site": pd.Categorical.from_codes(site, levels)})
+    variables = {name: Variable(name, name) for name in "yx"}
+    variables["site"] = Variable("site", "site", levels=levels, reference="0", against_overall=True)
+    model = ModelConfig.model_validate({"outcome": "y", "predictors": ["site", "x"], "exposure": "site", **keys})
+    dataset = Dataset(frame, variables, Source("simulated", ""), roles=roles, psus_by_stratum=np.array([len(site)]))
+    return funnels(fit_model(select_rows(dataset, model, model.columns).sample, model))[0]
+
+
+def false_alarms(sizes, outcome, runs, spread=0):
+    random = np.random.default_rng(1)
+    found = (funnel_of(sizes, outcome, random, random.normal(0, spread, len(sizes))) for _ in range(runs))
+    return np.mean([bool(funnel.outside) for funnel in found])
+
+
+def detections(rows, shift, outcome, runs):
+    """How often the one site that differs is marked, and how often another is."""
+    random, odd = np.random.default_rng(1), UNEQUAL.index(rows)
+    found = (funnel_of(UNEQUAL, outcome, random, shift * np.eye(len(UNEQUAL))[odd]) for _ in range(runs))
+    marked = [{level.level for level in funnel.outside} for funnel in found]
+    return np.mean([(str(odd) in levels, bool(levels - {str(odd)})) for levels in marked], axis=0)
+
+
+def print_table(headings, rows):
+    print("| " + " | ".join(headings) + " |\n|---" + "|--:" * (len(headings) - 1) + "|")
+    for cells in rows:
+        print("| " + " | ".join(cells) + " |", flush=True)
+    print()
+
+
+def pooling_table(runs):
+    def cells(count, sizes):
+        found = (pooled_coverage(count, sizes, spread, runs) for spread in HETEROGENEITY)
+        return [f"{count}: {sizes}", *(f"{ours:.1%} ({usual:.0%})" for ours, usual in found)]
+
+    headings = ["Sites: rows", *(f"Slopes' SD {spread}" for spread in HETEROGENEITY)]
+    print_table(headings, (cells(*design) for design in product((5, 10, 40), SITE_SIZES)))
+
+
+def funnel_tables(runs):
+    def alarms(name, sizes):
+        equal = (false_alarms(sizes, outcome, runs) for outcome in outcomes)
+        return [name, *(f"{share:.1%}" for share in (*equal, false_alarms(sizes, "skewed", runs, spread=0.3)))]
+
+    def power(rows, shift):
+        found = (detections(rows, shift, outcome, runs) for outcome in ("normal", "skewed"))
+        return [f"{rows} rows, {shift} SD", *(f"{own:.0%} ({other:.1%})" for own, other in found)]
+
+    outcomes = ("normal", "skewed", "very skewed", "skewed, repeated visits", "skewed, weighted")
+    headings = ["Sites and rows", *map(str.capitalize, outcomes), "Skewed, sites vary"]
+    print_table(headings, (alarms(*design) for design in FUNNEL_SIZES.items()))
+    odd_sites = ((12, 1.5), (48, 0.75), (48, -0.75), (48, 1.5), (205, 0.5), (205, 1.5))
+    print_table(["The site that differs", "Normal", "Skewed"], (power(*site) for site in odd_sites))
+
+
+if __name__ == "__main__":
+    tables = {"pool": pooling_table, "funnel": funnel_tables}
+    for name in sys.argv[2:] or tables:
+        tables[name](int(sys.argv[1]) if len(sys.argv) > 1 else 1000)

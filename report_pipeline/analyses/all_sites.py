@@ -1,0 +1,183 @@
+"""From each site's stored fit to the results for all of them together."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import Literal
+
+from report_pipeline.config.schema import Config
+from report_pipeline.errors import ModelError
+from report_pipeline.model.pooling import comparisons
+from report_pipeline.model.pooling.coefficients import Parts, like_coefficients
+from report_pipeline.model.pooling.random_effects import pool
+from report_pipeline.model.pooling.site_fit import SiteFit
+from report_pipeline.provenance import provenance
+from report_pipeline.records.all_sites import (
+    AllSites,
+    Gap,
+    IncludedSite,
+    LeftOutSite,
+    PooledCoefficient,
+    PooledEffect,
+    SiteEstimate,
+)
+from report_pipeline.records.dataset import Source
+from report_pipeline.records.estimates import Comparison, Effect, Value
+from report_pipeline.records.listing import Report
+from report_pipeline.records.summary import Summary
+
+# Sites with a caution make the whole a caution when they carry more of the weight than this.
+MOST_CAUTIONED_WEIGHT = 0.25
+Answers = Mapping[str, SiteEstimate | Gap]
+
+
+def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) -> AllSites:
+    """`gone` labels the sites that once had a report and are no longer in the data."""
+    summaries = {report.label: report.summary for report in reports if report.summary and not report.held}
+    # The largest come first, and so settle spellings, steps and ties.
+    by_size = sorted(summaries, key=lambda label: -summaries[label].rows_used)
+    fits = {label: SiteFit.from_stored(summaries[label].for_pooling) for label in by_size}
+    left_out = [
+        *(LeftOutSite(r.label, "held" if r.held else "failed") for r in reports if r.label not in summaries),
+        *_unfit_to_pool(fits, summaries, config.privacy.min_count),
+        *(LeftOutSite(label, "gone") for label in gone),
+    ]
+    for site in (site for site in left_out if site.reason != "gone"):
+        fits.pop(site.label, None)
+    if len(fits) < 2:
+        reasons = "; ".join(f"{site.label}: {site.reason.replace('_', ' ')}" for site in left_out)
+        raise ModelError(f"pool needs two sites or more, and has {len(fits)}. Left out were {reasons}.")
+    variables = comparisons.common_variables(list(fits.values()))
+    sites = tuple(_included(label, summary, fits[label]) for label, summary in summaries.items() if label in fits)
+    pooling = _Pooling(fits, sites, variables, config)
+    primary = comparisons.common_primary(list(fits.values()), variables) if config.model.primary else None
+    planned = dict.fromkeys([*filter(None, [primary]), *comparisons.common_comparisons(list(fits.values()), variables)])
+    effects = tuple(filter(None, map(pooling.effect, planned)))
+    if not effects:
+        raise ModelError(
+            "no two sites have rows for the same comparison, so there is nothing to pool. Give the levels the same "
+            "names at every site under variables, or name two values that the sites share under model.primary."
+        )
+    has_primary = effects[0].effect.comparison == primary
+    digest = sha256("".join(summaries[site.label].for_pooling for site in sites).encode()).hexdigest()
+    return AllSites(
+        model=config.model,
+        variables=variables,
+        title=config.title,
+        subjects=config.subjects,
+        min_count=config.privacy.min_count,
+        sites=sites,
+        left_out=tuple(left_out),
+        coefficients=tuple(pooling.coefficient(*term) for term in like_coefficients(fits, variables).items()),
+        effects=effects,
+        has_primary=has_primary,
+        cautions=tuple(_cautions(sites, left_out, effects[:1] if has_primary else effects)),
+        provenance=provenance(Source("the sites' results", digest), config),
+    )
+
+
+def _unfit_to_pool(
+    fits: Mapping[str, SiteFit], summaries: Mapping[str, Summary], min_count: int
+) -> Iterator[LeftOutSite]:
+    measures = {label: _measures(fit) for label, fit in fits.items()}
+    usual: dict[tuple[str, str], str] = {}
+    for (aspect, value), _ in Counter(item for own in measures.values() for item in own.items()).most_common():
+        usual.setdefault(aspect, value)
+    seen: dict[tuple[float, ...], str] = {}
+    for label, fit in fits.items():
+        unusual = [name for (name, aspect), value in measures[label].items() if usual[name, aspect] != value]
+        if (fit.subjects or summaries[label].rows_used) < min_count:
+            yield LeftOutSite(label, "small")
+        elif fit.perfect:
+            yield LeftOutSite(label, "perfect")
+        elif unusual:
+            yield LeftOutSite(label, "measured_differently", fit.variables[unusual[0]].label)
+        elif (first := seen.setdefault(tuple(fit.working_coefficients), label)) != label:
+            yield LeftOutSite(label, "duplicate", first)
+
+
+def _measures(fit: SiteFit) -> dict[tuple[str, str], str]:
+    """Each column's kind, and its unit where the file or the config gives one."""
+    found = {}
+    for name, variable in fit.variables.items():
+        found[name, "kind"] = "levels" if variable.levels else "date" if variable.date_origin else "number"
+        if variable.unit:
+            found[name, "unit"] = "".join(variable.unit.casefold().split())
+    return found
+
+
+def _included(label: str, summary: Summary, fit: SiteFit) -> IncludedSite:
+    return IncludedSite(label, summary.rows_read, summary.rows_used, fit.subjects, summary.warnings)
+
+
+def _cautions(
+    sites: Sequence[IncludedSite], left_out: Sequence[LeftOutSite], leading: Sequence[PooledEffect]
+) -> Iterator[Literal["sites_left_out", "rests_on_cautions"]]:
+    if any(site.reason in ("failed", "held", "measured_differently") for site in left_out):
+        yield "sites_left_out"
+    cautioned = {site.label for site in sites if site.warnings}
+    if any(_rests_on(effect, cautioned) for effect in leading):
+        yield "rests_on_cautions"
+
+
+def _rests_on(effect: PooledEffect, cautioned: set[str]) -> bool:
+    """Whether these sites carry much of the weight, or move the estimate by more than its standard error."""
+    pooled, without = effect.pooled, effect.without_cautions
+    weight = sum(site.weight for site in pooled.contributions if site.site in cautioned)
+    moved = without is not None and abs(without.estimate - pooled.estimate) > without.reported.std_error
+    return weight > MOST_CAUTIONED_WEIGHT or moved
+
+
+class _Pooling:
+    """Pools one quantity at a time, over the sites that have it and may show it."""
+
+    def __init__(
+        self,
+        fits: Mapping[str, SiteFit],
+        sites: Sequence[IncludedSite],
+        variables: comparisons.Variables,
+        config: Config,
+    ) -> None:
+        self._fits, self._sites, self._variables = fits, sites, variables
+        self._confidence, self._hides = config.model.confidence, config.hides_individuals
+
+    def effect(self, comparison: Comparison) -> PooledEffect | None:
+        answers: Answers = {
+            label: comparisons.estimate_at(fit, comparison, self._variables) or "no_rows"
+            for label, fit in self._fits.items()
+        }
+        given, gaps = self._sorted_out(answers, comparisons.values_in(comparison))
+        if len(given) < 2:
+            return None
+        pooled = pool(given, self._confidence)
+        sound = {site.label: given[site.label] for site in self._sites if site.label in given and not site.warnings}
+        start_mean = sum(site.weight * given[site.site].start_mean for site in pooled.contributions)
+        effect = Effect(pooled.estimate, pooled.reported, pooled.reported, comparison, start_mean)
+        without = pool(sound, self._confidence) if 2 <= len(sound) < len(given) else None
+        return PooledEffect(effect, pooled, gaps, without)
+
+    def coefficient(self, parts: Parts, answers: Answers) -> PooledCoefficient:
+        levels = [(part.column, part.level) for part in parts if part.level]
+        references = [(name, str(self._variables[name].reference)) for name, _ in levels]
+        given, gaps = self._sorted_out(answers, (*levels, *references))
+        return PooledCoefficient(parts, pool(given, self._confidence) if len(given) > 1 else None, gaps)
+
+    def _sorted_out(
+        self, answers: Answers, compared: Iterable[tuple[str, Value]]
+    ) -> tuple[dict[str, SiteEstimate], dict[str, Gap]]:
+        """The estimates that may be pooled and why the others may not, in the order in which sites are listed."""
+        levels = _folded(compared)
+        given: dict[str, SiteEstimate] = {}
+        gaps: dict[str, Gap] = {}
+        for label in (site.label for site in self._sites):
+            if isinstance(answer := answers[label], str):
+                gaps[label] = answer
+            elif self._hides and any(_folded(group) <= levels for group in self._fits[label].small_groups):
+                gaps[label] = "small_group"
+            else:
+                given[label] = answer
+        return given, gaps
+
+
+def _folded(values: Iterable[tuple[str, Value]]) -> set[tuple[str, str]]:
+    return {(name, str(value).casefold()) for name, value in values}

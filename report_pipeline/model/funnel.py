@@ -1,0 +1,125 @@
+"""Each level of a factor against the mean of all, with the control limits of Spiegelhalter's funnel plot."""
+
+import numpy as np
+from scipy import optimize, special
+
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.contrasts import against_overall
+from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.group_sizes import subjects_by_level
+from report_pipeline.model.inference import critical_t
+from report_pipeline.records.funnel import ControlLimits, Funnel, FunnelLevel
+
+# Among fewer levels, an unusual one cannot be told from the usual spread.
+FEWEST_FOR_OVERDISPERSION = 5
+WINSORISED_SHARE = 0.1
+
+
+def funnels(fit: FittedModel) -> tuple[Funnel, ...]:
+    """One for each predictor that has `reference: overall`."""
+    return tuple(_funnel(fit, column) for column in fit.design.bases if fit.sample.variables[column].against_overall)
+
+
+def _funnel(fit: FittedModel, column: str) -> Funnel:
+    _require_comparable(fit, column)
+    sample, variable = fit.sample, fit.sample.variables[column]
+    combinations = fit.design.contrast_rows(against_overall(variable))
+    differences, counts = combinations @ fit.coefficients, sample.level_counts(column)
+    variances = _variances(fit, combinations, counts)
+    overall = float(np.mean([np.average(one.observations.outcome, weights=sample.weights) for one in fit.fits]))
+    enough = len(counts) >= FEWEST_FOR_OVERDISPERSION
+    typical = float(np.median(differences)) if enough else 0.0
+    tau_squared = _overdispersion(differences - typical, variances) if enough else None
+    # Satterthwaite's, for the level whose limits rest most on the variance between levels.
+    between = (tau_squared or 0) / ((tau_squared or 0) + variances.min())
+    df = 1 / (between**2 / (len(counts) - 1) + (1 - between) ** 2 / _df(fit, len(counts)))
+    limits = ControlLimits(
+        lower_centre=overall + min(typical, 0),
+        upper_centre=overall + max(typical, 0),
+        critical_t=critical_t(df, fit.model.confidence ** (1 / len(counts))),
+        row_variance=float(np.median(counts * variances)),
+        tau_squared=tau_squared,
+    )
+    subjects, levels = subjects_by_level(sample, [column]), []
+    for code, level in enumerate(variable.levels):
+        mean, effective_rows = overall + float(differences[code]), limits.row_variance / float(variances[code])
+        low, high = limits.at(effective_rows)
+        levels.append(
+            FunnelLevel(
+                level=level,
+                rows=int(counts[code]),
+                subjects=None if sample.subjects is None else int(subjects[code]),
+                mean=mean,
+                difference=mean - overall,
+                std_error=float(variances[code] ** 0.5),
+                effective_rows=effective_rows,
+                low=low,
+                high=high,
+                position="above" if mean > high else "below" if mean < low else "within",
+            )
+        )
+    scatter = (differences**2 / variances) @ (1 - sample.level_shares(column))
+    return Funnel(variable, overall, float(special.chdtrc(len(counts) - 1, scatter)), limits, tuple(levels))
+
+
+def _require_comparable(fit: FittedModel, column: str) -> None:
+    setting = f"variables.{column}.reference"
+    if moderators := fit.design.moderators(column):
+        raise ModelError(
+            f"{setting}: `overall` needs one mean for each level, but '{column}' interacts with '{moderators[0]}'. "
+            "Remove the interaction, or name a level as the reference."
+        )
+    if fit.observations.perfect:
+        raise ModelError(
+            f"{setting}: the model fits every row exactly, so there is no scatter from which to draw the limits for "
+            "`overall`. Name a level as the reference."
+        )
+
+
+def _variances(fit: FittedModel, combinations: Floats, counts: Array) -> Floats:
+    """The larger of each level's own robust variance and the one that all the rows together give it.
+
+    A small level that happens to hold one extreme value has a large variance of its own, and one that happens to hold
+    none has the common variance. So a skewed outcome does not push either outside symmetrical limits.
+    """
+    own = fit.refit(standard_errors="robust").std_errors(combinations) ** 2
+    classical = fit.std_errors(combinations, classical=True) ** 2
+    design_effect = max(np.average(own / classical, weights=counts), 1)
+    return np.asarray(np.maximum(own, design_effect * classical))
+
+
+def _df(fit: FittedModel, levels: int) -> float:
+    """Of the common variance. Clusters that lie within levels lose one each to the levels' means."""
+    sample = fit.sample
+    if sample.survey:
+        strata, psus = sample.survey.counts()
+        return max(psus - strata, 1)
+    if sample.clusters is None:
+        return fit.observations.df
+    clusters = int(sample.clusters.max()) + 1
+    return min(max(clusters - levels, clusters // 2), fit.observations.df)
+
+
+def _overdispersion(deviations: Floats, variances: Floats) -> float:
+    """The variance between levels that gives their winsorised z-scores the spread of normal ones.
+
+    Spiegelhalter's one-step estimate scales the scores by chance alone. Where sizes differ it winsorises just the
+    large levels, which tell most, and comes out too low. Winsorising keeps an unusual level from hiding itself.
+    """
+    count = len(deviations)
+    normal_scores = special.ndtri((np.arange(count) + 0.625) / (count + 0.25))
+    expected = (count - 1) * _winsorised_squares(normal_scores) / np.sum(normal_scores**2)
+
+    def excess(tau_squared: float) -> float:
+        return float(_winsorised_squares(deviations / np.sqrt(variances + tau_squared)) - expected)
+
+    if excess(0) <= 0:
+        return 0.0
+    most = 2 * count * float(np.max(deviations**2)) / expected
+    return float(optimize.brentq(excess, 0, most, xtol=1e-12 * variances.min()))
+
+
+def _winsorised_squares(scores: Floats) -> float:
+    ordered, pulled = np.sort(scores), max(round(WINSORISED_SHARE * len(scores)), 1)
+    return float(np.sum(ordered.clip(ordered[pulled], ordered[-1 - pulled]) ** 2))

@@ -1,0 +1,1 @@
+"""One estimate for all sites, made from each site's own results."""

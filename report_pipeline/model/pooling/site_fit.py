@@ -1,0 +1,121 @@
+"""What a site hands on for pooling. It is kept with the site's report, so an unchanged site is never refitted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from report_pipeline.model.design.matrix import Design
+from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.group_sizes import subjects_by_level
+from report_pipeline.model.support import extent
+from report_pipeline.records.all_sites import SiteEstimate
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Comparison, Estimate, Relation, Setting, TermPart
+from report_pipeline.records.results import ModelResults
+
+# A covariance matrix grows with the square of this.
+MOST_COEFFICIENTS_KEPT = 60
+MOST_DF = 1e9
+
+
+@dataclass(frozen=True)
+class FittedTerms:
+    """One predictor's terms, from which to make a comparison that the site's own report did not."""
+
+    positions: list[int]
+    covariance: list[list[float]]
+    unscaled_covariance: list[list[float]]
+    df: float
+    """The fewest of the site's own comparisons."""
+    extents: dict[str, tuple[float, float]]
+    """For each number in these terms, the range in which every level in them has rows."""
+
+
+@dataclass(frozen=True)
+class SiteFit:
+    variables: dict[str, Variable]
+    design: Design
+    working_coefficients: list[float]
+    subjects: int | None
+    perfect: bool
+    coefficients: list[tuple[tuple[TermPart, ...], SiteEstimate]]
+    effects: list[tuple[Comparison, SiteEstimate]]
+    primary: Comparison | None
+    terms: dict[str, FittedTerms]
+    small_groups: list[Setting]
+    """Levels, and the cells of interactions, that have fewer than `privacy.min_count` subjects."""
+
+    def stored(self) -> str:
+        return _adapter().dump_json(self).decode()
+
+    @staticmethod
+    def from_stored(text: str) -> "SiteFit":
+        return _adapter().validate_json(text)
+
+
+@cache
+def _adapter() -> TypeAdapter[SiteFit]:
+    return TypeAdapter(SiteFit)
+
+
+def site_fit(fit: FittedModel, results: ModelResults, min_count: int) -> SiteFit:
+    variance = fit.observations.variance or 1.0
+
+    def kept(found: Estimate, start_mean: float = 0.0) -> SiteEstimate:
+        reported, unscaled = found.reported, found.classical.std_error**2 / variance
+        df = min(reported.df, MOST_DF)
+        return SiteEstimate(found.estimate, reported.method, reported.std_error, df, unscaled, start_mean)
+
+    effects = [*filter(None, [results.primary]), *(effect for item in results.relations for effect in item.effects)]
+    return SiteFit(
+        variables=dict(results.variables),
+        design=fit.design,
+        working_coefficients=fit.coefficients.tolist(),
+        subjects=results.rows.subjects,
+        perfect=fit.observations.perfect,
+        coefficients=[(item.parts, kept(item)) for item in results.coefficients],
+        effects=[
+            (item.comparison, kept(item, item.start_mean)) for item in effects if _is_shared(item.comparison, fit)
+        ],
+        primary=fit.plan.primary,
+        terms={item.predictor: terms for item in results.relations if (terms := _terms(fit, item, variance))},
+        small_groups=list(_small_groups(fit, min_count)),
+    )
+
+
+def _is_shared(comparison: Comparison, fit: FittedModel) -> bool:
+    """An extrapolation says nothing of the site, and the mean of all its levels is the site's own."""
+    levels = fit.sample.variables[comparison.predictor].levels
+    return comparison.support != "none" and (not levels or comparison.start in levels)
+
+
+def _terms(fit: FittedModel, relation: Relation, variance: float) -> FittedTerms | None:
+    terms, variables = fit.design.terms_with(relation.predictor), fit.sample.variables
+    positions = fit.design.positions(terms)
+    if len(positions) > MOST_COEFFICIENTS_KEPT or not relation.effects:
+        return None
+    columns, combinations = (relation.predictor, *relation.moderators), fit.design.selection(terms)
+    groups: list[Setting] = [((name, level),) for name in columns for level in variables[name].levels] or [()]
+    extents = {}
+    for name in (name for name in columns if not variables[name].levels):
+        lows, highs = zip(*(extent(fit.sample, name, group) for group in groups), strict=True)
+        extents[name] = max(lows), min(highs)
+    classical_stands_in = any(effect.reported.reason for effect in relation.effects)
+    return FittedTerms(
+        positions,
+        fit.covariance_of(combinations, classical_stands_in).tolist(),
+        (fit.covariance_of(combinations, classical=True) / variance).tolist(),
+        min(MOST_DF, *(effect.reported.df for effect in relation.effects)),
+        extents,
+    )
+
+
+def _small_groups(fit: FittedModel, min_count: int) -> Iterator[Setting]:
+    variables = fit.sample.variables
+    crossed = (tuple(name for name in sorted(term.columns) if variables[name].levels) for term in fit.design.terms)
+    for columns in filter(None, dict.fromkeys(crossed)):
+        for cell in np.argwhere(subjects_by_level(fit.sample, columns) < min_count):
+            yield tuple((name, variables[name].levels[code]) for name, code in zip(columns, cell, strict=True))

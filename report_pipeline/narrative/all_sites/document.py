@@ -1,0 +1,96 @@
+"""The all-sites report as sections of blocks."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from report_pipeline.narrative.all_sites import findings, tables
+from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Panel, Paragraph, Span
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.report import title_and_question
+from report_pipeline.records.all_sites import AllSites
+
+MOST_LINES_ON_PAGE_ONE, MOST_FORESTS = 24, 8
+# In points. It leaves the words of page one half as much again as they usually take.
+PICTURE_HEIGHT = 300.0
+
+
+def document(results: AllSites, label: str, changes: list[Finding], wanted: Collection[str]) -> Document:
+    """`wanted` names sections as for a site's report, of which the data and the checks are one here."""
+    title, question = title_and_question(results, results.title)
+    sections: dict[str, list[Block]] = {"verdict": [_verdict(results)]}
+    if "summary" in wanted:
+        sections = {"summary": list(_summary(results, changes))}
+    if "results" in wanted:
+        sections["results"] = list(_results(results, "summary" in wanted))
+    if "data" in wanted or "checks" in wanted:
+        heading = Heading(finding("pooled.section.sites"), anchor="sites")
+        sections["data"] = [heading, tables.left_out_table(results), tables.included_table(results)]
+    if "methods" in wanted:
+        sections["methods"] = list(_methods(results))
+    account = finding(
+        "pooled.account" + "/some" * bool(results.left_out),
+        rows=results.rows_used,
+        sites=len(results.sites),
+        left_out=len(results.left_out),
+    )
+    return Document(
+        title=title,
+        group=label,
+        kind=finding("pooled.kind"),
+        created=results.provenance.created,
+        preamble=[Paragraph(question, "question"), Paragraph(account, "source")],
+        verdict=Span(finding(f"verdict.short.{results.verdict}"), f"flag {results.verdict}"),
+        sections=sections,
+    )
+
+
+def _summary(results: AllSites, changes: list[Finding]) -> Iterator[Block]:
+    headline, *support = findings.answer(results)
+    yield Heading(finding("section.found"), anchor="summary")
+    yield Paragraph(headline, "headline")
+    yield Paragraph(support, "answer")
+    yield _verdict(results)
+    yield Paragraph(changes, "note")
+    if _sites_on_page_one(results):
+        (figure,) = tables.sites_forest(results, results.effects[0])
+    else:
+        (figure,) = tables.pooled_forest(results, results.effects[: MOST_LINES_ON_PAGE_ONE // 2])
+    assert isinstance(figure, Figure)
+    yield replace(figure, plots={name: (*arguments, PICTURE_HEIGHT) for name, arguments in figure.plots.items()})
+    yield Paragraph(list(findings.context(results)), "note")
+
+
+def _sites_on_page_one(results: AllSites) -> bool:
+    alone = results.has_primary or len(results.effects) == 1
+    return alone and len(results.effects[0].pooled.contributions) <= MOST_LINES_ON_PAGE_ONE
+
+
+def _verdict(results: AllSites) -> Panel:
+    doubts = findings.doubts(results)
+    opening = [finding("pooled.sound" + "/despite" * bool(doubts))] * (results.verdict == "sound")
+    return Panel(f"banner {results.verdict}", [Paragraph([finding(f"verdict.{results.verdict}"), *opening, *doubts])])
+
+
+def _results(results: AllSites, after_summary: bool) -> Iterator[Block]:
+    yield Heading(finding("section.results"), anchor="results")
+    if not after_summary:
+        yield Paragraph(findings.answer(results))
+    yield tables.effects_table(results)
+    yield Paragraph([said for item in results.effects[1:] for said in findings.gaps(results, item)], "note")
+    for item in results.effects[int(after_summary and _sites_on_page_one(results)) : MOST_FORESTS]:
+        yield from tables.sites_forest(results, item)
+    yield tables.coefficients_table(results)
+
+
+def _methods(results: AllSites) -> Iterator[Block]:
+    made = results.provenance
+    versions = ", ".join(f"{name} {version}" for name, version in made.versions.items())
+    said = [
+        finding("pooled.input"),
+        finding("page.hashes", input=made.source.sha256, config=made.config_sha256),
+        finding("page.made", day=made.created[:10], time=made.created[11:19], versions=versions),
+    ]
+    yield Heading(finding("section.methods"), anchor="methods")
+    yield Paragraph(list(findings.methods(results)))
+    yield Heading(finding("section.provenance"), 3, "provenance")
+    yield Paragraph(said, "note provenance")

@@ -1,0 +1,128 @@
+"""What the all-sites report says: the pooled answer, how far the sites agree, and which were left out."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.context import adjusters
+from report_pipeline.narrative.effects import effect_sentence, estimate_phrase, signed
+from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.headline import which_is_better
+from report_pipeline.narrative.importance import importance
+from report_pipeline.records.all_sites import Absence, AllSites, Gap, Pooled, PooledEffect
+from report_pipeline.records.estimates import Estimate
+
+# Below this many sites, how much they differ is hardly known.
+FEW_SITES = 5
+MOST_WORDED = 3
+# The test of heterogeneity has little power, and is usually read at this level.
+HETEROGENEITY_ALPHA = 0.1
+
+
+def answer(results: AllSites) -> list[Finding]:
+    """The primary comparison; or else the first few in the analyst's order, so that none is picked for its size."""
+    first, *others = results.effects
+    said = [pooled_sentence(results, first)]
+    if first.effect.comparison.kind in ("level", "span"):
+        said += importance(results, first.effect)
+    said += [*which_is_better(results, first.effect), *agreement(results, first)]
+    if results.has_primary:
+        return said + [finding("primary.others")] * bool(others)
+    if len(results.effects) <= MOST_WORDED:
+        said += [pooled_sentence(results, other) for other in others]
+    return said + [finding("pooled.several", count=len(results.effects))] * bool(others)
+
+
+def pooled_sentence(results: AllSites, item: PooledEffect) -> Finding:
+    return finding("pooled.over", count=len(item.pooled.contributions), sentence=effect_sentence(results, item.effect))
+
+
+def disagree(pooled: Pooled) -> bool:
+    return pooled.q_p_value < HETEROGENEITY_ALPHA
+
+
+def agreement(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
+    pooled, count = item.pooled, len(item.pooled.contributions)
+    yield finding("pooled.sites_differ" if disagree(pooled) else "pooled.sites_agree", share=pooled.i_squared)
+    if pooled.prediction and pooled.tau_squared:
+        shown = prediction(results, pooled.estimate, pooled.prediction)
+        yield finding("pooled.another_site", low=signed(shown, shown.low), high=signed(shown, shown.high))
+    if count < FEW_SITES:
+        yield finding("pooled.few_sites", count=count)
+
+
+def prediction(results: AllSites, estimate: float, limits: tuple[float, float]) -> Interval:
+    shown = scale.of(results).as_shown
+    return Interval(shown(estimate), shown(limits[0]), shown(limits[1]), scale.unit_of_effects(results))
+
+
+def doubts(results: AllSites) -> list[Finding]:
+    """Every site that is missing from the answer or has a caution."""
+    return [*_left_out(results), *_cautioned(results)]
+
+
+def warnings(results: AllSites) -> list[list[Finding]]:
+    """What makes the report a caution."""
+    said = {"sites_left_out": _left_out, "rests_on_cautions": _cautioned}
+    return [list(said[caution](results)) for caution in results.cautions]
+
+
+def _left_out(results: AllSites) -> Iterator[Finding]:
+    for reason in get_args(Absence):
+        if sites := tuple(site.label for site in results.left_out if site.reason == reason):
+            yield finding(f"pooled.left_out.{reason}", sites=sites, min_count=results.min_count)
+    yield from gaps(results, results.effects[0])
+    if "sites_left_out" in results.cautions:
+        yield finding("pooled.left_out.matters")
+
+
+def gaps(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
+    label = scale.label(results, item.effect.comparison)
+    for reason in get_args(Gap):
+        if sites := tuple(site for site, its in item.left_out.items() if its == reason):
+            yield finding(f"pooled.gap.{reason}", sites=sites, label=label, min_count=results.min_count)
+
+
+def _cautioned(results: AllSites) -> Iterator[Finding]:
+    if not (sites := tuple(site.label for site in results.sites if site.warnings)):
+        return
+    first = results.effects[0]
+    weight = sum(site.weight for site in first.pooled.contributions if site.site in sites)
+    variant = "/all" if len(sites) == len(results.sites) else "/one" if len(sites) == 1 else ""
+    yield finding(f"pooled.cautioned{variant}", sites=sites, weight=weight)
+    if without := first.without_cautions:
+        shown = scale.difference(results, Estimate(without.estimate, without.reported, without.reported))
+        yield finding(f"pooled.without_cautions{variant}", estimate=estimate_phrase(results, shown))
+        if disagree(first.pooled) and not disagree(without):
+            yield finding("pooled.others_agree")
+    if "rests_on_cautions" in results.cautions:
+        yield finding("pooled.rests_on_cautions")
+
+
+def context(results: AllSites) -> Iterator[Finding]:
+    yield finding("pooled.typical_site")
+    if results.logged:
+        yield finding("context.geometric")
+    if held := adjusters(results):
+        yield finding("pooled.adjusted", adjusters=held, noun=results.subjects or finding("noun.rows"))
+    elif not results.model.exposure and len(results.model.columns) > 2:
+        yield finding("context.held_equal")
+    if results.model.randomised:
+        yield finding("context.randomised/losses", exposure=results.variables[str(results.model.exposure)])
+    else:
+        yield finding("context.association")
+
+
+def methods(results: AllSites) -> Iterator[Finding]:
+    model = results.model
+    outcome, *predictors = (results.variables[name] for name in model.columns)
+    used = {site.reported.method: None for item in results.effects for site in item.pooled.contributions}
+    yield finding("pooled.methods.sites", outcome=outcome, predictors=tuple(predictors), methods=tuple(used))
+    if results.logged:
+        yield finding("methods.log_outcome")
+    if model.weight_column:
+        yield finding("pooled.methods.weighted", weights=model.weight_column)
+    if model.impute:
+        yield finding("pooled.methods.imputed")
+    for key in ("model", "variances", "interval", "heterogeneity", "same_quantity", "main_only"):
+        yield finding(f"pooled.methods.{key}", confidence=model.confidence)

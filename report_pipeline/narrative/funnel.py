@@ -1,0 +1,83 @@
+"""The words of a funnel plot. They follow its limits alone, and rank no level."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.effects import has_named_groups
+from report_pipeline.narrative.finding import Amount, Finding, finding
+from report_pipeline.records.funnel import Funnel, FunnelLevel
+from report_pipeline.records.results import ModelResults
+
+MOST_DESCRIBED = 3
+
+
+def funnel_paragraph(results: ModelResults, funnel: Funnel) -> list[Finding]:
+    above, below = (
+        tuple(_name(results, funnel, level) for level in funnel.outside if level.position == side)
+        for side in ("above", "below")
+    )
+    key = "both" if above and below else "above" if above else "below" if below else "none"
+    values = {"outcome": results.outcome, "predictor": funnel.predictor, "count": len(funnel.levels)}
+    said = [finding(f"funnel.found.{key}", above=above, below=below, outside=len(funnel.outside), **values)]
+    said.append(finding("funnel.overall" + "/geometric" * results.logged, mean=overall_mean(results, funnel)))
+    if len(funnel.outside) <= MOST_DESCRIBED:
+        said += [_described(results, funnel, level) for level in funnel.outside]
+    said += _variation(results, funnel)
+    return [*said, finding("funnel.reading.outside" if funnel.outside else "funnel.reading.within")]
+
+
+def varies(results: ModelResults, funnel: Funnel) -> bool:
+    """Whether the levels, taken together, differ by more than chance."""
+    return funnel.p_value < 1 - results.model.confidence
+
+
+def overall_mean(results: ModelResults, funnel: Funnel) -> Amount:
+    return _mean(results, funnel, funnel.overall_mean)
+
+
+def shown_precision(results: ModelResults, funnel: Funnel) -> float:
+    """One for every figure, in the outcome's units, and fine enough to show a mean apart from the limit it passes."""
+    units, centre = scale.of(results).in_outcome_units, funnel.overall_mean
+    gaps = (3 * max(level.mean - level.high, level.low - level.mean) for level in funnel.outside)
+    finest = min(level.high - level.low for level in funnel.levels) / 2
+    return float(units(centre + max(min([finest, *gaps]), finest / 100)) - units(centre))
+
+
+def funnel_methods(results: ModelResults) -> Iterator[Finding]:
+    for funnel in results.funnels:
+        count = len(funnel.levels)
+        yield finding("funnel.methods.compared", predictor=funnel.predictor)
+        yield finding("funnel.methods.limits", confidence=results.model.confidence, count=count)
+        yield finding("funnel.methods." + ("chance" if funnel.limits.tau_squared is None else "overdispersion"))
+
+
+def _name(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Finding:
+    named = has_named_groups(results, funnel.predictor.name) and len(level.level) > 2
+    return finding("funnel.level" + "/named" * named, predictor=funnel.predictor, level=level.level)
+
+
+def _mean(results: ModelResults, funnel: Funnel, value: float, with_unit: bool = True) -> Amount:
+    unit = scale.unit_of_means(results.outcome) if with_unit else ""
+    return Amount(float(scale.of(results).in_outcome_units(value)), shown_precision(results, funnel), unit)
+
+
+def _described(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Finding:
+    return finding(
+        "funnel.described" + "/adjusted" * (len(results.model.columns) > 2),
+        level=_name(results, funnel, level),
+        mean=_mean(results, funnel, level.mean),
+        low=_mean(results, funnel, level.low, with_unit=False),
+        high=_mean(results, funnel, level.high, with_unit=False),
+    )
+
+
+def _variation(results: ModelResults, funnel: Funnel) -> Iterator[Finding]:
+    tau_squared = funnel.limits.tau_squared
+    if tau_squared and varies(results, funnel):
+        size = scale.of(results).as_shown(sqrt(tau_squared))
+        yield finding("funnel.variation.usual", size=Amount(size, size / 2, scale.unit_of_effects(results)))
+    elif varies(results, funnel) and not funnel.outside:
+        yield finding("funnel.variation.together", p_value=funnel.p_value)
+    if tau_squared is None:
+        yield finding("funnel.variation.too_few", count=len(funnel.levels))

@@ -1,0 +1,85 @@
+"""Each funnel plot with its caption, and the table of its figures in the levels' own order."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Cell, Figure, Paragraph, Table, Text
+from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.funnel import funnel_paragraph, shown_precision
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.study.answers import completed
+from report_pipeline.narrative.study.methods import secondary_definitions, sensitivity_definitions
+from report_pipeline.narrative.tables.analyses import size, size_heading, verdict
+from report_pipeline.narrative.tables.build import count, row, table
+from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.results import ModelResults, Results
+
+
+def funnel_figure(results: ModelResults, funnel: Funnel, *height: float) -> Figure:
+    said = {
+        "dots" + "/adjusted" * (len(results.model.columns) > 2): True,
+        "limits" if funnel.limits.tau_squared is not None else "chance": True,
+        "marked": funnel.outside,
+    }
+    values = {"outcome": results.outcome, "predictor": funnel.predictor, "alpha": 1 - results.model.confidence}
+    caption = [Finding(f"funnel.caption.{key}", values) for key in said if said[key]]
+    return Figure({"funnel": (results, funnel, *height)}, Finding("funnel.caption.title", values), caption)
+
+
+def funnels(results: Results, narrative: Narrative, on_page_one: bool) -> Iterator[Block]:
+    for funnel in results.funnels:
+        if results.model.exposure not in (None, funnel.predictor.name):
+            yield Paragraph(funnel_paragraph(results, funnel))
+        if not (on_page_one and funnel is narrative.funnel):
+            yield funnel_figure(results, funnel)
+        yield funnel_table(results, funnel, narrative.noun)
+
+
+def secondary_funnels(results: Results, narrative: Narrative) -> Iterator[Block]:
+    yield Paragraph([*secondary_definitions(results), finding("funnel.secondary")], "note")
+    for other in completed(results.secondary_outcomes):
+        if funnel := other.answering_funnel:
+            yield funnel_figure(other, funnel)
+            yield funnel_table(other, funnel, narrative.noun)
+
+
+def outliers_by_analysis(results: Results) -> Table:
+    """The levels outside the limits in the main analysis, and in each sensitivity analysis."""
+
+    def cells(other: ModelResults | None) -> list[Text]:
+        if not (other and (funnel := other.answering_funnel)):
+            return ["", finding("funnel.no_funnel" if other else "study.not_done")]
+        sides = (tuple(one.level for one in funnel.outside if one.position == side) for side in ("above", "below"))
+        named = (finding("funnel.listed" if levels else "funnel.nobody", levels=levels) for levels in sides)
+        return [size(other.rows), *named, verdict(other)]
+
+    rows = [row(finding("sensitivity.main"), *cells(results))]
+    rows += [row(extra.name, *cells(extra.results)) for extra in results.sensitivity]
+    sides = (finding(f"funnel.column.{side}") for side in ("above", "below"))
+    columns = [finding("study.column.analysis"), size_heading(results), *sides, finding("study.column.checks")]
+    return table("funnel_sensitivity", columns, rows, {}, *sensitivity_definitions(results), outcome=results.outcome)
+
+
+def funnel_table(results: ModelResults, funnel: Funnel, noun: Finding) -> Table:
+    effect_scale, precision = scale.of(results), shown_precision(results, funnel)
+    # As a percentage, a difference takes the digits of the means that it compares.
+    relative = 100 / effect_scale.in_outcome_units(funnel.overall_mean) if results.logged else 1
+
+    def means(*values: float) -> Cell:
+        return Cell("estimate", tuple(float(effect_scale.in_outcome_units(value)) for value in values), precision)
+
+    rows = [
+        row(
+            level.level,
+            count(level.rows),
+            means(level.mean),
+            Cell("estimate", (effect_scale.as_shown(level.difference),), precision * relative, "%" * results.logged),
+            means(level.low, level.high),
+            finding(f"funnel.position.{level.position}"),
+        )
+        for level in funnel.levels
+    ]
+    values = {"outcome": results.outcome, "predictor": funnel.predictor, "noun": noun}
+    names = ("level", "rows", "mean", "difference", "limits", "position")
+    notes = {"adjusted": len(results.model.columns) > 2, "logged": results.logged, "order": True}
+    return table("funnel", [Finding(f"funnel.column.{name}", values) for name in names], rows, notes, **values)

@@ -1,0 +1,111 @@
+"""What is known of all the sites together. Values are on the scale of the model, so logged where the outcome is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from report_pipeline.records.estimates import Effect, Inference, Method, TermPart
+from report_pipeline.records.results import Modelled, Provenance
+
+Absence = Literal["failed", "held", "gone", "small", "perfect", "duplicate", "measured_differently"]
+"""Why a site is in no pooled estimate."""
+Gap = Literal["no_rows", "small_group", "other_meaning"]
+"""Why a site is left out of one pooled estimate."""
+
+
+@dataclass(frozen=True)
+class SiteEstimate:
+    estimate: float
+    method: Method
+    std_error: float
+    df: float
+    unscaled_variance: float
+    """The classical variance over the residual variance: what the site's rows tell, whatever their outcomes."""
+    start_mean: float = 0.0
+
+
+@dataclass(frozen=True)
+class Contribution:
+    site: str
+    estimate: float
+    reported: Inference
+    """The site's own interval."""
+    pooling_std_error: float
+    """The standard error that its weight rests on."""
+    weight: float
+
+
+@dataclass(frozen=True)
+class Pooled:
+    estimate: float
+    reported: Inference
+    tau_squared: float
+    i_squared: float
+    """A fraction."""
+    q: float
+    q_p_value: float
+    prediction: tuple[float, float] | None
+    """The range for the true value at a further site; None with two sites."""
+    contributions: tuple[Contribution, ...]
+
+
+@dataclass(frozen=True)
+class PooledCoefficient:
+    parts: tuple[TermPart, ...]
+    pooled: Pooled | None
+    """None unless it is the same quantity at two sites or more."""
+    left_out: Mapping[str, Gap]
+
+
+@dataclass(frozen=True)
+class PooledEffect:
+    effect: Effect
+    pooled: Pooled
+    left_out: Mapping[str, Gap]
+    without_cautions: Pooled | None
+    """From the sound sites alone, where there are two or more of them and some others."""
+
+
+@dataclass(frozen=True)
+class IncludedSite:
+    label: str
+    rows_read: int
+    rows_used: int
+    subjects: int | None
+    warnings: tuple[str, ...]
+    """As its own report words them; empty if that is sound."""
+
+
+@dataclass(frozen=True)
+class LeftOutSite:
+    label: str
+    reason: Absence
+    detail: str = ""
+    """The site that it repeats, or the label of the column that differs."""
+
+
+@dataclass(frozen=True)
+class AllSites(Modelled):
+    title: str | None
+    subjects: str | None
+    min_count: int
+    sites: tuple[IncludedSite, ...]
+    left_out: tuple[LeftOutSite, ...]
+    coefficients: tuple[PooledCoefficient, ...]
+    effects: tuple[PooledEffect, ...]
+    """The primary one first, if there is one."""
+    has_primary: bool
+    cautions: tuple[Literal["sites_left_out", "rests_on_cautions"], ...]
+    provenance: Provenance
+
+    @property
+    def rows_read(self) -> int:
+        return sum(site.rows_read for site in self.sites)
+
+    @property
+    def rows_used(self) -> int:
+        return sum(site.rows_used for site in self.sites)
+
+    @property
+    def verdict(self) -> Literal["sound", "caution"]:
+        return "caution" if self.cautions else "sound"

@@ -1,0 +1,58 @@
+"""Each level of a factor against the mean of all. Values are on the scale of the model."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from report_pipeline.records.dataset import Variable
+
+
+@dataclass(frozen=True)
+class FunnelLevel:
+    level: str
+    rows: int
+    subjects: int | None
+    mean: float
+    """What its mean would be with the case mix of all the rows."""
+    difference: float
+    std_error: float
+    effective_rows: float
+    """Its precision, as the rows that would give it at a typical level."""
+    low: float
+    high: float
+    """The control limits for its mean."""
+    position: Literal["below", "within", "above"]
+
+
+@dataclass(frozen=True)
+class ControlLimits:
+    """The one rule behind the picture, the table and the words."""
+
+    lower_centre: float
+    upper_centre: float
+    """One is the overall mean and the other the median level's, so that a large, unusual level that drags the overall
+    mean does not put all the rest outside."""
+    critical_t: float
+    """With Šidák's correction for the number of levels."""
+    row_variance: float
+    """A level's squared standard error times its effective rows."""
+    tau_squared: float | None
+    """The usual variance between levels, beyond chance; None where they are too few to tell."""
+
+    def at(self, effective_rows: Any) -> tuple[Any, Any]:
+        """The lower and the upper limit, at one precision or an array of them."""
+        margin = self.critical_t * (self.row_variance / effective_rows + (self.tau_squared or 0)) ** 0.5
+        return self.lower_centre - margin, self.upper_centre + margin
+
+
+@dataclass(frozen=True)
+class Funnel:
+    predictor: Variable
+    overall_mean: float
+    p_value: float
+    """That the levels differ by chance alone."""
+    limits: ControlLimits
+    levels: tuple[FunnelLevel, ...]
+
+    @property
+    def outside(self) -> tuple[FunnelLevel, ...]:
+        return tuple(level for level in self.levels if level.position != "within")

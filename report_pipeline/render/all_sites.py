@@ -1,0 +1,117 @@
+"""The results for all sites to the files of their report."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+from report_pipeline.config.job import FILE_BY_FORMAT
+from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.all_sites import findings
+from report_pipeline.narrative.all_sites.document import document
+from report_pipeline.narrative.changes import changes
+from report_pipeline.narrative.report import title_and_question
+from report_pipeline.records.all_sites import AllSites, Pooled
+from report_pipeline.records.estimates import term_name
+from report_pipeline.records.summary import Summary
+from report_pipeline.render import results_json
+from report_pipeline.render.report import DOCUMENTS, headline, write_documents
+from report_pipeline.render.tables_csv import Row, csv_files
+from report_pipeline.render.wording import Wording, wording
+
+
+def render(
+    results: AllSites, style: HouseStyle, formats: Collection[str], previous: Summary | None
+) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
+    say, stored = wording(style), _stored(results)
+    summary, tables = _summary(results, say), csv_files(_tables(stored))
+    files = tables | ({FILE_BY_FORMAT["json"]: results_json.to_json(stored)} if "json" in formats else {})
+    if not DOCUMENTS.intersection(formats):
+        return files, summary, ()
+
+    from report_pipeline.render import page
+    from report_pipeline.render.figures.figure_set import FigureSet
+
+    # A user's own sections are written for one site's results.
+    style = replace(style, overrides={k: text for k, text in style.overrides.items() if not k.startswith("sections/")})
+    wanted, changed = style.config.sections, changes(previous, summary) if previous else []
+    figures = FigureSet(say, page.legible(style.config.accent), "html" in formats)
+    made = document(results, say.plain("pooled.label"), changed, wanted)
+    content = page.content(made, style, figures, tables=tables if {"data", "results"} <= set(wanted) else {})
+    written, notices = write_documents(content, figures, style, formats)
+    return files | written, summary, notices
+
+
+def _summary(results: AllSites, say: Wording) -> Summary:
+    warnings = findings.warnings(results)
+    return Summary(
+        title=say.plain(title_and_question(results, results.title)[0]),
+        created=results.provenance.created,
+        rows_read=results.rows_read,
+        rows_used=results.rows_used,
+        verdict=results.verdict,
+        warnings=tuple(map(say.plain, warnings)),
+        answer=say.plain(findings.answer(results)),
+        headline=headline(results, results.effects[0].effect, say),
+        further=tuple(say.plain(said) for said in findings.doubts(results) if not any(said in one for one in warnings)),
+    )
+
+
+def _stored(results: AllSites) -> dict[str, Any]:
+    """The content of results.json."""
+    terms = [(term_name(item.parts), item) for item in results.coefficients]
+    content = {
+        "format_version": results_json.FORMAT_VERSION,
+        "title": results.title,
+        "subjects": results.subjects,
+        "verdict": results.verdict,
+        "cautions": results.cautions,
+        **results_json.model_and_variables(results),
+        "rows": {"read": results.rows_read, "used": results.rows_used},
+        "pooled": [{"term": term, **_pooled(it.pooled), "left_out": it.left_out} for term, it in terms if it.pooled],
+        "not_pooled": [{"term": term, "left_out": item.left_out} for term, item in terms if not item.pooled],
+        "pooled_effects": [
+            {
+                **vars(item.effect.comparison),
+                "at": dict(item.effect.comparison.at),
+                **_pooled(item.pooled),
+                "left_out": item.left_out,
+                "without_cautions": item.without_cautions and _interval(item.without_cautions),
+            }
+            for item in results.effects
+        ],
+        "sites": results.sites,
+        "sites_left_out": results.left_out,
+        "provenance": results_json.provenance_of(results.provenance),
+    }
+    return results_json.as_plain_data(content)
+
+
+def _interval(pooled: Pooled) -> dict[str, Any]:
+    inference = {key: getattr(pooled.reported, key) for key in ("ci_low", "ci_high", "std_error", "df", "p_value")}
+    return {"estimate": pooled.estimate, **inference, "sites": len(pooled.contributions)}
+
+
+def _pooled(pooled: Pooled) -> dict[str, Any]:
+    low, high = pooled.prediction or (None, None)
+    heterogeneity = {key: getattr(pooled, key) for key in ("tau_squared", "i_squared", "q", "q_p_value")}
+    return _interval(pooled) | heterogeneity | {"pi_low": low, "pi_high": high, "by_site": pooled.contributions}
+
+
+def _tables(stored: dict[str, Any]) -> dict[str, list[Row]]:
+    def totals(items: list[Row]) -> list[Row]:
+        return [{key: value for key, value in item.items() if key not in ("by_site", "left_out")} for item in items]
+
+    def by_site(items: list[Row], *keys: str) -> Iterator[Row]:
+        for item in items:
+            about = {key: item[key] for key in keys}
+            yield from (about | site for site in item.get("by_site", ()))
+            yield from (about | {"site": site, "left_out": reason} for site, reason in item["left_out"].items())
+
+    return {
+        "pooled": totals(stored["pooled"]),
+        "pooled_effects": totals(stored["pooled_effects"]),
+        "site_coefficients": list(by_site(stored["pooled"] + stored["not_pooled"], "term")),
+        "site_effects": list(by_site(stored["pooled_effects"], "predictor", "kind", "start", "end", "at")),
+        "sites": stored["sites"],
+        "sites_left_out": stored["sites_left_out"],
+    }

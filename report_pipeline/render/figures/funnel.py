@@ -1,0 +1,77 @@
+"""The funnel plot: each level's mean against its precision, between the control limits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+
+from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.scale import EffectScale
+from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis, spanning
+from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE, blank
+from report_pipeline.render.figures.marks import TREND
+from report_pipeline.render.figures.pictures import Picture
+from report_pipeline.render.fonts import wrapped
+
+# Among more, only the levels outside the limits are named.
+MOST_NAMED = 20
+LABEL_WIDTH = 90
+
+
+@dataclass(frozen=True)
+class FunnelTexts:
+    x_title: str
+    y_title: str
+    centre: str
+
+
+def funnel_plot(
+    funnel: Funnel,
+    scale: EffectScale,
+    texts: FunnelTexts,
+    size: tuple[float, float],
+    accent: str,
+    save: Callable[[Axes], Picture],
+) -> Picture:
+    units = scale.in_outcome_units
+    precision = np.array([level.effective_rows for level in funnel.levels])
+    means, lows, highs = units(np.array([(level.mean, level.low, level.high) for level in funnel.levels]).T)
+    # The limits of one very small level must not flatten the rest.
+    covered = np.array([*means, np.quantile(lows, 0.15), np.quantile(highs, 0.85)])
+    spare = 0.05 * np.ptp(covered)
+    x = Axis(0, 1.12 * precision.max(), texts.x_title)
+    y = spanning(covered.min() - spare, covered.max() + spare, texts.y_title)
+    box, grid = plot_area(x, y, *size), np.union1d(np.geomspace(precision.min() / 4, x.high, 150), precision)
+    limits = units(np.array(funnel.limits.at(grid))).clip(2 * y.low - y.high, 2 * y.high - y.low)
+    outside, centre = np.array([level.position != "within" for level in funnel.levels]), units(funnel.overall_mean)
+    with blank("funnel", *size) as (axes,):
+        place(axes, box)
+        set_axis(axes, x, box, across=True)
+        set_axis(axes, y, box, across=False)
+        axes.fill([*grid, *grid[::-1]], [*limits[0], *limits[1, ::-1]], color=accent, alpha=0.1, linewidth=0)
+        axes.plot(grid, limits.T, color=accent, linewidth=1)
+        axes.plot([x.low, x.high], [centre, centre], color=QUIET, linewidth=0.8, dashes=(4, 2))
+        axes.plot(precision[~outside], means[~outside], "o", color=INK, markersize=4.2)
+        axes.plot(precision[outside], means[outside], "D", color=TREND, markersize=5.5)
+        taken = [Bbox([spot, spot]).padded(10) for spot in axes.transData.transform(np.c_[precision, means])]
+        _label(axes, texts.centre, (x.high, centre), taken, color=QUIET, size=TICK_SIZE)
+        for code in np.argsort(~outside, kind="stable")[: outside.sum() if len(means) > MOST_NAMED else None]:
+            style = {"weight": 600, "size": TEXT_SIZE} if outside[code] else {"color": QUIET, "size": TICK_SIZE}
+            name = wrapped(funnel.levels[code].level, LABEL_WIDTH, TEXT_SIZE)
+            _label(axes, name, (precision[code], means[code]), taken, **style)
+        return save(axes)
+
+
+def _label(axes: Axes, text: str, at: tuple[float, float], taken: list[Bbox], **style: Any) -> None:
+    """On the first side of the point where it covers nothing and stays in the plot; perhaps nowhere."""
+    sides = ((5, 0, "left", "center"), (-5, 2, "right", "bottom"), (0, 4, "center", "bottom"), (0, -4, "center", "top"))
+    for across, up, ha, va in sides:
+        label = axes.annotate(text, at, (across, up), textcoords="offset points", ha=ha, va=va, **style)
+        box = label.get_window_extent()
+        if all(axes.bbox.contains(*corner) for corner in box.get_points()) and not box.count_overlaps(taken):
+            taken.append(box)
+            return
+        label.remove()

@@ -1,0 +1,114 @@
+# The report on all sites together: `pool: true`.
+pooled:
+  label: "All sites"
+  kind: "Pooled report"
+  account: "Based on {rows} rows from {sites} sites, with no site left out."
+  account/some: "Based on {rows} rows from {sites} sites. Sites left out: {left_out}."
+  over: "Over {count} sites, {sentence:small}"
+  several: "The intervals do not allow for there being {count} comparisons."
+  sites_agree: "The sites’ estimates differ no more than chance could explain, though that does not show them to be the same."
+  sites_differ: >-
+    <strong>The sites differ</strong> more than chance readily explains: about {share:percent} of the variation among
+    their estimates appears to be real, so the average may not describe any one of them.
+  another_site: "At any one site like these, the true figure could be from {low} to {high}."
+  few_sites: "With only {count} sites, little is known of how much sites differ, which widens the interval."
+  sound: "Every site’s own checks found no problem that changes its conclusions."
+  sound/despite: "No problem was found that changes the pooled answer."
+  left_out:
+    failed: "Left out, as no report could be made: {sites}."
+    held: "Left out until released, as the data changed too much since the last report: {sites}."
+    gone: "Reported on before, but no longer in the data: {sites}."
+    small: "Left out for having fewer than {min_count} subjects: {sites}."
+    perfect: "Left out, as the model fits every row exactly: {sites}."
+    duplicate: "Left out for repeating another site’s data: {sites}."
+    measured_differently: "Left out for a column in a different unit, or of a different kind: {sites}."
+    matters: "The answer could change once the missing sites are in."
+  gap:
+    no_rows: "Not in the estimate for “{label}”, having no rows to compare: {sites}."
+    small_group: "Not in the estimate for “{label}”, as a group has fewer than {min_count} subjects: {sites}."
+    other_meaning: "Not in the estimate for “{label}”, which means something else there: {sites}."
+  cautioned: "The reports for {sites} have cautions. They are included, with {weight:percent} of the weight."
+  cautioned/one: "The report for {sites} has a caution. It is included, with {weight:percent} of the weight."
+  cautioned/all: "Every site’s own report has a caution."
+  without_cautions: "Without them, the figure is {estimate}."
+  without_cautions/one: "Without it, the figure is {estimate}."
+  others_agree: "The other sites differ no more than chance could explain."
+  rests_on_cautions: "Pooling does not mend such faults: see the table of sites before relying on the answer."
+  typical_site: "The pooled figure is the average over sites like these, and not over all their rows."
+  adjusted: "Within each site, it compares {noun} with the same {adjusters}."
+  weight: "{weight:percent}"
+  differ: {"yes": "Yes", unclear: "Not shown"}
+  too_few: "Too few sites"
+  not_pooled: "Not pooled"
+  section: {sites: "The sites"}
+  input: "Input: the stored results of each site’s own report."
+  caption:
+    sites_title: "{label}, site by site."
+    sites: >-
+      Each dot is an estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
+      Some of the spread is chance, most of all at small sites, so this is no ranking.
+    hollow: "A hollow dot has a caution."
+    pooled_title: "Differences in {outcome}, over all sites."
+  column:
+    sites: "Sites"
+    weight: "Weight"
+    differ: "Sites differ?"
+    i_squared: "I²"
+    prediction: "Range for one site"
+    term: "Term"
+    estimate: "Estimate"
+    std_error: "SE"
+    interval: "CI"
+    tau: "τ"
+    q_p: "p for Q"
+    site: "Site"
+    read: "Rows read"
+    used: "Rows used"
+    checks: "Checks"
+    warnings: "What its report warns of"
+    reason: "Reason"
+  reason:
+    failed: "No report could be made. The index gives the reason."
+    held: "Its data differ too much from its last report’s. It is pooled once it is released or its data are corrected."
+    gone: "It had a report before, and is no longer in the data."
+    small: "It has fewer than {min_count} subjects, so its figures are withheld (privacy.min_count)."
+    perfect: "The model fits every row exactly, so it has no standard error to weigh it by."
+    duplicate: "Its results are exactly those of {detail}, so its rows would count twice."
+    measured_differently: "Its {detail} is in a different unit from most sites’, or is a different kind of column."
+  methods:
+    sites: "At each site, {outcome} was regressed on {predictors} by least squares (standard errors: {methods}), as its own report describes."
+    weighted: "Rows were weighted by {weights} within each site."
+    imputed: "Missing values were imputed within each site."
+    model: >-
+      The sites’ estimates were pooled in a random-effects model, with the Paule-Mandel estimate of the variance between
+      sites (statsmodels’ combine_effects).
+    variances: >-
+      For the weights, each site’s variance was shrunk towards the one expected from its design and the other sites, with a
+      prior weight of 20 degrees of freedom, so that a small site cannot gain weight by chance. It was raised where an
+      estimate had fewer than 3 degrees of freedom.
+    interval: >-
+      The {confidence:level} confidence intervals are Hartung and Knapp’s, never narrower than the unadjusted t interval.
+      They were widened for unequal weights, at the one-sided 80% Q-profile limit of the variance between sites.
+    heterogeneity: >-
+      Heterogeneity is given as τ, I² and a {confidence:level} prediction interval, and sites are said to differ where
+      Cochran’s Q has p below 0.10.
+    same_quantity: "A site entered an estimate only if it had rows at the levels and values compared."
+    main_only: "Only the main model was pooled."
+table:
+  pooled:
+    caption: "Pooled difference in {outcome} ({unit})"
+    reading: >-
+      I² is the share of the variation among the sites’ estimates that appears to be real. The range for one site is the
+      {confidence:level} prediction interval for the true figure at a site like these.
+    logged: "Percentages compare geometric means."
+  pooled_coefficients:
+    caption: "Pooled coefficients of the regression of {outcome:unit}, with {confidence:level} confidence intervals"
+    plain: "Estimates are per one unit of each column. τ is the standard deviation of the sites’ true values. Each term is pooled on its own."
+    logged: >-
+      Estimates are per one unit of each column, on the log scale of the outcome. τ is the standard deviation of the sites’
+      true values. Each term is pooled on its own.
+    unpooled: >-
+      A site is left out of a term that it lacks, that rests there on a withheld group, or that it measures from other
+      knots, another date or another reference level. The CSV tables list these.
+  pooled_sites: {caption: "The sites that were pooled"}
+  pooled_left_out: {caption: "The sites that were left out"}
