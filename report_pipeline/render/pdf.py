@@ -67,7 +67,9 @@ def _fetcher(pictures: Mapping[str, bytes]) -> Any:
     class OwnContentOnly(URLFetcher):
         def fetch(self, url: str, headers: Any = None) -> Any:
             if url in pictures:
-                return URLFetcherResponse(url, pictures[url])
+                # Left to guess an SVG's type, WeasyPrint first loads every plugin of Pillow's.
+                named = {"Content-Type": "image/svg+xml"} if pictures[url].startswith(b"<") else None
+                return URLFetcherResponse(url, pictures[url], named)
             if url in FONT_FILES:
                 return URLFetcherResponse(url, FONT_FILES[url].read_bytes())
             return super().fetch(url, headers)
