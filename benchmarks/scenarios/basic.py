@@ -1,8 +1,8 @@
-"""Simulated data with a known truth, for the calibration study and its small copy in the tests."""
+"""Three numeric predictors and a factor, with one departure at a time."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,6 @@ from scipy.signal import lfilter
 Generator = np.random.Generator
 OUTCOME_MEANS = (0.0, 1.0, 130.0, 1000.0, 100_000.0)
 SLOPES = {"a": 0.5, "b": 0.4, "c": 0.3}
-SMALL, MEDIUM, LARGE = (80, 100, 150), (200, 300, 500), (1000, 2000, 5000)
 
 
 @dataclass(frozen=True)
@@ -20,16 +19,9 @@ class Trial:
     model: dict[str, Any] = field(default_factory=dict)
     truth: tuple[str, float] = ("a", SLOPES["a"])
     """A coefficient and its true value."""
-
-
-@dataclass(frozen=True)
-class Scenario:
-    name: str
-    kind: Literal["harmless", "harmful", "coverage"]
-    make: Callable[[Generator, int], Trial]
-    sizes: tuple[int, ...]
-    check: str | None = None
-    """The check that should warn."""
+    null_factor: str | None = None
+    """Set where the question is whether this factor matters at all. It does not."""
+    wrong_rows: tuple[int, ...] = ()
 
 
 def predictors(rng: Generator, n: int) -> pd.DataFrame:
@@ -75,6 +67,29 @@ def sorted_by_outcome(rng: Generator, n: int) -> Trial:
     return Trial(clean(rng, n).frame.sort_values("y", ascending=bool(rng.integers(2))))
 
 
+def sorted_within_blocks(rng: Generator, n: int) -> Trial:
+    """By outcome within blocks of 8 to 50 rows, which the file does not name."""
+    frame = clean(rng, n).frame
+    return Trial(frame.iloc[np.lexsort((frame.y, np.arange(n) // rng.choice([8, 15, 25, 50])))])
+
+
+def sorted_by_predictor(rng: Generator, n: int) -> Trial:
+    return Trial(clean(rng, n).frame.sort_values(rng.choice(["a", "c", "group"])))
+
+
+def skewed_predictor(rng: Generator, n: int) -> Trial:
+    table = predictors(rng, n).assign(a=rng.choice([0, 15]) + rng.lognormal(0, rng.choice([0.5, 1.0]), n))
+    return Trial(with_outcome(rng, table, noise(rng, table)))
+
+
+def unused_columns(rng: Generator, n: int) -> Trial:
+    """A ward that has no effect, and a measurement in whole numbers that has one."""
+    frame = clean(rng, n).frame
+    pulse = np.round(70 + 4 * frame.a + rng.normal(0, 6, n))
+    extra = frame.assign(y=frame.y + (pulse - 70 - 4 * frame.a) / 6, pulse=pulse)
+    return Trial(extra.assign(ward=rng.integers(max(n // 10, 5), size=n)))
+
+
 def curved(shape: Callable[[Any], Any]) -> Callable[[Generator, int], Trial]:
     def make(rng: Generator, n: int) -> Trial:
         frame, name = clean(rng, n).frame, rng.choice(list(SLOPES))
@@ -93,9 +108,11 @@ def mistyped(column: str) -> Callable[[Generator, int], Trial]:
             frame = clean(rng, n).frame
             frame = frame.assign(a=55 + 12 * frame.a, y=130 + 10 * (frame.y - frame.y.mean()))
             typed = frame.copy()
-            typed.loc[rng.integers(n), column] *= rng.choice([10, 0.1] if column == "y" else [10, 100])
+            row = int(rng.integers(n))
+            typed.loc[row, column] *= rng.choice([10, 0.1] if column == "y" else [10, 100])
             if abs(_slope(typed) - _slope(frame)) >= 2 * 10 / (12 * n**0.5):
-                return Trial(typed.assign(y=typed.y - 130 + rng.choice(OUTCOME_MEANS)))
+                typed = typed.assign(y=typed.y - 130 + rng.choice(OUTCOME_MEANS))
+                return Trial(typed, truth=("a", SLOPES["a"] * 10 / 12), wrong_rows=(row + 1,))
 
     return make
 
@@ -133,42 +150,3 @@ def clustered(rng: Generator, clusters: int) -> Trial:
     table = table.assign(a=0.9 * shared.a.to_numpy()[member] + 0.4 * table.a, group=shared.group.to_numpy()[member])
     errors = (rng.normal(size=clusters)[member] + noise(rng, table)) / 2**0.5
     return Trial(with_outcome(rng, table, errors).assign(centre=member), {"cluster": "centre"})
-
-
-HARMLESS = {
-    "Clean": clean,
-    "Heavy tails (t, 3 to 5 df)": heavy_tails,
-    "Skewed errors (exponential)": exponential,
-    "Very skewed errors (lognormal)": lognormal,
-    "Unequal variance (fan)": fan,
-    "Unequal variance (bow tie)": bow_tie,
-    "Sorted by outcome": sorted_by_outcome,
-}
-HARMFUL = {
-    "Curve (parabola)": (curved(np.square), "linearity"),
-    "Curve (plateau)": (curved(lambda x: np.minimum(x, 0)), "linearity"),
-    "Curve (wave)": (curved(lambda x: np.sin(2 * x)), "linearity"),
-    "Mistyped outcome": (mistyped("y"), "influence"),
-    "Mistyped predictor": (mistyped("a"), "influence"),
-    "Lag-one correlation 0.6": (serial((0.6,)), "independence"),
-    "Near-duplicate predictors": (near_duplicate, "collinearity"),
-}
-COVERAGE = {
-    "Equal variance": clean,
-    "Fan": fan,
-    "Bow tie": bow_tie,
-    "Variance grows with a skewed predictor": skewed_fan,
-    "One group far more variable": uneven_groups,
-    "A three-row level": three_row_level,
-}
-SCENARIOS = (
-    *(Scenario(name, "harmless", make, sizes) for name, make in HARMLESS.items() for sizes in (SMALL, MEDIUM + LARGE)),
-    *(
-        Scenario(name, "harmful", make, sizes, check)
-        for name, (make, check) in HARMFUL.items()
-        for sizes in ((100,), (200, 500, 2000))
-    ),
-    *(Scenario(name, "coverage", make, (size,)) for name, make in COVERAGE.items() for size in (30, 200)),
-    *(Scenario("Clusters (rows = clusters)", "coverage", clustered, (size,)) for size in (30, 100)),
-    Scenario("Declared order, correlation 0 to 0.3", "coverage", serial((0.0, 0.3)), (100,)),
-)
