@@ -48,7 +48,7 @@ def analyse_model(
         imputation = missing.imputation(selection.sample, fit, checked, effects)
     judged = related if checked is fit else relations(checked)
     context = CheckContext(
-        dataset, complete, checked, judged, run_tests(checked), inflation(checked), predicts=predicts
+        dataset, complete, checked, judged, run_tests(checked), inflation(checked), predicts, imputation
     )
     sample = selection.sample.only(model.columns) if model.impute else selection.sample
     exclusions = dataset.exclusions + selection.exclusions

@@ -3,7 +3,8 @@
 The measure is Fox and Monette's GVIF, brought to the scale of a VIF: to 5 is fine, to 10 a note,
 and beyond that a warning. A curve counts as one term and interactions are left out, since powers
 and products of a variable always overlap with it. Overlap among adjustment variables alone does
-not widen the exposure's interval, and is a note.
+not widen the exposure's interval, and is a note. Groups that share no range of a number that they
+interact with cannot be told apart from it at all.
 """
 
 from typing import Literal, NamedTuple
@@ -31,7 +32,18 @@ class Overlap(NamedTuple):
     wider: float
 
 
+class Apart(NamedTuple):
+    reason: Literal["no_common_range"]
+    predictor: Variable
+    partner: Variable
+    entry: str
+
+
 def judge(context: CheckContext) -> Check:
+    for item in (effect.comparison for effect in context.effects if effect.comparison.support == "none"):
+        partner = next(column for column, value in item.at if not isinstance(value, str))
+        apart = Apart("no_common_range", context.variable(item.predictor), context.variable(partner), as_typed(partner))
+        return judged("warning", apart)
     vifs = {item.parts[0].column: item.vif for item in context.inflation}
     if len(vifs) == 1:
         return judged("ok", Alone("one_predictor"))

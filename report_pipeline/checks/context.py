@@ -4,12 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from report_pipeline.config.model import Outcome, as_typed
-from report_pipeline.model.design.sample import Selection
+from report_pipeline.config.model import as_typed
+from report_pipeline.diagnostics.groupings import renumbered
+from report_pipeline.diagnostics.log_scale import projected_on_log_scale
+from report_pipeline.diagnostics.measurements import Measurements
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.selection import Selection
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Change, Inflation, Refit, TestResult
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.missing import Imputation
 
 WIDER_MATTERS = 1.15
 
@@ -23,6 +28,7 @@ class CheckContext:
     tests: Mapping[str, TestResult]
     inflation: Sequence[Inflation]
     predicts: bool
+    imputation: Imputation | None = None
 
     @property
     def rows(self) -> int:
@@ -30,8 +36,27 @@ class CheckContext:
 
     @cached_property
     def effects(self) -> list[Effect]:
-        """The figures that the reader is asked to believe."""
+        """The figures that the reader is asked to believe: the primary contrast, or else every interpreted one."""
+        if self.fit.model.primary and self.fit.plan.primary:
+            return list(self.fit.effects([self.fit.plan.primary]))
         return [effect for relation in self.relations for effect in relation.effects]
+
+    @cached_property
+    def measured(self) -> Measurements:
+        return Measurements(self.fit, self.effects)
+
+    @cached_property
+    def groupings(self) -> dict[str, tuple[Array, str]]:
+        """Each unused column that puts the rows used into groups: their codes from zero, and its kind."""
+        found = self.dataset.candidate_groupings.items()
+        coded = {name: (renumbered(self.of_rows_used(each.codes)), each.kind) for name, each in found}
+        return {name: each for name, each in coded.items() if 0 < each[0].max() < self.rows - 1}
+
+    def of_rows_used(self, values: Floats) -> Floats:
+        """From a value for each row of the data set to one for each row of the fit."""
+        if len(values) == self.rows and not self.fit.sample.ordered:
+            return values
+        return values[self.dataset.frame.index.get_indexer(self.fit.sample.row_numbers)]
 
     def variable(self, column: str) -> Variable:
         return self.fit.sample.variables[column]
@@ -41,11 +66,10 @@ class CheckContext:
 
     def cure_by_log(self, cures: Callable[[FittedModel], bool]) -> tuple[str, Refit] | None:
         """The config entry and both answers, if the outcome can be logged and that `cures` the departure."""
-        if self.fit.model.outcome.transform or self.fit.observations.outcome.min() <= 0:
+        screened = projected_on_log_scale(self.fit)
+        if screened is None or not (screened.observations.perfect or cures(screened)):
             return None
-        logged = self.fit.refit(outcome=Outcome(column=self.fit.model.outcome.column, transform="log"))
-        if not (logged.observations.perfect or cures(logged)):
-            return None
+        logged = self.fit.refit(outcome=screened.model.outcome)
         return as_typed(logged.model.outcome), self.both_answers("log_outcome", logged)
 
     @cached_property

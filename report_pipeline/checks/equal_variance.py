@@ -19,7 +19,10 @@ NOTABLE_RATIO = 1.15
 
 
 class Scatter(NamedTuple):
-    reason: Literal["few_rows", "even", "classical_holds", "allowed_for", "classical_too_narrow", "even_on_log_scale"]
+    reason: Literal[
+        "few_rows", "even", "by_survey_design", "classical_holds", "allowed_for", "classical_too_narrow",
+        "even_on_log_scale",
+    ]  # fmt: skip
     p_value: float
     rows: int
     ratio: float
@@ -31,6 +34,8 @@ def judge(context: CheckContext) -> Check:
     p_values = [p for name in TESTS if (p := context.tests[name].p_value) is not None]
     p_value, ratio = min([1.0, *(len(p_values) * p for p in p_values)]), spread_ratio(context.fit)
     scatter = p_value, context.rows, ratio
+    if context.fit.sample.survey:
+        return judged("note", Scatter("by_survey_design", *scatter))
     if p_value >= EVIDENCE and (context.rows < ROWS_TO_SEE or not p_values):
         return judged("undetermined", Scatter("few_rows", *scatter))
     classical = context.fit.model.standard_errors == "classical"

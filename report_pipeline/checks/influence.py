@@ -1,41 +1,80 @@
 """Does the answer rest on a few rows?
 
-The one to five rows with the largest Cook's distance are left out, and so is any batch of up to a tenth
-of the rows that lies beyond a wide gap. *Shift* is the largest move of an interpreted estimate, in
-standard errors. *Isolation* is how many times further out the rows lie than any other. Heavy tails give
-a run of ever larger residuals, which robust intervals allow for, whereas a mistyped value stands alone;
-so a warning needs both. A larger batch, or one with no gap, passes for part of the data.
+Two kinds of rows are left out in turn: the one to five with the largest Cook's distance, and batches that lie apart
+in a predictor or from the fit, whose rows would hide one another. *Shift* is the largest move of an interpreted
+estimate, in standard errors. *Isolation* is how many times further out the rows lie than any other. A long tail gives
+a run of ever larger values, which robust intervals allow for, whereas a mistyped value or a wrong unit stands apart;
+so a warning needs both a consequence and evidence of standing apart. A batch of over 30% passes for part of the data.
 """
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated, Literal, NamedTuple
 
+import numpy as np
+
+from report_pipeline.checks import linearity
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
-from report_pipeline.diagnostics.deletion import MOST_BY_DISTANCE, Deletion, delete, sole_support, suspects
+from report_pipeline.config.model import as_typed
+from report_pipeline.diagnostics.deletion import (
+    MOST_BY_DISTANCE,
+    NOTABLE_RATIO,
+    NOTABLE_SHIFT,
+    Deletion,
+    delete,
+    sole_support,
+    suspects,
+)
+from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
+from report_pipeline.diagnostics.outliers import Batch, batches, off_the_line, remoteness
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Floats
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
-NOTABLE_SHIFT = 1.0
-# Leaving out a whole batch moves an estimate by a standard error or so even if its rows are sound.
-BATCH_SHIFT = 2.5
-SHIFT_TIMES_ISOLATION = 9.0
-WILD_ISOLATION, WILD_INFLATION = 8.0, 1.5
+NOTABLE_NARROWING = 1.5
+SHIFT_TIMES_ISOLATION, WILD_ISOLATION, WILD_INFLATION = 9.0, 8.0, 1.5
+# With fewer residual degrees of freedom, or at the end of a skewed tail, rows stand further apart by chance.
+STEADY_DF, SKEWED, SKEWED_ALLOWANCE = 70, 0.5, 3.0
+# P-values for being the end of an ordinary tail.
+SOME_GAP, CLEAR_GAP = 0.03, 1e-4
+GROSS_ISOLATION, SHIFT_TIMES_MISS = 2.5, 30.0
+# In standard deviations of the other rows.
+REMOTE, REMOTE_ISOLATION = 4.7, 1.6
+# The product of the p-values for the gap and for lying on the others' line: for a remote batch, and for any.
+REMOTE_EVIDENCE, EVIDENCE = 1e-3, 3e-6
+MOVED_SHARE = 0.1
+ORDINARY_MISS = 4.0
+
+Reason = Literal["moves_answer", "wild_value", "off_the_line", "narrows_interval", "long_tail", "stands_apart"]
 
 
 class Pull(NamedTuple):
-    reason: Literal["few_rows", "steady", "nudges_answer", "moves_answer", "wild_value"]
+    reason: Literal[Reason, "few_rows", "steady", "nudges_answer", "needs_logs"]
     row_numbers: tuple[int, ...]
     predictor: Variable
     shift: float
     isolation: float | None
     inflation: float
     rows: int
+    studentised: float
+    narrowing: float
+    column: Annotated[Variable | None, "off_the_line", "narrows_interval", "long_tail"] = None
+    entry: Annotated[str | None, "needs_logs", "long_tail"] = None
 
 
 class SoleSupport(NamedTuple):
     reason: Literal["rests_on_one_row"]
     row_numbers: tuple[int, ...]
     predictor: Variable
+
+
+class Suspect(NamedTuple):
+    harm: Reason
+    deletion: Deletion
+    column: str | None = None
 
 
 def judge(context: CheckContext) -> Check:
@@ -45,33 +84,127 @@ def judge(context: CheckContext) -> Check:
         # A one-row level is a matter of sample size.
         if (item := comparisons[place]).kind != "level":
             return judged("warning", SoleSupport("rests_on_one_row", (row,), context.variable(item.predictor)))
-    attempts = (delete(fit, combinations, rows, (NOTABLE_SHIFT, WILD_INFLATION)) for rows in suspects(fit))
-    if not (deletions := [deletion for deletion in attempts if deletion]):
+    if not (by_distance := _by_distance(fit, combinations)):
         return judged("undetermined", FewRows("few_rows", context.rows))
+    worst = _worst(fit, combinations, by_distance)
+    if worst and worst.harm == "long_tail" and linearity.judge(context).verdict == "warning":
+        worst = None
+    if worst and worst.harm != "stands_apart":
+        found, refit = _with_both_answers(context, worst)
+        if worst.harm == "long_tail":
+            _, entries = logs_of_skewed_columns(fit, worst.deletion.positions)
+            found = found._replace(entry=", ".join(map(as_typed, entries)))
+        if entry := _cure_by_logs(context, worst.deletion):
+            found = found._replace(reason="needs_logs", entry=entry)
+        return judged("warning", found, refit)
+    if context.rows >= ROWS_TO_SEE and by_distance[0].shift >= NOTABLE_SHIFT:
+        found, refit = _with_both_answers(context, Suspect("stands_apart", by_distance[0]))
+        return judged("note", found._replace(reason="nudges_answer"), refit)
+    found = _pull(context, worst or Suspect("stands_apart", by_distance[0]))
+    if context.rows < ROWS_TO_SEE:
+        return judged("undetermined", found._replace(reason="few_rows"))
+    return judged("note", found) if worst else judged("ok", found._replace(reason="steady"))
+
+
+def _by_distance(fit: FittedModel, combinations: Floats) -> list[Deletion]:
+    attempts = (delete(fit, combinations, rows) for rows in suspects(fit))
+    return [deletion for deletion in attempts if deletion]
+
+
+def _worst(fit: FittedModel, combinations: Floats, by_distance: list[Deletion]) -> Suspect | None:
+    """A harmful set of rows before a harmless one, and then the one that stands furthest apart."""
     # With two or three residual degrees of freedom, any row looks wild beside the rest.
-    harmful = [deletion for deletion in deletions if fit.observations.df > 4 and (_moves(deletion) or _wild(deletion))]
-    worst = max(harmful, key=lambda deletion: deletion.isolation or 0, default=deletions[0])
-    numbers, main = tuple(sorted(fit.sample.row_numbers[worst.positions].tolist())), context.effects[worst.effect]
-    predictor = context.variable(main.comparison.predictor)
-    pull = numbers, predictor, worst.shift, worst.isolation, worst.inflation, context.rows
-    if not harmful and context.rows < ROWS_TO_SEE:
-        return judged("undetermined", Pull("few_rows", *pull))
-    if not harmful and worst.shift < NOTABLE_SHIFT:
-        return judged("ok", Pull("steady", *pull))
-    changed = fit.without_rows(numbers)
-    refit = Refit("without_rows", (main,), changed.effects([main.comparison])) if changed else None
-    if not harmful:
-        return judged("note", Pull("nudges_answer", *pull), refit)
-    return judged("warning", Pull("moves_answer" if _moves(worst) else "wild_value", *pull), refit)
+    if fit.observations.df <= 4:
+        return None
+    found = list(_isolated(fit, by_distance))
+    for batch in batches(fit):
+        if deletion := delete(fit, combinations, batch.positions):
+            harm = _in_predictor(fit, batch, deletion) if batch.column else _from_fit(batch, deletion)
+            if harm or (batch.apart < CLEAR_GAP and not batch.column):
+                found.append(Suspect(harm or "stands_apart", deletion, batch.column))
+    return max(
+        found,
+        key=lambda each: (
+            each.harm != "stands_apart",
+            each.harm != "long_tail",
+            each.deletion.isolation or 0,
+            bool(each.column),
+        ),
+        default=None,
+    )
 
 
-def _moves(deletion: Deletion) -> bool:
-    least = BATCH_SHIFT if len(deletion.positions) > MOST_BY_DISTANCE else NOTABLE_SHIFT
-    return deletion.shift >= least and deletion.shift * (deletion.isolation or 0) >= SHIFT_TIMES_ISOLATION
+def _isolated(fit: FittedModel, deletions: list[Deletion]) -> Iterator[Suspect]:
+    for deletion in deletions:
+        allowance = np.clip(STEADY_DF / fit.observations.df, 1, 3)
+        if deletion.skewness > SKEWED and fit.observations.df < 2 * STEADY_DF:
+            allowance *= SKEWED_ALLOWANCE
+        isolation = (deletion.isolation or 0) / allowance
+        if deletion.shift >= NOTABLE_SHIFT and deletion.shift * isolation >= SHIFT_TIMES_ISOLATION:
+            yield Suspect("moves_answer", deletion)
+        elif isolation >= WILD_ISOLATION and deletion.inflation >= WILD_INFLATION:
+            yield Suspect("wild_value", deletion)
 
 
-def _wild(deletion: Deletion) -> bool:
-    return (deletion.isolation or 0) >= WILD_ISOLATION and deletion.inflation >= WILD_INFLATION
+def _from_fit(batch: Batch, deletion: Deletion) -> Reason | None:
+    needed = SHIFT_TIMES_MISS * (1 + SKEWED_ALLOWANCE * (deletion.skewness > SKEWED))
+    gross = (deletion.isolation or 0) >= GROSS_ISOLATION and deletion.shift * deletion.studentised >= needed
+    if batch.apart >= (SOME_GAP if gross else CLEAR_GAP):
+        return None
+    if deletion.shift >= NOTABLE_SHIFT:
+        return "moves_answer"
+    return "wild_value" if deletion.inflation >= NOTABLE_RATIO else None
+
+
+def _in_predictor(fit: FittedModel, batch: Batch, deletion: Deletion) -> Reason | None:
+    moves = deletion.shift >= NOTABLE_SHIFT and deletion.moved_share >= MOVED_SHARE
+    if not moves and deletion.narrowing < NOTABLE_NARROWING:
+        return None
+    (p_value, bends), (distance, skewness) = off_the_line(fit, batch), remoteness(fit, batch)
+    count, evidence = len(batch.positions), batch.apart * p_value
+    remote = distance >= REMOTE and skewness < SKEWED and count > 1
+    # Where the other rows bend towards the batch, it is the end of a curve, and the linearity check's to name.
+    if bends and batch.apart >= CLEAR_GAP and not remote:
+        return None
+    if moves and evidence < (REMOTE_EVIDENCE if remote and count > 2 else EVIDENCE):
+        skewed = any(entry.column == batch.column for entry in logs_of_skewed_columns(fit, batch.positions)[1])
+        return "long_tail" if skewed and (count > MOST_BY_DISTANCE or distance < REMOTE) else "off_the_line"
+    apart = (deletion.isolation or 0) >= REMOTE_ISOLATION or evidence < 3 * REMOTE_EVIDENCE
+    lone = batch.apart < CLEAR_GAP and distance >= REMOTE and deletion.narrowing >= 2
+    return "narrows_interval" if lone or (remote and apart and deletion.narrowing >= NOTABLE_NARROWING) else None
+
+
+def _cure_by_logs(context: CheckContext, deletion: Deletion) -> str | None:
+    """The entries to log, where the other rows are skewed as well and on the log scale no row does harm."""
+    fit = context.fit
+    changes, entries = logs_of_skewed_columns(fit, deletion.positions)
+    with suppress(ModelError):
+        if entries and not (logged := fit.refit(**changes)).observations.perfect:
+            with np.errstate(invalid="ignore", divide="ignore"):
+                combinations = logged.design.contrast_rows([effect.comparison for effect in context.effects])
+            same = delete(logged, combinations, deletion.positions) if np.isfinite(combinations).all() else None
+            if same and same.studentised < ORDINARY_MISS:
+                worst = _worst(logged, combinations, _by_distance(logged, combinations))
+                return None if worst and worst.harm != "stands_apart" else ", ".join(map(as_typed, entries))
+    return None
+
+
+def _pull(context: CheckContext, suspect: Suspect) -> Pull:
+    rows = suspect.deletion
+    numbers = tuple(sorted(context.fit.sample.row_numbers[rows.positions].tolist()))
+    predictor = context.variable(context.effects[_effect(suspect)].comparison.predictor)
+    sizes = rows.shift, rows.isolation, rows.inflation, context.rows, rows.studentised, rows.narrowing
+    return Pull(suspect.harm, numbers, predictor, *sizes, context.variable(suspect.column) if suspect.column else None)
+
+
+def _effect(suspect: Suspect) -> int:
+    return suspect.deletion.narrowest if suspect.harm == "narrows_interval" else suspect.deletion.effect
+
+
+def _with_both_answers(context: CheckContext, suspect: Suspect) -> tuple[Pull, Refit | None]:
+    found, main = _pull(context, suspect), context.effects[_effect(suspect)]
+    changed = context.fit.without_rows(found.row_numbers)
+    return found, Refit("without_rows", (main,), changed.effects([main.comparison])) if changed else None
 
 
 SPEC = CheckSpec("influence", judge, position=50, precedence=20, plots=("influence",), tables=("influential",))

@@ -3,31 +3,37 @@
 Splines and powers of each numeric predictor and of the fitted values, and the likeliest interaction,
 are tested robustly with Bonferroni's correction. A departure warns only if it is also large: against
 the noise and against the line that it leaves. Among adjustment variables it warns only if the
-exposure's estimate moves. A bend that lies wholly in a thin tail of a predictor can be missed.
+exposure's estimate moves. In a randomised design an interaction is a note, since the average effect
+stands. A bend that lies wholly in a thin tail of a predictor can be missed.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Annotated, Any, Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.independence import drifts_along
 from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.config.model import Interaction, as_typed
 from report_pipeline.diagnostics.curvature import CurvatureProbe, bendable, curvature_probes
+from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
 from report_pipeline.diagnostics.splines import with_splines
 from report_pipeline.errors import ModelError
 from report_pipeline.model.contrasts import main_comparisons, span_comparisons
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
-# The probes overlap, so the rate of false evidence is nearer 1%.
-EVIDENCE = 0.04
+# Many probes overlap, so the rate of false evidence is nearer 1%. A few do not, so none gets more than a share.
+EVIDENCE, FEWEST_SHARES = 0.04, 4
+THIN_ROWS_PER_COEFFICIENT = 8
 # A departure matters if it passes both sizes of either pair: (against the noise, against the model).
 LARGE_CURVES = ((0.25, 0.05), (0.1, 0.5))
 # An average over a modest interaction is still a fair summary.
 LARGE_INTERACTIONS = ((0.5, 0.15), (0.25, 0.5))
 MOVED_SHARE = 0.1
+MOST_MIXED_GROUPS = 20
 INTERCEPT_EVIDENCE = 0.01
 
 
@@ -36,7 +42,7 @@ class Unprobed(NamedTuple):
 
 
 class Bend(NamedTuple):
-    reason: Literal["fits", "misshapen", "slight", "slight_interaction"]
+    reason: Literal["fits", "misshapen", "curve_or_drift", "slight", "slight_interaction"]
     predictors: tuple[Variable, ...]
     share_of_unexplained: float
     p_value: Annotated[float | None, "slight", "slight_interaction"] = None
@@ -44,20 +50,22 @@ class Bend(NamedTuple):
 
 class Reshaped(NamedTuple):
     reason: Literal[
-        "curved", "more_curved", "multiplies", "interacts",
+        "curved", "more_curved", "beyond_curves", "curved_or_groups", "straight_in_logs",
+        "multiplies", "interacts", "varies_in_trial",
         "adjuster_curve", "adjuster_curve_moves_answer", "adjuster_curve_moves_predictions",
         "adjuster_interaction", "adjuster_interaction_moves_answer", "adjuster_interaction_moves_predictions",
     ]  # fmt: skip
     predictors: tuple[Variable, ...]
     share_of_unexplained: float
     entry: str
+    groups: Annotated[str | None, "curved_or_groups"] = None
 
 
 def judge(context: CheckContext) -> Check:
     fit = context.fit
     if not fit.design.intercept and (refit := _with_intercept(context)):
         return judged("warning", Unprobed("rests_on_no_intercept"), refit)
-    probes = curvature_probes(fit)
+    probes = context.measured.probes
     if large := list(_large_and_evident(probes)):
         return _misshapen(context, large, probes)
     if slight := next(_evident(probes, len(probes)), None):
@@ -72,15 +80,18 @@ def judge(context: CheckContext) -> Check:
 
 def _evident(bends: Iterable[CurvatureProbe], family: int) -> Iterator[CurvatureProbe]:
     """The first evident bend of each predictor; the robust test is costly, so it is made only where it decides."""
-    seen, threshold = set(), EVIDENCE / max(family, 1)
+    seen = set()
     for bend in bends:
+        # With few rows for each coefficient, the robust test is itself too ready to reject.
+        thin = len(bend.fit.sample) < THIN_ROWS_PER_COEFFICIENT * bend.fit.design.width
+        threshold = EVIDENCE / max(3 * family if thin else family, FEWEST_SHARES)
         if bend.columns not in seen and bend.classical_p_value < threshold and bend.p_value < threshold:
             seen.add(bend.columns)
             yield bend
 
 
 def _large_and_evident(probes: list[CurvatureProbe]) -> Iterator[CurvatureProbe]:
-    return _evident(filter(_large, probes), len(probes))
+    return _evident((bend for bend in probes if bend.classical_p_value < EVIDENCE and _large(bend)), len(probes))
 
 
 def _large(bend: CurvatureProbe) -> bool:
@@ -94,32 +105,68 @@ def _size(context: CheckContext, bend: CurvatureProbe) -> tuple[tuple[Variable, 
 
 def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[CurvatureProbe]) -> Check:
     size, curved = _size(context, large[0]), [bend.columns[0] for bend in large if len(bend.columns) == 1]
+    if set(large[0].columns) == {drifts_along(context)}:
+        return judged("note", Bend("curve_or_drift", *size))
     if len(large[0].columns) != 1:
+        pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
+        check = _with_interaction(context, pair) if pair else None
+        if check and check.reason == "varies_in_trial":
+            return _with_curves(context, large, size[1]) if curved else check
         if cure := context.cure_by_log(lambda logged: not any(_large_and_evident(curvature_probes(logged)))):
             return judged("warning", Reshaped("multiplies", *size, cure[0]), cure[1])
-        pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
-        if pair and (check := _with_interaction(context, pair)):
+        if check:
             return check
-    return _with_curves(context, curved, size[1]) if curved else judged("warning", Bend("misshapen", *size))
+    return _with_curves(context, large, size[1]) if curved else judged("warning", Bend("misshapen", *size))
 
 
-def _with_curves(context: CheckContext, columns: Sequence[str], share: float) -> Check:
+def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
+    """An unused column whose groups explain more than the curve does, and much of it, as in Simpson's paradox."""
+    for name, (codes, kind) in context.groupings.items():
+        if kind in ("text", "centre") and codes.max() < min(MOST_MIXED_GROUPS, context.rows / FEWEST_PER_COEFFICIENT):
+            within = context.measured.within_groups(bend, codes)
+            taken = context.fit.observations.ss_error - within.fit.observations.ss_error if within else 0.0
+            if within and taken > bend.sum_sq > 1.5 * within.sum_sq:
+                return name
+    return None
+
+
+def _with_curves(context: CheckContext, large: list[CurvatureProbe], share: float) -> Check:
     fit = context.fit
     # The reader needs to hear first of a curve in what is interpreted.
-    first, *_ = columns = sorted(columns, key=lambda column: column not in fit.interpreted)
+    bends = sorted(
+        (bend for bend in large if len(bend.columns) == 1), key=lambda bend: bend.columns[0] not in fit.interpreted
+    )
+    first, *_ = columns = [bend.columns[0] for bend in bends]
     entries = with_splines(fit, columns)
     changes = ", ".join(as_typed(new) for new in entries if new not in fit.model.predictors)
     found = Reshaped("curved", tuple(map(context.variable, columns)), share, changes)
+    if first in fit.interpreted and not _mixed_groups(context, bends[0]) and (logs := _straight_in_logs(fit, first)):
+        return judged("warning", found._replace(reason="straight_in_logs", entry=logs))
     try:
         changed = fit.refit(predictors=tuple(entries))
     except ModelError:
-        return judged("warning", found)
+        changed = fit
+    if changed.design.width <= fit.design.width:
+        return judged("warning", found._replace(reason="beyond_curves"))
     found = found._replace(share_of_unexplained=max(1 - changed.observations.ss_error / fit.observations.ss_error, 0.0))
     if first not in fit.interpreted:
         return _among_adjusters(context, context.both_answers("curve", changed), found)
     spans, bent = span_comparisons(fit.sample, fit.design, first), len(fit.design.bases[first].pieces()) > 1
     refit = Refit("curve", fit.effects(spans), changed.effects(spans))
+    if groups := _mixed_groups(context, bends[0]):
+        return judged("warning", found._replace(reason="curved_or_groups", groups=as_typed(groups)), refit)
     return judged("warning", found._replace(reason="more_curved" if bent else "curved"), refit)
+
+
+def _straight_in_logs(fit: FittedModel, column: str) -> str | None:
+    """The entries to log, where the curved predictor is skewed and that leaves no departure at all."""
+    changes, entries = logs_of_skewed_columns(fit)
+    if any(entry.column == column for entry in entries):
+        with suppress(ModelError):
+            logged = fit.refit(**changes)
+            if logged.observations.perfect or not any(_evident(probes := curvature_probes(logged), len(probes))):
+                return ", ".join(map(as_typed, entries))
+    return None
 
 
 def _with_interaction(context: CheckContext, pair: CurvatureProbe) -> Check | None:
@@ -135,7 +182,10 @@ def _with_interaction(context: CheckContext, pair: CurvatureProbe) -> Check | No
     if not (shown := [column for column in pair.columns if column in fit.interpreted]):
         return _among_adjusters(context, context.both_answers("interaction", changed), found)
     comparisons = main_comparisons(fit.sample, changed.design, shown[0])
-    return judged("warning", found, Refit("interaction", fit.effects(comparisons), changed.effects(comparisons)))
+    refit = Refit("interaction", fit.effects(comparisons), changed.effects(comparisons))
+    if fit.model.randomised and not context.predicts:
+        return judged("note", found._replace(reason="varies_in_trial"), refit)
+    return judged("warning", found, refit)
 
 
 def _with_intercept(context: CheckContext) -> Refit | None:
@@ -154,7 +204,9 @@ def _with_intercept(context: CheckContext) -> Refit | None:
 
 
 def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Check:
-    moves = "_moves_answer" if _moved(refit) else "_moves_predictions" if context.predicts else ""
+    # Randomisation makes the comparison fair whatever the adjustment variables do together.
+    by_design = context.fit.model.randomised and refit.change == "interaction"
+    moves = "_moves_answer" if _moved(refit) and not by_design else "_moves_predictions" if context.predicts else ""
     reason: Any = f"adjuster_{refit.change}{moves}"
     return judged("warning" if moves else "note", found._replace(reason=reason), refit)
 

@@ -2,7 +2,8 @@
 
 The measures are the share left out, and the largest standardised difference between those rows and the
 rows used, in anything recorded for both. Losing 40% warns, and so does losing 15% that clearly differ
-(by 0.25 SD, p < 0.01 after Bonferroni), or 15 points more of one compared group than of the rest. No
+(by 0.25 SD, p < 0.01 after Bonferroni), or 15 points more of one compared group than of the rest. Under
+`impute` the rows are not lost, and it warns only where half the information on an estimate is missing. No
 check can see a difference in the missing values themselves.
 """
 
@@ -14,63 +15,82 @@ from scipy import special, stats
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import CheckSpec, judged
-from report_pipeline.model.design.sample import column_values, missing_in
+from report_pipeline.model import Array
+from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 
 FEW, MANY, MOST = 0.05, 0.15, 0.4
 DIFFERENT, EVIDENCE = 0.25, 0.01
 UNEVEN = 0.15
+MOST_INFORMATION = 0.5
 ROWS_TO_COMPARE = 5
 
 
 class Loss(NamedTuple):
-    reason: Literal["complete", "few", "some", "some_unknown", "most", "some_differ", "many_differ", "uneven"]
+    reason: Literal[
+        "complete", "few", "some", "some_unknown", "most", "some_differ", "many_differ", "uneven", "some_in_trial",
+        "imputed", "mostly_imputed",
+    ]  # fmt: skip
     dropped: int
     share: float
     most_missing: Variable | str
     differs_in: Annotated[Variable | None, "some_differ", "many_differ"] = None
     difference: Annotated[float | None, "some_differ", "many_differ"] = None
-    predictor: Annotated[Variable | None, "uneven"] = None
-    level: Annotated[str | None, "uneven"] = None
-    level_share: Annotated[float | None, "uneven"] = None
-    other_share: Annotated[float | None, "uneven"] = None
+    predictor: Annotated[Variable | None, "uneven", "some_in_trial"] = None
+    level: Annotated[str | None, "uneven", "some_in_trial"] = None
+    level_share: Annotated[float | None, "uneven", "some_in_trial"] = None
+    other_share: Annotated[float | None, "uneven", "some_in_trial"] = None
+    missing_information: Annotated[float | None, "imputed", "mostly_imputed"] = None
 
 
 def judge(context: CheckContext) -> Check:
-    dropped, missing = len(context.dataset.frame) - context.rows, context.selection.missing
-    share, gappiest = dropped / len(context.dataset.frame), max(missing, key=missing.__getitem__)
-    loss = dropped, share, context.dataset.variables.get(gappiest, gappiest)
-    if dropped and (uneven := _uneven_loss(context, loss)):
-        return judged("warning", uneven)
+    dropped, missing, model = context.selection.incomplete, context.selection.missing, context.fit.model
+    share, gappiest = dropped / (dropped + context.rows), max(missing, key=missing.__getitem__)
+    loss = Loss("few" if dropped else "complete", dropped, share, context.dataset.variables.get(gappiest, gappiest))
+    if context.imputation:
+        loss = loss._replace(missing_information=(lost := context.imputation.missing_information))
+        most = lost > MOST_INFORMATION
+        return judged("warning" if most else "note", loss._replace(reason="mostly_imputed" if most else "imputed"))
+    designed = context.fit.sample.clusters is not None or model.cluster or model.order_by or model.weight_column
+    variant = "" if designed or model.survey else "imputable"
+    by_level = sorted(_losses_by_level(context, loss), key=lambda each: -each[0]) if dropped else []
+    if uneven := next((found for gap, p_value, found in by_level if gap >= UNEVEN and p_value < EVIDENCE), None):
+        return judged("warning", uneven, variant=variant)
     if share < FEW:
-        return judged("ok", Loss("few" if dropped else "complete", *loss))
+        return judged("ok", loss)
     compared = list(_differences(context))
-    clear = [(size, column) for size, p, column in compared if size >= DIFFERENT and p * len(compared) < EVIDENCE]
-    if clear:
+    if clear := [(size, column) for size, p, column in compared if size >= DIFFERENT and p * len(compared) < EVIDENCE]:
         size, column = max(clear)
-        found = Loss("many_differ" if share >= MANY else "some_differ", *loss, context.variable(column), size)
-        return judged("warning" if share >= MANY else "note", found)
-    if share >= MOST:
-        return judged("warning", Loss("most", *loss))
-    return judged("note", Loss("some" if compared else "some_unknown", *loss))
+        loss = loss._replace(differs_in=context.variable(column), difference=size)
+    if share >= (MANY if clear else MOST):
+        return judged("warning", loss._replace(reason="many_differ" if clear else "most"), variant=variant)
+    if model.randomised and by_level:
+        return judged("note", by_level[0][2]._replace(reason="some_in_trial"), variant=variant)
+    return judged("note", loss._replace(reason="some_differ" if clear else "some" if compared else "some_unknown"))
 
 
-def _uneven_loss(context: CheckContext, loss: tuple[int, float, Variable | str]) -> Loss | None:
-    """One compared group losing far more rows than the others, as with dropout from a treatment arm."""
+def _eligible(context: CheckContext) -> Array:
+    """A row with no weight is no part of the population described."""
+    return np.asarray(context.dataset.roles.get("weight", 1.0)) != 0
+
+
+def _losses_by_level(context: CheckContext, loss: Loss) -> Iterator[tuple[float, float, Loss]]:
+    """How much more of its rows a compared group lost than the others, as with dropout from an arm; and the p-value."""
     for column in context.fit.interpreted:
         if not (levels := context.dataset.variables[column].levels):
             continue
         codes = column_values(context.dataset, column)
-        known = ~missing_in(codes)
+        known = ~missing_in(codes) & _eligible(context)
         rows = np.bincount(codes[known], minlength=len(levels))
         lost = np.bincount(codes[known & ~context.selection.complete], minlength=len(levels))
         own, others = lost / np.maximum(rows, 1), (lost.sum() - lost) / np.maximum(rows.sum() - rows, 1)
-        for level in np.flatnonzero(own - others >= UNEVEN):
-            if stats.hypergeom.sf(lost[level] - 1, rows.sum(), lost.sum(), rows[level]) * len(levels) < EVIDENCE:
-                found = Loss("uneven", *loss, predictor=context.variable(column), level=levels[level])
-                return found._replace(level_share=float(own[level]), other_share=float(others[level]))
-    return None
+        for level in np.flatnonzero(own >= others):
+            p_value = 1.0
+            if (gap := float(own[level] - others[level])) >= UNEVEN:
+                p_value = stats.hypergeom.sf(lost[level] - 1, rows.sum(), lost.sum(), rows[level]) * len(levels)
+            found = loss._replace(reason="uneven", predictor=context.variable(column), level=levels[level])
+            yield gap, p_value, found._replace(level_share=float(own[level]), other_share=float(others[level]))
 
 
 def _differences(context: CheckContext) -> Iterator[tuple[float, float, str]]:
@@ -78,7 +98,7 @@ def _differences(context: CheckContext) -> Iterator[tuple[float, float, str]]:
     complete = context.selection.complete
     for column in context.fit.sample.columns:
         variable, values = context.dataset.variables[column], column_values(context.dataset, column)
-        kept, lost = values[complete], values[~complete]
+        kept, lost = values[complete], values[~complete & _eligible(context)]
         lost = lost[~missing_in(lost)]
         if len(lost) < ROWS_TO_COMPARE:
             continue

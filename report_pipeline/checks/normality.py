@@ -1,40 +1,45 @@
 """Are the residuals close enough to a bell curve for the intervals to hold?
 
-Confidence intervals need normal errors only in small samples; prediction intervals always do.
-So a departure warns below 50 rows when skewness passes 1.5 or excess kurtosis 6, and is otherwise
-a note. Under 20 rows no test can tell. One wild row looks like heavy tails here, and is the
-influence check's to name. An outcome that OLS does not suit is reported here too.
+An estimate averages many errors, so their shape matters only where it rests lopsidedly on a few rows, as with a
+small group beside a large one. There a bootstrap of the residuals tells how often the interval would miss, and
+nearly twice its stated rate warns. Any other departure is a note. Under 20 rows no test can tell. One wild row looks
+like skew here, and is the influence check's to name. An outcome that OLS does not suit is reported here too.
 """
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
-from report_pipeline.diagnostics.assumption_tests.normality import shape
-from report_pipeline.diagnostics.outcome_shape import is_count, piles
+from report_pipeline.diagnostics.outcome_shape import is_count, piles, scatter_shape
+from report_pipeline.diagnostics.small_groups import lopsidedness, simulated_misses
 from report_pipeline.records.checks import Check
+from report_pipeline.records.dataset import Variable
 
 EVIDENCE = 0.01
 NOTABLE_SKEWNESS, NOTABLE_KURTOSIS = 0.25, 0.5
-SEVERE_SKEWNESS, SEVERE_KURTOSIS = 1.5, 6.0
+# Of the estimate itself; below this, skew adds under two points to the misses.
+WORTH_SIMULATING = 0.25
+EXCESS_MISSES = 0.035
 ROWS_TO_AVERAGE_OUT = 50
 MOSTLY, PILE, SMALLEST_PILE = 0.5, 0.15, 8
 ORDINAL_VALUES = 5
 
 
 class Shape(NamedTuple):
-    reason: Literal["bell_shaped", "counts", "mild", "harmless", "far_from_normal"]
+    reason: Literal["bell_shaped", "counts", "mild", "harmless"]
     skewness: float
     excess_kurtosis: float
     rows: int
 
 
 class Skewed(NamedTuple):
-    reason: Literal["mild_try_log", "harmless_try_log", "far_from_normal_try_log"]
+    reason: Literal["mild_try_log", "harmless_try_log", "lopsided", "lopsided_try_log"]
     skewness: float
     excess_kurtosis: float
     rows: int
-    entry: str
+    entry: Annotated[str | None, "mild_try_log", "harmless_try_log", "lopsided_try_log"] = None
+    predictor: Annotated[Variable | None, "lopsided", "lopsided_try_log"] = None
+    misses: Annotated[float | None, "lopsided", "lopsided_try_log"] = None
 
 
 class FewValues(NamedTuple):
@@ -53,23 +58,38 @@ def judge(context: CheckContext) -> Check:
         return unsuited
     if context.rows < ROWS_TO_SEE:
         return judged("undetermined", FewRows("few_rows", context.rows))
-    skewness, kurtosis, rows = found = *shape(context.fit.observations.residuals), context.rows
-    p_values = (context.tests[name].p_value for name in ("anderson_darling", "dagostino_pearson"))
-    notable = abs(skewness) >= NOTABLE_SKEWNESS or abs(kurtosis) >= NOTABLE_KURTOSIS
-    if not notable or not any(p is not None and p < EVIDENCE for p in p_values):
+    skewness, kurtosis, rows = found = *scatter_shape(context.fit), context.rows
+    p_values = [
+        p for name in ("anderson_darling", "dagostino_pearson") if (p := context.tests[name].p_value) is not None
+    ]
+    # A survey has no textbook tests, and as a rule rows enough for the size alone to tell.
+    evident = min(p_values) < EVIDENCE if p_values else max(abs(skewness), abs(kurtosis) / 2) > 3 * (6 / rows) ** 0.5
+    if not evident or (abs(skewness) < NOTABLE_SKEWNESS and abs(kurtosis) < NOTABLE_KURTOSIS):
         return judged("ok", Shape("bell_shaped", *found))
-    small = rows < ROWS_TO_AVERAGE_OUT
-    harmful = small and (abs(skewness) >= SEVERE_SKEWNESS or kurtosis >= SEVERE_KURTOSIS)
-    if skewness > 0 and not harmful and is_count(context.fit):
+    small, harm = rows < ROWS_TO_AVERAGE_OUT, _worst_interval(context, skewness)
+    if skewness > 0 and not harm and is_count(context.fit):
         return judged("note", Shape("counts", *found))
-    cure = skewness >= 1 and context.cure_by_log(lambda log: abs(shape(log.observations.residuals)[0]) < skewness / 3)
-    if cure and harmful:
-        return judged("warning", Skewed("far_from_normal_try_log", *found, cure[0]), cure[1])
+    cure = context.cure_by_log(lambda logged: abs(scatter_shape(logged)[0]) < skewness / 3) if skewness >= 1 else None
+    entry, refit = cure or (None, None)
+    if harm:
+        return judged(
+            "warning", Skewed("lopsided_try_log" if cure else "lopsided", *found, entry, harm[1], harm[0]), refit
+        )
     if cure:
-        return judged("note", Skewed("mild_try_log" if small else "harmless_try_log", *found, cure[0]), cure[1])
-    if harmful:
-        return judged("warning", Shape("far_from_normal", *found))
+        return judged("note", Skewed("mild_try_log" if small else "harmless_try_log", *found, entry), refit)
     return judged("note", Shape("mild" if small else "harmless", *found))
+
+
+def _worst_interval(context: CheckContext, skewness: float) -> tuple[float, Variable] | None:
+    """How often it would miss, and whose it is, if that is too often."""
+    fit = context.fit
+    for effect, direction in context.measured.thinnest_effects:
+        robust = effect.reported.method in ("HC2", "HC3", "Newey-West")
+        if robust and abs(skewness) * lopsidedness(fit, direction) >= WORTH_SIMULATING:
+            misses = simulated_misses(fit, direction, effect.reported.critical_t)
+            if misses >= 1 - fit.model.confidence + EXCESS_MISSES:
+                return misses, context.variable(effect.comparison.predictor)
+    return None
 
 
 def _unsuited_outcome(context: CheckContext) -> Check | None:
@@ -89,4 +109,13 @@ def _unsuited_outcome(context: CheckContext) -> Check | None:
 TESTS = ("shapiro_wilk", "anderson_darling", "kolmogorov_smirnov", "lilliefors", "dagostino_pearson")
 UNSUITED = ("two_values", "mostly_zeros", "piled_at_lowest", "piled_at_highest")
 PLOTS = ("quantiles", "histogram")
-SPEC = CheckSpec("normality", judge, position=40, precedence=80, plots=PLOTS, tests=TESTS, foremost=UNSUITED)
+SPEC = CheckSpec(
+    "normality",
+    judge,
+    position=40,
+    precedence=80,
+    plots=PLOTS,
+    tests=TESTS,
+    foremost=UNSUITED,
+    mimicked_by_wild_rows=True,
+)

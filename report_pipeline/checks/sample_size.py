@@ -1,6 +1,7 @@
 """Are there enough rows?
 
-Fewer than 15 rows, or fewer than 5 a coefficient, warn; fewer than 30, or 10 a coefficient, get a note.
+Fewer than 15 rows warn, and so do fewer than 3 a coefficient, or 5 where that leaves under 20 residual degrees of
+freedom: the intervals themselves allow for the rest. Fewer than 30 rows, or 10 a coefficient, get a note.
 So does a level, or an interaction's cell, with under 10 rows, and an interpreted level with a single row
 warns. These are rules of thumb for the other checks to work at all: whether the study was large enough
 for its question shows in the width of the intervals.
@@ -12,7 +13,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from report_pipeline.checks.context import CheckContext
-from report_pipeline.checks.spec import CheckSpec, judged
+from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, judged
 from report_pipeline.model.design.basis import Categorical
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
@@ -20,6 +21,7 @@ from report_pipeline.records.dataset import Variable
 
 FEWEST_ROWS, FEWEST_PER_COEFFICIENT = 15, 5
 MODEST_ROWS, MODEST_PER_COEFFICIENT = 30, 10
+OVERFITTED = 3
 THIN_LEVEL = 10
 
 
@@ -41,15 +43,18 @@ class ThinLevel(NamedTuple):
 
 
 def judge(context: CheckContext) -> Check:
-    rows, _, each = amount = context.rows, context.fit.design.width, context.rows / context.fit.design.width
-    if rows < FEWEST_ROWS or each < FEWEST_PER_COEFFICIENT:
+    rows, width = context.imputation.rows if context.imputation else context.rows, context.fit.design.width
+    _, _, each = amount = rows, width, rows / width
+    if rows < FEWEST_ROWS or each < (FEWEST_PER_COEFFICIENT if rows - width < ROWS_TO_SEE else OVERFITTED):
         return judged("warning", Amount("tiny" if rows < FEWEST_ROWS else "overfitted", *amount))
-    if (thinnest := min(_thinnest_cells(context.fit), default=None)) and thinnest[0] < THIN_LEVEL:
+    thinnest = min(_thinnest_cells(context.fit), default=None)
+    if thinnest and thinnest[0] < THIN_LEVEL:
         count, adjustment, columns, levels = thinnest
         thin = *amount, tuple(map(context.variable, columns)), " and ".join(levels), count
+        variant = "complete" if context.imputation else ""
         if count == 1 and not adjustment:
-            return judged("warning", ThinLevel("single_row", *thin))
-        return judged("note", ThinLevel("single_row_adjuster" if count == 1 else "thin_level", *thin))
+            return judged("warning", ThinLevel("single_row", *thin), variant=variant)
+        return judged("note", ThinLevel("single_row_adjuster" if count == 1 else "thin_level", *thin), variant=variant)
     if rows < MODEST_ROWS or each < MODEST_PER_COEFFICIENT:
         return judged("note", Amount("modest", *amount))
     return judged("ok", Amount("enough", *amount))

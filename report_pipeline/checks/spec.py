@@ -29,7 +29,7 @@ class CheckSpec:
 
     def placed(self, check: Check) -> Check:
         precedence = 0 if check.reason in self.foremost else self.precedence
-        return replace(check, placing=Placing(precedence, self.plots, self.tables, self.tests))
+        return replace(check, placing=Placing(precedence, self.plots, self.tables, self.tests, check.placing.variant))
 
 
 class FewRows(NamedTuple):
@@ -41,7 +41,7 @@ def belongs(kind: object, reason: str) -> bool:
     return reason in getattr(kind, "__metadata__", [reason])
 
 
-def judged(verdict: Verdict, found: NamedTuple, refit: Refit | None = None) -> Check:
+def judged(verdict: Verdict, found: NamedTuple, refit: Refit | None = None, variant: str = "") -> Check:
     """`found` holds a `reason` and its measures. One that only some reasons have is `Annotated` with those."""
     measures = found._asdict()
     for name, kind in type(found).__annotations__.items():
@@ -49,4 +49,4 @@ def judged(verdict: Verdict, found: NamedTuple, refit: Refit | None = None) -> C
             del measures[name]
         elif measures[name] is None and hasattr(kind, "__metadata__"):
             raise TypeError(f"the reason '{measures['reason']}' needs the measure '{name}'")
-    return Check(verdict, measures.pop("reason"), measures, refit)
+    return Check(verdict, measures.pop("reason"), measures, refit, Placing(variant=variant))

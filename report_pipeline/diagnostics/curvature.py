@@ -1,9 +1,10 @@
 """Probes for a wrong shape: columns added to the fitted model, without a second factorisation."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import accumulate, combinations, pairwise, starmap
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,18 +12,24 @@ from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.basis import Numeric, spline_bends
 from report_pipeline.model.design.sample import profile_of
-from report_pipeline.model.estimators.least_squares import weighted_gram
+from report_pipeline.model.estimators.least_squares import Solution, weighted_gram
 from report_pipeline.model.fitted import FittedModel
 
 # Harrell's knots. They stay inside the data, so that no single row decides the test.
 ONE_BEND = (10, 50, 90)
 SEVERAL_BENDS = (5, 28, 50, 72, 95)
 ROWS_FOR_SEVERAL_BENDS = 30
-MOST_PRODUCT_COLUMNS = 24
+MOST_PRODUCT_COLUMNS, MOST_SHAPES_A_PASS = 24, 60
 OVERALL_MUST_BEAT = 1.5
 
 Shape = Callable[[slice], list[Floats]]
 """A probe's columns for some rows. Whole, they would take several times the design's memory."""
+
+
+class _Candidate(NamedTuple):
+    columns: tuple[str, ...]
+    shape: Shape
+    chosen_from: int = 1
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,6 @@ class CurvatureProbe:
     """One predictor for a curve, two for an interaction, and none for a curve along the fitted values."""
     shape: Shape
     sum_sq: float
-    modelled: float
     count: int
     chosen_from: int = 1
 
@@ -46,15 +52,23 @@ class CurvatureProbe:
         """The curve's typical distance from the model, in residual standard deviations."""
         return float((self.sum_sq / self.fit.solution.rows / self._variance) ** 0.5)
 
-    @property
+    @cached_property
     def against_model(self) -> float:
         """The same distance, as a share of the variation that the model gives to these columns."""
-        return float((self.sum_sq / max(self.modelled, 1e-12 * self.sum_sq, 1e-300)) ** 0.5)
+        design, seen = self.fit.design, self.fit.observations
+        modelled = sum(self.fit.sum_of_squares(design.selection(design.terms_with(name))) for name in self.columns)
+        modelled = modelled if self.columns else float(seen.fitted.var()) * seen.rows
+        return float((self.sum_sq / max(modelled, 1e-12 * self.sum_sq, 1e-300)) ** 0.5)
 
     @cached_property
     def classical_p_value(self) -> float:
         f = self.sum_sq / self.count / self._variance
         return self.chosen_from * inference.f_p_value(f, self.count, self.fit.solution.df - self.count)
+
+    def within(self, solution: Solution) -> "CurvatureProbe | None":
+        """The same probe of a larger model, for its classical test; None if that model holds it already."""
+        found = _probe(replace(self.fit, solution=solution), [_Candidate(self.columns, self.shape)])
+        return found[0] if found and not solution.perfect else None
 
     @cached_property
     def p_value(self) -> float:
@@ -77,13 +91,18 @@ def bendable(fit: FittedModel) -> list[Numeric]:
 
 def curvature_probes(fit: FittedModel) -> list[CurvatureProbe]:
     """The largest first. A predictor's own curve also bends the fitted values, and is the more useful to name."""
-    probes = [bend for basis in bendable(fit) for bend in _bends_in(fit, basis)]
+    candidates = [bend for basis in bendable(fit) for bend in _bends_in(fit, basis)]
     if len(fit.design.bases) > 1:
-        probes += _overall_bends(fit) + _interaction_bends(fit)
+        candidates += _overall_bends(fit) + _interaction_bends(fit)
+    # Several share a pass over a wide design, but their products with one another are wasted.
+    step = int(np.clip(fit.design.width // 2, 4, MOST_SHAPES_A_PASS))
+    probes = [
+        bend for start in range(0, len(candidates), step) for bend in _probe(fit, candidates[start : start + step])
+    ]
     return sorted(probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
 
 
-def _bends_in(fit: FittedModel, basis: Numeric) -> list[CurvatureProbe]:
+def _bends_in(fit: FittedModel, basis: Numeric) -> list[_Candidate]:
     values, profile = fit.sample.columns[basis.column], fit.sample.profile(basis.column)
     axis = _Axis(values, profile.centiles, basis.standardised)
     more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
@@ -92,20 +111,20 @@ def _bends_in(fit: FittedModel, basis: Numeric) -> list[CurvatureProbe]:
     shapes += [
         _product(shapes[0], _as_member(fit, name), keep_first=True) for name in fit.design.moderators(basis.column)
     ]
-    return _probe(fit, (basis.column,), shapes, _modelled(fit, basis.column))
+    return [_Candidate((basis.column,), shape) for shape in shapes]
 
 
-def _overall_bends(fit: FittedModel) -> list[CurvatureProbe]:
+def _overall_bends(fit: FittedModel) -> list[_Candidate]:
     solution = fit.solution
     centre, spread = float(solution.fitted.mean()), float(solution.fitted.std())
     if spread <= 1e-8 * solution.variance**0.5:
         return []
     # Rounded, so that rows with equal predictors have equal fitted values.
     axis = _Axis(solution.fitted, profile_of(solution.fitted).centiles, lambda y: np.round((y - centre) / spread, 7))
-    return _probe(fit, (), _shapes(fit, axis), spread**2 * solution.rows)
+    return [_Candidate((), shape) for shape in _shapes(fit, axis)]
 
 
-def _interaction_bends(fit: FittedModel) -> list[CurvatureProbe]:
+def _interaction_bends(fit: FittedModel) -> list[_Candidate]:
     """The likeliest missing interaction. Σ e x xᵀ holds every product's covariance with the residuals at once."""
     solution, design = fit.solution, fit.design
     pairs = [pair for pair in combinations(design.bases, 2) if pair[1] not in design.moderators(pair[0])]
@@ -116,17 +135,16 @@ def _interaction_bends(fit: FittedModel) -> list[CurvatureProbe]:
     units = solution.r / np.where(spreads > 0, spreads, np.inf)
     moments = units.T @ weighted_gram(solution.q, solution.residuals) @ units
     first, second = max(pairs, key=lambda pair: np.sum(moments[spans[pair[0]], spans[pair[1]]] ** 2))
-    modelled = _modelled(fit, first) + _modelled(fit, second)
     shape = _product(_as_member(fit, first), _as_member(fit, second))
-    return _probe(fit, (first, second), [shape], modelled, len(pairs))
+    return [_Candidate((first, second), shape, len(pairs))]
 
 
-def residuals_after_curve(fit: FittedModel, basis: Numeric) -> Floats:
-    axis = _Axis(fit.sample.columns[basis.column], fit.sample.profile(basis.column).centiles, basis.standardised)
-    if not (columns := axis.spline((1, 12, 31, 50, 69, 88, 99))(slice(None))):
-        return fit.solution.residuals
-    added = fit.solution.new_directions(np.array(columns).T)
-    return fit.solution.residuals - added @ (added.T @ fit.solution.residuals)
+def free_curve(fit: FittedModel, column: str) -> list[Floats]:
+    """The columns of a spline with more knots than any probe has."""
+    basis = fit.design.bases[column]
+    assert isinstance(basis, Numeric)
+    axis = _Axis(fit.sample.columns[column], fit.sample.profile(column).centiles, basis.standardised)
+    return axis.spline(tuple(np.linspace(1, 99, 11 if len(fit.sample) >= 100 else 7).astype(int)))(slice(None))
 
 
 @dataclass(frozen=True)
@@ -171,24 +189,18 @@ def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
     return columns
 
 
-def _modelled(fit: FittedModel, column: str) -> float:
-    return fit.sum_of_squares(fit.design.selection(fit.design.terms_with(column)))
-
-
-def _probe(
-    fit: FittedModel, columns: tuple[str, ...], shapes: list[Shape], modelled: float, chosen_from: int = 1
-) -> list[CurvatureProbe]:
+def _probe(fit: FittedModel, candidates: list[_Candidate]) -> list[CurvatureProbe]:
     """What each shape would add, from one pass over the design for all of them."""
-    solution = fit.solution
+    solution, shapes = fit.solution, [candidate.shape for candidate in candidates]
     gram, inside, moments = solution.cross_products(lambda rows: [new for shape in shapes for new in shape(rows)])
     scales = 1 / np.sqrt(np.diag(gram)).clip(1e-100)
     remainder, moments = scales * (gram - inside @ inside.T) * scales[:, None], scales * moments
     edges = accumulate((len(shape(slice(0, 1))) for shape in shapes), initial=0)
     found = []
-    for shape, own in zip(shapes, starmap(slice, pairwise(edges)), strict=True):
+    for (columns, shape, chosen_from), own in zip(candidates, starmap(slice, pairwise(edges)), strict=True):
         sizes, axes = np.linalg.eigh(remainder[own, own])
         kept = sizes > 1e-10
         if 0 < (count := int(kept.sum())) <= solution.df - 2:
             sum_sq = float(np.sum((axes[:, kept].T @ moments[own]) ** 2 / sizes[kept]))
-            found.append(CurvatureProbe(fit, columns, shape, sum_sq, modelled, count, chosen_from))
+            found.append(CurvatureProbe(fit, columns, shape, sum_sq, count, chosen_from))
     return found

@@ -12,9 +12,7 @@ from report_pipeline.records.checks import InfluentialRow
 
 MOST_BY_DISTANCE = 5
 ROWS_PER_SUSPECT = 15
-LARGEST_BATCH_SHARE = 0.1
-# A batch lies this many times further from the median than the next row, and than the 90th centile of distances.
-BATCH_GAP, BATCH_DISTANCE = 2.5, 4.0
+NOTABLE_SHIFT, NOTABLE_RATIO = 1.0, 1.3
 MIDDLING_TAIL = 0.33
 
 
@@ -27,6 +25,16 @@ class Deletion:
     """Its move, in standard errors of the fit without these rows."""
     inflation: float
     """Of the residual standard deviation, by these rows."""
+    narrowing: float
+    """How many times wider an interval would be without them, for want of their leverage."""
+    narrowest: int
+    """Which estimate's that is."""
+    studentised: float
+    """How far the furthest of them lies from the fit without them, in standard errors."""
+    moved_share: float
+    """That move, as a share of the estimate with or without them, whichever is larger."""
+    skewness: float = 0.0
+    """Of the other rows' residuals, towards these."""
     isolation: float | None = None
     """How many times further out than any other row they lie, in the outcome or the predictors."""
 
@@ -68,57 +76,53 @@ def sole_support(fit: FittedModel, combinations: Floats) -> Iterator[tuple[int, 
 
 def _unit_directions(fit: FittedModel, combinations: Floats) -> Floats:
     directions = fit.solution.directions(combinations)
-    return directions / np.linalg.norm(directions, axis=1, keepdims=True)
+    return directions / np.linalg.norm(directions, axis=1, keepdims=True).clip(1e-300)
 
 
 def suspects(fit: FittedModel) -> Iterator[Array]:
-    """The most influential row, then with the next, and so on; then batches, whose rows would hide one another."""
+    """The most influential row, then with the next, and so on."""
     ranked = most_influential(fit.solution)[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
     yield from (ranked[: count + 1] for count in range(len(ranked)))
-    for column, values in fit.sample.columns.items():
-        if not fit.sample.variables[column].levels:
-            centiles = fit.sample.profile(column).centiles
-            bulk = (centiles[89] - centiles[11]) / 2
-            if 0 < BATCH_DISTANCE * bulk < max(centiles[100] - centiles[50], centiles[50] - centiles[0]):
-                yield from _beyond_a_gap(np.abs(values - centiles[50]))
-    yield from _beyond_a_gap(np.abs(fit.solution.residuals - np.median(fit.solution.residuals)))
 
 
-def _beyond_a_gap(distances: Floats) -> Iterator[Array]:
-    count = int(LARGEST_BATCH_SHARE * len(distances)) + 1
-    furthest = np.sort(np.partition(distances, -count)[-count:])
-    gaps = (furthest[1:] > BATCH_GAP * furthest[:-1]) & (furthest[1:] > BATCH_DISTANCE * furthest[0])
-    if furthest[0] > 0 and gaps[:-1].any():
-        yield np.flatnonzero(distances > furthest[gaps.argmax()])
-
-
-def delete(fit: FittedModel, combinations: Floats, positions: Array, notable: tuple[float, float]) -> Deletion | None:
-    """None if the model needs these rows. Isolation is measured only from a `notable` shift or inflation."""
+def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion | None:
+    """None if the model needs these rows. Isolation is measured only where they make a notable difference."""
     solution, directions = fit.solution, _unit_directions(fit, combinations)
     rows = solution.q[positions]
-    _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
-    if solution.df <= len(positions) or sizes[0] ** 2 >= FULL_LEVERAGE:
+    _, lengths, axes = np.linalg.svd(rows, full_matrices=False)
+    if solution.df <= len(positions) or lengths[0] ** 2 >= FULL_LEVERAGE:
         return None
     # Without the rows, (QᵀQ)⁻¹ is I + stretchᵀ stretch.
-    stretch = axes * (sizes / np.sqrt(1 - sizes**2))[:, None]
+    stretch = axes * (lengths / np.sqrt(1 - lengths**2))[:, None]
     pull = rows.T @ solution.residuals[positions]
     change = pull + stretch.T @ (stretch @ pull)
     remaining = max(solution.ss_error - float(np.sum(solution.residuals[positions] ** 2) + pull @ change), 0.0)
     sd = max((remaining / (solution.df - len(positions))) ** 0.5, 1e-7 * solution.variance**0.5)
     shares = directions @ stretch.T
     moves, variances = np.abs(directions @ change), sd**2 * (1 + np.sum(shares**2, axis=1))
-    inflation, isolation = solution.variance**0.5 / sd, None
-    if np.max(moves / np.sqrt(variances)) >= notable[0] or inflation >= notable[1]:
+    narrowing = float(np.sqrt(variances.max()) / sd), int(variances.argmax())
+    reach = 1 + np.sum(rows**2, axis=1) + np.sum((rows @ stretch.T) ** 2, axis=1)
+    studentised = float(np.max(np.abs(solution.residuals[positions] + rows @ change) / np.sqrt(reach)) / sd)
+    inflation, skewness, isolation = solution.variance**0.5 / sd, 0.0, None
+    if np.max(moves / np.sqrt(variances)) >= NOTABLE_SHIFT or max(inflation, narrowing[0]) >= NOTABLE_RATIO:
         residuals = solution.residuals + solution.q @ change
-        misses = np.abs(residuals[positions])
+        misses, side = np.abs(residuals[positions]), np.sign(residuals[positions].sum())
         residuals[positions] = 0
+        squares = residuals**2
+        skewness = float(
+            side * (squares @ residuals) / (solution.rows - len(positions)) / max(squares.mean(), 1e-14 * sd**2) ** 1.5
+        )
         # The larger of the classical and a robust variance, so that a fan of residuals does not inflate the shift.
         moved = directions + shares @ stretch
-        variances = np.maximum(variances, np.sum((moved @ weighted_gram(solution.q, residuals**2)) * moved, axis=1))
+        variances = np.maximum(variances, np.sum((moved @ weighted_gram(solution.q, squares)) * moved, axis=1))
         apart = np.maximum(_apart(misses, np.abs(residuals), sd), _remoteness(solution, stretch, positions))
         isolation = float(apart.min())
     shifts = moves / np.sqrt(variances)
-    return Deletion(positions, int(shifts.argmax()), float(shifts.max()), inflation, isolation)
+    effect = int(shifts.argmax())
+    estimate = directions[effect] @ solution.coordinates
+    moved_share = moves[effect] / max(abs(estimate), abs(estimate - directions[effect] @ change), 1e-300)
+    sizes = float(shifts[effect]), inflation, *narrowing, studentised, float(moved_share), skewness, isolation
+    return Deletion(positions, effect, *sizes)
 
 
 def _apart(misses: Floats, others: Floats, floor: float) -> Floats:

@@ -1,12 +1,22 @@
-"""Where the outcome's own values pile up, and whether they are counts."""
+"""The shape of the scatter, where the outcome's own values pile up, and whether they are counts."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from report_pipeline.diagnostics.assumption_tests.normality import shape
 from report_pipeline.model.fitted import FittedModel
 
 SMALL_COUNT = 10
+
+
+def scatter_shape(fit: FittedModel) -> tuple[float, float]:
+    """The residuals' skewness and excess kurtosis; in a survey, those of the population."""
+    if not fit.sample.survey:
+        return shape(fit.scatter)
+    deviations = fit.scatter - np.average(fit.scatter, weights=fit.sample.weights)
+    second, third, fourth = (float(np.average(deviations**power, weights=fit.sample.weights)) for power in (2, 3, 4))
+    return third / second**1.5, fourth / second**2 - 3
 
 
 def piles(fit: FittedModel) -> Iterator[tuple[float, int, int]]:

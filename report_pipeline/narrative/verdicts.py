@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from typing import cast
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.records.checks import Check, Measure, Refit, TestResult, Verdict
-from report_pipeline.records.dataset import Variable
-from report_pipeline.records.results import Results
+from report_pipeline.records.dataset import Source, Variable
+from report_pipeline.records.results import ModelResults, Results
 
 MOST_ANSWERS_IN_PROSE = 2
 
@@ -39,25 +41,33 @@ class CheckNarrative:
     tests: tuple[str, ...]
 
 
-def check_narratives(results: Results) -> dict[str, CheckNarrative]:
-    return {name: _narrative(results, name, check) for name, check in results.checks.items()}
+def check_narratives(results: ModelResults, source: Source | None = None) -> dict[str, CheckNarrative]:
+    source = results.provenance.source if isinstance(results, Results) else source
+    return {name: _narrative(results, name, check, source) for name, check in results.checks.items()}
 
 
-def warnings_worst_first(results: Results) -> list[str]:
+def warnings_worst_first(results: ModelResults) -> list[str]:
     warned = (name for name, check in results.checks.items() if check.verdict == "warning")
     return sorted(warned, key=lambda name: results.checks[name].placing.precedence)
 
 
-def slots(outcome: Variable, measures: Mapping[str, Measure]) -> dict[str, object]:
+def slots(outcome: Variable, measures: Mapping[str, Measure], source: Source | None = None) -> dict[str, object]:
     values: dict[str, object] = {"outcome": outcome, **measures}
-    if isinstance(numbers := measures.get("row_numbers"), tuple):
-        key = "rows.one" if len(numbers) == 1 else "rows.many"
-        values["named_rows"] = finding(key, numbers=tuple(map(str, numbers)))
+    if "row_numbers" in measures:
+        values["named_rows"] = _named_rows(cast(tuple[int, ...], measures["row_numbers"]), source)
     return values
 
 
-def _narrative(results: Results, name: str, check: Check) -> CheckNarrative:
-    values = slots(results.outcome, check.measures)
+def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
+    if source and source.stacked[1:]:
+        files = groupby(map(source.locate, numbers), key=lambda place: place[0])
+        each = ((name, _named_rows(tuple(row for _, row in places), None)) for name, places in files)
+        return finding("stacked_rows.all", files=tuple(finding("stacked_rows.one", name=n, rows=r) for n, r in each))
+    return finding("rows.one" if len(numbers) == 1 else "rows.many", numbers=tuple(map(str, numbers)))
+
+
+def _narrative(results: ModelResults, name: str, check: Check, source: Source | None) -> CheckNarrative:
+    values = slots(results.outcome, check.measures, source)
     key = "checks.perfect_fit" if check.reason == "perfect_fit" else f"checks.{name}.{check.reason}"
     change = Finding(f"refit.{check.refit.change}", values) if check.refit else None
     answers = _both_answers(results, check.refit) if check.refit else ()
@@ -72,14 +82,15 @@ def _narrative(results: Results, name: str, check: Check) -> CheckNarrative:
         for answer in answers
         if len(answers) <= MOST_ANSWERS_IN_PROSE
     )
-    brief, detail, advice = (Finding(f"{key}.{part}", values) for part in ("brief", "detail", "advice"))
+    variant = check.placing.variant and f"/{check.placing.variant}"
+    brief, detail, advice = (Finding(f"{key}.{part}{variant}", values) for part in ("brief", "detail", "advice"))
     title, heading, how_to_read = (finding(f"checks.{name}.{part}") for part in ("title", "heading", "how_to_read"))
     words = title, heading, how_to_read, brief, detail, advice
     shown = check.placing.plots, check.placing.tables, check.placing.tests
     return CheckNarrative(name, check.verdict, *words, change, answers, prose, *shown)
 
 
-def _both_answers(results: Results, refit: Refit) -> tuple[BothAnswers, ...]:
+def _both_answers(results: ModelResults, refit: Refit) -> tuple[BothAnswers, ...]:
     logged = results.logged or refit.change == "log_outcome"
     return tuple(
         BothAnswers(
@@ -91,7 +102,7 @@ def _both_answers(results: Results, refit: Refit) -> tuple[BothAnswers, ...]:
     )
 
 
-def usual_reading(results: Results, name: str, test: TestResult) -> Finding:
+def usual_reading(results: ModelResults, name: str, test: TestResult) -> Finding:
     """What a textbook would say of the p-value alone. No verdict rests on this."""
     if test.p_value is None:
         return finding("tests.not_computed", reason=test.reason)

@@ -50,6 +50,8 @@ class Placing:
     plots: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
+    variant: str = ""
+    """Of the reason's sentences, where the wording has one."""
 
 
 @dataclass(frozen=True)

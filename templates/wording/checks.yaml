@@ -1,4 +1,5 @@
 # For each situation: `brief` is the line on page one's card, `detail` says what it means here, `advice` what to do.
+# A clinician reads `detail` alone, so only `advice` names keys of the config.
 checks:
   perfect_fit:
     brief: "The fit is perfect, so there is no scatter to check."
@@ -29,7 +30,35 @@ checks:
       detail: >-
         The relation of {outcome} with {predictors} is not the line that the model assumes, so one slope
         misdescribes it. A curve takes up {share_of_unexplained:percent} of the variation left unexplained.
-      advice: &use_curve "Fit a curve: under predictors, change to <code>{entry}</code>."
+      advice: &use_curve >-
+        Fit a curve: under predictors, change to <code>{entry}</code>. Look at the plot first, since rows in a wrong
+        unit, groups that the model leaves out and a drift over time can each pass for a curve.
+    curved_or_groups:
+      brief: "The relation with {predictors} is curved, or mixes groups that differ."
+      detail: >-
+        The relation of {outcome} with {predictors} is not one straight line, but much of the bend goes when the file's
+        column {groups} is allowed for. Either the relation is curved, or the model mixes groups that differ, and the slope within them
+        may be quite another.
+      advice: >-
+        For the relation within groups, add <code>{groups}</code> to the predictors. Only if the groups do not matter
+        to the question, fit a curve with <code>{entry}</code>.
+    straight_in_logs:
+      brief: "The relation with {predictors} is curved, so one slope misdescribes it."
+      detail: >-
+        The relation of {outcome} with {predictors} is not the line that the model assumes, so one slope misdescribes
+        it. The values are skewed, and on a log scale no curve is left.
+      advice: "Take logs: in the outcome or the predictors, change to <code>{entry}</code>."
+    beyond_curves:
+      brief: "No curve that can be fitted follows the data for {predictors}."
+      detail: >-
+        The relation of {outcome} with {predictors} departs from the model, and no freer curve can be fitted. It may
+        jump, repeat or differ between groups, and the estimates may misdescribe it.
+      advice: "Look at the plot. Cut the predictor into bands with <code>derive</code>, or narrow its range with <code>data.where</code>."
+    curve_or_drift:
+      brief: "The data seem to bend, as a drift from row to row can make them."
+      detail: >-
+        The relation of {outcome} with {predictors} seems to bend. The rows come in that order and each follows the
+        last, which explains the bend as well as a curve does.
     more_curved:
       brief: "The fitted curve for {predictors} misses the shape of the data."
       detail: >-
@@ -86,16 +115,22 @@ checks:
         The association of {outcome} with each of {predictors} depends strongly on the other, so one figure
         for everyone misdescribes it.
       advice: *add_interaction
+    varies_in_trial:
+      brief: "The effect varies with the other variables; the answer is its average."
+      detail: >-
+        The associations of {predictors} depend on each other. Randomisation keeps the answer valid as an average
+        over these subjects. This pattern was not specified in advance, so it needs confirming.
+      advice: "To explore it, add <code>{entry}</code> to the predictors of a <code>sensitivity</code> analysis."
     misshapen:
       brief: "The data do not follow the model's shape."
       detail: >-
         The residuals curve along the fitted values, so the estimates may misdescribe the data. The curve takes up
         {share_of_unexplained:percent} of the variation left unexplained.
-      advice: "Let the predictors bend with <code>spline: 3</code>, inside their interactions too, or change the outcome's <code>transform</code>."
+      advice: "No one predictor or pair accounts for it. Look at the plots for a floor or a ceiling in the outcome, or for a variable that the model lacks."
   equal_variance:
     title: "Evenness of scatter"
     heading: "Evenness of scatter (equal variance)"
-    how_to_read: "In the plot, a level trend means even scatter."
+    how_to_read: "A level trend means even scatter."
     few_rows:
       brief: "Too few rows to tell whether the scatter is even."
       detail: "With {rows} rows, uneven scatter would as a rule go unseen."
@@ -106,7 +141,10 @@ checks:
       brief: &allowed "The scatter is uneven; the confidence intervals allow for that."
       detail: &uneven >-
         The scatter is {ratio:rough} times as wide in one third of the rows as in another. The confidence intervals
-        allow for that. Prediction intervals do not, and will be too narrow where the scatter is wide.
+        allow for that.
+    by_survey_design:
+      brief: "The survey's intervals do not assume an even scatter."
+      detail: "The intervals come from the survey's design, and hold whether or not the scatter is even."
     even_on_log_scale:
       brief: *allowed
       detail: *uneven
@@ -125,7 +163,7 @@ checks:
   independence:
     title: "Independence of rows"
     heading: "Independence of rows"
-    how_to_read: "In the plot, runs or waves mean that neighbouring rows are alike."
+    how_to_read: "Runs or waves mean that neighbouring rows are alike."
     few_rows:
       brief: "Too few rows to tell whether they are independent."
       detail: "With {rows} rows, a pattern in their order would as a rule go unseen."
@@ -144,7 +182,7 @@ checks:
       advice: "If the subjects come from several centres or families, name that column under <code>cluster</code>."
     sorted_by_outcome:
       brief: "No sign that the rows depend on one another, beyond the file's sorting."
-      detail: "The file is sorted by {outcome}, which by itself makes neighbouring rows alike. That does not affect the estimates."
+      detail: "The file is sorted by {outcome}, throughout or in blocks, which by itself makes neighbouring rows alike. That does not affect the estimates."
       advice: *declare
     in_order:
       brief: "No sign that one row carries over to the next."
@@ -155,13 +193,100 @@ checks:
         In order of {column}, neighbouring residuals have a correlation of {correlation:decimals}.
         The confidence intervals allow for that.
     strongly_serial:
-      brief: "Each row closely follows the last, so the intervals may be too narrow."
-      detail: >-
+      brief: &follows_brief "Each row closely follows the last, so the intervals may be too narrow."
+      detail: &follows >-
         In order of {column}, each row closely follows the one before (correlation {correlation:decimals}). The rows
         hold much less information than their number suggests, and even intervals that allow for this tend to be too narrow.
       advice: >-
-        If there is a trend, add the time column to the predictors with <code>spline: 3</code>; if rows repeat within
+        If a trend over time is not what you are studying, add {column} to the predictors; if rows repeat within
         people, set <code>id</code>. Otherwise this calls for a time-series model.
+    strongly_serial_trend:
+      brief: *follows_brief
+      detail: *follows
+      advice: "Time is already in the model. If rows repeat within people, set <code>id</code>; otherwise this calls for a time-series model."
+    drifts:
+      brief: "Each row follows the last, so the intervals may be too narrow."
+      detail: >-
+        The rows come in order of {predictor}, and neighbours are alike (correlation {correlation:decimals}). Either
+        each row carries over to the next, as in a series over time, or the relation is curved. The intervals allow
+        for neither, and may be far too narrow.
+      advice: >-
+        For a series in time, set <code>order_by: {entry}</code>. If the file is merely sorted that way, try a curve
+        for that predictor.
+    explained_by_shape:
+      brief: "Neighbouring rows are alike, but the shape of the relation explains that."
+      detail: >-
+        Neighbouring rows of the file are alike (correlation {correlation:decimals}). That comes from the file's
+        sorting and a curve or interaction that the model lacks; with it, no clear pattern is left.
+    blocks_in_file:
+      brief: "The file has runs of rows that are alike, so the intervals may be too narrow."
+      detail: >-
+        Runs of rows in the file lie above or below the model together, as when they come from one centre or period,
+        or share a trait that the model leaves out. The intervals treat them as independent, and may be far too narrow.
+      advice: >-
+        Name the column that groups the rows under <code>cluster</code>, or add the trait to the predictors. For a
+        single series in time, set <code>order_by</code>.
+    grouped_in_file:
+      brief: "Rows that share {column} are alike, so the intervals may be too narrow."
+      detail: >-
+        The file is laid out by its column {column}, and neighbouring rows are alike (correlation
+        {correlation:decimals}). The intervals treat them as independent, and may be far too narrow.
+      advice: >-
+        If that column names a subject or a centre, set <code>cluster: {entry}</code>; if a time, name it under
+        <code>order_by</code>. If it is a trait to adjust for, add it to the predictors.
+    undeclared_groups:
+      brief: &undeclared_brief "Rows that share {column} are alike, so the intervals are too narrow."
+      detail: &undeclared >-
+        The {rows} rows fall into {clusters} groups by the file's column {column}, and rows of one group are alike
+        (correlation {correlation:decimals}). The intervals ignore that; allowing for it would make one about
+        {understated:percent} wider.
+      advice: >-
+        If that column names a subject or a centre, set <code>cluster: {entry}</code>. If it is a trait to adjust for,
+        add it to the predictors.
+    few_undeclared_groups:
+      brief: *undeclared_brief
+      detail: *undeclared
+      advice: >-
+        To compare within these groups, add <code>{entry}</code> to the predictors as a categorical variable. If whole
+        groups are being compared, set <code>cluster: {entry}</code>; so few will give only approximate intervals.
+    undeclared_harmlessly:
+      brief: "Rows that share {column} are alike, with little effect on the intervals."
+      detail: >-
+        Rows that share a value of the file's column {column} are alike (correlation {correlation:decimals}). The
+        comparisons are made mostly within those groups, so the intervals are not materially too narrow.
+      advice: "To allow for it, set <code>cluster: {entry}</code>, or add the column to the predictors."
+    survey:
+      brief: "The intervals allow for the survey's design."
+      detail: >-
+        The intervals allow for the survey's design (strata: {strata}; primary sampling units: {psus}; degrees of
+        freedom: {df}). Rows of one sampling unit need not be independent.
+    few_psus:
+      brief: "The survey has too few sampling units for dependable intervals."
+      detail: >-
+        The survey's design leaves few degrees of freedom (strata: {strata}; primary sampling units: {psus}; degrees of
+        freedom: {df}). With so few the intervals can be well off, and that cannot be checked.
+      advice: "Read the intervals as approximate. Combine cycles of the survey, or widen <code>data.where</code>."
+    uneven_clusters:
+      brief: "The estimate for {predictor} leans on one or two very large groups."
+      detail: >-
+        Of the {clusters} groups (by {column}), the largest have so much say in the estimate for {predictor} that it
+        rests in effect on {effective:rough} of them. Whatever else sets those groups apart passes for an association,
+        and the interval may be far too narrow.
+      advice: "See whether the answer holds without the largest group, with a <code>where</code> under <code>sensitivity</code>."
+    ids_restart:
+      brief: "Different subjects seem to share the same {column}."
+      detail: >-
+        Most values of {column} appear under more than one {centre}, as when each numbers its own subjects from one.
+        Different people are then taken for one, so the count of subjects and the intervals are wrong.
+      advice: "If so, set <code>id: [{entry}]</code>. If the same people really attend several, use <code>cluster</code> in place of <code>id</code>."
+    trait_changes:
+      brief: "Different subjects seem to share the same {column}."
+      detail: >-
+        Many subjects have more than one value of {predictor}, though it looks like something fixed for each. Different
+        people may have the same {column}; if so, the count of subjects and the intervals are wrong.
+      advice: >-
+        List under <code>id</code> every column that it takes to tell subjects apart, such as the site and the
+        number. If the value really changes, use <code>cluster</code> in place of <code>id</code>.
     serial_in_file:
       brief: "Neighbouring rows are much alike, so the intervals may be too narrow."
       detail: >-
@@ -216,7 +341,7 @@ checks:
     ids_cross_clusters:
       brief: "Some subjects appear in several clusters, which the intervals ignore."
       detail: "Some values of {id} appear in more than one cluster. The intervals treat their rows as unrelated, and may be too narrow."
-      advice: "Remove <code>cluster</code> to group by subject, or <code>id</code> if each cluster numbers its own subjects."
+      advice: "If each cluster numbers its own subjects, set <code>id: [{entry}]</code>. Otherwise remove <code>cluster</code> to group by subject."
     clusters_ignored:
       brief: "The rows come in groups, so the intervals are too narrow."
       detail: >-
@@ -246,7 +371,7 @@ checks:
       brief: &harmless_brief "Not bell-shaped, which matters little for averages over this many rows."
       detail: &harmless >-
         The residuals are not bell-shaped (skewness {skewness:decimals}, excess kurtosis {excess_kurtosis:decimals}).
-        With {rows} rows that has little effect on the confidence intervals, but prediction intervals are only approximate.
+        With {rows} rows that has little effect on the confidence intervals.
     harmless_try_log:
       brief: *harmless_brief
       detail: *harmless
@@ -260,16 +385,19 @@ checks:
       brief: *mild_brief
       detail: *mild
       advice: "The residuals are far less skewed on the log scale. If percentages suit the question, use <code>outcome: {entry}</code>."
-    far_from_normal:
-      brief: &far_brief "Far from bell-shaped in a small sample, so the intervals may mislead."
-      detail: &far >-
-        A few values lie much further from the model than the rest, and {rows} rows are too few to average that out.
-        The intervals may be wrong.
-      advice: "Check the extreme values, add rows, or use a rank-based method. To leave out values that are errors, list them under <code>missing</code>."
-    far_from_normal_try_log:
-      brief: *far_brief
-      detail: *far
-      advice: *use_log
+    lopsided:
+      brief: &lopsided_brief "Skewed values and few rows make an interval for {predictor} undependable."
+      detail: &lopsided >-
+        The scatter is skewed (skewness {skewness:decimals}), and an estimate for {predictor} rests on too few rows to
+        average that out. In simulations from these data, its interval missed the truth {misses:percent} of the time.
+      advice: "Add rows to the small group, merge it with another under <code>levels</code>, or confirm the finding by a rank-based method."
+    lopsided_try_log:
+      brief: *lopsided_brief
+      detail: *lopsided
+      advice: "The log scale removes most of the skew. To compare geometric means, use <code>outcome: {entry}</code>."
+    only_with_wild_rows:
+      brief: "The shape of the scatter does no harm, apart from {named_rows}."
+      detail: "The scatter seems very skewed, but without {named_rows} its shape does not harm the intervals."
     two_values:
       brief: "The outcome has only two values; logistic regression would suit it."
       detail: >-
@@ -298,16 +426,16 @@ checks:
       brief: "The outcome is a small count; a Poisson or negative binomial model may suit it better."
       detail: >-
         The values of {outcome} are small counts, and the residuals are skewed ({skewness:decimals}). Differences in
-        its average are valid, but prediction intervals are not. A Poisson or negative binomial model may suit it better.
+        its average are valid, but a prediction can fall below zero. A Poisson or negative binomial model may suit it better.
     few_values:
       brief: "The outcome has only {values} values; ordinal regression may suit it better."
       detail: >-
         There are only {values} values of {outcome}. Differences in its average are valid if the steps between values
-        are equal, but prediction intervals are not. Ordinal regression would not assume equal steps.
+        are equal. Ordinal regression would not assume equal steps.
   influence:
     title: "Unusual rows"
     heading: "Unusual rows (influence)"
-    how_to_read: "In the plot, rows far to the right and far from zero pull the fit most; the strongest carry their row numbers."
+    how_to_read: "Rows far to the right and far from zero pull the fit most; the strongest carry their row numbers."
     few_rows:
       brief: "Too few rows to tell an unusual one from the rest."
       detail: "Among {rows} rows, each has a large say in the result, and only a very wild one would stand out."
@@ -317,14 +445,49 @@ checks:
         Leaving out the most influential row, {named_rows}, moves no interpreted estimate by more than
         {shift:rough} of a standard error.
     nudges_answer:
-      brief: "One row has some pull on the estimate, but does not stand far apart."
+      brief: "One row has some pull on the estimate."
       detail: >-
-        Leaving out {named_rows} moves the estimate for {predictor} by {shift:rough} standard errors. That row does not
-        lie so far from the others as to suggest an error, and its pull is part of the ordinary scatter.
+        Leaving out {named_rows} moves the estimate for {predictor} by {shift:rough} standard errors. That row lies
+        {studentised:rough} standard deviations from the fit of the others. The data cannot tell whether it is an error.
       advice: "Check {named_rows} against the source records."
+    stands_apart:
+      brief: "Some values lie far from the rest, but the answer stands."
+      detail: >-
+        The fit misses {named_rows} by up to {studentised:rough} standard deviations, far more than any other. That
+        moves no interpreted estimate by more than {shift:rough} of a standard error.
+      advice: "Check {named_rows} against the source records."
+    off_the_line:
+      brief: "The estimate for {predictor} depends on {named_rows}."
+      detail: >-
+        The answer for {predictor} depends on {named_rows}, lying far from the others in {column} and off their line.
+        Either those values are errors, such as a wrong unit, or the relation changes that far out.
+      advice: &check_far_rows >-
+        Check {column} in {named_rows} against the source records, and correct any error. If the values are right,
+        limit the question to the usual range with <code>data.where</code>; a curve would only hide an error.
+    narrows_interval:
+      brief: "The interval for {predictor} owes its precision to {named_rows}."
+      detail: >-
+        The estimate for {predictor} rests mostly on {named_rows}, lying far from the others in {column}, as a typing
+        error or a wrong unit would. The other rows hold so little information that their margin of error would be about
+        {narrowing:rough} times as large.
+      advice: *check_far_rows
+    long_tail:
+      brief: "The estimate for {predictor} depends on the long tail of {column}."
+      detail: >-
+        The answer for {predictor} depends on {named_rows}, lying in the long tail of {column} and off the line of the
+        others. More likely the relation is not straight over so wide a range, though errors would look the same.
+      advice: "Keep the rows and take logs: in the outcome or the predictors, change to <code>{entry}</code>."
+    needs_logs:
+      brief: "The estimate for {predictor} depends on {named_rows}."
+      detail: >-
+        The answer for {predictor} depends on {named_rows}, lying far from the others. The values are skewed
+        throughout, and on a log scale nothing stands out, so the scale is a likelier cause than an error.
+      advice: >-
+        Keep the rows and take logs: in the outcome or the predictors, change to <code>{entry}</code>. Check
+        {named_rows} against the source records all the same.
     moves_answer:
       brief: "The estimate for {predictor} depends on {named_rows}."
-      detail: "The answer for {predictor} depends on {named_rows}, lying far from all the others, as a typing error or a wrong unit would."
+      detail: "The answer for {predictor} depends on {named_rows}, lying far from all the others, as a typing error, a wrong unit or another kind of subject would."
       advice: &check_rows >-
         Check {named_rows} against the source records. Correct any error there, or leave it out with
         <code>data.missing</code> or <code>data.where</code>.
@@ -359,6 +522,12 @@ checks:
       detail: >-
         The variance inflation for {predictor} is {vif:decimals}, mainly through {partner}. That blurs the
         coefficients of the adjustment variables, which are not interpreted.
+    no_common_range:
+      brief: "The groups of {predictor} share no range of {partner}, so they cannot be compared."
+      detail: >-
+        The groups of {predictor} have no values of {partner} in common. Any difference between them comes from
+        extending each group's line beyond its rows, which the data cannot check.
+      advice: "Remove <code>{entry}</code> and its interaction to compare the groups as they are, or report each with <code>data.split_by</code>."
     severe:
       brief: "The data cannot tell {predictor} apart from {partner} and the rest."
       detail: >-
@@ -388,13 +557,19 @@ checks:
       advice: "Add rows, shorten <code>predictors</code>, or merge categories with <code>levels</code>."
     single_row:
       brief: "Only one row has {level} for {predictor}."
+      brief/complete: "Only one complete row has {level} for {predictor}."
+      detail/complete: "Only one complete row has {level} for {predictor}, so comparisons with that level rest on imputed values."
       detail: "Only one row has {level} for {predictor}, so any comparison with that level describes a single row."
       advice: &merge "Merge it with another level under <code>levels</code>, or leave it out with <code>data.where</code>."
     single_row_adjuster:
       brief: "Only one row has {level} for {predictor}."
+      brief/complete: "Only one complete row has {level} for {predictor}."
+      detail/complete: "Only one complete row has {level} for {predictor}, which is an adjustment variable."
       detail: "Only one row has {level} for {predictor}. That row adds nothing to the main estimate."
     thin_level:
       brief: "Only {level_rows} rows have {level} for {predictor}."
+      brief/complete: "Only {level_rows} complete rows have {level} for {predictor}."
+      detail/complete: "Only {level_rows} complete rows have {level} for {predictor}, so comparisons with that level are imprecise."
       detail: "Only {level_rows} rows have {level} for {predictor}, so comparisons with that level are imprecise."
       advice: *merge
     modest:
@@ -410,20 +585,20 @@ checks:
       brief: "No row was left out for missing values."
       detail: "Every eligible row has all the values that the model needs."
     few:
-      brief: "Few rows ({share:percent}) were left out for missing values."
+      brief: "Few rows were left out for missing values."
       detail: "Missing values cost {dropped} of the eligible rows ({share:percent}), too few to be likely to matter."
     some:
-      brief: "{share:percent} of rows were left out for missing values."
+      brief: "The rows left out look like the rest."
       detail: >-
         Missing values cost {dropped} of the eligible rows ({share:percent}), most often in {most_missing}. In what
         was recorded, those rows do not differ clearly and materially from the rest.
     some_unknown:
-      brief: "{share:percent} of rows were left out for missing values."
+      brief: "Too little is known of the rows left out to compare them."
       detail: >-
         Missing values cost {dropped} of the eligible rows ({share:percent}), most often in {most_missing}.
         Too little was recorded for them to tell whether they differ from the rest.
     some_differ:
-      brief: "{share:percent} of rows were left out, and they differ in {differs_in}."
+      brief: "The rows left out differ from the rest in {differs_in}."
       detail: >-
         Missing values cost {dropped} of the eligible rows ({share:percent}). They differ from the rest in
         {differs_in} (standardised difference {difference:rough}), so the answer may hold less well for such rows.
@@ -433,18 +608,49 @@ checks:
         Missing values cost {level_share:percent} of the rows with {level} for {predictor}, against {other_share:percent}
         of the others. If those rows would have differed, the comparison is biased.
       advice: &recover >-
-        Most gaps are in {most_missing}. Recover those values or use multiple imputation; if it is a predictor,
-        see whether the answer holds without it in <code>predictors</code>.
+        Most gaps are in {most_missing}. Recover those values; if it is a predictor, see whether the answer holds
+        without it in <code>predictors</code>.
+      advice/imputable: &impute >-
+        Most gaps are in {most_missing}. Recover those values, or set <code>impute: true</code> under
+        <code>model</code> to use every row.
+    some_in_trial:
+      brief: "No group of {predictor} lost clearly and materially more rows than the others."
+      detail: >-
+        Missing values cost {dropped} of the eligible rows ({share:percent}), most often in {most_missing}:
+        {level_share:percent} of those with {level}, against {other_share:percent} of the others. The comparison is fair
+        only if the rows lost would have fared like similar rows that stayed.
+      advice: *recover
+      advice/imputable: *impute
+    imputed:
+      brief: "Missing values were imputed, taking them to be missing at random."
+      detail: >-
+        In {dropped} of the rows ({share:percent}) a value is missing, most often {most_missing}. The gaps were filled by
+        multiple imputation, which holds if the recorded values explain why they are missing. The other checks
+        use the complete rows.
+    mostly_imputed:
+      brief: "Much of the answer rests on imputed values."
+      detail: >-
+        Missing values take away {missing_information:percent} of the information on an estimate, so it rests largely
+        on imputed values. It is biased if the recorded values do not explain why the others are missing.
+      advice: >-
+        Most gaps are in {most_missing}. Recover those values, or list columns that predict them under
+        <code>impute.using</code>. Compare the answer with that from the complete rows.
     many_differ:
-      brief: "{share:percent} of rows were left out, and they differ in {differs_in}."
+      brief: "The rows left out differ from the rest in {differs_in}."
       detail: >-
         Missing values cost {dropped} of the eligible rows ({share:percent}), and those rows differ from the rest in
         {differs_in}. The answer may not hold for the whole group.
       advice: *recover
+      advice/imputable: *impute
     most:
-      brief: "{share:percent} of rows were left out for missing values."
+      brief: "So many rows were left out that the answer may not hold for all."
       detail: "Missing values cost {dropped} of the eligible rows ({share:percent}). The answer may not hold for the whole group."
       advice: *recover
+      advice/imputable: *impute
+
+stacked_rows:
+  one: "{rows} of {name}"
+  all: "{files}"
 
 refit:
   both: "{label}: {main} in this model, but {changed} {change}."

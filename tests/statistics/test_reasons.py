@@ -45,9 +45,11 @@ def test_every_reason_has_sentences_that_render_and_every_sentence_a_reason(spec
     prefix = f"checks.{spec.name}."
     for reason, measures in reasons(spec):
         values = slots(EXAMPLES[Variable], measures)
-        brief, detail, advice = (Finding(f"{prefix}{reason}.{part}", values) for part in ("brief", "detail", "advice"))
-        for sentence in [brief, detail, *[advice] * SAY.has(advice)]:
-            assert SAY.plain(sentence).endswith(".")
+        keys = [key for key in SAY.sentences if key.startswith(f"{prefix}{reason}.")]
+        assert {f"{prefix}{reason}.brief", f"{prefix}{reason}.detail"} <= set(keys)
+        for key in keys:
+            assert SAY.plain(Finding(key, values)).endswith(".")
+            assert ".advice" in key or "<code>" not in SAY.sentences[key]
     worded = {key.split(".")[2] for key in SAY.sentences if key.startswith(prefix) and key.count(".") > 2}
     assert worded == dict(reasons(spec)).keys()
 

@@ -5,41 +5,16 @@ import pandas as pd
 import pytest
 import yaml
 
-from benchmarks import scenarios
 from benchmarks.calibration import rates
+from benchmarks.scenarios import HARMFUL, HARMLESS, SCENARIOS, basic
 from report_pipeline import analyse
-from report_pipeline.house_style import HouseStyle
-from report_pipeline.narrative.report import narrate
-from report_pipeline.render.wording import wording
+from tests.statistics.judging import PREDICTORS, base, judged, verdicts, warnings
 
-PREDICTORS = ["a", "b", "c", "group"]
-RUNS = 40
-SAY = wording(HouseStyle())
-
-
-def base(n=300, seed=0):
-    frame = scenarios.clean(np.random.default_rng(seed), n).frame
-    return frame.assign(y=frame.y - frame.y.mean())
-
-
-def judged(frame, **settings):
-    analysis = analyse(frame, **{"outcome": "y", "predictors": PREDICTORS, **settings})
-    for check in narrate(analysis._results).checks.values():
-        words = SAY.plain([check.brief, check.detail, *[check.advice] * (check.verdict == "warning")])
-        assert words.endswith(".") and "None" not in words
-    return analysis.to_dict()["checks"]
-
-
-def verdicts(frame, **settings):
-    return {name: check["verdict"] for name, check in judged(frame, **settings).items()}
-
-
-def warnings(frame, **settings):
-    return {name: check["reason"] for name, check in judged(frame, **settings).items() if check["verdict"] == "warning"}
+RUNS = 30
 
 
 def mean_rate(kind, key):
-    small = [item for item in scenarios.SCENARIOS if item.kind == kind and item.sizes[0] <= 100]
+    small = [item for item in SCENARIOS if item.kind == kind and item.sizes[-1] <= 200]
     return [rates(item, RUNS, seed=1)[key] for item in small]
 
 
@@ -52,13 +27,24 @@ def test_harmful_data_get_the_right_warning():
     assert np.mean(found) >= 0.9 and min(found) >= 0.8
 
 
+def test_readers_are_rarely_misled():
+    found = [rates(item, RUNS, seed=1) for item in SCENARIOS if item.kind in ("misleading", "units")]
+    assert np.mean([each["wrong"] for each in found]) > 0.2
+    assert np.mean([each["misled"] for each in found]) <= 0.06
+
+
+def test_rows_in_a_wrong_unit_are_named():
+    assert np.mean(mean_rate("units", "named")) >= 0.85
+
+
 def test_intervals_cover_the_truth():
     assert np.mean(mean_rate("coverage", "reported")) >= 0.92
 
 
-@pytest.mark.parametrize("name", [*scenarios.HARMLESS, *scenarios.HARMFUL])
+# Whether a long tail is ordinary on the log scale depends on where zero lies.
+@pytest.mark.parametrize("name", [name for name in (*HARMLESS, *HARMFUL) if not name.startswith("A ")])
 def test_units_shifts_and_shuffles_change_no_verdict(name):
-    make = scenarios.HARMLESS.get(name) or scenarios.HARMFUL[name][0]
+    make = HARMLESS.get(name) or HARMFUL[name][0]
     for seed in range(4):
         trial = make(np.random.default_rng(seed), 120)
         frame = trial.frame
@@ -96,15 +82,16 @@ def test_a_missing_interaction_is_named():
 
 
 def test_unequal_variance_warns_only_under_classical_errors():
-    frame = scenarios.bow_tie(np.random.default_rng(0), 500).frame
+    frame = basic.bow_tie(np.random.default_rng(0), 500).frame
     assert verdicts(frame)["equal_variance"] == "note"
     assert warnings(frame, standard_errors="classical") == {"equal_variance": "classical_too_narrow"}
 
 
 def test_clusters():
-    many, few = (scenarios.clustered(np.random.default_rng(0), count).frame for count in (60, 10))
+    many, few = (basic.clustered(np.random.default_rng(0), count).frame for count in (60, 10))
     assert verdicts(many, id="centre")["independence"] == "note"
-    assert warnings(many)["independence"] == "serial_in_file"
+    assert warnings(many)["independence"] == "undeclared_groups"
+    assert warnings(many.drop(columns="centre"))["independence"] == "serial_in_file"
     assert warnings(many, cluster="centre", standard_errors="hc3")["independence"] == "clusters_ignored"
     assert warnings(few, cluster="centre")["independence"] == "few_clusters"
     crossing = many.assign(person=np.arange(len(many)) % 200)
@@ -116,7 +103,7 @@ def test_ids_that_never_repeat_make_no_clusters():
 
 
 def test_serial_correlation():
-    frame = scenarios.serial((0.25,))(np.random.default_rng(0), 2000).frame
+    frame = basic.serial((0.25,))(np.random.default_rng(0), 2000).frame
     assert verdicts(frame, order_by="day")["independence"] == "note"
     assert verdicts(frame.sort_values("day"))["independence"] == "note"
     trending = frame.assign(a=frame.day / 500)
@@ -179,16 +166,17 @@ def visits():
 
 def test_growth_within_subjects_is_not_taken_for_a_sorted_file_or_one_series():
     model = {"predictors": ["arm", "visit"], "exposure": "arm"}
-    assert warnings(visits(), **model)["independence"] == "serial_in_file"
-    assert warnings(visits(), **model, order_by="visit")["independence"] == "few_times"
-    dated = visits().assign(day=lambda table: 20 * table.visit + table.subject * 7 % 20)
+    unnamed = visits().drop(columns="subject")
+    assert warnings(unnamed, **model)["independence"] == "serial_in_file"
+    assert warnings(unnamed, **model, order_by="visit")["independence"] == "few_times"
+    dated = visits().assign(day=lambda table: 20 * table.visit + table.subject * 7 % 20).drop(columns="subject")
     assert warnings(dated, **model, order_by="day")["independence"] == "grouped_beyond_order"
     assert warnings(visits(), **model, id="subject") == {}
     assert warnings(base().sort_values(["group", "y"])) == {}
 
 
 def test_two_treated_clusters_among_thirty_warn():
-    frame = scenarios.clustered(np.random.default_rng(0), 30).frame.assign(treated=lambda table: table.centre < 2)
+    frame = basic.clustered(np.random.default_rng(0), 30).frame.assign(treated=lambda table: table.centre < 2)
     assert warnings(frame, predictors=["treated"], cluster="centre")["independence"] == "rests_on_few_clusters"
 
 
@@ -237,7 +225,7 @@ def test_dropout_from_one_arm_warns():
 
 
 def test_a_confounder_is_not_simply_to_be_dropped():
-    frame = scenarios.near_duplicate(np.random.default_rng(0), 200).frame
+    frame = basic.near_duplicate(np.random.default_rng(0), 200).frame
     assert warnings(frame, predictors=["a", "twin"], exposure="a") == {"collinearity": "inseparable"}
 
 

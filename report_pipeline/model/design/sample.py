@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -128,12 +128,3 @@ def profile_of(values: Floats, weights: Floats | None = None) -> Profile:
 def cluster_codes(keys: Array) -> Array | None:
     distinct, codes = np.unique(keys, return_inverse=True)
     return codes if 1 < len(distinct) < len(keys) else None
-
-
-def __getattr__(name: str) -> Any:
-    # To be deleted once checks/ imports these from selection.py.
-    if name not in ("Selection", "column_values", "missing_in"):
-        raise AttributeError(name)
-    from report_pipeline.model.design import selection
-
-    return getattr(selection, name)

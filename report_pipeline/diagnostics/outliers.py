@@ -1,0 +1,162 @@
+"""Batches of rows that lie apart from the rest, in a predictor or from the fit. Cook's distance misses them.
+
+Whether a batch is more than a long tail is a test on the spacings of the largest distances from the median. In an
+exponential tail, i·(dᵢ − dᵢ₊₁) are independent exponentials (Rényi), so those at the batch's edge can be set against
+those further in by an F test. It is made on square roots, whose tail is about exponential even for lognormal values.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+from scipy import special
+
+from report_pipeline.diagnostics.assumption_tests.normality import shape
+from report_pipeline.model import Array, Floats, inference
+from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.estimators.least_squares import Solution, weighted_gram
+from report_pipeline.model.fitted import FittedModel
+
+# In standard deviations, as the median distance gives them.
+FAR_OUT = 3.0
+MEDIAN_DISTANCE = 0.6745
+LARGEST_SHARE = 0.3
+FEWEST_VALUES = 8
+# A doubled value of a column that varies by a fifth lies about this many times closer in logs.
+LOGS_CLOSER, SLIGHT_SKEW = 1.45, 0.2
+LIGHTEST_TAIL, WIDE_SPACING = 0.12, 2.0
+KEPT_SHARE, STEPS, ROWS_PER_COEFFICIENT, MOST_ROWS_TO_TRIM = 0.7, 3, 8, 2000
+MOST_ROWS_SAMPLED = 20_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    positions: Array
+    column: str | None
+    """The predictor in which they lie apart; None where they lie apart from the fit."""
+    apart: float
+    """The p-value for their being the end of an ordinary tail."""
+
+
+def batches(fit: FittedModel) -> Iterator[Batch]:
+    for column, basis in fit.design.bases.items():
+        profile = fit.sample.profile(column) if isinstance(basis, Numeric) else None
+        if isinstance(basis, Numeric) and profile and profile.distinct >= FEWEST_VALUES:
+            values = fit.sample.columns[column]
+            yield from _far_out(np.log(values) if basis.log else values, column)
+    if fit.sample.profile(fit.model.outcome.column).distinct >= FEWEST_VALUES:
+        residuals = fit.scatter if fit.sample.survey else _resistant_residuals(fit.solution)
+        # Errors are often skewed, so each tail is judged by itself.
+        yield from (batch for side in (1, -1) for batch in _far_out(residuals, None, side))
+
+
+def _far_out(values: Floats, column: str | None, side: int = 0) -> Iterator[Batch]:
+    """The rows beyond the widest gap, and all that are far out."""
+    n, some = len(values), values[:: 1 + len(values) // MOST_ROWS_SAMPLED]
+    median = np.median(some)
+    spread = np.median(np.abs(some - median)) / MEDIAN_DISTANCE
+    # Normal values reach about √(2 log n) standard deviations.
+    above, below = values.max() - median, median - values.min()
+    if not 1e-9 * some.std() < spread < max(above, below) / max((2 * log(n)) ** 0.5, FAR_OUT):
+        return
+    distances = (side * (values - median)).clip(0) if side else np.abs(values - median)
+    far = np.flatnonzero(distances > FAR_OUT * spread)
+    if not side and far.size:
+        # A wrong unit errs one way, and the other tail would only dilute it.
+        lean = np.sign(np.sum((values[far] - median) ** 3))
+        distances[far[np.sign(values[far] - median) != lean]] = 0
+        far = far[distances[far] > 0]
+    if not 0 < len(far) <= LARGEST_SHARE * n:
+        return
+    inner = distances[:: 1 + n // MOST_ROWS_SAMPLED]
+    least = np.quantile(inner, max(1 - (3 * len(far) + 60) / n, 0.3))
+    ordered = np.sort(distances[distances >= max(least, 1e-9 * spread)])[::-1] / spread
+    if len(ordered) <= len(far) + 3:
+        return
+    falls, ranks = -np.diff(np.sqrt(ordered)), np.arange(1, len(ordered))
+    # Rounded values tie, and the gap after a heap of them is no surprise.
+    gaps = (np.cumsum(falls > 1e-9) * falls)[: len(far)]
+    edge = int(gaps.argmax()) + 1
+    gap = _spacing_test(gaps[edge - 1 : edge], (ranks * falls)[edge:], n, edge)
+    first, last = (len(far) + 1) // 2, len(far) * 3 // 2
+    bump = _spacing_test((ranks * falls)[first - 1 : last], (ranks * falls)[last:], n, last) if len(far) > 2 else 1.0
+    yield Batch(far[distances[far] / spread >= ordered[edge - 1]], column, min(gap, bump) if edge == len(far) else gap)
+    if edge < len(far):
+        yield Batch(far, column, bump)
+
+
+def _spacing_test(tested: Floats, further_in: Floats, rows: int, rank: int) -> float:
+    usual = further_in[: max(min(rows // 4, 30), rank)]
+    ratio = tested.mean() / max(usual.mean(), LIGHTEST_TAIL) if len(usual) >= 3 else 0.0
+    return inference.f_p_value(ratio, 2 * len(tested), 2 * len(usual)) if ratio >= WIDE_SPACING else 1.0
+
+
+def _resistant_residuals(solution: Solution) -> Floats:
+    """From a fit that a batch cannot pull: a few steps of least trimmed squares, then all the rows that fit it.
+
+    statsmodels' `RLM` starts from least squares and iterates to convergence, at many times the cost.
+    """
+    if not ROWS_PER_COEFFICIENT * solution.width <= solution.rows <= MOST_ROWS_TO_TRIM:
+        return solution.residuals
+    residuals, kept = solution.residuals, int(KEPT_SHARE * solution.rows)
+    for step in range(STEPS + 1):
+        distances = np.abs(residuals - np.median(residuals))
+        limit = np.sort(distances)[kept] if step < STEPS else FAR_OUT * np.median(distances) / MEDIAN_DISTANCE
+        residuals = _residuals_of_fit_to(solution, distances <= limit * (1 + 1e-9))[0]
+    return residuals
+
+
+def _residuals_of_fit_to(solution: Solution, used: Array) -> tuple[Floats, Array]:
+    """Every row's residual from the fit to the rows used, and that fit's (QᵀQ)⁻¹."""
+    inverse = np.linalg.inv(weighted_gram(solution.q, used) + 1e-10 * np.eye(solution.width))
+    return solution.residuals - solution.q @ (inverse @ (solution.q.T @ (used * solution.residuals))), inverse
+
+
+def remoteness(fit: FittedModel, batch: Batch) -> tuple[float, float]:
+    """The batch's median distance from the other rows in their SDs, and their skewness towards it.
+
+    High values of a positive, skewed column are judged by their logs too, on which many long tails are no tails at all.
+    """
+    values, form = fit.sample.columns[str(batch.column)], fit.forms[str(batch.column)]
+    side = 1 if np.median(values[batch.positions]) > fit.sample.profile(form.column).centiles[50] else -1
+
+    def standardised(scale: Floats) -> tuple[float, float]:
+        others = np.delete(scale, batch.positions)[:: 1 + len(scale) // MOST_ROWS_SAMPLED]
+        centre, spread = others.mean(), side * max(others.std(), 1e-100)
+        return float(np.median((scale[batch.positions] - centre) / spread)), side * shape(others)[0]
+
+    distance, skewness = standardised(np.log(values) if form.transform else values)
+    if side < 0 or skewness < SLIGHT_SKEW or values.min() <= 0 or form.transform:
+        return distance, skewness
+    logged, skewness = standardised(np.log(values))
+    return min(distance, logged * LOGS_CLOSER), skewness
+
+
+def off_the_line(fit: FittedModel, batch: Batch) -> tuple[float, bool]:
+    """The p-value for a batch lying on the other rows' line, and whether those rows already bend towards it."""
+    solution, rows, basis = fit.solution, batch.positions, fit.design.bases[str(batch.column)]
+    assert isinstance(basis, Numeric)
+    z = basis.standardised(fit.sample.columns[basis.column])
+    z = z - np.median(z[:: 1 + len(z) // MOST_ROWS_SAMPLED])
+    used = np.ones(len(z), dtype=bool)
+    used[rows] = False
+    residuals, inverse = _residuals_of_fit_to(solution, used)
+    sides = np.sign(z[rows])
+    misses, place = sides * residuals[rows], sides @ solution.q[rows] / len(rows)
+    # The scatter may grow towards the batch, so the rows next to it have a say in its size.
+    toward = z[used] * (np.sign(sides.sum()) or 1)
+    outer = residuals[used][toward >= np.quantile(toward, 1 - max(0.15, min(8 / len(z), 0.5)))]
+    variance = max(residuals[used] @ residuals[used] / max(solution.df - len(rows), 1), np.mean(outer**2), 1e-300)
+    own = max(variance, misses.var(ddof=1) if len(rows) > 2 else 0)
+    t = misses.mean() / (variance * place @ inverse @ place + own / len(rows)) ** 0.5
+
+    inner = used & (np.abs(z) <= 0.8 * np.abs(z[rows]).min())
+    residuals, inverse = _residuals_of_fit_to(solution, inner)
+    square = z * z if solution.root_weights is None else z * z * solution.root_weights
+    bend = square - solution.q @ (inverse @ (solution.q.T @ (inner * square)))
+    size = max((inner * bend) @ bend, 1e-300)
+    curvature = (inner * bend) @ residuals / size
+    share = curvature * (sides @ bend[rows]) / (sides @ residuals[rows] or np.inf)
+    bends = abs(curvature) * (size / variance) ** 0.5 >= 2 and share >= 0.5
+    return float(2 * special.stdtr(max(solution.df - len(rows), 1), -abs(t))), bool(bends)
