@@ -140,7 +140,7 @@ def _clustered(context: CheckContext, clusters: Array, column: str) -> Check:
         return judged("warning", found._replace(reason="rests_on_one_cluster"))
     if found.clusters < FEW_CLUSTERS:
         return judged("warning", found._replace(reason="few_clusters"))
-    if thinnest.reported.df < FEWEST_DF:
+    if thinnest.reported.df < FEWEST_DF and not context.variable(thinnest.comparison.predictor).against_overall:
         return judged("warning", found._replace(reason="rests_on_few_clusters"))
     return _uneven_clusters(context, clusters, found) or judged("note", found)
 

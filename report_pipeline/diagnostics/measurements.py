@@ -31,8 +31,12 @@ class Measurements:
     @property
     def thinnest_effects(self) -> list[tuple[Effect, Floats]]:
         """Those with the fewest degrees of freedom, for measurements that take a pass over the rows for each."""
-        pairs = (pair for pair in zip(self.effects, self.directions, strict=True) if pair[1].any())
-        return sorted(pairs, key=lambda pair: pair[0].reported.df)[:MOST_EFFECTS_MEASURED]
+        variables, pairs = self.fit.sample.variables, zip(self.effects, self.directions, strict=True)
+        # A funnel plot shows no level's own interval, and its limits hold for small levels.
+        shown = (
+            pair for pair in pairs if pair[1].any() and not variables[pair[0].comparison.predictor].against_overall
+        )
+        return sorted(shown, key=lambda pair: pair[0].reported.df)[:MOST_EFFECTS_MEASURED]
 
     @cached_property
     def probes(self) -> list[CurvatureProbe]:
