@@ -1,7 +1,7 @@
 """Pooling and the funnel against known truth: sites.py [RUNS] [pool | funnel]
 
 For pooling, each site is fitted with plain numpy, which is a hundred times as quick as a report.
-tests/sites/test_pooling.py shows that this gives the product's own figures. The funnel is the product's throughout.
+tests/runs/test_pooling.py shows that this gives the product's own figures. The funnel is the product's throughout.
 """
 
 import sys

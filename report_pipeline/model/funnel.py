@@ -59,8 +59,19 @@ def _funnel(fit: FittedModel, column: str) -> Funnel:
                 position="above" if mean > high else "below" if mean < low else "within",
             )
         )
-    scatter = (differences**2 / variances) @ (1 - sample.level_shares(column))
-    return Funnel(variable, overall, float(special.chdtrc(len(counts) - 1, scatter)), limits, tuple(levels))
+    # A level's own mean varies more than its difference from a mean that it is part of.
+    weights = (1 - sample.level_shares(column)) / variances
+    within = [level.position == "within" for level in levels]
+    p_values = _cochran_p(differences, weights), _cochran_p(differences[within], weights[within])
+    return Funnel(variable, overall, *p_values, limits, tuple(levels))
+
+
+def _cochran_p(differences: Floats, weights: Floats) -> float:
+    if len(differences) < 2:
+        return 1.0
+    return float(
+        special.chdtrc(len(weights) - 1, weights @ (differences - np.average(differences, weights=weights)) ** 2)
+    )
 
 
 def _require_comparable(fit: FittedModel, column: str) -> None:

@@ -74,7 +74,7 @@ def _described(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Fin
 
 def _variation(results: ModelResults, funnel: Funnel) -> Iterator[Finding]:
     tau_squared = funnel.limits.tau_squared
-    if tau_squared and varies(results, funnel):
+    if tau_squared and funnel.p_value_within < 1 - results.model.confidence:
         size = scale.of(results).as_shown(sqrt(tau_squared))
         yield finding("funnel.variation.usual", size=Amount(size, size / 2, scale.unit_of_effects(results)))
     elif varies(results, funnel) and not funnel.outside:

@@ -21,7 +21,9 @@ def answer(results: Results) -> list[Finding]:
         return list(_nothing_evident(results))
     # A perfect fit leaves nothing unclear.
     rest = _others(results, others, skip="unclear" if results.fit.perfect else "")
-    return [*paragraph(results, first), *which_is_better(results, None), *rest]
+    # Beside a funnel, that would read as a judgement of the levels.
+    better = () if results.funnel_of(first.predictor) else which_is_better(results, None)
+    return [*paragraph(results, first), *better, *rest]
 
 
 def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[Finding]:

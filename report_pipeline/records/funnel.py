@@ -50,6 +50,8 @@ class Funnel:
     overall_mean: float
     p_value: float
     """That the levels differ by chance alone."""
+    p_value_within: float
+    """The same, of the levels within the limits."""
     limits: ControlLimits
     levels: tuple[FunnelLevel, ...]
 

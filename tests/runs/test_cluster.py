@@ -40,7 +40,7 @@ def estimates(folder):
 
 
 def test_a_cluster_gives_the_same_reports_from_files_that_it_cannot_open(tmp_path, address, monkeypatch, request):
-    project(tmp_path, "east", "north", "south")
+    project(tmp_path, "east", "north", "south", pool=True)
     write_site(tmp_path / "data/tiny.csv", 1, count=1)
     # These paths mean nothing in the workers' own working directory.
     monkeypatch.chdir(tmp_path)
@@ -49,11 +49,18 @@ def test_a_cluster_gives_the_same_reports_from_files_that_it_cannot_open(tmp_pat
         lambda data: tuple(replace(each, path=each.path.relative_to(tmp_path)) for each in find_inputs(data)),
     )
     remote = run("job.yaml", out="remote", dask=address)
-    assert statuses(remote) == {"east": "written", "north": "written", "south": "written", "tiny": "failed"}
+    assert statuses(remote) == {
+        "east": "written",
+        "north": "written",
+        "south": "written",
+        "tiny": "failed",
+        "all-sites": "written",
+    }
 
     request.getfixturevalue("inline")
     local = run("job.yaml", out="local")
     assert remote.failed[0].error == local.failed[0].error
+    assert remote.reports[0].summary.answer == local.reports[0].summary.answer
     assert estimates(remote.out / "north") == estimates(local.out / "north")
 
 

@@ -6,7 +6,7 @@ from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, P
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections import checks, findings, methods, secondary, sensitivity, subgroups, summary
-from report_pipeline.narrative.sections.funnels import funnels
+from report_pipeline.narrative.sections.funnels import funnel_figure, funnels
 from report_pipeline.narrative.tables import (
     characteristics,
     coefficients,
@@ -32,6 +32,7 @@ PARTS = {
         effects.effects,
         missing.complete_cases,
         effects.pairs,
+        funnels,
         findings.added_variable,
         compare.effects,
         secondary.secondary_outcomes,
@@ -85,7 +86,8 @@ def _beyond_page_one(
     answers = [said for said in narrative.answers if any(sentence not in page_one for sentence in said)]
     answers = answers if first else [page_one, *answers]
     yield from map(Paragraph, answers[:MOST_PARAGRAPHS])
-    yield from funnels(results, narrative, on_page_one="funnel" in shown)
+    if narrative.funnel and "funnel" not in shown:
+        yield funnel_figure(results, narrative.funnel)
     if narrative.lines and "forest" not in shown and (narrative.meaningful or shown.keys() <= {"funnel"}):
         yield findings.forest_figure(
             results, narrative, page.lines_that_fit(TALLEST_FOREST) or narrative.lines_by_rank[:1]

@@ -26,11 +26,12 @@ def funnel_figure(results: ModelResults, funnel: Funnel, *height: float) -> Figu
     return Figure({"funnel": (results, funnel, *height)}, Finding("funnel.caption.title", values), caption)
 
 
-def funnels(results: Results, narrative: Narrative, on_page_one: bool) -> Iterator[Block]:
+def funnels(results: Results, narrative: Narrative) -> Iterator[Block]:
+    """The headline's own picture has come before, and so have the words for any predictor that is interpreted."""
     for funnel in results.funnels:
-        if results.model.exposure not in (None, funnel.predictor.name):
+        if funnel.predictor not in results.interpreted:
             yield Paragraph(funnel_paragraph(results, funnel))
-        if not (on_page_one and funnel is narrative.funnel):
+        if funnel is not narrative.funnel:
             yield funnel_figure(results, funnel)
         yield funnel_table(results, funnel, narrative.noun)
 

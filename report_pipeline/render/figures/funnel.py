@@ -19,6 +19,15 @@ from report_pipeline.render.fonts import wrapped
 # Among more, only the levels outside the limits are named.
 MOST_NAMED = 20
 LABEL_WIDTH = 90
+# Points across and up from a dot, and the label's alignment.
+LABEL_PLACES = (
+    (5, 0, "left", "center"),
+    (0, 4, "center", "bottom"),
+    (0, -4, "center", "top"),
+    (-5, 2, "right", "bottom"),
+    (4, 3, "left", "bottom"),
+    (4, -3, "left", "top"),
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,7 @@ def funnel_plot(
         axes.plot(precision[~outside], means[~outside], "o", color=INK, markersize=4.2)
         axes.plot(precision[outside], means[outside], "D", color=TREND, markersize=5.5)
         taken = [Bbox([spot, spot]).padded(10) for spot in axes.transData.transform(np.c_[precision, means])]
+        taken.append(Bbox(axes.transData.transform([(x.low, centre), (x.high, centre)])).padded(1))
         _label(axes, texts.centre, (x.high, centre), taken, color=QUIET, size=TICK_SIZE)
         for code in np.argsort(~outside, kind="stable")[: outside.sum() if len(means) > MOST_NAMED else None]:
             style = {"weight": 600, "size": TEXT_SIZE} if outside[code] else {"color": QUIET, "size": TICK_SIZE}
@@ -67,8 +77,7 @@ def funnel_plot(
 
 def _label(axes: Axes, text: str, at: tuple[float, float], taken: list[Bbox], **style: Any) -> None:
     """On the first side of the point where it covers nothing and stays in the plot; perhaps nowhere."""
-    sides = ((5, 0, "left", "center"), (-5, 2, "right", "bottom"), (0, 4, "center", "bottom"), (0, -4, "center", "top"))
-    for across, up, ha, va in sides:
+    for across, up, ha, va in LABEL_PLACES:
         label = axes.annotate(text, at, (across, up), textcoords="offset points", ha=ha, va=va, **style)
         box = label.get_window_extent()
         if all(axes.bbox.contains(*corner) for corner in box.get_points()) and not box.count_overlaps(taken):

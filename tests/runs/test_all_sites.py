@@ -1,0 +1,116 @@
+"""The all-sites report in a run: when it is written, what it says of each site, and who gets it."""
+
+import json
+import re
+import zipfile
+
+import pytest
+
+from report_pipeline import pipeline, run
+from tests.runs.sites import (
+    DELIVER,
+    LEAD,
+    NORTH,
+    cli,
+    project,
+    rows,
+    statuses,
+    write_config,
+    write_groups,
+    write_rows,
+    write_site,
+)
+
+pytestmark = pytest.mark.usefixtures("inline")
+SITES = ("north", "south", "east", "west")
+
+
+def pooled(folder):
+    return json.loads((folder / "outputs/all-sites/results.json").read_text(encoding="utf-8"))
+
+
+def left_out(folder):
+    return {site["label"]: site["reason"] for site in pooled(folder)["sites_left_out"]}
+
+
+def test_files_and_split_by_give_the_same_answer(tmp_path):
+    run(project(tmp_path / "files", *SITES, pool=True))
+    (split := tmp_path / "split").mkdir()
+    write_groups(split / "all.csv", {site: rows(site) for site in SITES})
+    run(write_config(split, data={"path": "all.csv", "split_by": "site"}, pool=True))
+    assert pooled(split)["pooled"] == pooled(tmp_path / "files")["pooled"]
+
+
+def test_only_a_changed_site_is_refitted_whatever_the_formats(tmp_path, monkeypatch):
+    config, fitted, analyse = project(tmp_path, *SITES, pool=True), [], pipeline.analyse_dataset
+    run(config, formats="html")
+    assert set(statuses(run(config, formats="html")).values()) == {"unchanged"}
+    monkeypatch.setattr(pipeline, "analyse_dataset", lambda *given: fitted.append(1) or analyse(*given))
+    write_site(tmp_path / "data/north.csv", "north", 33)
+    written = {name for name, status in statuses(run(config, formats="html")).items() if status == "written"}
+    assert (written, len(fitted)) == ({"north", "all-sites"}, 1)
+    assert "123 rows from 4 sites" in (tmp_path / "outputs/all-sites/report.html").read_text(encoding="utf-8")
+
+
+def test_every_format_and_the_index_name_the_doubtful_sites(tmp_path):
+    config = project(tmp_path, *SITES, pool=True)
+    write_site(tmp_path / "data/a&b bent.csv", "bent", 80, curve=0.08)
+    (tmp_path / "data/broken.csv").write_text("age,other\n1,2\n")
+    run(config, formats="html,pdf,docx,json")
+    folder = tmp_path / "outputs/all-sites"
+    word = zipfile.ZipFile(folder / "report.docx").read("word/document.xml").decode()
+    for text in (word, *(path.read_text("utf-8") for path in (folder / "report.html", folder.parent / "index.html"))):
+        assert "no report could be made: broken" in text and re.search(r"a&amp;b bent[^.]* caution", text)
+    assert pooled(tmp_path)["verdict"] == "caution" and (folder / "report.pdf").exists()
+    assert "broken,failed" in (folder / "tables/sites_left_out.csv").read_text("utf-8")
+    own = b"".join(path.read_bytes() for path in (folder.parent / "north").rglob("*.[hjc]*") if path.is_file())
+    assert b"broken" not in own and b"All sites" not in own
+
+
+def test_a_held_site_is_left_out_until_it_is_released(tmp_path):
+    config = project(tmp_path, *SITES, pool=True)
+    write_site(tmp_path / "data/north.csv", 1, 100)
+    run(config)
+    write_rows(tmp_path / "data/north.csv", rows(2, 40))
+    run(config)
+    assert (left_out(tmp_path), pooled(tmp_path)["verdict"]) == ({"north": "held"}, "caution")
+    run(config, release=True)
+    assert (left_out(tmp_path), pooled(tmp_path)["rows"]["used"]) == ({}, 130)
+
+
+def test_a_site_that_has_gone_is_named(tmp_path):
+    run(config := project(tmp_path, *SITES, pool=True))
+    (tmp_path / "data/west.csv").unlink()
+    run(config)
+    assert left_out(tmp_path) == {"west": "gone"}
+
+
+def test_it_goes_to_the_main_address_alone_and_once(tmp_path, post):
+    post.open()
+    deliver = DELIVER | {"to_by_group": {"all-sites": NORTH}}
+    config = project(tmp_path, "all-sites", "south", "east", pool=True, deliver=deliver)
+    for _ in range(2):
+        names = {report.label: report.name for report in run(config, send=True, force=True).reports}
+    assert names["All sites"] == "all-sites" != names["all-sites"]
+    assert post.attachments_for(NORTH) == [f"{names['all-sites']}.json"]
+    assert post.attachments_for(LEAD).count("all-sites.json") == 1
+    assert any("Over 3 sites" in text for text in post.told(LEAD))
+
+
+def test_a_renamed_config_keeps_the_folder(tmp_path):
+    run(config := project(tmp_path, *SITES, pool=True))
+    assert statuses(run(config.rename(tmp_path / "new.yaml")))["all-sites"] == "unchanged"
+
+
+def test_last_weeks_answer_is_withdrawn_when_too_few_sites_are_left(tmp_path):
+    run(config := project(tmp_path, "north", "south", pool=True))
+    (tmp_path / "data/south.csv").write_text("age,other\n1,2\n")
+    assert statuses(run(config))["all-sites"] == "failed"
+    assert not (tmp_path / "outputs/all-sites/results.json").exists()
+
+
+def test_one_site_gets_a_notice_and_check_lists_the_report(tmp_path, capsys):
+    outcome = run(config := project(tmp_path, "north", pool=True))
+    assert statuses(outcome) == {"north": "written"} and "pool needs several sites" in outcome.notices[0]
+    write_site(tmp_path / "data/south.csv", "south")
+    assert cli("check", config) == 0 and "all-sites: would pool" in capsys.readouterr().out
