@@ -19,6 +19,7 @@ from report_pipeline.model.estimators.cell_means import solve_by_cells
 from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.least_squares import Observations, Solution, solve
 from report_pipeline.model.plan import AnalysisPlan, design_for, make_plan, require_rows
+from report_pipeline.model.small_levels import concerns_factors, has_small_levels, wild_test
 from report_pipeline.records.estimates import Comparison, Effect, Estimate, JointTest
 from report_pipeline.records.scale import EffectScale
 
@@ -129,7 +130,13 @@ class FittedModel:
 
     def joint_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         """Test that all the combinations are zero."""
-        return inference.joint_test(self.solution, self._covariance(classical), self._span(combinations))
+        directions = self._span(combinations)
+        test = inference.joint_test(self.solution, self._covariance(classical), directions)
+        # Rubin's rules pool a Wald statistic, so imputation keeps that.
+        plain = test.method == "HC2" and not self.model.impute and concerns_factors(self.design, combinations)
+        if plain and has_small_levels(self.solution, directions):
+            return wild_test(self.solution, directions, self.joint_test(combinations, classical=True))
+        return test
 
     def sum_of_squares(self, combinations: Floats) -> float:
         """How much the error would grow if all the combinations were held at zero."""

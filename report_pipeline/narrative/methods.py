@@ -93,6 +93,8 @@ def _inference(results: Results) -> Iterator[Finding]:
     )
     if procedure.method != "classical" and any(item.reported.reason for item in results.coefficients):
         yield finding("methods.classical_stand_in")
+    if any(row.reported.method == "wild bootstrap" for row in results.anova):
+        yield finding("methods.small_levels")
 
 
 def _comparisons(results: Results) -> Iterator[Finding]:

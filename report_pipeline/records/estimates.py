@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from report_pipeline.records.dataset import Variable
 
-Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp"]
+Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap"]
 IntervalMethod = Literal["empirical", "classical"]
 Support = Literal["shared", "boundary", "none"]
 Value = float | str

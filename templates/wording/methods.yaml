@@ -58,6 +58,9 @@ methods:
     Taylor: >-
       The {confidence:level} confidence intervals and two-sided tests used Taylor linearisation, with sampling units taken as
       drawn with replacement, on {df} degrees of freedom (sampling units minus strata); joint tests had Korn and Graubard's adjustment.
+  small_levels: >-
+    Where a factor had small levels, its F statistic was referred to the wild bootstrap distribution, matched by
+    three moments.
   classical_stand_in: "Classical standard errors stood in where an estimate rested on one row or cluster."
   means: >-
     Adjusted means held numeric predictors at their means and weighted the levels of other categorical predictors equally.
