@@ -35,7 +35,7 @@ def _redundancy(design: Design, r: Floats, position: int) -> ModelError:
             "Merge the thin levels, or remove the interaction."
         )
     weights = linalg.solve_triangular(r[:position, :position], r[:position, position])
-    shares = np.abs(weights) * np.linalg.norm(r[:, :position], axis=0) / np.linalg.norm(r[:, position])
+    shares = np.abs(weights) * np.linalg.norm(r[:, :position], axis=0) / (np.linalg.norm(r[:, position]) or 1)
     sources = dict.fromkeys(part.column for index in np.flatnonzero(shares > 1e-5) for part in design.parts[index])
     listed = ", ".join(f"'{source}'" for source in sources) or "the intercept"
     return ModelError(
