@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Literal
 
+from report_pipeline.errors import PipelineError
+
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
     from numpy.typing import NDArray
-
-    from report_pipeline.errors import PipelineError
 
 Role = Literal["id", "cluster", "order", "weight", "stratum", "psu"]
 
@@ -112,6 +112,11 @@ class Source:
         file = next((file for file in reversed(self.stacked) if file.offset < row), None)
         return (file.name, row - file.offset) if file else (self.name, row)
 
+    def row_name(self, row: int) -> str:
+        """A row of the data set, as a message names it."""
+        name, own = self.locate(row)
+        return f"row {own} of {name}" if self.stacked else f"row {own}"
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -153,6 +158,14 @@ class Dataset:
     """In a randomised design, the predictors and subgroups of every row; None if `where` removed no row."""
     new_subjects: NewSubjects | PipelineError | None = None
     """The rows of `predict.path`, or why the file cannot be read."""
+    unusable: Mapping[str, PipelineError] = field(default_factory=dict)
+    """Columns of extra analyses that are left out of the frame, each with the error that fails those analyses."""
+
+    @property
+    def errors(self) -> tuple[PipelineError, ...]:
+        """What will fail an extra analysis, though not the report."""
+        parts = (*self.unusable.values(), *self.variations.values(), self.new_subjects)
+        return tuple(part for part in parts if isinstance(part, PipelineError))
 
     @property
     def rows_read(self) -> int:
