@@ -35,11 +35,11 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
     """`gone` labels the sites that once had a report and are no longer in the data."""
     summaries = {report.label: report.summary for report in reports if report.summary and not report.held}
     # The largest come first, and so settle spellings, steps and ties.
-    by_size = sorted(summaries, key=lambda label: -summaries[label].rows_used)
-    fits = {label: SiteFit.from_stored(summaries[label].for_pooling) for label in by_size}
+    stored = ((label, SiteFit.from_stored(summary.for_pooling)) for label, summary in summaries.items())
+    fits = dict(sorted(stored, key=lambda item: -item[1].rows_used))
     left_out = [
         *(LeftOutSite(r.label, "held" if r.held else "failed") for r in reports if r.label not in summaries),
-        *_unfit_to_pool(fits, summaries, config.privacy.min_count),
+        *_unfit_to_pool(fits, config.privacy.min_count),
         *(LeftOutSite(label, "gone") for label in gone),
     ]
     for site in (site for site in left_out if site.reason != "gone"):
@@ -76,9 +76,7 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
     )
 
 
-def _unfit_to_pool(
-    fits: Mapping[str, SiteFit], summaries: Mapping[str, Summary], min_count: int
-) -> Iterator[LeftOutSite]:
+def _unfit_to_pool(fits: Mapping[str, SiteFit], min_count: int) -> Iterator[LeftOutSite]:
     measures = {label: _measures(fit) for label, fit in fits.items()}
     usual: dict[tuple[str, str], str] = {}
     for (aspect, value), _ in Counter(item for own in measures.values() for item in own.items()).most_common():
@@ -86,7 +84,7 @@ def _unfit_to_pool(
     seen: dict[tuple[float, ...], str] = {}
     for label, fit in fits.items():
         unusual = [name for (name, aspect), value in measures[label].items() if usual[name, aspect] != value]
-        if (fit.subjects or summaries[label].rows_used) < min_count:
+        if (fit.subjects or fit.rows_used) < min_count:
             yield LeftOutSite(label, "small")
         elif fit.perfect:
             yield LeftOutSite(label, "perfect")
@@ -107,7 +105,7 @@ def _measures(fit: SiteFit) -> dict[tuple[str, str], str]:
 
 
 def _included(label: str, summary: Summary, fit: SiteFit) -> IncludedSite:
-    return IncludedSite(label, summary.rows_read, summary.rows_used, fit.subjects, summary.warnings)
+    return IncludedSite(label, fit.rows_read, fit.rows_used, fit.subjects, summary.warnings)
 
 
 def _cautions(

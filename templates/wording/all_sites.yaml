@@ -2,14 +2,20 @@
 pooled:
   label: "All sites"
   kind: "Pooled report"
-  account: "Based on {rows} rows from {sites} sites, with no site left out."
-  account/some: "Based on {rows} rows from {sites} sites. Sites left out: {left_out}."
-  over: "Over {count} sites, {sentence:small}"
+  account: "Based on {rows} {noun} from {sites} sites, with no site left out."
+  account/some: "Based on {rows} {noun} from {sites} sites. Sites left out: {left_out}."
+  over: "Across {count} sites, {sentence:small}"
+  every_site: "At each of the {count} sites, {outcome} averaged <strong>from {least} to {most}</strong> {compared}."
+  varied: "The difference in {outcome} {compared} <strong>varied between the {count} sites</strong>, so no one figure describes them."
+  open_average: "The average over all sites like these is uncertain: {difference} ({interval})."
+  most_sites: "At {clear} of the {count} sites, though, {outcome} was clearly {direction}."
+  others_differ: "The sites differ on {labels}."
   several: "The intervals do not allow for there being {count} comparisons."
   sites_agree: "The sites’ estimates differ no more than chance could explain, though that does not show them to be the same."
   sites_differ: >-
     <strong>The sites differ</strong> more than chance readily explains: about {share:percent} of the variation among
     their estimates appears to be real, so the average may not describe any one of them.
+  cautioned_differ: "The sites’ estimates differ more than chance readily explains, but not once those with a caution are set aside."
   another_site: "At any one site like these, the true figure could be from {low} to {high}."
   few_sites: "With only {count} sites, little is known of how much sites differ, which widens the interval."
   sound: "Every site’s own checks found no problem that changes its conclusions."
@@ -32,7 +38,6 @@ pooled:
   cautioned/all: "Every site’s own report has a caution."
   without_cautions: "Without them, the figure is {estimate}."
   without_cautions/one: "Without it, the figure is {estimate}."
-  others_agree: "The other sites differ no more than chance could explain."
   rests_on_cautions: "Pooling does not mend such faults: see the table of sites before relying on the answer."
   typical_site: "The pooled figure is the average over sites like these, and not over all their rows."
   adjusted: "Within each site, it compares {noun} with the same {adjusters}."
@@ -48,6 +53,8 @@ pooled:
       Each dot is an estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
       Some of the spread is chance, most of all at small sites, so this is no ranking.
     hollow: "A hollow dot has a caution."
+    part: "The sites take several figures; the last line is of them all."
+    prediction: "The second line is the range for the true figure at any one site."
     pooled_title: "Differences in {outcome}, over all sites."
   column:
     sites: "Sites"
@@ -88,7 +95,7 @@ pooled:
       estimate had fewer than 3 degrees of freedom.
     interval: >-
       The {confidence:level} confidence intervals are Hartung and Knapp’s, never narrower than the unadjusted t interval.
-      They were widened for unequal weights, at the one-sided 80% Q-profile limit of the variance between sites.
+      Where weights were very unequal they were widened, at the one-sided 80% Q-profile limit of the variance between sites.
     heterogeneity: >-
       Heterogeneity is given as τ, I² and a {confidence:level} prediction interval, and sites are said to differ where
       Cochran’s Q has p below 0.10.

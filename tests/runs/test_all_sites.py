@@ -67,6 +67,16 @@ def test_every_format_and_the_index_name_the_doubtful_sites(tmp_path):
     assert b"broken" not in own and b"All sites" not in own
 
 
+@pytest.mark.parametrize(
+    ("slopes", "opening"),
+    [((0.3, 1, 3), "At each of the 3 sites"), ((-2, 1, 3), "The difference in sbp"), ((1, 1, 1), "Across 3 sites")],
+)
+def test_an_open_average_does_not_hide_what_the_sites_show(tmp_path, slopes, opening):
+    for site, slope in zip(SITES, slopes, strict=False):
+        write_rows(tmp_path / f"data/{site}.csv", [(age, sbp + (slope - 0.5) * age) for age, sbp in rows(site, 100)])
+    assert run(write_config(tmp_path, pool=True)).reports[0].summary.answer.startswith(opening)
+
+
 def test_a_held_site_is_left_out_until_it_is_released(tmp_path):
     config = project(tmp_path, *SITES, pool=True)
     write_site(tmp_path / "data/north.csv", 1, 100)
@@ -94,7 +104,7 @@ def test_it_goes_to_the_main_address_alone_and_once(tmp_path, post):
     assert names["All sites"] == "all-sites" != names["all-sites"]
     assert post.attachments_for(NORTH) == [f"{names['all-sites']}.json"]
     assert post.attachments_for(LEAD).count("all-sites.json") == 1
-    assert any("Over 3 sites" in text for text in post.told(LEAD))
+    assert any("3 sites" in text for text in post.told(LEAD))
 
 
 def test_a_renamed_config_keeps_the_folder(tmp_path):

@@ -21,7 +21,7 @@ documented <- function(s) {
   fit <- paule_mandel(s$y, v * (qt(0.975, pmin(s$df, 3)) / qt(0.975, 3))^2)
   upper <- confint(fit, level = 60, control = list(tol = 1e-12))$random["tau^2", "ci.ub"]
   t <- qt(0.975, fit$k - 1)
-  se <- sqrt(fit$se^2 + upper * sum((weights(fit) / 100 - 1 / fit$k)^2) * (qnorm(0.975) / t)^2)
+  se <- sqrt(fit$se^2 + upper * max(sum((weights(fit) / 100)^2) - 1.5 / fit$k, 0) * (qnorm(0.975) / t)^2)
   modifyList(figures(fit), list(std_error = se, ci_low = fit$b[1] - t * se, ci_high = fit$b[1] + t * se))
 }
 

@@ -25,6 +25,8 @@ VARIANCE_TAIL = 0.01
 FEWEST_DF = 3
 # The chance that the true variance between sites lies above the one allowed for where weights are unequal.
 HETEROGENEITY_TAIL = 0.2
+# The usual interval copes with weights whose squares add up to this many times those of equal weights.
+TOLERATED_IMBALANCE = 1.5
 
 
 def pool(sites: Mapping[str, SiteEstimate], confidence: float) -> Pooled:
@@ -76,16 +78,18 @@ def steadied(sites: Sequence[SiteEstimate]) -> Floats:
 
 
 def _cost_of_unequal_weights(estimates: Floats, variances: Floats, weights: Floats, confidence: float) -> float:
-    """The variance that these weights would add, over equal ones, if the sites differed as much as they well might.
+    """The variance that very unequal weights would add, if the sites differed as much as they well might.
 
     Small sites cannot show that they differ from a large one, which then takes nearly all the weight. Without this,
     95% intervals covered 85% in that case. The upper limit is Viechtbauer's Q-profile one, which is Paule and Mandel's
     estimate for stretched data. Being a limit already, it takes the normal multiplier and not t.
     """
-    df = len(estimates) - 1
+    df, imbalance = len(weights) - 1, weights @ weights - TOLERATED_IMBALANCE / len(weights)
+    if imbalance <= 0:
+        return 0.0
     upper = _combined(estimates * (df / special.chdtri(df, 1 - HETEROGENEITY_TAIL)) ** 0.5, variances).tau2
     normal_over_t = special.ndtri((1 + confidence) / 2) / critical_t(df, confidence)
-    return float(upper * np.sum((weights - weights.mean()) ** 2) * normal_over_t**2)
+    return float(upper * imbalance * normal_over_t**2)
 
 
 def _combined(estimates: Floats, variances: Floats) -> Any:

@@ -39,6 +39,8 @@ class SiteFit:
     variables: dict[str, Variable]
     design: Design
     working_coefficients: list[float]
+    rows_read: int
+    rows_used: int
     subjects: int | None
     perfect: bool
     coefficients: list[tuple[tuple[TermPart, ...], SiteEstimate]]
@@ -74,6 +76,8 @@ def site_fit(fit: FittedModel, results: ModelResults, min_count: int) -> SiteFit
         variables=dict(results.variables),
         design=fit.design,
         working_coefficients=fit.coefficients.tolist(),
+        rows_read=results.rows.read,
+        rows_used=results.rows.used,
         subjects=results.rows.subjects,
         perfect=fit.observations.perfect,
         coefficients=[(item.parts, kept(item)) for item in results.coefficients],

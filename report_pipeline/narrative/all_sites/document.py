@@ -1,10 +1,9 @@
 """The all-sites report as sections of blocks."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
-from report_pipeline.narrative.all_sites import findings, tables
-from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Panel, Paragraph, Span
+from report_pipeline.narrative.all_sites import findings, forests, tables
+from report_pipeline.narrative.blocks import Block, Document, Heading, Panel, Paragraph, Span
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import title_and_question
 from report_pipeline.records.all_sites import AllSites
@@ -27,9 +26,11 @@ def document(results: AllSites, label: str, changes: list[Finding], wanted: Coll
         sections["data"] = [heading, tables.left_out_table(results), tables.included_table(results)]
     if "methods" in wanted:
         sections["methods"] = list(_methods(results))
+    repeated = any((site.subjects or site.rows_used) < site.rows_used for site in results.sites)
     account = finding(
         "pooled.account" + "/some" * bool(results.left_out),
         rows=results.rows_used,
+        noun=results.subjects if results.subjects and not repeated else finding("noun.rows"),
         sites=len(results.sites),
         left_out=len(results.left_out),
     )
@@ -52,11 +53,9 @@ def _summary(results: AllSites, changes: list[Finding]) -> Iterator[Block]:
     yield _verdict(results)
     yield Paragraph(changes, "note")
     if _sites_on_page_one(results):
-        (figure,) = tables.sites_forest(results, results.effects[0])
+        yield from forests.sites_forests(results, results.effects[0], PICTURE_HEIGHT)
     else:
-        (figure,) = tables.pooled_forest(results, results.effects[: MOST_LINES_ON_PAGE_ONE // 2])
-    assert isinstance(figure, Figure)
-    yield replace(figure, plots={name: (*arguments, PICTURE_HEIGHT) for name, arguments in figure.plots.items()})
+        yield forests.pooled_forest(results, results.effects[: MOST_LINES_ON_PAGE_ONE // 2], PICTURE_HEIGHT)
     yield Paragraph(list(findings.context(results)), "note")
 
 
@@ -78,7 +77,7 @@ def _results(results: AllSites, after_summary: bool) -> Iterator[Block]:
     yield tables.effects_table(results)
     yield Paragraph([said for item in results.effects[1:] for said in findings.gaps(results, item)], "note")
     for item in results.effects[int(after_summary and _sites_on_page_one(results)) : MOST_FORESTS]:
-        yield from tables.sites_forest(results, item)
+        yield from forests.sites_forests(results, item)
     yield tables.coefficients_table(results)
 
 

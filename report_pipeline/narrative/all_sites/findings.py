@@ -5,11 +5,11 @@ from typing import get_args
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.context import adjusters
-from report_pipeline.narrative.effects import effect_sentence, estimate_phrase, signed
+from report_pipeline.narrative.effects import effect_sentence, estimate_phrase, signed, slots
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.headline import which_is_better
 from report_pipeline.narrative.importance import importance
-from report_pipeline.records.all_sites import Absence, AllSites, Gap, Pooled, PooledEffect
+from report_pipeline.records.all_sites import Absence, AllSites, Contribution, Gap, Pooled, PooledEffect
 from report_pipeline.records.estimates import Estimate
 
 # Below this many sites, how much they differ is hardly known.
@@ -22,19 +22,44 @@ HETEROGENEITY_ALPHA = 0.1
 def answer(results: AllSites) -> list[Finding]:
     """The primary comparison; or else the first few in the analyst's order, so that none is picked for its size."""
     first, *others = results.effects
-    said = [pooled_sentence(results, first)]
-    if first.effect.comparison.kind in ("level", "span"):
+    said = _lead(results, first)
+    if len(said) == 1 and first.effect.comparison.kind in ("level", "span"):
         said += importance(results, first.effect)
     said += [*which_is_better(results, first.effect), *agreement(results, first)]
     if results.has_primary:
         return said + [finding("primary.others")] * bool(others)
     if len(results.effects) <= MOST_WORDED:
-        said += [pooled_sentence(results, other) for other in others]
+        said += [sentence for other in others for sentence in _lead(results, other)]
+    if varied := tuple(scale.label(results, other.effect.comparison) for other in others if disagree(other.pooled)):
+        said.append(finding("pooled.others_differ", labels=varied))
     return said + [finding("pooled.several", count=len(results.effects))] * bool(others)
 
 
-def pooled_sentence(results: AllSites, item: PooledEffect) -> Finding:
-    return finding("pooled.over", count=len(item.pooled.contributions), sentence=effect_sentence(results, item.effect))
+def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
+    """Few or unlike sites can leave the average open though their own results are plain. That is not "no finding"."""
+    effect, sites = item.effect, item.pooled.contributions
+    average = finding("pooled.over", count=len(sites), sentence=effect_sentence(results, effect))
+    if effect.reported.excludes_zero:
+        return [average]
+    clear = [site for site in sites if site.reported.excludes_zero and site.estimate * effect.estimate > 0]
+    least, *_, most = (site_difference(results, site) for site in sorted(sites, key=lambda site: abs(site.estimate)))
+    values = slots(results, effect) | {"count": len(sites), "clear": len(clear)}
+    values |= {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
+    if len(clear) == len(sites):
+        key = "every_site"
+    elif item.pooled.q_p_value < 1 - results.model.confidence:
+        key = "varied"
+    else:
+        side = "lower" if effect.estimate < 0 else "higher"
+        most_sites = Finding("pooled.most_sites", values | {"direction": finding(f"better.{side}")})
+        return [average, *[most_sites] * (len(clear) > len(sites) / 2)]
+    said = Finding(f"pooled.{key}", values)
+    within = finding("effect.within", sentence=said, setting=values["setting"]) if effect.comparison.at else said
+    return [within, Finding("pooled.open_average", values)]
+
+
+def site_difference(results: AllSites, site: Contribution) -> Interval:
+    return scale.difference(results, Estimate(site.estimate, site.reported, site.reported))
 
 
 def disagree(pooled: Pooled) -> bool:
@@ -43,8 +68,10 @@ def disagree(pooled: Pooled) -> bool:
 
 def agreement(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     pooled, count = item.pooled, len(item.pooled.contributions)
-    yield finding("pooled.sites_differ" if disagree(pooled) else "pooled.sites_agree", share=pooled.i_squared)
-    if pooled.prediction and pooled.tau_squared:
+    by_cautions = disagree(pooled) and item.without_cautions is not None and not disagree(item.without_cautions)
+    key = "cautioned_differ" if by_cautions else "sites_differ" if disagree(pooled) else "sites_agree"
+    yield finding(f"pooled.{key}", share=pooled.i_squared)
+    if pooled.prediction and pooled.tau_squared and not by_cautions:
         shown = prediction(results, pooled.estimate, pooled.prediction)
         yield finding("pooled.another_site", low=signed(shown, shown.low), high=signed(shown, shown.high))
     if count < FEW_SITES:
@@ -93,8 +120,6 @@ def _cautioned(results: AllSites) -> Iterator[Finding]:
     if without := first.without_cautions:
         shown = scale.difference(results, Estimate(without.estimate, without.reported, without.reported))
         yield finding(f"pooled.without_cautions{variant}", estimate=estimate_phrase(results, shown))
-        if disagree(first.pooled) and not disagree(without):
-            yield finding("pooled.others_agree")
     if "rests_on_cautions" in results.cautions:
         yield finding("pooled.rests_on_cautions")
 
