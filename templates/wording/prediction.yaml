@@ -41,5 +41,5 @@ table:
     total: "Work out each line, multiply, and add up the lines: the total is the prediction."
     logged: "Work out each line, multiply, and add up the lines. The prediction, a geometric mean, is exp(total)."
     levels: "A statement in square brackets is 1 if it is true and 0 if not."
-    truncated: "max(x, 0) is x if that is positive, and 0 otherwise."
+    truncated: "max(x,\_0) is x if that is positive, and 0 otherwise."
     log: "The natural logarithm is written ln."

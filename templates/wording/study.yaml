@@ -56,10 +56,10 @@ study:
     sensitivity/one: "We made one sensitivity analysis."
     subgroups: >-
       We examined subgroups by {variables:all}, one at a time, by adding the variable and its interaction with {exposure}
-      to the main model. The subgroups’ estimates and a Wald test of the interaction came from that model.
+      to the main model. The subgroups’ estimates and the test of the interaction came from that model.
     subgroups/one: >-
       We examined subgroups by {variables} by adding it and its interaction with {exposure} to the main model. The
-      subgroups’ estimates and a Wald test of the interaction came from that model.
+      subgroups’ estimates and the test of the interaction came from that model.
     primary_only: "The test was of the primary comparison alone."
     bonferroni: "Subgroups were said to differ only if the p-value for interaction was below {alpha:exact}/{count} (Bonferroni)."
     additive: "The difference between subgroups was taken to be the same at every value of {moderators:all}."

@@ -68,7 +68,7 @@ out <- list(
                      Clustered = effect(main, armHigh = 1, groups = d$centre)),
   subgroups = list(plain = by_sex(lm(y ~ arm * sex + age, d)), clustered = by_sex(lm(y ~ arm * sex + age, d), d$centre),
                    logged = by_sex(lm(log(y) ~ arm * sex + age, d)),
-                   curve = list(F = rise("F"), M = rise("M"), interaction = joint(curve, ":")),
+                   curve = list(F = rise("F"), M = rise("M"), interaction = anova(curve)[["Pr(>F)"]][3]),
                    patchy = effect(lm(y ~ arm * site + age, patchy), armHigh = 1)),
   scoring = lapply(contrast(scoring, X)[c("estimate", "ci_low", "ci_high")], exp),
   validation = list(rows = sqrt(mean((resid(main) / (1 - hatvalues(main)))^2)), clusters = sqrt(mean(held_out^2))))

@@ -128,7 +128,8 @@ def test_a_numeric_predictor_with_two_values_can_make_subgroups():
 def test_a_curve_keeps_its_shape_in_each_subgroup():
     settings = {"predictors": [{"column": "age", "spline": 3}], "exposure": "age", "primary": {"compare": [70, 30]}}
     (groups,) = fitted(subgroups=["sex"], variables={}, **settings)["subgroups"]
-    assert groups["interaction"]["p_value"] == approx(R["subgroups"]["curve"]["interaction"], rel=1e-6)
+    (classical,) = fitted(subgroups=["sex"], variables={}, standard_errors="classical", **settings)["subgroups"]
+    assert classical["interaction"]["p_value"] == approx(R["subgroups"]["curve"]["interaction"], rel=1e-6)
     for level in groups["levels"]:
         assert_effect(level["primary"], R["subgroups"]["curve"][level["name"]])
 

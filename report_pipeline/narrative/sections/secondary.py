@@ -31,7 +31,7 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
         common = common_comparison(done)
         label = scale.label(done[0], common) if common else None
         yield _table(results, done, label)
-    yield from cautions((finding("term.plain", predictor=other.outcome), other) for other in done)
+    yield from cautions(results, ((finding("term.plain", predictor=other.outcome), other) for other in done))
     yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
     if done and not results.answering_funnel:
         yield from _forest(results, done, label)

@@ -23,7 +23,7 @@ def sensitivity(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Paragraph(agreement_sentence(results))
     yield outliers_by_analysis(results) if results.answering_funnel else _table(results)
     yield from cautions(
-        ((finding("study.quoted", name=one.name), one.results) for one in extras if one.results), results
+        results, ((finding("study.quoted", name=one.name), one.results) for one in extras if one.results)
     )
     yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
 

@@ -7,16 +7,26 @@ from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.changes import changes, definition, terms
 from report_pipeline.records.results import Results
 
+WILD = "wild bootstrap"
+
 
 def further_analyses(results: Results) -> Iterator[Finding]:
     yield from model_definitions(results)
     yield from _secondary(results)
     yield from _sensitivity(results)
     yield from _subgroups(results)
+    if _uses_wild_bootstrap(results) and all(row.reported.method != WILD for row in results.anova):
+        yield finding("methods.small_levels")
     if results.equation and (validation := results.equation.validation).rmse is not None:
         yield finding("study.methods.validation" + "/folds" * bool(validation.folds), folds=validation.folds)
     if results.scores and results.scores.pi_method and not results.predictions:
         yield finding(f"methods.predictions.{results.scores.pi_method}")
+
+
+def _uses_wild_bootstrap(results: Results) -> bool:
+    tests = [groups.primary_interaction or groups.interaction for groups in results.subgroups]
+    tests += [other.relations[0].overall for other in completed(results.secondary_outcomes) if not other.primary]
+    return any(test and test.method == WILD for test in tests)
 
 
 def model_definitions(results: Results) -> Iterator[Finding]:

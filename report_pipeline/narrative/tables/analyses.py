@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import cast
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Span
@@ -38,14 +37,14 @@ def verdict(results: ModelResults) -> Span:
     return Span(finding(f"study.verdict.{results.verdict}"), "v ok-v" if results.verdict == "sound" else "v warning-v")
 
 
-def cautions(named: Iterable[tuple[Finding, ModelResults]], main: ModelResults | None = None) -> Iterator[Block]:
-    """Analyses that are cautioned in the same words share a paragraph, as do those that only repeat `main`."""
+def cautions(main: Results, named: Iterable[tuple[Finding, ModelResults]]) -> Iterator[Block]:
+    """Analyses that are cautioned in the same words share a paragraph, as do those that repeat the main one."""
     groups: list[tuple[list[Finding], list[Finding]]] = []
     for name, results in named:
-        checks = check_narratives(checked := cast(Results, results))
-        if not (reasons := [checks[check].brief for check in warnings_worst_first(checked)]):
+        checks = check_narratives(results, main.provenance.source)
+        if not (reasons := [checks[check].brief for check in warnings_worst_first(results)]):
             continue
-        if main and _warnings(main) == _warnings(results):
+        if results.outcome == main.outcome and _warnings(main) == _warnings(results):
             reasons = [finding("sensitivity.same_cautions")]
         if same := next((names for said, names in groups if said == reasons), None):
             same.append(name)
