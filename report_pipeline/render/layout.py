@@ -93,7 +93,7 @@ class Layout:
                 images = views[-1].get("images", ())
                 shape = (
                     " long"
-                    if images[IMAGES_IN_A_ROW:]
+                    if images[2 * IMAGES_IN_A_ROW :]
                     else f" paired plots-{len(images)}"
                     if 0 < len(images) < IMAGES_IN_A_ROW
                     else ""
