@@ -53,6 +53,11 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
     primary = comparisons.common_primary(list(fits.values()), variables) if config.model.primary else None
     planned = dict.fromkeys([*filter(None, [primary]), *comparisons.common_comparisons(list(fits.values()), variables)])
     effects = tuple(filter(None, map(pooling.effect, planned)))
+    if not effects and (own := next((name for name, it in variables.items() if it.against_overall), None)):
+        raise ModelError(
+            f"variables.{own}.reference: `overall` is another mean at each site, so it cannot be pooled. "
+            "Name a level as the reference, or remove pool."
+        )
     if not effects:
         raise ModelError(
             "no two sites have rows for the same comparison, so there is nothing to pool. Give the levels the same "

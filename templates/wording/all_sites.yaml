@@ -98,7 +98,7 @@ pooled:
       Where weights were very unequal they were widened, at the one-sided 80% Q-profile limit of the variance between sites.
     heterogeneity: >-
       Heterogeneity is given as τ, I² and a {confidence:level} prediction interval, and sites are said to differ where
-      Cochran’s Q has p below 0.10.
+      Cochran’s Q has p below 0.05.
     same_quantity: "A site entered an estimate only if it had rows at the levels and values compared."
     main_only: "Only the main model was pooled."
 table:

@@ -2,14 +2,18 @@
 
 import json
 import re
+import time
 import zipfile
 
 import pytest
 
 from report_pipeline import pipeline, run
+from report_pipeline.runs.plan import job_for
+from report_pipeline.runs.run import RunOptions, run_job
 from tests.runs.sites import (
     DELIVER,
     LEAD,
+    MONDAYS,
     NORTH,
     cli,
     project,
@@ -105,6 +109,12 @@ def test_it_goes_to_the_main_address_alone_and_once(tmp_path, post):
     assert post.attachments_for(NORTH) == [f"{names['all-sites']}.json"]
     assert post.attachments_for(LEAD).count("all-sites.json") == 1
     assert any("3 sites" in text for text in post.told(LEAD))
+
+
+def test_a_due_time_does_not_wait_for_data_of_its_own(tmp_path):
+    job = job_for(project(tmp_path, *SITES, pool=True, schedule=MONDAYS))
+    outcome = run_job(job, RunOptions(due=time.time()))
+    assert (set(outcome.made), outcome.awaiting_data) == (set(SITES), False)
 
 
 def test_a_renamed_config_keeps_the_folder(tmp_path):

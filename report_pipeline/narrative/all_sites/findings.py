@@ -15,8 +15,7 @@ from report_pipeline.records.estimates import Estimate
 # Below this many sites, how much they differ is hardly known.
 FEW_SITES = 5
 MOST_WORDED = 3
-# The test of heterogeneity has little power, and is usually read at this level.
-HETEROGENEITY_ALPHA = 0.1
+HETEROGENEITY_ALPHA = 0.05
 
 
 def answer(results: AllSites) -> list[Finding]:
@@ -47,7 +46,7 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
     values |= {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
     if len(clear) == len(sites):
         key = "every_site"
-    elif item.pooled.q_p_value < 1 - results.model.confidence:
+    elif disagree(item.pooled):
         key = "varied"
     else:
         side = "lower" if effect.estimate < 0 else "higher"

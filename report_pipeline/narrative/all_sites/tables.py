@@ -1,6 +1,5 @@
 """The all-sites report's tables."""
 
-
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.all_sites.findings import disagree, prediction
 from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text

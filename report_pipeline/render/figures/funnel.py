@@ -53,7 +53,7 @@ def funnel_plot(
     spare = 0.05 * np.ptp(covered)
     x = Axis(0, 1.12 * precision.max(), texts.x_title)
     y = spanning(covered.min() - spare, covered.max() + spare, texts.y_title)
-    box, grid = plot_area(x, y, *size), np.union1d(np.geomspace(precision.min() / 4, x.high, 150), precision)
+    box, grid = plot_area(x, y, *size), np.union1d(np.geomspace(precision.min() / 50, x.high, 200), precision)
     limits = units(np.array(funnel.limits.at(grid))).clip(2 * y.low - y.high, 2 * y.high - y.low)
     outside, centre = np.array([level.position != "within" for level in funnel.levels]), units(funnel.overall_mean)
     with blank("funnel", *size) as (axes,):
