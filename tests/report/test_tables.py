@@ -144,6 +144,13 @@ def test_the_flow_tells_of_joins_blanks_and_values_that_could_not_be_derived(tmp
     assert all(words in note for words in ("matched 230", "rest (10)", "235 rows, 5 matched none", "by zero: 5"))
 
 
+def test_a_table_by_group_still_counts_the_exposures_missing_values():
+    frame = patients()
+    frame.loc[:11, "arm"] = None
+    rows = rows_of(page_of(analysed(frame, exposure="arm")), "Characteristics")
+    assert rows["arm"][-1] == "12 (5.0%)" and "- Drug" not in rows
+
+
 def test_weighted_percentages_stand_beside_unweighted_counts():
     frame = patients().assign(w=lambda frame: 1 + 2 * (frame.sex == "F"))
     women = frame.sex == "F"

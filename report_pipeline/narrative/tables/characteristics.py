@@ -31,7 +31,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
     everyone, *groups = results.descriptives
     missing = ["missing"] * any(number != 0 for number in results.rows.missing.values())
     notes = {"weighted": results.model.weight_column, "imputed" if results.imputation else "eligible": missing}
-    names = [name for name in (*everyone.numeric, *everyone.counts) if not groups or name != results.model.exposure]
+    names = [*everyone.numeric, *everyone.counts]
     values = {"n": count(everyone.n), "noun": narrative.noun}
     if not groups:
         rows = _described(results, names, [everyone], bool(missing))
@@ -103,8 +103,11 @@ def _described(results: Results, names: list[str], groups: Sequence[Group], with
             means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads)
             yield row(_titled(variable), *means, *_spread(results, name) * alone, *missing)
         else:
-            yield row(variable.label, *[""] * (len(groups) + 2 * alone), *missing)
-            for level in everyone.counts[name]:
+            # The exposure's levels head the columns, so it needs a row only for its missing values.
+            levels = everyone.counts[name] if alone or name != results.model.exposure else {}
+            if levels or lacking != 0:
+                yield row(variable.label, *[""] * (len(groups) + 2 * alone), *missing)
+            for level in levels:
                 yield row(level, *(_share(group, name, level) for group in groups), indented=True)
 
 
