@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from report_pipeline.errors import ModelError
+
 if TYPE_CHECKING:
     from report_pipeline.config.schema import Config, Study
     from report_pipeline.house_style import HouseStyle
@@ -29,9 +31,19 @@ class Rendered:
 
 
 def analyse_dataset(dataset: Dataset, study: Study) -> Results:
+    """The results that may be shown. Nothing that is written or sent is made from any others."""
     from report_pipeline.analyses.study import results_for
+    from report_pipeline.disclosure.before_fitting import guarded, safe_references, without_counts
+    from report_pipeline.disclosure.step import disclose
 
-    return results_for(dataset, study)
+    try:
+        results = results_for(guarded(dataset, study, {}), study)
+    except ModelError as error:
+        raise without_counts(error, dataset, study) from None
+    if references := safe_references(results, dataset, study):
+        dataset = guarded(dataset, study, references)
+        results = results_for(dataset, study)
+    return disclose(results, dataset, study, tuple(references))
 
 
 def render_report(
@@ -60,6 +72,7 @@ def render_all_sites(
 
 def prepare_analysis() -> None:
     from report_pipeline.analyses import study  # noqa: F401
+    from report_pipeline.disclosure import before_fitting, step  # noqa: F401
 
 
 def prepare_rendering(style: HouseStyle, formats: Collection[str]) -> None:

@@ -142,7 +142,7 @@ class _Pooling:
         config: Config,
     ) -> None:
         self._fits, self._sites, self._variables = fits, sites, variables
-        self._confidence, self._hides = config.model.confidence, config.hides_individuals
+        self._confidence, self._hides = config.model.confidence, config.privacy.hides_individuals
 
     def effect(self, comparison: Comparison) -> PooledEffect | None:
         answers: Answers = {

@@ -137,6 +137,13 @@ class Config(Study):
     schedule: ScheduleConfig | None = None
     deliver: DeliverConfig | None = None
 
-    @property
-    def hides_individuals(self) -> bool:
-        return self.privacy.individuals == "hide" if self.privacy.individuals else self.deliver is not None
+    @model_validator(mode="before")
+    @classmethod
+    def _mail_hides_individuals(cls, given: Any) -> Any:
+        """Settled here, so that adding `deliver` changes the settings and no earlier report is kept and sent."""
+        if not isinstance(given, dict) or given.get("deliver") is None:
+            return given
+        privacy = given.get("privacy") or {}
+        if isinstance(privacy, dict) and privacy.get("individuals") is None:
+            return given | {"privacy": privacy | {"individuals": "hide"}}
+        return given

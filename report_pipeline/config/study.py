@@ -46,3 +46,7 @@ class PrivacyConfig(Section):
     """A group of fewer subjects is not described. Zero turns that off."""
     individuals: Literal["show", "hide"] | None = None
     """Whether single rows, minima and maxima appear. They are hidden by default when the config has `deliver`."""
+
+    @property
+    def hides_individuals(self) -> bool:
+        return self.individuals == "hide"

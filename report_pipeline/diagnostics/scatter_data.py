@@ -42,9 +42,8 @@ def scatter_data(
     totals = counts if weights is None else np.bincount(cells, weights, len(counts))
     # The four extremes are always drawn, however many rows share their cell.
     shown = np.union1d(np.flatnonzero(lonely[cells]), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
-    cloud = ScatterData(
-        x[shown], y[shown], extent, np.where(lonely, 0, totals).reshape(GRID_UP, across), line, labelled
-    )
+    crowd, cell_rows = (np.where(lonely, 0, each).reshape(GRID_UP, across) for each in (totals, counts))
+    cloud = ScatterData(x[shown], y[shown], extent, crowd, line, labelled, cell_rows=cell_rows)
     return cloud if weights is None else replace(cloud, weights=weights[shown])
 
 

@@ -19,7 +19,16 @@ def landmarks(sample: Sample, column: str) -> list[float]:
         # Most rows share one value, so it is set against what is usual among the rest.
         marks = np.unique([marks[0], *np.quantile(values[values != marks[0]], [0.25, 0.75])])
     places = -floor(log10(np.diff(marks).min() / 3))
-    return np.clip(np.round(marks, places), profile.centiles[0], profile.centiles[100]).tolist()
+    lowest, highest = profile.centiles[[0, 100]]
+    if sample.variables[column].hides_extremes:
+        return [_rounded_within(mark, places, lowest, highest) for mark in marks.tolist()]
+    return np.clip(np.round(marks, places), lowest, highest).tolist()
+
+
+def _rounded_within(value: float, places: int, lowest: float, highest: float) -> float:
+    """With as many more decimals as it takes to stay inside the data."""
+    rounded = (round(value, finer) for finer in range(places, places + 15))
+    return next((near for near in rounded if lowest <= near <= highest), value)
 
 
 def landmarks_within(sample: Sample, column: str, group: Setting) -> list[float]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from report_pipeline.records.privacy import is_withheld
+from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, finding
@@ -37,15 +39,19 @@ def context(results: Results) -> Iterator[Finding]:
         yield finding("context.association")
     for column, level in results.procedure.absent_references.items():
         variable = results.variables[column]
-        yield finding("context.absent_reference", predictor=variable, absent=level, used=variable.reference)
+        key = "privacy.reference" if is_withheld(level) else "context.absent_reference"
+        yield finding(key, predictor=variable, absent=level, used=variable.reference)
+    for variable in map(results.variables.__getitem__, results.privacy.moved_references):
+        yield finding("privacy.reference", predictor=variable, used=variable.reference)
     yield from _explained(results)
+    yield from in_brief(results)
 
 
 def _adjustment(results: Results) -> Iterator[Finding]:
     if held := adjusters(results):
         yield finding("context.adjusted", adjusters=held, noun=results.subjects or finding("noun.rows"))
         for crude in results.relations[0].crude:
-            if results.primary and crude.comparison == results.primary.comparison:
+            if results.primary and crude.comparison == results.primary.comparison and not crude.withheld:
                 yield finding("context.crude", estimate=estimate_phrase(results, scale.difference(results, crude)))
     elif len(results.relations) > 1:
         yield finding("context.held_equal")
@@ -56,7 +62,7 @@ def _explained(results: Results) -> Iterator[Finding]:
     fit = results.fit
     if not fit.centred:
         yield finding("context.no_intercept")
-    elif not fit.perfect and not results.model.randomised:
+    elif not (fit.perfect or results.model.randomised or is_withheld(fit.r_squared)):
         key = "explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "explained"
         modelled = finding("context.log_of" if results.logged else "context.itself", outcome=results.outcome)
         yield finding(f"context.{key}", outcome=modelled, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))

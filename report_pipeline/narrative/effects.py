@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.importance import meaningful_phrase
@@ -83,7 +84,8 @@ def _movement(effect: Effect) -> str:
 def _voice(results: Modelled, *effects: Effect) -> str:
     """The variant for a change score or a trial. Their verbs state a direction, so they need a clear one."""
     comparison, clear = effects[0].comparison, all(effect.reported.excludes_zero for effect in effects)
-    if clear and comparison.kind == "level" and results.outcome.change_of and not results.logged:
+    moved = not any(is_withheld(effect.start_mean) for effect in effects)
+    if clear and moved and comparison.kind == "level" and results.outcome.change_of and not results.logged:
         return "/change"
     return "/trial" if is_causal(results, comparison.predictor) and (clear or len(effects) == 1) else ""
 

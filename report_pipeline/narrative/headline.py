@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from report_pipeline.narrative.privacy import withheld
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.counts import counted
 from report_pipeline.narrative.effects import effect_sentence, has_named_groups
@@ -15,9 +17,14 @@ from report_pipeline.records.results import Modelled, Results
 def answer(results: Results) -> list[Finding]:
     """The declared contrast leads; or else the first predictor, in the analyst's order, that the data show."""
     first, *others = ranked(results)
+    if results.primary and results.primary.withheld:
+        label = scale.label(results, results.primary.comparison)
+        return [withheld(results, "answer.primary", label=label), withheld(results, "answer.remedy")]
     if results.primary and results.primary.comparison.support != "none":
         return list(_primary(results, first, results.primary))
-    if others and not is_evident(results, first):
+    # A claim about all the predictors cannot be made where one's result is withheld.
+    complete = not any(effect.withheld for relation in results.relations for effect in relation.effects)
+    if others and complete and not is_evident(results, first):
         return list(_nothing_evident(results))
     # A perfect fit leaves nothing unclear.
     rest = _others(results, others, skip="unclear" if results.fit.perfect else "")
@@ -45,7 +52,7 @@ def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
         return
     shown, groups = scale.difference(results, effect), []
     for group in results.primary_groups:
-        if (mean := group.typical_outcome) is None:
+        if (mean := group.typical_outcome) is None or is_withheld(mean):
             return
         precision = mean * (shown.precision or 0) / 100 if results.logged else shown.precision
         groups.append(
@@ -104,7 +111,7 @@ def _nothing_evident(results: Results) -> Iterator[Finding]:
 def _others(results: Results, relations: list[Relation], skip: str) -> Iterator[Finding]:
     """The remaining predictors by name, sorted into what the data say of them."""
     kinds = [_kind(results, relation) for relation in relations]
-    for kind in ("evident", "negligible", "chance", "unclear"):
+    for kind in ("evident", "negligible", "chance", "unclear", "withheld"):
         named = tuple(
             results.variables[item.predictor] for item, its in zip(relations, kinds, strict=True) if its == kind
         )
@@ -117,4 +124,6 @@ def _kind(results: Results, relation: Relation) -> str:
         return "negligible"
     if is_evident(results, relation):
         return "evident"
+    if all(effect.withheld for effect in relation.effects):
+        return "withheld"
     return "chance" if stands_out(results, relation) and supported(relation.effects) else "unclear"

@@ -1,5 +1,6 @@
 """Whether a difference matters, judged in the outcome's own units against its `meaningful_difference`."""
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.records.estimates import Effect, Relation
@@ -8,9 +9,14 @@ from report_pipeline.records.results import Modelled
 
 def _sizes(results: Modelled, effect: Effect, *values: float) -> list[float]:
     """A ratio's size depends on the mean that it multiplies. Both are tried, so the reference makes no difference."""
-    mean, start, end = scale.of(results).in_outcome_units, effect.start_mean, effect.start_mean + effect.estimate
+    start = effect.start_mean if results.logged else 0.0
+    mean, end = scale.of(results).in_outcome_units, start + effect.estimate
     gaps = [(mean(start + value) - mean(start), mean(end) - mean(end - value)) for value in values]
     return [abs(gap) for pair in gaps for gap in pair]
+
+
+def _has_size(results: Modelled, effect: Effect) -> bool:
+    return not effect.withheld and not (results.logged and is_withheld(effect.start_mean))
 
 
 def is_small(results: Modelled, effect: Effect) -> bool:
@@ -32,7 +38,7 @@ def is_negligible(results: Modelled, relation: Relation) -> bool:
 
 def importance(results: Modelled, effect: Effect) -> list[Finding]:
     """How an interval that is not wholly too small stands to the difference that matters."""
-    if not results.outcome.meaningful_difference or is_small(results, effect):
+    if not results.outcome.meaningful_difference or not _has_size(results, effect) or is_small(results, effect):
         return []
     clear = "exceeds" if _is_large(results, effect) else "may_reach"
     key = clear if effect.reported.excludes_zero else "not_ruled_out"
@@ -46,7 +52,8 @@ def importance(results: Modelled, effect: Effect) -> list[Finding]:
 
 def overall_importance(results: Modelled, relation: Relation, evident: bool) -> list[Finding]:
     """For a predictor that is not negligible, where no one comparison in the text says how much it matters."""
-    if not (limit := results.outcome.meaningful_difference):
+    limit = results.outcome.meaningful_difference
+    if not limit or not all(_has_size(results, effect) for effect in relation.effects):
         return []
     if evident and any(
         _is_large(results, effect) for effect in relation.pairs or relation.effects + relation.usual_ranges
@@ -65,7 +72,7 @@ def meaningful_phrase(results: Modelled, effect: Effect | None = None) -> Findin
     if not (limit := results.outcome.meaningful_difference):
         return None
     amount = Amount(limit, unit=scale.unit_of_differences(results.outcome.unit))
-    if effect and results.logged and (start := scale.of(results).in_outcome_units(effect.start_mean)):
+    if effect and results.logged and (start := scale.of(results).in_outcome_units(effect.start_mean)) > 0:
         return finding("meaningful.logged", amount=amount, share=limit / start)
     return finding("meaningful.plain", amount=amount)
 
@@ -75,5 +82,8 @@ def meaningful_band(results: Modelled, effects: list[Effect]) -> float | None:
     limit = results.outcome.meaningful_difference
     if not limit or not results.logged:
         return limit
+    effects = [effect for effect in effects if not effect.withheld]
+    if not effects or not all(_has_size(results, effect) for effect in effects):
+        return None
     highest = max(effect.start_mean + max(effect.estimate, 0) for effect in effects)
     return 100 * limit / float(scale.of(results).in_outcome_units(highest))

@@ -13,7 +13,7 @@ def imputation_context(results: Results) -> Iterator[Finding]:
         return
     yield finding("missing.context", incomplete=imputation.rows - imputation.complete_rows)
     for effect in imputation.complete_case_effects:
-        if results.primary and effect.comparison == results.primary.comparison:
+        if results.primary and effect.comparison == results.primary.comparison and not effect.withheld:
             shown = estimate_phrase(results, scale.difference(results, effect))
             yield finding("missing.complete_case", complete=imputation.complete_rows, estimate=shown)
 

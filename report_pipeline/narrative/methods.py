@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.config.model import Interaction, forms_of
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.context import adjusters
@@ -73,8 +74,9 @@ def _terms(results: Results) -> Iterator[Finding]:
         if form.degree > 1:
             yield finding("methods.polynomial", predictor=variable, degree=form.degree)
         if form.spline:
-            knots = tuple(Reading(variable, knot) for knot in results.procedure.knots[form.column])
-            yield finding("methods.spline", predictor=variable, df=form.spline, knots=knots)
+            knots = tuple(Reading(variable, knot) for knot in results.procedure.knots[form.column] if not is_withheld(knot))
+            key = "privacy.knots" if results.privacy.hides_individuals else "methods.spline"
+            yield finding(key, predictor=variable, df=form.spline, knots=knots)
     for entry in model.predictors:
         if isinstance(entry, Interaction):
             yield finding("methods.interaction", predictors=tuple(variables[name] for name in entry.columns))

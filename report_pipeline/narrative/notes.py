@@ -15,6 +15,8 @@ def coefficient_notes(results: Results) -> Iterator[Finding]:
         yield finding("coefficients.adjustment", exposure=results.variables[results.model.exposure])
     if any(item.standardised is None for item in slopes) and results.model.intercept:
         yield finding("coefficients.not_alone")
+    if results.coefficients[0].withheld:
+        return
     if results.procedure.zero_in_range:
         shown = scale.mean(results, results.coefficients[0])
         yield finding("coefficients.intercept", outcome=results.outcome, value=shown.amount(shown.estimate))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import log
 
+from report_pipeline.narrative.privacy import withheld
 from report_pipeline.narrative.effects import effect_sentence, is_causal, slots, two_effects_sentence
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.funnel import funnel_paragraph, varies
@@ -26,7 +27,7 @@ def is_significant(results: ModelResults, p_value: float | None) -> bool:
 
 
 def supported(effects: tuple[Effect, ...]) -> list[Effect]:
-    return [effect for effect in effects if effect.comparison.support != "none"]
+    return [effect for effect in effects if effect.comparison.support != "none" and not effect.withheld]
 
 
 def stands_out(results: ModelResults, relation: Relation) -> bool:
@@ -56,6 +57,9 @@ def paragraph(results: ModelResults, relation: Relation) -> list[Finding]:
         return funnel_paragraph(results, funnel)
     effects, predictor = supported(relation.effects), results.variables[relation.predictor]
     moderators = tuple(results.variables[name] for name in relation.moderators)
+    hidden = sum(effect.withheld for effect in relation.effects)
+    if hidden and not effects:
+        return [withheld(results, "answer.all", predictor=predictor), withheld(results, "answer.remedy")]
     if not effects:
         return [finding("relation.apart", predictor=predictor, moderators=moderators)]
     said = _one(results, relation, effects[0]) if len(effects) == 1 else _several(results, relation, effects)
@@ -63,7 +67,9 @@ def paragraph(results: ModelResults, relation: Relation) -> list[Finding]:
         said.insert(1, finding("relation.chance", count=len(results.relations)))
     if any(effect.comparison.support == "boundary" for effect in effects):
         said.append(finding("relation.boundary", moderators=moderators))
-    if len(effects) < len(relation.effects):
+    if hidden:
+        said.append(withheld(results, "answer.some"))
+    if len(effects) + hidden < len(relation.effects):
         said.append(finding("relation.partly_apart", moderators=moderators))
     if relation.trend and is_evident(results, relation) and is_significant(results, relation.trend.p_value):
         said.append(finding("relation.trend", p_value=relation.trend.p_value))
@@ -159,7 +165,7 @@ def _clear_levels(results: ModelResults, relation: Relation) -> Iterator[Finding
 def usual_range_to_add(results: ModelResults, relation: Relation, effect: Effect) -> Effect | None:
     """The whole usual range, where this one comparison would give the wrong idea of how much it matters."""
     whole = _usual_range(relation, effect) if results.outcome.meaningful_difference else None
-    if whole is None or whole.comparison == effect.comparison:
+    if whole is None or whole.comparison == effect.comparison or effect.withheld:
         return None
     understates = is_small(results, effect) and not is_small(results, whole)
     return whole if understates or _steps_in(whole, effect) < 1 else None

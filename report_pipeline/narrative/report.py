@@ -62,6 +62,11 @@ class Narrative:
     prediction_notes: list[Finding]
     methods: list[Finding]
 
+    @property
+    def withheld(self) -> bool:
+        """Whether no comparison is left to draw."""
+        return all(line.effect.withheld for line in self.lines)
+
 
 def narrate(results: Results) -> Narrative:
     checks, page_one = check_narratives(results), answer(results)
@@ -80,7 +85,7 @@ def narrate(results: Results) -> Narrative:
         support=[*page_one[1:], *on_page_one(results)],
         context=list(context(results)),
         answers=[paragraph(results, relation) for relation in ranked(results)],
-        main=next((line for line in lines if line.primary), lines[0]) if lines else results.funnels[0],
+        main=min(lines, key=lambda line: (not line.primary, line.effect.withheld)) if lines else results.funnels[0],
         funnel=funnel,
         tabulated=sum(len(relation.effects) for relation in results.relations) > 2 or len(results.relations) > 1,
         lines=lines,

@@ -39,6 +39,8 @@ class Variable:
     """Whether each level is to be compared with the mean of all."""
     change_of: tuple[str, str] | None = None
     """For a change score, the labels of the later value and of the earlier one that is taken from it."""
+    hides_extremes: bool = False
+    """Whether its minimum and maximum are withheld, so that no comparison may be made at either."""
 
 
 @dataclass(frozen=True)

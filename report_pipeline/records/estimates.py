@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.dataset import Variable
 
 Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap"]
@@ -41,6 +42,10 @@ class Estimate:
     estimate: float
     classical: Inference
     reported: Inference
+
+    @property
+    def withheld(self) -> bool:
+        return is_withheld(self.estimate)
 
 
 @dataclass(frozen=True)

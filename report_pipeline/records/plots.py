@@ -35,6 +35,8 @@ class ScatterData:
     weights: Array | None = None
     """Of the points, as multiples of the mean weight."""
     means: Means | None = None
+    cell_rows: Array | None = None
+    """The rows in each cell of `counts`, whatever their weight."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Everything known about one analysed data set."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from report_pipeline.records.privacy import Privacy
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
 from report_pipeline.records.dataset import Exclusion, Source, Variable
@@ -145,6 +146,7 @@ class ModelResults(Modelled):
     checks: Mapping[str, Check]
     imputation: Imputation | None
     """With it the estimates are pooled, and the checks, tests and plotted rows are those of the complete cases."""
+    privacy: Privacy = field(default=Privacy(), kw_only=True)
 
     @property
     def verdict(self) -> Literal["sound", "caution"]:

@@ -10,9 +10,10 @@ class Headline:
 
     label: str
     unit: str
-    estimate: float
-    low: float
-    high: float
+    estimate: float | None
+    """None, like its limits, where it is withheld."""
+    low: float | None
+    high: float | None
     text: str
     """The estimate with its interval, in digits that follow its precision."""
     key: str = ""
@@ -24,8 +25,9 @@ class Summary:
     title: str
     created: str
     """ISO 8601, in UTC."""
-    rows_read: int
-    rows_used: int
+    rows_read: int | None
+    rows_used: int | None
+    """Both are None for a site that is too small for any figure."""
     verdict: Literal["sound", "caution"]
     warnings: tuple[str, ...]
     """Plain sentences, the worst first."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from math import isfinite
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative.blocks import Cell
 from report_pipeline.render import numbers
 from report_pipeline.render.numbers import LARGEST_PLAIN, magnitude
@@ -32,6 +33,7 @@ def shared_place(cells: Sequence[Cell]) -> int | None:
 
 def cell_text(cell: Cell, say: Wording, place: int | None = None, withheld: bool = False) -> str:
     first, *rest = cell.values
+    withheld = withheld or is_withheld(first)
     if withheld or first is None:
         return say.plain("cell.withheld") if withheld or cell.kind not in MAY_BE_UNDEFINED else numbers.UNDEFINED
     pattern, place = PATTERNS[len(rest)], _place(cell) if place is None else place
@@ -72,6 +74,8 @@ def _number(cell: Cell, value: float | None, place: int | None) -> str:
 
 def _place(cell: Cell) -> int | None:
     """The last digit that a cell needs, for the kinds whose digits a column shares."""
+    if is_withheld(cell.values[0]):
+        return None
     largest = max((abs(value) for value in cell.values if value and isfinite(value)), default=0)
     if cell.kind in ("statistic", "fraction"):
         places = int(cell.precision or 0)

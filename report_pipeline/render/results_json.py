@@ -1,12 +1,13 @@
 """results.json: strict JSON at full precision, with nothing per row."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
 from datetime import date
 from math import isfinite
 from typing import Any
 
+from report_pipeline.records.privacy import EXPLANATIONS, Reason, Withheld
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
@@ -27,7 +28,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "title": results.title,
         "subjects": results.subjects,
         **_model_results(results),
-        "fit": {**vars(results.fit), "reported": results.overall},
+        "fit": {**_record(results.fit), "reported": results.overall},
         "anova": results.anova,
         "predictions": results.predictions,
         "equation": results.equation,
@@ -37,6 +38,11 @@ def results_dict(results: Results) -> dict[str, Any]:
         "sensitivity": map(_extra, results.sensitivity),
         "subgroups": map(_subgroups, results.subgroups),
         "data_changes": results.data_changes,
+        "privacy": {
+            "min_count": results.privacy.min_count,
+            "individuals": "hide" if results.privacy.hides_individuals else "show",
+            "withheld": {reason: EXPLANATIONS[reason] for reason in results.privacy.reasons},
+        },
         "arms": results.arms,
         "preparation": {"stacked": source.stacked, "joins": source.joins, "derived": source.derived},
         "collinearity": results.collinearity,
@@ -117,7 +123,7 @@ def _scoring(results: Results) -> dict[str, Any] | None:
 
 
 def _variable(variable: Variable) -> dict[str, Any]:
-    return {key: value for key, value in vars(variable).items() if key not in ("name", "codes")}
+    return {key: value for key, value in vars(variable).items() if key not in ("name", "codes", "hides_extremes")}
 
 
 def _plain(value: Any) -> Any:
@@ -149,4 +155,15 @@ def _record(record: Any) -> dict[str, Any]:
         content[pairs] = dict(content[pairs])
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
         content["measures"] = {**record.measures, "row_numbers": numbers[:MOST_ROW_NUMBERS], "flagged": len(numbers)}
+    if reasons := dict.fromkeys(_withheld(content)):
+        content["withheld"] = "; ".join(EXPLANATIONS[reason] for reason in reasons)
     return content
+
+
+def _withheld(value: Any) -> Iterator[Reason]:
+    """A record inside another gives its own reasons."""
+    if isinstance(value, Withheld):
+        yield value.reason
+    elif isinstance(value, dict | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _withheld(item)

@@ -144,6 +144,7 @@ def _descriptives(groups: list[Row]) -> Iterator[Row]:
                     "level": level,
                     "n": n,
                     "share": group["shares"][name][level],
+                    **({"withheld": group["withheld"]} if n is None else {}),
                 }
 
 

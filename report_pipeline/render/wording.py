@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 from markupsafe import Markup, escape
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.errors import OutputError
 from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle, template_names
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
@@ -71,6 +72,9 @@ class Wording:
             return self._sentence(value, style)
         if isinstance(value, tuple):
             return self._listed([self._fill(item, "" if style == "all" else style) for item in value], style == "all")
+        # Built-in sentences do without a withheld figure, but a user's own may still have its slot.
+        if is_withheld(value.value if isinstance(value, Reading) else value):
+            return self.sentences["privacy.figure"]
         return str(escape(_text(value, style)))
 
     def _listed(self, items: list[str], whole: bool) -> str:

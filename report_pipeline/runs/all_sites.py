@@ -27,7 +27,7 @@ def update_all_sites(
     reports, gone = [replace(report, previous=None) for report in in_order(sites.values())], _gone(store, sites)
     if sum(bool(report.summary) and not report.held for report in reports) < 2:
         raise ModelError("pool needs two sites or more whose reports are written and not held. See the sites' own.")
-    fingerprint = combined(inputs.settings, ascii((*map(_contribution, reports), gone, config.hides_individuals)))
+    fingerprint = combined(inputs.settings, ascii((*map(_contribution, reports), gone)))
     if not force and store.current(ALL_SITES).get(None) == fingerprint:
         return store.keep(ALL_SITES)
     last = store.record(ALL_SITES)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from report_pipeline.narrative import privacy
 from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Paragraph, Span
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
@@ -21,6 +22,7 @@ from report_pipeline.records.results import Results
 
 PARTS = {
     "data": (
+        lambda results, _: [Paragraph(privacy.in_full(results), "note")],
         flow.flow,
         characteristics.baseline,
         characteristics.characteristics,
@@ -88,7 +90,7 @@ def _beyond_page_one(
     yield from map(Paragraph, answers[:MOST_PARAGRAPHS])
     if narrative.funnel and "funnel" not in shown:
         yield funnel_figure(results, narrative.funnel)
-    if narrative.lines and "forest" not in shown and (narrative.meaningful or shown.keys() <= {"funnel"}):
+    if not narrative.withheld and "forest" not in shown and (narrative.meaningful or shown.keys() <= {"funnel"}):
         yield findings.forest_figure(
             results, narrative, page.lines_that_fit(TALLEST_FOREST) or narrative.lines_by_rank[:1]
         )

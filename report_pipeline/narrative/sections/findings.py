@@ -31,7 +31,9 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
     cloud, mean = curve.cloud, "geometric" if results.logged else "average"
     said = {
         f"{mean}_points" if curve.levels else mean: True,
-        "dots" if cloud and cloud.counts is None else "density": cloud,
+        "dots" if cloud and cloud.counts is None else "density": cloud and not results.privacy.hides_individuals,
+        "binned": cloud and cloud.means,
+        "shaded": cloud and cloud.means and cloud.counts is not None,
         "times": any(band.means for band in curve.bands),
         "weights": cloud and cloud.weights is not None,
         "arrows": cloud and cloud.named,

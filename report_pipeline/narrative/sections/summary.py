@@ -75,6 +75,8 @@ def _pictures(results: Results, narrative: Narrative, words: list[Block], page: 
         room = page.room([*words, funnel_figure(results, narrative.funnel)])
         fits = room >= max(least, LEAST_CURVE)
         return [funnel_figure(results, narrative.funnel, min(room, MOST_CURVE))] if fits else []
+    if narrative.withheld:
+        return []
     lines, first = narrative.lines, narrative.lines_by_rank[0].effect.comparison.predictor
     curve = next((one for one in results.curves if len(results.relations) == 1 or one.predictor == first), None)
     if curve:

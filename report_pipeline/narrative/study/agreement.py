@@ -14,7 +14,7 @@ from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
 
 Differs = Literal["other_outliers", "reversed", "lost", "appeared", "not_small", "weakened", "moved"]
 Agrees = Literal["direction", "partly", "held", "open"]
-Agreement = Literal[Differs, Agrees, "other", "failed"]
+Agreement = Literal[Differs, Agrees, "other", "withheld", "failed"]
 # From the furthest from the main answer to the nearest; then those that say nothing of it.
 ORDER: tuple[Agreement, ...] = get_args(Agreement)
 
@@ -28,8 +28,11 @@ def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
             return "other"
         return "held" if _outliers(funnel) == _outliers(other.answering_funnel) else "other_outliers"
     effects = (*answer_effects(other), *(effect for relation in other.relations for effect in relation.effects))
-    theirs = {estimand(effect): effect for effect in effects}
-    pairs = [(ours, theirs[estimand(ours)]) for ours in answer_effects(main) if estimand(ours) in theirs]
+    theirs = {estimand(effect): effect for effect in effects if not effect.withheld}
+    shown = [effect for effect in answer_effects(main) if not effect.withheld]
+    pairs = [(ours, theirs[estimand(ours)]) for ours in shown if estimand(ours) in theirs]
+    if not pairs and any(effect.withheld for effect in answer_effects(other)):
+        return "withheld"
     worst: Agreement = min((_agreement(main, other, *pair) for pair in pairs), key=ORDER.index, default="other")
     return "partly" if worst in get_args(Agrees) and len(pairs) < len(answer_effects(main)) else worst
 
@@ -57,6 +60,8 @@ def _direction(effect: Effect) -> int:
 
 
 def agreement_sentence(results: Results) -> Finding:
+    if all(effect.withheld for effect in answer_effects(results)):
+        return finding("privacy.sensitivity")
     found = {extra.name: agreement(results, extra) for extra in results.sensitivity}
     effects = answer_effects(results)
     if set(found.values()) in ({"held"}, {"open"}):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.funnel import funnel_paragraph
 from report_pipeline.narrative.study.agreement import agreement_sentence
@@ -32,7 +33,7 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
         "count": len(results.secondary_outcomes),
     }
     shown = tuple(other.outcome for other, p_value in tested if p_value is not None and p_value < alpha)
-    unclear = tuple(other.outcome for other, _ in tested if other.outcome not in shown)
+    unclear = tuple(other.outcome for other, p in tested if other.outcome not in shown and not is_withheld(p))
     voice = "/trial" if results.model.randomised else ""
     opening = finding("secondary.opening" + "/one" * (values["count"] == 1), **values)
     if results.primary and len(results.relations[0].effects) > 1:
@@ -43,6 +44,8 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
         key = "secondary.rest" if shown else "secondary.unclear"
         named = finding("secondary.any", outcomes=unclear) if unclear[1:] and not shown else unclear
         yield finding(key + voice, outcomes=named, opening=opening, **values)
+    if hidden := tuple(other.outcome for other, p_value in tested if is_withheld(p_value)):
+        yield finding("others.withheld", predictors=hidden)
     if cautioned := tuple(other.outcome for other, _ in done if other.verdict == "caution"):
         yield finding("secondary.cautioned", outcomes=cautioned)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative.blocks import Block, Cell, Kind, Paragraph, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
@@ -83,7 +84,7 @@ def _baseline_rows(variable: Variable, arms: Sequence[Arm]) -> Iterator[Row]:
             yield row(level, *(_share(group, name, level) for group in groups), indented=True)
     spreads = [group.numeric.get(name) for group in groups]
     if any(spreads):
-        sd = max(one.sd or 0 for one in spreads if one)
+        sd = max((one.sd or 0 for one in spreads if one and not is_withheld(one.sd)), default=0)
         means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads)
         medians = (_amounts(variable, sd, "amount", one.median, one.q1, one.q3) if one else "" for one in spreads)
         yield row(finding("row.mean"), *means, indented=True)
@@ -126,7 +127,9 @@ def _spread(results: Results, name: str) -> list[Text]:
 
 
 def _amounts(variable: Variable, sd: float | None, kind: Kind, *values: float | None) -> Cell:
-    return Cell(kind, values, (sd or 0) / 5, date_origin=variable.date_origin)
+    # Where the SD is withheld, three digits will do.
+    precision = abs(values[0] or 0) / 30 if is_withheld(sd) else (sd or 0) / 5
+    return Cell(kind, values, precision, date_origin=variable.date_origin)
 
 
 def _titled(variable: Variable) -> Finding:

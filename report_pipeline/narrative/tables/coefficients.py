@@ -16,6 +16,8 @@ MOST_TERMS = 16
 
 
 def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if any(one.withheld for one in results.coefficients):
+        return
     said = [finding("equation.logged" if results.logged else "equation.plain", outcome=results.outcome)]
     for one in results.coefficients[:MOST_TERMS]:
         sign = "minus" if one.estimate < 0 else "plus" if said[1:] else "first"
@@ -41,7 +43,7 @@ def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
         "brackets": any(part.level for one in items for part in one.parts),
     }
     values |= {
-        "critical": statistic(items[0].classical.critical_t),
+        "critical": statistic(next((one for one in items if not one.withheld), items[0]).classical.critical_t),
         "df": results.fit.df_residual,
         "n": results.rows.used,
     }

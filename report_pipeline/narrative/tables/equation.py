@@ -21,6 +21,9 @@ def equation(results: Results, fitted: Equation) -> Iterator[Block]:
         yield Paragraph([how, _example(results, fitted), _error(results, fitted.validation)])
         return
     yield Paragraph(_error(results, fitted.validation))
+    if not fitted.terms:
+        yield Paragraph(finding("privacy.equation"))
+        return
     if len(fitted.terms) > MOST_TERMS:
         yield Paragraph(finding("predict.too_long", count=len(fitted.terms)))
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative.blocks import Block, Paragraph, Row
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
@@ -60,7 +61,7 @@ def _subjects(results: Results) -> Iterator[Row]:
 
 def _total(counts: Sequence[int | None]) -> int | None:
     """A sum would give away a part that is withheld."""
-    return None if None in counts else sum(filter(None, counts))
+    return None if any(one is None or is_withheld(one) for one in counts) else sum(filter(None, counts))
 
 
 def _preparation(source: Source) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Row
 from report_pipeline.narrative.finding import finding
@@ -74,5 +75,5 @@ def _side_by_side(
         yield row(variable.label, "", "", count(right.n))
         for level in variable.levels:
             shares = ((one.shares or {}).get(level) for one in (left, right))
-            cells = (count(None) if share is None else finding("missing.share", share=share) for share in shares)
+            cells = (count(None) if share is None or is_withheld(share) else finding("missing.share", share=share) for share in shares)
             yield row(level, *cells, indented=True)

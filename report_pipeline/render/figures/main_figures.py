@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from report_pipeline.records.privacy import is_withheld
+from report_pipeline.narrative.finding import Interval
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.estimates import Comparison, Relation
@@ -20,7 +22,7 @@ def differences(lines: Sequence[EffectLine], results: Results, narrative: Narrat
         ForestRow(
             say.plain(line.label),
             line.adjusted,
-            interval_text(line.adjusted),
+            _text(line.adjusted, say),
             _compared(results, line.effect.comparison, say),
             bold=line.primary and len(lines) > 1,
         )
@@ -38,13 +40,17 @@ def with_means(plot: Forest, relation: Relation, results: Results, narrative: Na
         rows += [ForestRow(say.plain("axis.legend", setting=scale.setting(results, at)))] if at else []
         for mean in (mean for mean in relation.means if mean.at == at):
             shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
-            rows.append(ForestRow(mean.level, shown, interval_text(shown), n))
+            rows.append(ForestRow(mean.level, shown, _text(shown, say), n))
     kind = ("adjusted_" if len(results.collinearity) > 1 + len(relation.moderators) else "") + (
         "geometric_mean" if results.logged else "mean"
     )
     title = say.plain(f"axis.means.{kind}", outcome=titled(results.outcome))
     means = Forest(rows, title, headings=_headings(rows, "mean", results, narrative, say), zero=False)
     return replace(plot, rows=[replace(row, n="") for row in plot.rows], headings=("", plot.headings[1]), above=means)
+
+
+def _text(shown: Interval, say: Wording) -> str:
+    return say.plain("cell.withheld") if is_withheld(shown.estimate) else interval_text(shown)
 
 
 def _headings(
@@ -66,7 +72,7 @@ def _compared(results: Results, comparison: Comparison, say: Wording) -> str:
 
 def _count(results: Results, column: str, level: str) -> str:
     count = results.descriptives[0].counts.get(column, {}).get(level)
-    return counted(count) if count else ""
+    return counted(count) if count and not is_withheld(count) else ""
 
 
 def curve_axis(curve: Curve, results: Results) -> Axis:

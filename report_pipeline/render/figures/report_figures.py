@@ -32,7 +32,7 @@ class Figures(FigureSet):
         """A lone categorical predictor also shows its groups' means, where there is room and no series has them."""
         context = self.results, self.narrative, self.say
         plot, (relation, *others) = main_figures.differences(lines, *context), self.results.relations
-        if relation.means and not others and not self.results.curves:
+        if any(not mean.withheld for mean in relation.means) and not others and not self.results.curves:
             both = main_figures.with_means(plot, relation, *context)
             plot = both if least_height(both, WIDE) <= (height or MOST_FOREST_HEIGHT) else plot
         return replace(self.rows("forest", plot, height), means=bool(plot.above))

@@ -1,0 +1,158 @@
+"""What the model says of small groups. Their means always go; coefficients and contrasts go with `individuals: hide`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+from report_pipeline.disclosure.rewriting import without
+from report_pipeline.disclosure.suppression import Suppression
+from report_pipeline.records.checks import Check
+from report_pipeline.records.estimates import (
+    AdjustedMean,
+    Coefficient,
+    ComparedModel,
+    Comparison,
+    Effect,
+    FitStatistics,
+    JointTest,
+    Prediction,
+    Relation,
+    Setting,
+    Value,
+)
+from report_pipeline.records.privacy import Withheld
+from report_pipeline.records.results import ModelResults
+
+Test = TypeVar("Test", JointTest, JointTest | None)
+OWN_VALUE = Withheld("individual")
+FROM_THE_SLOPES = ("r", "r_squared", "adj_r_squared", "f", "f_p_value", "ss_regression", "ss_total")
+
+
+@dataclass(frozen=True)
+class EstimateRule:
+    """A rule for `rewritten`, so that it meets an estimate wherever the results hold one."""
+
+    table: Suppression
+    hide: bool
+    predictors: tuple[str, ...]
+    exposure: str | None
+    common_values: frozenset[tuple[str, Value]] = frozenset()
+    """Numbers at which large groups are compared too. Any other was chosen from a small group's own rows."""
+
+    @classmethod
+    def of(cls, results: ModelResults, table: Suppression, hide: bool) -> Self:
+        rule = cls(table, hide, results.model.columns[1:], results.model.exposure)
+        if not hide:
+            return rule
+        planned = (one.comparison for each in results.relations for one in (*each.effects, *each.usual_ranges))
+        common = [comparison for comparison in planned if not rule._rests_on_small(comparison)]
+        common += [results.primary.comparison] if results.primary and results.model.primary else []
+        values = (pair for one in common for pair in (*one.at, (one.predictor, one.start), (one.predictor, one.end)))
+        return replace(rule, common_values=frozenset(values))
+
+    def __call__(self, record: Any) -> Any:
+        match record:
+            case Effect():
+                return self._effect(record)
+            case Relation():
+                return self._relation(record)
+            case (Coefficient(), *_) if self.hide:
+                return self._coefficients(record)
+            case Prediction() if self.hide and self._reaches_small(record.at):
+                return without(record, "small_estimate")
+            case ComparedModel() if only_withheld_slopes(record.coefficients):
+                return replace(record, fit=without_explained(record.fit))
+            case Check(refit=refit) if refit and any(effect.withheld for effect in refit.main):
+                pairs = [pair for pair in zip(refit.main, refit.changed, strict=True) if not pair[0].withheld]
+                main, changed = zip(*pairs, strict=True) if pairs else ((), ())
+                return replace(record, refit=replace(refit, main=main, changed=changed) if pairs else None)
+        return record
+
+    def _reaches_small(self, at: Setting) -> bool:
+        return any(self.table.census.is_small((pair,)) for pair in at)
+
+    def _rests_on_small(self, comparison: Comparison) -> bool:
+        census, column = self.table.census, comparison.predictor
+        ends = (comparison.start, comparison.end) if comparison.kind == "level" else census.levels(column)
+        return census.is_small(comparison.at) or any(census.is_small((*comparison.at, (column, end))) for end in ends)
+
+    def _effect(self, effect: Effect) -> Effect:
+        comparison = effect.comparison
+        if self.hide and self._rests_on_small(comparison):
+            start, end = (self._value(comparison.predictor, value) for value in (comparison.start, comparison.end))
+            comparison = replace(comparison, start=start, end=end, at=self._setting(comparison.at))
+            return replace(without(effect, "small_estimate"), comparison=comparison)
+        if self._hides_mean(((comparison.predictor, comparison.start), *comparison.at)):
+            return without(effect, "small_group", "start_mean")
+        return effect
+
+    def _value(self, column: str, value: Value) -> Value:
+        common = isinstance(value, str) or (column, value) in self.common_values
+        marks_large_group = value in self.table.census.levels(column) and not self.table.census.is_small(((column, value),))
+        return value if common or marks_large_group else OWN_VALUE
+
+    def _setting(self, at: Setting) -> Setting:
+        return tuple((column, self._value(column, value)) for column, value in at)
+
+    def _hides_mean(self, at: Setting) -> bool:
+        """As in the descriptive tables. A mean weighs all of another column's levels alike, however small one is."""
+        census, named = self.table.census, dict(at)
+        if census.is_small(at) or any(value in self.table.of(name).levels for name, value in at):
+            return True
+        return self.hide and any(census.small_cells(name) for name in self.predictors if name not in named)
+
+    def _mean(self, mean: AdjustedMean, column: str) -> AdjustedMean:
+        if not self._hides_mean(at := ((column, mean.level), *mean.at)):
+            return mean
+        own = self.hide and self.table.census.is_small(at)
+        return replace(without(mean, "small_group"), at=self._setting(mean.at) if own else mean.at)
+
+    def _relation(self, relation: Relation) -> Relation:
+        relation = replace(relation, means=tuple(self._mean(mean, relation.predictor) for mean in relation.means))
+        if not all(effect.withheld for effect in relation.effects):
+            return relation
+        overall, moderation, trend = untested(relation.overall), untested(relation.moderation), untested(relation.trend)
+        return replace(relation, overall=overall, moderation=moderation, trend=trend, adjusted_p=None)
+
+    def _coefficients(self, coefficients: tuple[Coefficient, ...]) -> tuple[Coefficient, ...]:
+        """A coefficient compares the cells of a term that have its own levels or the reference levels."""
+        census = self.table.census
+        terms = dict.fromkeys(tuple(part.column for part in one.parts) for one in coefficients)
+        small = [(set(term), cell) for term in terms for cell in census.small_cells(*term)]
+        if not small:
+            return coefficients
+        references = {column: census.reference(column) for _, cell in small for column in cell}
+
+        def reveals(one: Coefficient) -> bool:
+            own = {part.column: part.level for part in one.parts}
+            # Lines and means for another predictor average over the small level, and the intercept would undo that.
+            if not own and any(self.exposure not in cell and len(terms) > 2 for _, cell in small):
+                return True
+            return any(
+                all(value == references[name] or own.get(name, "") in (None, value) for name, value in cell.items())
+                for term, cell in small
+                if term >= own.keys()
+            )
+
+        def shown(one: Coefficient) -> Coefficient:
+            if reveals(one):
+                return replace(without(one, "small_estimate"), resolution=0.0)
+            # It is scaled by the level's share.
+            counted = any(part.level in self.table.of(part.column).levels for part in one.parts if part.level)
+            return without(one, "small_group", "standardised") if counted else one
+
+        return tuple(map(shown, coefficients))
+
+
+def untested(test: Test) -> Test:
+    """A test of withheld estimates alone is as telling as they are."""
+    return test and JointTest(test.method, test.df, reason="withheld, as the group is smaller than privacy.min_count")
+
+
+def only_withheld_slopes(coefficients: Iterable[Coefficient]) -> bool:
+    slopes = [one.withheld for one in coefficients if one.parts]
+    return bool(slopes) and all(slopes)
+
+
+def without_explained(fit: FitStatistics) -> FitStatistics:
+    return without(fit, "small_estimate", *FROM_THE_SLOPES)

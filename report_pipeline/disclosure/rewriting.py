@@ -1,0 +1,62 @@
+"""Changed copies of frozen records, however deep they lie."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from report_pipeline.records.estimates import Scores
+from report_pipeline.records.privacy import Reason, Withheld
+
+Record = TypeVar("Record")
+
+
+def _parts(value: Any) -> Mapping[Any, Any]:
+    if isinstance(value, tuple):
+        return dict(enumerate(value))
+    if isinstance(value, dict):
+        return value
+    # Scores have an entry for each new subject, and are in no report.
+    return vars(value) if hasattr(value, "__dataclass_fields__") and not isinstance(value, Scores) else {}
+
+
+def rewritten(value: Record, rule: Callable[[Any], Any]) -> Record:
+    """With the rule applied to each record, tuple and dictionary, from the innermost outwards."""
+    parts: Any = _parts(value)
+    if not parts:
+        return value
+    changed = {key: new for key, part in parts.items() if (new := rewritten(part, rule)) is not part}
+    whole: Any = value
+    if changed and isinstance(value, tuple | dict):
+        whole = tuple((parts | changed).values()) if isinstance(value, tuple) else parts | changed
+    elif changed:
+        whole = replace(whole, **changed)
+    result: Record = rule(whole)
+    return result
+
+
+def reasons_in(value: Any) -> Iterator[Reason]:
+    for part in _parts(value).values():
+        if isinstance(part, Withheld):
+            yield part.reason
+        elif not isinstance(part, float | int | str | None):
+            yield from reasons_in(part)
+
+
+def without(record: Record, reason: Reason, *names: str) -> Record:
+    """With the named figures withheld; or, if none is named, every number in it and in the records that it holds."""
+    fields: Any = record
+    if names:
+        present = (name for name in names if getattr(record, name) is not None)
+        result: Record = replace(fields, **dict.fromkeys(present, Withheld(reason)))
+        return result
+    blanks: dict[str, Any] = {}
+    for name, value in vars(record).items():
+        if isinstance(value, float | int) and not isinstance(value, bool):
+            blanks[name] = Withheld(reason)
+        elif hasattr(value, "__dataclass_fields__"):
+            blanks[name] = without(value, reason)
+        elif name == "reason":
+            # Why a figure is undefined says something of the rows, such as that a level has only one.
+            blanks[name] = None
+    result = replace(fields, **blanks)
+    return result

@@ -1,0 +1,193 @@
+"""The rules in order, each with the rows that the figures before it came from."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from report_pipeline.config.schema import Study
+from report_pipeline.disclosure import descriptions
+from report_pipeline.disclosure.census import Census
+from report_pipeline.disclosure.checks import checked
+from report_pipeline.disclosure.estimates import EstimateRule, only_withheld_slopes, untested, without_explained
+from report_pipeline.disclosure.individuals import no_individuals
+from report_pipeline.disclosure.plots import Blurring
+from report_pipeline.disclosure.rewriting import reasons_in, rewritten, without
+from report_pipeline.disclosure.sites import own_levels, without_figures
+from report_pipeline.disclosure.suppression import Suppression
+from report_pipeline.records.dataset import Dataset
+from report_pipeline.records.estimates import AnovaRow, ModelComparison
+from report_pipeline.records.plots import Band, Curve
+from report_pipeline.records.privacy import Privacy, Reason, is_withheld
+from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results, Subgroups
+
+Model = TypeVar("Model", bound=ModelResults)
+
+
+def disclose(results: Results, dataset: Dataset, study: Study, moved_references: tuple[str, ...] = ()) -> Results:
+    min_count, hide = study.privacy.min_count, study.privacy.hides_individuals
+    table = _table(results, dataset, min_count)
+    if hide and table.census.is_small():
+        return replace(without_figures(results), privacy=Privacy(min_count, hide, ("small_site",)))
+    shown = _small_groups(results, table, study) if min_count else results
+    if hide:
+        shown = _individuals(shown, table)
+    shown = own_levels(shown, dataset)
+    reasons = tuple(sorted(set(reasons_in(shown))))
+    return replace(shown, privacy=Privacy(min_count, hide, reasons, moved_references))
+
+
+def _table(results: ModelResults, dataset: Dataset, min_count: int, earlier: Suppression | None = None) -> Suppression:
+    exposure = results.model.exposure
+    grouped = exposure if exposure and dataset.variables[exposure].levels else None
+    return Suppression(Census(dataset, min_count).fitted(results.model, results.rows.used), grouped, earlier)
+
+
+def _complete(results: ModelResults, table: Suppression) -> Suppression:
+    """The checks, the plots and the complete-case answers use no imputed row."""
+    if not results.imputation:
+        return table
+    census = table.census.fitted(results.model, results.imputation.complete_rows, impute=False)
+    return Suppression(census, table.exposure, table)
+
+
+def _model(results: Model, table: Suppression, hide: bool, main: Results) -> Model:
+    """What every model has."""
+    complete, imputation = _complete(results, table), results.imputation
+    rows = imputation.complete_rows if imputation else results.rows.used
+    checks = {name: checked(check, complete, rows) for name, check in results.checks.items()}
+    checks, imputation = rewritten((checks, imputation), EstimateRule.of(results, complete, hide))
+    exclusions = tuple(
+        replace(one, by_level=tuple(descriptions.counts(dict(one.by_level), table.groups).items()))
+        for one in results.rows.exclusions
+    )
+    shown = replace(
+        rewritten(results, EstimateRule.of(results, table, hide)),
+        rows=replace(results.rows, exclusions=exclusions),
+        primary_groups=descriptions.primary_groups(results, table, main),
+        checks=checks,
+        imputation=imputation and descriptions.imputation(imputation, table),
+    )
+    if table.of(results.outcome.name).levels or any(one.withheld for one in shown.coefficients):
+        return replace(shown, procedure=without(shown.procedure, "small_group", "typical_outcome"))
+    return shown
+
+
+def _small_groups(results: Results, table: Suppression, study: Study) -> Results:
+    dataset, hide, outcome = table.census.dataset, study.privacy.hides_individuals, results.outcome.name
+    own = replace(results, secondary_outcomes=(), sensitivity=(), subgroups=(), compared=None)
+    left_out, complete = results.left_out, _complete(results, table).census
+    # With its mean, a correlation gives the means at each of a number's two values.
+    counted = {name for name in results.descriptives[0].numeric if table.of(name).levels}
+    shown = replace(
+        _model(own, table, hide, results),
+        descriptives=tuple(descriptions.described(group, table, outcome) for group in results.descriptives),
+        left_out=left_out and descriptions.left_out(left_out, complete, table, bool(results.imputation)),
+        correlations=tuple(
+            without(pair, "small_group") if counted & {pair.first, pair.second} else pair
+            for pair in results.correlations
+        ),
+        worked=None if counted else results.worked,
+        curves=tuple(filter(None, (_curve(curve, table, hide) for curve in results.curves))),
+        compared=results.compared and _compared(results.compared, results, table, study),
+        secondary_outcomes=tuple(_extra(one, dataset, table, hide, results) for one in results.secondary_outcomes),
+        sensitivity=tuple(
+            _extra(one, dataset.variations[one.name], table, hide, results) for one in results.sensitivity
+        ),
+        subgroups=tuple(_subgroups(one, results, table, hide) for one in results.subgroups),
+    )
+    shown = descriptions.with_arms(shown, table)
+    return _without_remainders(shown) if any(one.withheld for one in shown.coefficients) else shown
+
+
+def _without_remainders(results: Results) -> Results:
+    """Totals from which the coefficients that are shown could be taken, leaving one that is withheld."""
+    everyone, *groups = results.descriptives
+    outcome, left_out = results.outcome.name, results.left_out
+    numeric = {**everyone.numeric, outcome: without(everyone.numeric[outcome], "small_estimate", "mean", "sd")}
+    everyone = replace(without(everyone, "small_estimate", "typical_outcome"), numeric=numeric)
+    if left_out:
+        complete = without(left_out.complete[outcome], "small_estimate", "mean", "sd")
+        left_out = replace(left_out, complete={**left_out.complete, outcome: complete})
+
+    def term(row: AnovaRow) -> AnovaRow:
+        columns = [part.column for part in row.parts]
+        if not all(one.withheld for one in results.coefficients if [part.column for part in one.parts] == columns):
+            return row
+        row = without(row, "small_estimate", "sum_sq", "f", "p_value", "partial_r_squared")
+        return replace(row, reported=untested(row.reported))
+
+    results = replace(results, descriptives=(everyone, *groups), left_out=left_out)
+    results = _without_equation(results, "small_estimate")
+    if only_withheld_slopes(results.coefficients):
+        results = replace(results, fit=without_explained(results.fit), overall=untested(results.overall))
+    return replace(results, anova=tuple(map(term, results.anova)))
+
+
+def _without_equation(results: Results, reason: Reason) -> Results:
+    equation = results.equation and replace(without(results.equation, reason, "example_total"), terms=())
+    return replace(results, equation=equation)
+
+
+def _extra(extra: ExtraAnalysis, dataset: object, main: Suppression, hide: bool, results: Results) -> ExtraAnalysis:
+    if not (extra.results and isinstance(dataset, Dataset)):
+        return extra
+    table = _table(extra.results, dataset, main.census.min_count, main)
+    if table.census.is_small() and (hide or not main.census.is_small()):
+        return ExtraAnalysis(extra.name, error="it has fewer subjects than privacy.min_count, so it is withheld.")
+    shown = _model(extra.results, table, hide, results)
+    if is_withheld(shown.procedure.typical_outcome):
+        extra = replace(extra, outcome_sd=extra.outcome_sd and float(f"{extra.outcome_sd:.2g}"))
+    answers = [shown.primary] if shown.primary else [one for each in shown.relations for one in each.effects]
+    if all(effect.withheld for effect in answers):
+        extra = without(extra, "small_estimate", "p_value", "adjusted_p")
+    return replace(extra, results=shown)
+
+
+def _compared(compared: ModelComparison, results: Results, main: Suppression, study: Study) -> ModelComparison:
+    census = main.census
+    if compared.rows != results.rows.used:
+        census = census.fitted(results.model, compared.rows, study.compared_columns)
+    table, hide = Suppression(census, main.exposure, main), study.privacy.hides_individuals
+    shown = rewritten(compared, replace(EstimateRule.of(results, table, hide), predictors=study.compared_columns[1:]))
+    return replace(shown, counts=descriptions.counts(compared.counts, table.groups))
+
+
+def _subgroups(groups: Subgroups, results: Results, table: Suppression, hide: bool) -> Subgroups:
+    hidden = table.of(groups.variable.name).levels
+    levels = tuple(
+        replace(level, rows=without(level.rows, "small_group")) if level.name in hidden else level
+        for level in rewritten(groups.levels, EstimateRule.of(results, table, hide))
+    )
+    groups = replace(groups, levels=levels)
+    estimated = [level for level in levels if level.effects]
+    shown = [level for level in estimated if not all(effect.withheld for effect in level.effects)]
+    if len(shown) < min(len(estimated), 2):
+        tests = untested(groups.interaction), untested(groups.primary_interaction)
+        return replace(groups, interaction=tests[0], primary_interaction=tests[1])
+    return groups
+
+
+def _curve(curve: Curve, table: Suppression, hide: bool) -> Curve | None:
+    """A point at a level is an adjusted mean. A line is an estimate, so it goes only where its coefficients do."""
+    census, column = table.census, curve.predictor
+
+    def points(band: Band) -> Band:
+        kept = [not census.is_small((*band.at, (column, curve.levels[int(x)]))) for x in band.x]
+        return Band(band.x[kept], band.middle[kept], band.low[kept], band.high[kept], band.at)
+
+    def is_small(band: Band) -> bool:
+        return any(census.is_small((*band.at, (column, end))) for end in census.levels(column) or [0.0])
+
+    bands = map(points, curve.bands) if curve.levels else (one for one in curve.bands if not (hide and is_small(one)))
+    kept = tuple(band for band in bands if len(band.x))
+    return replace(curve, bands=kept) if kept else None
+
+
+def _individuals(results: Results, table: Suppression) -> Results:
+    blurring = Blurring(_complete(results, table).census)
+    # The equation spells out a spline's outer knots.
+    results = _without_equation(results, "individual") if results.procedure.knots else results
+    return replace(
+        rewritten(results, no_individuals),
+        curves=tuple(map(blurring.curve, results.curves)),
+        residual_plots=results.residual_plots and blurring.residuals(results.residual_plots),
+    )

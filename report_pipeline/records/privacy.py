@@ -1,0 +1,49 @@
+"""Withheld figures, and what a report says of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+Reason = Literal["small_group", "small_estimate", "individual", "small_site", "other_site"]
+
+EXPLANATIONS: Mapping[Reason, str] = {
+    "small_group": "it would describe, or help to work out, a group smaller than privacy.min_count",
+    "small_estimate": "it would give away a group smaller than privacy.min_count, and privacy.individuals is hide",
+    "individual": "it would give away one subject's value, and privacy.individuals is hide",
+    "small_site": "there are fewer subjects than privacy.min_count, and privacy.individuals is hide",
+    "other_site": "it is not from this report's rows",
+}
+
+
+class Withheld(float):
+    """A NaN with a reason. Whatever is computed from it is NaN too, so a sum never passes for complete."""
+
+    reason: Reason
+
+    def __new__(cls, reason: Reason) -> Self:
+        figure = super().__new__(cls, "nan")
+        figure.reason = reason
+        return figure
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return (self.reason,)
+
+
+def is_withheld(figure: object) -> bool:
+    """Whether a figure is withheld or was computed from one that is. An undefined figure is None instead."""
+    return isinstance(figure, float) and figure != figure
+
+
+@dataclass(frozen=True)
+class Privacy:
+    min_count: int = 0
+    hides_individuals: bool = False
+    reasons: tuple[Reason, ...] = ()
+    """Those for which something is withheld."""
+    moved_references: tuple[str, ...] = ()
+    """Columns whose usual reference level is too small to compare the others with."""
+
+    @property
+    def whole(self) -> bool:
+        """Whether the report has no figures at all."""
+        return "small_site" in self.reasons

@@ -1,0 +1,99 @@
+# What is withheld, and the sentences that stand in for those that would give it away.
+privacy:
+  figure: withheld
+  brief:
+    groups: "Figures on groups of fewer than {count} {who} are withheld (<code>privacy.min_count</code>)."
+    individuals: "The values of single {who} are withheld (<code>privacy.individuals</code>)."
+    both: >-
+      Figures on single {who} (<code>privacy.individuals</code>) and on groups of fewer than {count}
+      (<code>privacy.min_count</code>) are withheld.
+  note:
+    small_group: >-
+      For privacy, a group of fewer than {count} {who} has no count, mean or spread here. Some larger groups’ figures
+      are withheld too, since they would give it away. To show them, set <code>min_count: 0</code> under
+      <code>privacy</code>.
+    small_estimate: >-
+      Coefficients, comparisons and boxes for so small a group are withheld as well, though its rows are in the fit.
+      <code>individuals: show</code> shows those.
+    individual: >-
+      Minima, maxima, single plotted points and the values of flagged rows are withheld. The plots show averages of
+      neighbouring rows, and shading where rows are many. To see single rows, set <code>individuals: show</code> under
+      <code>privacy</code>.
+  answer:
+    all: >-
+      The result for {predictor} is withheld for privacy, because it rests on a group of fewer than {count} {who}.
+    primary: >-
+      The main comparison, {label}, is withheld for privacy, because it rests on a group of fewer than {count} {who}.
+    some: "Comparisons that rest on fewer than {count} {who} are withheld."
+    remedy: "Merging small groups would give a result that can be shown."
+  reference: "The reference for {predictor} is {used} here, so other reports may compare with a different group."
+  equation: "The equation is withheld, since it holds figures that are."
+  knots: >-
+    {predictor} entered as a natural cubic spline with {df} degrees of freedom. Its outer knots, at the minimum and the
+    maximum, are withheld; the inner ones were at {knots}.
+  sensitivity: "The main answer is withheld, so the sensitivity analyses are not compared with it."
+  site:
+    answer: "This report has no figures, because it would rest on fewer than {count} {who}."
+    why: >-
+      Any figure on so few could give away someone’s record. To see the results, set <code>individuals: show</code> or
+      a lower <code>min_count</code> under <code>privacy</code>, and keep the report from those who may not see records.
+    warning: "There are too few {who} for any result to be shown."
+    changed: "The data also differ sharply from those of the last accepted report."
+    label: Reports without figures
+
+sensitivity:
+  clause:
+    withheld: "the answer under {names} is withheld for privacy"
+
+others:
+  withheld: "The result for {predictors} is withheld for privacy."
+
+caption:
+  curve:
+    binned: "Each grey dot is the average of neighbouring rows."
+    shaded: "Grey shading shows where rows are many."
+
+checks:
+  sample_size:
+    small_level:
+      brief: "Few rows have {level} for {predictor}."
+      detail: "Few rows have {level} for {predictor}, so comparisons with that level are imprecise. Their number is withheld."
+      advice: "Merge it with another level under <code>levels</code>, or leave it out with <code>data.where</code>."
+  normality:
+    piled_at_lowest:
+      detail/withheld: >-
+        Many rows have the lowest value of {outcome}. If that is a limit of measurement, differences are understated.
+        A censored (Tobit), two-part or ordinal model would suit it.
+    piled_at_highest:
+      detail/withheld: >-
+        Many rows have the highest value of {outcome}. If that is a limit of measurement, differences are understated.
+        A censored (Tobit) or ordinal model would suit it.
+  influence:
+    steady:
+      detail/withheld: "Leaving out the most influential row, {named_rows}, changes no conclusion."
+    nudges_answer:
+      detail/withheld: >-
+        Leaving out {named_rows} moves the estimate for {predictor} noticeably. The data cannot tell whether it is an error.
+    stands_apart:
+      detail/withheld: "The fit misses {named_rows} by far more than any other, but that moves no interpreted estimate much."
+    narrows_interval:
+      detail/withheld: >-
+        The estimate for {predictor} rests mostly on {named_rows}, lying far from the others in {column}, as a typing
+        error or a wrong unit would. From the other rows alone, the margin of error would be much larger.
+    wild_value:
+      detail/withheld: >-
+        The scatter is much wider with {named_rows}, lying far from all the others, as a typing error would. The fit
+        statistics and the intervals are distorted.
+  missing_data:
+    some_differ:
+      detail/withheld: >-
+        Missing values cost {dropped} of the eligible rows ({share:percent}). They differ from the rest in
+        {differs_in}, so the answer may hold less well for such rows.
+    uneven:
+      detail/withheld: >-
+        Missing values cost far more of the rows with {level} for {predictor} than of the others. If those rows would
+        have differed, the comparison is biased.
+    some_in_trial:
+      detail/withheld: >-
+        Missing values cost {dropped} of the eligible rows ({share:percent}), most often in {most_missing}. The
+        comparison is fair only if the rows lost would have fared like similar rows that stayed.
