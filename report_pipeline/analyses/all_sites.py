@@ -35,10 +35,11 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
     """`gone` labels the sites that once had a report and are no longer in the data."""
     summaries = {report.label: report.summary for report in reports if report.summary and not report.held}
     # The largest come first, and so settle spellings, steps and ties.
-    stored = ((label, SiteFit.from_stored(summary.for_pooling)) for label, summary in summaries.items())
+    stored = ((label, SiteFit.from_stored(one.for_pooling)) for label, one in summaries.items() if one.rows_used)
     fits = dict(sorted(stored, key=lambda item: -item[1].rows_used))
     left_out = [
         *(LeftOutSite(r.label, "held" if r.held else "failed") for r in reports if r.label not in summaries),
+        *(LeftOutSite(label, "small") for label in summaries if label not in fits),
         *_unfit_to_pool(fits, config.privacy.min_count),
         *(LeftOutSite(label, "gone") for label in gone),
     ]

@@ -20,6 +20,7 @@ from report_pipeline.records.estimates import (
     Setting,
     Value,
 )
+from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.privacy import Withheld
 from report_pipeline.records.results import ModelResults
 
@@ -56,6 +57,8 @@ class EstimateRule:
                 return self._effect(record)
             case Relation():
                 return self._relation(record)
+            case (Funnel(), *_):
+                return tuple(funnel for funnel in map(self._funnel, record) if funnel.levels)
             case (Coefficient(), *_) if self.hide:
                 return self._coefficients(record)
             case Prediction() if self.hide and self._reaches_small(record.at):
@@ -88,7 +91,9 @@ class EstimateRule:
 
     def _value(self, column: str, value: Value) -> Value:
         common = isinstance(value, str) or (column, value) in self.common_values
-        marks_large_group = value in self.table.census.levels(column) and not self.table.census.is_small(((column, value),))
+        marks_large_group = value in self.table.census.levels(column) and not self.table.census.is_small(
+            ((column, value),)
+        )
         return value if common or marks_large_group else OWN_VALUE
 
     def _setting(self, at: Setting) -> Setting:
@@ -113,6 +118,16 @@ class EstimateRule:
             return relation
         overall, moderation, trend = untested(relation.overall), untested(relation.moderation), untested(relation.trend)
         return replace(relation, overall=overall, moderation=moderation, trend=trend, adjusted_p=None)
+
+    def _funnel(self, funnel: Funnel) -> Funnel:
+        """A larger level keeps its point even where its count is withheld, since it may be the one that stands out."""
+        name, census = funnel.predictor.name, self.table.census
+        levels = tuple(
+            without(one, "small_group", "rows", "subjects") if one.level in self.table.of(name).levels else one
+            for one in funnel.levels
+            if not census.is_small(((name, one.level),))
+        )
+        return replace(funnel, levels=levels)
 
     def _coefficients(self, coefficients: tuple[Coefficient, ...]) -> tuple[Coefficient, ...]:
         """A coefficient compares the cells of a term that have its own levels or the reference levels."""

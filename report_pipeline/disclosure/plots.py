@@ -9,6 +9,7 @@ from report_pipeline.diagnostics.curves import MOST_TIMES
 from report_pipeline.diagnostics.scatter_data import bin_means
 from report_pipeline.disclosure.census import Census
 from report_pipeline.model import Array, Floats
+from report_pipeline.records.estimates import Setting
 from report_pipeline.records.plots import Band, Boxes, Curve, Means, ResidualPlots, ScatterData
 
 # However low `min_count` is, a mean of fewer would be nearly one subject's value.
@@ -38,23 +39,24 @@ class Blurring:
         if curve.levels:
             return band
         census, column = self.census, curve.predictor
-        rows = np.isfinite(values := census.values(column))
-        for name, level in band.at:
-            if isinstance(level, str):
-                rows &= census.values(name) == census.levels(name).index(level)
-        low, high = self._inner_range(values[rows], None if census.subjects is None else census.subjects[rows])
         means = band.means
         if means:
-            by_time = len(np.unique(values[rows])) <= MOST_TIMES
+            by_time = len(np.unique(census.values(column))) <= MOST_TIMES
             least = census.rows_for(self.subjects, within=column) if by_time else self.least
             # A time with too few rows is left out: a series must not move its neighbours' means.
             means = Means(*(part[means.rows >= least] for part in vars(means).values()))
-        return replace(_cut(band, low, high), means=means if means and len(means.x) else None)
+        return replace(_cut(band, *self.inner_range(column, band.at)), means=means if means and len(means.x) else None)
 
-    def _inner_range(self, values: Floats, subjects: Array | None) -> tuple[float, float]:
-        """Round limits that several subjects reach."""
-        lowest = highest = values
-        if subjects is not None:
+    def inner_range(self, column: str, group: Setting) -> tuple[float, float]:
+        """Round limits that several of the group's subjects reach."""
+        census = self.census
+        rows = np.isfinite(census.values(column))
+        for name, level in group:
+            if isinstance(level, str):
+                rows &= census.values(name) == census.levels(name).index(level)
+        lowest = highest = values = census.values(column)[rows]
+        if census.subjects is not None:
+            subjects = census.subjects[rows]
             lowest, highest = np.full((2, subjects.max() + 1), [[np.inf], [-np.inf]])
             np.minimum.at(lowest, subjects, values)
             np.maximum.at(highest, subjects, values)
@@ -62,7 +64,8 @@ class Blurring:
         depth = min(max(min(self.subjects, count // 4), 2), count) - 1
         low, high = np.partition(lowest, depth)[depth], -np.partition(-highest, depth)[depth]
         step = _round_step((high - low) / 25)
-        return (np.ceil(low / step) * step, np.floor(high / step) * step) if high > low else (high, high)
+        low, high = np.ceil(low / step - 1e-9) * step, np.floor(high / step + 1e-9) * step
+        return float(min(low, high)), float(high)
 
     def residuals(self, plots: ResidualPlots) -> ResidualPlots:
         quantiles, scattered = self.cloud(plots.quantiles, MOST_QUANTILES, shaded=False), {}

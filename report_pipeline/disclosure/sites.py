@@ -42,7 +42,9 @@ def own_levels(results: Results, dataset: Dataset) -> Results:
             case Exclusion(by_level=by_level) if by_level:
                 return replace(record, by_level=tuple(own(str(results.model.exposure), dict(by_level)).items()))
             case Group():
-                counts, shares = ({name: own(name, one) for name, one in by.items()} for by in (record.counts, record.shares))
+                counts, shares = (
+                    {name: own(name, one) for name, one in by.items()} for by in (record.counts, record.shares)
+                )
                 return replace(record, counts=counts, shares=shares)
             case LeftOut():
                 complete, incomplete = (
@@ -57,7 +59,7 @@ def own_levels(results: Results, dataset: Dataset) -> Results:
 
 def without_figures(results: Results) -> Results:
     """Only what the config says is left. Even the levels that so few subjects have would describe them."""
-    kept = ("model", "title", "subjects", "provenance", "variables", "privacy", "for_pooling")
+    kept = ("model", "title", "subjects", "provenance", "variables", "privacy")
     emptied: dict[str, Any] = {}
     for name, value in vars(results).items():
         if name not in kept:

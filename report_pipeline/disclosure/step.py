@@ -184,6 +184,10 @@ def _curve(curve: Curve, table: Suppression, hide: bool) -> Curve | None:
 
 def _individuals(results: Results, table: Suppression) -> Results:
     blurring = Blurring(_complete(results, table).census)
+    if results.for_pooling:
+        from report_pipeline.disclosure.stored_fit import without_extremes
+
+        results = replace(results, for_pooling=without_extremes(results.for_pooling, Blurring(table.census)))
     # The equation spells out a spline's outer knots.
     results = _without_equation(results, "individual") if results.procedure.knots else results
     return replace(

@@ -10,6 +10,8 @@ from report_pipeline.records.summary import Summary
 
 def changes(previous: Summary, current: Summary, prefix: str = "changes") -> list[Finding]:
     before, after = previous.headline, current.headline
+    if previous.rows_used is None or current.rows_used is None:
+        return []  # a report without figures has nothing to compare
     rows = "same" if previous.rows_used == current.rows_used else "changed"
     verdict = "same" if previous.verdict == current.verdict else current.verdict
     said = [
@@ -18,7 +20,8 @@ def changes(previous: Summary, current: Summary, prefix: str = "changes") -> lis
     ]
     # Without keys, a different label may be no more than different wording.
     keyed = bool(before.key and after.key)
-    if keyed or before.label.casefold() == after.label.casefold():
+    withheld = before.estimate is None or after.estimate is None
+    if not withheld and (keyed or before.label.casefold() == after.label.casefold()):
         alike = before.unit == after.unit and (before.key == after.key or not keyed)
         estimate = "other" if not alike else "same" if before.text == after.text else "changed"
         said.append(finding(f"{prefix}.estimate.{estimate}", label=after.label, before=before.text, after=after.text))

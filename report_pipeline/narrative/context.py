@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.records.privacy import is_withheld
-from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.imputation import imputation_context
+from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled, Results
 
 # The gap between R² and adjusted R² from which both are given.

@@ -20,6 +20,8 @@ def funnel_paragraph(results: ModelResults, funnel: Funnel) -> list[Finding]:
     key = "both" if above and below else "above" if above else "below" if below else "none"
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "count": len(funnel.levels)}
     said = [finding(f"funnel.found.{key}", above=above, below=below, outside=len(funnel.outside), **values)]
+    if unshown := len(funnel.predictor.levels) - len(funnel.levels):
+        said.append(finding("privacy.funnel" + "/one" * (unshown == 1), count=unshown))
     said.append(finding("funnel.overall" + "/geometric" * results.logged, mean=overall_mean(results, funnel)))
     if len(funnel.outside) <= MOST_DESCRIBED:
         said += [_described(results, funnel, level) for level in funnel.outside]
@@ -46,7 +48,7 @@ def shown_precision(results: ModelResults, funnel: Funnel) -> float:
 
 def funnel_methods(results: ModelResults) -> Iterator[Finding]:
     for funnel in results.funnels:
-        count = len(funnel.levels)
+        count = len(funnel.predictor.levels)
         yield finding("funnel.methods.compared", predictor=funnel.predictor)
         yield finding("funnel.methods.limits", confidence=results.model.confidence, count=count)
         yield finding("funnel.methods." + ("chance" if funnel.limits.tau_squared is None else "overdispersion"))
@@ -80,4 +82,4 @@ def _variation(results: ModelResults, funnel: Funnel) -> Iterator[Finding]:
     elif varies(results, funnel) and not funnel.outside:
         yield finding("funnel.variation.together", p_value=funnel.p_value)
     if tau_squared is None:
-        yield finding("funnel.variation.too_few", count=len(funnel.levels))
+        yield finding("funnel.variation.too_few", count=len(funnel.predictor.levels))

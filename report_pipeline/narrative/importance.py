@@ -1,9 +1,9 @@
 """Whether a difference matters, judged in the outcome's own units against its `meaningful_difference`."""
 
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled
 
 

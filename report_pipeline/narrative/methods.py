@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.config.model import Interaction, forms_of
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.context import adjusters
@@ -11,6 +10,7 @@ from report_pipeline.narrative.funnel import funnel_methods
 from report_pipeline.narrative.importance import meaningful_phrase
 from report_pipeline.narrative.methods_data import preparation, rows_analysed
 from report_pipeline.narrative.study.methods import further_analyses
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 
@@ -74,7 +74,9 @@ def _terms(results: Results) -> Iterator[Finding]:
         if form.degree > 1:
             yield finding("methods.polynomial", predictor=variable, degree=form.degree)
         if form.spline:
-            knots = tuple(Reading(variable, knot) for knot in results.procedure.knots[form.column] if not is_withheld(knot))
+            knots = tuple(
+                Reading(variable, knot) for knot in results.procedure.knots[form.column] if not is_withheld(knot)
+            )
             key = "privacy.knots" if results.privacy.hides_individuals else "methods.spline"
             yield finding(key, predictor=variable, df=form.spline, knots=knots)
     for entry in model.predictors:

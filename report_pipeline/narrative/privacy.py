@@ -18,7 +18,9 @@ def in_brief(results: Results) -> Iterator[Finding]:
     privacy = results.privacy
     groups = "small_group" in privacy.reasons or "small_estimate" in privacy.reasons
     if groups or privacy.hides_individuals:
-        yield withheld(results, "brief." + ("groups" if not privacy.hides_individuals else "both" if groups else "individuals"))
+        yield withheld(
+            results, "brief." + ("groups" if not privacy.hides_individuals else "both" if groups else "individuals")
+        )
 
 
 def in_full(results: Results) -> list[Finding]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import log
 
-from report_pipeline.narrative.privacy import withheld
 from report_pipeline.narrative.effects import effect_sentence, is_causal, slots, two_effects_sentence
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.funnel import funnel_paragraph, varies
@@ -15,6 +14,7 @@ from report_pipeline.narrative.importance import (
     meaningful_phrase,
     overall_importance,
 )
+from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.results import ModelResults
 

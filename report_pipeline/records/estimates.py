@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.privacy import is_withheld
 
 Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap"]
 IntervalMethod = Literal["empirical", "classical"]

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from report_pipeline.records.privacy import Privacy
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
 from report_pipeline.records.dataset import Exclusion, Source, Variable
@@ -25,6 +24,7 @@ from report_pipeline.records.estimates import (
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation, LeftOut
 from report_pipeline.records.plots import Curve, ResidualPlots
+from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import timedelta
 from math import isfinite
 
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative.blocks import Cell
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.render import numbers
 from report_pipeline.render.numbers import LARGEST_PLAIN, magnitude
 from report_pipeline.render.wording import Wording

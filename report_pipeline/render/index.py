@@ -13,6 +13,7 @@ from jinja2 import TemplateError
 from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.changes import changes
+from report_pipeline.narrative.finding import Interval
 from report_pipeline.records.listing import Listing, Plots, Report, Retired
 from report_pipeline.records.summary import Headline
 from report_pipeline.render.environment import data_uri, environment, fill, logo_uri
@@ -30,6 +31,15 @@ class LikeEstimates:
 
     title: str
     rows: list[tuple[Report, Headline]]
+
+    @property
+    def plotted(self) -> list[tuple[Report, Interval]]:
+        """Those whose estimate is not withheld."""
+        return [
+            (report, Interval(one.estimate, one.low, one.high, one.unit))
+            for report, one in self.rows
+            if one.estimate is not None and one.low is not None and one.high is not None
+        ]
 
     @property
     def key(self) -> str:
@@ -77,7 +87,7 @@ def like_estimates(reports: Sequence[Report]) -> list[LikeEstimates]:
 
 def forest_plots(reports: Sequence[Report], style: HouseStyle, drawn: Plots) -> Plots:
     """A wide and a narrow picture for each group. Those already `drawn` are reused, which spares loading matplotlib."""
-    groups = (group for group in like_estimates(reports) if 2 <= len(group.rows) <= MOST_PLOTTED)
+    groups = (group for group in like_estimates(reports) if 2 <= len(group.plotted) <= MOST_PLOTTED)
     return {group.key: drawn.get(group.key) or _draw(group, style) for group in groups}
 
 
@@ -85,7 +95,7 @@ def _draw(group: LikeEstimates, style: HouseStyle) -> tuple[str, ...]:
     from report_pipeline.render.figures.forest import Forest, ForestRow, forest
     from report_pipeline.render.page import legible
 
-    rows = [ForestRow(report.label, headline, hollow=report.verdict == "caution") for report, headline in group.rows]
+    rows = [ForestRow(report.label, shown, hollow=report.verdict == "caution") for report, shown in group.plotted]
     pictures = (forest(Forest(rows, group.title), width, legible(style.config.accent)) for width in PLOT_WIDTHS)
     return tuple(data_uri(picture.data, picture.media_type) for picture in pictures)
 

@@ -33,6 +33,10 @@ DOCUMENTS = {"html", "pdf", "docx"}
 def render(
     results: Results, style: HouseStyle, formats: Collection[str], previous: Summary | None
 ) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
+    if results.privacy.whole:
+        from report_pipeline.render import small_site
+
+        return small_site.render(results, style, formats)
     narrative = narrate(results)
     summary = _summary(results, narrative, wording(style))
     stored = results_dict(results)
@@ -115,8 +119,12 @@ def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
 
 def headline(results: Modelled, effect: Effect, say: Wording) -> Headline:
     shown = scale.difference(results, effect)
+    label = say.plain("headline", outcome=results.outcome, label=scale.label(results, effect.comparison))
+    if effect.withheld:
+        key = _comparison_key(results, effect.comparison)
+        return Headline(label, shown.unit, None, None, None, say.plain("cell.withheld"), key)
     return Headline(
-        say.plain("headline", outcome=results.outcome, label=scale.label(results, effect.comparison)),
+        label,
         shown.unit,
         shown.estimate,
         shown.low,

@@ -7,10 +7,10 @@ from datetime import date
 from math import isfinite
 from typing import Any
 
-from report_pipeline.records.privacy import EXPLANATIONS, Reason, Withheld
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
+from report_pipeline.records.privacy import EXPLANATIONS, Reason, Withheld
 from report_pipeline.records.results import ExtraAnalysis, Modelled, ModelResults, Provenance, Results, Subgroups
 
 FORMAT_VERSION = 1

@@ -1,21 +1,47 @@
 """The report of a site that is too small for any figure: one page that says so."""
 
-from report_pipeline.narrative.blocks import Document, Heading, Panel, Paragraph, Span
+from collections.abc import Collection
+from dataclasses import replace
+
+from report_pipeline.config.job import FILE_BY_FORMAT
+from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.blocks import Block, Document, Heading, Panel, Paragraph, Span
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
-from report_pipeline.render.wording import Wording
+from report_pipeline.render.report import DOCUMENTS, write_documents
+from report_pipeline.render.results_json import results_dict, to_json
+from report_pipeline.render.wording import Wording, wording
 
 
-def notice(results: Results, say: Wording) -> tuple[Document, Summary]:
+def render(
+    results: Results, style: HouseStyle, formats: Collection[str]
+) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
+    say = wording(style)
+    document, summary = _notice(results, say)
+    files = {FILE_BY_FORMAT["json"]: to_json(results_dict(results))} if "json" in formats else {}
+    if not DOCUMENTS.intersection(formats):
+        return files, summary, ()
+
+    from report_pipeline.render import page
+    from report_pipeline.render.figures.figure_set import FigureSet
+
+    # A user's own sections are written for results that have figures.
+    style = replace(style, overrides={k: text for k, text in style.overrides.items() if not k.startswith("sections/")})
+    figures = FigureSet(say, page.legible(style.config.accent), for_phones=False)
+    written, notices = write_documents(page.content(document, style, figures, results), figures, style, formats)
+    return files | written, summary, notices
+
+
+def _notice(results: Results, say: Wording) -> tuple[Document, Summary]:
     model, source = results.model, results.provenance.source
     asked = tuple(results.variables[name] for name in ([model.exposure] if model.exposure else model.columns[1:]))
     key = "given" if results.title else "one" if len(asked) == 1 else "many"
     title = finding(f"title.{key}", title=results.title, outcome=results.outcome, predictors=asked, count=len(asked))
     answer, warnings = withheld(results, "site.answer"), [withheld(results, "site.warning")]
     warnings += [withheld(results, "site.changed")] * bool(results.data_changes)
-    blocks = [
+    blocks: list[Block] = [
         Heading(finding("section.found"), anchor="summary"),
         Paragraph(answer, "headline"),
         Paragraph(withheld(results, "site.why"), "answer"),
@@ -28,7 +54,7 @@ def notice(results: Results, say: Wording) -> tuple[Document, Summary]:
         created=results.provenance.created,
         preamble=[Paragraph(finding("page.source", source=source.name), "source")],
         verdict=Span(finding("verdict.short.caution"), "flag caution"),
-        sections={"summary": blocks},  # type: ignore[dict-item]
+        sections={"summary": blocks},
     )
     summary = Summary(
         title=say.plain(title),
@@ -39,6 +65,5 @@ def notice(results: Results, say: Wording) -> tuple[Document, Summary]:
         warnings=tuple(map(say.plain, warnings)),
         answer=say.plain(answer),
         headline=Headline(say.plain("privacy.site.label"), "", None, None, None, say.plain("cell.withheld")),
-        for_pooling=results.for_pooling,
     )
     return document, summary

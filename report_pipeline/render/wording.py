@@ -12,11 +12,11 @@ from typing import Any
 import yaml
 from markupsafe import Markup, escape
 
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.errors import OutputError
 from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle, template_names
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.render import numbers
 
 FILES = tuple(name for name in template_names() if name.startswith("wording/"))

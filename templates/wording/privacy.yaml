@@ -27,6 +27,8 @@ privacy:
     some: "Comparisons that rest on fewer than {count} {who} are withheld."
     remedy: "Merging small groups would give a result that can be shown."
   reference: "The reference for {predictor} is {used} here, so other reports may compare with a different group."
+  funnel: "Another {count} are too small to be shown, and nothing is said of them."
+  funnel/one: "One more is too small to be shown, and nothing is said of it."
   equation: "The equation is withheld, since it holds figures that are."
   knots: >-
     {predictor} entered as a natural cubic spline with {df} degrees of freedom. Its outer knots, at the minimum and the

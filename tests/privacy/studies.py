@@ -55,7 +55,11 @@ SHAPES = {
     "few": ({"count": 7}, {"predictors": ["age"]}),
     "spline": (
         {},
-        {"predictors": [{"column": "age", "spline": 3}, "dx"], "predict": [{"age": 50, "dx": RARE}], "variables": MATTERS},
+        {
+            "predictors": [{"column": "age", "spline": 3}, "dx"],
+            "predict": [{"age": 50, "dx": RARE}],
+            "variables": MATTERS,
+        },
     ),
     "skewed": ({}, {"predictors": [{"column": "crp", "degree": 2}, "sex"], "exposure": "crp"}),
     "levels": (

@@ -79,7 +79,10 @@ def test_a_small_arm_is_not_counted_in_the_flow_or_the_baseline_table():
 
 def test_further_analyses_hide_what_the_main_one_hides():
     levels = analysed("trial", {}).to_dict()["subgroups"][1]["levels"]
-    assert {level["name"] for level in levels if level["rows"]["used"] is level["rows"]["read"] is None} == {RARE, "Gout"}
+    assert {level["name"] for level in levels if level["rows"]["used"] is level["rows"]["read"] is None} == {
+        RARE,
+        "Gout",
+    }
     counts = analysed("levels", {}).to_dict()["compare"]["counts"]
     assert {level for level, count in counts.items() if count is None} == {RARE, "Gout"}
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative.blocks import Block, Paragraph, Row
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, row, table
 from report_pipeline.records.dataset import Source
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 MOST_ARMS, MOST_FILES = 8, 12

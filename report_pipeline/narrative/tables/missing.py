@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Row
 from report_pipeline.narrative.finding import finding
@@ -10,6 +9,7 @@ from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, estimate, row, slots, table
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.missing import ColumnSummary
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 
@@ -75,5 +75,8 @@ def _side_by_side(
         yield row(variable.label, "", "", count(right.n))
         for level in variable.levels:
             shares = ((one.shares or {}).get(level) for one in (left, right))
-            cells = (count(None) if share is None or is_withheld(share) else finding("missing.share", share=share) for share in shares)
+            cells = (
+                count(None) if share is None or is_withheld(share) else finding("missing.share", share=share)
+                for share in shares
+            )
             yield row(level, *cells, indented=True)

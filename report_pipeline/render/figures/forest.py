@@ -10,7 +10,6 @@ from matplotlib.transforms import blended_transform_factory
 
 from report_pipeline.narrative.finding import Interval
 from report_pipeline.records.plots import Array
-from report_pipeline.records.summary import Headline
 from report_pipeline.render.figures.axes import Axis, depth, place, set_axis, spanning
 from report_pipeline.render.figures.drawing import GRID, INK, QUIET, TEXT_SIZE, blank, height_of
 from report_pipeline.render.figures.pictures import Picture, as_svg
@@ -24,7 +23,7 @@ MOST_PADDING, PANEL_GAP = 56, 8
 @dataclass(frozen=True)
 class ForestRow:
     label: str
-    interval: Interval | Headline | None = None
+    interval: Interval | None = None
     """None for a heading."""
     text: str = ""
     n: str = ""

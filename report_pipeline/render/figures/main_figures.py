@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from report_pipeline.records.privacy import is_withheld
-from report_pipeline.narrative.finding import Interval
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.finding import Interval
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.estimates import Comparison, Relation
 from report_pipeline.records.plots import Curve
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 from report_pipeline.render.figures.axes import Axis, spanning
 from report_pipeline.render.figures.curves import CurveTexts

@@ -57,7 +57,9 @@ class ReportStore:
             return (), False
         if accepted.fingerprint == fingerprint:
             return accepted.data_changes, False  # a released report keeps its caution when it is written again
-        changes = data_changes(accepted.profile or DataProfile(accepted.summary.rows_read), profile, last.past_digests)
+        changes = data_changes(
+            accepted.profile or DataProfile(accepted.summary.rows_read or 0), profile, last.past_digests
+        )
         return changes, bool(changes)
 
     def keep(self, site: Site) -> Report:

@@ -1,0 +1,29 @@
+"""The fit that a site keeps for pooling. No report shows it, but it lies in the output folder."""
+
+from dataclasses import replace
+
+from report_pipeline.disclosure.plots import Blurring
+from report_pipeline.model.pooling.comparisons import values_in
+from report_pipeline.model.pooling.site_fit import FittedTerms, SiteFit
+from report_pipeline.records.estimates import Comparison, Setting
+
+
+def without_extremes(stored: str, blurring: Blurring) -> str:
+    """Its ranges end at round values, and it holds no comparison at the values of a small group's own rows."""
+    fit, census = SiteFit.from_stored(stored), blurring.census
+
+    def inside(predictor: str, terms: FittedTerms) -> FittedTerms:
+        columns = (predictor, *fit.design.moderators(predictor))
+        groups: list[Setting] = [((name, level),) for name in columns for level in fit.variables[name].levels]
+        large = [group for group in groups if census.size(group) >= blurring.subjects] or [()]
+        extents = {}
+        for name in terms.extents:
+            lows, highs = zip(*(blurring.inner_range(name, group) for group in large), strict=True)
+            extents[name] = max(lows), min(highs)
+        return replace(terms, extents=extents)
+
+    def is_shown(comparison: Comparison) -> bool:
+        return not any(set(group) <= set(values_in(comparison)) for group in fit.small_groups)
+
+    effects = [pair for pair in fit.effects if is_shown(pair[0])]
+    return replace(fit, effects=effects, terms={name: inside(name, one) for name, one in fit.terms.items()}).stored()
