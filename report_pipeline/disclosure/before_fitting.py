@@ -22,7 +22,8 @@ def safe_references(results: Results, dataset: Dataset, study: Study) -> dict[st
     """For each predictor whose reference level is small, the first that is not. Else every contrast would go."""
     if not study.privacy.hides_individuals:
         return {}
-    min_count, moved = study.privacy.min_count, {}
+    min_count = study.privacy.min_count
+    moved: dict[str, str] = {}
     census = Census(dataset, min_count).fitted(results.model, results.rows.used)
     for name, variable in results.variables.items():
         if variable.reference and census.is_small(((name, variable.reference),)):

@@ -1,4 +1,4 @@
-"""What the model says of small groups. Their means always go; coefficients and contrasts go with `individuals: hide`."""
+"""What the model says of small groups. Their means always go, and their contrasts go with `individuals: hide`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -94,7 +94,8 @@ class Blurring:
         """On round edges, and without the last few rows of either tail."""
         below = np.append(0, np.cumsum(densities * np.diff(edges)))
         tail = min(self.least / np.count_nonzero(self.census.mask), 0.25)
-        new = _round_edges(*np.interp([tail, below[-1] - tail], below, edges), len(densities))
+        low, high = np.interp([tail, below[-1] - tail], below, edges)
+        new = _round_edges(low, high, len(densities))
         return np.diff(np.interp(new, edges, below)) / np.diff(new), new
 
     def cloud(self, cloud: ScatterData, most_means: int = MOST_MEANS, shaded: bool = True) -> ScatterData:
@@ -117,7 +118,7 @@ class Blurring:
             spread = np.sqrt(np.cov(rows.y, fweights=rows.rows)) * shaded
             middle = np.average(rows.y, weights=rows.rows)
             up = _round_edges(min(reach[1][0], middle - 1.5 * spread), max(reach[1][1], middle + 1.5 * spread), 8)
-            extent = (*_round_edges(*reach[0], 20)[[0, -1]], *up[[0, -1]])
+            extent = (*_round_edges(reach[0][0], reach[0][1], 20)[[0, -1]], *up[[0, -1]])
         trend = cloud.trend
         if trend:
             x = np.unique(trend[0].clip(*reach[0]))

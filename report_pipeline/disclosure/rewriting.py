@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from report_pipeline.records.estimates import Scores
 from report_pipeline.records.privacy import Reason, Withheld
@@ -30,8 +30,7 @@ def rewritten(value: Record, rule: Callable[[Any], Any]) -> Record:
         whole = tuple((parts | changed).values()) if isinstance(value, tuple) else parts | changed
     elif changed:
         whole = replace(whole, **changed)
-    result: Record = rule(whole)
-    return result
+    return cast(Record, rule(whole))
 
 
 def reasons_in(value: Any) -> Iterator[Reason]:
@@ -47,8 +46,7 @@ def without(record: Record, reason: Reason, *names: str) -> Record:
     fields: Any = record
     if names:
         present = (name for name in names if getattr(record, name) is not None)
-        result: Record = replace(fields, **dict.fromkeys(present, Withheld(reason)))
-        return result
+        return cast(Record, replace(fields, **dict.fromkeys(present, Withheld(reason))))
     blanks: dict[str, Any] = {}
     for name, value in vars(record).items():
         if isinstance(value, float | int) and not isinstance(value, bool):
@@ -58,5 +56,4 @@ def without(record: Record, reason: Reason, *names: str) -> Record:
         elif name == "reason":
             # Why a figure is undefined says something of the rows, such as that a level has only one.
             blanks[name] = None
-    result = replace(fields, **blanks)
-    return result
+    return cast(Record, replace(fields, **blanks))

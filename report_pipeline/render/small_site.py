@@ -20,6 +20,9 @@ def render(
 ) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
     say = wording(style)
     document, summary = _notice(results, say)
+    # Changes in the data are found after the privacy rules have run, and they count rows.
+    changes = tuple(replace(change, before=None, after=None) for change in results.data_changes)
+    results = replace(results, data_changes=changes)
     files = {FILE_BY_FORMAT["json"]: to_json(results_dict(results))} if "json" in formats else {}
     if not DOCUMENTS.intersection(formats):
         return files, summary, ()
