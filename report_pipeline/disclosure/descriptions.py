@@ -122,6 +122,13 @@ def _arm(arm: Arm, table: Suppression, outcome: str) -> Arm:
     return replace(arm, missing=dict.fromkeys(arm.missing, SMALL), eligible=SMALL, analysed=SMALL)
 
 
+def without_file_sizes(results: Results) -> Results:
+    """Stacked files are the levels of a column, so the flow would give their counts."""
+    source = results.provenance.source
+    source = replace(source, stacked=tuple(without(file, "small_group", "rows") for file in source.stacked))
+    return replace(results, provenance=replace(results.provenance, source=source))
+
+
 def left_out(found: LeftOut, complete: Census, table: Suppression, imputed: bool) -> LeftOut:
     """Under imputation the two sides add up to the rows described, so what one side hides the other does too."""
     weighed = complete.dataset.roles.get("weight", np.ones(1)) != 0

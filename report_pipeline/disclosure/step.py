@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from report_pipeline.config.schema import Study
+from report_pipeline.config.schema import Config, Study
 from report_pipeline.disclosure import descriptions
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import checked
@@ -95,6 +95,8 @@ def _small_groups(results: Results, table: Suppression, study: Study) -> Results
         subgroups=tuple(_subgroups(one, results, table, hide) for one in results.subgroups),
     )
     shown = descriptions.with_arms(shown, table)
+    if isinstance(study, Config) and study.data.stack in dataset.variables and table.of(study.data.stack).levels:
+        shown = descriptions.without_file_sizes(shown)
     return _without_remainders(shown) if any(one.withheld for one in shown.coefficients) else shown
 
 
@@ -128,11 +130,15 @@ def _without_equation(results: Results, reason: Reason) -> Results:
 
 
 def _extra(extra: ExtraAnalysis, dataset: object, main: Suppression, hide: bool, results: Results) -> ExtraAnalysis:
-    if not (extra.results and isinstance(dataset, Dataset)):
+    if not isinstance(dataset, Dataset):
         return extra
+    too_small = ExtraAnalysis(extra.name, error="it has fewer subjects than privacy.min_count.")
+    if not extra.results:
+        # Its own reason would count them.
+        return too_small if Census(dataset, main.census.min_count).is_small() else extra
     table = _table(extra.results, dataset, main.census.min_count, main)
-    if table.census.is_small() and (hide or not main.census.is_small()):
-        return ExtraAnalysis(extra.name, error="it has fewer subjects than privacy.min_count, so it is withheld.")
+    if hide and table.census.is_small():
+        return too_small
     shown = _model(extra.results, table, hide, results)
     if is_withheld(shown.procedure.typical_outcome):
         extra = replace(extra, outcome_sd=extra.outcome_sd and float(f"{extra.outcome_sd:.2g}"))
@@ -148,6 +154,8 @@ def _compared(compared: ModelComparison, results: Results, main: Suppression, st
         census = census.fitted(results.model, compared.rows, study.compared_columns)
     table, hide = Suppression(census, main.exposure, main), study.privacy.hides_individuals
     shown = rewritten(compared, replace(EstimateRule.of(results, table, hide), predictors=study.compared_columns[1:]))
+    if only_withheld_slopes(rewritten(results.coefficients, EstimateRule.of(results, table, hide))):
+        shown = replace(shown, main=without_explained(shown.main))
     return replace(shown, counts=descriptions.counts(compared.counts, table.groups))
 
 

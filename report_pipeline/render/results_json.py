@@ -8,7 +8,7 @@ from math import isfinite
 from typing import Any
 
 from report_pipeline.records.checks import Check
-from report_pipeline.records.dataset import Variable
+from report_pipeline.records.dataset import StackedFile, Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
 from report_pipeline.records.privacy import EXPLANATIONS, Reason, Withheld
 from report_pipeline.records.results import ExtraAnalysis, Modelled, ModelResults, Provenance, Results, Subgroups
@@ -151,6 +151,8 @@ def _record(record: Any) -> dict[str, Any]:
         content = {**vars(content.pop("comparison")), **content}
     content.pop("resolution", None)
     content.pop("placing", None)
+    if isinstance(record, StackedFile) and isinstance(record.rows, Withheld):
+        content["offset"] = None  # it adds up the rows of the files before
     for pairs in content.keys() & {"at", "by_level"}:
         content[pairs] = dict(content[pairs])
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):

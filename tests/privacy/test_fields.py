@@ -1,20 +1,23 @@
 """Every field of the results is classed, so that a new one cannot reach a report unconsidered.
 
 If this fails for a new field, ask whether it can count or describe a small group, hold one subject's value, or name
-another site's level. If it can, give it a rule in report_pipeline/disclosure/ and list it as handled.
+another site's level. If it can, give it a rule in report_pipeline/disclosure/ and list it as handled in fields.yaml.
 """
 
 import importlib
 import pkgutil
 from dataclasses import fields, is_dataclass
+from pathlib import Path
 from typing import get_args, get_type_hints
+
+import yaml
 
 from report_pipeline import checks
 from report_pipeline.records.results import Results
 
-# For each record: the fields that are safe as they are, and those that a rule handles.
-CLASSED = {}
-MEASURES = ("", "")
+LISTS = yaml.safe_load(Path(__file__).with_name("fields.yaml").read_text(encoding="utf-8"))
+CLASSED = {record: " ".join(lists.values()).split() for record, lists in LISTS.items()}
+MEASURES = CLASSED.pop("measures")
 
 
 def records(hint, found):
@@ -34,7 +37,7 @@ def own_fields(record):
 def test_every_field_of_the_results_is_classed():
     reached = {base for record in records(Results, set()) for base in record.__mro__ if is_dataclass(base)}
     actual = {f"{record.__name__}.{name}" for record in reached for name in own_fields(record)}
-    assert actual == {f"{record}.{name}" for record, lists in CLASSED.items() for name in " ".join(lists).split()}
+    assert actual == {f"{record}.{name}" for record, names in CLASSED.items() for name in names}
 
 
 def test_every_measure_of_a_check_is_classed():
@@ -43,4 +46,4 @@ def test_every_measure_of_a_check_is_classed():
     )
     tuples = (getattr(value, "_fields", ()) for module in modules for value in vars(module).values())
     actual = {name for names in tuples if "reason" in names for name in names}
-    assert actual == set(" ".join(MEASURES).split())
+    assert actual == set(MEASURES)

@@ -1,0 +1,167 @@
+# Each field of the results is safe as it is, or is handled by a rule in report_pipeline/disclosure/.
+Check:
+  safe: verdict
+  handled: reason measures refit placing
+Inflation:
+  safe: parts gvif df
+InfluentialRow:
+  safe: row
+  handled: leverage standardised_residual cooks_distance
+Placing:
+  safe: precedence tables tests
+  handled: plots variant
+Refit:
+  safe: change
+  handled: main changed
+TestResult:
+  safe: statistic p_value df reason
+DerivedColumn:
+  safe: name label kind definition bands conditions by difference_of undefined
+Exclusion:
+  safe: cause rows detail
+  handled: by_level
+Join:
+  safe: name by matched unmatched joined_rows unused
+Source:
+  safe: name sha256 group reading joins derived
+  handled: stacked
+StackedFile:
+  safe: name
+  handled: rows offset
+Variable:
+  safe: name label unit per meaningful_difference date_origin ordered better against_overall change_of
+    hides_extremes
+  handled: levels reference codes
+Equation:
+  safe: example validation
+  handled: terms example_total
+EquationTerm:
+  handled: factors coefficient resolution
+Factor:
+  safe: column level log power truncated
+  handled: shift
+Validation:
+  safe: rmse folds outcome_sd
+AdjustedMean:
+  safe: level
+  handled: at
+AnovaRow:
+  safe: parts df critical_f
+  handled: sum_sq f p_value partial_r_squared reported
+Coefficient:
+  safe: parts
+  handled: standardised resolution
+ComparedModel:
+  safe: name predictors nested nested_reported
+  handled: fit coefficients effects primary
+Comparison:
+  safe: predictor kind step support
+  handled: start end at
+Effect:
+  handled: comparison start_mean
+Estimate:
+  handled: estimate classical reported
+FitStatistics:
+  safe: centred residual_se df_model df_residual critical_f ss_error rmse mae loo_rmse aic bic perfect reason
+  handled: r r_squared adj_r_squared f f_p_value ss_regression ss_total
+Inference:
+  safe: method
+  handled: std_error t df p_value ci_low ci_high critical_t reason missing_information
+JointTest:
+  safe: method df
+  handled: f df_denominator p_value reason
+ModelComparison:
+  safe: rows failed
+  handled: main main_effects main_primary models variables counts
+Prediction:
+  safe: at assumed pi_method extrapolation outside
+  handled: mean ci_low ci_high classical_ci_low classical_ci_high pi_low pi_high classical_pi_low classical_pi_high
+Relation:
+  safe: predictor moderators family curved
+  handled: effects crude overall moderation means pairs usual_ranges widest trend adjusted_p
+Scores:
+  safe: kept figures extrapolation problems pi_method
+TermPart:
+  safe: column log power spline_piece level
+WorkedCalculation:
+  handled: n sum_x sum_y sum_xy sum_xx sum_yy centred_xy centred_xx
+ControlLimits:
+  safe: lower_centre upper_centre critical_t row_variance tau_squared
+Funnel:
+  safe: overall_mean p_value limits
+  handled: predictor levels
+FunnelLevel:
+  safe: level
+  handled: rows subjects mean difference std_error effective_rows low high position
+ColumnSummary:
+  safe: n
+  handled: mean sd shares
+Imputation:
+  safe: times rows complete_rows missing_information
+  handled: variables observed imputed complete_case_coefficients complete_case_effects
+LeftOut:
+  safe: complete_rows incomplete_rows
+  handled: complete incomplete
+Band:
+  safe: at
+  handled: x middle low high means
+Boxes:
+  handled: levels five_numbers limits
+Curve:
+  safe: predictor adjusted groups levels
+  handled: bands cloud
+Means:
+  handled: x y rows weights
+ResidualPlots:
+  handled: fitted by_predictor quantiles quantile_band histogram scale_location in_order influence added_variable
+ScatterData:
+  handled: x y extent counts trend named weights means cell_rows
+Privacy:
+  safe: min_count hides_individuals reasons moved_references
+DataChange:
+  safe: kind label
+  handled: before after
+Arm:
+  handled: baseline missing eligible analysed
+Correlation:
+  safe: first second
+  handled: r
+ExtraAnalysis:
+  safe: name
+  handled: results error p_value adjusted_p outcome_sd
+Group:
+  safe: level
+  handled: n numeric counts shares subjects typical_outcome
+ModelResults:
+  safe: privacy
+  handled: rows procedure coefficients relations funnels primary primary_groups checks imputation
+Modelled:
+  safe: model
+  handled: variables
+Procedure:
+  safe: method clusters lag zero_in_range strata psus
+  handled: knots absent_references typical_outcome
+Provenance:
+  safe: config_sha256 versions created
+  handled: source
+Results:
+  safe: title subjects scores scoring_error tests collinearity
+  handled: descriptives left_out correlations fit overall anova predictions equation compared arms
+    secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
+    for_pooling
+Rows:
+  safe: read used missing subjects
+  handled: exclusions
+Spread:
+  handled: mean sd minimum q1 median q3 maximum
+SubgroupLevel:
+  safe: name
+  handled: rows effects primary
+Subgroups:
+  safe: error
+  handled: variable interaction levels primary_interaction
+measures:
+  safe: reason predictor predictors partner entry vif wider p_value rows ratio understated clusters column id
+    effective centre strata psus df correlation times row_numbers share_of_unexplained groups dropped most_missing
+    differs_in level missing_information skewness excess_kurtosis misses values coefficients rows_per_coefficient
+  handled: shift isolation inflation studentised narrowing share difference level_share other_share limit level_rows
