@@ -11,7 +11,7 @@ from report_pipeline.disclosure.estimates import EstimateRule, only_withheld_slo
 from report_pipeline.disclosure.individuals import no_individuals
 from report_pipeline.disclosure.plots import Blurring
 from report_pipeline.disclosure.rewriting import reasons_in, rewritten, without
-from report_pipeline.disclosure.sites import own_levels, without_figures
+from report_pipeline.disclosure.small_site import without_figures
 from report_pipeline.disclosure.suppression import Suppression
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.estimates import AnovaRow, ModelComparison
@@ -30,7 +30,6 @@ def disclose(results: Results, dataset: Dataset, study: Study, moved_references:
     shown = _small_groups(results, table, study) if min_count else results
     if hide:
         shown = _individuals(shown, table)
-    shown = own_levels(shown, dataset)
     reasons = tuple(sorted(set(reasons_in(shown))))
     return replace(shown, privacy=Privacy(min_count, hide, reasons, moved_references))
 

@@ -39,8 +39,7 @@ def context(results: Results) -> Iterator[Finding]:
         yield finding("context.association")
     for column, level in results.procedure.absent_references.items():
         variable = results.variables[column]
-        key = "privacy.reference" if is_withheld(level) else "context.absent_reference"
-        yield finding(key, predictor=variable, absent=level, used=variable.reference)
+        yield finding("context.absent_reference", predictor=variable, absent=level, used=variable.reference)
     for variable in map(results.variables.__getitem__, results.privacy.moved_references):
         yield finding("privacy.reference", predictor=variable, used=variable.reference)
     yield from _explained(results)

@@ -139,8 +139,8 @@ Modelled:
   safe: model
   handled: variables
 Procedure:
-  safe: method clusters lag zero_in_range strata psus
-  handled: knots absent_references typical_outcome
+  safe: method clusters lag zero_in_range strata psus absent_references
+  handled: knots typical_outcome
 Provenance:
   safe: config_sha256 versions created
   handled: source

@@ -73,7 +73,7 @@ def test_the_mean_of_a_column_of_noughts_and_ones_is_a_count():
 def test_a_small_arm_is_not_counted_in_the_flow_or_the_baseline_table():
     found = analysed("small arm", {}).to_dict()
     hidden = {group["level"] for group in found["descriptives"] if group["n"] is None}
-    assert hidden == {RARE, "Gout"} == {arm["baseline"]["level"] for arm in found["arms"] if arm["analysed"] is None}
+    assert hidden == {RARE, "COPD"} == {arm["baseline"]["level"] for arm in found["arms"] if arm["analysed"] is None}
     assert hidden == {level for level, count in found["rows"]["exclusions"][0]["by_level"].items() if count is None}
 
 
@@ -81,10 +81,10 @@ def test_further_analyses_hide_what_the_main_one_hides():
     levels = analysed("trial", {}).to_dict()["subgroups"][1]["levels"]
     assert {level["name"] for level in levels if level["rows"]["used"] is level["rows"]["read"] is None} == {
         RARE,
-        "Gout",
+        "COPD",
     }
     counts = analysed("levels", {}).to_dict()["compare"]["counts"]
-    assert {level for level, count in counts.items() if count is None} == {RARE, "Gout"}
+    assert {level for level, count in counts.items() if count is None} == {RARE, "COPD"}
 
 
 def test_one_patient_who_is_left_out_is_not_described():

@@ -56,8 +56,6 @@ def test_another_sites_level_is_not_named_even_with_privacy_off(tmp_path):
     model = {"predictors": ["dx", "age"], "exposure": "dx", "design": "randomised"}
     assert cli("run", hospitals(tmp_path, model, tiny=40, privacy={"min_count": 0})) == 0
     assert not any(RARE in text for text in texts(files(tmp_path / "outputs/all-south")))
-    assert results(tmp_path, "south")["procedure"]["absent_references"] == {"dx": None}
-    assert "The reference for dx is Asthma here" in text_of((tmp_path / "outputs/all-south/report.html").read_bytes())
 
 
 def test_a_site_of_four_gets_a_report_without_figures(tmp_path, post):
