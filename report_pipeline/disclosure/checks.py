@@ -16,8 +16,8 @@ def checked(check: Check, table: Suppression, rows: int) -> Check:
     measures: Any = check.measures
     census = table.census
     if measures.get("level_rows") and _is_hidden_cell(table, measures):
-        # The usual reasons tell one row from several.
-        return replace(_without(check, "small_group", ["level_rows"]), reason="small_level")
+        # The other reasons would tell that there is just one.
+        return replace(_without(check, "small_group", ["level_rows"]), reason="thin_level")
     if measures.get("level_share") is not None:
         name, lost = measures["predictor"].name, replace(census, rows=~census.mask)
         # With the number lost, the shares would give the sizes of both sides.

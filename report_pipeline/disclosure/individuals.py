@@ -27,7 +27,7 @@ def no_individuals(record: Any) -> Any:
         case Check():
             return without_single_rows(record)
         case InfluentialRow():
-            return replace(without(record, "individual"), row=record.row)
+            return InfluentialRow(record.row, INDIVIDUAL, INDIVIDUAL, INDIVIDUAL)
         case Procedure() if record.knots:
             knots = {name: (INDIVIDUAL, *knots[1:-1], INDIVIDUAL) for name, knots in record.knots.items()}
             return replace(record, knots=knots)

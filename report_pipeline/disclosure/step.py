@@ -94,7 +94,8 @@ def _small_groups(results: Results, table: Suppression, study: Study) -> Results
         subgroups=tuple(_subgroups(one, results, table, hide) for one in results.subgroups),
     )
     shown = descriptions.with_arms(shown, table)
-    if isinstance(study, Config) and study.data.stack in dataset.variables and table.of(study.data.stack).levels:
+    stack = study.data.stack if isinstance(study, Config) else None
+    if stack and stack in dataset.variables and table.of(stack).levels:
         shown = descriptions.without_file_sizes(shown)
     return _without_remainders(shown) if any(one.withheld for one in shown.coefficients) else shown
 

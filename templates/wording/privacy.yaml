@@ -57,10 +57,9 @@ caption:
 
 checks:
   sample_size:
-    small_level:
-      brief: "Few rows have {level} for {predictor}."
-      detail: "Few rows have {level} for {predictor}, so comparisons with that level are imprecise. Their number is withheld."
-      advice: "Merge it with another level under <code>levels</code>, or leave it out with <code>data.where</code>."
+    thin_level:
+      brief/withheld: "Few rows have {level} for {predictor}."
+      detail/withheld: "Few rows have {level} for {predictor}, so comparisons with that level are imprecise. Their number is withheld."
   normality:
     piled_at_lowest:
       detail/withheld: >-

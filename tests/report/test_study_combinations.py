@@ -85,7 +85,7 @@ def random_study(seed):
             "primary": pick(None, primary),
         }
     try:
-        return analyse(frame, **settings)
+        return analyse(frame, **settings, privacy={"min_count": 0})
     except PipelineError:
         return None
 

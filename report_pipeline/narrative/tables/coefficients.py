@@ -80,6 +80,8 @@ def _factor(one: Coefficient) -> str | None:
 def _cells(one: Coefficient, robust: bool) -> Iterator[Text]:
     classical, reported = one.classical, one.reported
     yield figure(one.estimate, error=min(classical.std_error, reported.std_error))
+    if one.withheld:
+        return
     yield "" if one.standardised is None else statistic(one.standardised, 2)
     if robust:
         yield from (_limits(reported), p_value(reported.p_value), figure(reported.std_error), statistic(reported.df, 1))

@@ -145,7 +145,7 @@ def _draw(axes: Axes, plot: Forest, columns: _Columns, top: float, padding: floa
 def _write_rows(axes: Axes, rows: list[ForestRow], columns: _Columns, edges: Array, levels: Array, indent: int) -> None:
     beside = blended_transform_factory(axes.figure.transFigure, axes.transData)
     for row, top, level in zip(rows, edges, levels, strict=False):
-        label, weight = columns.label(row), 400 if row.interval and not row.bold else 600
+        label, weight = columns.label(row), "normal" if row.interval and not row.bold else "semibold"
         upper = top + 1 + height_of(label or " ", columns.size) / 2 if columns.stacked else level
         style: Any = {"transform": beside, "size": columns.size, "va": "center", "weight": weight}
         for text, x, y, align in (
