@@ -88,7 +88,7 @@ WorkedCalculation:
 ControlLimits:
   safe: lower_centre upper_centre critical_t row_variance tau_squared
 Funnel:
-  safe: overall_mean p_value limits
+  safe: overall_mean p_value p_value_within limits
   handled: predictor levels
 FunnelLevel:
   safe: level
