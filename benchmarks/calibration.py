@@ -1,4 +1,7 @@
-"""How often the verdicts and intervals are right, through the public API: calibration.py [RUNS] [NAME]."""
+"""How often the verdicts and intervals are right: calibration.py [RUNS] [NAME].
+
+It runs the stages that `analyse` runs, up to the verdicts. The rest makes tables and plots, and would double the time.
+"""
 
 import os
 import sys
@@ -9,7 +12,6 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -18,7 +20,12 @@ import numpy as np
 
 from benchmarks.scenarios import SCENARIOS, Scenario
 from benchmarks.scenarios.basic import Trial
-from report_pipeline import analyse
+from report_pipeline.analyses.one_model import analyse_model
+from report_pipeline.config.load import validated
+from report_pipeline.config.schema import Study
+from report_pipeline.data.load import dataset_from_frame
+from report_pipeline.records.checks import TestResult
+from report_pipeline.records.estimates import JointTest, term_name
 
 # The tests that a tool with the rule "any p < 0.05 fails" commonly runs.
 USUAL_TESTS = ("shapiro_wilk", "breusch_pagan", "white", "durbin_watson", "reset")
@@ -48,16 +55,16 @@ def trials(scenario: Scenario, runs: int, seed: int = 0) -> Iterator[Trial]:
 
 def events(scenario: Scenario, trial: Trial) -> dict[str, bool]:
     """What happened in one run. A reader is misled by a sound report whose answer is wrong."""
-    analysis = analyse(trial.frame, **trial.model)
-    results, (term, truth) = analysis.to_dict(), trial.truth
-    coefficient = next(item for item in results["coefficients"] if item["term"] == term)
-    found = {kind: coefficient[kind]["ci_low"] <= truth <= coefficient[kind]["ci_high"] for kind in KINDS}
-    for row in results["anova"]:
-        if row["term"] == (trial.null_factor or "group"):
-            found |= {"joint": _rejects(row["reported"]), "classical_joint": _rejects(row)}
-    warned = {name: check for name, check in results["checks"].items() if check["verdict"] == "warning"}
-    # results.json lists only the first rows.
-    named = analysis._results.checks["influence"].measures["row_numbers"] if "influence" in warned else ()
+    study = validated(Study, {"model": trial.model}, origin="calibration")
+    analysis = analyse_model(dataset_from_frame(trial.frame, study, None), study.model)
+    fit, results, (term, truth) = analysis.fit, analysis.results, trial.truth
+    coefficient = next(item for item in results.coefficients if term_name(item.parts) == term)
+    found = {kind: getattr(coefficient, kind).ci_low <= truth <= getattr(coefficient, kind).ci_high for kind in KINDS}
+    if trial.null_factor or scenario.kind == "coverage":
+        factor = fit.design.selection(fit.design.terms_with(trial.null_factor or "group"))
+        found["joint"], found["classical_joint"] = (_rejects(fit.joint_test(factor, flag)) for flag in (False, True))
+    warned = {name: check for name, check in results.checks.items() if check.verdict == "warning"}
+    named = warned["influence"].measures["row_numbers"] if "influence" in warned else ()
     wrong = found["joint"] if trial.null_factor else not found["reported"]
     return found | {
         "wrong": wrong,
@@ -65,13 +72,13 @@ def events(scenario: Scenario, trial: Trial) -> dict[str, bool]:
         "caution": bool(warned),
         "right_warning": scenario.check in warned,
         "named": np.isin(trial.wrong_rows, named).sum() >= NAMED_SHARE * len(trial.wrong_rows),
-        "any_p": any(_rejects(results["tests"][name]) for name in USUAL_TESTS),
-        **{f"{name}.{check['reason']}": True for name, check in warned.items()},
+        "any_p": any(_rejects(analysis.checked.tests[name]) for name in USUAL_TESTS),
+        **{f"{name}.{check.reason}": True for name, check in warned.items()},
     }
 
 
-def _rejects(test: dict[str, Any]) -> bool:
-    return test["p_value"] is not None and test["p_value"] < 0.05
+def _rejects(test: JointTest | TestResult) -> bool:
+    return test.p_value is not None and test.p_value < 0.05
 
 
 def rates(scenario: Scenario, runs: int, seed: int = 0) -> dict[str, float]:

@@ -35,7 +35,7 @@ STRONG_CORRELATION, NOTABLE_CORRELATION = 0.35, 0.15
 UNDERSTATED = 1.1
 # Files are often sorted by some trait that the model leaves out, which makes neighbours a little alike.
 FAR_UNDERSTATED = 1.5
-TRACKING, SEQUENCE_EVIDENCE = 0.45, 0.025
+TRACKING, SEQUENCE_EVIDENCE = 0.45, 0.035
 NAMED_EVIDENCE, EVIDENCE, STRONG_EVIDENCE = 0.05, 0.005, 0.0005
 # A column with fewer groups and no telling name is a trait, such as a diagnosis, rather than a subject or a centre.
 FEWEST_UNNAMED_GROUPS = 10
