@@ -38,7 +38,7 @@ def group_pattern(solution: Solution, groups: Array, directions: Floats, units: 
     total, df_total, own = float(residuals @ residuals), float(solution.df), np.sum(directions**2, axis=1)
     if units is not None:
         total, df_total, own = _between(solution, residuals, units, directions)
-    if not total or min(df_between, df_total - df_between) < 0.5:
+    if count < 2 or not total or min(df_between, df_total - df_between) < 0.5:
         return GroupPattern(count)
     mean_between, mean_within = between / df_between, max((total - between) / (df_total - df_between), 1e-12 * total)
     sizes = np.bincount(groups)

@@ -9,6 +9,7 @@ from report_pipeline.model import Array
 from report_pipeline.model.fitted import FittedModel
 
 FIXED_TRAIT = re.compile(r"(^|[^a-z])(sex|gender|male|female|race|ethnicity|dob|birth_?(date|year))($|[^a-z])", re.I)
+CENTRE = re.compile(r"site|cent(re|er)|clinic|hospital", re.I)
 # Fewer than this share of the ids is a matter of typing errors, or of a few people who moved.
 MANY_IDS, MOST_IDS = 0.2, 0.5
 
@@ -37,7 +38,7 @@ def changing_trait(fit: FittedModel, ids: Array, splits: Mapping[str, Array]) ->
         values, named = fit.sample.columns[column], FIXED_TRAIT.search(column)
         if (named or parts) and share_varying(ids, values) >= MANY_IDS:
             fixed = any(share_varying(part, values) == 0 for part in parts)
-            if named or (fixed and not _crossed_over(ids, values)):
+            if named or (fixed and (CENTRE.search(column) or not _crossed_over(ids, values))):
                 return column
     return None
 

@@ -207,7 +207,7 @@ checks:
     drifts:
       brief: "Each row follows the last, so the intervals may be too narrow."
       detail: >-
-        The rows come in order of {predictor}, and neighbours are alike (correlation {correlation:decimals}). Either
+        The rows come in order of {predictor}, and nearby rows are alike (correlation {correlation:decimals} between neighbours). Either
         each row carries over to the next, as in a series over time, or the relation is curved. The intervals allow
         for neither, and may be far too narrow.
       advice: >-
@@ -229,8 +229,8 @@ checks:
     grouped_in_file:
       brief: "Rows that share {column} are alike, so the intervals may be too narrow."
       detail: >-
-        The file is laid out by its column {column}, and neighbouring rows are alike (correlation
-        {correlation:decimals}). The intervals treat them as independent, and may be far too narrow.
+        The file is laid out by its column {column}, and its groups of rows lie above or below the model together.
+        The intervals treat the rows as independent, and may be far too narrow.
       advice: >-
         If that column names a subject or a centre, set <code>cluster: {entry}</code>; if a time, name it under
         <code>order_by</code>. If it is a trait to adjust for, add it to the predictors.
@@ -468,8 +468,7 @@ checks:
       brief: "The interval for {predictor} owes its precision to {named_rows}."
       detail: >-
         The estimate for {predictor} rests mostly on {named_rows}, lying far from the others in {column}, as a typing
-        error or a wrong unit would. The other rows hold so little information that their margin of error would be about
-        {narrowing:rough} times as large.
+        error or a wrong unit would. All the other rows together hold less information on it.
       advice: *check_far_rows
     long_tail:
       brief: "The estimate for {predictor} depends on the long tail of {column}."

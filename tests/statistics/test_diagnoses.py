@@ -94,6 +94,7 @@ def test_ids_that_restart_are_noticed_with_or_without_the_site():
     frame, model = subjects()
     assert "id: [site, patient]" in judged(frame, **model)["independence"]["words"]
     assert warnings(frame.drop(columns="site"), **model) == {"independence": "trait_changes"}
+    assert warnings(frame, predictors=["site"], id="patient")["independence"] == "trait_changes"
     shuffled = frame.drop(columns="site").rename(columns={"arm": "sex"}).sample(frac=1, random_state=0)
     assert warnings(shuffled, predictors=["sex"], id="patient") == {"independence": "trait_changes"}
     assert warnings(frame, **model | {"id": ["site", "patient"]}) == {}
