@@ -12,7 +12,7 @@ from report_pipeline.model.design.selection import column_values, missing_in, se
 from report_pipeline.model.inference import holm
 from report_pipeline.model.plan import AnalysisPlan
 from report_pipeline.model.subgroups import subgroups
-from report_pipeline.records.dataset import Dataset
+from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.results import ExtraAnalysis, Subgroups
 
 
@@ -66,4 +66,4 @@ def _subgroups(dataset: Dataset, column: str, main: AnalysisPlan) -> Subgroups:
         sample = select_rows(dataset, main.model, dict.fromkeys((*main.model.columns, column))).sample
         return subgroups(main, dataset, sample, column)
     except PipelineError as error:
-        return Subgroups(dataset.variables[column], error=str(error))
+        return Subgroups(dataset.variables.get(column, Variable(column, column)), error=str(error))

@@ -47,7 +47,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         model.exposure if model.randomised and model.exposure and sample.variables[model.exposure].levels else None
     )
     pools = isinstance(study, Config) and study.pool
-    baseline = [column for column in (*model.columns[1:], *study.subgroups) if column != exposure]
+    baseline = [name for name in (*model.columns[1:], *study.subgroups) if name not in (exposure, *dataset.unusable)]
     return Results(
         **vars(main),
         title=study.title,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from report_pipeline.config.model import Predictor, as_typed
+from report_pipeline.config.model import Predictor, as_typed, forms_of
 from report_pipeline.config.schema import Study
 from report_pipeline.errors import ModelError
 from report_pipeline.model.design.sample import Sample
@@ -20,13 +20,17 @@ def compared(fit: FittedModel, sample: Sample, dataset: Dataset, study: Study) -
     """On the rows that every model can use. Another model's missing values cost the main analysis no row."""
     if not study.compare:
         return None
-    failed, others = {}, []
-    if study.compared_columns != fit.model.columns:
+    needs = {name: [form.column for form in forms_of(entries)] for name, entries in study.compare.items()}
+    failed = {name: str(error) for name in needs for column, error in dataset.unusable.items() if column in needs[name]}
+    usable = [name for name in needs if name not in failed]
+    columns = tuple(dict.fromkeys((*fit.model.columns, *(column for name in usable for column in needs[name]))))
+    others = []
+    if columns != fit.model.columns:
         try:
-            shared = select_rows(dataset, fit.model, study.compared_columns).sample
+            shared = select_rows(dataset, fit.model, columns).sample
             fit, sample = fit_analysis(shared, make_plan(shared, fit.model, fit.plan)), shared
         except ModelError as error:
-            failed = dict.fromkeys(study.compare, str(error.within("on the rows that every model can use")))
+            failed |= dict.fromkeys(usable, str(error.within("on the rows that every model can use")))
     for name in (name for name in study.compare if name not in failed):
         try:
             others.append(_compared_model(fit, sample, name, study.compare[name]))

@@ -119,7 +119,7 @@ def transformed(sample: Sample, form: Outcome) -> Floats:
     if (bad := np.flatnonzero(values <= 0)).size:
         value = private(f"{values[bad[0]]:g}", "its value")
         raise ModelError(
-            f"column '{form.column}', row {sample.row_numbers[bad[0]]}: cannot take the log of {value} "
+            f"column '{form.column}', {sample.row_name(bad[0])}: cannot take the log of {value} "
             f"(values of zero or less: {bad.size:,}). Remove `transform: log`, or, if the value means missing, "
             f"list it under variables.{form.column}.missing."
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.weights import SurveyDesign
-from report_pipeline.records.dataset import Variable
+from report_pipeline.records.dataset import Source, Variable
 from report_pipeline.records.estimates import Setting
 
 
@@ -36,10 +36,15 @@ class Sample:
     survey: SurveyDesign | None = None
     gaps: Mapping[str, Array] = field(default_factory=dict)
     """The positions of the values to impute, by column. Until then they hold random recorded values."""
+    source: Source | None = None
     _profiles: dict[str, Profile] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    def row_name(self, position: int) -> str:
+        number = self.row_numbers[position]
+        return self.source.row_name(number) if self.source else f"row {number}"
 
     def profile(self, column: str) -> Profile:
         if column not in self._profiles:

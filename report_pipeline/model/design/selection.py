@@ -93,6 +93,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
         weights=fit_weights(dataset, model, kept),
         survey=survey_design(dataset, model, kept),
         gaps=unfilled,
+        source=dataset.source,
     )
     _check_magnitudes(sample)
     missing = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}
@@ -127,6 +128,8 @@ def _groups(dataset: Dataset, model: ModelConfig) -> Floats | None:
 
 
 def column_values(dataset: Dataset, name: str) -> Array:
+    if name in dataset.unusable:
+        raise ModelError(dataset.unusable[name].marked)
     column = dataset.frame[name]
     return np.asarray(column.array.codes) if dataset.variables[name].levels else column.to_numpy()
 
@@ -164,6 +167,6 @@ def _check_magnitudes(sample: Sample) -> None:
             extreme = int(np.argmax(np.abs(values)))
             value = private(f"{values[extreme]:g}", "the value")
             raise ModelError(
-                f"column '{name}', row {sample.row_numbers[extreme]}: {value} is outside the sizes that "
+                f"column '{name}', {sample.row_name(extreme)}: {value} is outside the sizes that "
                 "can be fitted (1e-60 to 1e60). Correct it, list it under data.missing, or change the column's unit."
             )

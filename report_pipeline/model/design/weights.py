@@ -31,10 +31,10 @@ def fit_weights(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> Fl
         return None
     weights, column = dataset.roles["weight"][kept], str(model.weight_column)
     if (lightest := weights.min()) < 0 or weights.max() > WIDEST_WEIGHTS * lightest:
-        row = dataset.frame.index.to_numpy()[kept][weights.argmin()]
+        row = dataset.source.row_name(dataset.frame.index.to_numpy()[kept][weights.argmin()])
         fault = "is negative" if lightest < 0 else f"is under a {WIDEST_WEIGHTS:.0e}th of the largest"
         raise ModelError(
-            f"column '{column}', row {row}: the weight {private(f'{lightest:g}', 'there')} {fault}. Correct it, or "
+            f"column '{column}', {row}: the weight {private(f'{lightest:g}', 'there')} {fault}. Correct it, or "
             f"leave such rows out with `data: {{where: [{{column: {as_typed(column)}, "
             f"above: {private(f'{max(weights.max() / WIDEST_WEIGHTS, 0):g}') if lightest > 0 else 0}}}]}}`."
         )
@@ -51,8 +51,9 @@ def survey_design(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> 
     design = SurveyDesign(strata, psus, np.asarray(dataset.psus_by_stratum))
     alone = np.flatnonzero(design.psus_by_stratum[strata] == 1)
     if alone.size and model.survey.single_psu == "stop":
+        row = dataset.source.row_name(dataset.frame.index.to_numpy()[kept][alone[0]])
         raise ModelError(
-            f"the stratum of row {dataset.frame.index.to_numpy()[kept][alone[0]]} has one PSU, so its variance cannot "
+            f"the stratum of {row} has one PSU, so its variance cannot "
             "be estimated. If the file is part of a survey, use the whole file with data.where. Otherwise merge that "
             "stratum with a neighbour, or add `single_psu: centre` to model.survey."
         )
