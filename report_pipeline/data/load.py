@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig, TableConfig
 from report_pipeline.config.load import validated
@@ -21,9 +23,11 @@ from report_pipeline.data.prepare.new_subjects import NewTable, read_new_table, 
 from report_pipeline.data.prepare.split import split
 from report_pipeline.data.prepare.working import Positions, WorkingTable
 from report_pipeline.data.read.dispatch import naming
-from report_pipeline.data.sources import Input, joint_digest
+from report_pipeline.data.sources import Input, find_inputs, joint_digest
 from report_pipeline.errors import ConfigError, DataError
 from report_pipeline.records.dataset import Dataset, NewSubjects, Source
+
+UNSCORED = "(not scored)"
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def _contents(part: Dataset | NewSubjects | Exception | None) -> Iterator[object
         return
     source, groupings = part.source, part.candidate_groupings
     yield list(part.variables.values()), part.exclusions, source.joins, source.derived, source.stacked
-    yield list(part.roles), list(groupings), list(part.variations)
+    yield list(part.roles), list(groupings), list(part.variations), *part.unusable.items()
     yield from (*part.roles.values(), part.psus_by_stratum, *(grouping.codes for grouping in groupings.values()))
     for other in (*part.variations.values(), part.before_where, part.new_subjects):
         yield from _contents(other)
@@ -91,13 +95,26 @@ def _parts(table: WorkingTable, study: Study, options: DataConfig, name: str) ->
     if not options.split_by:
         yield GroupData(None, dataset_for(None, np.arange(len(table.rows))))
         return
-    for group, rows in split(prepared, options.split_by):
+    groups = dict(split(prepared, options.split_by))
+    for group, rows in groups.items():
         try:
             if isinstance(rows, DataError):
                 raise rows
             yield GroupData(group, dataset_for(group, rows))
         except DataError as error:
             yield GroupData(group, None, error.within(name))
+    if study.scoring and isinstance(new, NewTable):
+        # Another input may hold the groups that this one lacks.
+        is_only_input = bool(options.stack) or not find_inputs(options)[1:]
+        if len(rows := new.unclaimed(groups if is_only_input else None)):
+            yield GroupData(UNSCORED, None, _unscored(new.table.rows[rows], study.scoring.path, options.split_by))
+
+
+def _unscored(rows: NDArray[np.int64], path: Path, split_by: str) -> DataError:
+    return DataError(
+        f"{path.name}: row {rows[0]} has no value of '{split_by}' for which there is a report, so it is not scored "
+        f"({len(rows):,} in all). Correct the value, or remove such rows."
+    )
 
 
 def _new_table(study: Study, options: DataConfig) -> NewTable | DataError | None:

@@ -33,6 +33,7 @@ class Batch:
         self._opened: Pool | None = None
         self.plots = inputs.last.listing.plots if inputs.last else {}
         self._origins: dict[Site, Origin] = {}
+        self._questions: dict[Site, tuple[PipelineError, ...]] = {}
         self._expected = len(inputs.files)
         self._left: set[str] = set()
         for file, origins in inputs.origins.items():
@@ -70,7 +71,7 @@ class Batch:
             self.all_sites = update_all_sites(self._job, self._inputs, self.reports, force, self._pool)
         except PipelineError as fault:
             self.all_sites, error = self._store.fail(ALL_SITES, str(fault)), fault
-        self._progress(self.all_sites, error, len(self.reports) + 1, self._expected + 1)
+        self._progress(self.all_sites, (error,) if error else (), len(self.reports) + 1, self._expected + 1)
 
     def close(self) -> None:
         if self._opened:
@@ -129,6 +130,7 @@ class Batch:
                 continue
             # The hash is of the bytes that the worker read, since the file may have changed again since.
             origin = Origin(site, read.fingerprint, combined(self._inputs.settings, read.file_sha256))
+            self._questions[site] = read.questions
             if read.error is not None:
                 self._failed(site, read.error)
             elif read.profile is None:
@@ -184,7 +186,8 @@ class Batch:
 
     def _done(self, site: Site, report: Report, error: PipelineError | None = None) -> None:
         self.reports[site] = report
-        self._progress(report, error, len(self.reports), self._expected)
+        errors = (error,) if error else self._questions.pop(site, ())
+        self._progress(report, errors, len(self.reports), self._expected)
 
 
 def _workers(job: Job) -> Sequence[Worker]:

@@ -27,11 +27,13 @@ from report_pipeline.runs.workers.tasks import fingerprint
 def check(job: Job, show: Callable[[str], None]) -> int:
     inputs = Inputs(job, job.files())
     forecasts: dict[Site, str] = {}
+    questions: dict[Site, tuple[PipelineError, ...]] = {}
     for file, input in inputs.files.items():
         found = _read(job, file, input, show)
         inputs.store.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
         current = inputs.store.current(file)
         forecasts |= {site: _forecast(job, inputs, site, rows, current) for site, rows in found.items()}
+        questions |= {site: rows.errors for site, rows in found.items() if isinstance(rows, Dataset)}
     if job.config.pool and len(forecasts) > 1:
         forecasts[ALL_SITES] = "would pool the reports that are neither held nor failed"
     elif job.config.pool:
@@ -42,13 +44,15 @@ def check(job: Job, show: Callable[[str], None]) -> int:
     show(f"Reports in {job.out}, as {', '.join(job.config.output.formats)}:")
     for name, site in sites.items():
         show(plain_lines(f"  {name}: {forecasts[site]}"))
+        for error in questions.get(site, ()):
+            show(plain_lines(f"    an extra analysis would fail: {error.full}"))
         if job.config.deliver and name not in failing:
             show(f"    for {', '.join(routing.recipients[name]) or 'nobody'}")
             if site != ALL_SITES:
                 show(one_line(f"    its key in to_by_group is '{routing.keys[name]}'"))
     for line in (*_arrangements(job), *routing.faults):
         show(line)
-    return FAILED if routing.faults or failing else DONE
+    return FAILED if routing.faults or failing or any(questions.values()) else DONE
 
 
 def _read(

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -12,17 +12,17 @@ from report_pipeline.records.listing import Report
 from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.store.names import one_line, plain_lines
 
-Progress = Callable[[Report, PipelineError | None, int, int], None]
-"""Told of each finished report, its error, how many are finished, and how many are expected so far."""
+Progress = Callable[[Report, Sequence[PipelineError], int, int], None]
+"""Told of each finished report, its errors, how many are finished, and how many are expected so far."""
 
 log = logging.getLogger(__name__)
 
 
-def silent(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+def silent(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
     """For callers in Python, who get everything in the result."""
 
 
-def log_line(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+def log_line(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
     """For a log that is kept, and so has nothing from the data."""
     if report.error is not None:
         log.error("%s: failed: %s", report.name, report.error)
@@ -34,16 +34,21 @@ def log_line(report: Report, error: PipelineError | None, done: int, expected: i
         log.error("%s: %s", report.name, one_line(failure))
 
 
-def log_changes(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+def log_changes(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
     if report.status != "unchanged":
-        log_line(report, error, done, expected)
+        log_line(report, errors, done, expected)
 
 
-def _full_line(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+def _full_line(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
     """For the person who typed the command, and needs the value to mend the file."""
-    if error and report.error:
-        report = replace(report, error=report.error.replace(plain_lines(str(error)), plain_lines(error.full)))
-    log_line(report, error, done, expected)
+    for error in errors:
+        if report.error:
+            report = replace(report, error=report.error.replace(plain_lines(str(error)), plain_lines(error.full)))
+        elif report.summary:
+            safe, full = (" ".join(text.split()) for text in (str(error), error.full))
+            failures = tuple(" ".join(failure.split()).replace(safe, full) for failure in report.failed_analyses)
+            report = replace(report, summary=replace(report.summary, failed_analyses=failures))
+    log_line(report, errors, done, expected)
 
 
 @contextmanager
@@ -58,10 +63,10 @@ def shown() -> Iterator[Progress]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)
 
-        def advance(report: Report, error: PipelineError | None, done: int, expected: int) -> None:
+        def advance(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
             bar.update(task, completed=done, total=expected)
-            if error or report.held or report.failed_analyses:
-                _full_line(report, error, done, expected)
+            if errors or report.held or report.failed_analyses:
+                _full_line(report, errors, done, expected)
 
         yield advance
 

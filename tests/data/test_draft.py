@@ -52,3 +52,13 @@ def test_the_sheet_of_numbers_is_chosen_unless_another_is_named(tmp_path):
 def test_a_file_with_no_header_keeps_its_first_row(tmp_path):
     MEASURES.to_csv(tmp_path / "a.csv", index=False, header=False)
     assert len(drafted(tmp_path / "a.csv")[1].frame) == 40
+
+
+@pytest.mark.parametrize("facts", ["", "Unit,years,mmHg\nMonth,3,3\nSeries,A1,A2\n"])
+@pytest.mark.parametrize(
+    "second", ["\nWeek 12,,\nseen,pulse,bmi\n2024-01-01,60,22\n2024-01-02,70,25\n", "\na,b,c,d\n1,2,3,4\n"]
+)
+def test_other_rows_are_left_out_by_a_drafted_key(tmp_path, facts, second):
+    rows = MEASURES.set_index(pd.date_range("2023-01-01", periods=40)).to_csv(header=False)
+    (tmp_path / "a.csv").write_text("seen,age,sbp\n" + facts + rows + second, encoding="utf-8")
+    assert list(drafted(tmp_path / "a.csv")[1].frame["sbp"]) == list(MEASURES["sbp"])

@@ -35,8 +35,15 @@ def test_each_row_is_scored_or_has_its_own_reason(study):
 
 
 def test_a_site_scores_only_its_own_subjects(study):
-    parts = study.save(main=FITTED, new=NEW).parts(data={"split_by": "site"}, **SECTIONS)
+    *parts, _ = study.save(main=FITTED, new=NEW).parts(data={"split_by": "site"}, **SECTIONS)
     assert [list(part.dataset.new_subjects.kept["patient"]) for part in parts] == [["008", "009", "010"], ["007"]]
+
+
+@pytest.mark.parametrize(("site", "inputs", "lost"), [("C", 1, 1), ("", 1, 1), ("b", 1, 0), ("C", 2, 0), ("", 2, 1)])
+def test_rows_that_no_site_scores_are_reported(study, site, inputs, lost):
+    study.save(main=FITTED, other=FITTED.replace("B,", "C,"), new=NEW.replace(",C,", f",{site},"))
+    parts = study.parts(data={"path": ["main.csv", "other.csv"][:inputs], "split_by": "site"}, **SECTIONS)
+    assert ["new.csv: row 6 has no value of 'site'" in str(part.error) for part in parts[2:]] == [True] * lost
 
 
 @pytest.mark.parametrize(("old", "said"), [("kg", "nor 'kg' to derive it from"), ("seen", "no column 'seen'")])

@@ -10,31 +10,31 @@ from numpy.typing import NDArray
 from report_pipeline.config.data import DataConfig
 from report_pipeline.config.model import as_typed
 from report_pipeline.data.inspect.overview import ColumnSummary, survey
-from report_pipeline.data.layout.grid import NoHeaderError
+from report_pipeline.data.layout.bounds import LayoutError
 from report_pipeline.data.layout.headers import REPEATED_HEADER
 from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.read.dispatch import naming, read_table
-from report_pipeline.data.sources import file_input, find_inputs
+from report_pipeline.data.sources import Input, file_input, find_inputs
 from report_pipeline.data.table import NO_OPTIONS, Request, Table
 from report_pipeline.errors import DataError
 
 MOST_PREDICTORS = 5
 ROWS_A_COEFFICIENT = 5
 TRIAL_ROWS = 5000
+GUESSES = {
+    "header": "the first row looks like data",
+    "first_row": "the rows between the header and this one seem to describe the columns",
+    "last_row": "a second table seems to start below; change this if the first one grows",
+}
 
 
 def draft_config(path: Path, sheet: str | None = None) -> str:
     options = DataConfig(path=(path,), sheet=sheet, totals="drop")
     input = find_inputs(options)[0]
-    request = Request(options=options, every_column=True)
     with naming(input.name):
-        try:
-            table = read_table(input, request)
-        except NoHeaderError:
-            request = replace(request, options=options.model_copy(update={"header": False}))
-            table = read_table(input, request)
+        table, request = _read(input, Request(options=options, every_column=True))
         rows = np.ones(len(table.rows), dtype=bool)
         summaries = [survey(name, table, request, rows) for name in table.columns]
         readable = {found.name: found.values for found in summaries if found.values}
@@ -43,11 +43,23 @@ def draft_config(path: Path, sheet: str | None = None) -> str:
         outcome, predictors = _starting_model(summaries, ~totals)
     fitted = {name: values for name, values in readable.items() if name in (outcome, *predictors)}
     doubts = find_totals(table, fitted, replace(request, options=NO_OPTIONS))[1]
-    settings = [] if request.options.header else ["header: false"]
+    chosen = request.options.model_dump(include=set(GUESSES), exclude_defaults=True)
+    settings = [f"{key}: {str(value).lower()}  # {GUESSES[key]}" for key, value in chosen.items()]
     for doubt in doubts[:1]:
         row = table.rows[doubt.rows][0]
         settings.append(f"totals: drop  # row {row} looks like a totals row; write keep if it is a subject")
     return "\n".join(_lines(path, table, settings, summaries, outcome, predictors)) + "\n"
+
+
+def _read(input: Input, request: Request) -> tuple[Table, Request]:
+    """Follow the likeliest remedy for each question about the layout."""
+    try:
+        return read_table(input, request), request
+    except LayoutError as error:
+        options = request.options.model_copy(update=error.remedy)
+        if options == request.options:
+            raise
+    return _read(input, replace(request, options=options))
 
 
 def _lines(

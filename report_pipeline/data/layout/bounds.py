@@ -1,7 +1,7 @@
 """Where the table stands in a sheet or a text file: its header, its units, and the notes under it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -18,6 +18,14 @@ FOOTNOTE = re.compile(r"(?i)\s*([*†‡]|(notes?|sources?):)")
 NO_RESULT = re.compile(r"(?i)(unk|unknown|n\.?/?[dk]|none|not|no|refused|declined|pending|lost|died|x+)\b")
 MOST_SUBHEADERS = 2
 SAMPLE_ROWS = 30
+
+
+class LayoutError(DataError):
+    """The table does not fill the file in the usual way. `remedy` holds the likeliest keys of `data` to settle it."""
+
+    def __init__(self, message: str, remedy: Mapping[str, int] | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy or {}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report_pipeline.data.layout.bounds import Header, Row, count_subheaders, filled, is_note, numeric_columns
+from report_pipeline.data.layout.bounds import (
+    Header,
+    LayoutError,
+    Row,
+    count_subheaders,
+    filled,
+    is_note,
+    numeric_columns,
+)
 from report_pipeline.data.layout.headers import Selection, build_table, select_columns
 from report_pipeline.data.layout.other_tables import headings_in, refuse_metadata, refuse_second_table, titles_in
 from report_pipeline.data.limits import HEAD_ROWS
@@ -17,15 +25,10 @@ from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import PADDING, to_mask
 from report_pipeline.data.parse.numbers import decimal_mark, looks_numeric
 from report_pipeline.data.table import Column, Dialect, Mask, Reading, Request, Table
-from report_pipeline.errors import DataError
 
 BATCH_CELLS = 200_000
 MOST_NOTES = 200
 LONGEST_UNIT = 16
-
-
-class NoHeaderError(DataError):
-    """The table seems to start with a row of data."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,10 @@ def head_size(request: Request) -> int:
 
 def find_layout(head: Sequence[Row], found: Header, request: Request) -> Layout:
     if found.is_data:
-        raise NoHeaderError(
+        raise LayoutError(
             "the first rows look like data, with no header above them. Set `data: {header: false}` and give each "
-            "column its place, as in `variables: {age: {position: 1}}`; or name the header's row in data.header_row."
+            "column its place, as in `variables: {age: {position: 1}}`; or name the header's row in data.header_row.",
+            {"header": False},
         )
     given, start = request.options.first_row, found.index + 2
     body = head[start - 1 :]

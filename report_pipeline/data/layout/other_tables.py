@@ -8,11 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report_pipeline.data.layout.bounds import SAMPLE_ROWS, Row, filled, is_heading
+from report_pipeline.data.layout.bounds import SAMPLE_ROWS, LayoutError, Row, filled, is_heading
 from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, to_mask
 from report_pipeline.data.parse.numbers import is_measurement
 from report_pipeline.data.table import Mask
-from report_pipeline.errors import DataError
 
 MOST_METADATA_ROWS = 15
 # Of the different words in a column of numbers, only the first few are tried as names.
@@ -20,10 +19,11 @@ MOST_WORDS = 20
 MOST_TITLES = 4
 
 
-def second_table(row: int, last_row: int) -> DataError:
-    return DataError(
+def second_table(row: int, last_row: int) -> LayoutError:
+    return LayoutError(
         f"row {row} looks like the start of a second table. Set `data: {{last_row: {last_row}}}` to read the first "
-        "alone, or data.header_row to read another."
+        "alone, or data.header_row to read another.",
+        {"last_row": int(last_row)},
     )
 
 
@@ -35,9 +35,10 @@ def refuse_metadata(body: Sequence[Row], first_row: int, skipped: int) -> None:
     is_dated = len(below) > 2 and all(re.match(r"\d", cell) for cell in below[:-1])
     if skipped < count <= MOST_METADATA_ROWS and count > 1 and is_dated and len(set(firsts[:count])) == count:
         first, after = first_row + skipped, first_row + count
-        raise DataError(
+        raise LayoutError(
             f"rows {first_row} to {after - 1} seem to describe the columns. Set `data: {{first_row: {after}}}`; "
-            f"or, if row {first} is a subject, `data: {{first_row: {first}}}`."
+            f"or, if row {first} is a subject, `data: {{first_row: {first}}}`.",
+            {"first_row": after},
         )
 
 

@@ -47,12 +47,16 @@ def list_questions(
 
 
 def raise_questions(questions: Sequence[str]) -> None:
-    if len(questions) == 1:
-        raise DataError(questions[0])
     if questions:
-        listed = "".join(f"\n  {number}. {text}" for number, text in enumerate(questions[:MOST_QUESTIONS], 1))
-        first = f"; the first {MOST_QUESTIONS} are" if len(questions) > MOST_QUESTIONS else ""
-        raise DataError(f"{len(questions)} things need settling{first}:{listed}")
+        raise as_error(questions)
+
+
+def as_error(questions: Sequence[str]) -> DataError:
+    if len(questions) == 1:
+        return DataError(questions[0])
+    listed = "".join(f"\n  {number}. {text}" for number, text in enumerate(questions[:MOST_QUESTIONS], 1))
+    first = f"; the first {MOST_QUESTIONS} are" if len(questions) > MOST_QUESTIONS else ""
+    return DataError(f"{len(questions)} things need settling{first}:{listed}")
 
 
 def _quoted(cell: str) -> str:

@@ -1,7 +1,9 @@
 """Everything decided once for a whole table, so that the data sets split from it agree."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from report_pipeline.data.prepare.filter import Selection, narrowed
 from report_pipeline.data.prepare.groupings import candidate_groupings
 from report_pipeline.data.prepare.needs import grouping_columns, measured_columns, used_columns, with_sources
 from report_pipeline.data.prepare.operands import Sources
-from report_pipeline.data.prepare.questions import questions_for
+from report_pipeline.data.prepare.questions import Asked, questions_for
 from report_pipeline.data.prepare.roles import Roles, roles_of
 from report_pipeline.data.prepare.variables import analysed_values, variable_of
 from report_pipeline.data.prepare.working import Question, WorkingTable
@@ -50,8 +52,10 @@ class PreparedTable:
     variations: Mapping[str, ModelRows | DataError]
     baseline: tuple[str, ...]
     """In a randomised design, the columns that are described for every row, whatever `where` says."""
-    questions: tuple[tuple[Question, Mask], ...]
+    questions: Asked
     """Each with the rows in which it matters."""
+    extras: Mapping[str, Asked | DataError]
+    """The columns that only extra analyses use, each with its own questions or the reason that no report can use it."""
     derived: Mapping[str, Derived]
     used: tuple[str, ...]
     """The columns that the analyses rest on, directly or through a derived one."""
@@ -68,22 +72,26 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
 
     described = (*study.model.columns[1:], *study.subgroups) if study.model.randomised else ()
     questions = [(question, selection.in_doubt) for question in main.questions]
-    values, variables, refusals = {}, {}, []
+    essential = (*study.model.columns, *(study.model.impute.using if study.model.impute else ()))
+    values, variables = {}, {}
+    asked: dict[str, Asked] = {}
+    refused: dict[str, DataError] = {}
     for name in study.analysed_columns:
         column = table.columns[name]
         judged_on, matters = (subjects, subjects) if name in described else (selection.kept, selection.in_doubt)
-        questions += [(question, matters) for question in column.questions(column.values, judged_on)]
         try:
+            asked[name] = [(question, matters) for question in column.questions(column.values, judged_on)]
             values[name] = analysed_values(name, table, study, selection.kept)
             variable = variable_of(column, values[name], selection.kept)
             variables[name] = replace(variable, change_of=derived[name].change_of) if name in derived else variable
         except DataError as error:
-            refusals.append(error.marked)
-    if refusals:
+            refused[name] = error
+    if not refused.keys().isdisjoint(essential):
         # A split file's other questions are each one group's own.
-        raise_questions(
-            refusals + ([] if options.split_by else questions_for(table, questions, np.arange(len(totals))))
-        )
+        others = () if options.split_by else chain(questions, *asked.values())
+        refusals = [error.marked for error in refused.values()]
+        raise_questions(refusals + questions_for(table, others, np.arange(len(totals))))
+    questions += [question for name in asked if name in essential for question in asked[name]]
 
     return PreparedTable(
         table,
@@ -93,7 +101,8 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         main,
         {name: _varied(name, entry, selection, table, subjects) for name, entry in study.sensitivity.items()},
         tuple(dict.fromkeys(described)),
-        tuple(questions),
+        questions,
+        {name: refused.get(name) or asked[name] for name in study.analysed_columns if name not in essential},
         derived,
         with_sources(used_columns(study, options, options.split_by), study.derive),
         _groupings(table, study, options),
@@ -102,10 +111,14 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
 
 def _totals(table: WorkingTable, measured: Collection[str]) -> tuple[Mask, tuple[Question, ...]]:
     """Each main file is judged on its own. A joined file's totals are nobody's partner."""
-    columns = [column for name, column in table.columns.items() if name in measured and column.files == table.main]
-    found, questions = [], []
+    typed, found, questions = {}, [], []
+    for name, column in table.columns.items():
+        # Whatever uses a column that cannot be read meets the error again, and reports it.
+        with suppress(DataError):
+            if name in measured and column.files == table.main:
+                typed[name] = column.by_file
     for place, file in enumerate(table.main):
-        rows, faults = find_totals(file.table, {column.name: column.by_file[place] for column in columns}, file.request)
+        rows, faults = find_totals(file.table, {name: typed[name][place] for name in typed}, file.request)
         padding = (file.start, len(table.rows) - file.start - len(rows))
         questions += [Question("", replace(fault, rows=np.pad(fault.rows, padding))) for fault in faults]
         found.append(rows)

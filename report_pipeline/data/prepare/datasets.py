@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from report_pipeline.config.schema import Study
-from report_pipeline.data.parse.questions import raise_questions
+from report_pipeline.data.parse.questions import as_error, raise_questions
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.columns import ModelRows, PreparedTable
 from report_pipeline.data.prepare.filter import Selection
@@ -48,21 +49,34 @@ def dataset_of(
     prepared: PreparedTable, study: Study, positions: Positions, source: Source, shares_joins: bool
 ) -> Dataset:
     """`shares_joins` says that other reports draw on the joined files too."""
-    raise_questions(questions_for(prepared.table, prepared.questions, positions))
+    unusable = _unusable_columns(prepared, positions)
+    usable = [name for name in prepared.variables if name not in unusable]
     row_numbers, stacked = numbering(prepared.table, positions)
     source = replace(source_of(prepared, positions, source, shares_joins), stacked=stacked)
     group = _Group(prepared, positions, row_numbers, source)
-    dataset = _with_rows(_columns(group, prepared.values, prepared.main.selection.kept), group, prepared.main)
+    dataset = _with_rows(_columns(group, usable, prepared.main.selection.kept), group, prepared.main)
+    dataset = replace(dataset, unusable=unusable)
     arm = study.model.exposure if study.model.randomised else None
     if arm and dataset.exclusions:
         dataset = replace(dataset, exclusions=_exclusions(group, prepared.main.selection, prepared.values[arm]))
     if arm and len(dataset.frame) < group.among(prepared.subjects).sum():
         everyone = Selection(prepared.subjects, prepared.subjects, prepared.main.selection.dropped[:1])
-        baseline = _columns(group, prepared.baseline, prepared.subjects)
+        baseline = _columns(group, (name for name in prepared.baseline if name in usable), prepared.subjects)
         dataset = replace(dataset, before_where=_with_rows(baseline, group, ModelRows(everyone, prepared.main.roles)))
     variations = {name: _variation(dataset, group, rows) for name, rows in prepared.variations.items()}
     groupings = groupings_of_rows(prepared.groupings, group.chosen(prepared.main.selection.kept))
     return replace(dataset, variations=variations, candidate_groupings=groupings)
+
+
+def _unusable_columns(prepared: PreparedTable, positions: Positions) -> dict[str, DataError]:
+    """A question about the main analysis stops the report, and then the extra analyses' questions are listed too."""
+    extras = {
+        name: [asked.marked] if isinstance(asked, DataError) else questions_for(prepared.table, asked, positions)
+        for name, asked in prepared.extras.items()
+    }
+    if main := questions_for(prepared.table, prepared.questions, positions):
+        raise as_error(list(dict.fromkeys(chain(main, *extras.values()))))
+    return {name: as_error(questions) for name, questions in extras.items() if questions}
 
 
 def _columns(group: _Group, names: Iterable[str], rows: Mask) -> Dataset:
@@ -95,7 +109,7 @@ def _variation(main: Dataset, group: _Group, rows: ModelRows | DataError) -> Dat
         raise_questions(questions_for(group.prepared.table, asked, group.positions))
         kept = rows.selection.kept[group.chosen(group.prepared.main.selection.kept)]
         frame = main.frame if kept.all() else main.frame[kept]
-        return _with_rows(Dataset(frame, main.variables, main.source), group, rows)
+        return _with_rows(Dataset(frame, main.variables, main.source, unusable=main.unusable), group, rows)
     except DataError as error:
         return error
 

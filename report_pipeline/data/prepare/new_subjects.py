@@ -1,6 +1,6 @@
 """Rows to predict for, read as the fitted rows were. A value that cannot be used fails its own row alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from report_pipeline.data.prepare.questions import for_entry
 from report_pipeline.data.prepare.stack import as_text
 from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
 from report_pipeline.data.sources import file_input
-from report_pipeline.data.table import Request
+from report_pipeline.data.table import Mask, Request
 from report_pipeline.errors import DataError, private, suggestion
 from report_pipeline.records.dataset import NewSubjects, Variable
 
@@ -41,8 +41,18 @@ class NewTable:
     def rows_of(self, group: str | None) -> Positions:
         if self.groups is None or group is None:
             return np.arange(len(self.kept))
-        places = [place for place, level in enumerate(self.groups.levels) if level_key(level) == level_key(group)]
-        return np.flatnonzero(np.isin(self.groups.data, places))
+        return np.flatnonzero(_is_among(self.groups, [group]))
+
+    def unclaimed(self, groups: Iterable[str] | None) -> Positions:
+        """The rows that none of these groups scores; or, where the groups are not all known, the rows without one."""
+        if self.groups is None:
+            return np.zeros(0, np.intp)
+        return np.flatnonzero(~_is_among(self.groups, self.groups.levels if groups is None else groups))
+
+
+def _is_among(values: Values, levels: Iterable[str]) -> Mask:
+    keys = set(map(level_key, levels))
+    return np.isin(values.data, [place for place, level in enumerate(values.levels) if level_key(level) in keys])
 
 
 def read_subjects(

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,8 @@ from report_pipeline.data.parse.values import Fault
 from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
 from report_pipeline.data.table import Mask
 
+# Each question with the rows in which it matters.
+Asked = Sequence[tuple[Question, Mask]]
 READING_KEY = re.compile(r"\bdata(: \{|\.)(?!missing|where|join|path)[a-z]")
 
 

@@ -33,6 +33,8 @@ class ReadGroup:
     profile: DataProfile | None = None
     results: bytes | None = None
     dataset: bytes | None = None
+    questions: tuple[PipelineError, ...] = ()
+    """What in the data fails an extra analysis. The results hold these without their private parts."""
 
 
 def read(input: Input, config: Config, settings: str, current: Mapping[str | None, str]) -> list[ReadGroup]:
@@ -48,7 +50,9 @@ def read(input: Input, config: Config, settings: str, current: Mapping[str | Non
             groups.append(ReadGroup(part.group, error=part.error))
             continue
         rows = rows_digest(dataset)
-        group = ReadGroup(part.group, fingerprint(settings, dataset, rows), dataset.source.sha256)
+        group = ReadGroup(
+            part.group, fingerprint(settings, dataset, rows), dataset.source.sha256, questions=dataset.errors
+        )
         if group.fingerprint == current.get(part.group):
             groups.append(group)
         elif len(parts) == 1:
