@@ -1,4 +1,4 @@
-"""A methods paragraph made from what was really done."""
+"""The methods, made from what was really done."""
 
 from collections.abc import Iterator
 
@@ -14,21 +14,15 @@ from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 
-def methods(results: Results) -> list[Finding]:
-    parts = (
-        preparation,
-        rows_analysed,
-        _design,
-        _terms,
-        _inference,
-        _comparisons,
-        funnel_methods,
-        further_analyses,
-        _predictions,
-        _checks,
-        _software,
+def methods(results: Results) -> list[list[Finding]]:
+    """In paragraphs: the data, the model, any further analyses, and the checks."""
+    paragraphs = (
+        (preparation, rows_analysed),
+        (_design, _terms, _inference, _comparisons, funnel_methods),
+        (further_analyses, _predictions),
+        (_checks, _software),
     )
-    return [said for part in parts for said in part(results)]
+    return [said for parts in paragraphs if (said := [sentence for part in parts for sentence in part(results)])]
 
 
 def _design(results: Results) -> Iterator[Finding]:

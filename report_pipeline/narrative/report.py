@@ -60,7 +60,7 @@ class Narrative:
     test_readings: Mapping[str, Finding]
     coefficient_notes: list[Finding]
     prediction_notes: list[Finding]
-    methods: list[Finding]
+    methods: list[list[Finding]]
 
     @property
     def withheld(self) -> bool:

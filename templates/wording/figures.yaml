@@ -8,6 +8,7 @@ axis:
     higher: "Higher is better."
   heading:
     n: "No. of {noun}"
+    n/mean: "n"
     difference: "Difference ({confidence:level} CI)"
     mean: "Mean ({confidence:level} CI)"
   means:

@@ -103,7 +103,7 @@ def test_the_worst_warning_stands_beside_the_answer_and_links_to_its_remedy(tmp_
 def test_the_methods_say_what_was_done(tmp_path):
     frame = table().assign(centre=np.arange(200) % 40)
     analysis = analysed(frame, predictors=[{"column": "age", "spline": 3}, "arm"], cluster="centre", exposure="arm")
-    text = document(analysis, tmp_path).xpath("string(//section[h2='Methods']/p)")
+    text = document(analysis, tmp_path).xpath("string(//section[h2='Methods']/p[2])")
     assert all(words in text for words in ("adjusting for age", "spline with 3", "CR2", "40 clusters", "Šidák"))
     assert "HC2" not in text
 

@@ -11,7 +11,7 @@ from report_pipeline.records.results import Results
 
 
 def methods(results: Results, narrative: Narrative) -> Iterator[Block]:
-    yield Paragraph(narrative.methods)
+    yield from map(Paragraph, narrative.methods)
 
 
 def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block]:

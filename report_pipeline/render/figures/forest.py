@@ -115,8 +115,10 @@ def _columns(rows: list[ForestRow], width: float, size: float) -> _Columns:
     text_edge, n_width = width - widest([row.text for row in rows]), widest([row.n for row in rows])
     if width < STACKED_BELOW:
         return _Columns(width, size, width - 10 - n_width, 8, max(text_edge - 2, 60), width - 1)
-    left = 8 + widest([wrapped(row.label, 0.38 * width, size) for row in rows])
-    return _Columns(width, size, 0.38 * width, left, max(text_edge - n_width - 2, left + 40), text_edge)
+    # Where there is height to spare, labels wrap and leave the width to the axis.
+    label_width = (0.25 if size > LABEL_SIZE else 0.38) * width
+    left = 8 + widest([wrapped(row.label, label_width, size) for row in rows])
+    return _Columns(width, size, label_width, left, max(text_edge - n_width - 2, left + 40), text_edge)
 
 
 def _draw(axes: Axes, plot: Forest, columns: _Columns, top: float, padding: float, accent: str) -> float:

@@ -6,10 +6,12 @@ from dataclasses import replace
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Interval
 from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.narrative.tables.build import estimate
 from report_pipeline.records.estimates import Comparison, Relation
 from report_pipeline.records.plots import Curve
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
+from report_pipeline.render.cells import cell_text, shared_place
 from report_pipeline.render.figures.axes import Axis, spanning
 from report_pipeline.render.figures.curves import CurveTexts
 from report_pipeline.render.figures.forest import Forest, ForestRow
@@ -36,11 +38,12 @@ def differences(lines: Sequence[EffectLine], results: Results, narrative: Narrat
 def with_means(plot: Forest, relation: Relation, results: Results, narrative: Narrative, say: Wording) -> Forest:
     """The groups' means above their differences. The counts move up with them."""
     rows: list[ForestRow] = []
+    place = shared_place([estimate(scale.mean(results, mean)) for mean in relation.means])
     for at in dict.fromkeys(mean.at for mean in relation.means):
         rows += [ForestRow(say.plain("axis.legend", setting=scale.setting(results, at)))] if at else []
         for mean in (mean for mean in relation.means if mean.at == at):
             shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
-            rows.append(ForestRow(mean.level, shown, _text(shown, say), n))
+            rows.append(ForestRow(mean.level, shown, cell_text(estimate(shown), say, place), n))
     kind = ("adjusted_" if len(results.collinearity) > 1 + len(relation.moderators) else "") + (
         "geometric_mean" if results.logged else "mean"
     )
@@ -56,7 +59,11 @@ def _text(shown: Interval, say: Wording) -> str:
 def _headings(
     rows: list[ForestRow], kind: str, results: Results, narrative: Narrative, say: Wording
 ) -> tuple[str, str]:
-    n = say.plain("axis.heading.n", noun=narrative.noun) if any(row.n for row in rows) else ""
+    n = (
+        say.plain("axis.heading.n" + "/mean" * (kind == "mean"), noun=narrative.noun)
+        if any(row.n for row in rows)
+        else ""
+    )
     return n, say.plain(f"axis.heading.{kind}", confidence=results.model.confidence)
 
 
