@@ -69,7 +69,7 @@ def funnel_plot(
         taken.append(Bbox(axes.transData.transform([(x.low, centre), (x.high, centre)])).padded(1))
         _label(axes, texts.centre, (x.high, centre), taken, color=QUIET, size=TICK_SIZE)
         for code in np.argsort(~outside, kind="stable")[: outside.sum() if len(means) > MOST_NAMED else None]:
-            style = {"weight": 600, "size": TEXT_SIZE} if outside[code] else {"color": QUIET, "size": TICK_SIZE}
+            style = {"weight": "semibold", "size": TEXT_SIZE} if outside[code] else {"color": QUIET, "size": TICK_SIZE}
             name = wrapped(funnel.levels[code].level, LABEL_WIDTH, TEXT_SIZE)
             _label(axes, name, (precision[code], means[code]), taken, **style)
         return save(axes)
