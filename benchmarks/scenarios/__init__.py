@@ -74,6 +74,8 @@ MISLEADING = (
     ("15 equal sites, mild skew, uneven scatter", misleading.equal_sites(0.4, True), (1111,)),
     ("A lognormal outcome, one group of 12", misleading.small_group(12, 1.0), (212,)),
     ("A lognormal outcome, one group of 25", misleading.small_group(25, 1.0), (125, 425)),
+    ("Survey weights that follow the outcome", misleading.sampled(True), (300,)),
+    ("Survey weights unrelated to it", misleading.sampled(False), (300, 1000)),
     ("A milder skew, one group of 12", misleading.small_group(12, 0.6), (72, 212)),
 )
 UNITS = (

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from scipy import special
 from scipy.signal import lfilter
 
 from benchmarks.scenarios.basic import Generator, Trial
@@ -94,5 +95,18 @@ def equal_sites(sigma: float, uneven: bool = False) -> Maker:
         frame = pd.DataFrame({"y": 10 + scales * errors, "site": [f"S{code:02}" for code in member]})
         model = {"predictors": ["site"]}
         return Trial(frame.sample(frac=1, random_state=rng), model, ("site[S14]", 0.0), null_factor="site")
+
+    return make
+
+
+def sampled(informative: bool) -> Maker:
+    def make(rng: Generator, n: int) -> Trial:
+        """About n rows of a survey, whose weights of 1 to 20 follow the outcome, or are lognormal and unrelated."""
+        x, noise = rng.normal(size=(2, int(n / 0.3)))
+        chance = special.expit(noise * x - 1).clip(0.05)
+        weights = 1 / chance if informative else rng.lognormal(0, rng.uniform(0.4, 0.8), len(x))
+        frame = pd.DataFrame({"x": x, "y": x + noise, "w": weights})
+        kept = rng.random(len(x)) < (chance if informative else 0.3)
+        return Trial(frame[kept], {"predictors": ["x"], "survey": {"weights": "w"}}, ("x", 1.0))
 
     return make

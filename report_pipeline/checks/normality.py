@@ -11,7 +11,7 @@ from typing import Annotated, Literal, NamedTuple
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.diagnostics.outcome_shape import is_count, piles, scatter_shape
-from report_pipeline.diagnostics.small_groups import lopsidedness, simulated_misses
+from report_pipeline.diagnostics.small_groups import lopsidedness, score_skewness, simulated_misses
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 
@@ -20,6 +20,7 @@ NOTABLE_SKEWNESS, NOTABLE_KURTOSIS = 0.25, 0.5
 # Of the estimate itself; below this, skew adds under two points to the misses.
 WORTH_SIMULATING = 0.25
 EXCESS_MISSES = 0.035
+MORE_THAN_ONE_ROW = 1.2
 ROWS_TO_AVERAGE_OUT = 50
 MOSTLY, PILE, SMALLEST_PILE = 0.5, 0.15, 8
 ORDINAL_VALUES = 5
@@ -42,6 +43,12 @@ class Skewed(NamedTuple):
     misses: Annotated[float | None, "lopsided", "lopsided_try_log"] = None
 
 
+class HeavyRows(NamedTuple):
+    reason: Literal["heavy_rows"]
+    predictor: Variable
+    skewness: float
+
+
 class FewValues(NamedTuple):
     reason: Literal["two_values", "few_values"]
     values: int
@@ -58,6 +65,8 @@ def judge(context: CheckContext) -> Check:
         return unsuited
     if context.rows < ROWS_TO_SEE:
         return judged("undetermined", FewRows("few_rows", context.rows))
+    if heavy := _heavy_rows(context):
+        return judged("warning", heavy)
     skewness, kurtosis, rows = found = *scatter_shape(context.fit), context.rows
     p_values = [
         p for name in ("anderson_darling", "dagostino_pearson") if (p := context.tests[name].p_value) is not None
@@ -78,6 +87,16 @@ def judge(context: CheckContext) -> Check:
     if cure:
         return judged("note", Skewed("mild_try_log" if small else "harmless_try_log", *found, entry), refit)
     return judged("note", Shape("mild" if small else "harmless", *found))
+
+
+def _heavy_rows(context: CheckContext) -> HeavyRows | None:
+    """Where sampling weights follow the outcome, a few heavy rows pull one way and the estimate is itself skewed."""
+    sample = context.fit.sample
+    for effect, direction in context.measured.thinnest_effects if sample.survey and sample.weights is not None else ():
+        skewness, evidence = score_skewness(context.fit, direction)
+        if skewness >= WORTH_SIMULATING and evidence >= MORE_THAN_ONE_ROW:
+            return HeavyRows("heavy_rows", context.variable(effect.comparison.predictor), skewness)
+    return None
 
 
 def _worst_interval(context: CheckContext, skewness: float) -> tuple[float, Variable] | None:

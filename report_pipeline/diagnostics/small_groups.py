@@ -17,6 +17,13 @@ def lopsidedness(fit: FittedModel, direction: Floats) -> float:
     return float(abs((weights * weights) @ weights) / (weights @ weights) ** 1.5)
 
 
+def score_skewness(fit: FittedModel, direction: Floats) -> tuple[float, float]:
+    """An estimate's skewness, from each row's part in it; and that over its standard error, which one row makes 1."""
+    scores = fit.solution.q @ direction * fit.solution.residuals
+    cubes = (scores / max(float(np.linalg.norm(scores)), 1e-100)) ** 3
+    return float(abs(cubes.sum())), float(abs(cubes.sum()) / max(float(np.linalg.norm(cubes)), 1e-100))
+
+
 def simulated_misses(fit: FittedModel, direction: Floats, critical_t: float) -> float:
     """By a residual bootstrap of the HC2 interval. Rows with little say in the estimate enter as one normal draw."""
     solution = fit.solution

@@ -391,6 +391,12 @@ checks:
         The scatter is skewed (skewness {skewness:decimals}), and an estimate for {predictor} rests on too few rows to
         average that out. In simulations from these data, its interval missed the truth {misses:percent} of the time.
       advice: "Add rows to the small group, merge it with another under <code>levels</code>, or confirm the finding by a rank-based method."
+    heavy_rows:
+      brief: "A few heavily weighted rows make the interval for {predictor} undependable."
+      detail: >-
+        A few rows with large weights or extreme values pull the estimate for {predictor} the same way. A sample with
+        a few more or fewer such rows would give quite another answer, so the interval may be too narrow.
+      advice: "Read the interval as approximate. To see how much the weights matter, cap them with <code>derive</code> and use that column in a <code>sensitivity</code> analysis."
     lopsided_try_log:
       brief: *lopsided_brief
       detail: *lopsided

@@ -19,7 +19,7 @@ def base(n=300, seed=0):
 
 def judged(frame, **settings):
     """Each check as in results.json, with its sentences under `words`."""
-    analysis = analyse(frame, **{"outcome": "y", "predictors": PREDICTORS, **settings})
+    analysis = analyse(frame, **{"outcome": "y", "predictors": PREDICTORS, "privacy": {"min_count": 0}, **settings})
     checks = analysis.to_dict()["checks"]
     for name, check in narrate(analysis._results).checks.items():
         advised = check.verdict == "warning" or SAY.has(check.advice)

@@ -181,6 +181,14 @@ def test_a_survey_is_judged_by_its_strata_and_sampling_units():
     assert warnings(frame[:200], survey=survey) == {"independence": "few_psus"}
 
 
+def test_survey_weights_that_follow_the_outcome_warn():
+    def warned(informative):
+        trials = (drawn(misleading.sampled(informative), 300, seed) for seed in range(40))
+        return sum(warnings(frame, **model).get("normality") == "heavy_rows" for frame, model in trials)
+
+    assert warned(True) >= 20 and warned(False) <= 2
+
+
 def test_precision_weights_even_out_the_scatter_for_every_check():
     rng = np.random.default_rng(1)
     frame = base(600).assign(w=lambda table: np.exp(-2 * table.a))
