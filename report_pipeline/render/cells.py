@@ -9,26 +9,26 @@ from math import isfinite
 from report_pipeline.narrative.blocks import Cell
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.render import numbers
-from report_pipeline.render.numbers import LARGEST_PLAIN, magnitude
+from report_pipeline.render.numbers import LARGEST_PLAIN, SMALLEST_PLAIN, magnitude
 from report_pipeline.render.wording import Wording
 
 # Any other kind has a value unless it is withheld.
 MAY_BE_UNDEFINED = ("figure", "statistic", "fraction", "p")
 PATTERNS = ("one", "limits", "with_limits")
-MOST_EXTRA_DECIMALS, DIGITS_OF_SQUARES = 3, 7
+MOST_EXTRA_DECIMALS, DIGITS_OF_SQUARES = 2, 7
 # Elsewhere four digits may be a year, and have no comma.
 FOUR_DIGITS = re.compile(r"^(\d)(\d{3})\b")
 
 
 def shared_place(cells: Sequence[Cell]) -> int | None:
-    """The power of ten of a column's last digit; None where its rows are too unlike in size to share one."""
-    places = [place for cell in cells if (place := _place(cell)) is not None]
+    """The power of ten of a column's last digit. A row that needs far more decimals than the rest keeps its own."""
+    places = [place for cell in cells if (place := _place(cell)) is not None and not _is_tiny(cell)]
     if not places:
         return None
     if cells[0].kind == "squares":
         # With exponents there is no decimal point to line up.
         return max(places) if max(places) <= 0 else None
-    return min(places) if max(places) - min(places) <= MOST_EXTRA_DECIMALS else None
+    return min(place for place in places if place >= max(places) - MOST_EXTRA_DECIMALS)
 
 
 def cell_text(cell: Cell, say: Wording, place: int | None = None, withheld: bool = False) -> str:
@@ -36,7 +36,9 @@ def cell_text(cell: Cell, say: Wording, place: int | None = None, withheld: bool
     withheld = withheld or is_withheld(first)
     if withheld or first is None:
         return say.plain("cell.withheld") if withheld or cell.kind not in MAY_BE_UNDEFINED else numbers.UNDEFINED
-    pattern, place = PATTERNS[len(rest)], _place(cell) if place is None else place
+    pattern, own = PATTERNS[len(rest)], _place(cell)
+    if place is None or (own is not None and own < place and cell.kind != "squares"):
+        place = own
     texts = [_number(cell, value, place) for value in cell.values]
     if cell.kind == "share":
         pattern = "bracketed" if first and rest[0] else "one"
@@ -70,6 +72,11 @@ def _number(cell: Cell, value: float | None, place: int | None) -> str:
         case "squares" if place is not None:
             return FOUR_DIGITS.sub(r"\1,\2", numbers.rounded(value, place))
     return numbers.to_precision(value, cell.precision) if place is None else numbers.rounded(value, place)
+
+
+def _is_tiny(cell: Cell) -> bool:
+    """Whether it is written with an exponent, and so has no decimals to share."""
+    return any(0 < abs(value or 0) < 10**SMALLEST_PLAIN for value in cell.values)
 
 
 def _place(cell: Cell) -> int | None:

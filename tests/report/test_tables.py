@@ -101,6 +101,12 @@ def test_sums_of_squares_share_their_decimals_and_have_at_most_eight_digits(valu
     assert [cell_text(cell, SAY, shared_place(cells)) for cell in cells] == shown
 
 
+def test_a_tiny_coefficient_does_not_lengthen_its_column():
+    cells = [Cell("figure", (value,), abs(value) / 4) for value in (7.43219, -0.18768, 0.0000312)]
+    shown = [cell_text(cell, SAY, shared_place(cells)).replace("\u00a0", " ") for cell in cells]
+    assert shown == ["7.4322", "−0.1877", "3.12 × 10⁻⁵"]
+
+
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_a_cell_of_any_kind_can_be_withheld(kind):
     row = Row(["Small group", Cell(kind, (7.0, 0.5) if kind in ("share", "mean_sd") else (0.7,), 2)], withheld=True)
