@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
+import numpy as np
+
 from report_pipeline.disclosure.rewriting import without
 from report_pipeline.disclosure.suppression import Suppression
 from report_pipeline.records.checks import Check
 from report_pipeline.records.estimates import (
+    OVERALL,
     AdjustedMean,
     Coefficient,
     ComparedModel,
@@ -58,7 +61,7 @@ class EstimateRule:
             case Relation():
                 return self._relation(record)
             case (Funnel(), *_):
-                return tuple(funnel for funnel in map(self._funnel, record) if funnel.levels)
+                return tuple(funnel for funnel in map(self._funnel, record) if len(funnel.levels) > 1)
             case (Coefficient(), *_) if self.hide:
                 return self._coefficients(record)
             case Prediction() if self.hide and self._reaches_small(record.at):
@@ -76,6 +79,9 @@ class EstimateRule:
 
     def _rests_on_small(self, comparison: Comparison) -> bool:
         census, column = self.table.census, comparison.predictor
+        # One large level against the mean of all is that level against the small ones.
+        if comparison.start == OVERALL and np.count_nonzero(census.sizes(column) >= census.min_count) < 2:
+            return True
         ends = (comparison.start, comparison.end) if comparison.kind == "level" else census.levels(column)
         return census.is_small(comparison.at) or any(census.is_small((*comparison.at, (column, end))) for end in ends)
 

@@ -72,6 +72,8 @@ SHAPES = {
         {"outcome": {"column": "sbp", "transform": "log"}, "predictors": ["dx", "age"], "variables": MATTERS},
     ),
     "two levels": ({}, {"predictors": ["flag"], "exposure": "flag", **EXTRAS, "subgroups": ["sex"]}),
+    "funnel": ({}, {"predictors": ["dx", "age"], "exposure": "dx", "variables": {"dx": {"reference": "overall"}}}),
+    "funnel of two": ({}, {"predictors": ["flag", "age"], "variables": {"flag": {"reference": "overall"}}}),
     "two values": ({}, {"predictors": ["rare", "age"]}),
     "declared": ({}, {"predictors": ["dx", "age"], "exposure": "dx", "primary": {"compare": [RARE, "Gout"]}}),
     "interaction": ({"rare": 3}, {"predictors": ["age", "dx", {"interaction": ["age", "dx"]}], "exposure": "age"}),

@@ -105,3 +105,16 @@ def test_the_page_says_what_is_withheld_and_which_key_shows_it():
     assert f"Few rows have {RARE}" in text and "Only one row" not in text
     assert "individuals: show" not in text and "individuals: show" in page_text(analysed("line", HIDE))
     assert "withheld" not in page_text(analysed("few", {})).lower()
+
+
+def test_a_funnel_has_no_point_for_a_small_level_and_says_so():
+    analysis = analysed("funnel", {})
+    (funnel,) = analysis.to_dict()["funnels"]
+    assert {one["level"]: one["rows"] is None for one in funnel["levels"]} == {
+        "Asthma": False,
+        "COPD": True,
+        "Gout": False,
+    }
+    assert "One more is too small to be shown" in page_text(analysis)
+    assert "Withheld" in page_text(analysed("funnel of two", {}))
+    assert all(effect.withheld for effect in analysed("funnel of two", HIDE)._results.relations[0].effects)
