@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
@@ -167,3 +168,12 @@ def test_the_bound_on_each_coefficient_s_df_errs_on_the_safe_side(monkeypatch, s
     monkeypatch.setattr(sandwich, "NEGLIGIBLE_IN_INVERSE_DF", 1)
     for found, exact in zip(column(fitted(**settings)["coefficients"], "df", "reported"), expected["df"], strict=True):
         assert exact / 3 < found < exact
+
+
+def test_adjusted_geometric_means_straddle_the_observed_one_with_a_logged_covariate():
+    results = fitted(
+        outcome={"column": "y", "transform": "log"}, predictors=[{"column": "dose", "transform": "log"}, "sex"]
+    )
+    means = column(results["effects"][1]["means"], "estimate")
+    # Least squares passes through the means of the logs.
+    assert np.average(means, weights=TRIAL.sex.value_counts().sort_index()) == approx(np.log(TRIAL.y).mean())
