@@ -59,6 +59,15 @@ def imputed(rows: int) -> Study:
     return frame.assign(**gappy), {"exposure": "bmi", "impute": True}
 
 
+def funnel(rows: int) -> Study:
+    frame = table(rows, RNG).assign(site=RNG.choice([f"Site {number}" for number in range(15)], rows))
+    return frame, {
+        "predictors": [*PREDICTORS, "site"],
+        "exposure": "site",
+        "variables": {"site": {"reference": "overall"}},
+    }
+
+
 # Each with the share of the largest row count that it runs at.
 MODELS: dict[str, tuple[Callable[[int], Study], float]] = {
     "Five predictors": (plain, 1),
@@ -69,6 +78,7 @@ MODELS: dict[str, tuple[Callable[[int], Study], float]] = {
     "Weights": (weighted, 1),
     "A survey": (survey, 1),
     "Forty imputations": (imputed, 0.1),
+    "A funnel of 15 sites": (funnel, 1),
     "200 predictors": (wide, 0.1),
     "A 100-level factor": (many_levels, 0.1),
 }
@@ -94,7 +104,10 @@ def row(name: str, make: Callable[[int], Study], suffix: str, largest: int, form
         with tempfile.TemporaryDirectory() as scratch:
             path, config = Path(scratch, f"data.{suffix}"), Path(scratch, "job.yaml")
             WRITERS[suffix][0](frame, path)
-            config.write_text(json.dumps({"data": {"path": path.name}, "model": model}))
+            keys = {key: value for key, value in model.items() if key != "variables"}
+            config.write_text(
+                json.dumps({"data": {"path": path.name}, "model": keys, "variables": model.get("variables")})
+            )
             costs.append(cost_of(COMMAND, "run", config, "--formats", formats))
         started = time.perf_counter()
         analyse(frame, **model)

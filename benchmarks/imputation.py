@@ -12,7 +12,8 @@ from report_pipeline import analyse
 MICE = """
 suppressMessages(library(mice)); given <- commandArgs(TRUE)
 data <- read.csv(given[1], stringsAsFactors = TRUE, na.strings = "")[given[-(1:2)]]
-cat(system.time(pool(lapply(complete(mice(data, m = 40, printFlag = FALSE), "all"), lm, formula = as.formula(given[2]))))[3])
+fit <- function(completed) lm(as.formula(given[2]), completed)
+cat(system.time(pool(lapply(complete(mice(data, m = 40, printFlag = FALSE), "all"), fit)))[3])
 """
 
 

@@ -13,7 +13,7 @@ def typed_value(text: str | None, basis: Basis, variable: Variable) -> Value:
     if not isinstance(basis, Numeric):
         return str(variable.reference) if text is None else _level(text, variable)
     if text is None:
-        return basis.typical
+        return basis.mean
     origin = variable.date_origin
     try:
         number = float((date.fromisoformat(text) - origin).days if origin else text)

@@ -63,7 +63,7 @@ methods:
     three moments.
   classical_stand_in: "Classical standard errors stood in where an estimate rested on one row or cluster."
   means: >-
-    Adjusted means held numeric predictors at their means and weighted the levels of other categorical predictors equally.
+    Adjusted means held numeric predictors at their means (geometric, if logged) and weighted the levels of other categorical predictors equally.
   holm: >-
     A predictor was described as associated only if its test held after the Holm–Šidák correction for {count} predictors;
     confidence intervals were not widened for that.

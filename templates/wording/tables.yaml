@@ -44,7 +44,7 @@ table:
     caption: "Difference in {outcome} ({unit}), n\_=\_{n}"
     trend: "Test for trend across the levels of {predictor}: {p:p}."
     crude: "Crude figures leave out the other predictors, on the same rows; p is for the adjusted figure."
-    means: "Adjusted means hold each numeric predictor at its mean, and weight the levels of any other equally."
+    means: "Adjusted means hold each numeric predictor at its mean (geometric, if logged), and weight the levels of any other equally."
     logged: "Percentages compare geometric means, and any means shown are geometric."
     method: "Standard errors: {method}."
     stand_in: "Classical ones stand in where a comparison rests on one row or cluster."

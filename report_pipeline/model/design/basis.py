@@ -23,7 +23,9 @@ class Numeric:
     log: bool
     centre: float
     scale: float
+    mean: float
     typical: float
+    """The mean, or the geometric mean of a logged column, whose mean would lie far out among its rows."""
     degree: int = 1
     knots: tuple[float, ...] = ()
 
@@ -155,7 +157,8 @@ def _numeric(sample: Sample, form: Form, centred: bool) -> Numeric:
     mean, sd = mean_and_sd(values, sample.weights) if form.transform else (profile.mean, profile.sd)
     centre, scale = (mean, sd) if centred else (0.0, float(np.hypot(mean, sd)))
     knots = _knots(values, form.spline) if form.spline else ()
-    return Numeric(form.column, form.transform == "log", centre, scale, profile.mean, form.degree, knots)
+    typical = float(np.exp(mean)) if form.transform else mean
+    return Numeric(form.column, form.transform == "log", centre, scale, profile.mean, typical, form.degree, knots)
 
 
 def _knots(values: Floats, df: int) -> tuple[float, ...]:

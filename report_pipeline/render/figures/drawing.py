@@ -85,11 +85,6 @@ def _register_fonts() -> None:
         font_manager.fontManager.ttflist.append(replace(entry, name=name, weight=weight))
 
 
-def warm_up() -> None:
-    with blank("panel", 166.0, 112.0) as (axes,):
-        axes.figure.canvas.draw()
-
-
 def size_of(axes: Axes) -> tuple[float, float]:
     """Of the whole figure, in points."""
     width, height = (round(72 * pixels / axes.figure.dpi) for pixels in axes.figure.bbox.size)
