@@ -3,12 +3,12 @@ title: Blood pressure in a synthetic clinic
 data:
   path: data/synthetic_clinic.csv
 variables:
-  sbp: {label: Systolic blood pressure, unit: mmHg}
-  age: {label: Age, unit: years, per: 10}
-  sex: {label: Sex}
-  bmi: {label: Body mass index, unit: kg/m², per: 5}
-  sodium: {label: Sodium intake, unit: grams}
-  smoking: {label: Smoking, type: categorical, levels: {0: Never, 1: Former, 2: Current}, reference: Never}
+  sbp: {label: systolic blood pressure, unit: mmHg}
+  age: {label: age, unit: years, per: 10}
+  sex: {label: sex}
+  bmi: {label: body mass index, unit: kg/m², per: 5}
+  sodium: {label: sodium intake, unit: grams}
+  smoking: {label: smoking, type: categorical, levels: {0: Never, 1: Former, 2: Current}, reference: Never}
 model:
   outcome: sbp
   predictors: [age, sex, bmi, sodium, smoking]

@@ -5,10 +5,10 @@ data:
   path: data/synthetic_sites.csv
   split_by: site
 variables:
-  sbp: {label: Systolic blood pressure, unit: mmHg, meaningful_difference: 3}
-  age: {label: Age, unit: years, per: 10}
-  sex: {label: Sex}
-  bmi: {label: Body mass index, unit: kg/m²}
+  sbp: {label: systolic blood pressure, unit: mmHg, meaningful_difference: 3}
+  age: {label: age, unit: years, per: 10}
+  sex: {label: sex}
+  bmi: {label: body mass index, unit: kg/m²}
 model:
   outcome: sbp
   predictors: [age, sex, bmi]

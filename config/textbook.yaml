@@ -2,8 +2,8 @@
 title: Blood pressure and age
 data: {path: data/age_sbp.csv}
 variables:
-  sbp: {label: Systolic blood pressure, unit: mmHg}
-  age: {label: Age, unit: years}
+  sbp: {label: systolic blood pressure, unit: mmHg}
+  age: {label: age, unit: years}
 model:
   outcome: sbp
   predictors: [age]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -41,6 +42,14 @@ class Variable:
     """For a change score, the labels of the later value and of the earlier one that is taken from it."""
     hides_extremes: bool = False
     """Whether its minimum and maximum are withheld, so that no comparison may be made at either."""
+    has_label: bool = False
+    """False where the column's name stands in for one."""
+
+    @property
+    def heading(self) -> str:
+        """The label where it opens a sentence or stands alone. A first word such as pH or hs-CRP keeps its case."""
+        plain = self.has_label and re.match(r"[a-z]{2,}(-[a-z]+)*(?![^\s,])", self.label)
+        return self.label[0].upper() + self.label[1:] if plain else self.label
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import lru_cache
 from string import Formatter
@@ -42,7 +42,7 @@ class Wording:
     def __call__(self, said: Finding | list[Finding] | str, **values: Any) -> Markup:
         if isinstance(said, list):
             return Markup(" ").join(self(sentence) for sentence in said)
-        return Markup(self._sentence(finding(said, **values) if isinstance(said, str) else said))
+        return Markup(self._sentence(finding(said, **values) if isinstance(said, str) else said, opens=True))
 
     def has(self, said: Finding) -> bool:
         return plain_key(said.key) in self.sentences
@@ -50,8 +50,8 @@ class Wording:
     def plain(self, said: Finding | list[Finding] | str, **values: Any) -> str:
         return html.unescape(TAG.sub("", self(said, **values)))
 
-    def _sentence(self, said: Finding, case: str = "") -> str:
-        """`case` changes the wording's own first letter, and never a label's."""
+    def _sentence(self, said: Finding, case: str = "", opens: bool = False) -> str:
+        """`case` changes the wording's own first letter. A label takes its heading form where it `opens` a sentence."""
         key, text = said.key, ""
         try:
             for literal, slot, style, _ in Formatter().parse(self.sentences.get(key, self.sentences[plain_key(key)])):
@@ -60,18 +60,26 @@ class Wording:
                         CASES[case](literal[:1]) + literal[1:],
                         style if literal or style not in ("", *CASES) else case,
                     )
-                text += literal + (self._fill(said.values[slot], style or "") if slot else "")
+                text += literal
+                if slot:
+                    before = TAG.sub("", text)
+                    first = before.endswith(". ") if before else opens
+                    text += self._fill(said.values[slot], style or "", first)
         except (KeyError, ValueError, TypeError) as error:
             raise OutputError(
                 f"the wording of '{key}' cannot be filled in ({error!r}). Check its slots in style.templates."
             ) from None
         return text
 
-    def _fill(self, value: Any, style: str) -> str:
+    def _fill(self, value: Any, style: str, opens: bool) -> str:
+        if isinstance(value, Variable) and opens:
+            value = replace(value, label=value.heading)
         if isinstance(value, Finding):
-            return self._sentence(value, style)
+            return self._sentence(value, style, opens)
         if isinstance(value, tuple):
-            return self._listed([self._fill(item, "" if style == "all" else style) for item in value], style == "all")
+            own = "" if style == "all" else style
+            items = [self._fill(item, own, opens and place == 0) for place, item in enumerate(value)]
+            return self._listed(items, style == "all")
         # Built-in sentences do without a withheld figure, but a user's own may still have its slot.
         if is_withheld(value.value if isinstance(value, Reading) else value):
             return self.sentences["privacy.figure"]
@@ -91,7 +99,7 @@ def plain_key(key: str) -> str:
 
 def _text(value: Any, style: str) -> str:
     if isinstance(value, Variable):
-        return titled(value) if style == "unit" else value.label
+        return _with_unit(value.label, value) if style == "unit" else value.label
     if isinstance(value, Amount):
         return numbers.with_unit(value.value, value.precision, value.unit)
     if isinstance(value, Reading):
@@ -112,9 +120,13 @@ def reading(variable: Variable, value: float | str, with_unit: bool = True) -> s
 
 
 def titled(variable: Variable) -> str:
-    """A label with its unit, for a table or an axis."""
-    shown = variable.unit and not variable.date_origin and f"({variable.unit})" not in variable.label
-    return f"{variable.label} ({variable.unit})" if shown else variable.label
+    """A label with its unit, for an axis."""
+    return _with_unit(variable.heading, variable)
+
+
+def _with_unit(label: str, variable: Variable) -> str:
+    shown = variable.unit and not variable.date_origin and f"({variable.unit})" not in label
+    return f"{label} ({variable.unit})" if shown else label
 
 
 def interval_text(shown: Interval, with_unit: bool = False, confidence: float | None = None) -> str:

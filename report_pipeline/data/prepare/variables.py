@@ -52,6 +52,7 @@ def variable_of(column: WorkingColumn, values: Values, kept: Mask) -> Variable:
     name, declared = column.name, column.rules.declared
     unit = "days" if values.kind == "date" else column.unit(values)
     variable = Variable(name, column.label, unit, declared.per, declared.meaningful_difference, better=declared.better)
+    variable = replace(variable, has_label=bool(declared.label) or column.label != name)
     if values.kind != "categorical":
         return variable
     if not values.levels:

@@ -63,7 +63,7 @@ def _rows(results: Results, robust: bool) -> Iterator[Row]:
         items = list(group)
         if factor:
             variable = results.variables[factor]
-            yield row(variable.label)
+            yield row(variable.heading)
             # Without an intercept, the first factor has a coefficient for every level.
             if len(items) < len(variable.levels):
                 yield row(str(variable.reference), finding("cell.reference"), indented=True)

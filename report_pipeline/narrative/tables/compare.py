@@ -107,7 +107,7 @@ def _effect_rows(results: Results, comparison: ModelComparison, columns: Sequenc
 
     for listed, group in groupby(keys, is_listed):
         if listed:
-            yield row(variable.label)
+            yield row(variable.heading)
             base = count(comparison.rows if variable.against_overall else comparison.counts.get(str(reference)))
             marks = (finding("cell.reference") if any(map(is_listed, one.effects)) else "" for one in columns)
             yield row(str(reference), base, *marks, indented=True)

@@ -72,7 +72,7 @@ def _side_by_side(
             means = (Cell("mean_sd", (one.mean, one.sd), precision, date_origin=origin) for one in (left, right))
             yield row(finding("row.variable", variable=variable), *means, count(right.n))
             continue
-        yield row(variable.label, "", "", count(right.n))
+        yield row(variable.heading, "", "", count(right.n))
         for level in variable.levels:
             shares = ((one.shares or {}).get(level) for one in (left, right))
             cells = (
