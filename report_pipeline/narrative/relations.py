@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import log
+from math import isfinite, log
 
-from report_pipeline.narrative.effects import effect_sentence, is_causal, slots, two_effects_sentence
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.effects import effect_sentence, is_causal, signed, slots, two_effects_sentence
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.funnel import funnel_paragraph, varies
 from report_pipeline.narrative.importance import (
@@ -143,10 +144,30 @@ def _together(results: ModelResults, relation: Relation, effects: list[Effect]) 
         yield finding("relation.settings.alike", least=least["difference"], most=most["difference"], **values)
     elif key == "differ" and (test := relation.moderation) and is_significant(results, test.p_value):
         yield finding(f"relation.settings.moderated{voice}", p_value=test.p_value, **values)
+    elif kind == "levels" and key != "untested" and (spanned := _span_of_levels(results, relation, effects)):
+        sized = f"relation.levels.{key}/sized{voice.replace('/', '_')}"
+        yield finding(sized, p_value=relation.overall.p_value, **values | spanned)
+        yield finding(f"relation.levels_tested.{key}", p_value=relation.overall.p_value, **values)
     else:
         yield finding(f"relation.{kind}.{key}{voice}", p_value=relation.overall.p_value, **values)
     if kind == "levels" and key == "differ":
         yield from _clear_levels(results, relation)
+
+
+def _span_of_levels(results: ModelResults, relation: Relation, effects: list[Effect]) -> dict[str, object]:
+    """The span of all the differences from the reference, and of intervals that hold for all of them at once."""
+    compared = {effect.comparison for effect in effects}
+    shown = [scale.difference(results, pair) for pair in relation.pairs if pair.comparison in compared]
+    if len(shown) < len(relation.effects) or not all(isfinite(one.low) and isfinite(one.high) for one in shown):
+        return {}
+    least, *_, most = sorted(one.estimate for one in shown)
+    low, high = min(one.low for one in shown), max(one.high for one in shown)
+    # Digits follow the narrowest interval, as the span of them all may be far wider.
+    digits = min(shown, key=lambda one: one.high - one.low)
+    least, most = sorted((least, most), key=abs) if least * most > 0 else (least, most)
+    sizes = {"least": least, "most": most, "low": low, "high": high}
+    said: dict[str, object] = {name: signed(digits, size) for name, size in sizes.items()}
+    return said | {"others": len(shown), "confidence": results.model.confidence}
 
 
 def _clear_levels(results: ModelResults, relation: Relation) -> Iterator[Finding]:

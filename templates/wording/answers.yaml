@@ -176,7 +176,22 @@ relation:
     differ: "{outcome} <strong>differed across the {count} levels of {predictor}</strong> ({p_value:p})."
     differ/trial: "Assignment <strong>made a difference to {outcome}</strong> across the {count} levels of {predictor} ({p_value:p})."
     unclear: "The data <strong>do not show</strong> whether {outcome} varied across the {count} levels of {predictor} ({p_value:p})."
+    differ/sized: >-
+      Compared with {start}, {outcome} averaged <strong>from {least} to {most}</strong> at the other {others} levels of
+      {predictor} ({confidence:level} CIs together: {low} to {high}).
+    differ/sized_trial: >-
+      Compared with {start}, {outcome} averaged <strong>from {least} to {most}</strong> in the other {others} arms
+      ({confidence:level} CIs together: {low} to {high}).
+    unclear/sized: >-
+      The data do not show whether {outcome} varied with {predictor}: against {start}, the other {others} levels fit
+      anything from <strong>{low} to {high}</strong>.
+    unclear/sized_trial: >-
+      The trial does not show whether {predictor} changes {outcome}: against {start}, the other {others} arms fit
+      anything from <strong>{low} to {high}</strong>.
     untested: "The model compares {outcome} across the {count} levels of {predictor}, but cannot test them together."
+  levels_tested:
+    differ: "Tested together, the {count} groups differed ({p_value:p})."
+    unclear: "Tested together, the {count} groups did not clearly differ ({p_value:p})."
   curve:
     differ: "{outcome} <strong>varied with {predictor}</strong>, fitted as a curve ({p_value:p})."
     unclear: "The data <strong>do not show</strong> whether {outcome} varied with {predictor}, fitted as a curve ({p_value:p})."

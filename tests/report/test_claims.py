@@ -93,7 +93,7 @@ def test_the_headline_sets_levels_against_the_reference_and_not_at_their_widest_
         answer, _, _ = told({"arm": np.take(list("ABCDE"), codes), "y": y}, predictors=["arm"])
         assert "ompared with" in answer and re.search(r"ompared with (the )?A\b", answer)
         sizes = [float(size) for size in re.findall(r"([\d.]+) units", answer)]
-        assert sizes == pytest.approx([3, 3] if len(means) == 3 else [], abs=0.5)
+        assert sizes[:2] == pytest.approx([max(means)] * 2, abs=0.5) and max(sizes) < 2 * max(means) - 1
 
 
 def test_seven_null_predictors_seldom_announce_a_finding():

@@ -105,3 +105,32 @@ def test_imputed_rows_are_not_called_complete():
     said = words(frame, outcome="pain_after", impute={"times": 5}, **TRIAL)
     assert "200 patients" in said["rows"] and "in 23 of the rows" in said["context"]
     assert "5 completed data sets" in said["methods"] and "complete cases" not in said["methods"]
+
+
+@pytest.mark.parametrize("design", ["observational", "randomised"])
+def test_many_levels_lead_with_the_span_of_their_differences(design):
+    arms, noise = ["Control", "A", "B", "C"], np.repeat(np.linspace(-5, 5, 50), 4)
+    frame = pd.DataFrame({"arm": arms * 50, "y": np.resize([20, 14, 21, 29], 200) + noise})
+    model = {"outcome": "y", "predictors": ["arm"], "exposure": "arm", "design": design}
+    said = words(frame, variables={"arm": {"levels": arms}, "y": {"unit": "mm"}}, **model)
+    assert "from 6.0 mm lower to 9.0 mm higher" in said["headline"] and "p < 0.001" in said["support"]
+    # The SE is 0.595, and Šidák's t for six pairs is 2.68; an interval that stood alone would reach 1.2.
+    assert "7.6 mm lower to 10.6 mm higher" in said["headline"]
+    frame["y"] = 20 + noise
+    said = words(frame, variables={"arm": {"levels": arms}, "y": {"unit": "mm"}}, **model)
+    assert "not show" in said["headline"] and "1.60 mm lower to 1.60 mm higher" in said["headline"]
+
+
+@pytest.mark.parametrize(
+    ("label", "opening"),
+    [("blood pressure", "Blood pressure"), ("y", "y"), ("pH", "pH"), ("hs-CRP", "hs-CRP"), ("p53 level", "p53 level")],
+)
+def test_a_plain_label_takes_a_capital_only_where_it_opens_a_sentence(label, opening):
+    frame = trial(0, -8).rename(columns={"pain_after": "y"})
+    said = words(frame, outcome="y", variables={"y": {"label": label}}, **TRIAL)
+    assert said["headline"].startswith(f"{opening} averaged") and f"did {label} vary" in said["question"]
+
+
+def test_a_column_name_never_takes_a_capital():
+    frame = trial(0, -8).rename(columns={"pain_after": "sbp"})
+    assert words(frame, outcome="sbp", **TRIAL)["headline"].startswith("sbp averaged")
