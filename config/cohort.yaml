@@ -13,14 +13,14 @@ derive:
   bmi_group: {cut: bmi, at: [25, 30], labels: [Under 25, 25 to 29.9, 30 or over]}
   age_group: {cut: age, at: [60], labels: [Under 60, 60 or over]}
 variables:
-  sbp: {label: Systolic blood pressure, unit: mmHg}
+  sbp: {label: systolic blood pressure, unit: mmHg}
   bmi: {label: BMI, unit: kg/m²}
   bmi_group: {label: BMI group}
-  age: {label: Age, unit: years}
-  age_group: {label: Age group}
-  sex: {label: Sex}
-  smoking: {label: Smoking, levels: [Never, Former, Current]}
-  pulse: {label: Pulse, unit: beats/min}
+  age: {label: age, unit: years}
+  age_group: {label: age group}
+  sex: {label: sex}
+  smoking: {label: smoking, levels: [Never, Former, Current]}
+  pulse: {label: pulse, unit: beats/min}
 model:
   outcome: sbp
   predictors: [bmi_group, age, sex, smoking]
@@ -34,6 +34,7 @@ secondary_outcomes: [pulse]
 sensitivity:
   Never smoked: {where: [{column: smoking, equals: Never}]}
   Age as a curve: {predictors: [bmi_group, {column: age, spline: 3}, sex, smoking]}
+describe: [bmi]
 subgroups: [sex, age_group]
 predict: {path: data/synthetic_cohort_new_people.csv, keep: [person]}
 style: {organisation: Example Hospital (synthetic data)}

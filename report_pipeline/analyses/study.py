@@ -47,12 +47,15 @@ def _results(dataset: Dataset, study: Study) -> Results:
         model.exposure if model.randomised and model.exposure and sample.variables[model.exposure].levels else None
     )
     pools = isinstance(study, Config) and study.pool
-    baseline = [name for name in (*model.columns[1:], *study.subgroups) if name not in (exposure, *dataset.unusable)]
+    described = [name for name in dict.fromkeys(study.describe) if name not in model.columns]
+    fixed = (*model.columns[1:], *study.subgroups, *described)
+    baseline = [name for name in fixed if name not in (exposure, *dataset.unusable)]
     return Results(
         **vars(main),
         title=study.title,
         subjects=study.subjects,
-        descriptives=descriptives.descriptives(sample, model),
+        descriptives=descriptives.descriptives(descriptives.with_described(sample, dataset, described), model),
+        described=descriptives.described_columns(dataset, described),
         left_out=left_out(dataset, context.selection),
         correlations=descriptives.correlations(context.fit.sample),
         arms=arms(dataset, sample, exposure, baseline) if exposure else (),

@@ -39,6 +39,8 @@ class Study(Section):
     """Variations by name: further `where` conditions, or other values for keys of `model`."""
     subgroups: OneOrMany[str] = Field((), max_length=MOST_ANALYSES)
     """Categorical columns, within whose levels the exposure's effect is estimated."""
+    describe: OneOrMany[str] = Field((), max_length=MOST_ANALYSES)
+    """Further columns for the table of characteristics. They enter no model, and cost no rows."""
     predict: Cases | ScoringConfig = ()
     """Predictor values at which to predict the outcome, or a file of new subjects."""
     privacy: PrivacyConfig = Field(default_factory=PrivacyConfig)
@@ -92,7 +94,7 @@ class Study(Section):
         """The outcome, then every other column of every analysis."""
         helpers = (column for model in self.models if model.impute for column in model.impute.using)
         modelled = (column for model in self.models for column in model.columns)
-        return tuple(dict.fromkeys((*self.compared_columns, *modelled, *self.subgroups, *helpers)))
+        return tuple(dict.fromkeys((*self.compared_columns, *modelled, *self.subgroups, *helpers, *self.describe)))
 
     @model_validator(mode="after")
     def _extras_agree(self) -> Self:
@@ -102,6 +104,8 @@ class Study(Section):
         for column in self.subgroups:
             if column in (model.exposure, model.outcome.column, model.id) or self.subgroups.count(column) > 1:
                 raise ValueError(f"subgroups: '{column}' is repeated, or is the exposure, outcome or id. Remove it.")
+        for column in sorted(set(self.describe) & set(model.id_columns)):
+            raise ValueError(f"describe: '{column}' is the id, which no report shows. Remove it.")
         for entry in self.secondary_outcomes:
             if outcomes.count(entry.column) > 1 or entry.column in (model.outcome.column, model.exposure, model.id):
                 raise ValueError(

@@ -1,16 +1,20 @@
 """Descriptive statistics and correlations of the rows used, and the facts of the procedure."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.sample import Profile, Sample
+from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.plan import AnalysisPlan
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.results import Correlation, Group, Procedure, Spread
+from report_pipeline.records.results import Correlation, DescribedColumn, Group, Procedure, Spread
 from report_pipeline.records.scale import EffectScale
 
 
@@ -22,6 +26,23 @@ def descriptives(sample: Sample, model: ModelConfig) -> tuple[Group, ...]:
         members = np.split(by_level, np.cumsum(sample.level_counts(model.exposure))[:-1])
         groups += [describe(sample.take(rows), model, level) for level, rows in zip(levels, members, strict=True)]
     return tuple(groups)
+
+
+def with_described(sample: Sample, dataset: Dataset, names: Iterable[str]) -> Sample:
+    """The rows used, with further columns of the data set, whose missing values are marked as gaps."""
+    for name in names:
+        values = column_values(dataset, name)[dataset.frame.index.get_indexer(pd.Index(sample.row_numbers))]
+        gaps = {**sample.gaps, name: np.flatnonzero(missing_in(values))}
+        sample = replace(sample.with_column(dataset.variables[name], values), gaps=gaps)
+    return sample
+
+
+def described_columns(dataset: Dataset, names: Iterable[str]) -> tuple[DescribedColumn, ...]:
+    eligible = dataset.roles.get("weight", np.ones(1)) != 0
+    return tuple(
+        DescribedColumn(dataset.variables[name], int(np.sum(missing_in(column_values(dataset, name)) & eligible)))
+        for name in names
+    )
 
 
 def primary_groups(sample: Sample, plan: AnalysisPlan) -> tuple[Group, ...]:

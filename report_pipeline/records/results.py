@@ -66,6 +66,15 @@ class Group:
 
 
 @dataclass(frozen=True)
+class DescribedColumn:
+    """A column that is in the descriptive tables and not in the model."""
+
+    variable: Variable
+    missing: int
+    """Among the eligible rows, as in `Rows.missing`."""
+
+
+@dataclass(frozen=True)
 class Arm:
     """One arm of a trial, counted in subjects; in rows where there is no `id`."""
 
@@ -208,6 +217,7 @@ class Results(ModelResults):
     subjects: str | None
     """The plural noun for those who are counted."""
     descriptives: tuple[Group, ...]
+    described: tuple[DescribedColumn, ...]
     left_out: LeftOut | None
     correlations: tuple[Correlation, ...]
     fit: FitStatistics

@@ -51,6 +51,9 @@ def results_dict(results: Results) -> dict[str, Any]:
             "largest_cooks_distance": max((row.cooks_distance or 0 for row in results.influential), default=None),
         },
         "descriptives": results.descriptives,
+        "described": [
+            {"name": one.variable.name, **_variable(one.variable), "missing": one.missing} for one in results.described
+        ],
         "left_out": results.left_out,
         "correlations": results.correlations,
         "provenance": provenance_of(results.provenance),
@@ -123,7 +126,11 @@ def _scoring(results: Results) -> dict[str, Any] | None:
 
 
 def _variable(variable: Variable) -> dict[str, Any]:
-    return {key: value for key, value in vars(variable).items() if key not in ("name", "codes", "hides_extremes")}
+    return {
+        key: value
+        for key, value in vars(variable).items()
+        if key not in ("name", "codes", "hides_extremes", "has_label")
+    }
 
 
 def _plain(value: Any) -> Any:

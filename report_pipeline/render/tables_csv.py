@@ -14,6 +14,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
     relations = content["effects"]
+    missing = content["rows"]["missing"] | {column["name"]: column["missing"] for column in content["described"]}
     tables: dict[str, list[Row]] = {
         "coefficients": content["coefficients"],
         "fit": [content["fit"]],
@@ -46,7 +47,7 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         ],
         "descriptives": list(_descriptives(content["descriptives"])),
         "correlations": content["correlations"],
-        "missing": [{"variable": name, "missing": count} for name, count in content["rows"]["missing"].items()],
+        "missing": [{"variable": name, "missing": count} for name, count in missing.items()],
     }
     return csv_files(tables)
 

@@ -24,12 +24,14 @@ table:
     caption: "Characteristics of the {n} {noun} analysed"
     eligible: &eligible "Missing values are counted among the eligible rows; the other figures describe the rows used."
     imputed: &imputed "The figures describe the values recorded, before imputation."
+    of_recorded: &of_recorded "Where a value is missing, the figures are of those recorded."
     weighted: &weighted "Counts are unweighted; percentages, means, SDs and quartiles are weighted."
   by_group:
     caption: "Characteristics of the {n} {noun} analysed, by {exposure}"
     summary: "Values are mean (SD) or n (%)."
     eligible: *eligible
     imputed: *imputed
+    of_recorded: *of_recorded
     weighted: *weighted
     part: "The groups take several tables, of which this is number {part}."
     others: "Further groups are in the CSV tables."

@@ -30,7 +30,7 @@ StackedFile:
   handled: rows offset
 Variable:
   safe: name label unit per meaningful_difference date_origin ordered better against_overall change_of
-    hides_extremes
+    hides_extremes has_label
   handled: levels reference codes
 Equation:
   safe: example validation
@@ -57,6 +57,8 @@ ComparedModel:
 Comparison:
   safe: predictor kind step support
   handled: start end at
+DescribedColumn:
+  safe: variable missing
 Effect:
   handled: comparison start_mean
 Estimate:
@@ -145,7 +147,7 @@ Provenance:
   safe: config_sha256 versions created
   handled: source
 Results:
-  safe: title subjects scores scoring_error tests collinearity
+  safe: title subjects described scores scoring_error tests collinearity
   handled: descriptives left_out correlations fit overall anova predictions equation compared arms
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
     for_pooling

@@ -106,6 +106,7 @@ def _roles(config: Config) -> dict[str | None, str]:
         **{name: "cluster" for each in config.models for name in each.cluster_columns},
         **{name: "id" for each in config.models for name in each.id_columns},
         **dict.fromkeys(config.analysed_columns, "predictor"),
+        **{name: "described" for name in config.describe if name not in config.compared_columns},
         **{name: "subgroup" for name in config.subgroups if name not in model.columns},
         **{each.outcome.column: "outcome" for each in config.models},
     }

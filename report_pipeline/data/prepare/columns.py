@@ -70,9 +70,9 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     selection = narrowed(everyone, options.where, table, "data.where")
     main = ModelRows(selection, roles_of(study.model, table, subjects, selection.kept))
 
-    described = (*study.model.columns[1:], *study.subgroups) if study.model.randomised else ()
+    described = (*study.model.columns[1:], *study.subgroups, *study.describe) if study.model.randomised else ()
     questions = [(question, selection.in_doubt) for question in main.questions]
-    essential = (*study.model.columns, *(study.model.impute.using if study.model.impute else ()))
+    essential = (*study.model.columns, *study.describe, *(study.model.impute.using if study.model.impute else ()))
     values, variables = {}, {}
     asked: dict[str, Asked] = {}
     refused: dict[str, DataError] = {}

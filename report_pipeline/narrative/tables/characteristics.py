@@ -30,8 +30,12 @@ def baseline(results: Results, narrative: Narrative) -> Iterator[Block]:
 def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
     """With a column for each group, the medians and ranges have a table of their own."""
     everyone, *groups = results.descriptives
-    missing = ["missing"] * any(number != 0 for number in results.rows.missing.values())
-    notes = {"weighted": results.model.weight_column, "imputed" if results.imputation else "eligible": missing}
+    missing = ["missing"] * any(number != 0 for number in _missing(results).values())
+    notes = {
+        "weighted": results.model.weight_column,
+        "imputed" if results.imputation else "eligible": missing,
+        "of_recorded": not results.imputation and any(one.missing for one in results.described),
+    }
     names = [*everyone.numeric, *everyone.counts]
     values = {"n": count(everyone.n), "noun": narrative.noun}
     if not groups:
@@ -51,7 +55,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         }
         columns: list[str | Finding] = ["characteristic", *map(_heading, shown), *missing]
         yield table("by_group", columns, rows, said, exposure=exposure, part=1 + first // GROUPS_IN_A_TABLE, **values)
-    spreads = [row(_titled(results.variables[name]), *_spread(results, name)) for name in everyone.numeric]
+    spreads = [row(_titled(_variables(results)[name]), *_spread(results, name)) for name in everyone.numeric]
     yield table("spread", ["variable", "median", "range"], spreads, {"weighted": notes["weighted"]}, **values)
 
 
@@ -70,8 +74,17 @@ def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield table("correlations", ["pair", "r"], rows, notes, shown=len(rows), count=len(pairs))
 
 
+def _variables(results: Results) -> dict[str, Variable]:
+    others = (*(one.variable for one in results.subgroups), *(one.variable for one in results.described))
+    return {**{variable.name: variable for variable in others}, **results.variables}
+
+
+def _missing(results: Results) -> dict[str, int]:
+    return {**results.rows.missing, **{one.variable.name: one.missing for one in results.described}}
+
+
 def _at_baseline(results: Results) -> dict[str, Variable]:
-    known = {**{one.variable.name: one.variable for one in results.subgroups}, **results.variables}
+    known = _variables(results)
     recorded = (name for arm in results.arms for name in arm.missing)
     return {name: known[name] for name in recorded if name != results.model.exposure and name in known}
 
@@ -97,7 +110,7 @@ def _described(results: Results, names: list[str], groups: Sequence[Group], with
     everyone, rows, alone = results.descriptives[0], results.rows, len(groups) == 1
     eligible = rows.used + sum(one.rows or 0 for one in rows.exclusions if one.cause == "missing")
     for name in names:
-        variable, lacking = results.variables[name], rows.missing.get(name, 0)
+        variable, lacking = _variables(results)[name], _missing(results).get(name, 0)
         missing = [share(lacking, lacking and lacking / eligible)] * with_missing
         if name in everyone.numeric:
             sd, spreads = everyone.numeric[name].sd, [group.numeric.get(name) for group in groups]
@@ -107,7 +120,7 @@ def _described(results: Results, names: list[str], groups: Sequence[Group], with
             # The exposure's levels head the columns, so it needs a row only for its missing values.
             levels = everyone.counts[name] if alone or name != results.model.exposure else {}
             if levels or lacking != 0:
-                yield row(variable.label, *[""] * (len(groups) + 2 * alone), *missing)
+                yield row(variable.heading, *[""] * (len(groups) + 2 * alone), *missing)
             for level in levels:
                 yield row(level, *(_share(group, name, level) for group in groups), indented=True)
 
@@ -123,7 +136,7 @@ def _share(group: Group, name: str, level: str) -> Cell:
 def _spread(results: Results, name: str) -> list[Text]:
     one = results.descriptives[0].numeric[name]
     parts = (one.median, one.q1, one.q3), (one.minimum, one.maximum)
-    return [_amounts(results.variables[name], one.sd, "amount", *part) for part in parts]
+    return [_amounts(_variables(results)[name], one.sd, "amount", *part) for part in parts]
 
 
 def _amounts(variable: Variable, sd: float | None, kind: Kind, *values: float | None) -> Cell:
