@@ -31,7 +31,10 @@ def disclose(results: Results, dataset: Dataset, study: Study, moved_references:
     if hide:
         shown = _individuals(shown, table)
     reasons = tuple(sorted(set(reasons_in(shown))))
-    return replace(shown, privacy=Privacy(min_count, hide, reasons, moved_references))
+    sizes = tuple((group.n, group.typical_outcome) for group in (*shown.descriptives, *shown.primary_groups))
+    in_answer = set(reasons_in((shown.primary, shown.relations, shown.funnels, sizes)))
+    touches_answer = bool(in_answer & {"small_group", "small_estimate"})
+    return replace(shown, privacy=Privacy(min_count, hide, reasons, moved_references, touches_answer))
 
 
 def _table(results: ModelResults, dataset: Dataset, min_count: int, earlier: Suppression | None = None) -> Suppression:

@@ -16,7 +16,7 @@ def withheld(results: ModelResults, key: str, **values: Any) -> Finding:
 def in_brief(results: Results) -> Iterator[Finding]:
     """For page one."""
     privacy = results.privacy
-    groups = "small_group" in privacy.reasons or "small_estimate" in privacy.reasons
+    groups = privacy.touches_answer or "small_estimate" in privacy.reasons
     if groups or privacy.hides_individuals:
         yield withheld(
             results, "brief." + ("groups" if not privacy.hides_individuals else "both" if groups else "individuals")

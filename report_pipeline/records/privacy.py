@@ -41,6 +41,8 @@ class Privacy:
     """Those for which something is withheld."""
     moved_references: tuple[str, ...] = ()
     """Columns whose usual reference level is too small to compare the others with."""
+    touches_answer: bool = False
+    """Whether a small group costs the answer a figure, and not only the tables that describe the data."""
 
     @property
     def whole(self) -> bool:

@@ -59,6 +59,7 @@ caption:
     arrows: "An arrow marks a row that lies off the plot."
     dots: "Dots show the rows."
     density: "Grey shading and dots show the rows."
+    complete: "Rows with an imputed value are in the fit, but are not drawn."
     adjusted: "The other predictors are at typical values."
     moved: "The rows are moved to those values."
     some: "Showing {shown} of {count} groups."

@@ -9,8 +9,8 @@ privacy:
       (<code>privacy.min_count</code>) are withheld.
   note:
     small_group: >-
-      For privacy, a group of fewer than {count} {who} has no count, mean or spread here. Some larger groups’ figures
-      are withheld too, since they would give it away. To show them, set <code>min_count: 0</code> under
+      For privacy, figures on groups of fewer than {count} {who} are withheld from these tables and the data files, as are
+      any that would give them away. To show them, set <code>min_count: 0</code> under
       <code>privacy</code>.
     small_estimate: >-
       Coefficients, comparisons and boxes for so small a group are withheld as well, though its rows are in the fit.

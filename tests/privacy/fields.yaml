@@ -119,7 +119,7 @@ ResidualPlots:
 ScatterData:
   handled: x y extent counts trend named weights means cell_rows
 Privacy:
-  safe: min_count hides_individuals reasons moved_references
+  safe: min_count hides_individuals reasons moved_references touches_answer
 DataChange:
   safe: kind label
   handled: before after

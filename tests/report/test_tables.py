@@ -180,3 +180,20 @@ def test_a_summary_alone_has_no_link_and_carries_no_table():
     page = page_of(analysed(patients(8), predictors=["age"]), style)
     assert "Caution" in text_of(page) and "See the check" not in text_of(page)
     assert not page.xpath("//a")
+
+
+def test_imputation_quotes_no_single_critical_value_and_says_which_rows_are_drawn():
+    frame = patients()
+    frame.loc[::4, "sbp"] = np.nan
+    complete, imputed = (text_of(page_of(analysed(frame, exposure="age", impute=how))) for how in (False, {"times": 5}))
+    assert "Critical t" in complete and "not drawn" not in complete
+    assert "Critical" not in imputed and "not drawn" in imputed
+
+
+def test_page_one_speaks_of_withheld_figures_only_where_the_answer_has_one():
+    frame = patients()
+    frame.loc[:2, "sbp"] = np.nan
+    text = text_of(page_of(analysed(frame, exposure="arm")))
+    assert "min_count: 0" in text and "privacy.min_count" not in text
+    frame.loc[5:7, "arm"] = "Rare"
+    assert "privacy.min_count" in text_of(page_of(analysed(frame, exposure="arm")))

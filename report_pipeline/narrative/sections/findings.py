@@ -32,6 +32,7 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
     said = {
         f"{mean}_points" if curve.levels else mean: True,
         "dots" if cloud and cloud.counts is None else "density": cloud and not results.privacy.hides_individuals,
+        "complete": cloud and results.imputation,
         "binned": cloud and cloud.means,
         "shaded": cloud and cloud.means and cloud.counts is not None,
         "times": any(band.means for band in curve.bands),

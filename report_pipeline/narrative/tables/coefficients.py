@@ -39,7 +39,8 @@ def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
         "scale_logged" if results.logged else "scale": True,
         "robust": robust,
         "survey": results.model.survey,
-        "critical": not results.fit.perfect,
+        # Under imputation each coefficient has degrees of freedom of its own.
+        "critical": not (results.fit.perfect or results.imputation),
         "brackets": any(part.level for one in items for part in one.parts),
     }
     values |= {

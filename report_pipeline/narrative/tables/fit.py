@@ -27,7 +27,7 @@ def anova(results: Results, narrative: Narrative) -> Iterator[Block]:
     rows.append(row(finding("row.total"), *_squares(fit.ss_total, fit.df_model + fit.df_residual)[:2]))
     columns = ["source", "squares", "df", "mean_square", "f", "p", *["reported_p", "partial"] * bool(terms)]
     notes = {
-        "perfect" if fit.perfect else "critical": True,
+        "perfect" if fit.perfect else "critical": fit.perfect or not results.imputation,
         "terms": terms,
         "untested": any(one.reported.p_value is None for one in terms),
         "uncentred": not fit.centred,
