@@ -50,7 +50,7 @@ class Analysis:
         import pandas as pd
 
         from report_pipeline.data.prepare.new_subjects import read_subjects
-        from report_pipeline.model.prediction import scores
+        from report_pipeline.model.prediction.predictions import scores
 
         found = scores(self._fit, read_subjects(frame, self._study, self._dataset.variables, missing=self._missing))
         problems = pd.array(found.problems, dtype="string")

@@ -10,7 +10,7 @@ from report_pipeline.model import textbook
 from report_pipeline.model.design.sample import mean_and_sd
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.inference import holm
-from report_pipeline.model.plan import AnalysisPlan
+from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.model.subgroups import subgroups
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.results import ExtraAnalysis, Subgroups

@@ -8,14 +8,15 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.diagnostics.assumption_tests import run_tests
 from report_pipeline.diagnostics.inflation import inflation
 from report_pipeline.errors import ModelError
-from report_pipeline.model import descriptives, missing, textbook
+from report_pipeline.model import textbook
+from report_pipeline.model.description import descriptives, missing
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.fitted import FittedModel, fit_model
 from report_pipeline.model.funnel import funnels
 from report_pipeline.model.imputation.pooled import fit_analysis
-from report_pipeline.model.plan import AnalysisPlan, make_plan
+from report_pipeline.model.planning.plan import AnalysisPlan, make_plan
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import ModelResults, Rows
 

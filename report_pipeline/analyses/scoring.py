@@ -4,7 +4,7 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.imputation.pooled import fit_analysis
-from report_pipeline.model.plan import make_plan
+from report_pipeline.model.planning.plan import make_plan
 from report_pipeline.records.dataset import Dataset
 
 

@@ -12,15 +12,16 @@ from report_pipeline.diagnostics.curves import curves
 from report_pipeline.diagnostics.deletion import influential_rows
 from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.errors import PipelineError
-from report_pipeline.model import descriptives, textbook
-from report_pipeline.model.arms import arms
-from report_pipeline.model.equation import equation
+from report_pipeline.model import textbook
+from report_pipeline.model.description import descriptives
+from report_pipeline.model.description.arms import arms
+from report_pipeline.model.description.missing import left_out
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.missing import left_out
 from report_pipeline.model.model_comparison import compared
 from report_pipeline.model.pooling.site_fit import site_fit
-from report_pipeline.model.prediction import predictions, scores
-from report_pipeline.model.validation import validation
+from report_pipeline.model.prediction.equation import equation
+from report_pipeline.model.prediction.predictions import predictions, scores
+from report_pipeline.model.prediction.validation import validation
 from report_pipeline.provenance import provenance
 from report_pipeline.records.dataset import Dataset, NewSubjects
 from report_pipeline.records.plots import Curve

@@ -20,8 +20,8 @@ from report_pipeline.diagnostics.curvature import CurvatureProbe, bendable, curv
 from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
 from report_pipeline.diagnostics.splines import with_splines
 from report_pipeline.errors import ModelError
-from report_pipeline.model.contrasts import main_comparisons, span_comparisons
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.planning.contrasts import main_comparisons, span_comparisons
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 

@@ -7,9 +7,9 @@ import numpy as np
 from report_pipeline.diagnostics.scatter_data import bin_means, scatter_data, usual_range
 from report_pipeline.diagnostics.series import is_time, periods, time_for
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.contrasts import moderator_settings
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.planning.contrasts import moderator_settings
 from report_pipeline.records.estimates import Setting
 from report_pipeline.records.plots import Band, Curve, Means
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from report_pipeline.model.contrasts import Contrasts
 from report_pipeline.model.design.basis import Categorical, Numeric
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.inference import holm
-from report_pipeline.model.support import extent
+from report_pipeline.model.planning.contrasts import Contrasts
+from report_pipeline.model.planning.support import extent
 from report_pipeline.records.estimates import AdjustedMean, Comparison, Effect, JointTest, Relation, Setting, Value
 
 CURVE_POINTS = 61

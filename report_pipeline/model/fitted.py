@@ -18,7 +18,7 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimators.cell_means import solve_by_cells
 from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.least_squares import Observations, Solution, solve
-from report_pipeline.model.plan import AnalysisPlan, design_for, make_plan, require_rows
+from report_pipeline.model.planning.plan import AnalysisPlan, design_for, make_plan, require_rows
 from report_pipeline.model.small_levels import concerns_factors, has_small_levels, wild_test
 from report_pipeline.records.estimates import Comparison, Effect, Estimate, JointTest
 from report_pipeline.records.scale import EffectScale

@@ -5,10 +5,10 @@ from scipy import optimize, special
 
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.contrasts import against_overall
+from report_pipeline.model.design.group_sizes import subjects_by_level
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.group_sizes import subjects_by_level
 from report_pipeline.model.inference import critical_t
+from report_pipeline.model.planning.contrasts import against_overall
 from report_pipeline.records.funnel import ControlLimits, Funnel, FunnelLevel
 
 # Among fewer levels, an unusual one cannot be told from the usual spread.

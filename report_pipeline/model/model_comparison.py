@@ -10,7 +10,7 @@ from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.imputation.pooled import fit_analysis
-from report_pipeline.model.plan import make_plan
+from report_pipeline.model.planning.plan import make_plan
 from report_pipeline.model.textbook import coefficients, fit_statistics
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.estimates import ComparedModel, JointTest, ModelComparison

@@ -11,8 +11,8 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, with_used_levels
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.imputation.pooled import fit_analysis
-from report_pipeline.model.plan import AnalysisPlan, design_for
-from report_pipeline.model.support import has_rows
+from report_pipeline.model.planning.plan import AnalysisPlan, design_for
+from report_pipeline.model.planning.support import has_rows
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.estimates import Comparison, Effect, JointTest
 from report_pipeline.records.results import Rows, SubgroupLevel, Subgroups

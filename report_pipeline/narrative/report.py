@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.context import adjusters, context
+from report_pipeline.narrative.answer.context import adjusters, context
+from report_pipeline.narrative.answer.effects import is_causal
+from report_pipeline.narrative.answer.headline import answer, favours
+from report_pipeline.narrative.answer.importance import meaningful_band
+from report_pipeline.narrative.answer.relations import paragraph, ranked, usual_range_to_add
 from report_pipeline.narrative.counts import account, noun
-from report_pipeline.narrative.effects import is_causal
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.narrative.headline import answer, favours
-from report_pipeline.narrative.importance import meaningful_band
-from report_pipeline.narrative.methods import methods
+from report_pipeline.narrative.methods.paragraphs import methods
 from report_pipeline.narrative.notes import coefficient_notes, prediction_notes
-from report_pipeline.narrative.relations import paragraph, ranked, usual_range_to_add
 from report_pipeline.narrative.study.overview import on_page_one
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, usual_reading, warnings_worst_first
 from report_pipeline.records.estimates import Effect, Relation

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import cast
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.effects import estimate_phrase
+from report_pipeline.narrative.answer.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.records.checks import Check, Measure, Refit, TestResult, Verdict
 from report_pipeline.records.dataset import Source, Variable

@@ -16,7 +16,7 @@ from report_pipeline.records.summary import Summary
 from report_pipeline.render import results_json
 from report_pipeline.render.report import DOCUMENTS, headline, write_documents
 from report_pipeline.render.tables_csv import Row, csv_files
-from report_pipeline.render.wording import Wording, wording
+from report_pipeline.render.text.wording import Wording, wording
 
 
 def render(
@@ -28,8 +28,8 @@ def render(
     if not DOCUMENTS.intersection(formats):
         return files, summary, ()
 
-    from report_pipeline.render import page
     from report_pipeline.render.figures.figure_set import FigureSet
+    from report_pipeline.render.html import page
 
     # A user's own sections are written for one site's results.
     style = replace(style, overrides={k: text for k, text in style.overrides.items() if not k.startswith("sections/")})

@@ -16,9 +16,9 @@ from report_pipeline.narrative.changes import changes
 from report_pipeline.narrative.finding import Interval
 from report_pipeline.records.listing import Listing, Plots, Report, Retired
 from report_pipeline.records.summary import Headline
-from report_pipeline.render.environment import data_uri, environment, fill, logo_uri
-from report_pipeline.render.numbers import long_date
-from report_pipeline.render.wording import wording
+from report_pipeline.render.html.environment import data_uri, environment, fill, logo_uri
+from report_pipeline.render.text.numbers import long_date
+from report_pipeline.render.text.wording import wording
 
 MOST_PLOTTED = 300
 PLOT_WIDTHS = (500, 250)
@@ -93,7 +93,7 @@ def forest_plots(reports: Sequence[Report], style: HouseStyle, drawn: Plots) -> 
 
 def _draw(group: LikeEstimates, style: HouseStyle) -> tuple[str, ...]:
     from report_pipeline.render.figures.forest import Forest, ForestRow, forest
-    from report_pipeline.render.page import legible
+    from report_pipeline.render.html.page import legible
 
     rows = [ForestRow(report.label, shown, hollow=report.verdict == "caution") for report, shown in group.plotted]
     pictures = (forest(Forest(rows, group.title), width, legible(style.config.accent)) for width in PLOT_WIDTHS)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.funnel import overall_mean
 from report_pipeline.narrative.changes import changes, data_cautions
 from report_pipeline.narrative.finding import finding
-from report_pipeline.narrative.funnel import overall_mean
 from report_pipeline.narrative.report import Narrative, narrate
 from report_pipeline.narrative.sections import front, sections
 from report_pipeline.narrative.study.overview import overview
@@ -21,11 +21,11 @@ from report_pipeline.records.results import Modelled, Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.results_json import results_dict, to_json
 from report_pipeline.render.tables_csv import csv_tables, scored_csv
-from report_pipeline.render.wording import Wording, interval_text, wording
+from report_pipeline.render.text.wording import Wording, interval_text, wording
 
 if TYPE_CHECKING:
     from report_pipeline.render.figures.figure_set import FigureSet
-    from report_pipeline.render.page import Content
+    from report_pipeline.render.html.page import Content
 
 DOCUMENTS = {"html", "pdf", "docx"}
 
@@ -49,11 +49,11 @@ def render(
     if not DOCUMENTS.intersection(formats):
         return files, summary, ()
 
-    from report_pipeline.render import page
     from report_pipeline.render.figures.report_figures import Figures
-    from report_pipeline.render.layout import Layout
-    from report_pipeline.render.looks import looks_of
-    from report_pipeline.render.page_one import PageOne
+    from report_pipeline.render.html import page
+    from report_pipeline.render.html.layout import Layout
+    from report_pipeline.render.html.looks import looks_of
+    from report_pipeline.render.html.page_one import PageOne
 
     say, wanted, document = wording(style), style.config.sections, front(results, narrative)
     figures = Figures(say, page.legible(style.config.accent), "html" in formats, results=results, narrative=narrative)
@@ -72,7 +72,8 @@ def write_documents(
     content: Content, figures: FigureSet, style: HouseStyle, formats: Collection[str]
 ) -> tuple[dict[str, bytes], tuple[str, ...]]:
     """Any document's HTML, PDF, Word and figure files by path, and what the log should say of them."""
-    from report_pipeline.render import fonts, page, pdf
+    from report_pipeline.render import fonts, pdf
+    from report_pipeline.render.html import page
 
     files = dict(figures.files)
     if "html" in formats:

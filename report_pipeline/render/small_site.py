@@ -12,7 +12,7 @@ from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.report import DOCUMENTS, write_documents
 from report_pipeline.render.results_json import results_dict, to_json
-from report_pipeline.render.wording import Wording, wording
+from report_pipeline.render.text.wording import Wording, wording
 
 
 def render(
@@ -27,8 +27,8 @@ def render(
     if not DOCUMENTS.intersection(formats):
         return files, summary, ()
 
-    from report_pipeline.render import page
     from report_pipeline.render.figures.figure_set import FigureSet
+    from report_pipeline.render.html import page
 
     # A user's own sections are written for results that have figures.
     style = replace(style, overrides={k: text for k, text in style.overrides.items() if not k.startswith("sections/")})

@@ -7,13 +7,14 @@ import numpy as np
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.finding import Interval
 from report_pipeline.records.plots import Boxes
-from report_pipeline.render import page, page_one, pdf  # noqa: F401
-from report_pipeline.render.environment import environment
+from report_pipeline.render import pdf
 from report_pipeline.render.figures import panels
 from report_pipeline.render.figures.forest import Forest, ForestRow, forest
 from report_pipeline.render.figures.pictures import for_publication
-from report_pipeline.render.grid import TEXT_WIDTH
-from report_pipeline.render.looks import looks_of
+from report_pipeline.render.html import page, page_one  # noqa: F401
+from report_pipeline.render.html.environment import environment
+from report_pipeline.render.html.grid import TEXT_WIDTH
+from report_pipeline.render.html.looks import looks_of
 
 PAGE = '<title>.</title><table><tr><th>0<td>0</table><img src="figure:0" alt="."><img src="figure:1" alt=".">'
 

@@ -10,7 +10,7 @@ from report_pipeline.data.sources import Input
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 from report_pipeline.runs.all_sites import ONE_SITE
 from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.mail.recipients import route

@@ -26,7 +26,7 @@ from report_pipeline.render.figures.forest import Forest, ForestRow, forest
 from report_pipeline.render.figures.pictures import as_svg
 from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.fonts import text_width, wrapped
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 ACCENT = "#14568c"

@@ -11,7 +11,7 @@ from scipy import stats
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.report import narrate
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
 SMALL = "too small to matter"

@@ -15,7 +15,7 @@ from report_pipeline.narrative.report import narrate
 from report_pipeline.narrative.sections.secondary import secondary_outcomes
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.pipeline import render_report
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
 RANDOM = np.random.default_rng(14)

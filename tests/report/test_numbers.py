@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from report_pipeline.render import numbers
+from report_pipeline.render.text import numbers
 
 
 @pytest.mark.parametrize(

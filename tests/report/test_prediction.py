@@ -14,7 +14,7 @@ from pytest import approx
 
 from benchmarks.prediction_intervals import coverage
 from report_pipeline import PipelineError, analyse, run
-from report_pipeline.render.numbers import SUPERSCRIPTS
+from report_pipeline.render.text.numbers import SUPERSCRIPTS
 
 RANDOM = np.random.default_rng(14)
 FRAME = pd.DataFrame(

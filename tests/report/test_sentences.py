@@ -11,9 +11,9 @@ import pytest
 
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
-from report_pipeline.narrative.effects import effect_sentence
+from report_pipeline.narrative.answer.effects import effect_sentence
 from report_pipeline.narrative.report import narrate
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 from tests.report.generated import generated
 
 SAY = wording(HouseStyle())

@@ -11,10 +11,10 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.report import narrate
 from report_pipeline.narrative.sections import PARTS
 from report_pipeline.render.figures import study_forest
-from report_pipeline.render.layout import Layout
+from report_pipeline.render.html.layout import Layout
 from report_pipeline.render.results_json import to_json
 from report_pipeline.render.tables_csv import csv_tables
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
 FURTHER = [part for part in PARTS["results"] if re.search("compare|second|sensit|subgr|predict", part.__module__)]

@@ -9,7 +9,7 @@ import pytest
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.report import narrate
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
 CAUSAL = re.compile(r"lowered|raised|effect|[aA]ssign")

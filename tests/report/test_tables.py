@@ -15,9 +15,9 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Cell, Kind, Row, Table
 from report_pipeline.pipeline import render_report
 from report_pipeline.records.profile import DataChange
-from report_pipeline.render.cells import cell_text, shared_place
-from report_pipeline.render.layout import Layout
-from report_pipeline.render.wording import wording
+from report_pipeline.render.html.layout import Layout
+from report_pipeline.render.text.cells import cell_text, shared_place
+from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
 

@@ -16,7 +16,7 @@ from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import narrate
 from report_pipeline.records.dataset import Variable
-from report_pipeline.render.wording import CASES, NUMBER_FORMATS, plain_key, wording
+from report_pipeline.render.text.wording import CASES, NUMBER_FORMATS, plain_key, wording
 from tests.report.generated import generated
 
 SAY = wording(HouseStyle())

@@ -6,7 +6,7 @@ from benchmarks.scenarios import basic
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.report import narrate
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 
 PREDICTORS = ["a", "b", "c", "group"]
 SAY = wording(HouseStyle())

@@ -16,7 +16,7 @@ from report_pipeline.records.checks import TEST_NAMES
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.plots import ResidualPlots
 from report_pipeline.records.results import Results
-from report_pipeline.render.wording import wording
+from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
 EXAMPLES = {int: 12, float: 0.25, str: "text", Variable: Variable("age", "Age")}

@@ -15,7 +15,7 @@ from report_pipeline.model import Floats, inference
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.fitted import FittedModel, fit_plan
 from report_pipeline.model.imputation.chained_equations import completed_samples
-from report_pipeline.model.plan import AnalysisPlan
+from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.records.estimates import Estimate, Inference, JointTest
 
 

@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 from pydantic import TypeAdapter
 
+from report_pipeline.model.design.group_sizes import subjects_by_level
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.group_sizes import subjects_by_level
-from report_pipeline.model.support import extent
+from report_pipeline.model.planning.support import extent
 from report_pipeline.records.all_sites import SiteEstimate
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison, Estimate, Relation, Setting, TermPart

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import get_args
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.context import adjusters
-from report_pipeline.narrative.effects import effect_sentence, estimate_phrase, signed, slots
+from report_pipeline.narrative.answer.context import adjusters
+from report_pipeline.narrative.answer.effects import effect_sentence, estimate_phrase, signed, slots
+from report_pipeline.narrative.answer.headline import which_is_better
+from report_pipeline.narrative.answer.importance import importance
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.narrative.headline import which_is_better
-from report_pipeline.narrative.importance import importance
 from report_pipeline.records.all_sites import Absence, AllSites, Contribution, Gap, Pooled, PooledEffect
 from report_pipeline.records.estimates import Estimate
 

@@ -7,9 +7,9 @@ from statistics import median
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.all_sites.findings import prediction, site_difference
+from report_pipeline.narrative.answer.headline import favours
 from report_pipeline.narrative.blocks import Figure
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.headline import favours
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot
 from report_pipeline.narrative.tables.build import count, estimate
 from report_pipeline.records.all_sites import AllSites, PooledEffect

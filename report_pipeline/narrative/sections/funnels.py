@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.funnel import funnel_paragraph, shown_precision
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Paragraph, Table, Text
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.funnel import funnel_paragraph, shown_precision
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.methods import secondary_definitions, sensitivity_definitions

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.headline import favours
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table, Text
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.narrative.headline import favours
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed

@@ -5,10 +5,10 @@ from dataclasses import replace
 from math import nan
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.headline import favours
+from report_pipeline.narrative.answer.importance import meaningful_band
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.narrative.headline import favours
-from report_pipeline.narrative.importance import meaningful_band
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import answer_effects
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures

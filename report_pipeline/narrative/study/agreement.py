@@ -4,9 +4,9 @@ from functools import reduce
 from typing import Literal, get_args
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.effects import signed
+from report_pipeline.narrative.answer.effects import signed
+from report_pipeline.narrative.answer.importance import is_small
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.importance import is_small
 from report_pipeline.narrative.study.answers import answer_effects, estimand
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.funnel import Funnel

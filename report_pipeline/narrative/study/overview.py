@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from report_pipeline.narrative.answer.funnel import funnel_paragraph
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.funnel import funnel_paragraph
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results, Subgroups

@@ -11,9 +11,9 @@ from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from report_pipeline.render import numbers
 from report_pipeline.render.figures.drawing import TEXT_SIZE, TICK_SIZE, height_of, size_of
 from report_pipeline.render.fonts import text_width, wrapped
+from report_pipeline.render.text import numbers
 
 Ticks = tuple[Sequence[float], Sequence[str]]
 Box = tuple[float, float, float, float]

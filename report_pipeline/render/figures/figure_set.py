@@ -8,7 +8,7 @@ from report_pipeline.narrative.study.forests import ForestPlot
 from report_pipeline.render.figures import study_forest
 from report_pipeline.render.figures.forest import Forest, forest
 from report_pipeline.render.figures.pictures import Picture, for_publication
-from report_pipeline.render.wording import Wording
+from report_pipeline.render.text.wording import Wording
 
 WIDE, NARROW = 500.0, 250.0
 

@@ -11,12 +11,12 @@ from report_pipeline.records.estimates import Comparison, Relation
 from report_pipeline.records.plots import Curve
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
-from report_pipeline.render.cells import cell_text, shared_place
 from report_pipeline.render.figures.axes import Axis, spanning
 from report_pipeline.render.figures.curves import CurveTexts
 from report_pipeline.render.figures.forest import Forest, ForestRow
-from report_pipeline.render.numbers import counted
-from report_pipeline.render.wording import Wording, interval_text, titled
+from report_pipeline.render.text.cells import cell_text, shared_place
+from report_pipeline.render.text.numbers import counted
+from report_pipeline.render.text.wording import Wording, interval_text, titled
 
 
 def differences(lines: Sequence[EffectLine], results: Results, narrative: Narrative, say: Wording) -> Forest:

@@ -10,9 +10,9 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from report_pipeline.records.plots import Array, Band, ScatterData
-from report_pipeline.render import numbers
 from report_pipeline.render.figures.drawing import TICK_SIZE
 from report_pipeline.render.fonts import drawable
+from report_pipeline.render.text import numbers
 
 TREND = "#b84a00"
 VECTOR_LAYERS = 4

@@ -17,7 +17,7 @@ from report_pipeline.render.figures.figure_set import NARROW, WIDE, Figure, Figu
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.funnel import FunnelTexts, funnel_plot
 from report_pipeline.render.figures.pictures import as_svg, for_publication
-from report_pipeline.render.wording import titled
+from report_pipeline.render.text.wording import titled
 
 CURVE_HEIGHT, NARROW_CURVE_HEIGHT, MOST_FOREST_HEIGHT = 180.0, 200.0, 400.0
 FUNNEL_HEIGHT = 240.0

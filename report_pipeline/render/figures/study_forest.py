@@ -3,9 +3,9 @@
 from report_pipeline.narrative.blocks import Cell
 from report_pipeline.narrative.finding import Finding
 from report_pipeline.narrative.study.forests import ForestPlot
-from report_pipeline.render.cells import cell_text
 from report_pipeline.render.figures.forest import Forest, ForestRow
-from report_pipeline.render.wording import Wording
+from report_pipeline.render.text.cells import cell_text
+from report_pipeline.render.text.wording import Wording
 
 
 def forest(plot: ForestPlot, say: Wording) -> Forest:

@@ -12,14 +12,14 @@ from docx.oxml.ns import qn
 from docx.shared import Mm
 
 from report_pipeline.house_style import HouseStyle
-from report_pipeline.render import page
 from report_pipeline.render.fonts import printable
-from report_pipeline.render.looks import looks_of
+from report_pipeline.render.html import page
+from report_pipeline.render.html.looks import looks_of
+from report_pipeline.render.text.wording import wording
 from report_pipeline.render.word.blocks import blocks
 from report_pipeline.render.word.styles import define_styles
 from report_pipeline.render.word.text import Sheet
 from report_pipeline.render.word.xml import Element, paragraph, w
-from report_pipeline.render.wording import wording
 
 PAPER_MM = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}
 TEXT_WIDTH_MM, MARGIN_MM, RUNNING_HEAD_MM = 177.0, 16.0, 8.0

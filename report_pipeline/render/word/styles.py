@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from docx.document import Document
 from docx.oxml.ns import qn
 
-from report_pipeline.render.looks import Looks
+from report_pipeline.render.html.looks import Looks
 from report_pipeline.render.word.xml import Element, shading, twips, w
 
 # Every Word has it, LibreOffice has a twin of it, and it is about as wide as the PDF's font.

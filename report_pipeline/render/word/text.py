@@ -14,7 +14,7 @@ from docx.oxml.shape import CT_Inline
 from docx.shared import Pt
 
 from report_pipeline.render.fonts import printable
-from report_pipeline.render.looks import Looks
+from report_pipeline.render.html.looks import Looks
 from report_pipeline.render.word.xml import Element, shading, w
 
 BLOCKS = {

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from report_pipeline.config.model import Interaction, forms_of
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.context import adjusters
+from report_pipeline.narrative.answer.context import adjusters
+from report_pipeline.narrative.answer.funnel import funnel_methods
+from report_pipeline.narrative.answer.importance import meaningful_phrase
 from report_pipeline.narrative.finding import Finding, Reading, finding
-from report_pipeline.narrative.funnel import funnel_methods
-from report_pipeline.narrative.importance import meaningful_phrase
-from report_pipeline.narrative.methods_data import preparation, rows_analysed
+from report_pipeline.narrative.methods.data import preparation, rows_analysed
 from report_pipeline.narrative.study.methods import further_analyses
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results

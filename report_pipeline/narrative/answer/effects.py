@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.importance import meaningful_phrase
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.narrative.importance import meaningful_phrase
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled

@@ -8,9 +8,9 @@ from math import isfinite
 
 from report_pipeline.narrative.blocks import Cell
 from report_pipeline.records.privacy import is_withheld
-from report_pipeline.render import numbers
-from report_pipeline.render.numbers import LARGEST_PLAIN, SMALLEST_PLAIN, magnitude
-from report_pipeline.render.wording import Wording
+from report_pipeline.render.text import numbers
+from report_pipeline.render.text.numbers import LARGEST_PLAIN, SMALLEST_PLAIN, magnitude
+from report_pipeline.render.text.wording import Wording
 
 # Any other kind has a value unless it is withheld.
 MAY_BE_UNDEFINED = ("figure", "statistic", "fraction", "p")

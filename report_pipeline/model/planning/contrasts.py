@@ -10,7 +10,7 @@ from typing import get_args
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Profile, Sample
-from report_pipeline.model.support import extent, landmarks, landmarks_within, shared_values
+from report_pipeline.model.planning.support import extent, landmarks, landmarks_within, shared_values
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import OVERALL, Comparison, Setting, Support, Value
 

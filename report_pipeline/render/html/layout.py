@@ -10,11 +10,11 @@ from markupsafe import Markup, escape
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Heading, Panel, Paragraph, Span, Table, Text
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.render.cells import cell_text
-from report_pipeline.render.environment import fill
-from report_pipeline.render.grid import grid
-from report_pipeline.render.numbers import NO_BREAK
-from report_pipeline.render.wording import Wording
+from report_pipeline.render.html.environment import fill
+from report_pipeline.render.html.grid import grid
+from report_pipeline.render.text.cells import cell_text
+from report_pipeline.render.text.numbers import NO_BREAK
+from report_pipeline.render.text.wording import Wording
 
 IMAGES_IN_A_ROW, MOST_LINES_UNSPLIT, MOST_ROOMY_COLUMNS = 3, 16, 8
 

@@ -11,8 +11,8 @@ from operator import itemgetter
 from markupsafe import Markup
 
 from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
-from report_pipeline.render.cells import shared_place
 from report_pipeline.render.fonts import text_width
+from report_pipeline.render.text.cells import shared_place
 
 MOST_ROWS, MOST_ROWS_IN_A_BAND = 60, 9
 # In points, as in templates/print.css.

@@ -12,7 +12,7 @@ from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.sample import Profile, Sample
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.plan import AnalysisPlan
+from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import Correlation, DescribedColumn, Group, Procedure, Spread
 from report_pipeline.records.scale import EffectScale

@@ -9,7 +9,7 @@ import numpy as np
 from report_pipeline.model.design.basis import Basis, Numeric
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.support import landmarks
+from report_pipeline.model.planning.support import landmarks
 from report_pipeline.records.equation import Equation, EquationTerm, Factor, Validation
 from report_pipeline.records.estimates import Value
 

@@ -10,13 +10,13 @@ from markupsafe import Markup
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Document
 from report_pipeline.records.results import Results
-from report_pipeline.render.environment import data_uri, fill, logo_png
 from report_pipeline.render.figures.figure_set import FigureSet
 from report_pipeline.render.figures.pictures import media_type
 from report_pipeline.render.fonts import printable
-from report_pipeline.render.layout import Layout, anchors_in
-from report_pipeline.render.numbers import long_date
-from report_pipeline.render.wording import wording
+from report_pipeline.render.html.environment import data_uri, fill, logo_png
+from report_pipeline.render.html.layout import Layout, anchors_in
+from report_pipeline.render.text.numbers import long_date
+from report_pipeline.render.text.wording import wording
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 LOGO_URL = "figure:logo"

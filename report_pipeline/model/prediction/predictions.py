@@ -11,8 +11,8 @@ from report_pipeline.model.design.basis import Basis, Numeric
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.inference import critical_t
-from report_pipeline.model.scatter import scatter_of
-from report_pipeline.model.typed_values import typed_value
+from report_pipeline.model.planning.typed_values import typed_value
+from report_pipeline.model.prediction.scatter import scatter_of
 from report_pipeline.records.dataset import NewSubjects
 from report_pipeline.records.estimates import IntervalMethod, Prediction, Scores
 

@@ -9,7 +9,7 @@ from report_pipeline.model import Array
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import Selection, column_values, missing_in
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.support import has_rows
+from report_pipeline.model.planning.support import has_rows
 from report_pipeline.model.textbook import coefficients
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.estimates import Effect

@@ -5,16 +5,16 @@ from dataclasses import replace
 from math import isfinite, log
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.effects import effect_sentence, is_causal, signed, slots, two_effects_sentence
-from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.funnel import funnel_paragraph, varies
-from report_pipeline.narrative.importance import (
+from report_pipeline.narrative.answer.effects import effect_sentence, is_causal, signed, slots, two_effects_sentence
+from report_pipeline.narrative.answer.funnel import funnel_paragraph, varies
+from report_pipeline.narrative.answer.importance import (
     importance,
     is_negligible,
     is_small,
     meaningful_phrase,
     overall_importance,
 )
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.results import ModelResults

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from report_pipeline.config.design import PrimaryConfig
 from report_pipeline.errors import ModelError, private
-from report_pipeline.model.contrasts import Contrasts
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.support import extent, shared_values
-from report_pipeline.model.typed_values import typed_value
+from report_pipeline.model.planning.contrasts import Contrasts
+from report_pipeline.model.planning.support import extent, shared_values
+from report_pipeline.model.planning.typed_values import typed_value
 from report_pipeline.records.estimates import Comparison
 
 

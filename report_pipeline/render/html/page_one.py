@@ -11,9 +11,9 @@ from report_pipeline.narrative.report import EffectLine
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.main_figures import differences
 from report_pipeline.render.figures.report_figures import Figures
-from report_pipeline.render.grid import TEXT_WIDTH, grid, lines_of, plain
-from report_pipeline.render.layout import Layout
-from report_pipeline.render.looks import Looks
+from report_pipeline.render.html.grid import TEXT_WIDTH, grid, lines_of, plain
+from report_pipeline.render.html.layout import Layout
+from report_pipeline.render.html.looks import Looks
 
 # In points, as in templates/print.css and report.css.
 PAGE_HEIGHT = {"A4": 759.0, "Letter": 709.0}

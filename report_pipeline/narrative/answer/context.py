@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.effects import estimate_phrase
+from report_pipeline.narrative.answer.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.imputation import imputation_context
 from report_pipeline.narrative.privacy import in_brief

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import sqrt
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.effects import has_named_groups
+from report_pipeline.narrative.answer.effects import has_named_groups
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.records.funnel import Funnel, FunnelLevel
 from report_pipeline.records.results import ModelResults

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.effects import effect_sentence, has_named_groups
+from report_pipeline.narrative.answer.importance import importance, is_negligible, is_small, meaningful_phrase
+from report_pipeline.narrative.answer.relations import is_evident, paragraph, ranked, stands_out, supported
 from report_pipeline.narrative.counts import counted
-from report_pipeline.narrative.effects import effect_sentence, has_named_groups
 from report_pipeline.narrative.finding import Amount, Finding, finding
-from report_pipeline.narrative.importance import importance, is_negligible, is_small, meaningful_phrase
 from report_pipeline.narrative.privacy import withheld
-from report_pipeline.narrative.relations import is_evident, paragraph, ranked, stands_out, supported
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled, Results

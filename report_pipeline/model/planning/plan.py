@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.errors import ModelError
-from report_pipeline.model.contrasts import Contrasts, contrasts_for
 from report_pipeline.model.design.matrix import Design, build_design
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.primary import primary_comparison
-from report_pipeline.model.support import has_rows
+from report_pipeline.model.planning.contrasts import Contrasts, contrasts_for
+from report_pipeline.model.planning.primary import primary_comparison
+from report_pipeline.model.planning.support import has_rows
 from report_pipeline.records.estimates import Comparison
 
 MOST_COEFFICIENTS = 2000

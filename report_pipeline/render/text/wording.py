@@ -17,7 +17,7 @@ from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle, template
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.privacy import is_withheld
-from report_pipeline.render import numbers
+from report_pipeline.render.text import numbers
 
 FILES = tuple(name for name in template_names() if name.startswith("wording/"))
 MOST_LISTED = 8

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from report_pipeline.model import Array
-from report_pipeline.model.descriptives import describe_columns
+from report_pipeline.model.description.descriptives import describe_columns
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.records.dataset import Dataset

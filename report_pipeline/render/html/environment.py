@@ -10,7 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from report_pipeline.errors import OutputError
 from report_pipeline.house_style import BUILT_IN_TEMPLATES, UPGRADE_STEP, HouseStyle
-from report_pipeline.render import numbers
+from report_pipeline.render.text import numbers
 
 FILTERS = (numbers.counted, numbers.decimals, numbers.exact, numbers.p_value, numbers.percent, numbers.significant)
 LOGO_PIXELS = (1200, 300)

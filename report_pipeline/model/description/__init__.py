@@ -1,0 +1,1 @@
+"""The rows themselves: descriptive statistics, a trial's arms, and missing values."""

@@ -1,0 +1,1 @@
+"""What is to be estimated, settled before any fit: the contrasts, and where the data can support them."""

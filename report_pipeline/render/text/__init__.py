@@ -1,0 +1,1 @@
+"""Numbers, table cells and findings to text."""
