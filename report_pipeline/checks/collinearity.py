@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import CheckSpec, judged
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.inflation import closest_partner
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable

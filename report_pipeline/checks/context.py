@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.groupings import renumbered
 from report_pipeline.diagnostics.log_scale import projected_on_log_scale
 from report_pipeline.diagnostics.measurements import Measurements

@@ -13,7 +13,7 @@ import numpy as np
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, judged
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.groupings import GroupPattern, effective_clusters, renumbered
 from report_pipeline.diagnostics.identifiers import changing_trait, share_varying, shared_by_centres
 from report_pipeline.diagnostics.serial import Likeness

@@ -16,7 +16,7 @@ import numpy as np
 from report_pipeline.checks import linearity
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.deletion import (
     MOST_BY_DISTANCE,
     NOTABLE_RATIO,

@@ -15,7 +15,7 @@ from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence import drifts_along
 from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
-from report_pipeline.config.model import Interaction, as_typed
+from report_pipeline.config.terms import Interaction, as_typed
 from report_pipeline.diagnostics.curvature import CurvatureProbe, bendable, curvature_probes
 from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
 from report_pipeline.diagnostics.splines import with_splines

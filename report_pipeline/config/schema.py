@@ -8,7 +8,7 @@ from report_pipeline.config.data import DataConfig, VariableConfig
 from report_pipeline.config.derive import Derivations
 from report_pipeline.config.fields import OneOrMany, Section
 from report_pipeline.config.job import DeliverConfig, OutputConfig, ScheduleConfig
-from report_pipeline.config.model import ModelConfig, Outcome, Predictors, forms_of
+from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.study import (
     MOST_ANALYSES,
     Cases,
@@ -19,6 +19,7 @@ from report_pipeline.config.study import (
     Variation,
 )
 from report_pipeline.config.style import StyleConfig
+from report_pipeline.config.terms import Outcome, Predictors, forms_of
 from report_pipeline.errors import suggestion
 
 

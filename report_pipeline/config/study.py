@@ -6,7 +6,8 @@ from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt
 
 from report_pipeline.config.data import Condition, FileConfig
 from report_pipeline.config.fields import ConfigPath, OneOrMany, Section
-from report_pipeline.config.model import ModelConfig, Outcome, Predictors, named_column
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.terms import Outcome, Predictors, named_column
 
 MOST_PREDICTIONS = 1000
 MOST_ANALYSES = 100

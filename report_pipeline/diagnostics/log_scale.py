@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from report_pipeline.config.model import Outcome
+from report_pipeline.config.terms import Outcome
 from report_pipeline.diagnostics.assumption_tests.normality import shape
 from report_pipeline.model import Array
 from report_pipeline.model.fitted import FittedModel

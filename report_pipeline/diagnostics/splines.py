@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from report_pipeline.config.model import MOST_DEGREES, Form, Interaction, Predictor
+from report_pipeline.config.terms import MOST_DEGREES, Form, Interaction, Predictor
 from report_pipeline.model.design.basis import basis_for
 from report_pipeline.model.fitted import FittedModel
 

@@ -9,9 +9,10 @@ import numpy as np
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.rewriting import without
 from report_pipeline.disclosure.suppression import Suppression
+from report_pipeline.records.descriptives import Arm, Group, Spread
 from report_pipeline.records.missing import ColumnSummary, Imputation, LeftOut
 from report_pipeline.records.privacy import Withheld
-from report_pipeline.records.results import Arm, Group, ModelResults, Results, Spread
+from report_pipeline.records.results import ModelResults, Results
 
 Count = TypeVar("Count", int, float)
 SMALL: Any = Withheld("small_group")

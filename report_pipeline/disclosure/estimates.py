@@ -13,17 +13,16 @@ from report_pipeline.records.estimates import (
     OVERALL,
     AdjustedMean,
     Coefficient,
-    ComparedModel,
     Comparison,
     Effect,
-    FitStatistics,
     JointTest,
-    Prediction,
     Relation,
     Setting,
     Value,
 )
+from report_pipeline.records.fit import ComparedModel, FitStatistics
 from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.prediction import Prediction
 from report_pipeline.records.privacy import Withheld
 from report_pipeline.records.results import ModelResults
 

@@ -7,9 +7,10 @@ from typing import Any
 from report_pipeline.disclosure.checks import without_single_rows
 from report_pipeline.disclosure.rewriting import without
 from report_pipeline.records.checks import Check, InfluentialRow
+from report_pipeline.records.descriptives import Group, Spread
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import Withheld, is_withheld
-from report_pipeline.records.results import Group, Procedure, Spread
+from report_pipeline.records.results import Procedure
 
 INDIVIDUAL: Any = Withheld("individual")
 # Three quartiles, a mean and an SD are as many equations as these few have values.

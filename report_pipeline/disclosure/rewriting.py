@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
-from report_pipeline.records.estimates import Scores
+from report_pipeline.records.prediction import Scores
 from report_pipeline.records.privacy import Reason, Withheld
 
 Record = TypeVar("Record")

@@ -14,7 +14,7 @@ from report_pipeline.disclosure.rewriting import reasons_in, rewritten, without
 from report_pipeline.disclosure.small_site import without_figures
 from report_pipeline.disclosure.suppression import Suppression
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.estimates import AnovaRow, ModelComparison
+from report_pipeline.records.fit import AnovaRow, ModelComparison
 from report_pipeline.records.plots import Band, Curve
 from report_pipeline.records.privacy import Privacy, Reason, is_withheld
 from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results, Subgroups

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from report_pipeline.config.model import Form, ModelConfig, forms_of
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.terms import Form, forms_of
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance

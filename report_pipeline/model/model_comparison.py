@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from report_pipeline.config.model import Predictor, as_typed, forms_of
 from report_pipeline.config.schema import Study
+from report_pipeline.config.terms import Predictor, as_typed, forms_of
 from report_pipeline.errors import ModelError
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import select_rows
@@ -13,7 +13,8 @@ from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import make_plan
 from report_pipeline.model.textbook import coefficients, fit_statistics
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.estimates import ComparedModel, JointTest, ModelComparison
+from report_pipeline.records.estimates import JointTest
+from report_pipeline.records.fit import ComparedModel, ModelComparison
 
 
 def compared(fit: FittedModel, sample: Sample, dataset: Dataset, study: Study) -> ModelComparison | None:

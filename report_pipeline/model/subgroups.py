@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from report_pipeline.config.model import Form, Interaction, as_typed
+from report_pipeline.config.terms import Form, Interaction, as_typed
 from report_pipeline.errors import ModelError
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.sample import Sample

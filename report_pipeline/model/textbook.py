@@ -12,7 +12,8 @@ from report_pipeline.model.design.matrix import Term
 from report_pipeline.model.design.sample import mean_and_sd
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.records.estimates import AnovaRow, Coefficient, FitStatistics, JointTest, WorkedCalculation
+from report_pipeline.records.estimates import Coefficient, JointTest
+from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
 
 NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it is left out"
 

@@ -1,14 +1,11 @@
 """What a fit estimates. Values are on the scale of the model, so logged where the outcome is."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from report_pipeline.records.dataset import Variable
 from report_pipeline.records.privacy import is_withheld
 
 Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap"]
-IntervalMethod = Literal["empirical", "classical"]
 Support = Literal["shared", "boundary", "none"]
 Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""
@@ -92,43 +89,6 @@ class Coefficient(Estimate):
 
 
 @dataclass(frozen=True)
-class AnovaRow:
-    parts: tuple[TermPart, ...]
-    df: int
-    sum_sq: float
-    f: float | None
-    p_value: float | None
-    critical_f: float
-    partial_r_squared: float | None
-    reported: JointTest
-
-
-@dataclass(frozen=True)
-class FitStatistics:
-    r: float | None
-    r_squared: float
-    adj_r_squared: float
-    centred: bool
-    """Without an intercept, sums of squares are taken about zero."""
-    residual_se: float
-    df_model: int
-    df_residual: int
-    f: float | None
-    f_p_value: float | None
-    critical_f: float | None
-    ss_regression: float
-    ss_error: float
-    ss_total: float
-    rmse: float
-    mae: float
-    loo_rmse: float | None
-    aic: float | None
-    bic: float | None
-    perfect: bool
-    reason: str | None
-
-
-@dataclass(frozen=True)
 class Comparison:
     """Two values of one predictor, with everything else equal."""
 
@@ -182,79 +142,3 @@ class Relation:
     """For ordered levels, the test of a straight line through their ranks."""
     adjusted_p: float | None = None
     """The overall p-value, with the Holm-Šidák correction for the number of interpreted predictors."""
-
-
-@dataclass(frozen=True)
-class Prediction:
-    at: Setting
-    assumed: tuple[str, ...]
-    """Predictors that the config left out, set to their mean or reference level."""
-    mean: float
-    """In the outcome's own units; a geometric mean where the outcome is logged."""
-    ci_low: float
-    ci_high: float
-    classical_ci_low: float
-    classical_ci_high: float
-    pi_low: float
-    pi_high: float
-    pi_method: IntervalMethod
-    classical_pi_low: float
-    classical_pi_high: float
-    extrapolation: bool
-    outside: tuple[str, ...]
-    """Predictors beyond their range. Empty in an extrapolation, it is their combination that is new."""
-
-
-@dataclass(frozen=True)
-class Scores:
-    """Predictions for new subjects. They are per-row data, so they go only into scored.csv."""
-
-    kept: Mapping[str, Sequence[str]]
-    figures: Mapping[str, Any]
-    """An array each for the mean and the limits; NaN in a row with a problem."""
-    extrapolation: Any
-    problems: tuple[str | None, ...]
-    pi_method: IntervalMethod | None
-    """None where no row could be scored."""
-
-
-@dataclass(frozen=True)
-class ComparedModel:
-    name: str
-    predictors: tuple[str, ...]
-    """As typed in a config."""
-    fit: FitStatistics
-    nested: JointTest | None
-    """The classical F test against the main model, where one contains the other."""
-    nested_reported: JointTest | None
-    coefficients: tuple[Coefficient, ...]
-    effects: tuple[Relation, ...]
-    """For the interpreted predictors that this model has."""
-    primary: Effect | None
-
-
-@dataclass(frozen=True)
-class ModelComparison:
-    rows: int
-    main: FitStatistics
-    """The main model on these rows."""
-    main_effects: tuple[Relation, ...]
-    main_primary: Effect | None
-    models: tuple[ComparedModel, ...]
-    variables: tuple[Variable, ...]
-    counts: Mapping[str, int]
-    """The rows at each level of the exposure."""
-    failed: Mapping[str, str]
-    """The reason, for each model that could not be fitted."""
-
-
-@dataclass(frozen=True)
-class WorkedCalculation:
-    n: int
-    sum_x: float
-    sum_y: float
-    sum_xy: float
-    sum_xx: float
-    sum_yy: float
-    centred_xy: float
-    centred_xx: float

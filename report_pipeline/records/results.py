@@ -7,23 +7,13 @@ from typing import Literal
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
 from report_pipeline.records.dataset import Exclusion, Source, Variable
-from report_pipeline.records.equation import Equation
-from report_pipeline.records.estimates import (
-    AnovaRow,
-    Coefficient,
-    Effect,
-    FitStatistics,
-    JointTest,
-    Method,
-    ModelComparison,
-    Prediction,
-    Relation,
-    Scores,
-    WorkedCalculation,
-)
+from report_pipeline.records.descriptives import Arm, Correlation, DescribedColumn, Group
+from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Method, Relation
+from report_pipeline.records.fit import AnovaRow, FitStatistics, ModelComparison, WorkedCalculation
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation, LeftOut
 from report_pipeline.records.plots import Curve, ResidualPlots
+from report_pipeline.records.prediction import Equation, Prediction, Scores
 from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
 
@@ -37,60 +27,6 @@ class Rows:
     """By column, among the rows that passed the filters."""
     subjects: int | None = None
     """How many the rows used belong to, where there is an `id`."""
-
-
-@dataclass(frozen=True)
-class Spread:
-    mean: float
-    sd: float | None
-    minimum: float
-    q1: float
-    median: float
-    q3: float
-    maximum: float
-
-
-@dataclass(frozen=True)
-class Group:
-    """Descriptive statistics of all rows used (level None), or of one level of the exposure."""
-
-    level: str | None
-    n: int
-    numeric: Mapping[str, Spread]
-    counts: Mapping[str, Mapping[str, int]]
-    shares: Mapping[str, Mapping[str, float]]
-    """Weighted where there are weights, like the numeric figures and unlike the counts."""
-    subjects: int | None
-    typical_outcome: float | None
-    """The mean, or the geometric mean of a logged outcome."""
-
-
-@dataclass(frozen=True)
-class DescribedColumn:
-    """A column that is in the descriptive tables and not in the model."""
-
-    variable: Variable
-    missing: int
-    """Among the eligible rows, as in `Rows.missing`."""
-
-
-@dataclass(frozen=True)
-class Arm:
-    """One arm of a trial, counted in subjects; in rows where there is no `id`."""
-
-    baseline: Group
-    """Everyone randomised, in what was fixed for each subject. Its figures are of the values recorded."""
-    missing: Mapping[str, int]
-    eligible: int
-    """Those with a row that passes `where`."""
-    analysed: int
-
-
-@dataclass(frozen=True)
-class Correlation:
-    first: str
-    second: str
-    r: float
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from report_pipeline.config.model import Outcome
+from report_pipeline.config.terms import Outcome
 
 # The exponential of anything much larger overflows.
 LARGEST_LOG = 700.0

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from report_pipeline.records.estimates import Scores
+from report_pipeline.records.prediction import Scores
 
 Row = dict[str, Any]
 

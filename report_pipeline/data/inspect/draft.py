@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.inspect.overview import ColumnSummary, survey
 from report_pipeline.data.layout.bounds import LayoutError
 from report_pipeline.data.layout.headers import REPEATED_HEADER

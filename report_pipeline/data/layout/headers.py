@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.limits import MOST_COLUMNS
 from report_pipeline.data.names import header_key, names_a_grouping, tidy
 from report_pipeline.data.parse.cells import is_text

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.names import level_key, tidy
 from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct, matches

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import Distinct, matches, to_mask
 from report_pipeline.data.parse.numbers import SIGN, written_numbers
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import VariableConfig
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.table import Dialect, Mask, Request, Table
 

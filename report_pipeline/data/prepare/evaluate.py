@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from report_pipeline.config.expression import Step, parse, place_in
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.prepare.functions import COMPARISONS, LOGIC, OF_ALL, OF_THOSE_PRESENT, count_present
 from report_pipeline.data.prepare.operands import Mismatch, Operand, Sources, on_shared_levels, operand_of

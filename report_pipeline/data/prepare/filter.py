@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from report_pipeline.config.data import Condition
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Values

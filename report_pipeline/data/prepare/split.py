@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from report_pipeline.config.model import as_typed
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.limits import MOST_GROUPS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import cell_text, distinct

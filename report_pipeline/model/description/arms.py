@@ -11,7 +11,7 @@ from report_pipeline.model.description.descriptives import describe_columns
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.results import Arm, Group
+from report_pipeline.records.descriptives import Arm, Group
 
 
 def arms(dataset: Dataset, sample: Sample, exposure: str, columns: Iterable[str]) -> tuple[Arm, ...]:

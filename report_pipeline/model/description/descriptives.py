@@ -14,7 +14,8 @@ from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.results import Correlation, DescribedColumn, Group, Procedure, Spread
+from report_pipeline.records.descriptives import Correlation, DescribedColumn, Group, Spread
+from report_pipeline.records.results import Procedure
 from report_pipeline.records.scale import EffectScale
 
 

@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from report_pipeline.config.model import Form, Outcome
+from report_pipeline.config.terms import Form, Outcome
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.sample import Sample, mean_and_sd

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from report_pipeline.config.model import Form, Interaction, Predictor, forms_of
+from report_pipeline.config.terms import Form, Interaction, Predictor, forms_of
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Basis, Categorical, Numeric, basis_for

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from report_pipeline.config.model import ModelConfig, as_typed
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.terms import as_typed
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
 from report_pipeline.records.dataset import Dataset

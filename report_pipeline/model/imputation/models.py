@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from report_pipeline.config.model import Form, ModelConfig, as_typed
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.terms import Form, as_typed
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric, transformed

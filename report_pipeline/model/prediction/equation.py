@@ -10,8 +10,8 @@ from report_pipeline.model.design.basis import Basis, Numeric
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.support import landmarks
-from report_pipeline.records.equation import Equation, EquationTerm, Factor, Validation
 from report_pipeline.records.estimates import Value
+from report_pipeline.records.prediction import Equation, EquationTerm, Factor, Validation
 
 Expansion = list[tuple[Factor | None, float]]
 """A working column as a weighted sum of factors; None is the constant."""

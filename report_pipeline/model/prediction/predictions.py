@@ -14,7 +14,7 @@ from report_pipeline.model.inference import critical_t
 from report_pipeline.model.planning.typed_values import typed_value
 from report_pipeline.model.prediction.scatter import scatter_of
 from report_pipeline.records.dataset import NewSubjects
-from report_pipeline.records.estimates import IntervalMethod, Prediction, Scores
+from report_pipeline.records.prediction import IntervalMethod, Prediction, Scores
 
 SCORED = ("mean", "ci_low", "ci_high", "pi_low", "pi_high")
 

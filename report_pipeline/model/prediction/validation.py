@@ -6,7 +6,7 @@ from report_pipeline.model import Array
 from report_pipeline.model.design.sample import mean_and_sd
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.textbook import fit_statistics
-from report_pipeline.records.equation import Validation
+from report_pipeline.records.prediction import Validation
 
 MOST_FOLDS = 10
 

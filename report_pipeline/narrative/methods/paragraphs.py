@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.config.model import Interaction, forms_of
+from report_pipeline.config.terms import Interaction, forms_of
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.funnel import funnel_methods

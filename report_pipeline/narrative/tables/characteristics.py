@@ -7,8 +7,9 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, fraction, row, share, table
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.descriptives import Arm, Group
 from report_pipeline.records.privacy import is_withheld
-from report_pipeline.records.results import Arm, Group, Results
+from report_pipeline.records.results import Results
 
 GROUPS_IN_A_TABLE, MOST_GROUPS, MOST_CORRELATIONS = 4, 12, 10
 

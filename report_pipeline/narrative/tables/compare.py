@@ -23,14 +23,8 @@ from report_pipeline.narrative.tables.build import (
     statistic,
     table,
 )
-from report_pipeline.records.estimates import (
-    ComparedModel,
-    Comparison,
-    Effect,
-    FitStatistics,
-    ModelComparison,
-    Relation,
-)
+from report_pipeline.records.estimates import Comparison, Effect, Relation
+from report_pipeline.records.fit import ComparedModel, FitStatistics, ModelComparison
 from report_pipeline.records.results import Results
 
 MOST_COLUMNS = 4

@@ -8,7 +8,7 @@ from report_pipeline.narrative.blocks import Block, Cell, Paragraph
 from report_pipeline.narrative.finding import Amount, Finding, Reading, finding
 from report_pipeline.narrative.tables import coefficients
 from report_pipeline.narrative.tables.build import figure, row, table
-from report_pipeline.records.equation import Equation, Factor, Validation
+from report_pipeline.records.prediction import Equation, Factor, Validation
 from report_pipeline.records.results import Results
 
 MOST_TERMS = 60

@@ -8,7 +8,7 @@ from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.analyses import failure
 from report_pipeline.narrative.tables.build import row, slots, table
 from report_pipeline.narrative.tables.equation import equation
-from report_pipeline.records.estimates import Prediction
+from report_pipeline.records.prediction import Prediction
 from report_pipeline.records.results import Results
 
 
