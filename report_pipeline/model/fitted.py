@@ -13,6 +13,7 @@ from report_pipeline.config.terms import Form, forms_of
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
+from report_pipeline.model.covariance.wild_bootstrap import concerns_factors, has_small_levels, wild_test
 from report_pipeline.model.design.basis import transformed
 from report_pipeline.model.design.matrix import Design, Term
 from report_pipeline.model.design.sample import Sample
@@ -20,7 +21,6 @@ from report_pipeline.model.estimators.cell_means import solve_by_cells
 from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.least_squares import Observations, Solution, solve
 from report_pipeline.model.planning.plan import AnalysisPlan, design_for, make_plan, require_rows
-from report_pipeline.model.small_levels import concerns_factors, has_small_levels, wild_test
 from report_pipeline.records.estimates import Comparison, Effect, Estimate, JointTest
 from report_pipeline.records.scale import EffectScale
 
