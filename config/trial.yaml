@@ -31,7 +31,7 @@ secondary_outcomes: [walk, sleep, {column: crp, transform: log}]
 sensitivity:
   Adjusted for age and sex: {predictors: [arm, pain_before, site, age, sex]}
   Missing outcomes imputed: {impute: {using: [age]}}
-describe: [age]
+describe: [age, sex]
 subgroups: [sex, age_group, site]
 style: {organisation: Example Hospital (synthetic data)}
 output: {dir: ../outputs/trial, formats: [html, pdf, json, docx]}

@@ -89,7 +89,7 @@ table:
       The prediction interval is for one new row, and follows the scatter and skew of the residuals. The classical
       intervals are the textbook’s, which assume even, bell-shaped scatter.
     extrapolation: "An extrapolation assumes that the pattern continues where there are no data, and may be far off."
-    assumed: "A predictor that is not listed is at its mean or its reference level."
+    assumed: "A predictor that is not listed is at its mean (geometric, if logged) or its reference level."
   compared:
     caption: "Models compared on the same {n} rows"
     fewer: "These are the rows that every model can use; the rest of the report uses {used}."

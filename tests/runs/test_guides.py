@@ -55,7 +55,7 @@ def follow(tmp_path, monkeypatch, inline, post):
         assert guide.count("```") == 2 * sum(bool(step["config"] or step["commands"]) for step in steps)
         for step in steps:
             if step["config"]:
-                with open(step["file"], "w" if step["verb"] == "Save this as" else "a", encoding="utf-8") as file:
+                with Path(step["file"]).open("w" if step["verb"] == "Save this as" else "a", encoding="utf-8") as file:
                     file.write(step["config"])
             elif step["commands"]:
                 for line in step["commands"].splitlines():
