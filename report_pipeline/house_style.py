@@ -55,7 +55,7 @@ def _overrides(folder: Path | None) -> dict[str, str]:
         raise ConfigError(f"style.templates: {folder} is not a folder. Check the path.")
     names, built_in = template_names(folder), template_names()
     built_in += [f"sections/{name}.html.j2" for name in get_args(SectionName)]
-    for name in sorted(set(names).difference(built_in)):
+    if name := min(set(names).difference(built_in), default=None):
         raise ConfigError(
             f"style.templates: '{name}' replaces no template. {suggestion(name, built_in)} {UPGRADE_STEP}"
         )

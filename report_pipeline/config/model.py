@@ -105,7 +105,7 @@ class ModelConfig(Section):
                 "cluster": self.cluster,
                 "order_by": self.order_by,
             }
-            for key in (key for key, given in designs.items() if given):
+            if key := next((key for key, given in designs.items() if given), ""):
                 raise ValueError(
                     f"impute takes rows to be independent and of equal weight, so with {key} its intervals would be "
                     "wrong. Remove impute, to analyse the complete rows."
@@ -114,7 +114,7 @@ class ModelConfig(Section):
                 raise ValueError("impute.using names the id, which says nothing of a missing value. Remove it there.")
         if self.survey:
             others = {"weights": self.weights, "cluster": self.cluster, "order_by": self.order_by}
-            for key in (key for key, given in others.items() if given):
+            if key := next((key for key, given in others.items() if given), ""):
                 raise ValueError(f"survey gives the weights and the grouping of rows itself. Remove {key}.")
             if self.standard_errors != "robust":
                 raise ValueError("a survey's standard errors come from its design. Remove standard_errors.")
@@ -124,11 +124,13 @@ class ModelConfig(Section):
 
     def _check_primary(self, primary: PrimaryConfig) -> None:
         moderators = self._moderators()
-        for column in sorted(primary.at.keys() - moderators):
+        if needless := primary.at.keys() - moderators:
+            column = min(needless)
             entry = f"{{interaction: [{as_typed(str(self.exposure))}, {as_typed(column)}]}}"
             raise ValueError(
                 f"primary.at names '{column}', but the model gives the exposure one effect at all its values. "
                 f"Remove it from at, or add {entry} to the predictors."
             )
-        for column in sorted(moderators - primary.at.keys()):
+        if lacking := moderators - primary.at.keys():
+            column = min(lacking)
             raise ValueError(f"the exposure interacts with '{column}', so primary.at needs a value for it. Add one.")

@@ -123,7 +123,8 @@ class Study(Section):
     def _columns_agree(self) -> Self:
         predictors = [form.column for form in forms_of(self.model.predictors)]
         for position, case in enumerate(self.cases, start=1):
-            for column in case.keys() - predictors:
+            if unknown := case.keys() - predictors:
+                column = min(unknown)
                 raise ValueError(
                     f"predict, item {position}: '{column}' is not a predictor. {suggestion(column, predictors)}"
                 )

@@ -28,7 +28,8 @@ def safe_references(results: Results, dataset: Dataset, study: Study) -> dict[st
     for name, variable in results.variables.items():
         if variable.reference and census.is_small(((name, variable.reference),)):
             large = [level for level in variable.levels if census.size(((name, level),)) >= min_count]
-            moved |= {name: large[0]} if large else {}
+            if large:
+                moved[name] = large[0]
     return moved
 
 

@@ -115,7 +115,7 @@ class Blurring:
             extent = (*across[[0, -1]], *up[[0, -1]])
         else:
             # With room for the residuals' spread, lest the means' small steps look like a pattern.
-            spread = np.sqrt(np.cov(rows.y, fweights=rows.rows)) * shaded
+            spread = np.sqrt(np.cov(rows.y, fweights=rows.rows)) if shaded else 0.0
             middle = np.average(rows.y, weights=rows.rows)
             up = _round_edges(min(reach[1][0], middle - 1.5 * spread), max(reach[1][1], middle + 1.5 * spread), 8)
             extent = (*_round_edges(reach[0][0], reach[0][1], 20)[[0, -1]], *up[[0, -1]])

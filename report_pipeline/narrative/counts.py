@@ -21,9 +21,15 @@ def counted(results: Results, rows: int, subjects: int | None) -> Finding:
     who = results.subjects or finding("noun.subjects")
     if subjects and subjects < rows:
         return finding(
-            "count.repeated" + "/one" * (subjects == 1), rows=rows, noun=noun(results), count=subjects, who=who
+            "count.repeated/one" if subjects == 1 else "count.repeated",
+            rows=rows,
+            noun=noun(results),
+            count=subjects,
+            who=who,
         )
-    return finding("count.plain" + "/one" * (rows == 1), count=rows, noun=results.subjects or finding("noun.rows"))
+    return finding(
+        "count.plain/one" if rows == 1 else "count.plain", count=rows, noun=results.subjects or finding("noun.rows")
+    )
 
 
 def account(results: Results) -> list[Finding]:

@@ -100,7 +100,7 @@ def prepare(style: HouseStyle, formats: Collection[str]) -> None:
 
 def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
     main, data_changes = narrative.main, data_cautions(results.data_changes)
-    held = [[finding("data_change.opening"), *data_changes]] * bool(data_changes)
+    held = [[finding("data_change.opening"), *data_changes]] if data_changes else []
     followed = _funnel_headline(results, main, say) if isinstance(main, Funnel) else headline(results, main.effect, say)
     further = overview(results)
     return Summary(

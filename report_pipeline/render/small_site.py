@@ -43,7 +43,8 @@ def _notice(results: Results, say: Wording) -> tuple[Document, Summary]:
     key = "given" if results.title else "one" if len(asked) == 1 else "many"
     title = finding(f"title.{key}", title=results.title, outcome=results.outcome, predictors=asked, count=len(asked))
     answer, warnings = withheld(results, "site.answer"), [withheld(results, "site.warning")]
-    warnings += [withheld(results, "site.changed")] * bool(results.data_changes)
+    if results.data_changes:
+        warnings.append(withheld(results, "site.changed"))
     blocks: list[Block] = [
         Heading(finding("section.found"), anchor="summary"),
         Paragraph(answer, "headline"),

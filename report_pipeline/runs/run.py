@@ -123,7 +123,9 @@ def _update(
     routing = route(job.config, sites, store.sites)
     reports = sorted((replace(r, group=routing.keys[r.name]) for r in by_site.values()), key=lambda r: r.name)
     retired, problems = store.retire_others(reports)
-    notices = (*late_inputs(job.config, batch.reports, store), *routing.unaddressed(reports), *[ONE_SITE] * lone_site)
+    notices = (*late_inputs(job.config, batch.reports, store), *routing.unaddressed(reports))
+    if lone_site:
+        notices += (ONE_SITE,)
     finished = datetime.now(UTC).isoformat(timespec="seconds")
     result = RunResult(job.out, finished, tuple(reports), retired, problems, notices, batch.misconfigured)
     if mailer:
@@ -147,8 +149,10 @@ def _held_rows(store: ReportStore, release: bool | Collection[str]) -> dict[str,
     held = {name: record.rows_digest for name, record in store.records.items() if record.held}
     if isinstance(release, bool):
         return held if release else {}
-    for name in set(release) - held.keys():
-        raise ConfigError(f"--release-only: no report named '{name}' is held. Held: {', '.join(held) or 'none'}.")
+    if unknown := set(release) - held.keys():
+        raise ConfigError(
+            f"--release-only: no report named '{min(unknown)}' is held. Held: {', '.join(held) or 'none'}."
+        )
     return {name: held[name] for name in release}
 
 

@@ -70,7 +70,8 @@ class Design:
     @cached_property
     def parts(self) -> list[tuple[TermPart, ...]]:
         crossed = (_crossed([member.parts() for member in term.members]) for term in self.terms)
-        return [()] * self.intercept + [parts for term in crossed for parts in term]
+        slopes = [parts for term in crossed for parts in term]
+        return [(), *slopes] if self.intercept else slopes
 
     def positions(self, terms: Sequence[Term]) -> list[int]:
         spans = (self._spans[term.columns] for term in terms)
@@ -123,7 +124,7 @@ class Design:
     def to_raw(self) -> Floats:
         """The matrix that turns working coefficients into those of raw columns and raw powers."""
         keys = [frozenset(choice) for term in self.terms for choice in _crossed([m.pieces() for m in term.members])]
-        position = {key: index for index, key in enumerate([frozenset()] * self.intercept + keys)}
+        position = {key: index for index, key in enumerate([frozenset(), *keys] if self.intercept else keys)}
         mapping = np.zeros((self.width, self.width))
         mapping[0, 0] = self.intercept
         working = (choice for term in self.terms for choice in _crossed([m.expansions() for m in term.members]))

@@ -6,6 +6,7 @@ from report_pipeline.narrative.all_sites import findings, forests, tables
 from report_pipeline.narrative.blocks import Block, Document, Heading, Panel, Paragraph, Span
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import title_and_question
+from report_pipeline.narrative.sections.methods import provenance_blocks
 from report_pipeline.records.all_sites import AllSites
 
 MOST_LINES_ON_PAGE_ONE, MOST_FORESTS = 24, 8
@@ -28,7 +29,7 @@ def document(results: AllSites, label: str, changes: list[Finding], wanted: Coll
         sections["methods"] = list(_methods(results))
     repeated = any((site.subjects or site.rows_used) < site.rows_used for site in results.sites)
     account = finding(
-        "pooled.account" + "/some" * bool(results.left_out),
+        "pooled.account/some" if results.left_out else "pooled.account",
         rows=results.rows_used,
         noun=results.subjects if results.subjects and not repeated else finding("noun.rows"),
         sites=len(results.sites),
@@ -65,9 +66,10 @@ def _sites_on_page_one(results: AllSites) -> bool:
 
 
 def _verdict(results: AllSites) -> Panel:
-    doubts = findings.doubts(results)
-    opening = [finding("pooled.sound" + "/despite" * bool(doubts))] * (results.verdict == "sound")
-    return Panel(f"banner {results.verdict}", [Paragraph([finding(f"verdict.{results.verdict}"), *opening, *doubts])])
+    doubts, said = findings.doubts(results), [finding(f"verdict.{results.verdict}")]
+    if results.verdict == "sound":
+        said.append(finding("pooled.sound/despite" if doubts else "pooled.sound"))
+    return Panel(f"banner {results.verdict}", [Paragraph([*said, *doubts])])
 
 
 def _results(results: AllSites, after_summary: bool) -> Iterator[Block]:
@@ -76,20 +78,13 @@ def _results(results: AllSites, after_summary: bool) -> Iterator[Block]:
         yield Paragraph(findings.answer(results))
     yield tables.effects_table(results)
     yield Paragraph([said for item in results.effects[1:] for said in findings.gaps(results, item)], "note")
-    for item in results.effects[int(after_summary and _sites_on_page_one(results)) : MOST_FORESTS]:
+    drawn_already = 1 if after_summary and _sites_on_page_one(results) else 0
+    for item in results.effects[drawn_already:MOST_FORESTS]:
         yield from forests.sites_forests(results, item)
     yield tables.coefficients_table(results)
 
 
 def _methods(results: AllSites) -> Iterator[Block]:
-    made = results.provenance
-    versions = ", ".join(f"{name} {version}" for name, version in made.versions.items())
-    said = [
-        finding("pooled.input"),
-        finding("page.hashes", input=made.source.sha256, config=made.config_sha256),
-        finding("page.made", day=made.created[:10], time=made.created[11:19], versions=versions),
-    ]
     yield Heading(finding("section.methods"), anchor="methods")
     yield Paragraph(list(findings.methods(results)))
-    yield Heading(finding("section.provenance"), 3, "provenance")
-    yield Paragraph(said, "note provenance")
+    yield from provenance_blocks(results.provenance, [finding("pooled.input")])

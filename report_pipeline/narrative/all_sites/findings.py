@@ -25,13 +25,15 @@ def answer(results: AllSites) -> list[Finding]:
     if len(said) == 1 and first.effect.comparison.kind in ("level", "span"):
         said += importance(results, first.effect)
     said += [*which_is_better(results, first.effect), *agreement(results, first)]
+    if not others:
+        return said
     if results.has_primary:
-        return said + [finding("primary.others")] * bool(others)
+        return [*said, finding("primary.others")]
     if len(results.effects) <= MOST_WORDED:
         said += [sentence for other in others for sentence in _lead(results, other)]
     if varied := tuple(scale.label(results, other.effect.comparison) for other in others if disagree(other.pooled)):
         said.append(finding("pooled.others_differ", labels=varied))
-    return said + [finding("pooled.several", count=len(results.effects))] * bool(others)
+    return [*said, finding("pooled.several", count=len(results.effects))]
 
 
 def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
@@ -51,7 +53,7 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
     else:
         side = "lower" if effect.estimate < 0 else "higher"
         most_sites = Finding("pooled.most_sites", values | {"direction": finding(f"better.{side}")})
-        return [average, *[most_sites] * (len(clear) > len(sites) / 2)]
+        return [average, most_sites] if len(clear) > len(sites) / 2 else [average]
     said = Finding(f"pooled.{key}", values)
     within = finding("effect.within", sentence=said, setting=values["setting"]) if effect.comparison.at else said
     return [within, Finding("pooled.open_average", values)]

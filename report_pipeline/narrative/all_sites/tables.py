@@ -36,7 +36,7 @@ def _prediction(results: AllSites, pooled: Pooled) -> Text:
     if pooled.prediction is None:
         return finding("pooled.too_few")
     shown = prediction(results, pooled.estimate, pooled.prediction)
-    return Cell("estimate", (shown.low, shown.high), shown.precision, "%" * results.logged)
+    return Cell("estimate", (shown.low, shown.high), shown.precision, "%" if results.logged else "")
 
 
 def coefficients_table(results: AllSites) -> Table:

@@ -34,7 +34,7 @@ def context(results: Results) -> Iterator[Finding]:
     if results.model.randomised:
         lost = any(exclusion.rows and exclusion.cause != "totals" for exclusion in results.rows.exclusions)
         exposure = results.variables[results.relations[0].predictor]
-        yield finding("context.randomised" + "/losses" * lost, exposure=exposure)
+        yield finding("context.randomised/losses" if lost else "context.randomised", exposure=exposure)
     else:
         yield finding("context.association")
     for column, level in results.procedure.absent_references.items():

@@ -21,8 +21,10 @@ def funnel_paragraph(results: ModelResults, funnel: Funnel) -> list[Finding]:
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "count": len(funnel.levels)}
     said = [finding(f"funnel.found.{key}", above=above, below=below, outside=len(funnel.outside), **values)]
     if unshown := len(funnel.predictor.levels) - len(funnel.levels):
-        said.append(finding("privacy.funnel" + "/one" * (unshown == 1), count=unshown))
-    said.append(finding("funnel.overall" + "/geometric" * results.logged, mean=overall_mean(results, funnel)))
+        said.append(finding("privacy.funnel/one" if unshown == 1 else "privacy.funnel", count=unshown))
+    said.append(
+        finding("funnel.overall/geometric" if results.logged else "funnel.overall", mean=overall_mean(results, funnel))
+    )
     if len(funnel.outside) <= MOST_DESCRIBED:
         said += [_described(results, funnel, level) for level in funnel.outside]
     said += _variation(results, funnel)
@@ -56,7 +58,7 @@ def funnel_methods(results: ModelResults) -> Iterator[Finding]:
 
 def _name(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Finding:
     named = has_named_groups(results, funnel.predictor.name) and len(level.level) > 2
-    return finding("funnel.level" + "/named" * named, predictor=funnel.predictor, level=level.level)
+    return finding("funnel.level/named" if named else "funnel.level", predictor=funnel.predictor, level=level.level)
 
 
 def _mean(results: ModelResults, funnel: Funnel, value: float, with_unit: bool = True) -> Amount:
@@ -66,7 +68,7 @@ def _mean(results: ModelResults, funnel: Funnel, value: float, with_unit: bool =
 
 def _described(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Finding:
     return finding(
-        "funnel.described" + "/adjusted" * (len(results.model.columns) > 2),
+        "funnel.described/adjusted" if len(results.model.columns) > 2 else "funnel.described",
         level=_name(results, funnel, level),
         mean=_mean(results, funnel, level.mean),
         low=_mean(results, funnel, level.low, with_unit=False),

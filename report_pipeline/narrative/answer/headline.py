@@ -104,7 +104,7 @@ def _nothing_evident(results: Results) -> Iterator[Finding]:
     if all(is_negligible(results, relation) for relation in results.relations):
         yield Finding("others.all_negligible", values)
     else:
-        yield Finding("others.none_evident" + "/two" * (len(results.relations) == 2), values)
+        yield Finding("others.none_evident/two" if len(results.relations) == 2 else "others.none_evident", values)
         yield from _others(results, list(results.relations), skip="unclear")
 
 

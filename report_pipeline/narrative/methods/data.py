@@ -14,14 +14,14 @@ def preparation(results: Results) -> Iterator[Finding]:
     if len(source.stacked) > 1:
         yield finding("methods.stacked", count=len(source.stacked))
     for join in source.joins:
-        key = "methods.joined" + "/unmatched" * bool(join.unmatched)
+        key = "methods.joined/unmatched" if join.unmatched else "methods.joined"
         yield finding(key, file=join.name, by=join.by, unmatched=join.unmatched, rows=join.matched + join.unmatched)
     yield from map(_definition, source.derived)
 
 
 def _definition(column: DerivedColumn) -> Finding:
     bands = tuple(
-        finding("methods.band" + "/bare" * (level == limits), level=level, limits=limits)
+        finding("methods.band/bare" if level == limits else "methods.band", level=level, limits=limits)
         for level, limits in column.bands
     )
     return finding(
@@ -47,9 +47,13 @@ def rows_analysed(results: Results) -> Iterator[Finding]:
     incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
     values = {"sample": counted(results, rows.used, rows.subjects), "used": rows.used, "read": rows.read}
     if results.imputation:
-        yield finding("methods.imputed" + "/losses" * bool(incomplete), incomplete=incomplete, **values)
+        yield finding("methods.imputed/losses" if incomplete else "methods.imputed", incomplete=incomplete, **values)
         yield from imputation_methods(results)
     elif incomplete:
         yield finding("methods.complete_cases", incomplete=incomplete, **values)
     else:
-        yield finding("methods.nothing_missing" + "/all" * (rows.used == rows.read), incomplete=0, **values)
+        yield finding(
+            "methods.nothing_missing/all" if rows.used == rows.read else "methods.nothing_missing",
+            incomplete=0,
+            **values,
+        )

@@ -32,7 +32,7 @@ def _design(results: Results) -> Iterator[Finding]:
     exposure = variables[model.exposure] if model.exposure else None
     key = "trial" if model.randomised else "adjusted" if held else "model"
     yield finding(
-        f"methods.{key}" + "/alone" * (not held),
+        f"methods.{key}" if held else f"methods.{key}/alone",
         outcome=outcome,
         exposure=exposure,
         adjusters=held,

@@ -28,13 +28,14 @@ def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
         one_plot = len(check.plots) == 1 or ("by_predictor" in check.plots and results.worked)
         blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
         if check.plots and (plots := results.residual_plots):
-            some = "by_predictor" in check.plots and len(plots.by_predictor) < len(results.collinearity)
-            shown = finding("caption.some_predictors", shown=len(plots.by_predictor), count=len(results.collinearity))
+            caption, shown = [check.how_to_read], len(plots.by_predictor)
+            if "by_predictor" in check.plots and shown < len(results.collinearity):
+                caption.append(finding("caption.some_predictors", shown=shown, count=len(results.collinearity)))
             title = finding("caption.check", check=check.title)
-            blocks.append(Figure(dict.fromkeys(check.plots, (plots,)), title, [check.how_to_read, *[shown] * some]))
+            blocks.append(Figure(dict.fromkeys(check.plots, (plots,)), title, caption))
         yield Panel("check", blocks)
         rows = [row(one.label, estimate(one.main, True), estimate(one.changed, True)) for one in check.answers]
-        columns, notes = ["comparison", "this_model", "refitted"], {"some": rows[MOST_ANSWERS:]}
+        columns, notes = ["comparison", "this_model", "refitted"], {"some": len(rows) > MOST_ANSWERS}
         yield table(
             "both", columns, rows[:MOST_ANSWERS], notes, check=check.title, change=check.change, shown=MOST_ANSWERS
         )
@@ -77,7 +78,7 @@ def _influential(results: Results, check: CheckNarrative) -> Block:
 def _located(results: Results, number: int) -> Finding:
     source = results.provenance.source
     name, own = source.locate(number)
-    return finding("row.numbered/of" if source.stacked[1:] else "row.numbered", number=str(own), name=name)
+    return finding("row.numbered/of" if len(source.stacked) > 1 else "row.numbered", number=str(own), name=name)
 
 
 def _inflation(results: Results, check: CheckNarrative) -> Block:
@@ -91,8 +92,8 @@ def _inflation(results: Results, check: CheckNarrative) -> Block:
         )
         for one in sorted(results.collinearity, key=lambda one: -one.vif)
     )
-    key = "test.largest_inflation" if terms[MOST_TERMS:] else "test.inflation"
-    return Paragraph(finding(key, terms=terms[:MOST_TERMS]) if terms[1:] else "", "test")
+    key = "test.largest_inflation" if len(terms) > MOST_TERMS else "test.inflation"
+    return Paragraph(finding(key, terms=terms[:MOST_TERMS]) if len(terms) > 1 else "", "test")
 
 
 DETAILS = {"influential": _influential, "collinearity": _inflation}

@@ -17,7 +17,7 @@ from report_pipeline.records.results import ModelResults, Results
 
 def funnel_figure(results: ModelResults, funnel: Funnel, *height: float) -> Figure:
     said = {
-        "dots" + "/adjusted" * (len(results.model.columns) > 2): True,
+        "dots/adjusted" if len(results.model.columns) > 2 else "dots": True,
         "limits" if funnel.limits.tau_squared is not None else "chance": True,
         "marked": funnel.outside,
     }
@@ -63,6 +63,7 @@ def outliers_by_analysis(results: Results) -> Table:
 
 def funnel_table(results: ModelResults, funnel: Funnel, noun: Finding) -> Table:
     effect_scale, precision = scale.of(results), shown_precision(results, funnel)
+    unit = "%" if results.logged else ""
     # As a percentage, a difference takes the digits of the means that it compares.
     relative = 100 / effect_scale.in_outcome_units(funnel.overall_mean) if results.logged else 1
 
@@ -74,7 +75,7 @@ def funnel_table(results: ModelResults, funnel: Funnel, noun: Finding) -> Table:
             level.level,
             count(level.rows),
             means(level.mean),
-            Cell("estimate", (effect_scale.as_shown(level.difference),), precision * relative, "%" * results.logged),
+            Cell("estimate", (effect_scale.as_shown(level.difference),), precision * relative, unit),
             means(level.low, level.high),
             finding(f"funnel.position.{level.position}"),
         )

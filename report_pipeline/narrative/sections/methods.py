@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
-from report_pipeline.narrative.finding import finding
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, figure, fraction, row, table
-from report_pipeline.records.results import Results
+from report_pipeline.records.results import Provenance, Results
 
 
 def methods(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -23,9 +23,9 @@ def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block
         "sums": _sums(worked.sum_x, worked.sum_y),
         "squares": _sums(worked.sum_xx, worked.sum_yy),
         "products": _sums(worked.sum_xy),
-        "centred": _sums(worked.centred_xy, worked.centred_xx) * fit.centred,
+        "centred": _sums(worked.centred_xy, worked.centred_xx) if fit.centred else [],
         "slope" if fit.centred else "slope_through_zero": [figure(slope.estimate)],
-        "intercept": [figure(intercept.estimate)] * fit.centred,
+        "intercept": [figure(intercept.estimate)] if fit.centred else [],
         "total": [Cell("squares", (value,)) for value in (fit.ss_total, fit.ss_regression, fit.ss_error)],
         "share": [fraction(fit.r_squared)],
     }
@@ -39,18 +39,21 @@ def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block
 
 
 def provenance(results: Results, narrative: Narrative) -> Iterator[Block]:
-    made, source = results.provenance, results.provenance.source
+    source = results.provenance.source
     reading = "; ".join(f"{key}: {value}" for key, value in source.reading)
+    inputs = [finding("page.input_read" if reading else "page.input", source=source.name, reading=reading)]
+    if others := tuple(file.name for file in source.stacked) + tuple(join.name for join in source.joins):
+        inputs.append(finding("page.other_inputs", names=others))
+    yield from provenance_blocks(results.provenance, inputs)
+
+
+def provenance_blocks(made: Provenance, inputs: list[Finding]) -> Iterator[Block]:
+    """The sentences on the inputs, and then the hashes, the time and the versions."""
     versions = ", ".join(f"{name} {version}" for name, version in made.versions.items())
-    others = tuple(file.name for file in source.stacked) + tuple(join.name for join in source.joins)
-    said = [
-        finding("page.input_read" if reading else "page.input", source=source.name, reading=reading),
-        *[finding("page.other_inputs", names=others)] * bool(others),
-        finding("page.hashes", input=source.sha256, config=made.config_sha256),
-        finding("page.made", day=made.created[:10], time=made.created[11:19], versions=versions),
-    ]
+    hashes = finding("page.hashes", input=made.source.sha256, config=made.config_sha256)
+    when = finding("page.made", day=made.created[:10], time=made.created[11:19], versions=versions)
     yield Heading(finding("section.provenance"), 3, "provenance")
-    yield Paragraph(said, "note provenance")
+    yield Paragraph([*inputs, hashes, when], "note provenance")
 
 
 def _sums(*values: float) -> list[Cell]:

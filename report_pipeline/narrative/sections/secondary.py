@@ -42,7 +42,7 @@ def _table(results: Results, done: list[ModelResults], label: Finding | None) ->
     grouped = bool(label) and all(_has_group_means(other) for other in done)
     adjusted = len(results.secondary_outcomes) > 1
     sizes = [finding("study.column.group_n"), finding("study.column.mean")] * 2 if grouped else [size_heading(results)]
-    holm, checks = [finding("study.column.holm")] * adjusted, finding("study.column.checks")
+    holm, checks = [finding("study.column.holm")] if adjusted else [], finding("study.column.checks")
     columns: list[str | Finding] = [finding("study.column.outcome"), *sizes, "difference", "p", *holm, checks]
     rows = [one for extra in results.secondary_outcomes for one in _rows(extra, bool(label), grouped, adjusted)]
     notes = {
@@ -55,9 +55,10 @@ def _table(results: Results, done: list[ModelResults], label: Finding | None) ->
     }
     values = slots(results) | {"count": len(results.secondary_outcomes), "label": label}
     made = table("secondary", columns, rows, notes, *secondary_definitions(results), **values)
-    made = replace(made, caption=Finding("table.secondary.caption" + "/common" * bool(label), values))
+    if label:
+        made = replace(made, caption=Finding("table.secondary.caption/common", values))
     groups: list[tuple[Text, int]] = [(str(group.level), 2) for group in done[0].primary_groups]
-    return replace(made, spanners=[("", 1), *groups, ("", 3 + adjusted)]) if grouped else made
+    return replace(made, spanners=[("", 1), *groups, ("", 3 + len(holm))]) if grouped else made
 
 
 def _has_group_means(results: ModelResults) -> bool:
@@ -70,8 +71,10 @@ def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> 
     if not (other := extra.results):
         yield row(extra.name, *[""] * (4 if grouped else 1), finding("study.not_done"))
         return
-    name, effects = finding("secondary.outcome" + "/unit" * grouped, outcome=other.outcome), answer_effects(other)
-    tests: list[Text] = [p_value(extra.p_value), *[p_value(extra.adjusted_p)] * adjusted, verdict(other)]
+    name = finding("secondary.outcome/unit" if grouped else "secondary.outcome", outcome=other.outcome)
+    effects = answer_effects(other)
+    holm = [p_value(extra.adjusted_p)] if adjusted else []
+    tests: list[Text] = [p_value(extra.p_value), *holm, verdict(other)]
     if common:
         yield row(name, *_groups(other) if grouped else [size(other.rows)], _difference(other, effects[0]), *tests)
         return
@@ -103,7 +106,8 @@ def _forest(results: Results, done: list[ModelResults], label: Finding | None) -
         if not (other := extra.results):
             continue
         name, n = finding("term.plain", predictor=other.outcome), size(other.rows)
-        lines += [] if label else [ForestLine(name, n=n)]
+        if not label:
+            lines.append(ForestLine(name, n=n))
         for effect in answer_effects(other):
             shown = with_own_unit(other, effect)
             drawn = shown if alike else _in_standard_deviations(effect, extra.outcome_sd or 1)
@@ -111,7 +115,7 @@ def _forest(results: Results, done: list[ModelResults], label: Finding | None) -
             text, cautioned = estimate(shown, with_unit=True), other.verdict == "caution"
             lines.append(ForestLine(own_label, drawn, text, n if label else None, hollow=cautioned))
     unit = scale.difference(done[0], answer_effects(done[0])[0]).unit
-    title = finding("secondary.axis" + "/standardised" * (not alike), unit=unit)
+    title = finding("secondary.axis" if alike else "secondary.axis/standardised", unit=unit)
     effects = [effect for other in done for effect in answer_effects(other)]
     sides = favours(done[0], effects) if len({other.outcome.better for other in done}) == 1 else None
     headings = size_heading(results), Finding("column.difference", slots(results))
@@ -123,7 +127,9 @@ def _forest(results: Results, done: list[ModelResults], label: Finding | None) -
     }
     caption = [Finding(f"secondary.caption.{key}", slots(results)) for key in said if said[key]]
     plot = ForestPlot("secondary-outcomes", lines, title, headings, sides)
-    yield from forest_figures(plot, finding("secondary.title" + "/common" * bool(label), label=label), caption)
+    yield from forest_figures(
+        plot, finding("secondary.title/common" if label else "secondary.title", label=label), caption
+    )
 
 
 def _in_standard_deviations(effect: Effect, sd: float) -> Interval:

@@ -39,14 +39,16 @@ def _table(results: Results) -> Table:
     first, checks = finding("study.column.analysis"), finding("study.column.checks")
     values = slots(results) | {
         "subject": finding(
-            "sensitivity.subject" + "/unit" * alike, outcome=results.outcome, unit=scale.unit_of_effects(results)
+            "sensitivity.subject/unit" if alike else "sensitivity.subject",
+            outcome=results.outcome,
+            unit=scale.unit_of_effects(results),
         ),
         "label": common and scale.label(results, common),
     }
     notes = {"logged": any(other.logged for other in analyses)}
     columns: list[str | Finding] = [first, size_heading(results), "difference", "p", checks]
     made = table("sensitivity", columns, rows, notes, *sensitivity_definitions(results), **values)
-    return replace(made, caption=Finding("table.sensitivity.caption" + "/common" * bool(common), values))
+    return replace(made, caption=Finding("table.sensitivity.caption/common", values)) if common else made
 
 
 def _rows(name: Text, results: ModelResults, common: bool, alike: bool) -> Iterator[Row]:

@@ -39,7 +39,9 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
     effects = list(overall)
     for groups in done:
         p_value = groups.p_value
-        tested = finding("subgroups.interaction" + "/untested" * (p_value is None), p_value=p_value)
+        tested = finding(
+            "subgroups.interaction/untested" if p_value is None else "subgroups.interaction", p_value=p_value
+        )
         lines.append(ForestLine(finding("term.plain", predictor=groups.variable), text=tested))
         for level in groups.levels:
             own = tuple(filter(None, [level.primary])) if results.primary else level.effects
@@ -61,7 +63,7 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
     headings = size_heading(results), Finding("column.difference", values)
     label = scale.label(results, overall[0].comparison)
     title = finding(
-        "subgroups.title" + "/common" * (len(overall) == 1),
+        "subgroups.title/common" if len(overall) == 1 else "subgroups.title",
         label=label,
         exposure=results.variables[overall[0].comparison.predictor],
         **values,

@@ -56,9 +56,11 @@ def verdict(results: Results, narrative: Narrative, both_answers: bool = True) -
     if results.data_changes:
         paragraphs.append([finding("data_change.opening"), *data_cautions(results.data_changes)[:MOST_DATA_CHANGES]])
     if warnings := narrative.warnings:
-        worst, others = warnings[0], [finding("verdict.in_all", count=len(warnings))] * bool(warnings[1:])
+        worst = warnings[0]
+        answers = worst.answers_in_prose if both_answers else ()
+        others = [finding("verdict.in_all", count=len(warnings))] if len(warnings) > 1 else []
         more = Span(finding("verdict.see_check", check=worst.title), link=worst.name, needs_link=True)
-        paragraphs.append([worst.detail, *worst.answers_in_prose * both_answers, *others, more])
+        paragraphs.append([worst.detail, *answers, *others, more])
     if results.fit.perfect or not paragraphs:
         paragraphs.append([narrative.trust])
     kind, (first, *rest) = verdict_kind(results), paragraphs

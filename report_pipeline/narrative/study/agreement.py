@@ -72,12 +72,12 @@ def agreement_sentence(results: Results) -> Finding:
             names=_named(results.sensitivity[0], "held"),
         )
     clauses = [
-        finding(f"sensitivity.clause.{kind}" + "/some" * (len(effects) > 1), names=names)
+        finding(f"sensitivity.clause.{kind}/some" if len(effects) > 1 else f"sensitivity.clause.{kind}", names=names)
         for kind in ORDER
         if (names := tuple(_named(extra, kind) for extra in results.sensitivity if found[extra.name] == kind))
     ]
     joined = reduce(lambda first, rest: finding("sensitivity.clauses", first=first, rest=rest), clauses)
-    return finding("sensitivity.mixed" + "/one" * (len(found) == 1), clauses=joined)
+    return finding("sensitivity.mixed/one" if len(found) == 1 else "sensitivity.mixed", clauses=joined)
 
 
 def _named(extra: ExtraAnalysis, kind: Agreement) -> Finding:

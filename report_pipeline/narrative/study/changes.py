@@ -23,7 +23,7 @@ def terms(coefficients: Sequence[Coefficient], variables: Mapping[str, Variable]
 
 def _term(part: TermPart, labels: tuple[str, ...]) -> Finding:
     """By its labels, so that it equals the same term of a model whose rows have fewer levels."""
-    if labels[1:]:
+    if len(labels) > 1:
         return finding("study.term.interaction", predictors=labels)
     base = finding("study.term.log" if part.log else "study.term.plain", label=labels[0])
     if part.spline_piece:
@@ -35,7 +35,9 @@ def changes(main: ModelResults, other: ModelResults, outcome: bool = True) -> tu
     """Without `outcome`, a different outcome goes without saying."""
     found = [*_rows(main, other), *_terms(main, other), *_estimation(main, other)]
     if outcome and other.model.outcome != main.model.outcome:
-        found.insert(0, finding("study.change.outcome" + "/log" * other.logged, outcome=other.outcome))
+        found.insert(
+            0, finding("study.change.outcome/log" if other.logged else "study.change.outcome", outcome=other.outcome)
+        )
     return tuple(found)
 
 
@@ -77,4 +79,4 @@ def _estimation(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
 
 
 def definition(name: object, found: tuple[Finding, ...]) -> Finding:
-    return finding("study.definition" + "/same" * (not found), name=name, changes=found)
+    return finding("study.definition" if found else "study.definition/same", name=name, changes=found)

@@ -36,6 +36,7 @@ def forest_figures(plot: ForestPlot, title: Finding, caption: list[Finding]) -> 
     heading: list[ForestLine] = []
     for start in range(0, len(plot.lines), MOST_LINES):
         lines = plot.lines[start : start + MOST_LINES]
-        part = replace(plot, lines=[*heading * bool(lines[0].interval), *lines])
+        starts_with_heading = not lines[0].interval
+        part = replace(plot, lines=list(lines) if starts_with_heading else [*heading, *lines])
         yield Figure({"listed": (part,)}, title, [finding("study.continued")] if start else caption)
         heading = [line for line in part.lines if not line.interval][-1:]

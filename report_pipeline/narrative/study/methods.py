@@ -18,7 +18,9 @@ def further_analyses(results: Results) -> Iterator[Finding]:
     if _uses_wild_bootstrap(results) and all(row.reported.method != WILD for row in results.anova):
         yield finding("methods.small_levels")
     if results.equation and (validation := results.equation.validation).rmse is not None:
-        yield finding("study.methods.validation" + "/folds" * bool(validation.folds), folds=validation.folds)
+        yield finding(
+            "study.methods.validation/folds" if validation.folds else "study.methods.validation", folds=validation.folds
+        )
     if results.scores and results.scores.pi_method and not results.predictions:
         yield finding(f"methods.predictions.{results.scores.pi_method}")
 
@@ -36,7 +38,7 @@ def model_definitions(results: Results) -> Iterator[Finding]:
     variables = {variable.name: variable for variable in results.compared.variables}
     for model in (model for model in results.compared.models if model.effects):
         held = tuple(terms(model.coefficients, variables, without=exposure))
-        yield finding("compare.definition" + "/crude" * (not held), name=model.name, terms=held)
+        yield finding("compare.definition" if held else "compare.definition/crude", name=model.name, terms=held)
 
 
 def secondary_definitions(results: Results) -> Iterator[Finding]:
@@ -55,7 +57,10 @@ def _secondary(results: Results) -> Iterator[Finding]:
     if not (done := completed(results.secondary_outcomes)):
         return
     count = len(results.secondary_outcomes)
-    yield finding("study.methods.secondary" + "/one" * (len(done) == 1), outcomes=tuple(one.outcome for one in done))
+    yield finding(
+        "study.methods.secondary/one" if len(done) == 1 else "study.methods.secondary",
+        outcomes=tuple(one.outcome for one in done),
+    )
     yield from secondary_definitions(results)
     if logged := tuple(other.outcome for other in done if other.logged):
         yield finding("study.methods.logged", outcomes=logged)
@@ -65,7 +70,7 @@ def _secondary(results: Results) -> Iterator[Finding]:
 
 def _sensitivity(results: Results) -> Iterator[Finding]:
     if count := len(completed(results.sensitivity)):
-        yield finding("study.methods.sensitivity" + "/one" * (count == 1), count=count)
+        yield finding("study.methods.sensitivity/one" if count == 1 else "study.methods.sensitivity", count=count)
         yield from sensitivity_definitions(results)
         yield finding("study.methods.held")
 
@@ -74,7 +79,11 @@ def _subgroups(results: Results) -> Iterator[Finding]:
     if not (variables := tuple(groups.variable for groups in results.subgroups if groups.levels)):
         return
     exposure, count = results.variables[results.relations[0].predictor], len(results.subgroups)
-    yield finding("study.methods.subgroups" + "/one" * (len(variables) == 1), variables=variables, exposure=exposure)
+    yield finding(
+        "study.methods.subgroups/one" if len(variables) == 1 else "study.methods.subgroups",
+        variables=variables,
+        exposure=exposure,
+    )
     if results.primary and len(results.relations[0].effects) > 1:
         yield finding("study.methods.primary_only")
     if count > 1:

@@ -14,7 +14,7 @@ def on_page_one(results: Results) -> Iterator[Finding]:
         yield agreement_sentence(results)
     # That sentence has named the sensitivity analyses that failed.
     if count := sum(not name.startswith("sensitivity.") for name, _ in results.failed_analyses):
-        yield finding("study.failures" + "/one" * (count == 1), count=count)
+        yield finding("study.failures/one" if count == 1 else "study.failures", count=count)
 
 
 def overview(results: Results) -> list[Finding]:
@@ -35,14 +35,14 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
     shown = tuple(other.outcome for other, p_value in tested if p_value is not None and p_value < alpha)
     unclear = tuple(other.outcome for other, p in tested if other.outcome not in shown and not is_withheld(p))
     voice = "/trial" if results.model.randomised else ""
-    opening = finding("secondary.opening" + "/one" * (values["count"] == 1), **values)
+    opening = finding("secondary.opening/one" if values["count"] == 1 else "secondary.opening", **values)
     if results.primary and len(results.relations[0].effects) > 1:
         opening = finding("secondary.in_primary", opening=opening)
     if shown:
         yield finding(f"secondary.shown{voice}", outcomes=shown, opening=opening, **values)
     if unclear:
         key = "secondary.rest" if shown else "secondary.unclear"
-        named = finding("secondary.any", outcomes=unclear) if unclear[1:] and not shown else unclear
+        named = finding("secondary.any", outcomes=unclear) if len(unclear) > 1 and not shown else unclear
         yield finding(key + voice, outcomes=named, opening=opening, **values)
     if hidden := tuple(other.outcome for other, p_value in tested if is_withheld(p_value)):
         yield finding("others.withheld", predictors=hidden)
@@ -53,7 +53,7 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
 def interaction_sentences(results: Results) -> Iterator[Finding]:
     """Of several tests one is often small by chance, so a difference is claimed only past Bonferroni's bound."""
     alpha, count = 1 - results.model.confidence, len(results.subgroups)
-    subject = finding("subgroups.subject" + "/trial" * results.model.randomised)
+    subject = finding("subgroups.subject/trial" if results.model.randomised else "subgroups.subject")
 
     def kind(groups: Subgroups) -> str | None:
         if (p_value := groups.p_value) is None:
@@ -67,4 +67,6 @@ def interaction_sentences(results: Results) -> Iterator[Finding]:
 
 def _tested(groups: Subgroups) -> Finding:
     p_value = groups.p_value
-    return finding("subgroups.tested" + "/without" * (p_value is None), variable=groups.variable, p_value=p_value)
+    return finding(
+        "subgroups.tested/without" if p_value is None else "subgroups.tested", variable=groups.variable, p_value=p_value
+    )

@@ -24,7 +24,9 @@ def size(rows: Rows) -> Finding | Cell:
 
 def size_heading(results: Results) -> Finding:
     who = results.subjects or finding("noun.subjects")
-    return finding("study.column.n" + "/repeated" * _repeated(results.rows), noun=noun(results), who=who)
+    return finding(
+        "study.column.n/repeated" if _repeated(results.rows) else "study.column.n", noun=noun(results), who=who
+    )
 
 
 def with_own_unit(results: ModelResults, effect: Effect) -> Interval:

@@ -42,11 +42,11 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (comparison := results.compared):
         return
     exposure, columns = results.model.exposure, _columns(comparison)
-    if not (exposure and columns[1:]):
+    if not exposure or len(columns) < 2:
         return
     yield Heading(finding("compare.heading"), 3, "models")
     held = tuple(terms(results.coefficients, results.variables, without=exposure))
-    main = finding("compare.main_definition" + "/crude" * (not held), terms=held)
+    main = finding("compare.main_definition" if held else "compare.main_definition/crude", terms=held)
     values = slots(results) | {"exposure": results.variables[exposure], "unit": scale.unit_of_effects(results)}
     for start in range(0, len(columns), MOST_COLUMNS):
         shown = columns[start : start + MOST_COLUMNS]
@@ -116,7 +116,7 @@ def _test_rows(columns: Sequence[_Column]) -> Iterator[Row]:
     """In lists, as a p-value does not share the decimals of the estimates above it."""
     joint = any(one.relation.overall.df > 1 for one in columns)
     overall = ([p_value(one.relation.overall.p_value)] for one in columns)
-    yield row(finding("compare.p" + "/joint" * joint), "", *overall)
+    yield row(finding("compare.p/joint" if joint else "compare.p"), "", *overall)
     if any(one.relation.trend for one in columns):
         trends = ([p_value(one.relation.trend.p_value)] if one.relation.trend else "" for one in columns)
         yield row(finding("compare.trend"), "", *trends)
@@ -125,7 +125,7 @@ def _test_rows(columns: Sequence[_Column]) -> Iterator[Row]:
 def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (comparison := results.compared):
         return
-    rows = [row(finding("row.main_model"), *_criteria(comparison.main))] * bool(comparison.models)
+    rows = [row(finding("row.main_model"), *_criteria(comparison.main))] if comparison.models else []
     rows += [row(model.name, *_criteria(model.fit), *_nested(model)) for model in comparison.models]
     columns = ["model", "adjusted_r_squared", "aic", "bic", "cv_rmse", "nested", "p", "reported_p"]
     notes = {"fewer": comparison.rows < results.rows.used, "reading": True}

@@ -16,7 +16,9 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (lines := narrative.lines):
         return
     crude, means = any(line.crude for line in lines), any(relation.means for relation in results.relations)
-    columns = ["comparison", *(["crude", "adjusted"] if crude else ["difference"]), "p", *["mean"] * means]
+    columns = ["comparison", *(["crude", "adjusted"] if crude else ["difference"]), "p"]
+    if means:
+        columns.append("mean")
     notes = {
         "crude": crude,
         "means": means,
@@ -54,7 +56,11 @@ def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Ro
         for relation in results.relations
         for mean in relation.means
     }
-    with_means = bool(means)
+    with_means, estimates = bool(means), 2 if crude else 1
+
+    def mean_cell(name: str, at: Setting, level: Value) -> list[Text]:
+        return [means.pop((name, at, level), "")] if with_means else []
+
     groups: dict[tuple[str, Setting, Value], list[EffectLine]] = {}
     for line in lines:
         compared = line.effect.comparison
@@ -62,16 +68,21 @@ def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Ro
     for (name, at, start), group in groups.items():
         if levels := group[0].effect.comparison.kind == "level":
             yield row(_heading(results, name, at))
-            reference = [finding("cell.reference")] * (1 + crude)
-            yield row(str(start), *reference, "", *[means.pop((name, at, start), "")] * with_means, indented=True)
+            reference = [finding("cell.reference")] * estimates
+            yield row(str(start), *reference, "", *mean_cell(name, at, start), indented=True)
         for line in group:
-            end, apart = line.effect.comparison.end, line.effect.comparison.support == "none"
-            marks = [finding("row.primary")] * (line.primary and len(lines) > 1) + [finding("row.extrapolated")] * apart
-            figures: list[Text] = [*[estimate(line.crude) if line.crude else ""] * crude, estimate(line.adjusted)]
-            figures += [p_value(line.effect.reported.p_value), *[means.pop((name, at, end), "")] * with_means]
-            yield row([str(end) if levels else line.label, *marks], *figures, indented=levels)
+            compared = line.effect.comparison
+            label: list[Text] = [str(compared.end) if levels else line.label]
+            if line.primary and len(lines) > 1:
+                label.append(finding("row.primary"))
+            if compared.support == "none":
+                label.append(finding("row.extrapolated"))
+            figures: list[Text] = [estimate(line.adjusted), p_value(line.effect.reported.p_value)]
+            if crude:
+                figures.insert(0, estimate(line.crude) if line.crude else "")
+            yield row(label, *figures, *mean_cell(name, at, compared.end), indented=levels)
     for (name, at, level), mean in means.items():
-        yield row(finding("term.level", base=_heading(results, name, at), level=level), *[""] * (2 + crude), mean)
+        yield row(finding("term.level", base=_heading(results, name, at), level=level), *[""] * (estimates + 1), mean)
 
 
 def _heading(results: Results, name: str, at: Setting) -> Finding:

@@ -17,7 +17,9 @@ MOST_TERMS = 60
 def equation(results: Results, fitted: Equation) -> Iterator[Block]:
     factors = [factor for term in fitted.terms for factor in term.factors]
     if _is_plain(results, factors):
-        how = finding("predict.plain" + "/levels" * any(factor.level is not None for factor in factors))
+        how = finding(
+            "predict.plain/levels" if any(factor.level is not None for factor in factors) else "predict.plain"
+        )
         yield Paragraph([how, _example(results, fitted), _error(results, fitted.validation)])
         return
     yield Paragraph(_error(results, fitted.validation))
@@ -56,7 +58,9 @@ def _error(results: Results, validation: Validation) -> Finding:
         error, spread = (Amount(size, size / 10, scale.unit_of_differences(results.outcome.unit)) for size in errors)
     left_out = "clusters" if validation.folds else "fellows" if results.procedure.clusters else "rows"
     tried = finding(f"predict.left_out.{left_out}", column=results.model.cluster or results.model.id)
-    return finding("predict.error" + "/logged" * results.logged, error=error, spread=spread, tried=tried)
+    return finding(
+        "predict.error/logged" if results.logged else "predict.error", error=error, spread=spread, tried=tried
+    )
 
 
 def _term(results: Results, factors: tuple[Factor, ...]) -> Finding:
@@ -75,7 +79,11 @@ def _factor(results: Results, factor: Factor) -> Finding:
     if factor.log:
         said = finding("predict.log", base=said)
     if factor.shift:
-        said = finding("predict.shifted" + "/up" * (factor.shift < 0), base=said, by=Cell("sum", (abs(factor.shift),)))
+        said = finding(
+            "predict.shifted/up" if factor.shift < 0 else "predict.shifted",
+            base=said,
+            by=Cell("sum", (abs(factor.shift),)),
+        )
     if factor.truncated:
         return finding("predict.truncated", base=said)
     if factor.power > 1:
@@ -89,4 +97,9 @@ def _example(results: Results, fitted: Equation) -> Finding:
     total, step = fitted.example_total, (fitted.validation.rmse or fitted.validation.outcome_sd) / 10
     mean = float(scale.of(results).in_outcome_units(total))
     predicted = Amount(mean, step * mean if results.logged else step, results.outcome.unit)
-    return finding("predict.example" + "/logged" * results.logged, at=at, total=Amount(total, step), value=predicted)
+    return finding(
+        "predict.example/logged" if results.logged else "predict.example",
+        at=at,
+        total=Amount(total, step),
+        value=predicted,
+    )

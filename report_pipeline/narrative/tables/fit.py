@@ -25,7 +25,9 @@ def anova(results: Results, narrative: Narrative) -> Iterator[Block]:
         rows.append(row(scale.term(results, one.parts), *_squares(one.sum_sq, one.df), *tests, indented=True))
     rows.append(row(finding("row.error"), *_squares(fit.ss_error, fit.df_residual)))
     rows.append(row(finding("row.total"), *_squares(fit.ss_total, fit.df_model + fit.df_residual)[:2]))
-    columns = ["source", "squares", "df", "mean_square", "f", "p", *["reported_p", "partial"] * bool(terms)]
+    columns = ["source", "squares", "df", "mean_square", "f", "p"]
+    if terms:
+        columns += ["reported_p", "partial"]
     notes = {
         "perfect" if fit.perfect else "critical": fit.perfect or not results.imputation,
         "terms": terms,

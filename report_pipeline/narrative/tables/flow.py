@@ -41,7 +41,7 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     steps.append(step(finding("row.used/trial" if once_each else "row.used"), rows.used, used))
     if arms and not once_each:
         steps += _subjects(results)
-    notes = {"first": rows.exclusions[1:], "no_arm": arms and _total(list(read.values())) not in (None, rows.read)}
+    notes = {"first": len(rows.exclusions) > 1, "no_arm": arms and _total(list(read.values())) not in (None, rows.read)}
     columns = ["step", *(finding("column.arm", level=arm) for arm in arms), "total" if arms else "rows"]
     yield table("by_arm" if arms else "flow", columns, steps, notes, *prepared)
 

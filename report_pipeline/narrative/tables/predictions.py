@@ -31,7 +31,9 @@ def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
 def _cases(results: Results, narrative: Narrative) -> Table:
     cases, robust = results.predictions, results.procedure.method != "classical"
     empirical = any(one.pi_method == "empirical" for one in cases)
-    classical = [*["classical_interval"] * robust, *["classical_prediction"] * empirical]
+    classical = ["classical_interval"] if robust else []
+    if empirical:
+        classical.append("classical_prediction")
     notes = {
         "geometric" if results.logged else "average": True,
         "empirical" if empirical else "new_row": True,
@@ -47,9 +49,11 @@ def _row(results: Results, one: Prediction, robust: bool) -> Row:
     variables = results.variables
     given = [(variables[name], value) for name, value in one.at if name not in one.assumed]
     at = [finding("cell.setting", predictor=variable, value=Reading(variable, value)) for variable, value in given]
-    classical = [(one.classical_ci_low, one.classical_ci_high)] * robust
-    classical += [(one.classical_pi_low, one.classical_pi_high)] * (one.pi_method == "empirical")
-    spans = [(one.mean, one.ci_low, one.ci_high), (one.pi_low, one.pi_high), *classical]
+    spans = [(one.mean, one.ci_low, one.ci_high), (one.pi_low, one.pi_high)]
+    if robust:
+        spans.append((one.classical_ci_low, one.classical_ci_high))
+    if one.pi_method == "empirical":
+        spans.append((one.classical_pi_low, one.classical_pi_high))
     kind = "outside" if one.outside else "new_combination" if one.extrapolation else "interpolation"
     return row(
         finding("cell.settings", settings=tuple(at)) if at else finding("cell.typical"),

@@ -94,7 +94,8 @@ def set_axis(axes: Axes, axis: Axis, box: Box, across: bool, gap: float = 0.0, t
     # A label at the very end must not leave the picture.
     spots = np.interp(values, (axis.low, axis.high), (start, end))
     spare = 2 * np.minimum(spots, extent - spots)
-    labels = [label if across * text_width(label, TICK_SIZE) < spare[at] else "" for at, label in enumerate(labels)]
+    needed = [text_width(label, TICK_SIZE) if across else 0 for label in labels]
+    labels = [label if needed[at] < spare[at] else "" for at, label in enumerate(labels)]
     drawn.set_major_locator(ticker.FixedLocator(values))
     drawn.set_major_formatter(ticker.FixedFormatter(labels))
     title = wrapped(axis.title, extent - 8, TEXT_SIZE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -42,7 +43,7 @@ def fitted_curves(
         wrapped(texts.note, width - 8, TEXT_SIZE),
     )
     columns = max(int((width - 10) // (text_width("\n".join(names), TEXT_SIZE) + 38)), 1)
-    headroom = -(-len(names) // columns) * (max(map(height_of, names), default=0) + 2) + height_of(note)
+    headroom = ceil(len(names) / columns) * (max(map(height_of, names), default=0) + 2) + height_of(note)
     height = max(height, LEAST_PLOT_HEIGHT + headroom + max(map(height_of, x.names or [""])))
     box = plot_area(x, y, width, height - headroom)
     with blank("curves", width, height) as (axes,):

@@ -59,7 +59,7 @@ class FigureSet:
         assert picture.printed and picture.png
         self.printed[figure.url], self.bitmaps[figure.url] = picture.printed, picture.png
         earlier = sum(path.startswith(f"figures/{name}") for path in self.files) // 2
-        stem = f"figures/{name}" + f"-{earlier + 1}" * bool(earlier)
+        stem = f"figures/{name}-{earlier + 1}" if earlier else f"figures/{name}"
         self.files |= {f"{stem}.svg": picture.data, f"{stem}.png": picture.png}
         return replace(figure, narrow_url=self._keep(alt, narrow()).url) if self.for_phones else figure
 

@@ -66,11 +66,8 @@ class _Columns:
         return wrapped(row.label, self.label_width * (0.95 if row.bold or not row.interval else 1), self.size)
 
     def row_height(self, row: ForestRow) -> float:
-        return (
-            height_of(self.label(row) or " ", self.size)
-            + 2.7
-            + STACKED_LANE * (self.stacked and bool(row.interval or row.text))
-        )
+        lane = STACKED_LANE if self.stacked and (row.interval or row.text) else 0
+        return height_of(self.label(row) or " ", self.size) + 2.7 + lane
 
 
 def least_height(plot: Forest, width: float, size: float = LABEL_SIZE) -> float:
@@ -78,7 +75,7 @@ def least_height(plot: Forest, width: float, size: float = LABEL_SIZE) -> float:
     axes = (
         depth(_axis(panel), width) + height_of(max(_sides(panel, columns), key=height_of)) for panel in _panels(plot)
     )
-    return sum(map(columns.row_height, _all_rows(plot))) + sum(axes) + PANEL_GAP * bool(plot.above) + 1
+    return sum(map(columns.row_height, _all_rows(plot))) + sum(axes) + (PANEL_GAP if plot.above else 0) + 1
 
 
 def forest(
@@ -101,7 +98,8 @@ def _panels(plot: Forest) -> list[Forest]:
 
 
 def _rows(plot: Forest) -> list[ForestRow]:
-    return [ForestRow("", None, plot.headings[1], plot.headings[0])] * any(plot.headings) + list(plot.rows)
+    n, text = plot.headings
+    return [ForestRow("", None, text, n), *plot.rows] if n or text else list(plot.rows)
 
 
 def _all_rows(plot: Forest) -> list[ForestRow]:
@@ -110,7 +108,7 @@ def _all_rows(plot: Forest) -> list[ForestRow]:
 
 def _columns(rows: list[ForestRow], width: float, size: float) -> _Columns:
     def widest(texts: list[str]) -> float:
-        return 1.05 * text_width("\n".join(texts), size) + 9 * any(texts)
+        return 1.05 * text_width("\n".join(texts), size) + (9 if any(texts) else 0)
 
     text_edge, n_width = width - widest([row.text for row in rows]), widest([row.n for row in rows])
     if width < STACKED_BELOW:
@@ -124,14 +122,14 @@ def _columns(rows: list[ForestRow], width: float, size: float) -> _Columns:
 def _draw(axes: Axes, plot: Forest, columns: _Columns, top: float, padding: float, accent: str) -> float:
     """Draw one panel down from `top`, and return where it ends."""
     rows, x, sides = _rows(plot), _axis(plot), _sides(plot, columns)
-    edges = np.cumsum([0, *(columns.row_height(row) + padding * bool(row.interval) for row in rows)])
+    edges = np.cumsum([0, *(columns.row_height(row) + (padding if row.interval else 0) for row in rows)])
     levels = edges[1:] - 7 if columns.stacked else (edges[:-1] + edges[1:]) / 2
     box, gap = (columns.left, top - edges[-1], columns.right, top), max(map(height_of, sides))
     place(axes, box)
     set_axis(axes, x, box, across=True, gap=gap)
     axes.set_ylim(edges[-1], 0)
     axes.yaxis.set_visible(False)
-    _write_rows(axes, rows, columns, edges, levels, indent=8 * any(not row.interval for row in plot.rows))
+    _write_rows(axes, rows, columns, edges, levels, indent=0 if all(row.interval for row in plot.rows) else 8)
     lanes = levels[[bool(row.interval) for row in rows], None] + [-6, 6]
     for lane in lanes if columns.stacked else [(edges[int(any(plot.headings))], edges[-1])]:
         if plot.zero:
@@ -151,7 +149,7 @@ def _write_rows(axes: Axes, rows: list[ForestRow], columns: _Columns, edges: Arr
         upper = top + 1 + height_of(label or " ", columns.size) / 2 if columns.stacked else level
         style: Any = {"transform": beside, "size": columns.size, "va": "center", "weight": weight}
         for text, x, y, align in (
-            (label, 1 + indent * bool(row.interval), upper, "left"),
+            (label, 1 + indent if row.interval else 1, upper, "left"),
             (drawable(row.n), columns.n_edge, upper, "right"),
             (drawable(row.text), columns.width - 1, level, "right"),
         ):
@@ -181,7 +179,7 @@ def _axis(plot: Forest) -> Axis:
     """Covers every estimate. An interval far wider than the rest runs off it."""
     values = _values(plot.rows)
     low, estimate, high = values[:, np.isfinite(values).all(axis=0)]
-    covered = [*estimate, *[0.0] * plot.zero] or [0.0]
+    covered = [*estimate, 0.0] if plot.zero or not len(estimate) else list(estimate)
     reach = max(3 * np.median(high - low), np.ptp(covered)) if len(low) else 0
     covered += [*np.maximum(low, estimate - reach), *np.minimum(high, estimate + reach)]
     covered += [-plot.meaningful, plot.meaningful] if plot.meaningful else []

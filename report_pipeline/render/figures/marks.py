@@ -67,11 +67,12 @@ def label_points(axes: Axes, cloud: ScatterData, pattern: str, dated: bool = Fal
     view, taken = axes.viewLim, list[Bbox]()
     for x, y, row in cloud.named:
         marker = "^" if y > view.y1 else "v" if y < view.y0 else ">" if x > view.x1 else "<" if x < view.x0 else "o"
-        beyond = [x] * (not view.containsx(x) and not dated) + [y] * (not view.containsy(y))
-        values = ", ".join(numbers.significant(value, trim=True) for value in beyond)
-        text = (
-            str(row) if marker == "o" else drawable(pattern.replace("{row}", str(row)) + f" ({values})" * bool(values))
-        )
+        beyond = [] if dated or view.containsx(x) else [x]
+        if not view.containsy(y):
+            beyond.append(y)
+        text = str(row) if marker == "o" else drawable(pattern.replace("{row}", str(row)))
+        if beyond:
+            text += drawable(f" ({', '.join(numbers.significant(value, trim=True) for value in beyond)})")
         at = float(np.clip(x, view.x0, view.x1)), float(np.clip(y, view.y0, view.y1))
         axes.plot(*at, marker, color=TREND, markersize=3.8 if marker == "o" else 5, clip_on=False, zorder=3)
         side, align = (-4, "right") if x > view.intervalx.mean() else (4, "left")

@@ -88,8 +88,10 @@ def _row_classes(rows: Sequence[Row]) -> Iterator[str]:
     for _, numbered in groupby(zip(accumulate(not row.indented for row in rows), rows, strict=True), itemgetter(0)):
         size = len(list(numbered))
         for index in range(size):
-            shaded ^= not index or size > MOST_ROWS_IN_A_BAND
-            yield "z" * shaded + " group" * (not index and size > 1)
+            if index == 0 or size > MOST_ROWS_IN_A_BAND:
+                shaded = not shaded
+            shade = "z" if shaded else ""
+            yield f"{shade} group" if index == 0 and size > 1 else shade
 
 
 def _is_figure(text: Text) -> bool:
@@ -107,15 +109,19 @@ def _cells(row: Row, places: list[int | None], styles: list[str], html: Callable
         indexes = list(run)
         if blank:
             yield GridCell(Markup(), "", indexes[0], len(indexes))
-        for index in () if blank else indexes:
-            cell, style = cells[index], styles[index] + " in" * (row.indented and not index)
+            continue
+        for index in indexes:
+            cell, style = cells[index], styles[index]
+            if row.indented and index == 0:
+                style += " in"
             if isinstance(cell, Span) and not cell.link:
                 style, cell = f"{style} {cell.style}", cell.text
             yield GridCell(html(cell, places[index], row.withheld), style, index)
 
 
 def _padding(cell: GridCell) -> float:
-    return PADDING + INDENT * (cell.style.startswith("t") and (cell.column > 0 or cell.style.endswith(" in")))
+    indented = cell.style.startswith("t") and (cell.column > 0 or cell.style.endswith(" in"))
+    return PADDING + INDENT if indented else PADDING
 
 
 def _widths(headings: Sequence[GridCell], body: list[list[GridCell]], size: float) -> list[float]:

@@ -72,34 +72,33 @@ class Layout:
                 return {"kind": "heading", "text": self.html(text), "level": level, "anchor": anchor}
             case Paragraph(text, style) if text:
                 return {"kind": "paragraph", "text": self.html(text), "style": style}
-            case Table(caption, _, rows, notes, _, style) if rows:
-                made = grid(block, self.html)
-                cut = [finding("table.cut", shown=len(made.body), count=len(rows))] * (len(made.body) < len(rows))
-                style += " fits" * made.fits + " dense" * (len(made.percents) > MOST_ROOMY_COLUMNS)
-                view = {
-                    "kind": "table",
-                    "grid": made,
-                    "style": style.strip(),
-                    "whole": sum(made.lines) <= MOST_LINES_UNSPLIT,
-                }
-                return view | {"notes": self.html([*cut, notes])} | self._numbered("table", caption)
-            case Figure(plots, title, caption):
-                drawn = [getattr(self.figures, name)(*arguments) for name, arguments in plots.items()]
-                images = [image for one in drawn for image in (one if isinstance(one, list) else [one])]
-                means = [finding("caption.forest.means")] * any(image.means for image in images)
-                view = {"kind": "figure", "images": images, "notes": self.html([*means, caption])}
-                return view | self._numbered("figure", title)
+            case Table() if block.rows:
+                return self._table(block)
+            case Figure():
+                return self._figure(block)
             case Panel(style, blocks) if views := self._views(blocks):
-                images = views[-1].get("images", ())
-                shape = (
-                    " long"
-                    if images[2 * IMAGES_IN_A_ROW :]
-                    else f" paired plots-{len(images)}"
-                    if 0 < len(images) < IMAGES_IN_A_ROW
-                    else ""
-                )
-                return {"kind": "panel", "style": style + shape, "blocks": views}
+                return {"kind": "panel", "style": style + _shape(len(views[-1].get("images", ()))), "blocks": views}
         return None
+
+    def _table(self, table: Table) -> dict[str, Any]:
+        made, notes, classes = grid(table, self.html), [table.notes], table.style.split()
+        if len(made.body) < len(table.rows):
+            notes.insert(0, finding("table.cut", shown=len(made.body), count=len(table.rows)))
+        if made.fits:
+            classes.append("fits")
+        if len(made.percents) > MOST_ROOMY_COLUMNS:
+            classes.append("dense")
+        whole = sum(made.lines) <= MOST_LINES_UNSPLIT
+        view = {"kind": "table", "grid": made, "style": " ".join(classes), "whole": whole, "notes": self.html(notes)}
+        return view | self._numbered("table", table.caption)
+
+    def _figure(self, figure: Figure) -> dict[str, Any]:
+        drawn = [getattr(self.figures, name)(*arguments) for name, arguments in figure.plots.items()]
+        images = [image for one in drawn for image in (one if isinstance(one, list) else [one])]
+        notes = [figure.caption]
+        if any(image.means for image in images):
+            notes.insert(0, finding("caption.forest.means"))
+        return {"kind": "figure", "images": images, "notes": self.html(notes)} | self._numbered("figure", figure.title)
 
     def _numbered(self, kind: str, caption: Text) -> dict[str, Any]:
         if not caption:
@@ -108,6 +107,13 @@ class Layout:
         anchor, title = f"{kind}-{number}", self.say(f"page.{kind}", number=number) + " " + self.html(caption)
         self.entries[kind].append((anchor, title))
         return {"caption": title, "anchor": anchor}
+
+
+def _shape(images: int) -> str:
+    """The further classes of a panel that ends in so many images."""
+    if images > 2 * IMAGES_IN_A_ROW:
+        return " long"
+    return f" paired plots-{images}" if 0 < images < IMAGES_IN_A_ROW else ""
 
 
 def anchors_in(blocks: Sequence[Block]) -> Iterator[str]:

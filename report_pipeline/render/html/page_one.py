@@ -34,7 +34,7 @@ class PageOne:
 
     def room(self, blocks: Sequence[Block]) -> float:
         style, front = self.layout.style, self.front
-        beside_logo = TEXT_WIDTH - LOGO_WIDTH * bool(style.logo)
+        beside_logo = TEXT_WIDTH - LOGO_WIDTH if style.logo else TEXT_WIDTH
         masthead: list[Text] = [style.config.organisation or "", style.config.author or "", front.kind, front.created]
         used = self._text(masthead, ".masthead", beside_logo)
         used += self._text([front.title, front.group or ""], "h1", beside_logo)
@@ -44,7 +44,7 @@ class PageOne:
     def lines_that_fit(self, height: float) -> list[EffectLine]:
         figures = self.figures
         lines = figures.lines_that_fit(height)
-        if lines[1:]:
+        if len(lines) > 1:
             return lines
         plot = differences(lines, figures.results, figures.narrative, figures.say)
         return lines if least_height(plot, TEXT_WIDTH) <= height else []

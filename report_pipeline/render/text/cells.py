@@ -87,7 +87,7 @@ def _place(cell: Cell) -> int | None:
     if cell.kind in ("statistic", "fraction"):
         places = int(cell.precision or 0)
         # A value that would round to zero takes one more decimal, and its column with it.
-        return -places - (0.1 <= largest * 10**places < 0.5)
+        return -places - 1 if 0.1 <= largest * 10**places < 0.5 else -places
     if cell.kind == "estimate" and cell.precision and cell.precision < 1e4:
         return min(magnitude(cell.precision / 3), 0)
     if cell.kind not in ("figure", "squares") or not largest:

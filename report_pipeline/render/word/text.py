@@ -88,7 +88,7 @@ def _pieces(nodes: Iterable[PageElement], marks: Marks) -> Iterator[tuple[str | 
             yield from (*edge, *_pieces(node.children, (*marks, *selectors(node), *link)), *edge)
         elif type(node) is NavigableString:  # Its subclasses are comments, scripts and styles.
             text = printable(node) if node.find_parent("pre") else WHITE_SPACE.sub(" ", printable(node))
-            parts = " " * text.startswith(" "), text.strip(" "), " " * text.endswith(" ")
+            parts = " " if text.startswith(" ") else "", text.strip(" "), " " if text.endswith(" ") else ""
             yield from ((part, marks) for part in parts if part)
 
 

@@ -66,7 +66,7 @@ class Names:
         for site in self._given:
             self._known_in.setdefault(site.source, []).append(site)
         # Named now, so that which of two look-alikes gets the plain name does not hang on which is read first.
-        for file in [ALL_SITES] * pools + list(files):
+        for file in [ALL_SITES, *files] if pools else files:
             self.name(file)
 
     def name(self, site: Site) -> str:
