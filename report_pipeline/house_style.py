@@ -1,7 +1,7 @@
 """A house style with its files read in, so that it can travel to a worker that shares no disk."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
@@ -24,6 +24,11 @@ class HouseStyle:
     logo: bytes | None = None
     overrides: Mapping[str, str] = field(default_factory=dict)
     """Template text by its path inside the templates folder."""
+
+    def without_own_sections(self) -> "HouseStyle":
+        """A user's own sections are written for one site's full results, and suit no other document."""
+        overrides = {name: text for name, text in self.overrides.items() if not name.startswith("sections/")}
+        return replace(self, overrides=overrides)
 
 
 def load_style(config: StyleConfig) -> HouseStyle:

@@ -50,12 +50,12 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
 
 def _without_constants(dataset: Dataset, model: ModelConfig, main: AnalysisPlan) -> ModelConfig:
     """An analysis of women alone has no need of the main model's adjustment for sex, and could not fit it."""
-    recorded = ~missing_in(column_values(dataset, model.outcome.column))
     if not model.intercept:
         return model
+    recorded = ~missing_in(column_values(dataset, model.outcome.column))
     asked = {model.exposure, *main.design.moderators(str(model.exposure))}
     constants = set()
-    for name in set(model.columns[1:]) & main.design.bases.keys() - asked:
+    for name in set(model.predictor_columns) & main.design.bases.keys() - asked:
         values = column_values(dataset, name)
         if len(values := values[recorded & ~missing_in(values)]) and values.min() == values.max():
             constants.add(name)

@@ -63,7 +63,11 @@ class ModelConfig(Section):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (self.outcome.column, *(form.column for form in forms_of(self.predictors)))
+        return (self.outcome.column, *self.predictor_columns)
+
+    @property
+    def predictor_columns(self) -> tuple[str, ...]:
+        return tuple(form.column for form in forms_of(self.predictors))
 
     def with_predictors(self, predictors: Iterable[Predictor]) -> Self:
         """The primary contrast keeps only those of its settings that still matter, and goes if it needs more."""
@@ -80,7 +84,7 @@ class ModelConfig(Section):
 
     @model_validator(mode="after")
     def _roles_differ(self) -> Self:
-        columns = [form.column for form in forms_of(self.predictors)]
+        columns = self.predictor_columns
         if not columns:
             raise ValueError("predictors is empty. Name at least one column.")
         if self.outcome.column in columns:

@@ -121,7 +121,7 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _columns_agree(self) -> Self:
-        predictors = [form.column for form in forms_of(self.model.predictors)]
+        predictors = self.model.predictor_columns
         for position, case in enumerate(self.cases, start=1):
             if unknown := case.keys() - predictors:
                 column = min(unknown)

@@ -44,7 +44,7 @@ class EstimateRule:
 
     @classmethod
     def of(cls, results: ModelResults, table: Suppression, hide: bool) -> Self:
-        rule = cls(table, hide, results.model.columns[1:], results.model.exposure)
+        rule = cls(table, hide, results.model.predictor_columns, results.model.exposure)
         if not hide:
             return rule
         planned = (one.comparison for each in results.relations for one in (*each.effects, *each.usual_ranges))

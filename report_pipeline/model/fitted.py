@@ -10,11 +10,11 @@ from scipy import linalg
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.terms import Form, forms_of
-from report_pipeline.errors import ModelError, private
+from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.covariance.wild_bootstrap import concerns_factors, has_small_levels, wild_test
-from report_pipeline.model.design.basis import transformed
+from report_pipeline.model.design.basis import outcome_values
 from report_pipeline.model.design.matrix import Design, Term
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimators.cell_means import solve_by_cells
@@ -172,11 +172,11 @@ class FittedModel:
         plan = replace(self.plan, model=self.model.model_copy(update=changes))
         if changes.keys() & {"predictors", "intercept"}:
             plan = replace(plan, design=design_for(self.sample, plan.model))
-            by_cells = solve_by_cells(self.sample, plan.design, _outcome(self.sample, plan.model))
+            by_cells = solve_by_cells(self.sample, plan.design, outcome_values(self.sample, plan.model.outcome))
             return FittedModel(self.sample, plan, by_cells) if by_cells else fit_plan(self.sample, plan)
         if "outcome" not in changes:
             return replace(self, plan=plan)
-        outcome = _outcome(self.sample, plan.model)
+        outcome = outcome_values(self.sample, plan.model.outcome)
         solution = solve(self.solution.q, self.solution.r, outcome, plan.model.intercept, self.sample.weights)
         return FittedModel(self.sample, plan, solution)
 
@@ -206,18 +206,7 @@ def fit_model(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = No
 
 def fit_plan(sample: Sample, plan: AnalysisPlan) -> FittedModel:
     require_rows(len(sample), plan.design.width)
-    outcome = _outcome(sample, plan.model)
+    outcome = outcome_values(sample, plan.model.outcome)
     return FittedModel(
         sample, plan, solve(*factorise(sample, plan.design), outcome, plan.model.intercept, sample.weights)
     )
-
-
-def _outcome(sample: Sample, model: ModelConfig) -> Floats:
-    outcome = transformed(sample, model.outcome)
-    if outcome.min() == outcome.max():
-        value = private(f"{sample.columns[model.outcome.column][0]:g}", "the same")
-        raise ModelError(
-            f"the outcome '{model.outcome.column}' is constant: it is {value} "
-            "in every row used, so there is nothing to explain. Check the column and data.where."
-        )
-    return outcome

@@ -52,7 +52,7 @@ def compared(fit: FittedModel, sample: Sample, dataset: Dataset, study: Study) -
 def _recorded_counts(sample: Sample, exposure: str | None) -> dict[str, int]:
     if not (exposure and (levels := sample.variables[exposure].levels)):
         return {}
-    return dict(zip(levels, sample.take(sample.recorded(exposure)).level_counts(exposure).tolist(), strict=True))
+    return dict(zip(levels, sample.where_recorded(exposure).level_counts(exposure).tolist(), strict=True))
 
 
 def _compared_model(main: FittedModel, sample: Sample, name: str, predictors: Sequence[Predictor]) -> ComparedModel:

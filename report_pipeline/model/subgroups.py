@@ -8,7 +8,7 @@ from report_pipeline.config.terms import Form, Interaction, as_typed
 from report_pipeline.errors import ModelError
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.design.selection import column_values, with_used_levels
+from report_pipeline.model.design.selection import column_values, rows_by_level, with_used_levels
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import AnalysisPlan, design_for
@@ -25,7 +25,7 @@ def subgroups(main: AnalysisPlan, dataset: Dataset, sample: Sample, column: str)
     exposure = str(main.model.exposure)
     observed = column_values(dataset, column)
     if levels := dataset.variables[column].levels:
-        read = dict(zip(levels, np.bincount(observed[observed >= 0], minlength=len(levels)).tolist(), strict=True))
+        read = rows_by_level(observed, levels)
     else:
         sample = _as_levels(sample, column)
         read = {

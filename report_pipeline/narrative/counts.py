@@ -12,13 +12,16 @@ def noun(results: Results) -> Finding:
     """What a row is."""
     if not results.subjects:
         return finding("noun.rows")
-    repeated = (results.rows.subjects or results.rows.used) < results.rows.used
-    return finding("noun.visits") if repeated else finding("noun.given", subjects=results.subjects)
+    return finding("noun.visits") if results.rows.repeated else finding("noun.given", subjects=results.subjects)
+
+
+def subjects_noun(results: Results) -> Finding | str:
+    return results.subjects or finding("noun.subjects")
 
 
 def counted(results: Results, rows: int, subjects: int | None) -> Finding:
     """As in "522 visits of 109 patients"."""
-    who = results.subjects or finding("noun.subjects")
+    who = subjects_noun(results)
     if subjects and subjects < rows:
         return finding(
             "count.repeated/one" if subjects == 1 else "count.repeated",

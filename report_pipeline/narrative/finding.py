@@ -18,6 +18,11 @@ def finding(key: str, /, **values: Any) -> Finding:
     return Finding(key, values)
 
 
+def findings_where(conditions: Mapping[str, object], values: Mapping[str, Any], prefix: str = "") -> list[Finding]:
+    """A finding for each key whose condition is true, all with the same values."""
+    return [Finding(prefix + key, values) for key, applies in conditions.items() if applies]
+
+
 @dataclass(frozen=True)
 class Amount:
     value: float

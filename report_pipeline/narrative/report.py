@@ -87,9 +87,9 @@ def narrate(results: Results) -> Narrative:
         answers=[paragraph(results, relation) for relation in ranked(results)],
         main=min(lines, key=lambda line: (not line.primary, line.effect.withheld)) if lines else results.funnels[0],
         funnel=funnel,
-        tabulated=sum(len(relation.effects) for relation in results.relations) > 2 or len(results.relations) > 1,
+        tabulated=len(results.effects) > 2 or len(results.relations) > 1,
         lines=lines,
-        lines_by_rank=[line for item in ranked(results) for line in sorted(by_predictor[item.predictor], key=_rank)],
+        lines_by_rank=[line for item in ranked(results) for line in _primary_first(by_predictor[item.predictor])],
         meaningful=meaningful_band(results, effects) if effects else None,
         favours=favours(results, effects) if effects else None,
         trust=finding("trust.perfect" if results.fit.perfect else "trust.partly" if unchecked else "trust.fully"),
@@ -127,6 +127,6 @@ def _lines(results: Results, relation: Relation) -> Iterator[EffectLine]:
         )
 
 
-def _rank(line: EffectLine) -> bool:
+def _primary_first(lines: list[EffectLine]) -> list[EffectLine]:
     """Where not all fit, the primary contrast stays and the rest keep their order: none is shown for its size."""
-    return not line.primary
+    return sorted(lines, key=lambda line: not line.primary)

@@ -102,6 +102,11 @@ class Comparison:
     support: Support = "shared"
     """Whether both groups have rows around `at`, meet there end to end, or lie apart on either side of it."""
 
+    @property
+    def has_fixed_ends(self) -> bool:
+        """Whether it is of these two values alone. The other kinds are steps, which hold wherever they start."""
+        return self.kind in ("level", "span")
+
 
 @dataclass(frozen=True)
 class Effect(Estimate):

@@ -42,6 +42,18 @@ class Scores:
     pi_method: IntervalMethod | None
     """None where no row could be scored."""
 
+    @property
+    def rows(self) -> int:
+        return len(self.problems)
+
+    @property
+    def scored(self) -> int:
+        return self.problems.count(None)
+
+    @property
+    def extrapolated(self) -> int:
+        return int(self.extrapolation.sum())
+
 
 @dataclass(frozen=True)
 class Factor:

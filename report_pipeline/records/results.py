@@ -28,6 +28,11 @@ class Rows:
     subjects: int | None = None
     """How many the rows used belong to, where there is an `id`."""
 
+    @property
+    def repeated(self) -> bool:
+        """Whether some subject has several of the rows used."""
+        return (self.subjects or self.used) < self.used
+
 
 @dataclass(frozen=True)
 class Procedure:
@@ -68,7 +73,9 @@ class Modelled:
     @property
     def interpreted(self) -> tuple[Variable, ...]:
         """The exposure, or else every predictor."""
-        return tuple(self.variables[name] for name in self.model.columns[1:] if self.model.exposure in (None, name))
+        return tuple(
+            self.variables[name] for name in self.model.predictor_columns if self.model.exposure in (None, name)
+        )
 
     @property
     def logged(self) -> bool:
@@ -96,6 +103,11 @@ class ModelResults(Modelled):
     @property
     def verdict(self) -> Literal["sound", "caution"]:
         return "caution" if any(check.verdict == "warning" for check in self.checks.values()) else "sound"
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        """Those planned for every interpreted predictor. A declared contrast need not be among them."""
+        return tuple(effect for relation in self.relations for effect in relation.effects)
 
     @property
     def answering_funnel(self) -> Funnel | None:

@@ -1,7 +1,6 @@
 """The results for all sites to the files of their report."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Any
 
 from report_pipeline.config.job import FILE_BY_FORMAT
@@ -14,7 +13,7 @@ from report_pipeline.records.all_sites import AllSites, Pooled
 from report_pipeline.records.estimates import term_name
 from report_pipeline.records.summary import Summary
 from report_pipeline.render import results_json
-from report_pipeline.render.report import DOCUMENTS, headline, write_documents
+from report_pipeline.render.report import DOCUMENT_FORMATS, headline, write_documents
 from report_pipeline.render.tables_csv import Row, csv_files
 from report_pipeline.render.text.wording import Wording, wording
 
@@ -25,14 +24,13 @@ def render(
     say, stored = wording(style), _stored(results)
     summary, tables = _summary(results, say), csv_files(_tables(stored))
     files = tables | ({FILE_BY_FORMAT["json"]: results_json.to_json(stored)} if "json" in formats else {})
-    if not DOCUMENTS.intersection(formats):
+    if not DOCUMENT_FORMATS.intersection(formats):
         return files, summary, ()
 
     from report_pipeline.render.figures.figure_set import FigureSet
     from report_pipeline.render.html import page
 
-    # A user's own sections are written for one site's results.
-    style = replace(style, overrides={k: text for k, text in style.overrides.items() if not k.startswith("sections/")})
+    style = style.without_own_sections()
     wanted, changed = style.config.sections, changes(previous, summary) if previous else []
     figures = FigureSet(say, page.legible(style.config.accent), "html" in formats)
     made = document(results, say.plain("pooled.label"), changed, wanted)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from report_pipeline.render.figures.figure_set import FigureSet
     from report_pipeline.render.html.page import Content
 
-DOCUMENTS = {"html", "pdf", "docx"}
+DOCUMENT_FORMATS = {"html", "pdf", "docx"}
 
 
 def render(
@@ -46,7 +46,7 @@ def render(
         files["scored.csv"] = scored_csv(results.scores)
     if "json" in formats:
         files[FILE_BY_FORMAT["json"]] = to_json(stored)
-    if not DOCUMENTS.intersection(formats):
+    if not DOCUMENT_FORMATS.intersection(formats):
         return files, summary, ()
 
     from report_pipeline.render.figures.report_figures import Figures
@@ -92,7 +92,7 @@ def write_documents(
 def prepare(style: HouseStyle, formats: Collection[str]) -> None:
     """Do ahead of time all that does not depend on the data."""
     wording(style)
-    if DOCUMENTS.intersection(formats):
+    if DOCUMENT_FORMATS.intersection(formats):
         from report_pipeline.render.warm_up import warm_up
 
         warm_up(style, formats)
@@ -121,18 +121,11 @@ def _summary(results: Results, narrative: Narrative, say: Wording) -> Summary:
 def headline(results: Modelled, effect: Effect, say: Wording) -> Headline:
     shown = scale.difference(results, effect)
     label = say.plain("headline", outcome=results.outcome, label=scale.label(results, effect.comparison))
+    key = _comparison_key(results, effect.comparison)
     if effect.withheld:
-        key = _comparison_key(results, effect.comparison)
         return Headline(label, shown.unit, None, None, None, say.plain("cell.withheld"), key)
-    return Headline(
-        label,
-        shown.unit,
-        shown.estimate,
-        shown.low,
-        shown.high,
-        interval_text(shown, with_unit=True, confidence=results.model.confidence),
-        _comparison_key(results, effect.comparison),
-    )
+    text = interval_text(shown, with_unit=True, confidence=results.model.confidence)
+    return Headline(label, shown.unit, shown.estimate, shown.low, shown.high, text, key)
 
 
 def _funnel_headline(results: Results, funnel: Funnel, say: Wording) -> Headline:
@@ -151,7 +144,7 @@ def _funnel_headline(results: Results, funnel: Funnel, say: Wording) -> Headline
 
 def _comparison_key(results: Modelled, comparison: Comparison) -> str:
     """Names what is estimated, whatever its wording. A slope is the same wherever it starts."""
-    ends = (comparison.start, comparison.end) if comparison.kind in ("level", "span") else comparison.step
+    ends = (comparison.start, comparison.end) if comparison.has_fixed_ends else comparison.step
     outcome = results.model.outcome
     return repr((outcome.column, outcome.transform, comparison.predictor, comparison.kind, ends, comparison.at))
 

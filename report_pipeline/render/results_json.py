@@ -118,11 +118,9 @@ def _subgroups(groups: Subgroups) -> dict[str, Any]:
 
 
 def _scoring(results: Results) -> dict[str, Any] | None:
-    if results.scores is None:
+    if (scores := results.scores) is None:
         return {"error": results.scoring_error} if results.scoring_error else None
-    problems = results.scores.problems
-    extrapolated = int(results.scores.extrapolation.sum())
-    return {"rows": len(problems), "scored": problems.count(None), "extrapolations": extrapolated, "error": None}
+    return {"rows": scores.rows, "scored": scores.scored, "extrapolations": scores.extrapolated, "error": None}
 
 
 def _variable(variable: Variable) -> dict[str, Any]:

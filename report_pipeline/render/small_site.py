@@ -10,7 +10,7 @@ from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
-from report_pipeline.render.report import DOCUMENTS, write_documents
+from report_pipeline.render.report import DOCUMENT_FORMATS, write_documents
 from report_pipeline.render.results_json import results_dict, to_json
 from report_pipeline.render.text.wording import Wording, wording
 
@@ -24,22 +24,20 @@ def render(
     changes = tuple(replace(change, before=None, after=None) for change in results.data_changes)
     results = replace(results, data_changes=changes)
     files = {FILE_BY_FORMAT["json"]: to_json(results_dict(results))} if "json" in formats else {}
-    if not DOCUMENTS.intersection(formats):
+    if not DOCUMENT_FORMATS.intersection(formats):
         return files, summary, ()
 
     from report_pipeline.render.figures.figure_set import FigureSet
     from report_pipeline.render.html import page
 
-    # A user's own sections are written for results that have figures.
-    style = replace(style, overrides={k: text for k, text in style.overrides.items() if not k.startswith("sections/")})
+    style = style.without_own_sections()
     figures = FigureSet(say, page.legible(style.config.accent), for_phones=False)
     written, notices = write_documents(page.content(document, style, figures, results), figures, style, formats)
     return files | written, summary, notices
 
 
 def _notice(results: Results, say: Wording) -> tuple[Document, Summary]:
-    model, source = results.model, results.provenance.source
-    asked = tuple(results.variables[name] for name in ([model.exposure] if model.exposure else model.columns[1:]))
+    asked, source = results.interpreted, results.provenance.source
     key = "given" if results.title else "one" if len(asked) == 1 else "many"
     title = finding(f"title.{key}", title=results.title, outcome=results.outcome, predictors=asked, count=len(asked))
     answer, warnings = withheld(results, "site.answer"), [withheld(results, "site.warning")]

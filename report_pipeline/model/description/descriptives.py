@@ -22,7 +22,7 @@ from report_pipeline.records.scale import EffectScale
 def descriptives(sample: Sample, model: ModelConfig) -> tuple[Group, ...]:
     groups = [describe(sample, model, None)]
     if model.exposure and (levels := sample.variables[model.exposure].levels):
-        sample = _recorded(sample, model.exposure)
+        sample = sample.where_recorded(model.exposure)
         by_level = np.argsort(sample.columns[model.exposure], kind="stable")
         members = np.split(by_level, np.cumsum(sample.level_counts(model.exposure))[:-1])
         groups += [describe(sample.take(rows), model, level) for level, rows in zip(levels, members, strict=True)]
@@ -51,7 +51,7 @@ def primary_groups(sample: Sample, plan: AnalysisPlan) -> tuple[Group, ...]:
     if primary is None or primary.kind != "level":
         return ()
     for column in (primary.predictor, *dict(primary.at)):
-        sample = _recorded(sample, column)
+        sample = sample.where_recorded(column)
     levels = (str(primary.end), str(primary.start))
     members = [sample.at((*primary.at, (primary.predictor, level))) for level in levels]
     if not all(rows.any() for rows in members):
@@ -69,7 +69,7 @@ def describe_columns(
     """The numbers' spreads, and the levels' counts and shares."""
     numeric, counts, shares = {}, {}, {}
     for name in sample.columns:
-        known = _recorded(sample, name)
+        known = sample.where_recorded(name)
         if not len(known):
             continue
         if levels := sample.variables[name].levels:
@@ -80,13 +80,8 @@ def describe_columns(
     return numeric, counts, shares
 
 
-def _recorded(sample: Sample, column: str) -> Sample:
-    """Imputed values are never described as if they had been seen."""
-    return sample.take(sample.recorded(column)) if column in sample.gaps else sample
-
-
 def _typical_outcome(sample: Sample, model: ModelConfig) -> float:
-    if not len(sample := _recorded(sample, model.outcome.column)):
+    if not len(sample := sample.where_recorded(model.outcome.column)):
         return float("nan")
     mean = np.average(transformed(sample, model.outcome), weights=sample.weights)
     return float(EffectScale.of(model.outcome).in_outcome_units(mean))

@@ -11,6 +11,8 @@ from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.sample import Sample, mean_and_sd
 from report_pipeline.records.estimates import OVERALL, TermPart, Value
 
+FURTHEST_VALUE = 1e15
+
 RawPiece = tuple[str, str, int]
 """A raw column's identity: its data column, the kind of piece, and which one."""
 Expansion = list[tuple[RawPiece | None, float]]
@@ -41,6 +43,10 @@ class Numeric:
     def pieces(self) -> list[RawPiece]:
         powers = [(self.column, "power", power) for power in range(1, self.degree + 1)]
         return powers + [(self.column, "knot", knot) for knot in range(len(self.knots) - 2)]
+
+    def is_in_reach(self, values: Floats | float) -> Array:
+        """Whether values are near enough to the data for the model to be evaluated at them. NaN is not."""
+        return np.asarray(np.abs(values - self.typical) <= FURTHEST_VALUE * (1 if self.log else self.scale))
 
     def standardised(self, values: Floats) -> Floats:
         return ((np.log(values) if self.log else values) - self.centre) / self.scale
@@ -126,6 +132,18 @@ def transformed(sample: Sample, form: Outcome) -> Floats:
             f"list it under variables.{form.column}.missing."
         )
     return np.log(values)
+
+
+def outcome_values(sample: Sample, outcome: Outcome) -> Floats:
+    """On the scale of the model. A constant outcome is refused."""
+    values = transformed(sample, outcome)
+    if values.min() == values.max():
+        value = private(f"{sample.columns[outcome.column][0]:g}", "the same")
+        raise ModelError(
+            f"the outcome '{outcome.column}' is constant: it is {value} "
+            "in every row used, so there is nothing to explain. Check the column and data.where."
+        )
+    return values
 
 
 def basis_for(sample: Sample, form: Form, centred: bool) -> Basis:

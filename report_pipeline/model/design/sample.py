@@ -87,6 +87,10 @@ class Sample:
         known[self.gaps.get(column, [])] = False
         return known
 
+    def where_recorded(self, column: str) -> Self:
+        """Without the rows whose value is to be imputed, which are never described as if it had been seen."""
+        return self.take(self.recorded(column)) if column in self.gaps else self
+
     def only(self, columns: Iterable[str]) -> Self:
         names = list(columns)
         gaps = {name: rows for name, rows in self.gaps.items() if name in names}

@@ -103,8 +103,12 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
 def _by_arm(dataset: Dataset, model: ModelConfig, rows: Array) -> tuple[tuple[str, int], ...]:
     if not (model.randomised and model.exposure and (levels := dataset.variables[model.exposure].levels)):
         return ()
-    codes = column_values(dataset, model.exposure)[rows]
-    return tuple(zip(levels, np.bincount(codes[codes >= 0], minlength=len(levels)).tolist(), strict=True))
+    return tuple(rows_by_level(column_values(dataset, model.exposure)[rows], levels).items())
+
+
+def rows_by_level(codes: Array, levels: tuple[str, ...]) -> dict[str, int]:
+    """A row whose value is missing counts for none."""
+    return dict(zip(levels, np.bincount(codes[codes >= 0], minlength=len(levels)).tolist(), strict=True))
 
 
 def _filled(values: Array, unknown: Array, column: str) -> Array:

@@ -67,7 +67,7 @@ def has_rows(sample: Sample, comparison: Comparison) -> bool:
     sides = [(*at, (name, end)) for end in (comparison.start, comparison.end)]
     if sample.variables[name].against_overall and comparison.start == OVERALL:
         sides = sides[1:]
-    for side in sides if comparison.kind in ("span", "level") else [at]:
+    for side in sides if comparison.has_fixed_ends else [at]:
         if any(value not in sample.variables[column].levels for column, value in side if isinstance(value, str)):
             return False
         if not sample.at(side).any():

@@ -1,7 +1,6 @@
 """A predictor's value as typed in a config, as a number or a level of the fitted data."""
 
 from datetime import date
-from math import isfinite
 
 from report_pipeline.errors import ModelError, private, suggestion
 from report_pipeline.model.design.basis import Basis, Numeric
@@ -19,7 +18,7 @@ def typed_value(text: str | None, basis: Basis, variable: Variable) -> Value:
         number = float((date.fromisoformat(text) - origin).days if origin else text)
     except ValueError:
         number = float("nan")
-    if not isfinite(number) or abs(number - basis.typical) > 1e15 * (1 if basis.log else basis.scale):
+    if not basis.is_in_reach(number):
         example = "a date such as 2024-03-31" if origin else "a plain number such as 1234.5"
         raise ModelError(f"'{text}' is not a value for '{variable.name}'. Give {example}.")
     if basis.log and number <= 0:

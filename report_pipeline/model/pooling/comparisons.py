@@ -80,7 +80,7 @@ def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables) -> 
 
 def values_in(comparison: Comparison) -> Iterable[tuple[str, Value]]:
     """The levels and numbers at which a site needs rows. A slope holds wherever it starts."""
-    ends = (comparison.start, comparison.end) if comparison.kind in ("span", "level") else ()
+    ends = (comparison.start, comparison.end) if comparison.has_fixed_ends else ()
     return (*comparison.at, *((comparison.predictor, end) for end in ends))
 
 

@@ -71,7 +71,7 @@ def site_fit(fit: FittedModel, results: ModelResults, min_count: int) -> SiteFit
         df = min(reported.df, MOST_DF)
         return SiteEstimate(found.estimate, reported.method, reported.std_error, df, unscaled, start_mean)
 
-    effects = [*filter(None, [results.primary]), *(effect for item in results.relations for effect in item.effects)]
+    effects = [*filter(None, [results.primary]), *results.effects]
     return SiteFit(
         variables=dict(results.variables),
         design=fit.design,

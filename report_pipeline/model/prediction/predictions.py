@@ -87,9 +87,7 @@ def _model_values(subjects: NewSubjects, basis: Basis) -> tuple[Array, dict[str,
     values = column.to_numpy()
     return values, {
         f"'{name}' is zero or less, so it has no log": basis.log & (values <= 0),
-        f"the value of '{name}' is too large": ~(
-            np.abs(values - basis.typical) <= 1e15 * (1 if basis.log else basis.scale)
-        ),
+        f"the value of '{name}' is too large": ~basis.is_in_reach(values),
     }
 
 
@@ -98,10 +96,8 @@ def _predict(fit: FittedModel, design_rows: Floats, numbers: Mapping[str, Floats
     mean, leverage, margin = design_rows @ fit.coefficients, fit.leverage_at(design_rows), fit.margins(design_rows)
     scale = critical_t(observed.df, fit.model.confidence) * observed.variance**0.5
     # A new row's weight is unknown, and is taken to be the average.
-    classical, single = (
-        scale * np.sqrt(leverage),
-        scale * np.sqrt(leverage + (1 if weights is None else 1 / weights.mean())),
-    )
+    new_row = 1 if weights is None else 1 / weights.mean()
+    classical, single = scale * np.sqrt(leverage), scale * np.sqrt(leverage + new_row)
     scatter = scatter_of(fit)
     below, above = scatter.offsets(design_rows, fit.std_errors(design_rows)) if scatter else (-single, single)
     offsets = {"mean": 0.0, "pi_low": below, "pi_high": above}

@@ -22,7 +22,7 @@ def answer(results: AllSites) -> list[Finding]:
     """The primary comparison; or else the first few in the analyst's order, so that none is picked for its size."""
     first, *others = results.effects
     said = _lead(results, first)
-    if len(said) == 1 and first.effect.comparison.kind in ("level", "span"):
+    if len(said) == 1 and first.effect.comparison.has_fixed_ends:
         said += importance(results, first.effect)
     said += [*which_is_better(results, first.effect), *agreement(results, first)]
     if not others:
@@ -43,7 +43,7 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
     if effect.reported.excludes_zero:
         return [average]
     clear = [site for site in sites if site.reported.excludes_zero and site.estimate * effect.estimate > 0]
-    least, *_, most = (site_difference(results, site) for site in sorted(sites, key=lambda site: abs(site.estimate)))
+    least, *_, most = (difference(results, site) for site in sorted(sites, key=lambda site: abs(site.estimate)))
     values = slots(results, effect) | {"count": len(sites), "clear": len(clear)}
     values |= {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
     if len(clear) == len(sites):
@@ -59,8 +59,9 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
     return [within, Finding("pooled.open_average", values)]
 
 
-def site_difference(results: AllSites, site: Contribution) -> Interval:
-    return scale.difference(results, Estimate(site.estimate, site.reported, site.reported))
+def difference(results: AllSites, found: Contribution | Pooled) -> Interval:
+    """One site's estimate, or a pooled one, on the reader's scale."""
+    return scale.difference(results, Estimate(found.estimate, found.reported, found.reported))
 
 
 def disagree(pooled: Pooled) -> bool:
@@ -119,7 +120,7 @@ def _cautioned(results: AllSites) -> Iterator[Finding]:
     variant = "/all" if len(sites) == len(results.sites) else "/one" if len(sites) == 1 else ""
     yield finding(f"pooled.cautioned{variant}", sites=sites, weight=weight)
     if without := first.without_cautions:
-        shown = scale.difference(results, Estimate(without.estimate, without.reported, without.reported))
+        shown = difference(results, without)
         yield finding(f"pooled.without_cautions{variant}", estimate=estimate_phrase(results, shown))
     if "rests_on_cautions" in results.cautions:
         yield finding("pooled.rests_on_cautions")

@@ -6,10 +6,10 @@ from math import ceil
 from statistics import median
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.all_sites.findings import prediction, site_difference
+from report_pipeline.narrative.all_sites.findings import difference, prediction
 from report_pipeline.narrative.answer.headline import favours
 from report_pipeline.narrative.blocks import Figure
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, finding, findings_where
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot
 from report_pipeline.narrative.tables.build import count, estimate
 from report_pipeline.records.all_sites import AllSites, PooledEffect
@@ -20,7 +20,7 @@ MOST_SITES_IN_A_FIGURE = 42
 def sites_forests(results: AllSites, item: PooledEffect, height: float = 0) -> Iterator[Figure]:
     """Each site's own estimate in the order of their names, above the pooled one; a figure for each page of sites."""
     cautioned = {site.label for site in results.sites if site.warnings}
-    shown = [(site, site_difference(results, site)) for site in item.pooled.contributions]
+    shown = [(site, difference(results, site)) for site in item.pooled.contributions]
     precision, pooled = median(own.precision or 0 for _, own in shown), scale.difference(results, item.effect)
     lines = [
         ForestLine(
@@ -37,7 +37,7 @@ def sites_forests(results: AllSites, item: PooledEffect, height: float = 0) -> I
     size = ceil(len(lines) / ceil(len(lines) / MOST_SITES_IN_A_FIGURE))
     for part in (lines[start : start + size] for start in range(0, len(lines), size)):
         said = {"sites": True, "hollow": any(line.hollow for line in part), "part": size < len(lines)}
-        caption = [Finding(f"pooled.caption.{key}", values) for key in said if said[key]]
+        caption = findings_where(said, values, "pooled.caption.")
         plot = _plot(results, "sites", [*part, total], [item], finding("pooled.column.weight"))
         yield Figure({"listed": (plot, height)}, Finding("pooled.caption.sites_title", values), caption)
 
@@ -62,5 +62,5 @@ def _plot(
     results: AllSites, name: str, lines: list[ForestLine], items: Sequence[PooledEffect], heading: Finding
 ) -> ForestPlot:
     title = finding("axis.difference", outcome=results.outcome, unit=scale.unit_of_effects(results))
-    difference = finding("column.difference", confidence=results.model.confidence)
-    return ForestPlot(name, lines, title, (heading, difference), favours(results, [item.effect for item in items]))
+    figures = finding("column.difference", confidence=results.model.confidence)
+    return ForestPlot(name, lines, title, (heading, figures), favours(results, [item.effect for item in items]))

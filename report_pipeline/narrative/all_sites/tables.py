@@ -2,8 +2,9 @@
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.all_sites.findings import disagree, prediction
-from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
+from report_pipeline.narrative.blocks import Cell, Row, Table, Text
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.tables.analyses import verdict_badge
 from report_pipeline.narrative.tables.build import count, estimate, figure, p_value, row, table
 from report_pipeline.records.all_sites import AllSites, Pooled, PooledCoefficient
 
@@ -70,8 +71,7 @@ def _coefficient(results: AllSites, item: PooledCoefficient) -> Row:
 def included_table(results: AllSites) -> Table:
     rows = []
     for site in results.sites:
-        kind, style = ("caution", "v warning-v") if site.warnings else ("sound", "v ok-v")
-        verdict = Span(finding(f"study.verdict.{kind}"), style)
+        verdict = verdict_badge("caution" if site.warnings else "sound")
         rows.append(row(site.label, count(site.rows_read), count(site.rows_used), verdict, list(site.warnings)))
     return table("pooled_sites", _columns("site", "read", "used", "checks", "warnings"), rows, {})
 

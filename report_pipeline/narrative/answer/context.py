@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import estimate_phrase
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.imputation import imputation_context
 from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.privacy import is_withheld
@@ -21,7 +20,7 @@ def adjusters(results: Modelled) -> tuple[Variable, ...]:
     own = {
         name for entry in results.model.predictors if results.model.exposure in entry.columns for name in entry.columns
     }
-    return tuple(results.variables[name] for name in results.model.columns[1:] if name not in own)
+    return tuple(results.variables[name] for name in results.model.predictor_columns if name not in own)
 
 
 def context(results: Results) -> Iterator[Finding]:
@@ -30,7 +29,7 @@ def context(results: Results) -> Iterator[Finding]:
     if results.model.survey:
         yield finding("context.survey")
     yield from _adjustment(results)
-    yield from imputation_context(results)
+    yield from _imputation(results)
     if results.model.randomised:
         lost = any(exclusion.rows and exclusion.cause != "totals" for exclusion in results.rows.exclusions)
         exposure = results.variables[results.relations[0].predictor]
@@ -65,3 +64,13 @@ def _explained(results: Results) -> Iterator[Finding]:
         key = "explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "explained"
         modelled = finding("context.log_of" if results.logged else "context.itself", outcome=results.outcome)
         yield finding(f"context.{key}", outcome=modelled, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))
+
+
+def _imputation(results: Results) -> Iterator[Finding]:
+    if (imputation := results.imputation) is None:
+        return
+    yield finding("missing.context", incomplete=imputation.rows - imputation.complete_rows)
+    for effect in imputation.complete_case_effects:
+        if results.primary and effect.comparison == results.primary.comparison and not effect.withheld:
+            shown = estimate_phrase(results, scale.difference(results, effect))
+            yield finding("missing.complete_case", complete=imputation.complete_rows, estimate=shown)

@@ -22,7 +22,7 @@ def has_named_groups(results: Modelled, predictor: str) -> bool:
     """Whether levels can stand without their column, as "Placebo" can under its question, and "Yes" or "2" cannot."""
     levels = [level.casefold() for level in results.variables[predictor].levels]
     words = all(level[:1].isalpha() and level not in ANSWERS and "group" not in level for level in levels)
-    alone = results.model.exposure == predictor or results.model.columns[1:] == (predictor,)
+    alone = results.model.exposure == predictor or results.model.predictor_columns == (predictor,)
     return bool(levels) and words and alone
 
 

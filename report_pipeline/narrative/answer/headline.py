@@ -23,7 +23,7 @@ def answer(results: Results) -> list[Finding]:
     if results.primary and results.primary.comparison.support != "none":
         return list(_primary(results, first, results.primary))
     # A claim about all the predictors cannot be made where one's result is withheld.
-    complete = not any(effect.withheld for relation in results.relations for effect in relation.effects)
+    complete = not any(effect.withheld for effect in results.effects)
     if others and complete and not is_evident(results, first):
         return list(_nothing_evident(results))
     # A perfect fit leaves nothing unclear.
@@ -38,8 +38,8 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
         headline, *rest = paragraph(results, relation)
     else:
         # A declared pair of values is the whole of what its sentence claims; a step stands for a whole range.
-        named = effect.comparison.kind in ("level", "span")
-        negligible = is_small(results, effect) and (named or is_negligible(results, relation))
+        whole_claim = effect.comparison.has_fixed_ends or is_negligible(results, relation)
+        negligible = is_small(results, effect) and whole_claim
         headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
     yield from (headline, *_groups(results, effect), *rest, *which_is_better(results, effect))
     if not only and len(relation.effects) > 1:

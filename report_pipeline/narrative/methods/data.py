@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative.counts import counted
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.imputation import imputation_methods
 from report_pipeline.records.dataset import DerivedColumn
 from report_pipeline.records.results import Results
 
@@ -48,7 +47,7 @@ def rows_analysed(results: Results) -> Iterator[Finding]:
     values = {"sample": counted(results, rows.used, rows.subjects), "used": rows.used, "read": rows.read}
     if results.imputation:
         yield finding("methods.imputed/losses" if incomplete else "methods.imputed", incomplete=incomplete, **values)
-        yield from imputation_methods(results)
+        yield from _imputation(results)
     elif incomplete:
         yield finding("methods.complete_cases", incomplete=incomplete, **values)
     else:
@@ -57,3 +56,20 @@ def rows_analysed(results: Results) -> Iterator[Finding]:
             incomplete=0,
             **values,
         )
+
+
+def _imputation(results: Results) -> Iterator[Finding]:
+    imputation, settings = results.imputation, results.model.impute
+    if imputation is None or settings is None:
+        return
+    yield finding(
+        "missing.methods.imputed",
+        columns=tuple(imputation.variables[name] for name in imputation.imputed),
+        incomplete=imputation.rows - imputation.complete_rows,
+        rows=imputation.rows,
+        times=imputation.times,
+        seed=str(settings.seed),
+    )
+    if helpers := tuple(variable for name, variable in imputation.variables.items() if name not in results.variables):
+        yield finding("missing.methods.helpers", helpers=helpers)
+    yield finding("missing.methods.pooled", complete=imputation.complete_rows)

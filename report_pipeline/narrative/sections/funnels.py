@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.funnel import funnel_paragraph, shown_precision
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Paragraph, Table, Text
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.methods import secondary_definitions, sensitivity_definitions
@@ -22,7 +22,7 @@ def funnel_figure(results: ModelResults, funnel: Funnel, *height: float) -> Figu
         "marked": funnel.outside,
     }
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "alpha": 1 - results.model.confidence}
-    caption = [Finding(f"funnel.caption.{key}", values) for key in said if said[key]]
+    caption = findings_where(said, values, "funnel.caption.")
     return Figure({"funnel": (results, funnel, *height)}, Finding("funnel.caption.title", values), caption)
 
 

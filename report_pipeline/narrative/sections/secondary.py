@@ -6,7 +6,7 @@ from dataclasses import replace
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.headline import favours
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table, Text
-from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
@@ -125,7 +125,7 @@ def _forest(results: Results, done: list[ModelResults], label: Finding | None) -
         "standardised_log": not alike and any(other.logged for other in done),
         "hollow": any(line.hollow for line in lines),
     }
-    caption = [Finding(f"secondary.caption.{key}", slots(results)) for key in said if said[key]]
+    caption = findings_where(said, slots(results), "secondary.caption.")
     plot = ForestPlot("secondary-outcomes", lines, title, headings, sides)
     yield from forest_figures(
         plot, finding("secondary.title/common" if label else "secondary.title", label=label), caption

@@ -8,7 +8,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.headline import favours
 from report_pipeline.narrative.answer.importance import meaningful_band
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph
-from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import answer_effects
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
@@ -55,7 +55,7 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
         "subgroups.caption.no_rows": any(line.interval is NOT_DRAWN for line in lines),
         "subgroups.caption.stand_in": any(effect.reported.reason for effect in effects) and not results.fit.perfect,
     }
-    caption = [*(Finding(key, values) for key in said if said[key]), *additive(results)]
+    caption = [*findings_where(said, values), *additive(results)]
     for groups in done:
         if (lacking := results.rows.used - sum(level.rows.used for level in groups.levels)) > 0:
             caption.append(finding("subgroups.caption.lacking", count=lacking, variable=groups.variable))

@@ -27,7 +27,7 @@ def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
         if not other.answering_funnel:
             return "other"
         return "held" if _outliers(funnel) == _outliers(other.answering_funnel) else "other_outliers"
-    effects = (*answer_effects(other), *(effect for relation in other.relations for effect in relation.effects))
+    effects = (*answer_effects(other), *other.effects)
     theirs = {estimand(effect): effect for effect in effects if not effect.withheld}
     shown = [effect for effect in answer_effects(main) if not effect.withheld]
     pairs = [(ours, theirs[estimand(ours)]) for ours in shown if estimand(ours) in theirs]

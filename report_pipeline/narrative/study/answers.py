@@ -8,15 +8,13 @@ from report_pipeline.records.results import ExtraAnalysis, ModelResults
 
 
 def answer_effects(results: ModelResults) -> tuple[Effect, ...]:
-    if results.primary:
-        return (results.primary,)
-    return tuple(effect for relation in results.relations for effect in relation.effects)
+    return (results.primary,) if results.primary else results.effects
 
 
 def estimand(effect: Effect) -> Comparison:
     """The comparison, less what depends on the rows: a slope is the same wherever it starts."""
     comparison = replace(effect.comparison, at=tuple(sorted(effect.comparison.at)), support="shared")
-    return comparison if comparison.kind in ("level", "span") else replace(comparison, start=0.0, end=0.0)
+    return comparison if comparison.has_fixed_ends else replace(comparison, start=0.0, end=0.0)
 
 
 def common_comparison(analyses: Sequence[ModelResults]) -> Comparison | None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Literal
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Span
-from report_pipeline.narrative.counts import noun
+from report_pipeline.narrative.counts import noun, subjects_noun
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.tables.build import count
 from report_pipeline.narrative.verdicts import check_narratives, warnings_worst_first
@@ -13,19 +14,15 @@ from report_pipeline.records.estimates import Effect
 from report_pipeline.records.results import ModelResults, Results, Rows
 
 
-def _repeated(rows: Rows) -> bool:
-    return (rows.subjects or rows.used) < rows.used
-
-
 def size(rows: Rows) -> Finding | Cell:
     """The number of rows, and of subjects where they have several each."""
-    return finding("study.repeated", rows=rows.used, subjects=rows.subjects) if _repeated(rows) else count(rows.used)
+    return finding("study.repeated", rows=rows.used, subjects=rows.subjects) if rows.repeated else count(rows.used)
 
 
 def size_heading(results: Results) -> Finding:
-    who = results.subjects or finding("noun.subjects")
+    who = subjects_noun(results)
     return finding(
-        "study.column.n/repeated" if _repeated(results.rows) else "study.column.n", noun=noun(results), who=who
+        "study.column.n/repeated" if results.rows.repeated else "study.column.n", noun=noun(results), who=who
     )
 
 
@@ -36,7 +33,11 @@ def with_own_unit(results: ModelResults, effect: Effect) -> Interval:
 
 
 def verdict(results: ModelResults) -> Span:
-    return Span(finding(f"study.verdict.{results.verdict}"), "v ok-v" if results.verdict == "sound" else "v warning-v")
+    return verdict_badge(results.verdict)
+
+
+def verdict_badge(kind: Literal["sound", "caution"]) -> Span:
+    return Span(finding(f"study.verdict.{kind}"), "v ok-v" if kind == "sound" else "v warning-v")
 
 
 def cautions(main: Results, named: Iterable[tuple[Finding, ModelResults]]) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from report_pipeline.narrative.blocks import Cell, Row, Table, Text
-from report_pipeline.narrative.finding import Finding, Interval
+from report_pipeline.narrative.finding import Finding, Interval, findings_where
 from report_pipeline.records.results import Results
 
 
@@ -18,7 +18,7 @@ def table(
 ) -> Table:
     """With the words of table.NAME.caption, column.COLUMN and, for each note that is true, table.NAME.NOTE."""
     headings = [Finding(f"column.{column}", values) if isinstance(column, str) else column for column in columns]
-    said = [Finding(f"table.{name}.{note}", values) for note, applies in notes.items() if applies]
+    said = findings_where(notes, values, f"table.{name}.")
     return Table(Finding(f"table.{name}.caption", values), headings, list(rows), [*said, *more])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from report_pipeline.narrative.blocks import Block, Paragraph, Row
+from report_pipeline.narrative.counts import subjects_noun
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, row, table
@@ -53,7 +54,7 @@ def _subjects(results: Results) -> Iterator[Row]:
         "eligible": [arm.eligible for arm in results.arms],
         "analysed": [arm.analysed for arm in results.arms],
     }
-    yield row(finding("row.subjects.heading", who=results.subjects or finding("noun.subjects")))
+    yield row(finding("row.subjects.heading", who=subjects_noun(results)))
     for name, counts in steps.items():
         if name != "eligible" or counts != steps["randomised"]:
             yield row(finding(f"row.subjects.{name}"), *map(count, counts), count(_total(counts)), indented=True)

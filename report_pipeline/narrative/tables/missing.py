@@ -38,8 +38,7 @@ def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
     if (imputation := results.imputation) is None:
         return
     before = {effect.comparison: scale.difference(results, effect) for effect in imputation.complete_case_effects}
-    planned = (effect for relation in results.relations for effect in relation.effects)
-    effects = {effect.comparison: effect for effect in (*filter(None, [results.primary]), *planned)}
+    effects = {effect.comparison: effect for effect in (*filter(None, [results.primary]), *results.effects)}
     rows = [
         row(
             scale.label(results, comparison),

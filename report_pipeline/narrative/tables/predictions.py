@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table
-from report_pipeline.narrative.finding import Finding, Reading, finding
+from report_pipeline.narrative.finding import Reading, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.analyses import failure
 from report_pipeline.narrative.tables.build import row, slots, table
@@ -19,11 +19,10 @@ def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield from equation(results, results.equation)
     yield _cases(results, narrative)
     if scores := results.scores:
-        scored, extrapolated = scores.problems.count(None), int(scores.extrapolation.sum())
-        counts = {"rows": len(scores.problems), "scored": scored, "extrapolated": extrapolated}
-        said = {"all" if scored == counts["rows"] else "some": True, "extrapolated": extrapolated}
+        counts = {"rows": scores.rows, "scored": scores.scored, "extrapolated": scores.extrapolated}
+        said = {"all" if scores.scored == scores.rows else "some": True, "extrapolated": scores.extrapolated}
         notes = [] if results.predictions else narrative.prediction_notes
-        yield Paragraph([*(Finding(f"predict.scored.{key}", counts) for key in said if said[key]), *notes])
+        yield Paragraph([*findings_where(said, counts, "predict.scored."), *notes])
     if results.scoring_error:
         yield failure(finding("predict.scoring"), results.scoring_error)
 

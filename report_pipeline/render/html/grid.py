@@ -1,9 +1,7 @@
 """A table as rows of finished text, with the width of each column."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from html import unescape
 from itertools import accumulate, groupby, pairwise
 from math import ceil
 from operator import itemgetter
@@ -13,6 +11,7 @@ from markupsafe import Markup
 from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
 from report_pipeline.render.fonts import text_width
 from report_pipeline.render.text.cells import shared_place
+from report_pipeline.render.text.wording import plain_text
 
 MOST_ROWS, MOST_ROWS_IN_A_BAND = 60, 9
 # In points, as in templates/print.css.
@@ -20,7 +19,6 @@ TEXT_WIDTH, TYPE_SIZE, PADDING, INDENT = 500.0, 8.5, 7.0, 9.0
 WRAPPED_TEXT = 115.0
 # Allowances: for the bold face, and for text that is also set a little larger, as on page one.
 BOLD, ROOMY_TEXT = 1.05, 1.12
-TAG = re.compile("<[^>]*>")
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> 
 
     def lines(cell: GridCell) -> int:
         room = sum(widths[cell.column : cell.column + cell.span]) - _padding(cell) + 0.5
-        return lines_of(plain(cell.html), max(room / size, 1))
+        return lines_of(plain_text(cell.html), max(room / size, 1))
 
     return Grid(
         head=[spanners, headings] if spanners else [headings],
@@ -64,11 +62,6 @@ def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> 
         lines=[max(map(lines, row)) for row in (headings, *body)],
         fits=all(lines(cell) <= 1 for row in body for cell in row if not cell.style),
     )
-
-
-def plain(html: Markup) -> str:
-    """Unlike `striptags`, it keeps no-break spaces."""
-    return unescape(TAG.sub("", str(html)))
 
 
 def lines_of(text: str, ems: float) -> int:
@@ -131,7 +124,7 @@ def _widths(headings: Sequence[GridCell], body: list[list[GridCell]], size: floa
     """
 
     def measured(cell: GridCell, size: float) -> tuple[float, float]:
-        text = plain(cell.html)
+        text = plain_text(cell.html)
         word = max(text_width(word, size) for word in text.split(" "))
         return min(word, WRAPPED_TEXT) + _padding(cell), text_width(text, size) + _padding(cell)
 

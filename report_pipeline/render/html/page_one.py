@@ -11,9 +11,10 @@ from report_pipeline.narrative.report import EffectLine
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.main_figures import differences
 from report_pipeline.render.figures.report_figures import Figures
-from report_pipeline.render.html.grid import TEXT_WIDTH, grid, lines_of, plain
+from report_pipeline.render.html.grid import TEXT_WIDTH, grid, lines_of
 from report_pipeline.render.html.layout import Layout
 from report_pipeline.render.html.looks import Looks
+from report_pipeline.render.text.wording import plain_text
 
 # In points, as in templates/print.css and report.css.
 PAGE_HEIGHT = {"A4": 759.0, "Letter": 709.0}
@@ -67,7 +68,7 @@ class PageOne:
 
     def _text(self, text: Text, selector: str, width: float = TEXT_WIDTH, spacing: float | None = None) -> float:
         size, bold = self._size(selector), selector in ("h1", "h2", ".headline")
-        lines = lines_of(plain(self.layout.html(text)), width / size / (1.04 if bold else 1.01))
+        lines = lines_of(plain_text(self.layout.html(text)), width / size / (1.04 if bold else 1.01))
         spacing = SPACING.get(selector, USUAL_SPACING) if spacing is None else spacing
         return size * (lines * (1.12 if selector == "h1" else LINE_HEIGHT) + spacing)
 

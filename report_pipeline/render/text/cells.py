@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 from math import isfinite
 
 from report_pipeline.narrative.blocks import Cell
@@ -57,7 +56,7 @@ def _number(cell: Cell, value: float | None, place: int | None) -> str:
     if value is None:
         return numbers.UNDEFINED
     if cell.date_origin:
-        return (cell.date_origin + timedelta(days=round(value))).isoformat()
+        return numbers.iso_date(cell.date_origin, value)
     match cell.kind:
         case "count" | "share":
             return numbers.counted(value)

@@ -1,6 +1,6 @@
 """Number and date formats. Digits follow the precision, and nothing that is not zero is shown as zero."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from math import floor, isfinite, log10
 
 UNDEFINED = "–"
@@ -103,6 +103,11 @@ def percent(share: float) -> str:
 
 def counted(value: float) -> str:
     return f"{value:,.0f}"
+
+
+def iso_date(origin: date, days: float) -> str:
+    """A date column's value."""
+    return (origin + timedelta(days=round(days))).isoformat()
 
 
 def long_date(day: date | str) -> str:

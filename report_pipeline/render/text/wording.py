@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 from string import Formatter
 from typing import Any
@@ -48,7 +48,7 @@ class Wording:
         return plain_key(said.key) in self.sentences
 
     def plain(self, said: Finding | list[Finding] | str, **values: Any) -> str:
-        return html.unescape(TAG.sub("", self(said, **values)))
+        return plain_text(self(said, **values))
 
     def _sentence(self, said: Finding, case: str = "", opens: bool = False) -> str:
         """`case` changes the wording's own first letter. A label takes its heading form where it `opens` a sentence."""
@@ -56,10 +56,10 @@ class Wording:
         try:
             for literal, slot, style, _ in Formatter().parse(self.sentences.get(key, self.sentences[plain_key(key)])):
                 if case in CASES and not text:
-                    literal, style = (
-                        CASES[case](literal[:1]) + literal[1:],
-                        style if literal or style not in ("", *CASES) else case,
-                    )
+                    literal = CASES[case](literal[:1]) + literal[1:]
+                    # Where a slot opens the sentence, the first letter is that of its filling.
+                    if not literal and style in ("", *CASES):
+                        style = case
                 text += literal
                 if slot:
                     before = TAG.sub("", text)
@@ -92,6 +92,11 @@ class Wording:
         return self.sentences["list.and"].format(first=", ".join(first), last=last) if first else last
 
 
+def plain_text(markup: Markup) -> str:
+    """Unlike `striptags`, it keeps no-break spaces."""
+    return html.unescape(TAG.sub("", str(markup)))
+
+
 def plain_key(key: str) -> str:
     """The key of which "key/variant" is a special case."""
     return key.partition("/")[0]
@@ -115,7 +120,7 @@ def reading(variable: Variable, value: float | str, with_unit: bool = True) -> s
     if isinstance(value, str):
         return value
     if variable.date_origin:
-        return (variable.date_origin + timedelta(days=round(value))).isoformat()
+        return numbers.iso_date(variable.date_origin, value)
     return numbers.with_unit(value, None, variable.unit if with_unit else "")
 
 
