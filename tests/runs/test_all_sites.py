@@ -99,6 +99,22 @@ def test_a_site_that_has_gone_is_named(tmp_path):
     assert left_out(tmp_path) == {"west": "gone"}
 
 
+@pytest.mark.parametrize("cause", ["pool is turned off", "one site is left"])
+def test_a_report_that_is_no_longer_made_is_not_called_a_site_that_has_gone(tmp_path, post, caplog, cause):
+    post.open()
+    run(config := project(tmp_path, "north", "south", pool=True, deliver=DELIVER), send=True)
+    if cause == "pool is turned off":
+        write_config(tmp_path, deliver=DELIVER)
+    else:
+        (tmp_path / "data/south.csv").unlink()
+    outcome, folder = run(config, send=True), tmp_path / "outputs/all-sites"
+    assert [site.name for site in outcome.retired] == ([] if cause == "pool is turned off" else ["south"])
+    assert not (folder / "results.json").exists() and list(folder.glob("history/*/results.json"))
+    assert "All sites" not in (tmp_path / "outputs/index.html").read_text(encoding="utf-8")
+    assert "all-sites: no longer in the data" not in caplog.text
+    assert not any("All sites is no longer" in text for text in post.told(LEAD))
+
+
 def test_it_goes_to_the_main_address_alone_and_once(tmp_path, post):
     post.open()
     deliver = DELIVER | {"to_by_group": {"all-sites": NORTH}}

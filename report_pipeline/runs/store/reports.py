@@ -121,17 +121,20 @@ class ReportStore:
         return replace(self.report(site, None), status="failed", error=plain_lines(error))
 
     def retire_others(self, reports: Sequence[Report]) -> tuple[tuple[Retired, ...], tuple[str, ...]]:
-        """Move to history the report of every site that this run did not meet; also say where that failed."""
+        """Move to history every report that this run did not make. Gives the sites that have gone, and any failures."""
         retired, problems = [], []
         for name in sorted(self.records.keys() - {report.name for report in reports}):
-            label = self.names.label(self.records[name].site)
+            site, place = self.records[name].site, self._job.out / name
+            label, state = self.names.label(site), "no longer pooled" if site == ALL_SITES else "no longer in the data"
             try:
-                retired.append(Retired(name, label, new=folder.retire(self._job.out / name)))
+                moved = folder.retire(place)
             except OSError as error:
-                problems.append(f"{label} is no longer in the data: {storage_error(error, self._job.out / name)}")
-        for site in retired:
-            if site.new:
-                log.warning("%s: no longer in the data; its last report moved to history.", site.name)
+                problems.append(f"{label} is {state}: {storage_error(error, place)}")
+                continue
+            if moved:
+                log.warning("%s: %s; its last report moved to history.", name, state)
+            if site != ALL_SITES:
+                retired.append(Retired(name, label, new=moved))
         return tuple(retired), tuple(problems)
 
     def report(self, site: Site, record: Record | None) -> Report:
