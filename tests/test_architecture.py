@@ -8,34 +8,68 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "report_pipeline"
-STAGES = ["config", "records", "data", "model", "diagnostics", "checks", "analyses", "narrative", "render", "runs"]
+# Every package and top-level module, each of which may import only those before it.
+STAGES = [
+    *("version", "errors", "atomic", "memory", "config", "house_style", "records", "provenance"),
+    *("data", "model", "diagnostics", "checks", "analyses", "disclosure", "narrative", "render"),
+    *("pipeline", "analysis", "runs", "cli", "__init__", "__main__"),
+]
 STATISTICS, DRAWING = {"statsmodels", "scipy", "pandas"}, {"matplotlib", "weasyprint", "jinja2"}
+NUMERICAL = {"model", "diagnostics", "checks", "analyses", "disclosure"}
+# What a stage may not import although it comes earlier. One that is not listed may use none of these libraries.
 BARRED = {
-    "config": STATISTICS | DRAWING,
     "records": (STATISTICS | DRAWING) - {"pandas"},
     "data": DRAWING | {"statsmodels"},
     "model": DRAWING | {"data"},
     "diagnostics": DRAWING | {"data"},
     "analyses": DRAWING | {"data"},
     "checks": DRAWING | {"data"},
-    "narrative": STATISTICS | DRAWING | {"data", "model", "diagnostics", "checks", "analyses"},
-    "render": STATISTICS | {"data", "model", "diagnostics", "checks", "analyses"},
-    "runs": {"statsmodels", "model", "diagnostics", "checks", "analyses"},
+    "disclosure": DRAWING | {"statsmodels", "data", "checks", "analyses"},
+    "narrative": STATISTICS | DRAWING | NUMERICAL | {"data"},
+    "render": STATISTICS | NUMERICAL | {"data"},
+    "analysis": (STATISTICS | DRAWING) - {"pandas"},
+    "runs": NUMERICAL | {"statsmodels"},
+    "cli": STATISTICS | DRAWING | NUMERICAL,
+}
+# Inside a stage: the folders that a folder may not import.
+BARRED_INSIDE = {
+    "model/design": ("planning", "estimators", "covariance", "fitted", "description", "prediction", "pooling"),
+    "model/planning": ("estimators", "covariance", "fitted", "description", "prediction", "imputation", "pooling"),
+    "narrative/answer": ("methods", "study", "tables", "sections", "all_sites", "report"),
+    "narrative/methods": ("tables", "sections", "all_sites", "report"),
+    "render/text": ("figures", "html", "word", "fonts", "pdf", "report"),
+    "render/figures": ("html", "word", "pdf", "report"),
+    "render/html": ("word", "pdf", "report"),
 }
 
 
-def imported_by(stage):
-    for path in (PACKAGE / stage).rglob("*.py"):
+def imported_by(part):
+    """The dotted names that a folder or a module imports, without the package's own name."""
+    paths = list((PACKAGE / part).rglob("*.py")) or [PACKAGE / f"{part}.py"]
+    for path in paths:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), f"{path} has a relative import"
                 for alias in node.names:
                     name = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
-                    yield name.removeprefix("report_pipeline.").partition(".")[0]
+                    yield name.removeprefix("report_pipeline.")
+
+
+def test_every_module_has_a_place_in_the_order():
+    found = {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")}
+    assert found == set(STAGES)
 
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_imports_nothing_from_further_on(stage):
-    assert not set(imported_by(stage)) & (BARRED[stage] | set(STAGES[STAGES.index(stage) + 1 :]))
+    barred = BARRED.get(stage, STATISTICS | DRAWING) | set(STAGES[STAGES.index(stage) + 1 :])
+    assert not {name.partition(".")[0] for name in imported_by(stage)} & barred
+
+
+@pytest.mark.parametrize("folder", BARRED_INSIDE)
+def test_a_folder_imports_nothing_that_is_built_on_it(folder):
+    barred = tuple(f"{folder.partition('/')[0]}.{name}." for name in BARRED_INSIDE[folder])
+    assert not [name for name in imported_by(folder) if f"{name}.".startswith(barred)]
 
 
 def test_only_the_estimators_covariances_and_diagnostics_read_the_factorisation():
