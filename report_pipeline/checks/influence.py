@@ -147,7 +147,7 @@ def _isolated(fit: FittedModel, deletions: list[Deletion]) -> Iterator[Suspect]:
 
 
 def _from_fit(batch: Batch, deletion: Deletion) -> Reason | None:
-    needed = SHIFT_TIMES_MISS * (1 + SKEWED_ALLOWANCE * (deletion.skewness > SKEWED))
+    needed = SHIFT_TIMES_MISS * (1 + SKEWED_ALLOWANCE if deletion.skewness > SKEWED else 1)
     gross = (deletion.isolation or 0) >= GROSS_ISOLATION and deletion.shift * deletion.studentised >= needed
     if batch.apart >= (SOME_GAP if gross else CLEAR_GAP):
         return None

@@ -100,4 +100,4 @@ def reshaped_fit(fit: FittedModel, probes: list[CurvatureProbe], order: Array | 
     # Over evenly spaced values, as of time, a slow drift often passes for a curve by a small margin.
     sequence = len(best.columns) == 1 and follows(fit, best.columns[0]) and has_a_sequence(fit)
     many = sequence and fit.sample.profile(best.columns[0]).distinct > solution.rows / 2
-    return winner if score(winner) < score(solution) - CLEAR_MARGIN * many else None
+    return winner if score(winner) < score(solution) - (CLEAR_MARGIN if many else 0) else None

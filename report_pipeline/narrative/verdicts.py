@@ -59,7 +59,7 @@ def slots(outcome: Variable, measures: Mapping[str, Measure], source: Source | N
 
 
 def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
-    if source and source.stacked[1:]:
+    if source and len(source.stacked) > 1:
         files = groupby(map(source.locate, numbers), key=lambda place: place[0])
         each = ((name, _named_rows(tuple(row for _, row in places), None)) for name, places in files)
         return finding("stacked_rows.all", files=tuple(finding("stacked_rows.one", name=n, rows=r) for n, r in each))
