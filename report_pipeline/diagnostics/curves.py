@@ -1,11 +1,13 @@
 """Fitted lines, curves and series with their confidence bands, and the rows to draw beside them."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from report_pipeline.diagnostics.scatter_data import bin_means, scatter_data, usual_range
-from report_pipeline.diagnostics.series import is_time, periods, time_for
+from report_pipeline.diagnostics.series import followers, is_time, periods, time_for
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.fitted import FittedModel
@@ -19,6 +21,9 @@ EXACT_EVERY = 10
 MOST_BANDS = 6
 MOST_CURVES = 12
 MOST_TIMES, ROWS_PER_TIME = 120, 3
+
+DesignRows = Callable[[Array, Setting], Floats]
+"""For values along the curve, in one group."""
 
 
 def curves(fit: FittedModel) -> tuple[Curve, ...]:
@@ -35,14 +40,22 @@ def _curve(fit: FittedModel, column: str) -> Curve:
     sample, series = fit.sample, is_time(fit, column)
     x, levels, settings = sample.columns[column], sample.variables[column].levels, _settings(fit, column, series)
     groups = {at: sample.at(at) for at in settings[:MOST_BANDS]}
-    adjusted = len(fit.design.bases) > 1 + len(settings[0])
+    following = followers(fit, column) if series else {}
+    rows_at = partial(_design_rows, fit, column, following)
+    adjusted = len(fit.design.bases) > 1 + len(settings[0]) + len(following)
     if levels:
-        bands = tuple(_band(fit, column, np.unique(x[rows]), at) for at, rows in groups.items())
+        bands = tuple(_band(fit, rows_at, np.unique(x[rows]), at) for at, rows in groups.items())
         return Curve(column, bands, None, adjusted, len(settings), levels)
 
     # Where a number moderates, or some groups are left out, the rows cannot be shared among the lines.
     shared = len(groups) == len(settings) and all(isinstance(value, str) for _, value in settings[0])
-    y = fit.observations.outcome if not adjusted else _partial_residuals(fit, column, groups) if shared else None
+    y = (
+        fit.observations.outcome
+        if not adjusted
+        else _partial_residuals(fit, column, rows_at, groups)
+        if shared
+        else None
+    )
     cloud, means, (low, high) = None, {}, (-np.inf, np.inf)
     # A mistyped date would stretch a series of means, which has no row to label.
     crowded = (
@@ -54,7 +67,7 @@ def _curve(fit: FittedModel, column: str) -> Curve:
         cloud = scatter_data(x, fit.scale.in_outcome_units(y), sample.row_numbers, sample.weights)
         low, high = cloud.extent[:2]
     bands = tuple(
-        replace(_band(fit, column, _grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
+        replace(_band(fit, rows_at, _grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
         for at, rows in groups.items()
     )
     return Curve(column, bands, cloud, adjusted, len(settings))
@@ -77,12 +90,12 @@ def _grid(fit: FittedModel, column: str, observed: Floats) -> Floats:
     return space(float(observed.min()), float(observed.max()), GRID_POINTS)
 
 
-def _partial_residuals(fit: FittedModel, column: str, groups: dict[Setting, Array]) -> Floats:
+def _partial_residuals(fit: FittedModel, column: str, rows_at: DesignRows, groups: dict[Setting, Array]) -> Floats:
     """Each row's outcome, on the model's scale, moved to typical values of the other predictors."""
     x, moved = fit.sample.columns[column], fit.observations.raw_residuals.copy()
     grid = np.union1d(fit.sample.profile(column).centiles[::4], np.linspace(*usual_range(x), GRID_POINTS))
     for at, rows in groups.items():
-        moved[rows] += np.interp(x[rows], grid, _design_rows(fit, column, grid, at) @ fit.coefficients)
+        moved[rows] += np.interp(x[rows], grid, rows_at(grid, at) @ fit.coefficients)
     return moved
 
 
@@ -94,13 +107,19 @@ def _series(fit: FittedModel, x: Floats, y: Floats, rows: Array) -> Means:
     return replace(means, y=fit.scale.in_outcome_units(means.y))
 
 
-def _design_rows(fit: FittedModel, column: str, x: Array, at: Setting) -> Floats:
+def _design_rows(
+    fit: FittedModel, column: str, following: Mapping[str, tuple[Floats, Floats]], x: Array, at: Setting
+) -> Floats:
     levels = fit.sample.variables[column].levels
-    return fit.design.rows_at([{**dict(at), column: levels[value] if levels else value} for value in x.tolist()])
+    points = [{**dict(at), column: levels[value] if levels else value} for value in x.tolist()]
+    for name, known in following.items():
+        for point, value in zip(points, np.interp(x, *known).tolist(), strict=True):
+            point[name] = value
+    return fit.design.rows_at(points)
 
 
-def _band(fit: FittedModel, column: str, x: Array, at: Setting) -> Band:
-    rows, every = _design_rows(fit, column, x, at), EXACT_EVERY if len(x) == GRID_POINTS else 1
+def _band(fit: FittedModel, rows_at: DesignRows, x: Array, at: Setting) -> Band:
+    rows, every = rows_at(x, at), EXACT_EVERY if len(x) == GRID_POINTS else 1
     exact = [estimate.reported for estimate in fit.estimates(rows[::every])]
     std_errors = fit.std_errors(rows, classical=any(inference.method == "classical" for inference in exact))
     margin = np.interp(x, x[::every], [inference.critical_t for inference in exact]) * std_errors

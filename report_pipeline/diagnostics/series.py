@@ -3,9 +3,11 @@
 import numpy as np
 
 from report_pipeline.diagnostics.scatter_data import usual_range
+from report_pipeline.model import Floats
 from report_pipeline.model.fitted import FittedModel
 
 MOST_VISITS, MOST_PERIODS = 24, 6
+FEWEST_TIMES = 8
 
 
 def time_for(fit: FittedModel, exposure: str) -> str | None:
@@ -38,5 +40,24 @@ def periods(fit: FittedModel, column: str) -> list[str]:
         if 0 < len(levels := sample.variables[name].levels) <= MOST_PERIODS:
             times = (sample.columns[column][sample.columns[name] == code] for code in range(len(levels)))
             spans = np.array(sorted(map(usual_range, times)))
-            found += [name] * bool(np.all(spans[1:, 0] > spans[:-1, 1]))
+            if np.all(spans[1:, 0] > spans[:-1, 1]):
+                found.append(name)
+    return found
+
+
+def followers(fit: FittedModel, column: str) -> dict[str, tuple[Floats, Floats]]:
+    """Numbers that time itself sets, such as the months since a change, each with the times and its value at them.
+
+    Held fixed, they would give a line that no row could follow, and that may slope the wrong way.
+    """
+    sample = fit.sample
+    if sample.variables[column].levels or sample.profile(column).distinct < FEWEST_TIMES:
+        return {}
+    times, first, codes = np.unique(sample.columns[column], return_index=True, return_inverse=True)
+    found = {}
+    for name in fit.design.bases.keys() - {column, *fit.design.moderators(column)}:
+        values = sample.columns[name][first]
+        one_way = not sample.variables[name].levels and ((np.diff(values) >= 0).all() or (np.diff(values) <= 0).all())
+        if one_way and np.array_equal(values[codes], sample.columns[name]):
+            found[name] = times, values
     return found
