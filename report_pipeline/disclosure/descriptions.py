@@ -12,7 +12,7 @@ from report_pipeline.disclosure.suppression import Suppression
 from report_pipeline.records.descriptives import Arm, Group, Spread
 from report_pipeline.records.missing import ColumnSummary, Imputation, LeftOut
 from report_pipeline.records.privacy import Withheld
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.records.results import ModelResults, Results, Rows
 
 Count = TypeVar("Count", int, float)
 SMALL: Any = Withheld("small_group")
@@ -20,6 +20,12 @@ SMALL: Any = Withheld("small_group")
 
 def counts(by_level: Mapping[str, Count], hidden: Collection[object]) -> dict[str, Count]:
     return {level: SMALL if level in hidden else count for level, count in by_level.items()}
+
+
+def rows_by_arm(rows: Rows, hidden: Collection[object]) -> Rows:
+    """With these arms' counts withheld from each exclusion."""
+    exclusions = (replace(one, by_level=tuple(counts(dict(one.by_level), hidden).items())) for one in rows.exclusions)
+    return replace(rows, exclusions=tuple(exclusions))
 
 
 def described(group: Group, table: Suppression, outcome: str) -> Group:
@@ -102,14 +108,10 @@ def with_arms(results: Results, table: Suppression) -> Results:
             name: _summary(one, lost.of(name).levels) if name in fixed else one for name, one in left.complete.items()
         }
         left = replace(left, complete=complete)
-    exclusions = tuple(
-        replace(one, by_level=tuple(counts(dict(one.by_level), randomised.groups).items()))
-        for one in results.rows.exclusions
-    )
     return replace(
         results,
         arms=tuple(_arm(arm, randomised, outcome) for arm in results.arms),
-        rows=replace(results.rows, exclusions=exclusions),
+        rows=rows_by_arm(results.rows, randomised.groups),
         descriptives=tuple(map(apart, results.descriptives)),
         primary_groups=tuple(map(apart, results.primary_groups)),
         left_out=left,

@@ -57,13 +57,9 @@ def _model(results: Model, table: Suppression, hide: bool, main: Results) -> Mod
     rows = imputation.complete_rows if imputation else results.rows.used
     checks = {name: checked(check, complete, rows) for name, check in results.checks.items()}
     checks, imputation = rewritten((checks, imputation), EstimateRule.of(results, complete, hide))
-    exclusions = tuple(
-        replace(one, by_level=tuple(descriptions.counts(dict(one.by_level), table.groups).items()))
-        for one in results.rows.exclusions
-    )
     shown = replace(
         rewritten(results, EstimateRule.of(results, table, hide)),
-        rows=replace(results.rows, exclusions=exclusions),
+        rows=descriptions.rows_by_arm(results.rows, table.groups),
         primary_groups=descriptions.primary_groups(results, table, main),
         checks=checks,
         imputation=imputation and descriptions.imputation(imputation, table),
@@ -145,7 +141,7 @@ def _extra(extra: ExtraAnalysis, dataset: object, main: Suppression, hide: bool,
     shown = _model(extra.results, table, hide, results)
     if is_withheld(shown.procedure.typical_outcome):
         extra = replace(extra, outcome_sd=extra.outcome_sd and float(f"{extra.outcome_sd:.2g}"))
-    answers = [shown.primary] if shown.primary else [one for each in shown.relations for one in each.effects]
+    answers = [shown.primary] if shown.primary else shown.effects
     if all(effect.withheld for effect in answers):
         extra = without(extra, "small_estimate", "p_value", "adjusted_p")
     return replace(extra, results=shown)

@@ -17,10 +17,10 @@ def in_brief(results: Results) -> Iterator[Finding]:
     """For page one."""
     privacy = results.privacy
     groups = privacy.touches_answer or "small_estimate" in privacy.reasons
-    if groups or privacy.hides_individuals:
-        yield withheld(
-            results, "brief." + ("groups" if not privacy.hides_individuals else "both" if groups else "individuals")
-        )
+    if privacy.hides_individuals:
+        yield withheld(results, "brief.both" if groups else "brief.individuals")
+    elif groups:
+        yield withheld(results, "brief.groups")
 
 
 def in_full(results: Results) -> list[Finding]:

@@ -151,7 +151,7 @@ def _together(results: ModelResults, relation: Relation, effects: list[Effect]) 
     else:
         yield finding(f"relation.{kind}.{key}{voice}", p_value=relation.overall.p_value, **values)
     if kind == "levels" and key == "differ":
-        yield from _clear_levels(results, relation)
+        yield from _clear_levels(relation)
 
 
 def _span_of_levels(results: ModelResults, relation: Relation, effects: list[Effect]) -> dict[str, object]:
@@ -170,7 +170,7 @@ def _span_of_levels(results: ModelResults, relation: Relation, effects: list[Eff
     return said | {"others": len(shown), "confidence": results.model.confidence}
 
 
-def _clear_levels(results: ModelResults, relation: Relation) -> Iterator[Finding]:
+def _clear_levels(relation: Relation) -> Iterator[Finding]:
     """Those that differ from the reference, by intervals that allow for the number of comparisons."""
     start = relation.effects[0].comparison.start
     clear = [pair for pair in relation.pairs if pair.comparison.start == start and pair.reported.excludes_zero]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative.blocks import Block, Figure
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import finding, findings_where
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.plots import Curve
 from report_pipeline.records.results import Results
@@ -24,7 +24,7 @@ def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine
     }
     values = {"confidence": results.model.confidence, "shown": len(lines), "count": len(narrative.lines)}
     title = finding("caption.forest.title", outcome=results.outcome)
-    return Figure({"forest": (lines, height)}, title, [Finding(f"caption.forest.{k}", values) for k in said if said[k]])
+    return Figure({"forest": (lines, height)}, title, findings_where(said, values, "caption.forest."))
 
 
 def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
@@ -44,4 +44,4 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
     }
     values = {"confidence": results.model.confidence, "shown": len(curve.bands), "count": curve.groups}
     title = finding("caption.curve.title", outcome=results.outcome, predictor=results.variables[curve.predictor])
-    return Figure({"curve": (curve, *height)}, title, [Finding(f"caption.curve.{k}", values) for k in said if said[k]])
+    return Figure({"curve": (curve, *height)}, title, findings_where(said, values, "caption.curve."))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from report_pipeline.narrative.blocks import Block, Cell, Kind, Paragraph, Row, Text
+from report_pipeline.narrative.counts import subjects_noun
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, fraction, row, share, table
@@ -16,14 +17,14 @@ GROUPS_IN_A_TABLE, MOST_GROUPS, MOST_CORRELATIONS = 4, 12, 10
 
 def baseline(results: Results, narrative: Narrative) -> Iterator[Block]:
     """Everyone randomised, without p-values: any difference between the arms arose by chance."""
-    who = results.subjects or finding("noun.subjects")
+    who = subjects_noun(results)
     for first in range(0, min(len(results.arms), MOST_GROUPS), GROUPS_IN_A_TABLE):
         arms = results.arms[first : first + GROUPS_IN_A_TABLE]
         rows = [one for variable in _at_baseline(results).values() for one in _baseline_rows(variable, arms)]
         notes = {
             "recorded": any(arm.baseline.counts for arm in arms),
             "chance": True,
-            "others": results.arms[MOST_GROUPS:],
+            "others": len(results.arms) > MOST_GROUPS,
         }
         yield table("baseline", ["characteristic", *(_heading(arm.baseline) for arm in arms)], rows, notes, who=who)
 
@@ -31,7 +32,7 @@ def baseline(results: Results, narrative: Narrative) -> Iterator[Block]:
 def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
     """With a column for each group, the medians and ranges have a table of their own."""
     everyone, *groups = results.descriptives
-    missing = ["missing"] * any(number != 0 for number in _missing(results).values())
+    missing = ["missing"] if any(number != 0 for number in _missing(results).values()) else []
     notes = {
         "weighted": results.model.weight_column,
         "imputed" if results.imputation else "eligible": missing,
@@ -51,8 +52,8 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         said = {
             "summary": True,
             **notes,
-            "part": groups[GROUPS_IN_A_TABLE:],
-            "others": groups[MOST_GROUPS:] and first + GROUPS_IN_A_TABLE == MOST_GROUPS,
+            "part": len(groups) > GROUPS_IN_A_TABLE,
+            "others": len(groups) > MOST_GROUPS and first + GROUPS_IN_A_TABLE == MOST_GROUPS,
         }
         columns: list[str | Finding] = ["characteristic", *map(_heading, shown), *missing]
         yield table("by_group", columns, rows, said, exposure=exposure, part=1 + first // GROUPS_IN_A_TABLE, **values)
@@ -71,7 +72,7 @@ def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
         row(finding("row.pair", first=variables[pair.first], second=variables[pair.second]), fraction(pair.r, 2))
         for pair in pairs[:MOST_CORRELATIONS]
     ]
-    notes = {"strongest": pairs[len(rows) :], "weighted": results.model.weight_column}
+    notes = {"strongest": len(pairs) > len(rows), "weighted": results.model.weight_column}
     yield table("correlations", ["pair", "r"], rows, notes, shown=len(rows), count=len(pairs))
 
 
@@ -112,16 +113,18 @@ def _described(results: Results, names: list[str], groups: Sequence[Group], with
     eligible = rows.used + sum(one.rows or 0 for one in rows.exclusions if one.cause == "missing")
     for name in names:
         variable, lacking = _variables(results)[name], _missing(results).get(name, 0)
-        missing = [share(lacking, lacking and lacking / eligible)] * with_missing
+        missing = [share(lacking, lacking and lacking / eligible)] if with_missing else []
         if name in everyone.numeric:
             sd, spreads = everyone.numeric[name].sd, [group.numeric.get(name) for group in groups]
             means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads)
-            yield row(_titled(variable), *means, *_spread(results, name) * alone, *missing)
+            median_and_range = _spread(results, name) if alone else []
+            yield row(_titled(variable), *means, *median_and_range, *missing)
         else:
             # The exposure's levels head the columns, so it needs a row only for its missing values.
             levels = everyone.counts[name] if alone or name != results.model.exposure else {}
             if levels or lacking != 0:
-                yield row(variable.heading, *[""] * (len(groups) + 2 * alone), *missing)
+                blanks = [""] * (3 if alone else len(groups))
+                yield row(variable.heading, *blanks, *missing)
             for level in levels:
                 yield row(level, *(_share(group, name, level) for group in groups), indented=True)
 

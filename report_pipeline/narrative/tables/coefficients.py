@@ -20,7 +20,7 @@ def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
         return
     said = [finding("equation.logged" if results.logged else "equation.plain", outcome=results.outcome)]
     for one in results.coefficients[:MOST_TERMS]:
-        sign = "minus" if one.estimate < 0 else "plus" if said[1:] else "first"
+        sign = "minus" if one.estimate < 0 else "plus" if len(said) > 1 else "first"
         term = finding(f"equation.{sign}", size=figure(abs(one.estimate), error=10 * one.resolution))
         for part in one.parts:
             key = "equation.times" if part.level is None else "equation.times_level"
@@ -34,7 +34,7 @@ def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
     robust, items, values = results.procedure.method != "classical", results.coefficients, slots(results)
-    reported, classical = ["interval", "p", "error", "df"] * robust, ["error", "t", "p", "interval"]
+    reported, classical = ["interval", "p", "error", "df"] if robust else [], ["error", "t", "p", "interval"]
     notes = {
         "scale_logged" if results.logged else "scale": True,
         "robust": robust,

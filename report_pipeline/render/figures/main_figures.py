@@ -44,9 +44,9 @@ def with_means(plot: Forest, relation: Relation, results: Results, narrative: Na
         for mean in (mean for mean in relation.means if mean.at == at):
             shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
             rows.append(ForestRow(mean.level, shown, cell_text(estimate(shown), say, place), n))
-    kind = ("adjusted_" if len(results.collinearity) > 1 + len(relation.moderators) else "") + (
-        "geometric_mean" if results.logged else "mean"
-    )
+    kind = "geometric_mean" if results.logged else "mean"
+    if len(results.collinearity) > 1 + len(relation.moderators):
+        kind = f"adjusted_{kind}"
     title = say.plain(f"axis.means.{kind}", outcome=titled(results.outcome))
     means = Forest(rows, title, headings=_headings(rows, "mean", results, narrative, say), zero=False)
     return replace(plot, rows=[replace(row, n="") for row in plot.rows], headings=("", plot.headings[1]), above=means)
@@ -59,11 +59,8 @@ def _text(shown: Interval, say: Wording) -> str:
 def _headings(
     rows: list[ForestRow], kind: str, results: Results, narrative: Narrative, say: Wording
 ) -> tuple[str, str]:
-    n = (
-        say.plain("axis.heading.n" + "/mean" * (kind == "mean"), noun=narrative.noun)
-        if any(row.n for row in rows)
-        else ""
-    )
+    key = "axis.heading.n/mean" if kind == "mean" else "axis.heading.n"
+    n = say.plain(key, noun=narrative.noun) if any(row.n for row in rows) else ""
     return n, say.plain(f"axis.heading.{kind}", confidence=results.model.confidence)
 
 
