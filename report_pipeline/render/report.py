@@ -124,7 +124,7 @@ def headline(results: Modelled, effect: Effect, say: Wording) -> Headline:
     key = _comparison_key(results, effect.comparison)
     if effect.withheld:
         return Headline(label, shown.unit, None, None, None, say.plain("cell.withheld"), key)
-    text = interval_text(shown, with_unit=True, confidence=results.model.confidence)
+    text = interval_text(shown, say, with_unit=True, confidence=results.model.confidence)
     return Headline(label, shown.unit, shown.estimate, shown.low, shown.high, text, key)
 
 

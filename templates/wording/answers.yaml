@@ -39,6 +39,8 @@ interval:
   lower: "{confidence:level} CI {near} to {far} lower"
   either: "{confidence:level} CI {low} lower to {high} higher"
   exact: "exactly, as the fit is perfect"
+  brief: "{estimate} ({low} to {high})"
+  brief_with_level: "{estimate} ({confidence:level} CI {low} to {high})"
 change:
   slope: "each additional {step} of {predictor}"
   slope/one: "each additional unit of {predictor:unit}"

@@ -53,7 +53,7 @@ def with_means(plot: Forest, relation: Relation, results: Results, narrative: Na
 
 
 def _text(shown: Interval, say: Wording) -> str:
-    return say.plain("cell.withheld") if is_withheld(shown.estimate) else interval_text(shown)
+    return say.plain("cell.withheld") if is_withheld(shown.estimate) else interval_text(shown, say)
 
 
 def _headings(

@@ -134,14 +134,14 @@ def _with_unit(label: str, variable: Variable) -> str:
     return f"{label} ({variable.unit})" if shown else label
 
 
-def interval_text(shown: Interval, with_unit: bool = False, confidence: float | None = None) -> str:
-    """For tables and plots: 4.9 (4.5 to 5.3)."""
-    estimate, low, high = (
-        _text(shown.amount(value, with_unit and position == 0), "")
-        for position, value in enumerate((shown.estimate, shown.low, shown.high))
-    )
-    level = f"{NUMBER_FORMATS['level'](confidence)} CI " if confidence else ""
-    return estimate if shown.low == shown.high else f"{estimate} ({level}{low} to {high})"
+def interval_text(shown: Interval, say: Wording, with_unit: bool = False, confidence: float | None = None) -> str:
+    """For plots, the index and the mail: 4.9 (4.5 to 5.3)."""
+    estimate = shown.amount(shown.estimate, with_unit)
+    if shown.low == shown.high:
+        return _text(estimate, "")
+    low, high = (shown.amount(limit, with_unit=False) for limit in (shown.low, shown.high))
+    key = "interval.brief_with_level" if confidence else "interval.brief"
+    return say.plain(key, estimate=estimate, low=low, high=high, confidence=confidence)
 
 
 def wording(style: HouseStyle) -> Wording:
