@@ -33,15 +33,15 @@ class Rendered:
 def analyse_dataset(dataset: Dataset, study: Study) -> Results:
     """The results that may be shown. Nothing that is written or sent is made from any others."""
     from report_pipeline.analyses.study import results_for
-    from report_pipeline.disclosure.before_fitting import guarded, safe_references, without_counts
+    from report_pipeline.disclosure.before_fitting import safe_references, with_safe_comparisons, without_counts
     from report_pipeline.disclosure.step import disclose
 
     try:
-        results = results_for(guarded(dataset, study, {}), study)
+        results = results_for(with_safe_comparisons(dataset, study, {}), study)
     except ModelError as error:
         raise without_counts(error, dataset, study) from None
     if references := safe_references(results, dataset, study):
-        dataset = guarded(dataset, study, references)
+        dataset = with_safe_comparisons(dataset, study, references)
         results = results_for(dataset, study)
     return disclose(results, dataset, study, tuple(references))
 

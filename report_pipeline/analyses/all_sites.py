@@ -150,7 +150,7 @@ class _Pooling:
             label: comparisons.estimate_at(fit, comparison, self._variables) or "no_rows"
             for label, fit in self._fits.items()
         }
-        given, gaps = self._sorted_out(answers, comparisons.values_in(comparison))
+        given, gaps = self._estimates_and_gaps(answers, comparisons.values_in(comparison))
         if len(given) < 2:
             return None
         pooled = pool(given, self._confidence)
@@ -163,10 +163,10 @@ class _Pooling:
     def coefficient(self, parts: Parts, answers: Answers) -> PooledCoefficient:
         levels = [(part.column, part.level) for part in parts if part.level]
         references = [(name, str(self._variables[name].reference)) for name, _ in levels]
-        given, gaps = self._sorted_out(answers, (*levels, *references))
+        given, gaps = self._estimates_and_gaps(answers, (*levels, *references))
         return PooledCoefficient(parts, pool(given, self._confidence) if len(given) > 1 else None, gaps)
 
-    def _sorted_out(
+    def _estimates_and_gaps(
         self, answers: Answers, compared: Iterable[tuple[str, Value]]
     ) -> tuple[dict[str, SiteEstimate], dict[str, Gap]]:
         """The estimates that may be pooled and why the others may not, in the order in which sites are listed."""

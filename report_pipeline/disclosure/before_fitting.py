@@ -33,7 +33,7 @@ def safe_references(results: Results, dataset: Dataset, study: Study) -> dict[st
     return moved
 
 
-def guarded(dataset: Dataset, study: Study, references: Mapping[str, str]) -> Dataset:
+def with_safe_comparisons(dataset: Dataset, study: Study, references: Mapping[str, str]) -> Dataset:
     """With these reference levels, and with nothing to be compared at a minimum or a maximum."""
     if not study.privacy.hides_individuals:
         return dataset
@@ -42,7 +42,7 @@ def guarded(dataset: Dataset, study: Study, references: Mapping[str, str]) -> Da
         for name, variable in dataset.variables.items()
     }
     variations = {
-        name: guarded(other, study, references) if isinstance(other, Dataset) else other
+        name: with_safe_comparisons(other, study, references) if isinstance(other, Dataset) else other
         for name, other in dataset.variations.items()
     }
     return replace(dataset, variables=variables, variations=variations)

@@ -33,11 +33,11 @@ def no_individuals(record: Any) -> Any:
             knots = {name: (INDIVIDUAL, *knots[1:-1], INDIVIDUAL) for name, knots in record.knots.items()}
             return replace(record, knots=knots)
         case Relation() if record.widest:
-            return replace(record, widest=tuple(map(_roughly, record.widest)))
+            return replace(record, widest=tuple(map(_rounded_outwards, record.widest)))
     return record
 
 
-def _roughly(effect: Effect) -> Effect:
+def _rounded_outwards(effect: Effect) -> Effect:
     """The widest span as a rule runs from the minimum to the maximum, and its exact size would give them away.
 
     It is kept, rounded outwards, since "too small to matter" is claimed only where the whole of it is small.
@@ -45,14 +45,14 @@ def _roughly(effect: Effect) -> Effect:
     if effect.comparison.kind != "span" or effect.withheld:
         return effect
     classical, reported = (
-        replace(without(one, "individual"), ci_low=-_up(-one.ci_low), ci_high=_up(one.ci_high))
+        replace(without(one, "individual"), ci_low=-_rounded_up(-one.ci_low), ci_high=_rounded_up(one.ci_high))
         for one in (effect.classical, effect.reported)
     )
     comparison = without(effect.comparison, "individual", "start", "end")
-    return Effect(float(f"{effect.estimate:.2g}"), classical, reported, comparison, _up(effect.start_mean))
+    return Effect(float(f"{effect.estimate:.2g}"), classical, reported, comparison, _rounded_up(effect.start_mean))
 
 
-def _up(value: float) -> float:
+def _rounded_up(value: float) -> float:
     """To two digits."""
     if not value or not isfinite(value):
         return value

@@ -19,7 +19,7 @@ ROWS_FOR_DENSITY, CELLS_ACROSS = 100, 30
 
 
 @dataclass(frozen=True)
-class Blurring:
+class Coarsening:
     census: Census
 
     @cached_property

@@ -9,7 +9,7 @@ from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import checked
 from report_pipeline.disclosure.estimates import EstimateRule, only_withheld_slopes, untested, without_explained
 from report_pipeline.disclosure.individuals import no_individuals
-from report_pipeline.disclosure.plots import Blurring
+from report_pipeline.disclosure.plots import Coarsening
 from report_pipeline.disclosure.rewriting import reasons_in, rewritten, without
 from report_pipeline.disclosure.small_site import without_figures
 from report_pipeline.disclosure.suppression import Suppression
@@ -190,15 +190,15 @@ def _curve(curve: Curve, table: Suppression, hide: bool) -> Curve | None:
 
 
 def _individuals(results: Results, table: Suppression) -> Results:
-    blurring = Blurring(_complete(results, table).census)
+    coarsening = Coarsening(_complete(results, table).census)
     if results.for_pooling:
         from report_pipeline.disclosure.stored_fit import without_extremes
 
-        results = replace(results, for_pooling=without_extremes(results.for_pooling, Blurring(table.census)))
+        results = replace(results, for_pooling=without_extremes(results.for_pooling, Coarsening(table.census)))
     # The equation spells out a spline's outer knots.
     results = _without_equation(results, "individual") if results.procedure.knots else results
     return replace(
         rewritten(results, no_individuals),
-        curves=tuple(map(blurring.curve, results.curves)),
-        residual_plots=results.residual_plots and blurring.residuals(results.residual_plots),
+        curves=tuple(map(coarsening.curve, results.curves)),
+        residual_plots=results.residual_plots and coarsening.residuals(results.residual_plots),
     )

@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-from report_pipeline.disclosure.plots import Blurring
+from report_pipeline.disclosure.plots import Coarsening
 from report_pipeline.model.pooling.comparisons import values_in
 from report_pipeline.model.pooling.site_fit import FittedTerms, SiteFit
 from report_pipeline.records.estimates import Comparison, Setting
 
 
-def without_extremes(stored: str, blurring: Blurring) -> str:
+def without_extremes(stored: str, coarsening: Coarsening) -> str:
     """Its ranges end at round values, and it holds no comparison at the values of a small group's own rows."""
-    fit, census = SiteFit.from_stored(stored), blurring.census
+    fit, census = SiteFit.from_stored(stored), coarsening.census
 
     def inside(predictor: str, terms: FittedTerms) -> FittedTerms:
         columns = (predictor, *fit.design.moderators(predictor))
         groups: list[Setting] = [((name, level),) for name in columns for level in fit.variables[name].levels]
-        large = [group for group in groups if census.size(group) >= blurring.subjects] or [()]
+        large = [group for group in groups if census.size(group) >= coarsening.subjects] or [()]
         extents = {}
         for name in terms.extents:
-            lows, highs = zip(*(blurring.inner_range(name, group) for group in large), strict=True)
+            lows, highs = zip(*(coarsening.inner_range(name, group) for group in large), strict=True)
             extents[name] = max(lows), min(highs)
         return replace(terms, extents=extents)
 

@@ -71,7 +71,7 @@ def estimate(
     if covariance.method == "classical":
         return Estimate(value, textbook, textbook)
     unit = direction[None] / length
-    if not _visible(solution, covariance, unit):
+    if not _has_robust_variance(solution, covariance, unit):
         return Estimate(value, textbook, replace(textbook, reason=NO_ROBUST_FIGURE))
     std_error = float(np.sqrt(direction @ covariance.matrix @ direction))
     return Estimate(
@@ -84,7 +84,7 @@ def joint_test(solution: Solution, covariance: Covariance, directions: Floats) -
     count = len(directions)
     if solution.perfect:
         return JointTest("classical", count, reason=PERFECT_FIT)
-    if covariance.method != "classical" and not _visible(solution, covariance, directions):
+    if covariance.method != "classical" and not _has_robust_variance(solution, covariance, directions):
         return replace(joint_test(solution, classical(solution), directions), reason=NO_ROBUST_FIGURE)
     df = covariance.df(directions)
     df_denominator = df - count + 1 if covariance.small_sample else df
@@ -101,7 +101,7 @@ def orthonormal(directions: Floats) -> Floats:
     return linalg.orth((directions / np.linalg.norm(directions, axis=1, keepdims=True)).T, rcond=1e-12).T
 
 
-def _visible(solution: Solution, covariance: Covariance, directions: Floats) -> bool:
+def _has_robust_variance(solution: Solution, covariance: Covariance, directions: Floats) -> bool:
     if covariance.blind.size and np.sum((covariance.blind @ directions.T) ** 2) > 1e-8:
         return False
     rounding = 1e-14 * max(np.trace(covariance.matrix), solution.variance)

@@ -51,13 +51,13 @@ def render(
 
     from report_pipeline.render.figures.report_figures import Figures
     from report_pipeline.render.html import page
+    from report_pipeline.render.html.css_values import read_css_values
     from report_pipeline.render.html.layout import Layout
-    from report_pipeline.render.html.looks import looks_of
     from report_pipeline.render.html.page_one import PageOne
 
     say, wanted, document = wording(style), style.config.sections, front(results, narrative)
     figures = Figures(say, page.legible(style.config.accent), "html" in formats, results=results, narrative=narrative)
-    page_one = PageOne(document, Layout(style, say, figures), figures, looks_of(page.stylesheet(style, "print")))
+    page_one = PageOne(document, Layout(style, say, figures), figures, read_css_values(page.stylesheet(style, "print")))
     changed = changes(previous, summary) if previous else []
     document = replace(document, sections=sections(results, narrative, changed, wanted, page_one))
     # A report cut down to some sections must not carry the others' tables.

@@ -31,7 +31,10 @@ TOLERATED_IMBALANCE = 1.5
 
 def pool(sites: Mapping[str, SiteEstimate], confidence: float) -> Pooled:
     """Of two sites or more, by label."""
-    estimates, variances = np.array([site.estimate for site in sites.values()]), steadied(list(sites.values()))
+    estimates, variances = (
+        np.array([site.estimate for site in sites.values()]),
+        moderated_variances(list(sites.values())),
+    )
     found, df = _combined(estimates, variances), len(sites) - 1
     mean, tau_squared = float(found.mean_effect_re), float(found.tau2)
     q = float(np.sum((estimates - found.mean_effect_fe) ** 2 / variances))
@@ -63,7 +66,7 @@ def pool(sites: Mapping[str, SiteEstimate], confidence: float) -> Pooled:
     )
 
 
-def steadied(sites: Sequence[SiteEstimate]) -> Floats:
+def moderated_variances(sites: Sequence[SiteEstimate]) -> Floats:
     """Each site's variance, drawn towards what its rows would lead one to expect.
 
     A variance on few degrees of freedom is often far too small by chance, and would then win a large weight. The

@@ -81,7 +81,7 @@ def _movement(effect: Effect) -> str:
     return f"{'fell' if fell else 'rose'}_{'more' if fell == (effect.estimate < 0) else 'less'}"
 
 
-def _voice(results: Modelled, *effects: Effect) -> str:
+def _variant(results: Modelled, *effects: Effect) -> str:
     """The variant for a change score or a trial. Their verbs state a direction, so they need a clear one."""
     comparison, clear = effects[0].comparison, all(effect.reported.excludes_zero for effect in effects)
     moved = not any(is_withheld(effect.start_mean) for effect in effects)
@@ -96,7 +96,7 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
     else:
         conclusion = "negligible" if negligible else "clear" if effect.reported.excludes_zero else "unclear"
     values = slots(results, effect)
-    said = Finding(f"effect.{SHAPES[effect.comparison.kind]}.{conclusion}{_voice(results, effect)}", values)
+    said = Finding(f"effect.{SHAPES[effect.comparison.kind]}.{conclusion}{_variant(results, effect)}", values)
     return finding("effect.within", sentence=said, setting=values["setting"]) if effect.comparison.at else said
 
 
@@ -111,4 +111,4 @@ def two_effects_sentence(results: Modelled, first: Effect, second: Effect) -> Fi
         return None
     values = slots(results, first) | {f"second_{name}": value for name, value in slots(results, second).items()}
     named = "/named" if kind == "levels" and has_named_groups(results, one.predictor) else ""
-    return Finding(f"two.{kind}{_voice(results, first, second) or named}", values)
+    return Finding(f"two.{kind}{_variant(results, first, second) or named}", values)

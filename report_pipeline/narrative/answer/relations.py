@@ -83,9 +83,9 @@ def _moderation(results: ModelResults, relation: Relation) -> list[Finding]:
     if relation.moderation is None or (p_value := relation.moderation.p_value) is None:
         return []
     key = "evident" if is_significant(results, p_value) else "unclear"
-    voice = "/trial" if is_causal(results, relation.predictor) else ""
+    variant = "/trial" if is_causal(results, relation.predictor) else ""
     moderators = tuple(results.variables[name] for name in relation.moderators)
-    return [finding(f"relation.moderation.{key}{voice}", moderators=moderators, p_value=p_value)]
+    return [finding(f"relation.moderation.{key}{variant}", moderators=moderators, p_value=p_value)]
 
 
 def _one(results: ModelResults, relation: Relation, effect: Effect) -> list[Finding]:
@@ -134,7 +134,7 @@ def _together(results: ModelResults, relation: Relation, effects: list[Effect]) 
     kind = "settings" if relation.moderators else "levels" if levels else "curve"
     tested = "differ" if stands_out(results, relation) else "unclear"
     key = "untested" if relation.overall.p_value is None else tested
-    voice = "/trial" if is_causal(results, relation.predictor) else ""
+    variant = "/trial" if is_causal(results, relation.predictor) else ""
     values = slots(results, effects[0]) | {"count": len(effects) if relation.moderators else len(levels)}
     values["moderators"] = tuple(results.variables[name] for name in relation.moderators)
     alike = len({replace(effect.comparison, at=()) for effect in effects}) == 1
@@ -143,13 +143,13 @@ def _together(results: ModelResults, relation: Relation, effects: list[Effect]) 
         least, *_, most = (slots(results, item) for item in sorted(effects, key=lambda item: abs(item.estimate)))
         yield finding("relation.settings.alike", least=least["difference"], most=most["difference"], **values)
     elif key == "differ" and (test := relation.moderation) and is_significant(results, test.p_value):
-        yield finding(f"relation.settings.moderated{voice}", p_value=test.p_value, **values)
+        yield finding(f"relation.settings.moderated{variant}", p_value=test.p_value, **values)
     elif kind == "levels" and key != "untested" and (spanned := _span_of_levels(results, relation, effects)):
-        sized = f"relation.levels.{key}/sized{voice.replace('/', '_')}"
+        sized = f"relation.levels.{key}/sized{variant.replace('/', '_')}"
         yield finding(sized, p_value=relation.overall.p_value, **values | spanned)
         yield finding(f"relation.levels_tested.{key}", p_value=relation.overall.p_value, **values)
     else:
-        yield finding(f"relation.{kind}.{key}{voice}", p_value=relation.overall.p_value, **values)
+        yield finding(f"relation.{kind}.{key}{variant}", p_value=relation.overall.p_value, **values)
     if kind == "levels" and key == "differ":
         yield from _clear_levels(relation)
 

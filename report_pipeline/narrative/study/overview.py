@@ -34,16 +34,16 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
     }
     shown = tuple(other.outcome for other, p_value in tested if p_value is not None and p_value < alpha)
     unclear = tuple(other.outcome for other, p in tested if other.outcome not in shown and not is_withheld(p))
-    voice = "/trial" if results.model.randomised else ""
+    variant = "/trial" if results.model.randomised else ""
     opening = finding("secondary.opening/one" if values["count"] == 1 else "secondary.opening", **values)
     if results.primary and len(results.relations[0].effects) > 1:
         opening = finding("secondary.in_primary", opening=opening)
     if shown:
-        yield finding(f"secondary.shown{voice}", outcomes=shown, opening=opening, **values)
+        yield finding(f"secondary.shown{variant}", outcomes=shown, opening=opening, **values)
     if unclear:
         key = "secondary.rest" if shown else "secondary.unclear"
         named = finding("secondary.any", outcomes=unclear) if len(unclear) > 1 and not shown else unclear
-        yield finding(key + voice, outcomes=named, opening=opening, **values)
+        yield finding(key + variant, outcomes=named, opening=opening, **values)
     if hidden := tuple(other.outcome for other, p_value in tested if is_withheld(p_value)):
         yield finding("others.withheld", predictors=hidden)
     if cautioned := tuple(other.outcome for other, _ in done if other.verdict == "caution"):

@@ -11,9 +11,9 @@ from report_pipeline.narrative.report import EffectLine
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.main_figures import differences
 from report_pipeline.render.figures.report_figures import Figures
+from report_pipeline.render.html.css_values import CssValues
 from report_pipeline.render.html.grid import TEXT_WIDTH, grid, lines_of
 from report_pipeline.render.html.layout import Layout
-from report_pipeline.render.html.looks import Looks
 from report_pipeline.render.text.wording import plain_text
 
 # In points, as in templates/print.css and report.css.
@@ -31,7 +31,7 @@ class PageOne:
     front: Document
     layout: Layout
     figures: Figures
-    looks: Looks
+    css: CssValues
 
     def room(self, blocks: Sequence[Block]) -> float:
         style, front = self.layout.style, self.front
@@ -73,4 +73,4 @@ class PageOne:
         return size * (lines * (1.12 if selector == "h1" else LINE_HEIGHT) + spacing)
 
     def _size(self, selector: str) -> float:
-        return next(filter(None, (self.looks.points(one, "font-size", "font") for one in (selector, "body"))), 9.5)
+        return next(filter(None, (self.css.points(one, "font-size", "font") for one in (selector, "body"))), 9.5)

@@ -14,11 +14,11 @@ from docx.shared import Mm
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.render.fonts import printable
 from report_pipeline.render.html import page
-from report_pipeline.render.html.looks import looks_of
+from report_pipeline.render.html.css_values import read_css_values
 from report_pipeline.render.text.wording import wording
 from report_pipeline.render.word.blocks import blocks
 from report_pipeline.render.word.styles import define_styles
-from report_pipeline.render.word.text import Sheet
+from report_pipeline.render.word.text import WordContext
 from report_pipeline.render.word.xml import Element, paragraph, w
 
 PAPER_MM = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}
@@ -32,18 +32,18 @@ def write_word(content: page.Content, style: HouseStyle) -> bytes:
     html = BeautifulSoup(printable(page.page(content, style)), "lxml")
     title = html.title.get_text() if html.title else content.title
     language = str(html.html.get("lang", "en")) if html.html else "en"
-    looks = looks_of(page.stylesheet(style, "print"))
+    css = read_css_values(page.stylesheet(style, "print"))
     for unseen in html.find_all(hidden=True):
         unseen.extract()
 
     document = _blank_document()
-    define_styles(document, looks, language)
+    define_styles(document, css, language)
     _describe(document, html, title, language, content.document.created)
     _lay_out_pages(document, style, title)
     text_height = Mm(PAPER_MM[style.config.paper][1] - 3 * MARGIN_MM)
-    sheet = Sheet(document, content.pictures, looks, Mm(TEXT_WIDTH_MM).pt, text_height.pt)
+    context = WordContext(document, content.pictures, css, Mm(TEXT_WIDTH_MM).pt, text_height.pt)
     end = document.element.body.sectPr
-    for block, following in pairwise([*blocks(html.body or html, sheet), end]):
+    for block, following in pairwise([*blocks(html.body or html, context), end]):
         end.addprevious(block)
         # Word joins tables that touch, and cannot end on one.
         if block.tag == qn("w:tbl") and following.tag != qn("w:p"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from docx.document import Document
 from docx.oxml.ns import qn
 
-from report_pipeline.render.html.looks import Looks
+from report_pipeline.render.html.css_values import CssValues
 from report_pipeline.render.word.xml import Element, shading, twips, w
 
 # Every Word has it, LibreOffice has a twin of it, and it is about as wide as the PDF's font.
@@ -62,7 +62,7 @@ TABLE_STYLE = "ReportTable"
 CELL_PADDING = 3
 
 
-def define_styles(document: Document, looks: Looks, language: str) -> None:
+def define_styles(document: Document, css: CssValues, language: str) -> None:
     styles = document.styles.element
     for old in styles.findall(qn("w:style")):
         if not old.styleId.startswith(KEPT_STYLES):
@@ -70,19 +70,19 @@ def define_styles(document: Document, looks: Looks, language: str) -> None:
     typeface = w("rFonts", ascii=TYPEFACE, hAnsi=TYPEFACE, cs=TYPEFACE)
     defaults = w("docDefaults", w("rPrDefault", w("rPr", typeface, w("lang", val=language))))
     styles.replace(styles.find(qn("w:docDefaults")), defaults)
-    styles.extend(_paragraph_style(key, style, looks) for key, style in PARAGRAPH_STYLES.items())
-    styles.append(_table_style(looks))
+    styles.extend(_paragraph_style(key, style, css) for key, style in PARAGRAPH_STYLES.items())
+    styles.append(_table_style(css))
 
 
-def _paragraph_style(key: str, style: Style, looks: Looks) -> Element:
-    size, colour = looks.points(style.selector, "font-size", "font"), looks.colour(style.selector, "color")
-    background = looks.background(style.selector)
+def _paragraph_style(key: str, style: Style, css: CssValues) -> Element:
+    size, colour = css.points(style.selector, "font-size", "font"), css.colour(style.selector, "color")
+    background = css.background(style.selector)
     layout = w(
         "pPr",
         w("keepNext", val=int(style.keep_with_next)),
         w("keepLines") if background or key == "Note" else None,
         w("widowControl"),
-        _box(background, looks.colour(style.selector, "border-color")) if background else None,
+        _box(background, css.colour(style.selector, "border-color")) if background else None,
         shading(background),
         w("spacing", before=twips(style.before), after=twips(style.after)),
         w("ind", left=twips(9), right=twips(5)) if background or key in ("Quote", "TableLevel") else None,
@@ -115,14 +115,14 @@ def _box(background: str, bar: str | None) -> Element:
     return w("pBdr", top, w("left", val="single", sz=24, space=6, color=bar or background), bottom, right)
 
 
-def _table_style(looks: Looks) -> Element:
+def _table_style(css: CssValues) -> Element:
     margins = w("tblCellMar", *(w(side, w=twips(CELL_PADDING), type="dxa") for side in ("left", "right")))
     return w(
         "style",
         w("name", val="Report Table"),
         w("basedOn", val="TableNormal"),
         w("tblPr", margins),
-        w("tblStylePr", w("tcPr", shading(looks.background("thead"))), type="firstRow"),
+        w("tblStylePr", w("tcPr", shading(css.background("thead"))), type="firstRow"),
         type="table",
         styleId=TABLE_STYLE,
         customStyle=1,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bs4 import Tag
 
 from report_pipeline.render.word.styles import TABLE_STYLE
-from report_pipeline.render.word.text import Sheet, classes, runs, selectors
+from report_pipeline.render.word.text import WordContext, classes, runs, selectors
 from report_pipeline.render.word.xml import Element, paragraph, shading, twips, w
 
 PERCENT_WIDTH = re.compile(r"(?<![\w-])width:\s*(\d+(?:\.\d+)?)%")
@@ -24,12 +24,12 @@ class Cell:
     merge: str | None = None
 
 
-def table(tag: Tag, sheet: Sheet) -> Element | None:
+def table(tag: Tag, context: WordContext) -> Element | None:
     rows = [row for row in tag.find_all("tr") if row.find_parent("table") is tag]
     grid = _grid(rows)
     if not any(grid):
         return None
-    widths = [twips(share * sheet.width) for share in _shares(tag.find_all("col"), grid)]
+    widths = [twips(share * context.width) for share in _shares(tag.find_all("col"), grid)]
     whole = any("whole" in classes(parent) for parent in tag.parents) or "card" in classes(tag)
     heads = [_is_head(row) for row in rows]
     properties = w(
@@ -47,8 +47,8 @@ def table(tag: Tag, sheet: Sheet) -> Element | None:
             else head or whole or "group" in classes(row)
         )
         row_properties = w("trPr", w("cantSplit"), w("tblHeader") if head else None)
-        fill = sheet.looks.background("thead" if head else ".z") if head or "z" in classes(row) else None
-        made.append(w("tr", row_properties, *(_cell(cell, widths, head, keep, fill, sheet) for cell in cells)))
+        fill = context.css.background("thead" if head else ".z") if head or "z" in classes(row) else None
+        made.append(w("tr", row_properties, *(_cell(cell, widths, head, keep, fill, context) for cell in cells)))
     return made
 
 
@@ -94,7 +94,9 @@ def _shares(columns: list[Tag], grid: list[list[Cell]]) -> list[float]:
     return [percent / sum(percents) for percent in percents]
 
 
-def _cell(cell: Cell, widths: list[int], head: bool, keep_with_next: bool, fill: str | None, sheet: Sheet) -> Element:
+def _cell(
+    cell: Cell, widths: list[int], head: bool, keep_with_next: bool, fill: str | None, context: WordContext
+) -> Element:
     properties = w(
         "tcPr",
         w("tcW", w=sum(widths[cell.column : cell.column + cell.span]), type="dxa"),
@@ -104,6 +106,6 @@ def _cell(cell: Cell, widths: list[int], head: bool, keep_with_next: bool, fill:
         w("vAlign", val="bottom") if head else None,
     )
     marks = selectors(cell.tag) if cell.tag else ()
-    content = runs(cell.tag.children, sheet, marks) if cell.tag else []
+    content = runs(cell.tag.children, context, marks) if cell.tag else []
     style = next((name for mark, name in STYLE_BY_CLASS.items() if mark in marks), "TableNumber")
     return w("tc", properties, paragraph(style, *content, keep_with_next=keep_with_next))

@@ -14,7 +14,7 @@ from docx.oxml.shape import CT_Inline
 from docx.shared import Pt
 
 from report_pipeline.render.fonts import printable
-from report_pipeline.render.html.looks import Looks
+from report_pipeline.render.html.css_values import CssValues
 from report_pipeline.render.word.xml import Element, shading, w
 
 BLOCKS = {
@@ -31,12 +31,12 @@ Marks = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class WordContext:
     """What is being written on, and with what. Sizes are in points."""
 
     document: Document
     pictures: Mapping[str, bytes]
-    looks: Looks
+    css: CssValues
     width: float
     height: float
     numbers: Iterator[int] = field(default_factory=lambda: count(1))
@@ -56,7 +56,7 @@ def bookmark(anchor: str) -> str:
     return re.sub(r"\W", "_", anchor)[:40]
 
 
-def runs(nodes: Iterable[PageElement], sheet: Sheet, marks: Marks = ()) -> list[Element]:
+def runs(nodes: Iterable[PageElement], context: WordContext, marks: Marks = ()) -> list[Element]:
     made: list[Element] = []
     # Spaces and the breaks around blocks wait for the next visible piece, so none trails.
     gap, line_begun = "", False
@@ -69,11 +69,13 @@ def runs(nodes: Iterable[PageElement], sheet: Sheet, marks: Marks = ()) -> list[
         else:
             before = gap if line_begun else ""
             if isinstance(piece, str):
-                run = _text(before + piece, piece_marks, sheet.looks)
+                run = _text(before + piece, piece_marks, context.css)
                 links = [mark[1:] for mark in piece_marks if mark.startswith("#")]
                 made.append(w("hyperlink", run, anchor=bookmark(links[-1])) if links else run)
             else:
-                made += [_text(before, (), sheet.looks), _picture(piece, sheet)] if before else [_picture(piece, sheet)]
+                made += (
+                    [_text(before, (), context.css), _picture(piece, context)] if before else [_picture(piece, context)]
+                )
             gap, line_begun = "", True
     return made
 
@@ -92,11 +94,11 @@ def _pieces(nodes: Iterable[PageElement], marks: Marks) -> Iterator[tuple[str | 
             yield from ((part, marks) for part in parts if part)
 
 
-def _text(text: str, marks: Marks, looks: Looks) -> Element:
+def _text(text: str, marks: Marks, css: CssValues) -> Element:
     def marked(*names: str) -> bool:
         return any(name in marks for name in names)
 
-    colour = next(filter(None, (looks.colour(mark, "color") for mark in reversed(marks))), None)
+    colour = next(filter(None, (css.colour(mark, "color") for mark in reversed(marks))), None)
     emphasis = w(
         "rPr",
         w("b") if marked("strong", "b", "th", "dt", ".v") else None,
@@ -104,7 +106,7 @@ def _text(text: str, marks: Marks, looks: Looks) -> Element:
         w("strike") if marked("s", "del") else None,
         w("color", val=colour) if colour else None,
         w("u", val="single") if marked("u", "ins") else None,
-        shading(looks.background("code")) if marked("code") else None,
+        shading(css.background("code")) if marked("code") else None,
         w("vertAlign", val="subscript" if marked("sub") else "superscript") if marked("sub", "sup") else None,
     )
     run = w("r", emphasis if len(emphasis) else None)
@@ -112,26 +114,28 @@ def _text(text: str, marks: Marks, looks: Looks) -> Element:
     return run
 
 
-def _picture(tag: Tag, sheet: Sheet) -> Element:
+def _picture(tag: Tag, context: WordContext) -> Element:
     """As in the PDF, a picture from a file or a server is never fetched: its alt text stands in."""
     source, alt = str(tag.get("src", "")), printable(str(tag.get("alt", "")))
     try:
         content = DataHandler().data_open(Request(source)).read() if source.startswith("data:") else None
-        relation, image = sheet.document.part.get_or_add_image(io.BytesIO(content or sheet.pictures.get(source, b"")))
+        relation, image = context.document.part.get_or_add_image(
+            io.BytesIO(content or context.pictures.get(source, b""))
+        )
     except UNREADABLE_PICTURE:
-        return _text(alt, (), sheet.looks)
+        return _text(alt, (), context.css)
 
     def declared(name: str, otherwise: float) -> float:
-        return next(filter(None, (sheet.looks.points(one, name) for one in reversed(selectors(tag)))), otherwise)
+        return next(filter(None, (context.css.points(one, name) for one in reversed(selectors(tag)))), otherwise)
 
     aspect = image.px_width / image.px_height
     width = min(
         declared("width", image.width.pt),
-        declared("max-width", sheet.width),
-        declared("max-height", sheet.height) * aspect,
-        sheet.width,
+        declared("max-width", context.width),
+        declared("max-height", context.height) * aspect,
+        context.width,
     )
-    drawing = CT_Inline.new_pic_inline(next(sheet.numbers), relation, image.filename, Pt(width), Pt(width / aspect))
+    drawing = CT_Inline.new_pic_inline(next(context.numbers), relation, image.filename, Pt(width), Pt(width / aspect))
     drawing.docPr.set("descr", alt)
     for side in ("distT", "distB", "distL", "distR"):  # LibreOffice otherwise pads, and three no longer fit a line.
         drawing.set(side, "0")

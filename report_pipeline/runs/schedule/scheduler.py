@@ -69,8 +69,8 @@ class ScheduledJob:
         self._fault = ""
         try:
             last_good.remember(self._path, job)
-            with _alone(job):
-                return self._look(job, schedule)
+            with _scheduler_lock(job):
+                return self._run_or_wait(job, schedule)
         except Timeout:
             return None  # another scheduler is still at work on this job
         except Exception as error:
@@ -86,7 +86,7 @@ class ScheduledJob:
         self._fault = str(error)
         return MISUSED
 
-    def _look(self, job: Job, schedule: ScheduleConfig) -> int | None:
+    def _run_or_wait(self, job: Job, schedule: ScheduleConfig) -> int | None:
         now = time.time()
         served = _served(job, schedule, now)
         due = next_due(schedule, served.until)
@@ -140,7 +140,7 @@ def _served(job: Job, schedule: ScheduleConfig, now: float) -> Served:
     return served
 
 
-def _alone(job: Job) -> ExitStack:
+def _scheduler_lock(job: Job) -> ExitStack:
     """Keep other schedulers off a job. If the folder allows no lock, the run will fail there and say why."""
     stack, path = ExitStack(), job.state_file("schedule").with_suffix(".lock")
     try:

@@ -15,7 +15,7 @@ POINTS_PER_UNIT = {"pt": 1.0, "px": 0.75, "mm": 72 / 25.4, "cm": 72 / 2.54, "in"
 
 
 @dataclass(frozen=True)
-class Looks:
+class CssValues:
     tokens: dict[tuple[str, str], list[Any]]
     """By selector and property."""
 
@@ -39,11 +39,11 @@ class Looks:
 
 
 @lru_cache(maxsize=4)
-def looks_of(stylesheet: str) -> Looks:
+def read_css_values(stylesheet: str) -> CssValues:
     tokens = {}
     for rule in tinycss2.parse_stylesheet(stylesheet, skip_comments=True):
         if rule.type == "qualified-rule":
             declarations = [one for one in tinycss2.parse_blocks_contents(rule.content) if one.type == "declaration"]
             for selector in tinycss2.serialize(rule.prelude).split(","):
                 tokens.update({(selector.strip(), one.lower_name): one.value for one in declarations})
-    return Looks(tokens)
+    return CssValues(tokens)
