@@ -84,5 +84,5 @@ def _results(dataset: Dataset, study: Study) -> Results:
 
 def _pooled_curves(pooled: FittedModel, complete_cases: FittedModel) -> tuple[Curve, ...]:
     """The pooled line over the rows that were really seen."""
-    clouds = {curve.predictor: curve.cloud for curve in curves(complete_cases)}
-    return tuple(replace(curve, cloud=clouds.get(curve.predictor)) for curve in curves(pooled))
+    scatters = {curve.predictor: curve.scatter for curve in curves(complete_cases)}
+    return tuple(replace(curve, scatter=scatters.get(curve.predictor)) for curve in curves(pooled))

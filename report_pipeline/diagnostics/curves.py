@@ -56,7 +56,7 @@ def _curve(fit: FittedModel, column: str) -> Curve:
         if shared
         else None
     )
-    cloud, means, (low, high) = None, {}, (-np.inf, np.inf)
+    scatter, means, (low, high) = None, {}, (-np.inf, np.inf)
     # A mistyped date would stretch a series of means, which has no row to label.
     crowded = (
         series and len(x) >= ROWS_PER_TIME * sample.profile(column).distinct and np.ptp(usual_range(x)) == np.ptp(x)
@@ -64,13 +64,13 @@ def _curve(fit: FittedModel, column: str) -> Curve:
     if y is not None and shared and crowded:
         means = {at: _series(fit, x, y, rows) for at, rows in groups.items()}
     elif y is not None:
-        cloud = scatter_data(x, fit.scale.in_outcome_units(y), sample.row_numbers, sample.weights)
-        low, high = cloud.extent[:2]
+        scatter = scatter_data(x, fit.scale.in_outcome_units(y), sample.row_numbers, sample.weights)
+        low, high = scatter.extent[:2]
     bands = tuple(
         replace(_band(fit, rows_at, _grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
         for at, rows in groups.items()
     )
-    return Curve(column, bands, cloud, adjusted, len(settings))
+    return Curve(column, bands, scatter, adjusted, len(settings))
 
 
 def _settings(fit: FittedModel, column: str, series: bool) -> list[Setting]:

@@ -43,8 +43,8 @@ def scatter_data(
     # The four extremes are always drawn, however many rows share their cell.
     shown = np.union1d(np.flatnonzero(lonely[cells]), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
     crowd, cell_rows = (np.where(lonely, 0, each).reshape(GRID_UP, across) for each in (totals, counts))
-    cloud = ScatterData(x[shown], y[shown], extent, crowd, line, labelled, cell_rows=cell_rows)
-    return cloud if weights is None else replace(cloud, weights=weights[shown])
+    scatter = ScatterData(x[shown], y[shown], extent, crowd, line, labelled, cell_rows=cell_rows)
+    return scatter if weights is None else replace(scatter, weights=weights[shown])
 
 
 def usual_range(values: Floats) -> tuple[float, float]:

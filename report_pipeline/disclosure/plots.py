@@ -33,7 +33,7 @@ class Coarsening:
 
     def curve(self, curve: Curve) -> Curve:
         bands = tuple(self._band(curve, band) for band in curve.bands)
-        return replace(curve, bands=bands, cloud=curve.cloud and self.cloud(curve.cloud))
+        return replace(curve, bands=bands, scatter=curve.scatter and self.scatter(curve.scatter))
 
     def _band(self, curve: Curve, band: Band) -> Band:
         if curve.levels:
@@ -68,11 +68,11 @@ class Coarsening:
         return float(min(low, high)), float(high)
 
     def residuals(self, plots: ResidualPlots) -> ResidualPlots:
-        quantiles, scattered = self.cloud(plots.quantiles, MOST_QUANTILES, shaded=False), {}
+        quantiles, scattered = self.scatter(plots.quantiles, MOST_QUANTILES, shaded=False), {}
         for name in ("fitted", "scale_location", "in_order", "influence"):
-            scattered[name] = self.cloud(getattr(plots, name))
+            scattered[name] = self.scatter(getattr(plots, name))
         by_predictor = tuple(
-            (part, self._boxes(part.column, plot) if isinstance(plot, Boxes) else self.cloud(plot))
+            (part, self._boxes(part.column, plot) if isinstance(plot, Boxes) else self.scatter(plot))
             for part, plot in plots.by_predictor
         )
         return ResidualPlots(
@@ -81,7 +81,7 @@ class Coarsening:
             quantiles=quantiles,
             quantile_band=_cut(plots.quantile_band, *quantiles.extent[:2]),
             histogram=self._histogram(*plots.histogram),
-            added_variable=tuple((part, self.cloud(plot)) for part, plot in plots.added_variable),
+            added_variable=tuple((part, self.scatter(plot)) for part, plot in plots.added_variable),
         )
 
     def _boxes(self, column: str, boxes: Boxes) -> Boxes:
@@ -98,9 +98,9 @@ class Coarsening:
         new = _round_edges(low, high, len(densities))
         return np.diff(np.interp(new, edges, below)) / np.diff(new), new
 
-    def cloud(self, cloud: ScatterData, most_means: int = MOST_MEANS, shaded: bool = True) -> ScatterData:
+    def scatter(self, scatter: ScatterData, most_means: int = MOST_MEANS, shaded: bool = True) -> ScatterData:
         """Means of runs of neighbouring rows, over a density wherever its cells hold enough rows."""
-        rows = _as_means(cloud)
+        rows = _as_means(scatter)
         total, nothing = int(rows.rows.sum()), np.empty(0)
         means = _merged(rows, max(self.least, total // most_means))
         if means is None:
@@ -110,7 +110,7 @@ class Coarsening:
         if shaded and total >= ROWS_FOR_DENSITY * self.least / FEWEST_SUBJECTS:
             cells = int(min(CELLS_ACROSS, np.sqrt(total / self.least) * 1.2))
             across, up = (self._edges(values, rows.rows, cells) for values in (rows.x, rows.y))
-            held, counts = _gridded(cloud, across, up)
+            held, counts = _gridded(scatter, across, up)
             counts[held < self.least] = 0
             extent = (*across[[0, -1]], *up[[0, -1]])
         else:
@@ -119,7 +119,7 @@ class Coarsening:
             middle = np.average(rows.y, weights=rows.rows)
             up = _round_edges(min(reach[1][0], middle - 1.5 * spread), max(reach[1][1], middle + 1.5 * spread), 8)
             extent = (*_round_edges(reach[0][0], reach[0][1], 20)[[0, -1]], *up[[0, -1]])
-        trend = cloud.trend
+        trend = scatter.trend
         if trend:
             x = np.unique(trend[0].clip(*reach[0]))
             trend = x, np.interp(x, *trend)
@@ -151,23 +151,23 @@ def _round_edges(low: float, high: float, cells: int) -> Floats:
     return np.asarray(step * np.arange(first, max(np.ceil(high / step), first + 1) + 1))
 
 
-def _cell_edges(cloud: ScatterData, grid: Array) -> tuple[Floats, Floats]:
-    return np.linspace(*cloud.extent[:2], grid.shape[1] + 1), np.linspace(*cloud.extent[2:], grid.shape[0] + 1)
+def _cell_edges(scatter: ScatterData, grid: Array) -> tuple[Floats, Floats]:
+    return np.linspace(*scatter.extent[:2], grid.shape[1] + 1), np.linspace(*scatter.extent[2:], grid.shape[0] + 1)
 
 
-def _as_means(cloud: ScatterData) -> Means:
+def _as_means(scatter: ScatterData) -> Means:
     """The points, and the cells of the crowd at their centres."""
-    points = [cloud.x, cloud.y, np.ones(len(cloud.x), int), np.ones(len(cloud.x)) * _weights(cloud)]
-    if cloud.counts is None or cloud.cell_rows is None:
+    points = [scatter.x, scatter.y, np.ones(len(scatter.x), int), np.ones(len(scatter.x)) * _weights(scatter)]
+    if scatter.counts is None or scatter.cell_rows is None:
         return Means(*points)
-    x, y = ((edges[1:] + edges[:-1]) / 2 for edges in _cell_edges(cloud, cloud.counts))
-    up, across = filled = np.nonzero(cloud.cell_rows)
-    crowd = [x[across], y[up], cloud.cell_rows[filled], cloud.counts[filled]]
+    x, y = ((edges[1:] + edges[:-1]) / 2 for edges in _cell_edges(scatter, scatter.counts))
+    up, across = filled = np.nonzero(scatter.cell_rows)
+    crowd = [x[across], y[up], scatter.cell_rows[filled], scatter.counts[filled]]
     return Means(*map(np.concatenate, zip(points, crowd, strict=True)))
 
 
-def _weights(cloud: ScatterData) -> Floats | float:
-    return 1.0 if cloud.weights is None else cloud.weights
+def _weights(scatter: ScatterData) -> Floats | float:
+    return 1.0 if scatter.weights is None else scatter.weights
 
 
 def _merged(rows: Means, least: int) -> Means | None:
@@ -184,14 +184,14 @@ def _merged(rows: Means, least: int) -> Means | None:
     return replace(bin_means(rows.x, rows.y, runs, rows.weights), rows=np.bincount(runs, rows.rows))
 
 
-def _gridded(cloud: ScatterData, across: Floats, up: Floats) -> tuple[Floats, Floats]:
+def _gridded(scatter: ScatterData, across: Floats, up: Floats) -> tuple[Floats, Floats]:
     """The rows and the weight in each new cell. A cell of the crowd is shared among those that it overlaps."""
-    weights = np.ones(len(cloud.x)) * _weights(cloud)
-    rows, totals = (np.histogram2d(cloud.y, cloud.x, (up, across), weights=each)[0] for each in (None, weights))
-    if cloud.counts is None or cloud.cell_rows is None:
+    weights = np.ones(len(scatter.x)) * _weights(scatter)
+    rows, totals = (np.histogram2d(scatter.y, scatter.x, (up, across), weights=each)[0] for each in (None, weights))
+    if scatter.counts is None or scatter.cell_rows is None:
         return rows, totals
     wide, tall = (
         np.diff(((new[:, None] - old[:-1]) / (old[1] - old[0] or 1e-300)).clip(0, 1), axis=0)
-        for new, old in zip((across, up), _cell_edges(cloud, cloud.counts), strict=True)
+        for new, old in zip((across, up), _cell_edges(scatter, scatter.counts), strict=True)
     )
-    return rows + tall @ cloud.cell_rows @ wide.T, totals + tall @ cloud.counts @ wide.T
+    return rows + tall @ scatter.cell_rows @ wide.T, totals + tall @ scatter.counts @ wide.T

@@ -54,7 +54,7 @@ class Band:
 class Curve:
     predictor: str
     bands: tuple[Band, ...]
-    cloud: ScatterData | None
+    scatter: ScatterData | None
     adjusted: bool
     groups: int
     """How many bands there would be, were there room for all."""

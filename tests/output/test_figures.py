@@ -39,10 +39,10 @@ def row(label, estimate=1.0, margin=0.5):
 
 def drawn(seed):
     rng = np.random.default_rng(seed)
-    cloud = scatter_data(*rng.normal(size=(2, 30 * 4**seed)) * 10**seed, np.arange(30 * 4**seed), trend=True)
-    axes = spanning(*cloud.extent[:2], "Age " * 9 * seed), spanning(*cloud.extent[2:], "Residual")
+    scatter = scatter_data(*rng.normal(size=(2, 30 * 4**seed)) * 10**seed, np.arange(30 * 4**seed), trend=True)
+    axes = spanning(*scatter.extent[:2], "Age " * 9 * seed), spanning(*scatter.extent[2:], "Residual")
     plot = Forest([row(f"Site {n}", rng.normal()) for n in range(2 + seed)], "Difference", meaningful=seed % 2)
-    return panels.scatter(cloud, *axes, ACCENT).data, forest(plot, 500, ACCENT).data
+    return panels.scatter_plot(scatter, *axes, ACCENT).data, forest(plot, 500, ACCENT).data
 
 
 def inspected(plot, width=500):
@@ -193,7 +193,7 @@ def test_a_wild_row_is_labelled_and_leaves_the_rest_their_room(trial):
     trial.loc[6, "x"] = 5400
     figures = figures_of(trial, predictors=["x"])
     (curve,) = figures.results.curves
-    assert curve.cloud.extent[1] == curve.bands[0].x[-1] == trial.x.drop(6).max()
+    assert curve.scatter.extent[1] == curve.bands[0].x[-1] == trial.x.drop(6).max()
     assert "Row 7 (5400)" in words_in(figures.pictures[figures.curve(curve).url])
 
 
@@ -244,16 +244,16 @@ def test_weighted_plots_show_the_rows_as_they_are(trial):
     root = np.sqrt(trial.w.to_numpy())
     coefficients = np.linalg.lstsq(design * root[:, None], trial.y * root)[0]
     assert results.residual_plots.fitted.y == pytest.approx((trial.y - design @ coefficients).to_numpy())
-    _, cloud = results.residual_plots.added_variable[0]
-    assert np.polyfit(cloud.x, cloud.y, 1, w=np.sqrt(cloud.weights))[0] == pytest.approx(coefficients[1])
+    _, scatter = results.residual_plots.added_variable[0]
+    assert np.polyfit(scatter.x, scatter.y, 1, w=np.sqrt(scatter.weights))[0] == pytest.approx(coefficients[1])
 
 
 @pytest.mark.parametrize("kept", [{"counts": np.eye(6, 9) * 5}, {"means": Means(*[np.array([45.0, 40.0])] * 4)}])
 def test_a_density_or_binned_means_are_drawn_without_any_point(trial, kept):
     figures = figures_of(trial, predictors=["x"])
     (curve,) = figures.results.curves
-    empty = replace(curve.cloud, x=np.empty(0), y=np.empty(0), named=())
+    empty = replace(curve.scatter, x=np.empty(0), y=np.empty(0), named=())
     axes = spanning(*empty.extent[:2], ""), spanning(*empty.extent[2:], "")
-    clouds = empty, replace(empty, **kept)
-    assert len({panels.scatter(cloud, *axes, ACCENT).data for cloud in clouds}) == 2
-    assert len({figures.pictures[figures.curve(replace(curve, cloud=cloud)).url] for cloud in clouds}) == 2
+    scatters = empty, replace(empty, **kept)
+    assert len({panels.scatter_plot(scatter, *axes, ACCENT).data for scatter in scatters}) == 2
+    assert len({figures.pictures[figures.curve(replace(curve, scatter=scatter)).url] for scatter in scatters}) == 2

@@ -111,7 +111,7 @@ Boxes:
   handled: levels five_numbers limits
 Curve:
   safe: predictor adjusted groups levels
-  handled: bands cloud
+  handled: bands scatter
 Means:
   handled: x y rows weights
 ResidualPlots:

@@ -45,17 +45,17 @@ def test_the_marked_values_are_in_no_number_picture_or_text(shape):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_no_mark_in_a_picture_stands_for_fewer_than_five_subjects(shape):
     results = analysed(shape, HIDE)._results
-    clouds = [curve.cloud for curve in results.curves if curve.cloud]
+    scatters = [curve.scatter for curve in results.curves if curve.scatter]
     if plots := results.residual_plots:
-        clouds += [plot for plot in vars(plots).values() if isinstance(plot, ScatterData)]
-        clouds += [plot for _, plot in (*plots.by_predictor, *plots.added_variable) if isinstance(plot, ScatterData)]
+        scatters += [plot for plot in vars(plots).values() if isinstance(plot, ScatterData)]
+        scatters += [plot for _, plot in (*plots.by_predictor, *plots.added_variable) if isinstance(plot, ScatterData)]
     visits = SHAPES[shape][0].get("visits", 1)
-    assert clouds or results.privacy.whole
-    for cloud in clouds:
-        assert len(cloud.x) == len(cloud.y) == len(cloud.named) == 0
-        assert cloud.means.rows.min() > 4 * visits
-        if cloud.counts is not None and not results.model.survey:
-            assert cloud.counts[cloud.counts > 0].min(initial=np.inf) > 4 * visits
+    assert scatters or results.privacy.whole
+    for scatter in scatters:
+        assert len(scatter.x) == len(scatter.y) == len(scatter.named) == 0
+        assert scatter.means.rows.min() > 4 * visits
+        if scatter.counts is not None and not results.model.survey:
+            assert scatter.counts[scatter.counts > 0].min(initial=np.inf) > 4 * visits
 
 
 @pytest.mark.parametrize("shape", ["levels", "lone factor", "logged", "small arm", "imputed", "trial", "visits"])

@@ -142,9 +142,9 @@ def test_saving_and_showing(tmp_path):
 def test_a_density_plot_keeps_the_extreme_rows_and_a_fixed_size():
     frame = table(50_000)
     frame.loc[7, "sbp"] = 400
-    cloud = analysed(frame)._results.residual_plots.fitted
-    assert max(y for _, y, _ in cloud.named) > 200 and len(cloud.x) < 3000
-    assert cloud.counts.sum() + len(cloud.x) == pytest.approx(50_000, abs=4)
+    scatter = analysed(frame)._results.residual_plots.fitted
+    assert max(y for _, y, _ in scatter.named) > 200 and len(scatter.x) < 3000
+    assert scatter.counts.sum() + len(scatter.x) == pytest.approx(50_000, abs=4)
 
 
 def test_the_printed_equation_reproduces_the_fit_for_powers_of_a_year(tmp_path):

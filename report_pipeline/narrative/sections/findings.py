@@ -28,18 +28,18 @@ def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine
 
 
 def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
-    cloud, mean = curve.cloud, "geometric" if results.logged else "average"
+    scatter, mean = curve.scatter, "geometric" if results.logged else "average"
     said = {
         f"{mean}_points" if curve.levels else mean: True,
-        "dots" if cloud and cloud.counts is None else "density": cloud and not results.privacy.hides_individuals,
-        "complete": cloud and results.imputation,
-        "binned": cloud and cloud.means,
-        "shaded": cloud and cloud.means and cloud.counts is not None,
+        "dots" if scatter and scatter.counts is None else "density": scatter and not results.privacy.hides_individuals,
+        "complete": scatter and results.imputation,
+        "binned": scatter and scatter.means,
+        "shaded": scatter and scatter.means and scatter.counts is not None,
         "times": any(band.means for band in curve.bands),
-        "weights": cloud and cloud.weights is not None,
-        "arrows": cloud and cloud.named,
+        "weights": scatter and scatter.weights is not None,
+        "arrows": scatter and scatter.named,
         "adjusted": curve.adjusted,
-        "moved": curve.adjusted and curve.cloud,
+        "moved": curve.adjusted and curve.scatter,
         "some": curve.groups > len(curve.bands),
     }
     values = {"confidence": results.model.confidence, "shown": len(curve.bands), "count": curve.groups}

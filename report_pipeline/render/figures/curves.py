@@ -50,9 +50,9 @@ def fitted_curves(
         place(axes, box)
         set_axis(axes, x, box, across=True)
         set_axis(axes, y, box, across=False, title_room=height - headroom)
-        if curve.cloud:
-            draw_points(axes, curve.cloud, QUIET, vector=True)
-            label_points(axes, curve.cloud, texts.row_label, dated=bool(x.date_origin))
+        if curve.scatter:
+            draw_points(axes, curve.scatter, QUIET, vector=True)
+            label_points(axes, curve.scatter, texts.row_label, dated=bool(x.date_origin))
         lines = [_draw_group(axes, curve, band, number, accent) for number, band in enumerate(curve.bands)]
         axes.annotate(
             note,
@@ -81,7 +81,10 @@ def _draw_group(axes: Axes, curve: Curve, band: Band, number: int, accent: str) 
 
 def _outcome_range(curve: Curve) -> tuple[float, float]:
     """A band that flares beyond the data must not flatten the picture."""
-    observed = [curve.cloud.extent[2:] if curve.cloud else (), *(band.means.y for band in curve.bands if band.means)]
+    observed = [
+        curve.scatter.extent[2:] if curve.scatter else (),
+        *(band.means.y for band in curve.bands if band.means),
+    ]
     values = np.concatenate([*(band.middle for band in curve.bands), *observed])
     limits = np.concatenate([values, *(edge for band in curve.bands for edge in (band.low, band.high))])
     reach = np.ptp(limits) if curve.levels else np.ptp(values) or np.ptp(limits)

@@ -18,19 +18,19 @@ TREND = "#b84a00"
 VECTOR_LAYERS = 4
 
 
-def draw_points(axes: Axes, cloud: ScatterData, colour: str, vector: bool = False) -> None:
+def draw_points(axes: Axes, scatter: ScatterData, colour: str, vector: bool = False) -> None:
     """Whichever the data hold of a density, single rows and binned means."""
-    if cloud.counts is not None and cloud.counts.any():
-        _draw_density(axes, cloud.counts, cloud.extent, colour, 0.6 if vector else 1)
-    crowd = len(cloud.x) if cloud.counts is None else 800
+    if scatter.counts is not None and scatter.counts.any():
+        _draw_density(axes, scatter.counts, scatter.extent, colour, 0.6 if vector else 1)
+    crowd = len(scatter.x) if scatter.counts is None else 800
     size, opacity = (4, 0.9) if crowd <= 40 else (2.8, 0.6) if crowd <= 300 else (2, 0.45 if crowd < 1200 else 0.3)
-    for x, y, scale in _by_weight(cloud):
+    for x, y, scale in _by_weight(scatter):
         if vector:
             _draw_vector_dots(axes, x, y, color=colour, linewidth=1.1 * size * scale, alpha=0.8 * opacity)
         else:
             axes.plot(x, y, "o", color=colour, markersize=size * scale, alpha=opacity)
-    if cloud.means:
-        axes.plot(cloud.means.x, cloud.means.y, "o", color=colour, markersize=4)
+    if scatter.means:
+        axes.plot(scatter.means.x, scatter.means.y, "o", color=colour, markersize=4)
 
 
 def _draw_density(
@@ -44,14 +44,14 @@ def _draw_density(
     axes.imshow(tint, extent=(left, right, bottom, top), origin="lower", aspect="auto", interpolation="none")
 
 
-def _by_weight(cloud: ScatterData) -> Iterator[tuple[Array, Array, float]]:
+def _by_weight(scatter: ScatterData) -> Iterator[tuple[Array, Array, float]]:
     """The points and their relative width. A dot's area is its weight, to the nearest power of two."""
-    if cloud.weights is None:
-        yield cloud.x, cloud.y, 1.0
+    if scatter.weights is None:
+        yield scatter.x, scatter.y, 1.0
         return
-    powers = np.log2(cloud.weights).round().clip(-2, 3)
+    powers = np.log2(scatter.weights).round().clip(-2, 3)
     for power in np.unique(powers):
-        yield cloud.x[powers == power], cloud.y[powers == power], 2 ** (power / 2)
+        yield scatter.x[powers == power], scatter.y[powers == power], 2 ** (power / 2)
 
 
 def _draw_vector_dots(axes: Axes, x: Array, y: Array, **style: Any) -> None:
@@ -62,10 +62,10 @@ def _draw_vector_dots(axes: Axes, x: Array, y: Array, **style: Any) -> None:
         axes.plot(strokes[part].ravel(), np.repeat(y[part], 3), solid_capstyle="round", snap=False, **style)
 
 
-def label_points(axes: Axes, cloud: ScatterData, pattern: str, dated: bool = False) -> None:
+def label_points(axes: Axes, scatter: ScatterData, pattern: str, dated: bool = False) -> None:
     """A point beyond the plot becomes an arrow at its edge, with its value. No label covers an earlier one."""
     view, taken = axes.viewLim, list[Bbox]()
-    for x, y, row in cloud.named:
+    for x, y, row in scatter.named:
         marker = "^" if y > view.y1 else "v" if y < view.y0 else ">" if x > view.x1 else "<" if x < view.x0 else "o"
         beyond = [] if dated or view.containsx(x) else [x]
         if not view.containsy(y):

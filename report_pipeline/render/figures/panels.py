@@ -23,14 +23,16 @@ MOST_NAMED_BOXES = 24
 ROUND_LIMITS = MaxNLocator(16, steps=[1, 2, 2.5, 5, 10])
 
 
-def scatter(cloud: ScatterData, x: Axis, y: Axis, accent: str, label: str = "{row}", zero_line: bool = True) -> Picture:
+def scatter_plot(
+    scatter: ScatterData, x: Axis, y: Axis, accent: str, label: str = "{row}", zero_line: bool = True
+) -> Picture:
     def draw(axes: Axes) -> None:
-        draw_points(axes, cloud, accent)
+        draw_points(axes, scatter, accent)
         if zero_line:
             axes.plot(axes.get_xlim(), [0, 0], color=QUIET, dashes=(3, 3))
-        if cloud.trend:
-            axes.plot(*cloud.trend, color=TREND, linewidth=1.3)
-        label_points(axes, cloud, label, dated=bool(x.date_origin))
+        if scatter.trend:
+            axes.plot(*scatter.trend, color=TREND, linewidth=1.3)
+        label_points(axes, scatter, label, dated=bool(x.date_origin))
 
     return _panel(x, y, draw)
 
@@ -69,14 +71,14 @@ def histogram(densities: Array, edges: Array, x_title: str, y_title: str, accent
     return _panel(spanning(edges[0], edges[-1], x_title), Axis(0, 1.03 * max(densities.max(), 0.4), y_title), draw)
 
 
-def quantiles(cloud: ScatterData, band: Band, x_title: str, y_title: str, accent: str, label: str) -> Picture:
+def quantiles(scatter: ScatterData, band: Band, x_title: str, y_title: str, accent: str, label: str) -> Picture:
     def draw(axes: Axes) -> None:
         draw_band(axes, band, TREND, linewidth=0.8)
-        draw_points(axes, cloud, accent)
-        label_points(axes, cloud, label)
+        draw_points(axes, scatter, accent)
+        label_points(axes, scatter, label)
 
-    low, high = min(cloud.extent[2], band.low.min()), max(cloud.extent[3], band.high.max())
-    return _panel(spanning(*cloud.extent[:2], x_title), spanning(low, high, y_title), draw)
+    low, high = min(scatter.extent[2], band.low.min()), max(scatter.extent[3], band.high.max())
+    return _panel(spanning(*scatter.extent[:2], x_title), spanning(low, high, y_title), draw)
 
 
 def _panel(x: Axis, y: Axis, draw: Callable[[Axes], None], plot_height: float = PLOT_HEIGHT) -> Picture:

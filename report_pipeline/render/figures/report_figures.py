@@ -55,7 +55,7 @@ class Figures(FigureSet):
         alt = self.say.plain(
             "alt.curve", outcome=self.results.outcome, predictor=self.results.variables[curve.predictor]
         )
-        plain = len(curve.bands) == 1 and not (curve.cloud and curve.cloud.named)
+        plain = len(curve.bands) == 1 and not (curve.scatter and curve.scatter.named)
         wide = draw((WIDE, height), self.accent, partial(for_publication, only_colour=self.accent if plain else None))
         return self._publish("curve", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
 
@@ -72,10 +72,10 @@ class Figures(FigureSet):
 
     def added_variable(self, plots: ResidualPlots) -> list[Figure]:
         figures = []
-        for part, cloud in plots.added_variable:
+        for part, scatter in plots.added_variable:
             name = scale.term(self.results, (part,))
             titles = self.say.plain("axis.unexplained", term=name), self.say.plain("axis.unexplained_outcome")
-            figures.append(self._scatter(cloud, *titles, zero_line=False))
+            figures.append(self._scatter(scatter, *titles, zero_line=False))
         return figures
 
     def fitted(self, plots: ResidualPlots) -> list[Figure]:
@@ -123,10 +123,10 @@ class Figures(FigureSet):
         return self.say.plain(f"axis.{x}"), self.say.plain(f"axis.{y}")
 
     def _scatter(
-        self, cloud: ScatterData, x: str, y: str, zero_line: bool = True, origin: date | None = None
+        self, scatter: ScatterData, x: str, y: str, zero_line: bool = True, origin: date | None = None
     ) -> Figure:
-        axes = spanning(*cloud.extent[:2], x, origin), spanning(*cloud.extent[2:], y)
+        axes = spanning(*scatter.extent[:2], x, origin), spanning(*scatter.extent[2:], y)
         return self._keep(
             self.say.plain("alt.scatter", x=x, y=y),
-            panels.scatter(cloud, *axes, self.accent, self._row_label, zero_line),
+            panels.scatter_plot(scatter, *axes, self.accent, self._row_label, zero_line),
         )
