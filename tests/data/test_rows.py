@@ -60,6 +60,11 @@ def test_an_average_subject_is_a_subject(read):
     assert read.values(after_subtotal)[-2:] == [14, 30]
 
 
+def test_a_level_called_average_is_no_caption_for_lacking_numbers(read):
+    rows = "".join(f"{'average' if at % 2 else 'good'},{'' if at % 4 == 1 or at > 12 else at},\n" for at in range(20))
+    assert len(read.dataset("rating,y,x\n" + rows + "good,3,4\n").frame) == 21
+
+
 def test_short_scales_agree_with_a_mean_and_sd_only_by_chance(read):
     answers = np.random.default_rng(0).integers(0, 3, (40, 2)).tolist()
     rows = "".join(f"{y},{x}\n" for y, x in [*answers, (1, 1), (1, 1)])

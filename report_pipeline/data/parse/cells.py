@@ -50,6 +50,12 @@ def is_text(cells: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 
 
+def has_letters(cells: pa.Array | pa.ChunkedArray) -> bool:
+    """False only if no cell has a letter. Letters sort after digits and signs, so the largest byte tells at once."""
+    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    return any(np.frombuffer(chunk.buffers()[2] or b"", np.uint8).max(initial=0) >= ord("A") for chunk in chunks)
+
+
 def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> Mask:
     return to_mask(pc.match_substring_regex(texts, pattern))
 
