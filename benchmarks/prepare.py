@@ -1,7 +1,7 @@
 """A join of two files and five derived columns, against plain pandas doing the same: prepare.py [ROWS] [PAIRS].
 
 Both sides start from the CSV files and end with the analysis table in memory. Each runs in a new process, as a real run
-does. Times are CPU seconds: of the steps alone, and of the whole process with its imports.
+does. Times are for the steps alone, without imports. Ours uses a second core, so the ratio of CPU time is given too.
 """
 
 import statistics
@@ -55,8 +55,14 @@ def write_files(folder: Path, rows: int, key: Callable[[pd.Series], pd.Series]) 
     pd.DataFrame(exam).to_csv(folder / "exam.csv", index=False)
 
 
-def ours(folder: Path) -> tuple[pd.DataFrame, float]:
-    """The table, and the time at which the steps began."""
+def clocks() -> np.ndarray:
+    return np.array([time.perf_counter(), time.process_time()])
+
+
+def ours(folder: Path) -> tuple[pd.DataFrame, np.ndarray]:
+    """The table, and the clocks when the steps began."""
+    import proclimits  # noqa: F401
+
     import report_pipeline.data.read.text  # noqa: F401
     from report_pipeline.config.load import validated
     from report_pipeline.config.schema import Config
@@ -64,14 +70,14 @@ def ours(folder: Path) -> tuple[pd.DataFrame, float]:
     from report_pipeline.data.sources import find_inputs
 
     config = validated(Config, CONFIG, "the benchmark", folder)
-    started = time.process_time()
+    started = clocks()
     (part,) = load_datasets(find_inputs(config.data)[0], config)
     assert part.dataset
     return part.dataset.frame, started
 
 
-def plain(folder: Path) -> tuple[pd.DataFrame, float]:
-    started = time.process_time()
+def plain(folder: Path) -> tuple[pd.DataFrame, np.ndarray]:
+    started = clocks()
     frame = pd.read_csv(folder / "people.csv", parse_dates=["admitted", "discharged"])
     frame = frame.merge(pd.read_csv(folder / "exam.csv"), on="id", how="left")
     frame["bmi"] = frame["weight"] / (frame["height"] / 100) ** 2
@@ -88,22 +94,22 @@ def seconds(side: str, folder: str) -> list[float]:
 
 
 def main(rows: int = 1_000_000, pairs: int = 7) -> None:
-    print("| Key | Ours (s) | pandas (s) | Ratio | Range | Ratio with imports |\n|---|--:|--:|--:|--:|--:|")
+    print("| Key | Ours (s) | pandas (s) | Ratio | Range | Ratio of CPU time |\n|---|--:|--:|--:|--:|--:|")
     for name, key in KEYS.items():
         with tempfile.TemporaryDirectory() as folder:
             write_files(Path(folder), rows, key)
             tables = [side(Path(folder))[0][["bmi", "sbp", "stay"]] for side in (ours, plain)]
             np.testing.assert_allclose(*tables, rtol=1e-12)
             times = np.array([(seconds("ours", folder), seconds("plain", folder)) for _ in range(pairs)])
-        steps, whole = (times[:, 0] / times[:, 1]).T
-        first, second, ratio, with_imports = map(statistics.median, (*times[:, :, 0].T, steps, whole))
-        spread = f"{steps.min():.2f} to {steps.max():.2f}"
-        print(f"| {name} | {first:.2f} | {second:.2f} | {ratio:.2f} | {spread} | {with_imports:.2f} |")
+        elapsed, cpu = (times[:, 0] / times[:, 1]).T
+        first, second, ratio, of_cpu = map(statistics.median, (*times[:, :, 0].T, elapsed, cpu))
+        spread = f"{elapsed.min():.2f} to {elapsed.max():.2f}"
+        print(f"| {name} | {first:.2f} | {second:.2f} | {ratio:.2f} | {spread} | {of_cpu:.2f} |")
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] in (["ours"], ["plain"]):
         began = {"ours": ours, "plain": plain}[sys.argv[1]](Path(sys.argv[2]))[1]
-        print(time.process_time() - began, time.process_time())
+        print(*(clocks() - began))
     else:
         main(*map(int, sys.argv[1:]))

@@ -1,9 +1,10 @@
 """An input or a data frame to the data sets that the model stage fits."""
 
+import ctypes
 import hashlib
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,10 @@ from numpy.typing import NDArray
 from report_pipeline.config.data import DataConfig, TableConfig
 from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Config, Study
-from report_pipeline.data.prepare.assemble import FRAME, assemble
+from report_pipeline.data.prepare.assemble import assemble
 from report_pipeline.data.prepare.columns import prepare
 from report_pipeline.data.prepare.datasets import dataset_of
+from report_pipeline.data.prepare.files import FRAME
 from report_pipeline.data.prepare.new_subjects import NewTable, read_new_table, subjects_of
 from report_pipeline.data.prepare.split import split
 from report_pipeline.data.prepare.working import Positions, WorkingTable
@@ -50,8 +52,7 @@ def dataset_from_frame(frame: pd.DataFrame, study: Study, data: Mapping[str, Any
     options = DataConfig.model_construct(**dict(validated(TableConfig, data, "analyse: data")))
     with naming(FRAME):
         (part,) = _parts(assemble(frame, study, options, frames), study, options, FRAME)
-    # The columns may be views of the caller's, which can change later.
-    dataset = deepcopy(part.dataset)
+    dataset = part.dataset
     assert dataset is not None
     return replace(dataset, source=replace(dataset.source, sha256=rows_digest(dataset)))
 
@@ -135,7 +136,9 @@ def _system_memory() -> Iterator[None]:
         yield
     finally:
         pa.set_memory_pool(usual)
-        pa.system_memory_pool().release_unused()
+        # Arrow's release_unused does nothing here, and the freed cells would add to the model stage's peak.
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)
 
 
 def _without_frames(data: Any) -> tuple[Any, dict[int, pd.DataFrame]]:

@@ -1,6 +1,6 @@
 """What every reader is asked for, and what it returns: cells that are not yet interpreted."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,6 +29,8 @@ class Request:
     """For a column, a sentence to add to the error if it is absent."""
     spare: int = 0
     """How many columns outside the request to keep, as they may group the rows."""
+    on_header: Callable[[Sequence[str], Collection[str]], None] | None = None
+    """Told of the headers and of the requested columns among them, before the rows are read."""
 
     def declared(self, name: str) -> VariableConfig:
         if name in self.variables:

@@ -1,7 +1,7 @@
 """Where the table stands in a sheet or a text file: its header, its units, and the notes under it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -92,18 +92,18 @@ def _guess_header(head: Sequence[Row]) -> Header:
 
 def _is_subject(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row has numbers and no names above the columns of numbers. Years in order are names."""
-    cells = filled([row[at] for at in numeric_columns(below) if at < len(row)])
+    cells = filled([row[at] for at in numeric_columns(below, range(len(row)))])
     are_years = len(cells) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells) and cells == sorted(cells)
     return (
         bool(cells) and all(looks_numeric(cell) or cell.lower() in NUMBER_MARKERS for cell in cells) and not are_years
     )
 
 
-def numeric_columns(body: Sequence[Row]) -> list[int]:
-    """The positions that hold mostly numbers in the first rows."""
-    columns = zip_longest(*body[:SAMPLE_ROWS], fillvalue="")
-    written = ([cell for cell in filled(cells) if cell.lower() not in NUMBER_MARKERS] for cells in columns)
-    return [position for position, cells in enumerate(written) if 2 * sum(map(is_measurement, cells)) > len(cells)]
+def numeric_columns(body: Sequence[Row], positions: Iterable[int]) -> list[int]:
+    """Those of the positions that hold mostly numbers in the first rows."""
+    columns = {at: filled([row[at] for row in body[:SAMPLE_ROWS] if at < len(row)]) for at in positions}
+    written = {at: [cell for cell in cells if cell.lower() not in NUMBER_MARKERS] for at, cells in columns.items()}
+    return [at for at, cells in written.items() if 2 * sum(map(is_measurement, cells)) > len(cells)]
 
 
 def count_subheaders(body: Sequence[Row]) -> int:

@@ -84,7 +84,7 @@ def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, reques
     numbers: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
     foot: list[pa.RecordBatch] = []
     body = layout.head[layout.first_row - 1 :]
-    numeric = [position for position in numeric_columns(body) if position in layout.selection.named.values()]
+    numeric = numeric_columns(body, sorted(set(layout.selection.named.values())))
     missing = [*request.options.missing, *(word for one in request.variables.values() for word in one.missing)]
     headings: list[int] = []
     next_row = layout.first_row

@@ -47,6 +47,8 @@ def select_columns(given: Sequence[str], request: Request) -> Selection:
     require_few_columns(len(given))
     headers = [tidy(header) for header in given]
     named = _locate(headers, request)
+    if request.on_header:
+        request.on_header(headers, named)
     taken = set(named.values())
     others = [position for position in range(len(headers)) if position not in taken]
     spare = sorted((place for place in others if headers[place]), key=lambda at: not names_a_grouping(headers[at]))

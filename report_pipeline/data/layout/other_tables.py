@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.data.layout.bounds import SAMPLE_ROWS, LayoutError, Row, filled, is_heading
-from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, to_mask
+from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, has_letters, to_mask
 from report_pipeline.data.parse.numbers import is_measurement
 from report_pipeline.data.table import Mask
 
@@ -52,8 +52,7 @@ def headings_in(
 ) -> Iterator[int]:
     """The rows that hold names, found by a word in a column of numbers."""
     names = set(filled(header))
-    for position in numeric:
-        column = batch.column(position)
+    for column in filter(has_letters, map(batch.column, numeric)):
         # Letters sort after digits and signs, and this is far quicker than a pattern.
         places = np.flatnonzero(to_mask(pc.greater_equal(column, "A")))
         if len(places):

@@ -46,7 +46,7 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
         if not (missing or level) and (text.lower() not in markers or text == "Na"):
             unknown[place] = text
 
-    spelling = {} if closed else _commonest_spellings(unknown, words.counts)
+    spelling = {} if closed else _commonest_spellings(unknown, words)
     for place, text in unknown.items():
         named[place] = spelling.get(level_key(text))
     levels = tuple(dict.fromkeys((*labels.values(), *_in_order(spelling.values()))))
@@ -68,7 +68,8 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
         ditto = among(words.texts, DITTO_MARKS) & (data >= 0)
         faults += _doubtful_markers(texts, named, words, rules)
         faults += faults_at(ditto, words.positions, "is a ditto mark. Write the value out in every row.")
-    if 2 * np.count_nonzero(matches(words.texts, "^$")[words.positions]) >= len(words.positions):
+    blank = matches(words.texts, "^$")
+    if blank.any() and 2 * np.count_nonzero(blank[words.positions]) >= len(words.positions):
         faults += unfilled_identifiers(np.where(data < 0, np.nan, data)[words.positions], rules)
     return Values("categorical", data[words.positions], levels, tuple(codes.items()), faults=faults)
 
@@ -118,7 +119,9 @@ def anonymous_codes(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64]
     return codes[words.positions]
 
 
-def _commonest_spellings(texts: Mapping[int, str], counts: NDArray[np.intp]) -> dict[str, str]:
+def _commonest_spellings(texts: Mapping[int, str], words: Distinct) -> dict[str, str]:
+    # Counting a million rows is needed only where two spellings compete.
+    counts = words.counts if len(set(map(level_key, texts.values()))) < len(texts) else np.ones(len(words.texts))
     uses: Counter[str] = Counter()
     for place, text in texts.items():
         uses[text] += int(counts[place])

@@ -46,7 +46,7 @@ def is_measurement(cell: str) -> bool:
 
 def decimal_mark(rows: Iterable[Sequence[str]]) -> str:
     """The decimal mark that these rows prove, if they prove just one."""
-    cells = pa.array([cell.strip() for row in rows for cell in row if "." in cell or "," in cell], pa.string())
+    cells = pa.array([cell.strip() for cell in set().union(*rows) if "." in cell or "," in cell], pa.string())
     fits = {mark: matches(cells, NUMBER[mark]) & matches(cells, rf"[{mark}]\d") for mark in NUMBER}
     proven = [mark for mark in fits if (fits[mark] & ~matches(cells, EITHER_WAY)).any()]
     return proven[0] if len(proven) == 1 else ""

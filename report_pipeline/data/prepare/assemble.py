@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,24 +11,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from report_pipeline.config.data import DataConfig, FileConfig, JoinConfig
+from report_pipeline.config.data import DataConfig, JoinConfig
 from report_pipeline.config.schema import Study
 from report_pipeline.data.names import header_key
-from report_pipeline.data.prepare.groupings import spare_columns_for
+from report_pipeline.data.prepare.files import read_files
 from report_pipeline.data.prepare.join import partners_in, same_cells
-from report_pipeline.data.prepare.needs import near_name, notes_on, used_columns, uses_of, with_sources
-from report_pipeline.data.prepare.questions import for_entry
+from report_pipeline.data.prepare.needs import (
+    measured_columns,
+    notes_on,
+    used_columns,
+    uses_of,
+    with_sources,
+)
 from report_pipeline.data.prepare.working import File, WorkingColumn, WorkingTable
-from report_pipeline.data.read.dispatch import naming, read_table
-from report_pipeline.data.read.frame import read_frame
-from report_pipeline.data.sources import Input, file_input, stacked_files
-from report_pipeline.data.table import NO_OPTIONS, UNDECLARED, Column, Request, Table
+from report_pipeline.data.sources import Input, file_input
+from report_pipeline.data.table import UNDECLARED, Column, Request
 from report_pipeline.errors import DataError, suggestion
 
 if TYPE_CHECKING:
     import pandas as pd
-
-FRAME = "data frame"
 
 
 def assemble(
@@ -46,10 +48,23 @@ def assemble(
     wanted = tuple(dict.fromkeys(name for name in used if name not in made or name in keys))
     variables = {name: variable for name, variable in study.variables.items() if name not in made}
     request = Request(wanted, variables, options, every_column, notes=notes_on(wanted, study.derive))
-    joined = [
-        _joined_file((frames or {}).get(place, entry.path), entry, request) for place, entry in enumerate(options.join)
-    ]
-    main = _main_files(source, _of_main(request, joined) if joined else request)
+    with ThreadPoolExecutor(2) as background:
+        main, joined = read_files(source, request, frames or {}, background)
+        table = _main_table(main, wanted, study, options)
+        unread = measured_columns(study)
+        for entry, file in zip(options.join, joined, strict=True):
+            _start_reading(table, unread, background)
+            try:
+                _join(table, file, entry, wanted)
+            except DataError as error:
+                raise DataError(f"joined {file.name}: {error.marked}") from None
+            _start_reading(table, unread, background)
+    if joined:
+        _require_known_variables(table, request)
+    return table
+
+
+def _main_table(main: tuple[File, ...], wanted: Sequence[str], study: Study, options: DataConfig) -> WorkingTable:
     subjects = {name for model in study.models for name in model.id_columns}
     shown = {*study.analysed_columns, options.split_by, options.stack}
     table = WorkingTable(main, uses_of(study), frozenset(subjects - shown))
@@ -58,44 +73,14 @@ def assemble(
             table.add(name, main)
     if options.stack:
         _add_stems(table, options.stack, study)
-    for entry, file in zip(options.join, joined, strict=True):
-        try:
-            _join(table, file, entry, wanted)
-        except DataError as error:
-            raise DataError(f"joined {file.name}: {error.marked}") from None
-    if joined:
-        _require_known_variables(table, request)
     return table
 
 
-def read_source(source: Input | pd.DataFrame, request: Request) -> Table:
-    table = read_table(source, request) if isinstance(source, Input) else read_frame(source, request)
-    if not len(table.rows):
-        raise DataError("there are no rows of data under the header. Check the export.")
-    return table
-
-
-def reading_options(entry: FileConfig, missing: tuple[str, ...]) -> DataConfig:
-    """Another file takes the main one's markers for missing, but no other key: it may come from another program."""
-    keys = {key: getattr(entry, key) for key in FileConfig.model_fields}
-    return NO_OPTIONS.model_copy(update=keys | {"missing": missing + entry.missing})
-
-
-def _main_files(source: Input | pd.DataFrame, request: Request) -> tuple[File, ...]:
-    if not request.options.stack:
-        return (File("", read_source(source, replace(request, spare=spare_columns_for([source]))), request),)
-    inputs = {name: file_input(path) for name, path in stacked_files(request.options).items()}
-    request = replace(request, spare=spare_columns_for(list(inputs.values())))
-    files: dict[str, File] = {}
-    start = 0
-    for name, input in inputs.items():
-        with naming(name):
-            table = read_source(input, request)
-        if twin := files.get(table.sha256):
-            raise DataError(f"{name} is a copy of {twin.name}, so its rows would count twice. Remove one of them.")
-        files[table.sha256] = File(name, table, request, start)
-        start += len(table.rows)
-    return tuple(files.values())
+def _start_reading(table: WorkingTable, unread: set[str], background: Executor) -> None:
+    """Interpret these columns while the keys are matched. An error here is met again when one is used."""
+    for name in unread & table.columns.keys():
+        background.submit(table.columns[name].by_file)
+        unread.remove(name)
 
 
 def _add_stems(table: WorkingTable, name: str, study: Study) -> None:
@@ -109,56 +94,6 @@ def _add_stems(table: WorkingTable, name: str, study: Study) -> None:
     cells = pa.chunked_array([pa.array(stems).take(table.file_of_row)])
     column = Column(cells, value_labels={stem: stem for stem in sorted(stems, key=str.casefold)}, nominal=True)
     table.make(name, column, study.variables.get(name, UNDECLARED))
-
-
-def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request) -> File:
-    """The file's keys under their own names, and its other columns under the config's, which hold any prefix."""
-    prefix, keys = entry.prefix, tuple(entry.by.values())
-    ours = set(map(header_key, entry.by))
-    wanted = [name for name in main.columns if name.startswith(prefix) and header_key(name) not in ours]
-    own = {name.removeprefix(prefix): name for name in wanted}
-    declared = {header: main.declared(name) for header, name in own.items()}
-    for our, their in entry.by.items():
-        # These two settings of our key are about our file's layout.
-        declared[their] = main.declared(their).model_copy(
-            update={"position": None, "fill_down": None} if our == their else {}
-        )
-    options = reading_options(entry, main.options.missing)
-    name, input = (source.name, file_input(source)) if isinstance(source, Path) else (FRAME, source)
-    optional = (*own, *keys)
-    request = Request(keys, declared, options, main.every_column, optional=optional, spare=spare_columns_for([input]))
-    try:
-        table = read_source(input, request)
-    except DataError as error:
-        raise DataError(f"joined {name}: {for_entry(error.marked, 'data.join')}") from None
-    columns = {
-        prefix + header: column for header, column in table.columns.items() if header in own or header not in keys
-    }
-    columns |= {key: table.columns[key] for key in keys}
-    variables = {own[header]: declared[header] for header in own} | {key: declared[key] for key in keys}
-    headers = tuple(prefix + header for header in table.headers)
-    spare = {prefix + header: cells for header, cells in table.spare.items()}
-    offered = tuple(own[header] for header in own if header in table.columns)
-    return File(
-        name, replace(table, columns=columns, headers=headers, spare=spare), Request(offered, variables, options)
-    )
-
-
-def _of_main(request: Request, joined: Sequence[File]) -> Request:
-    """The main file must hold every column that no joined file does."""
-    offered = {name for file in joined for name in file.request.columns}
-    required = tuple(name for name in request.columns if name not in offered or name in request.options.join[0].by)
-    notes = dict(request.notes)
-    for name in required:
-        others = [] if name in request.options.join[0].by else [_absence(name, file) for file in joined]
-        notes[name] = " ".join((*others, notes.get(name, ""))).strip()
-    return replace(request, columns=required, optional=request.columns, notes=notes)
-
-
-def _absence(name: str, file: File) -> str:
-    prefixed = (f"'{header}'" for header in file.table.headers if header_key(header).endswith(header_key(name)))
-    near = near_name(name, file.table.headers) or next(prefixed, "")
-    return f"{file.name} has {near}." if near else f"Nor is it in {file.name}."
 
 
 def _join(table: WorkingTable, file: File, entry: JoinConfig, wanted: Sequence[str]) -> None:

@@ -116,7 +116,7 @@ def _totals(table: WorkingTable, measured: Collection[str]) -> tuple[Mask, tuple
         # Whatever uses a column that cannot be read meets the error again, and reports it.
         with suppress(DataError):
             if name in measured and column.files == table.main:
-                typed[name] = column.by_file
+                typed[name] = column.by_file()
     for place, file in enumerate(table.main):
         rows, faults = find_totals(file.table, {name: typed[name][place] for name in typed}, file.request)
         padding = (file.start, len(table.rows) - file.start - len(rows))

@@ -82,12 +82,12 @@ def _whole_numbers(column: WorkingColumn) -> NDArray[np.int64] | None:
         numbers = cells.cast(pa.int64())
     except pa.ArrowException:
         return None
-    if is_text(cells) and pc.any(pc.not_equal(cells.filter(pc.less(cells, "1")), "0")).as_py():
-        # Only 0 itself may open with a zero.
+    # Only 0 itself may open with a zero.
+    if is_text(cells) and pc.any(pc.not_equal(cells.filter(pc.starts_with(cells, "0")), "0")).as_py():
         return None
     if (pc.min(numbers).as_py() or 0) < 0:
         return None
-    keys = numbers.fill_null(-1).to_numpy()
+    keys = (numbers.fill_null(-1) if numbers.null_count else numbers).to_numpy()
     markers = [number for number in map(as_number, column.rules.missing) if number is not None]
     return np.where(np.isin(keys, markers), -1, keys) if markers else keys
 

@@ -14,8 +14,8 @@ from report_pipeline.data.names import level_key
 from report_pipeline.data.parse.cells import cell_text
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Kind, Values
-from report_pipeline.data.prepare.assemble import FRAME, read_source, reading_options
 from report_pipeline.data.prepare.derive import derive
+from report_pipeline.data.prepare.files import FRAME, read_source, reading_options
 from report_pipeline.data.prepare.needs import with_sources
 from report_pipeline.data.prepare.operands import Sources
 from report_pipeline.data.prepare.questions import for_entry

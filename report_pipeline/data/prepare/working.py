@@ -65,6 +65,7 @@ class WorkingColumn:
     """The questions about the columns that this one is derived from."""
     is_derived: bool = False
     _readings: dict[Kind, Values] = field(default_factory=dict, init=False)
+    _by_file: list[Values] = field(default_factory=list, init=False)
 
     @cached_property
     def rules(self) -> Rules:
@@ -76,13 +77,15 @@ class WorkingColumn:
         columns = [file.table.columns[self.name] for file in self.files]
         return replace(stacked_column(columns), cells=lined_up([column.cells for column in columns], self.files))
 
-    @cached_property
     def by_file(self) -> list[Values]:
-        return self._interpreted(self.rules.declared)
+        # In Python 3.11 a cached_property would let only one thread run at a time.
+        if not self._by_file:
+            self._by_file[:] = self._interpreted(self.rules.declared)
+        return self._by_file
 
     @cached_property
     def values(self) -> Values:
-        return self._lined_up(self.by_file)
+        return self._lined_up(self.by_file())
 
     @cached_property
     def anonymous(self) -> NDArray[np.float64]:

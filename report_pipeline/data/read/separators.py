@@ -81,7 +81,7 @@ def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], Hea
     syntax, head, header = _split_head(text, given, request) if given else _best_split(text, request)
     if not request.options.header:
         return syntax, head, header
-    body = [row for row in head[header.index + 1 :] if filled(row)]
+    body = [row for row in head[header.index + 1 :] if any(map(str.strip, row))]
     names = head[header.index]
     if syntax.separator == "\t" and _is_aligned(names, body):
         syntax = replace(syntax, aligned=True)
