@@ -8,6 +8,7 @@ from report_pipeline.config.load import load_config
 from report_pipeline.data.inspect.draft import draft_config
 from report_pipeline.data.load import load_datasets
 from report_pipeline.data.sources import find_inputs
+from report_pipeline.errors import DataError
 
 RANDOM = np.random.default_rng(0)
 MEASURES = pd.DataFrame({"age": RANDOM.integers(30, 45, 40), "sbp": RANDOM.integers(110, 150, 40)})
@@ -62,3 +63,9 @@ def test_other_rows_are_left_out_by_a_drafted_key(tmp_path, facts, second):
     rows = MEASURES.set_index(pd.date_range("2023-01-01", periods=40)).to_csv(header=False)
     (tmp_path / "a.csv").write_text("seen,age,sbp\n" + facts + rows + second, encoding="utf-8")
     assert list(drafted(tmp_path / "a.csv")[1].frame["sbp"]) == list(MEASURES["sbp"])
+
+
+def test_a_header_alone_is_refused_plainly(tmp_path):
+    (tmp_path / "a.csv").write_text("age,sbp\n", encoding="utf-8")
+    with pytest.raises(DataError, match="needs a numeric column"):
+        draft_config(tmp_path / "a.csv")

@@ -76,12 +76,12 @@ def _lines(
     yield "  # split_by: site  # a report for each value"
     yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, below and others"
 
-    yield "\n# Give each a label and a unit. For codes, add levels: {0: Never, 1: Former}."
+    yield "\n# Give each a label, as it reads in mid-sentence, and a unit. For codes, add levels: {0: Never, 1: Former}."
     yield "variables:"
     for found in summaries:
         column = table.columns[found.name]
         unit = column.unit or (found.values.unit if found.values else "")
-        settings = f"label: {as_typed(column.label or found.name)}" + (f", unit: {as_typed(unit)}" if unit else "")
+        settings = f"label: {as_typed(column.label)}" + (f", unit: {as_typed(unit)}" if unit else "")
         if repeated := REPEATED_HEADER.search(found.name):
             settings += f", position: {repeated[1]}"
         summary = "".join(filter(str.isprintable, found.summary))

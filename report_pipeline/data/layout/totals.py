@@ -33,7 +33,7 @@ UNLIKELY, RARE = 0.03, 0.003
 def find_totals(table: Table, typed: Mapping[str, Values], request: Request) -> tuple[Mask, tuple[Fault, ...]]:
     """The rows to drop, and the questions about those in doubt."""
     dropped, rows = np.zeros(len(table.rows), dtype=bool), table.rows
-    if request.options.totals == "keep":
+    if request.options.totals == "keep" or not len(rows):
         return dropped, ()
     numbers = [values.data for values in typed.values() if values.kind == "numeric"]
     texts = [column.cells for name, column in table.columns.items() if _may_hold_labels(typed.get(name), len(rows))]
@@ -142,9 +142,10 @@ def _uncaptioned(subjects: Subjects, texts: Sequence[pa.ChunkedArray]) -> tuple[
     size, edges, mask = subjects.size, set(subjects.edges.tolist()), subjects.mask
     computed, found_odd, near = np.zeros((3, size), dtype=bool)
     odd, unnamed, levels = _odd_labels(texts, subjects.edges) if texts else (near.copy(), near.copy(), [])
-    foot, start, top = max(size - FOOT_ROWS, 0), 0, 0
+    foot, first_odd = max(size - FOOT_ROWS, 0), 0
     for row in (*range(min(foot, MOST_ROWS)), *range(foot, size)) if subjects.numbers else ():
-        follows, top = row > 0 and not mask[row - 1], top if row and odd[row - 1] else row
+        follows = row > 0 and not mask[row - 1]
+        first_odd = first_odd if row and odd[row - 1] else row
         if row == foot or (row > foot and follows):
             near[row:] |= subjects.running_matches(0, row, size)
         if not mask[row] or (unnamed[row] and subjects.has_numbers(row)):
@@ -155,13 +156,14 @@ def _uncaptioned(subjects: Subjects, texts: Sequence[pa.ChunkedArray]) -> tuple[
             places = 1 if at_end else min(size, LARGEST_GROUP) if mask[:row].all() else len(STATISTICS)
             computed[row] = _chance(subjects, row, STATISTICS if follows else [np.mean], row) < RARE / places
             if odd[row] and not computed[row]:
-                chance = min(_chance(subjects, row, STATISTICS, end, [mask, *levels]) for end in {top, row})
+                # The odd rows just above it may be subjects, or statistics that we do not know.
+                chance = min(_chance(subjects, row, STATISTICS, end, [mask, *levels]) for end in {first_odd, row})
                 found_odd[row] = chance < (1 if follows else UNLIKELY)
         mask[row] &= not (computed[row] or found_odd[row])
         if mask[row] and (follows or row in edges):
-            start = row
-            end = min(start + LARGEST_GROUP, size)
-            near[row + 1 : end] |= subjects.running_matches(start, row + 1, end)
+            # A group starts here.
+            end = min(row + LARGEST_GROUP, size)
+            near[row + 1 : end] |= subjects.running_matches(row, row + 1, end)
     return computed, found_odd
 
 

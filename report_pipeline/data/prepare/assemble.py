@@ -1,4 +1,4 @@
-"""Read the files that a config names, stack them and join them."""
+"""Stack and join the files that a config names."""
 
 from __future__ import annotations
 
@@ -16,13 +16,7 @@ from report_pipeline.config.schema import Study
 from report_pipeline.data.names import header_key
 from report_pipeline.data.prepare.files import read_files
 from report_pipeline.data.prepare.join import partners_in, same_cells
-from report_pipeline.data.prepare.needs import (
-    measured_columns,
-    notes_on,
-    used_columns,
-    uses_of,
-    with_sources,
-)
+from report_pipeline.data.prepare.needs import measured_columns, notes_on, used_columns, uses_of, with_sources
 from report_pipeline.data.prepare.working import File, WorkingColumn, WorkingTable
 from report_pipeline.data.sources import Input, file_input
 from report_pipeline.data.table import UNDECLARED, Column, Request
