@@ -65,6 +65,11 @@ def test_a_level_called_average_is_no_caption_for_lacking_numbers(read):
     assert len(read.dataset("rating,y,x\n" + rows + "good,3,4\n").frame) == 21
 
 
+def test_a_short_last_group_is_not_taken_for_the_statistics_above_it(read):
+    first = "".join(f"P{at},{y},{y}\n" for at, y in enumerate([0, 1, 1, 0, 1])) + "Total,3,3\n"
+    assert read.values("who,y,x\n" + first + "\nP5,1,1\nP6,0,0\nP7,1,1\nTotal,2,2\n") == [0, 1, 1, 0, 1, 1, 0, 1]
+
+
 def test_short_scales_agree_with_a_mean_and_sd_only_by_chance(read):
     answers = np.random.default_rng(0).integers(0, 3, (40, 2)).tolist()
     rows = "".join(f"{y},{x}\n" for y, x in [*answers, (1, 1), (1, 1)])

@@ -76,7 +76,8 @@ def _lines(
     yield "  # split_by: site  # a report for each value"
     yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, below and others"
 
-    yield "\n# Give each a label, as it reads in mid-sentence, and a unit. For codes, add levels: {0: Never, 1: Former}."
+    yield "\n# Give each a label, as it reads in mid-sentence, and a unit."
+    yield "# For codes, add levels: {0: Never, 1: Former}."
     yield "variables:"
     for found in summaries:
         column = table.columns[found.name]

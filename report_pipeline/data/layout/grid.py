@@ -114,7 +114,8 @@ def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, reques
     rows = np.concatenate(numbers)
     size = len(rows) if request.options.last_row else len(rows) - _count_notes(foot, rows, layout)
     refuse_second_table(headings, rows[:size], [chunks[position] for position in numeric])
-    reading += (("header", f"row {layout.header_row}" if layout.header_row else "none"),) * (layout.header_row != 1)
+    if layout.header_row != 1:
+        reading += (("header", f"row {layout.header_row}" if layout.header_row else "none"),)
     reading += (("data start", f"row {layout.first_row}"),) if layout.first_row > layout.header_row + 1 else ()
     # A count, since a row number here would tell one site how many rows the others have.
     reading += (("notes under the table", f"{len(rows) - size} skipped"),) if size < len(rows) else ()

@@ -44,9 +44,9 @@ def find_totals(table: Table, typed: Mapping[str, Values], request: Request) -> 
     unconfirmed = ~subjects.mask & ~dropped
     computed, odd = _uncaptioned(subjects, texts if len(rows) <= MOST_ROWS else [])
     # Under a confirmed caption, the statistics that close the table need no caption of ours.
-    closing = len(rows) - np.argmin((dropped | computed | odd)[::-1])
+    closing = len(rows) - np.argmin((dropped | computed)[::-1])
     if dropped[closing : closing + 1].any():
-        dropped[closing:], computed[closing:], odd[closing:] = True, False, False
+        dropped[closing:], computed[closing:] = True, False
     doubts = {
         "is captioned as a summary, though its numbers are not those of the other rows": unconfirmed,
         "equals the sum or the mean of other rows": computed,
@@ -117,11 +117,10 @@ def _ends_group(labels: NDArray[np.int32], marked: Mask, edges: NDArray[np.intp]
     return marked & (place >= FEWEST_ADDENDS) & (is_new[place] | (next_edge <= np.r_[others, len(marked)][place]))
 
 
-def _odd_labels(texts: Sequence[pa.ChunkedArray], edges: NDArray[np.intp]) -> tuple[Mask, Mask, list[Mask]]:
+def _odd_labels(texts: Sequence[pa.ChunkedArray], edges: NDArray[np.intp], foot: int) -> tuple[Mask, Mask, list[Mask]]:
     """The rows that end a group with a blank or rare label, those below the last identifier, and each level's rows."""
     size = edges[-1]
-    foot = edges[-2] if max(size - FOOT_ROWS, FEWEST_ADDENDS) < edges[-2] else size
-    odd, unnamed, levels = np.arange(size) >= foot, np.zeros(size, dtype=bool), []
+    odd, unnamed, levels = np.zeros(size, dtype=bool), np.zeros(size, dtype=bool), []
     for words in map(distinct, texts):
         labels = words.positions
         # P001 and P017 have one shape.
@@ -141,8 +140,11 @@ def _uncaptioned(subjects: Subjects, texts: Sequence[pa.ChunkedArray]) -> tuple[
     """The rows that give a group's statistics too exactly for chance: those with usual labels, and with odd ones."""
     size, edges, mask = subjects.size, set(subjects.edges.tolist()), subjects.mask
     computed, found_odd, near = np.zeros((3, size), dtype=bool)
-    odd, unnamed, levels = _odd_labels(texts, subjects.edges) if texts else (near.copy(), near.copy(), [])
     foot, first_odd = max(size - FOOT_ROWS, 0), 0
+    # The rows from here stand apart at the end, and may sum up each level under its own label.
+    apart = subjects.edges[-2] if texts and max(foot, FEWEST_ADDENDS) < subjects.edges[-2] else size
+    odd, unnamed, levels = _odd_labels(texts, subjects.edges, apart)
+    odd_places = np.count_nonzero(odd[1:] & ~odd[:-1])
     for row in (*range(min(foot, MOST_ROWS)), *range(foot, size)) if subjects.numbers else ():
         follows = row > 0 and not mask[row - 1]
         first_odd = first_odd if row and odd[row - 1] else row
@@ -150,15 +152,16 @@ def _uncaptioned(subjects: Subjects, texts: Sequence[pa.ChunkedArray]) -> tuple[
             near[row:] |= subjects.running_matches(0, row, size)
         if not mask[row] or (unnamed[row] and subjects.has_numbers(row)):
             found_odd[row] = mask[row]
-        elif near[row] or follows or not row or odd[row]:
+        elif near[row] or follows or not row or odd[row] or row >= apart:
             # The more places a match could turn up in, the rarer it must be.
             at_end = row + 1 in edges or (row >= foot if follows else row in edges)
             places = 1 if at_end else min(size, LARGEST_GROUP) if mask[:row].all() else len(STATISTICS)
             computed[row] = _chance(subjects, row, STATISTICS if follows else [np.mean], row) < RARE / places
-            if odd[row] and not computed[row]:
+            if (odd[row] or row >= apart) and not computed[row]:
                 # The odd rows just above it may be subjects, or statistics that we do not know.
                 chance = min(_chance(subjects, row, STATISTICS, end, [mask, *levels]) for end in {first_odd, row})
-                found_odd[row] = chance < (1 if follows else UNLIKELY)
+                limit = UNLIKELY / odd_places if odd[row] else RARE
+                found_odd[row] = chance < (1 if follows and (odd[row] or not mask[apart]) else limit)
         mask[row] &= not (computed[row] or found_odd[row])
         if mask[row] and (follows or row in edges):
             # A group starts here.

@@ -99,7 +99,9 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "",
         doubtful = _doubtful(texts, numbers, either, decimal, bool(proven), rules)
 
     def unreadable(cells: str) -> str:
-        as_levels = f"If the column holds categories, set {rules.setting('type: categorical')}. " * may_be_levels
+        as_levels = (
+            f"If the column holds categories, set {rules.setting('type: categorical')}. " if may_be_levels else ""
+        )
         return f"is not a number. {rules.declare_missing(cells)}{as_levels}To use its row, write a number there."
 
     other_mark = f"does not use this column's decimal mark, '{decimal}'. Correct the cell, or set data.decimal."

@@ -31,7 +31,9 @@ def list_questions(
         place = f"row {table.rows[bad[0]]}" + (f" (and {len(bad) - 1:,} more)" if len(bad) > 1 else "")
         if not name:
             doubted = np.r_[doubted, bad]
-            others = ", ".join(map(str, table.rows[bad[1:MOST_LISTED]])) + (" and others" * (len(bad) > MOST_LISTED))
+            others = ", ".join(map(str, table.rows[bad[1:MOST_LISTED]])) + (
+                " and others" if bad[MOST_LISTED:].size else ""
+            )
             also = f" The same goes for row {others}." if others else ""
             questions.append(f"row {table.rows[bad[0]]} {fault.explain('')}{also}")
         elif name in identifiers:

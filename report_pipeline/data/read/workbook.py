@@ -124,4 +124,6 @@ def _as_text(cell: object) -> str:
     if not isinstance(cell, timedelta):
         return cell_text(cell)
     minutes, seconds = divmod(abs(cell).total_seconds(), 60)
-    return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+    return f"{'-' if cell.days < 0 else ''}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(
+        ".000"
+    )
