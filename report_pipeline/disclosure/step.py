@@ -150,15 +150,18 @@ def _extra(extra: ExtraAnalysis, dataset: object, main: Suppression, hide: bool,
 def _compared(compared: ModelComparison, results: Results, main: Suppression, study: Study) -> ModelComparison:
     census = main.census
     if compared.rows != results.rows.used:
-        census = census.fitted(results.model, compared.rows, study.compared_columns)
+        census = census.fitted(results.model, compared.rows, [one.name for one in compared.variables])
     table, hide = Suppression(census, main.exposure, main), study.privacy.hides_individuals
-    shown = rewritten(compared, replace(EstimateRule.of(results, table, hide), predictors=study.compared_columns[1:]))
+    predictors = tuple(name for name in study.compared_columns[1:] if name not in census.dataset.unusable)
+    shown = rewritten(compared, replace(EstimateRule.of(results, table, hide), predictors=predictors))
     if only_withheld_slopes(rewritten(results.coefficients, EstimateRule.of(results, table, hide))):
         shown = replace(shown, main=without_explained(shown.main))
     return replace(shown, counts=descriptions.counts(compared.counts, table.groups))
 
 
 def _subgroups(groups: Subgroups, results: Results, table: Suppression, hide: bool) -> Subgroups:
+    if groups.error:
+        return groups
     hidden = table.of(groups.variable.name).levels
     levels = tuple(
         replace(level, rows=without(level.rows, "small_group")) if level.name in hidden else level

@@ -49,6 +49,11 @@ def test_a_subgroup_fails_alone_and_leaves_the_baseline_table():
     assert "Not done" in found._repr_html_()
 
 
+def test_the_other_compared_models_keep_their_own_rows():
+    found = analyse(spoiled(crp="<5", x=np.nan), **MODEL, **EXTRAS, privacy={"individuals": "hide"}).to_dict()
+    assert (found["rows"]["used"], found["compare"]["rows"]) == (80, 79)
+
+
 def test_a_report_that_stops_lists_the_extra_columns_questions_too():
     with pytest.raises(DataError, match=r"(?s)2 things.*column 'y'.*column 'crp'"):
         analyse(spoiled(y="lost", crp="<5"), **MODEL, **EXTRAS)
