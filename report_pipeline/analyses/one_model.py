@@ -36,6 +36,8 @@ def analyse_model(
 ) -> ModelAnalysis:
     selection = select_rows(dataset, model, model.columns)
     fit = fit_analysis(selection.sample, make_plan(selection.sample, model, like))
+    # The coefficients come first: one pass finds all their degrees of freedom, which the slopes then share.
+    coefficients = textbook.coefficients(fit)
     related, primary = relations(fit), primary_effect(fit)
     complete, checked, imputation = selection, fit, None
     if model.impute:
@@ -58,7 +60,7 @@ def analyse_model(
         variables=sample.variables,
         rows=Rows(dataset.rows_read, len(sample), exclusions, selection.missing, sample.subject_count()),
         procedure=descriptives.procedure(fit, dataset),
-        coefficients=textbook.coefficients(fit),
+        coefficients=coefficients,
         relations=related,
         funnels=funnels(fit),
         primary=primary,

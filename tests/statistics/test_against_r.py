@@ -11,6 +11,7 @@ from pytest import approx
 from report_pipeline import analyse
 from report_pipeline.diagnostics.assumption_tests import auxiliary_regressions
 from report_pipeline.model.covariance import sandwich
+from report_pipeline.model.estimators import factorisation
 
 HERE = Path(__file__).parent
 R = json.loads((HERE / "expected.json").read_text())
@@ -177,3 +178,9 @@ def test_adjusted_geometric_means_straddle_the_observed_one_with_a_logged_covari
     means = column(results["effects"][1]["means"], "estimate")
     # Least squares passes through the means of the logs.
     assert np.average(means, weights=TRIAL.sex.value_counts().sort_index()) == approx(np.log(TRIAL.y).mean())
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_factorisation_for_large_designs_gives_the_same_model(monkeypatch, name):
+    monkeypatch.setattr(factorisation, "COSTLY_OPERATIONS", 0)
+    test_model(name)

@@ -14,6 +14,9 @@ from report_pipeline.records.estimates import term_name
 RANK_TOLERANCE = 1e-7
 # Q and the copies that statsmodels makes of it; and the vectors beside them.
 COPIES_OF_DESIGN, VECTORS = 5, 24
+COSTLY_OPERATIONS = 2e8
+# Q then departs from orthonormal by about 1e-12.
+WELL_CONDITIONED = 100
 
 
 def factorise(sample: Sample, design: Design) -> tuple[Floats, Floats]:
@@ -21,10 +24,25 @@ def factorise(sample: Sample, design: Design) -> tuple[Floats, Floats]:
     matrix = design.matrix(sample)
     if sample.weights is not None:
         matrix *= np.sqrt(sample.weights)[:, None]
-    q, r = linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
+    q, r = _by_cholesky(matrix) or linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
     if (redundant := np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0)).any():
         raise _redundancy(design, r, int(redundant.argmax()))
     return q, r
+
+
+def _by_cholesky(matrix: Floats) -> tuple[Floats, Floats] | None:
+    """Three times as fast for a large design, and as exact if it is well conditioned; None for any other."""
+    if matrix.size * matrix.shape[1] < COSTLY_OPERATIONS:
+        return None
+    gram = matrix.T @ matrix
+    lengths = np.sqrt(np.diag(gram))
+    if not lengths.all():
+        return None
+    sizes = np.linalg.eigvalsh(gram / lengths / lengths[:, None])
+    if sizes[0] * WELL_CONDITIONED**2 < sizes[-1]:
+        return None
+    r = linalg.cholesky(gram)
+    return linalg.blas.dtrsm(1.0, r, matrix, side=1, overwrite_b=True), r
 
 
 def _redundancy(design: Design, r: Floats, position: int) -> ModelError:
