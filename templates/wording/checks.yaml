@@ -593,7 +593,7 @@ checks:
       brief: "Few rows were left out for missing values."
       detail: "Missing values cost {dropped} of the eligible rows ({share:percent}), too few to be likely to matter."
     some:
-      brief: "The rows left out look like the rest."
+      brief: "The rows left out differ little from the rest, so far as can be told."
       detail: >-
         Missing values cost {dropped} of the eligible rows ({share:percent}), most often in {most_missing}. In what
         was recorded, those rows do not differ clearly and materially from the rest.
