@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from report_pipeline.config.fields import ConfigPath, OneOrMany, Section
+from report_pipeline.config.fields import ConfigPath, OneOrMany, Section, names_a_variable
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "whitespace": " ", "space": " "}
 
@@ -30,17 +30,10 @@ DateOrder = Literal["dmy", "mdy"]
 
 
 class SqlConfig(Section):
-    url_env: str
+    url_env: Annotated[str, names_a_variable("CLINIC_DB", "URL")]
     """The name of the environment variable that holds the SQLAlchemy URL."""
     query: str
     """One SELECT statement."""
-
-    @field_validator("url_env")
-    @classmethod
-    def _is_a_name(cls, name: str) -> str:
-        if not name.isidentifier():
-            raise ValueError("give the name of an environment variable, such as CLINIC_DB, and put the URL in that.")
-        return name
 
 
 class Condition(Section):

@@ -53,6 +53,19 @@ def _beside_config(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
+def names_a_variable(example: str, holds: str) -> AfterValidator:
+    """Refuses a secret that is typed where the name of its environment variable belongs."""
+
+    def check(name: str) -> str:
+        if not name.isidentifier():
+            raise ValueError(
+                f"give the name of an environment variable, such as {example}, and keep the {holds} in it."
+            )
+        return name
+
+    return AfterValidator(check)
+
+
 class _OrOneItem:
     """Tells the JSON Schema that a list of one may be written without brackets."""
 

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, Field, PositiveInt, field_validator, model_validator
 
-from report_pipeline.config.fields import ConfigPath, OneOrMany, Section
+from report_pipeline.config.fields import ConfigPath, OneOrMany, Section, names_a_variable
 from report_pipeline.errors import suggestion
 
 Format = Literal["html", "pdf", "json", "docx"]
@@ -72,13 +72,7 @@ def _one_address(address: str) -> str:
 Address = Annotated[str, AfterValidator(_one_address)]
 
 
-def _a_name_not_a_secret(name: str) -> str:
-    if not name.isidentifier():
-        raise ValueError("give the name of an environment variable, such as SMTP_URL, and keep the secret in it.")
-    return name
-
-
-VariableName = Annotated[str, AfterValidator(_a_name_not_a_secret)]
+VariableName = Annotated[str, names_a_variable("SMTP_URL", "secret")]
 
 
 class OAuthConfig(Section):
