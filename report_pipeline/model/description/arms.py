@@ -1,7 +1,6 @@
 """The arms of a randomised trial: who was randomised, what they were like, and how many were analysed."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -38,17 +37,10 @@ def _as_floats(values: Array) -> Array:
 
 
 def _described(subjects: pd.DataFrame, dataset: Dataset, level: str) -> tuple[Group, dict[str, int]]:
-    group = Group(level, len(subjects), {}, {}, {}, len(subjects), None)
-    for name in subjects:
-        if len(recorded := subjects[name].dropna().to_numpy()):
-            values = recorded.astype(np.intp) if dataset.variables[name].levels else recorded
-            numeric, counts, shares = describe_columns(
-                Sample({name: values}, dataset.variables, np.arange(len(values)), None, False)
-            )
-            group = replace(
-                group,
-                numeric={**group.numeric, **numeric},
-                counts={**group.counts, **counts},
-                shares={**group.shares, **shares},
-            )
-    return group, {name: int(count) for name, count in subjects.isna().sum().items()}
+    columns, gaps = {}, {}
+    for name, values in subjects.items():
+        gaps[name] = np.flatnonzero(values.isna())
+        columns[name] = values.fillna(0).to_numpy(np.intp if dataset.variables[name].levels else float)
+    sample = Sample(columns, dataset.variables, np.arange(len(subjects)), None, False, gaps=gaps)
+    group = Group(level, len(subjects), *describe_columns(sample), len(subjects), None)
+    return group, {name: len(rows) for name, rows in gaps.items()}

@@ -69,7 +69,7 @@ def describe_columns(
     """The numbers' spreads, and the levels' counts and shares."""
     numeric, counts, shares = {}, {}, {}
     for name in sample.columns:
-        known = sample.where_recorded(name)
+        known = sample.only([name]).where_recorded(name) if name in sample.gaps else sample
         if not len(known):
             continue
         if levels := sample.variables[name].levels:

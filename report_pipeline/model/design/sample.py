@@ -35,7 +35,7 @@ class Sample:
     """All above zero. Sampling weights are scaled to a mean of one."""
     survey: SurveyDesign | None = None
     gaps: Mapping[str, Array] = field(default_factory=dict)
-    """The positions of the values to impute, by column. Until then they hold random recorded values."""
+    """The positions of missing values, by column. Those to be imputed hold random recorded values until then."""
     source: Source | None = None
     _profiles: dict[str, Profile] = field(default_factory=dict, init=False)
 
@@ -88,7 +88,7 @@ class Sample:
         return known
 
     def where_recorded(self, column: str) -> Self:
-        """Without the rows whose value is to be imputed, which are never described as if it had been seen."""
+        """Without the rows whose value is missing, which are never described as if it had been seen."""
         return self.take(self.recorded(column)) if column in self.gaps else self
 
     def only(self, columns: Iterable[str]) -> Self:
