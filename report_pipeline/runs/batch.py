@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -71,7 +72,7 @@ class Batch:
             self.all_sites = update_all_sites(self._job, self._inputs, self.reports, force, self._pool)
         except PipelineError as fault:
             self.all_sites, error = self._store.fail(ALL_SITES, str(fault)), fault
-        self._progress(self.all_sites, (error,) if error else (), len(self.reports) + 1, self._expected + 1)
+        self._progress.finished(self.all_sites, (error,) if error else (), len(self.reports) + 1, self._expected + 1)
 
     def close(self) -> None:
         if self._opened:
@@ -80,7 +81,8 @@ class Batch:
     def _pool(self, reports: int = 1) -> Pool:
         """The workers, which start only when there is work."""
         if self._opened is None:
-            self._opened = Pool(_workers(self._job))
+            self._opened = Pool(_workers(self._job, reports))
+            self._progress.working()
             self._opened.warm_renderers(
                 reports, tasks.ready_to_render, self._job.style, self._job.config.output.formats
             )
@@ -187,10 +189,10 @@ class Batch:
     def _done(self, site: Site, report: Report, error: PipelineError | None = None) -> None:
         self.reports[site] = report
         errors = (error,) if error else self._questions.pop(site, ())
-        self._progress(report, errors, len(self.reports), self._expected)
+        self._progress.finished(report, errors, len(self.reports), self._expected)
 
 
-def _workers(job: Job) -> Sequence[Worker]:
+def _workers(job: Job, reports: int) -> Sequence[Worker]:
     output = job.config.output
     if output.dask:
         from report_pipeline.runs.workers.cluster import cluster_workers
@@ -198,4 +200,9 @@ def _workers(job: Job) -> Sequence[Worker]:
         return cluster_workers(output.dask, output.jobs, output.timeout_seconds)
     from report_pipeline.runs.workers.process import ProcessWorker, default_jobs
 
-    return [ProcessWorker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]
+    workers = [ProcessWorker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]
+    # One for each stage of each report starts now, before any thread does. A fault shows again at the first call.
+    with suppress(PipelineError):
+        for worker in workers[: 2 * reports]:
+            worker.start()
+    return workers

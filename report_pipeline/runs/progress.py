@@ -5,21 +5,27 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from report_pipeline.errors import PipelineError
 from report_pipeline.records.listing import Report
 from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.store.names import one_line, plain_lines
 
-Progress = Callable[[Report, Sequence[PipelineError], int, int], None]
-"""Told of each finished report, its errors, how many are finished, and how many are expected so far."""
-
 log = logging.getLogger(__name__)
 
 
-def silent(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
-    """For callers in Python, who get everything in the result."""
+@dataclass(frozen=True)
+class Progress:
+    """By default it shows nothing, since callers in Python get everything in the result."""
+
+    finished: Callable[[Report, Sequence[PipelineError], int, int], None] = lambda *_: None
+    """Told of each finished report, its errors, how many are finished, and how many are expected so far."""
+    working: Callable[[], None] = lambda: None
+    """Told when the workers have started."""
+
+
+SILENT = Progress()
 
 
 def log_line(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
@@ -54,21 +60,24 @@ def _full_line(report: Report, errors: Sequence[PipelineError], done: int, expec
 @contextmanager
 def shown() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield _full_line
+        yield Progress(_full_line)
         return
     from rich import progress
     from rich.console import Console
 
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "reports", progress.TimeElapsedColumn())
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=None)
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
+    task = bar.add_task("", total=None)
 
-        def advance(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
-            bar.update(task, completed=done, total=expected)
-            if errors or report.held or report.failed_analyses:
-                _full_line(report, errors, done, expected)
+    def advance(report: Report, errors: Sequence[PipelineError], done: int, expected: int) -> None:
+        bar.update(task, completed=done, total=expected)
+        if errors or report.held or report.failed_analyses:
+            _full_line(report, errors, done, expected)
 
-        yield advance
+    try:
+        yield Progress(advance, bar.start)
+    finally:
+        bar.stop()
 
 
 def log_totals(result: RunResult) -> None:

@@ -17,7 +17,7 @@ from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.last_good import open_job
 from report_pipeline.runs.mail.recipients import route
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.progress import Progress, silent
+from report_pipeline.runs.progress import SILENT, Progress
 from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.schedule.lateness import late_inputs, made_on_time
 from report_pipeline.runs.store import run_files
@@ -68,7 +68,7 @@ def run(
     return run_job(job, RunOptions(force, send, [release] if isinstance(release, str) else release))
 
 
-def run_job(job: Job, options: RunOptions, progress: Progress = silent) -> RunResult:
+def run_job(job: Job, options: RunOptions, progress: Progress = SILENT) -> RunResult:
     mailer = None
     if options.send:
         from report_pipeline.runs.mail.mailer import Mailer
@@ -107,7 +107,7 @@ def _update(
     store = inputs.store
     to_release = _held_rows(store, options.release)
     events = [CUT_SHORT] if run_files.begin(job.out) else []
-    batch = Batch(job, inputs, silent if fault else progress, options.leave or ())
+    batch = Batch(job, inputs, SILENT if fault else progress, options.leave or ())
     with closing(batch):
         if fault:
             batch.fail_all(fault)

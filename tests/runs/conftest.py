@@ -29,7 +29,7 @@ class InlineWorker:
 @pytest.fixture
 def inline(monkeypatch):
     """Do the real work in this process, to spare each run its workers' imports."""
-    monkeypatch.setattr(batch, "_workers", lambda job: [InlineWorker()])
+    monkeypatch.setattr(batch, "_workers", lambda *_: [InlineWorker()])
 
 
 @pytest.fixture(autouse=True)

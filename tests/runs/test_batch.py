@@ -27,7 +27,7 @@ def test_an_unchanged_rerun_starts_no_worker_and_touches_no_report(tmp_path, mon
     config = project(tmp_path, "north", "south")
     run(config)
     before = snapshot(tmp_path / "outputs/north")
-    monkeypatch.setattr(batch, "_workers", lambda job: pytest.fail("a worker was started"))
+    monkeypatch.setattr(batch, "_workers", lambda *_: pytest.fail("a worker was started"))
     assert statuses(run(config)) == {"north": "unchanged", "south": "unchanged"}
     assert snapshot(tmp_path / "outputs/north") == before
 
@@ -193,5 +193,5 @@ def test_a_joined_file_is_watched_without_reading_it_again(tmp_path, monkeypatch
     for shift in (0, 1):
         write_ages(shift)
         assert statuses(run(config)) == {"sbp": "written"}
-    monkeypatch.setattr(batch, "_workers", lambda job: pytest.fail("a worker was started"))
+    monkeypatch.setattr(batch, "_workers", lambda *_: pytest.fail("a worker was started"))
     assert statuses(run(config)) == {"sbp": "unchanged"}

@@ -57,7 +57,7 @@ def test_a_worker_that_dies_in_mid_message_or_while_idle_costs_one_call_at_most(
             worker.call(faults.die_while_answering)
         idle = psutil.Process(worker.call(os.getpid))
         idle.kill()
-        worker._executor._executor_manager_thread.join()
+        wait_until(lambda: idle.status() == psutil.STATUS_ZOMBIE and idle.num_threads() == 1)
         frozen = psutil.Process(worker.call(os.getpid))
         frozen.suspend()
         worker.timeout = 0.2

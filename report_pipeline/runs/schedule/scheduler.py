@@ -14,7 +14,7 @@ from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.runs import last_good
 from report_pipeline.runs.mail.smtp import server_for
 from report_pipeline.runs.plan import Job, job_for
-from report_pipeline.runs.progress import log_changes, log_line, log_totals
+from report_pipeline.runs.progress import Progress, log_changes, log_line, log_totals
 from report_pipeline.runs.result import DONE, FAILED, MISUSED
 from report_pipeline.runs.run import RunOptions, run_job
 from report_pipeline.runs.schedule.timetable import next_due
@@ -109,7 +109,7 @@ class ScheduledJob:
             send=send, lock_seconds=LOCK_SECONDS, due=served.until, leave=None if first else served.made
         )
         try:
-            result = run_job(job, options, log_line if first else log_changes)
+            result = run_job(job, options, Progress(log_line if first else log_changes))
         finally:
             self._back_off()
         pending = bool(result.awaiting_data or result.problems)

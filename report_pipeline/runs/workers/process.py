@@ -1,19 +1,21 @@
-"""A worker process that can hang or die at the cost of one call.
-
-Each has a loky executor to itself, since a death breaks the whole of an executor.
-"""
+"""A worker process that can hang or die at the cost of one call."""
 
 import gc
+import logging
 import multiprocessing
 import os
+import pickle
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from threading import RLock, Thread
+from threading import RLock, Thread, Timer
+from time import monotonic
 from typing import Any
 
 import loky
+import psutil
 
 from report_pipeline.errors import PipelineError
 from report_pipeline.memory import free_bytes
@@ -24,71 +26,69 @@ CALLS_PER_PROCESS = 250
 BYTES_PER_WORKER = 400e6
 # Rendering makes many small objects; collecting between calls is cheaper than during them.
 ALLOCATIONS_PER_COLLECTION = 500_000
-ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # a large table is no leak
-}
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
-_starting = RLock()
+_changing = RLock()
 # Nothing is sent through this pipe. It closes when this process ends, however it ends.
 _parent_gone, _parent_alive = multiprocessing.Pipe(duplex=False)
 
 
 class ProcessWorker:
-    """The process starts at the first call, and again after it has ended or made its share of calls."""
+    """The process starts when it is first needed, and again after it has ended or made its share of calls."""
 
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
-        self._executor: Any = None
+        self._running: tuple[Any, Connection] | None = None
         self._calls = 0
         self._closed = False
 
+    def start(self) -> Connection:
+        with _changing:
+            if self._closed:
+                raise PipelineError("the run was stopped.")
+            if self._running and (self._calls >= CALLS_PER_PROCESS or not self._running[0].is_alive()):
+                self._kill()
+            try:
+                self._running = self._running or _started()
+            except OSError as error:
+                raise PipelineError(f"cannot start a worker process ({error.strerror}). Try fewer --jobs.") from None
+            return self._running[1]
+
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        connection, deadline = self.start(), monotonic() + self.timeout
+        self._calls += 1
+        limit = Timer(self.timeout, self._kill)
+        limit.start()
         try:
-            answer = self._submit(function, arguments).result(self.timeout)
-        except TimeoutError:
-            fault = (
+            connection.send((function, arguments))
+            answer = connection.recv()
+        except (EOFError, OSError):
+            self._kill()
+            answer = PipelineError(
                 f"no answer within {self.timeout:g} seconds, so the work was stopped. "
                 "If it needs longer, raise output.timeout_seconds."
+                if monotonic() >= deadline
+                else "the worker process died, perhaps for lack of memory. Run again, with fewer --jobs if it recurs."
             )
-        except OSError as error:
-            fault = f"cannot start a worker process ({error.strerror}). Try fewer --jobs."
-        except RuntimeError:
-            fault = "the worker process died, perhaps for lack of memory. Run again, with fewer --jobs if it recurs."
-        else:
-            if isinstance(answer, PipelineError):
-                raise answer
-            return answer
-        self._kill()
-        raise PipelineError(fault)
+        finally:
+            limit.cancel()
+            limit.join()
+        if isinstance(answer, PipelineError):
+            raise answer
+        return answer
 
     def close(self) -> None:
         """End the process for good. A call under way in another thread then fails."""
         self._closed = True
         self._kill()
 
-    def _submit(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        with _starting:
-            if self._closed:
-                raise PipelineError("the run was stopped.")
-            if self._calls >= CALLS_PER_PROCESS:
-                self._kill()
-            self._calls += 1
-            self._executor = self._executor or _start()
-            try:
-                return self._executor.submit(_answer, function, arguments)
-            except loky.BrokenProcessPool:  # it died while idle, which is no fault of this call
-                self._executor = _start()
-                return self._executor.submit(_answer, function, arguments)
-
     def _kill(self) -> None:
         """Workers write no reports, so killing one loses nothing and spares the wait for Python to unload."""
-        with _starting:
-            executor, self._executor, self._calls = self._executor, None, 0
-        if executor:
-            for process in list(executor._processes.values()):
-                process.terminate()
-            executor.shutdown(kill_workers=True)
+        with _changing:
+            running, self._running, self._calls = self._running, None, 0
+            if running and (process := running[0]).is_alive():
+                psutil.Process(process.pid).kill()
+                process.join()
 
 
 def default_jobs() -> int:
@@ -96,39 +96,56 @@ def default_jobs() -> int:
     return max(1, min(int(loky.cpu_count()), int(free_bytes() / BYTES_PER_WORKER)))
 
 
-def _start() -> Any:
+def _started() -> tuple[Any, Connection]:
+    # A fork spares the start of Python and our imports. It is safe only with one thread and no BLAS loaded.
+    forks = sys.platform == "linux" and psutil.Process().num_threads() == 1 and "numpy" not in sys.modules
+    context: Any = multiprocessing.get_context("fork") if forks else loky.backend.get_context("loky")
     # Dask's workers are daemons, which may not have children lest they outlive them. Ours never do.
     multiprocessing.current_process().daemon = False
+    ours, theirs = multiprocessing.Pipe()
+    process = context.Process(target=_serve, args=(theirs, _parent_gone), daemon=True)
     # loky starts Python without -P, so a random.py in the working directory would replace the real one.
     added = {"PYTHONSAFEPATH": "1"} if "PYTHONSAFEPATH" not in os.environ else {}
     os.environ.update(added)
     try:
-        executor = loky.ProcessPoolExecutor(1, initializer=_prepare, initargs=(_parent_gone,), env=ENVIRONMENT)
-        executor.submit(int)
+        with theirs:
+            process.start()
     finally:
         for name in added:
             del os.environ[name]
-    # While these ends stay open here, loky waits for ever on a worker that dies in mid-message.
-    executor._result_queue._writer.close()
-    executor._call_queue._reader.close()
-    return executor
+    return process, ours
 
 
-def _prepare(parent_gone: Connection) -> None:
+def _serve(connection: Connection, parent_gone: Connection) -> None:
+    _detach(parent_gone)
+    with suppress(EOFError, OSError):
+        while True:
+            connection.send_bytes(_answer(connection.recv_bytes()))
+            gc.collect()
+
+
+def _detach(parent_gone: Connection) -> None:
+    """Leave the terminal, the log and signals to the parent, and end when it does."""
+
     def end_with_parent() -> None:
         with suppress(OSError):
             wait([parent_gone])
         os._exit(0)
 
+    _parent_alive.close()
     Thread(target=end_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    logging.root.handlers.clear()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    gc.freeze()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
 
 
-def _answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    gc.collect()
+def _answer(request: bytes) -> bytes:
     try:
-        return function(*arguments)
+        function, arguments = pickle.loads(request)
+        return pickle.dumps(function(*arguments), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
-        return explained(error)
+        return pickle.dumps(explained(error))
