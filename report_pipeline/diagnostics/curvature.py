@@ -12,8 +12,9 @@ from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.basis import Numeric, spline_bends
 from report_pipeline.model.design.sample import profile_of
-from report_pipeline.model.estimators.least_squares import Solution, weighted_gram
+from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.row_blocks import scaled_gram
 
 # Harrell's knots. They stay inside the data, so that no single row decides the test.
 ONE_BEND = (10, 50, 90)
@@ -133,7 +134,10 @@ def _interaction_bends(fit: FittedModel) -> list[_Candidate]:
     spans = dict(zip(design.bases, design.slices, strict=False))
     spreads = np.linalg.norm(solution.r[design.intercept :], axis=0)
     units = solution.r / np.where(spreads > 0, spreads, np.inf)
-    moments = units.T @ weighted_gram(solution.q, solution.residuals) @ units
+    # Raised to be positive, the residuals have roots, which halves the work. As QᵀQ = I, that is easily undone.
+    least = solution.residuals.min()
+    raised = scaled_gram(solution.q, np.sqrt(solution.residuals - least))
+    moments = units.T @ (raised + least * np.eye(len(raised))) @ units
     first, second = max(pairs, key=lambda pair: np.sum(moments[spans[pair[0]], spans[pair[1]]] ** 2))
     shape = _product(_as_member(fit, first), _as_member(fit, second))
     return [_Candidate((first, second), shape, len(pairs))]

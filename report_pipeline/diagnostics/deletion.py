@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Observations, Solution, weighted_gram
+from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Observations, Solution
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.row_blocks import for_blocks, scaled_gram
 from report_pipeline.records.checks import InfluentialRow
 
 MOST_BY_DISTANCE = 5
@@ -114,7 +115,7 @@ def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion
         )
         # The larger of the classical and a robust variance, so that a fan of residuals does not inflate the shift.
         moved = directions + shares @ stretch
-        variances = np.maximum(variances, np.sum((moved @ weighted_gram(solution.q, squares)) * moved, axis=1))
+        variances = np.maximum(variances, np.sum((moved @ scaled_gram(solution.q, residuals)) * moved, axis=1))
         apart = np.maximum(_apart(misses, np.abs(residuals), sd), _remoteness(solution, stretch, positions))
         isolation = float(apart.min())
     shifts = moves / np.sqrt(variances)
@@ -135,7 +136,8 @@ def _apart(misses: Floats, others: Floats, floor: float) -> Floats:
 
 def _remoteness(solution: Solution, stretch: Floats, positions: Array) -> Floats:
     """Times further out among the predictors than any other row, by leverage in the fit without them."""
-    reach = solution.leverage + np.sum((solution.q @ stretch.T) ** 2, axis=1)
+    gains = for_blocks(lambda block: np.square(stretch @ solution.q[block].T).sum(axis=0), *solution.q.shape)
+    reach = solution.leverage + np.concatenate(gains)
     own = reach[positions]
     reach[positions] = 0
     reach[reach >= FULL_LEVERAGE] = 0

@@ -15,8 +15,9 @@ from scipy import special
 from report_pipeline.diagnostics.assumption_tests.normality import shape
 from report_pipeline.model import Array, Floats, inference
 from report_pipeline.model.design.basis import Numeric
-from report_pipeline.model.estimators.least_squares import Solution, weighted_gram
+from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.row_blocks import scaled_gram
 
 # In standard deviations, as the median distance gives them.
 FAR_OUT = 3.0
@@ -109,7 +110,7 @@ def _resistant_residuals(solution: Solution) -> Floats:
 
 def _residuals_of_fit_to(solution: Solution, used: Array) -> tuple[Floats, Array]:
     """Every row's residual from the fit to the rows used, and that fit's (QᵀQ)⁻¹."""
-    inverse = np.linalg.inv(weighted_gram(solution.q, used) + 1e-10 * np.eye(solution.width))
+    inverse = np.linalg.inv(scaled_gram(solution.q, used) + 1e-10 * np.eye(solution.width))
     return solution.residuals - solution.q @ (inverse @ (solution.q.T @ (used * solution.residuals))), inverse
 
 

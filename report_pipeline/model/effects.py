@@ -1,6 +1,7 @@
 """Each interpreted predictor's effects, crude and adjusted, with its means and joint tests."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.inference import holm
 from report_pipeline.model.planning.contrasts import Contrasts
 from report_pipeline.model.planning.support import extent
+from report_pipeline.model.row_blocks import in_threads
 from report_pipeline.records.estimates import AdjustedMean, Comparison, Effect, JointTest, Relation, Setting, Value
 
 CURVE_POINTS = 61
 
 
 def relations(fit: FittedModel) -> tuple[Relation, ...]:
-    found = [_relation(fit, column, planned) for column, planned in fit.plan.contrasts.items()]
+    crude = in_threads(partial(_crude, fit), fit.interpreted, len(fit.sample) * fit.design.width)
+    found = [_relation(fit, column, alone) for column, alone in zip(fit.interpreted, crude, strict=True)]
     adjusted = holm([relation.overall.p_value for relation in found], "holm-sidak")
     return tuple(replace(relation, adjusted_p=p_value) for relation, p_value in zip(found, adjusted, strict=True))
 
@@ -24,14 +27,15 @@ def primary_effect(fit: FittedModel) -> Effect | None:
     return fit.effects([fit.plan.primary])[0] if fit.plan.primary else None
 
 
-def _relation(fit: FittedModel, column: str, planned: Contrasts) -> Relation:
-    design, family = fit.design, len(planned.pairs)
+def _relation(fit: FittedModel, column: str, crude: tuple[Effect, ...]) -> Relation:
+    design, planned = fit.design, fit.plan.contrasts[column]
+    family = len(planned.pairs)
     basis, products = design.bases[column], design.terms_with(column)[1:]
     means = fit.estimates(design.rows_at([{**dict(at), column: level} for level, at in planned.means]))
     return Relation(
         predictor=column,
         effects=fit.effects(planned.effects),
-        crude=_crude(fit, column, planned),
+        crude=crude,
         overall=_overall(fit, column),
         moderators=design.moderators(column),
         moderation=fit.joint_test(design.selection(products)) if products else None,
@@ -90,10 +94,10 @@ def _trend(fit: FittedModel, column: str) -> JointTest | None:
     return scored.joint_test(scored.design.selection(scored.design.terms_with(column)))
 
 
-def _crude(fit: FittedModel, column: str, planned: Contrasts) -> tuple[Effect, ...]:
+def _crude(fit: FittedModel, column: str) -> tuple[Effect, ...]:
     """The predictor alone on the same rows; with its moderators, since the comparisons are made within them."""
     kept = {column, *fit.design.moderators(column)}
     if len(kept) == len(fit.design.bases):
         return ()
     entries = tuple(entry for entry in fit.model.predictors if kept.issuperset(entry.columns))
-    return fit.refit(predictors=entries).effects(planned.effects)
+    return fit.refit(predictors=entries).effects(fit.plan.contrasts[column].effects)

@@ -12,7 +12,6 @@ from itertools import chain, islice, pairwise
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from bs4.dammit import UnicodeDammit
 
 from report_pipeline.data.layout.bounds import Row, filled, is_note
 from report_pipeline.data.layout.grid import Layout, batches_of, find_layout, table_from_batches
@@ -33,10 +32,24 @@ from report_pipeline.memory import require_memory
 QUOTE_REMEDY = "Close the quotation mark, or set `data: {quotes: false}` to read such marks as ordinary characters."
 # A cell's text, its offset and its number.
 BYTES_A_CELL = 20
+# Each column of each batch costs a few calls, so a wide file takes larger batches.
+BLOCK_BYTES, BLOCK_BYTES_A_COLUMN = 1 << 20, 40_000
 
 
 def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
+    text, encoding = (raw, "utf-8") if raw.isascii() and not encoding else _as_utf8(raw, encoding)
+    # A few may pad a cell. A disk block of them, or a run at the end, is what an interrupted copy leaves.
+    if b"\0" in text and (text.rstrip(b"\r\n").endswith(b"\0\0") or bytes(512) in text):
+        raise DataError("the file is incomplete: part of it is NUL bytes, as after an interrupted copy. Copy it again.")
+    if text.count(b"\0", 0, 1000) > len(text[:1000]) // 4:
+        raise DataError("this is not text in a known encoding. Save it as CSV UTF-8, or set data.encoding.")
+    return text, encoding.lower()
+
+
+def _as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+    from bs4.dammit import UnicodeDammit
+
     if encoding:
         try:
             text = raw.removeprefix(codecs.BOM_UTF8).decode(encoding)
@@ -47,16 +60,8 @@ def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     else:
         decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
         text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    # A few may pad a cell. A disk block of them, or a run at the end, is what an interrupted copy leaves.
-    if "\0" in text and (text.rstrip("\r\n").endswith("\0\0") or "\0" * 512 in text):
-        raise DataError("the file is incomplete: part of it is NUL bytes, as after an interrupted copy. Copy it again.")
-    if text.count("\0", 0, 1000) > len(text[:1000]) // 4:
-        raise DataError("this is not text in a known encoding. Save it as CSV UTF-8, or set data.encoding.")
-    # Plain ASCII is its own UTF-8, which spares a copy.
-    if text.isascii() and len(text) == len(raw) and raw.isascii():
-        return raw, encoding.lower()
     # Programs that append to a file may write a byte-order mark each time.
-    return text.replace("\ufeff", "").encode(errors="replace"), encoding.lower()
+    return text.replace("\ufeff", "").encode(errors="replace"), encoding
 
 
 def read_text(raw: bytes, request: Request) -> Table:
@@ -114,7 +119,9 @@ def _regular_batches(text: bytes, syntax: Syntax, layout: Layout, head: list[Row
     names = [str(position) for position in range(width)]
     for batch in pyarrow.csv.open_csv(
         pa.py_buffer(text).slice(offset_after(layout.first_row - 1, text, syntax)),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 20),
+        pyarrow.csv.ReadOptions(
+            column_names=names, use_threads=False, block_size=max(BLOCK_BYTES, width * BLOCK_BYTES_A_COLUMN)
+        ),
         pyarrow.csv.ParseOptions(
             delimiter=syntax.separator,
             quote_char='"' if syntax.quotes else False,
@@ -192,7 +199,7 @@ def _check_quotes(
     first_row = layout.first_row
     for batch in batches:
         for column in batch.columns if quoted else ():
-            if re.search(b"[\r\n]", column.buffers()[2] or b""):
+            if b"\n" in (letters := bytes(column.buffers()[2] or b"")) or b"\r" in letters:
                 for place, cell in enumerate(column.to_pylist()):
                     if _holds_rows(cell, syntax.separator, len(layout.header)):
                         raise DataError(f"row {first_row + place}: a quote runs on into the next rows. {QUOTE_REMEDY}")

@@ -7,8 +7,9 @@ from scipy import linalg, special
 from statsmodels.stats.diagnostic import het_breuschpagan
 
 from report_pipeline.model import Floats
-from report_pipeline.model.estimators.least_squares import Solution, blocks
+from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.model.inference import f_p_value
+from report_pipeline.model.row_blocks import sum_over_blocks
 from report_pipeline.records.checks import TestResult
 
 # statsmodels' test holds five copies of the design, so a larger one goes block by block, like White's.
@@ -40,11 +41,10 @@ def white(solution: Solution, intercept: bool) -> TestResult:
     width = solution.q.shape[1] + (not intercept)
     if width * (width + 1) / 2 <= WHITE_MOST_TERMS:
         # Products of Q's columns span what products of the predictors span, and are far better scaled.
-        first, second = np.triu_indices(width)
 
         def products(rows: slice) -> Floats:
             columns = _with_constant(solution, rows, intercept)
-            return columns[first] * columns[second]
+            return np.concatenate([column * columns[first:] for first, column in enumerate(columns)])
 
         full = _lagrange(solution, products)
         if full.df and solution.rows >= WHITE_ROWS_PER_TERM * (full.df[0] + 1):
@@ -99,12 +99,13 @@ def _lagrange(solution: Solution, regressors: Callable[[slice], Floats]) -> Test
     total = float(squares @ squares)
     if _untestable(solution):
         return TestResult(reason=NO_VARIATION)
-    width = len(regressors(slice(0, 1)))
-    gram, moments = np.zeros((width, width)), np.zeros(width)
-    for rows in blocks(solution.rows, width):
+
+    def products(rows: slice) -> Floats:
         block = regressors(rows)
-        gram += block @ block.T
-        moments += block @ squares[rows]
+        return np.column_stack([block @ block.T, block @ squares[rows]])
+
+    sums = sum_over_blocks(products, solution.rows, len(regressors(slice(0, 1))))
+    gram, moments = sums[:, :-1], sums[:, -1]
     sizes, axes = np.linalg.eigh(gram)
     kept = sizes > 1e-12 * sizes[-1]
     df = int(kept.sum()) - 1

@@ -6,6 +6,7 @@ from statsmodels.stats.stattools import durbin_watson as statistic_of
 
 from report_pipeline.model import Floats
 from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.row_blocks import for_blocks, gram
 from report_pipeline.records.checks import TestResult
 
 # As in R's dwtest. From here on, the normal approximation with exact moments is within 0.002.
@@ -32,10 +33,10 @@ def _exact(q: Floats, statistic: float) -> float:
 
 def _approximate(q: Floats, statistic: float) -> float:
     n, df = len(q), len(q) - q.shape[1]
-    steps = np.diff(q.T)
-    qaq = steps @ steps.T
-    # ‖AQ‖², from the steps' own squares and neighbouring products, with no second difference stored.
-    qaaq = 2 * np.trace(qaq) - 2 * np.einsum("ij,ij->", steps[:, 1:], steps[:, :-1])
+    qaq = gram(lambda block: np.diff(q[block.start : block.stop + 1].T), *q.shape)
+    # ‖AQ‖². A's rows are second differences, but for the first and the last.
+    inner = for_blocks(lambda block: np.sum(np.diff(q[block.start : block.stop + 2].T, 2) ** 2), *q.shape)
+    qaaq = sum(inner) + np.sum((q[1] - q[0]) ** 2) + np.sum((q[-1] - q[-2]) ** 2)
     trace = 2 * (n - 1) - np.trace(qaq)
     trace_of_square = 2 * (3 * n - 4) - 2 * qaaq + np.sum(qaq**2)
     variance = 2 * (trace_of_square - trace**2 / df) / (df * (df + 2))

@@ -6,21 +6,15 @@ Each cluster is rotated so that its block of the hat matrix is diagonal. After t
 summed within clusters, and no matrix is larger than the design.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.estimators.least_squares import (
-    BLOCK_CELLS,
-    FULL_LEVERAGE,
-    Solution,
-    blocks,
-    hc2_weights,
-    weighted_gram,
-)
+from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Solution, hc2_weights
+from report_pipeline.model.row_blocks import BLOCK_CELLS, scaled_gram, sum_over_blocks
 
 CHEAP_OPERATIONS = 2e7
 MOST_JOINT_OPERATIONS = 1e10
@@ -50,7 +44,7 @@ class Sandwich:
     def covariance(self) -> Floats:
         scores = self.residuals * self.weights
         if self.starts is None:
-            return weighted_gram(self.rows, scores**2)
+            return scaled_gram(self.rows, scores)
         sums = self._by_cluster(self.rows * scores[:, None])
         return sums.T @ sums
 
@@ -98,28 +92,25 @@ class Sandwich:
 
         These are the two rows; there is a column for each direction, or one for all `jointly`.
         """
-        bounds = np.zeros((2, 1 if jointly else len(directions)))
-        for span, starts in self._whole_clusters(len(directions)):
+
+        def bounds(clusters: slice) -> Floats:
+            span, starts = self._rows_of(clusters)
             squares, leverage = np.square(directions @ self.rows[span].T), self.leverage[span]
             squares = squares.sum(axis=0, keepdims=True) if jointly else squares
             scales, links = self.weights[span] ** 2, leverage * (1 - leverage)
             if starts is None:
-                bounds += [np.ones(len(links)), scales * scales * links] @ np.square(squares, out=squares).T
-            else:
-                own, adjusted, links = (
-                    np.add.reduceat(part, starts, -1) for part in (squares, squares * scales, links)
-                )
-                bounds += np.square(own).sum(axis=1), np.square(adjusted) @ links
-        return 2 * bounds
+                return np.array([np.ones(len(links)), scales * scales * links]) @ np.square(squares, out=squares).T
+            own, adjusted, links = (np.add.reduceat(part, starts, -1) for part in (squares, squares * scales, links))
+            return np.array([np.square(own).sum(axis=1), np.square(adjusted) @ links])
 
-    def _whole_clusters(self, width: int) -> Iterator[tuple[slice, Array | None]]:
-        """Blocks of rows that split no cluster, each with where its clusters begin."""
-        for block in blocks(self._clusters, max(self.rows.shape[1], width)):
-            if self.starts is None:
-                yield block, None
-            else:
-                first, end = self.starts[block.start], self.starts[block.stop] if block.stop < self._clusters else None
-                yield slice(first, end), self.starts[block] - first
+        return 2 * sum_over_blocks(bounds, self._clusters, max(directions.shape))
+
+    def _rows_of(self, clusters: slice) -> tuple[slice, Array | None]:
+        """These clusters' rows, and where among them each begins."""
+        if self.starts is None:
+            return clusters, None
+        first, end = self.starts[clusters.start], self.starts[clusters.stop] if clusters.stop < self._clusters else None
+        return slice(first, end), self.starts[clusters] - first
 
     def _by_cluster(self, values: Floats) -> Floats:
         return values if self.starts is None else np.add.reduceat(values, self.starts)
@@ -132,7 +123,7 @@ class Sandwich:
 
     def _all_pairs(self, scaled: Floats) -> float:
         if len(scaled) == 1 and self.starts is None:
-            return 2 * float(np.sum(weighted_gram(self.rows, scaled[0] ** 2) ** 2))
+            return 2 * float(np.sum(scaled_gram(self.rows, scaled[0]) ** 2))
         sums = np.stack([self._by_cluster(self.rows * row[:, None]) for row in scaled])
         total = 0.0
         for position, first in enumerate(sums):

@@ -14,7 +14,8 @@ from scipy import special
 from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Categorical
 from report_pipeline.model.design.matrix import Design
-from report_pipeline.model.estimators.least_squares import Solution, hc2_weights, weighted_gram
+from report_pipeline.model.estimators.least_squares import Solution, hc2_weights
+from report_pipeline.model.row_blocks import scaled_gram
 from report_pipeline.records.estimates import JointTest
 
 # Of Σ hᵢᵢ² over the tested directions, which for a factor is about the sum of one over each level's rows.
@@ -40,7 +41,7 @@ def wild_test(solution: Solution, directions: Floats, classical: JointTest) -> J
     tested, estimates = solution.q @ directions.T, directions @ solution.coordinates
     shares = np.einsum("ij,ij->i", tested, tested)
     squares = ((solution.residuals + tested @ estimates) * hc2_weights(solution.leverage - shares)) ** 2
-    covariance, own = weighted_gram(tested, squares), shares * squares
+    covariance, own = scaled_gram(tested, np.sqrt(squares)), shares * squares
     mean = own.sum()
     variance = max(2 * (np.sum(covariance**2) - own @ own), 1e-12 * mean**2)
     cubes = np.sum(covariance @ covariance * covariance) + 2 * np.sum(own**3)

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from report_pipeline.config.model import ModelConfig
+from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.sample import Profile, Sample
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.plan import AnalysisPlan
+from report_pipeline.model.row_blocks import gram
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.descriptives import Correlation, DescribedColumn, Group, Spread
 from report_pipeline.records.results import Procedure
@@ -93,13 +95,16 @@ def _spread(profile: Profile) -> Spread:
 
 def correlations(sample: Sample) -> tuple[Correlation, ...]:
     names = [name for name in sample.columns if not sample.variables[name].levels and sample.profile(name).distinct > 1]
-    scores = np.empty((len(names), len(sample)))
-    for name, row in zip(names, scores, strict=True):
-        profile = sample.profile(name)
-        row[:] = (sample.columns[name] - profile.mean) / profile.sd
-    if sample.weights is not None:
-        scores *= np.sqrt(sample.weights / sample.weights.mean())
-    matrix = np.clip(scores @ scores.T / (len(sample) - 1), -1, 1).tolist()
+    if len(names) < 2:
+        return ()
+    means, sds = np.array([(sample.profile(name).mean, sample.profile(name).sd) for name in names]).T
+    roots = None if sample.weights is None else np.sqrt(sample.weights / sample.weights.mean())
+
+    def deviations(block: slice) -> Floats:
+        centred = np.array([sample.columns[name][block] for name in names]) - means[:, None]
+        return centred if roots is None else centred * roots[block]
+
+    matrix = np.clip(gram(deviations, len(sample), len(names)) / np.outer(sds, sds) / (len(sample) - 1), -1, 1).tolist()
     return tuple(Correlation(names[i], names[j], matrix[i][j]) for i, j in combinations(range(len(names)), 2))
 
 

@@ -14,6 +14,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Basis, Categorical, Numeric, basis_for
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.row_blocks import for_blocks
 from report_pipeline.records.estimates import Comparison, TermPart, Value
 
 T = TypeVar("T")
@@ -91,8 +92,13 @@ class Design:
 
     def matrix(self, sample: Sample) -> Floats:
         matrix = self._empty(len(sample))
-        for term, span in zip(self.terms, self.slices, strict=True):
-            _fill(matrix[:, span], term.evaluated(sample.columns))
+
+        def fill(block: slice) -> None:
+            columns = {name: sample.columns[name][block] for name in self.bases}
+            for term, span in zip(self.terms, self.slices, strict=True):
+                _fill(matrix[block, span], term.evaluated(columns))
+
+        for_blocks(fill, *matrix.shape)
         return matrix
 
     def rows_at(self, points: Sequence[Mapping[str, Value]]) -> Floats:

@@ -5,15 +5,15 @@ from scipy import linalg
 
 from report_pipeline.errors import ModelError
 from report_pipeline.memory import require_memory
-from report_pipeline.model import Floats
+from report_pipeline.model import Floats, row_blocks
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.records.estimates import term_name
 
 # A column with less than this share of its length outside the earlier ones is redundant, as in R.
 RANK_TOLERANCE = 1e-7
-# Q and the copies that statsmodels makes of it; and the vectors beside them.
-COPIES_OF_DESIGN, VECTORS = 5, 24
+# Q and the copies that weights, clusters and refits make of it; and the vectors beside them.
+COPIES_OF_DESIGN, VECTORS = 3, 32
 COSTLY_OPERATIONS = 2e8
 # Q then departs from orthonormal by about 1e-12.
 WELL_CONDITIONED = 100
@@ -34,7 +34,7 @@ def _by_cholesky(matrix: Floats) -> tuple[Floats, Floats] | None:
     """Three times as fast for a large design, and as exact if it is well conditioned; None for any other."""
     if matrix.size * matrix.shape[1] < COSTLY_OPERATIONS:
         return None
-    gram = matrix.T @ matrix
+    gram = row_blocks.gram(lambda block: matrix[block].T, *matrix.shape)
     lengths = np.sqrt(np.diag(gram))
     if not lengths.all():
         return None

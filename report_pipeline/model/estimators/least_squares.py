@@ -4,7 +4,7 @@ On X itself statsmodels loses every digit of a timestamp or a high power. So est
 coordinates, and a linear combination of coefficients is a *direction* in those coordinates.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,10 +13,11 @@ from scipy import linalg
 from statsmodels.regression.linear_model import OLS, WLS, RegressionResults
 
 from report_pipeline.model import Floats
+from report_pipeline.model.row_blocks import in_threads, sum_over_blocks
 
 FULL_LEVERAGE = 1 - 1e-8
-# Passes over the rows go in blocks of this size, which stay in the processor's cache.
-BLOCK_CELLS = 100_000
+# statsmodels' SVD takes time with the square of the columns, and holds four copies of them.
+MOST_CELLS_AT_ONCE, COLUMNS_AT_ONCE = 1_000_000, 2
 
 
 @dataclass(frozen=True)
@@ -99,15 +100,16 @@ class Solution(Observations):
     def cross_products(self, columns: Callable[[slice], list[Floats]]) -> tuple[Floats, Floats, Floats]:
         """Of new columns, made a block of rows at a time, with themselves, with Q and with the residuals."""
         count = len(columns(slice(0, 1)))
-        gram, inside, moments = np.zeros((count, count)), np.zeros((count, self.q.shape[1])), np.zeros(count)
-        for block in blocks(self.rows if count else 0, count):
-            new = np.array(columns(block), float)
+
+        def products(block: slice) -> Floats:
+            made = columns(block)
+            new = np.array(made, float) if made else np.empty((0, len(self.residuals[block])))
             if self.root_weights is not None:
                 new *= self.root_weights[block]
-            gram += new @ new.T
-            inside += new @ self.q[block]
-            moments += new @ self.residuals[block]
-        return gram, inside, moments
+            return np.column_stack([new @ new.T, new @ self.q[block], new @ self.residuals[block]])
+
+        sums = sum_over_blocks(products, self.rows, count)
+        return sums[:, :count], sums[:, count:-1], sums[:, -1]
 
     def extended(self, added: Floats) -> "Solution":
         """The fit with `new_directions` appended, without a second factorisation."""
@@ -131,34 +133,32 @@ def hc2_weights(leverage: Floats) -> Floats:
     return np.reciprocal(np.sqrt(room, out=room), out=room)
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    step = max(BLOCK_CELLS // max(width, 1), 2000)
-    return (slice(start, start + step) for start in range(0, rows, step))
-
-
-def weighted_gram(rows: Floats, weights: Floats) -> Floats:
-    """Σ wᵢ xᵢxᵢᵀ."""
-    gram = np.zeros((rows.shape[1],) * 2)
-    for block in blocks(*rows.shape):
-        gram += (rows[block].T * weights[block]) @ rows[block]
-    return gram
-
-
 def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Floats | None) -> Solution:
     # Taking out the mean first keeps the digits of an outcome far from zero.
     mean = np.average(outcome, weights=weights) if intercept else 0.0
     roots = None if weights is None else np.sqrt(weights)
     if roots is None:
-        results = OLS(outcome - mean, q, hasconst=intercept).fit()
+        model = OLS(outcome - mean, q, hasconst=intercept)
     else:
-        results = WLS(outcome - mean, q / roots[:, None], weights, hasconst=intercept).fit()
-        results.model.wexog = q
-    # It is as large as the design, and is only Q transposed.
-    results.model.pinv_wexog = None
+        model = WLS(outcome - mean, q / roots[:, None], weights, hasconst=intercept)
+        model.wexog = q
+    results = model.fit() if q.size <= MOST_CELLS_AT_ONCE else _fit_by_columns(model)
     coordinates = results.params.copy()
     coordinates[0] += mean * r[0, 0]
     residuals = without_noise(results.wresid, outcome, roots)
     return Solution(outcome, residuals, np.einsum("ij,ij->i", q, q), len(r), roots, q, r, coordinates, results)
+
+
+def _fit_by_columns(model: WLS) -> RegressionResults:
+    """Regress the outcome on a few columns at a time. As they are orthogonal, the estimates are those of one fit."""
+    q, width = model.wexog, model.wexog.shape[1]
+
+    def estimates(first: int) -> Floats:
+        return OLS(model.wendog, q[:, first : first + COLUMNS_AT_ONCE], hasconst=False).fit().params
+
+    model.rank = width
+    found = in_threads(estimates, range(0, width, COLUMNS_AT_ONCE), q.size)
+    return RegressionResults(model, np.concatenate(found), np.eye(width))
 
 
 def without_noise(residuals: Floats, outcome: Floats, root_weights: Floats | None) -> Floats:
