@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.scenarios import basic, misleading
 from benchmarks.scenarios.basic import Generator, Trial
 
-TINY, SMALL, LARGE = (30, 40, 49), (50, 80, 100, 150), (200, 300, 500, 2000)
+TINY, SMALL, LARGE, HUGE = (30, 40, 49), (50, 80, 100, 150), (200, 300, 500, 2000), (20_000, 100_000)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,11 @@ UNITS = (
     ("15 outcomes in kPa for mmHg", misleading.wrong_unit(15, "y", 0.1333), (100, 200)),
 )
 SCENARIOS = (
-    *(Scenario(name, "harmless", make, sizes) for name, make in HARMLESS.items() for sizes in (TINY, SMALL + LARGE)),
+    *(
+        Scenario(name, "harmless", make, sizes)
+        for name, make in HARMLESS.items()
+        for sizes in (TINY, SMALL + LARGE, HUGE)
+    ),
     *(
         Scenario(name, "harmful", make, sizes, check)
         for name, (make, check) in HARMFUL.items()

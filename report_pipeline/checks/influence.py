@@ -18,7 +18,6 @@ from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.deletion import (
-    MOST_BY_DISTANCE,
     NOTABLE_RATIO,
     NOTABLE_SHIFT,
     Deletion,
@@ -30,6 +29,7 @@ from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
 from report_pipeline.diagnostics.outliers import Batch, batches, off_the_line, remoteness
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats
+from report_pipeline.model.estimators.least_squares import MOST_BY_DISTANCE
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable

@@ -74,7 +74,7 @@ class CurvatureProbe:
     @cached_property
     def p_value(self) -> float:
         """The larger of the classical and the robust one. A classical test takes a fan of residuals for a curve."""
-        added = self.fit.solution.new_directions(np.array(self.shape(slice(None))).T)
+        added = self.fit.solution.new_directions(self.shape(slice(None)))
         extended = self.fit.solution.extended(added)
         if extended.perfect:
             return 0.0

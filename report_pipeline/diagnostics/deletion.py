@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Observations, Solution
+from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, MOST_BY_DISTANCE, Solution
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.row_blocks import for_blocks, scaled_gram
 from report_pipeline.records.checks import InfluentialRow
 
-MOST_BY_DISTANCE = 5
 ROWS_PER_SUSPECT = 15
 NOTABLE_SHIFT, NOTABLE_RATIO = 1.0, 1.3
 MIDDLING_TAIL = 0.33
@@ -40,14 +39,6 @@ class Deletion:
     """How many times further out than any other row they lie, in the outcome or the predictors."""
 
 
-def most_influential(seen: Observations) -> Array:
-    """Positions of the rows with the largest Cook's distance, the largest first."""
-    distances = seen.cooks_distances
-    count = min(MOST_BY_DISTANCE, seen.rows)
-    top = np.argpartition(distances, -count)[-count:]
-    return top[np.argsort(-distances[top], kind="stable")]
-
-
 def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
     seen, numbers = fit.observations, fit.sample.row_numbers
     if seen.perfect:
@@ -55,13 +46,8 @@ def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
     pinned = np.flatnonzero(seen.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
     rows = [InfluentialRow(int(numbers[at]), 1.0, None, None) for at in pinned]
     rows += [
-        InfluentialRow(
-            int(numbers[at]),
-            float(seen.leverage[at]),
-            float(seen.standardised_residuals[at]),
-            float(seen.cooks_distances[at]),
-        )
-        for at in most_influential(seen)
+        InfluentialRow(int(numbers[at]), float(seen.leverage[at]), float(seen.standardised_residuals[at]), distance)
+        for at, distance in seen.most_influential.items()
         if at not in pinned
     ]
     return tuple(rows[:MOST_BY_DISTANCE])
@@ -82,7 +68,7 @@ def _unit_directions(fit: FittedModel, combinations: Floats) -> Floats:
 
 def suspects(fit: FittedModel) -> Iterator[Array]:
     """The most influential row, then with the next, and so on."""
-    ranked = most_influential(fit.solution)[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
+    ranked = np.array(list(fit.solution.most_influential))[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
     yield from (ranked[: count + 1] for count in range(len(ranked)))
 
 

@@ -67,11 +67,11 @@ def with_trend_along(fit: FittedModel, groups: Array) -> Solution:
     """The fit with a smooth curve along the groups' numbers, which takes up the effect of a measurement."""
     z = (groups - groups.mean()) / groups.std()
     bends = spline_bends(z, np.linspace(z.min(), z.max(), 4))
-    return fit.solution.extended(fit.solution.new_directions(np.array([z, *bends]).T))
+    return fit.solution.extended(fit.solution.new_directions([z, *bends]))
 
 
 def with_group_means(fit: FittedModel, groups: Array) -> Solution:
-    return fit.solution.extended(fit.solution.new_directions(1.0 * (groups[:, None] == np.arange(groups.max() + 1))))
+    return fit.solution.extended(fit.solution.new_directions([groups == group for group in range(groups.max() + 1)]))
 
 
 def effective_clusters(fit: FittedModel, clusters: Array, direction: Floats, correlation: float) -> tuple[float, float]:

@@ -20,7 +20,8 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.row_blocks import scaled_gram
 
 # In standard deviations, as the median distance gives them.
-FAR_OUT = 3.0
+FAR_OUT, CENTRAL, NARROWEST_GAP = 3.0, 2.0, 0.3
+WIDER_THAN_CENTRAL = 1.5
 MEDIAN_DISTANCE = 0.6745
 LARGEST_SHARE = 0.3
 FEWEST_VALUES = 8
@@ -78,8 +79,11 @@ def _far_out(values: Floats, column: str | None, side: int = 0) -> Iterator[Batc
     falls, ranks = -np.diff(np.sqrt(ordered)), np.arange(1, len(ordered))
     # Rounded values tie, and the gap after a heap of them is no surprise.
     gaps = (np.cumsum(falls > 1e-9) * falls)[: len(far)]
-    edge = int(gaps.argmax()) + 1
-    gap = _spacing_test(gaps[edge - 1 : edge], (ranks * falls)[edge:], n, edge)
+    # Among thousands of spacings some are improbable by chance, or part heaps of rounded values, yet too small to see.
+    central = np.sort(some[np.abs(some - median) < CENTRAL * spread]) / spread
+    is_wide = -np.diff(ordered[: len(far) + 1]) > max(NARROWEST_GAP, WIDER_THAN_CENTRAL * np.diff(central).max())
+    edge = int(np.lexsort((gaps, is_wide))[-1]) + 1
+    gap = _spacing_test(gaps[edge - 1 : edge], (ranks * falls)[edge:], n, edge) if is_wide[edge - 1] else 1.0
     first, last = (len(far) + 1) // 2, len(far) * 3 // 2
     bump = _spacing_test((ranks * falls)[first - 1 : last], (ranks * falls)[last:], n, last) if len(far) > 2 else 1.0
     yield Batch(far[distances[far] / spread >= ordered[edge - 1]], column, min(gap, bump) if edge == len(far) else gap)

@@ -7,7 +7,6 @@ from typing import cast
 import numpy as np
 from scipy import special
 
-from report_pipeline.diagnostics.deletion import most_influential
 from report_pipeline.diagnostics.scatter_data import scatter_data, usual_range
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
@@ -32,21 +31,26 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
     scaled, ordered = (standardised, np.sort(standardised)) if shares is None else _in_population(fit.scatter, shares)
     usual = usual_range(ordered)
     quantiles, band = _quantile_plot(ordered, scaled, rows, usual)
-    position = np.arange(1.0, observed.rows + 1) if fit.sample.ordered else rows.astype(float)
+    histogram = _histogram(ordered, usual)
+    del ordered
     fitted = scatter_data(observed.fitted, observed.raw_residuals, rows, weights, trend=True)
     return ResidualPlots(
         fitted=fitted,
         by_predictor=_by_predictor(fit, checks["linearity"], fitted.extent[2:]),
         quantiles=quantiles,
         quantile_band=band,
-        histogram=_histogram(ordered, usual),
+        histogram=histogram,
         scale_location=scatter_data(observed.fitted, np.sqrt(np.abs(scaled)), rows, shares, trend=True),
-        in_order=scatter_data(position, observed.raw_residuals, rows, weights, trend=True),
+        in_order=scatter_data(_positions(fit), observed.raw_residuals, rows, weights, trend=True),
         influence=scatter_data(
-            observed.leverage, standardised, rows, named=most_influential(fit.solution)[:NAMED_ROWS]
+            observed.leverage, standardised, rows, named=list(observed.most_influential)[:NAMED_ROWS]
         ),
         added_variable=_added_variable(fit),
     )
+
+
+def _positions(fit: FittedModel) -> Floats:
+    return np.arange(1.0, len(fit.sample) + 1) if fit.sample.ordered else fit.sample.row_numbers.astype(float)
 
 
 def _in_population(residuals: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.row_blocks import for_blocks
 from report_pipeline.records.plots import Means, ScatterData
 
 MOST_POINTS = 3000
@@ -72,9 +73,9 @@ def bin_means(x: Floats, y: Floats, bins: Array, weights: Floats | None) -> Mean
 
 
 def _bins(values: Floats, low: float, high: float, count: int) -> Array:
-    scaled = values - low
-    scaled *= count * (1 - 1e-9) / ((high - low) or 1)
-    return scaled.astype(np.intp)
+    bins, scale = np.empty(len(values), np.intp), count * (1 - 1e-9) / ((high - low) or 1)
+    for_blocks(lambda block: np.copyto(bins[block], (values[block] - low) * scale, "unsafe"), len(values), 1)
+    return bins
 
 
 def _trend(means: Means, extent: tuple[float, ...]) -> tuple[Floats, Floats] | None:

@@ -95,7 +95,7 @@ def reshaped_fit(fit: FittedModel, probes: list[CurvatureProbe], order: Array | 
         return None
     best = max(probes, key=lambda probe: probe.sum_sq / solution.ss_error - probe.count * 2 / solution.rows)
     shapes = [best.shape(slice(None)), *([free_curve(fit, best.columns[0])] if len(best.columns) == 1 else [])]
-    fits = [solution.extended(solution.new_directions(np.array(shape).T)) for shape in shapes if shape]
+    fits = [solution.extended(solution.new_directions(shape)) for shape in shapes if shape]
     winner = min([solution, *(each for each in fits if each.df > 2)], key=score)
     # Over evenly spaced values, as of time, a slow drift often passes for a curve by a small margin.
     sequence = len(best.columns) == 1 and follows(fit, best.columns[0]) and has_a_sequence(fit)

@@ -37,7 +37,7 @@ def _advised_spline(fit: FittedModel, column: str) -> Form:
     choices = sorted({min(df, most) for df in freer if df == freer[0] or df * ROWS_PER_SPLINE_DF <= solution.df})
     splines = [Form(column=column, transform=form.transform, spline=df) for df in choices]
     shapes = (basis_for(fit.sample, spline, centred=True).columns(fit.sample.columns[column]) for spline in splines)
-    gains = [np.sum((solution.new_directions(np.array(shape).T).T @ solution.residuals) ** 2) for shape in shapes]
+    gains = [np.sum((solution.new_directions(shape).T @ solution.residuals) ** 2) for shape in shapes]
     variance = max(solution.ss_error - max(gains), 0.0) / max(solution.df - choices[-1], 1)
     # Each further degree of freedom gains something by chance, so it pays as in the AIC.
     scores = [gain - 2 * df * variance for gain, df in zip(gains, choices, strict=True)]

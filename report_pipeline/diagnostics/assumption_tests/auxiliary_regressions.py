@@ -58,8 +58,7 @@ def white(solution: Solution, intercept: bool) -> TestResult:
 def reset(solution: Solution, intercept: bool) -> TestResult:
     """Ramsey's F test on squared and cubed fitted values. `linear_reset` rejects right models with a large mean."""
     z = _standardised_fitted(solution) if intercept else solution.fitted / (np.abs(solution.fitted).max() or 1.0)
-    squares = z * z
-    added = solution.new_directions(np.array([squares, squares * z]).T)
+    added = solution.new_directions([squares := z * z, np.multiply(z, squares, out=z)])
     count = added.shape[1]
     if count == 0:
         return TestResult(reason="the fitted values take too few different values")

@@ -16,7 +16,7 @@ from report_pipeline.model import Array, Floats
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Solution, hc2_weights
 from report_pipeline.model.row_blocks import BLOCK_CELLS, scaled_gram, sum_over_blocks
 
-CHEAP_OPERATIONS = 2e7
+CHEAP_OPERATIONS, OPERATIONS_A_ROW = 2e7, 40
 MOST_JOINT_OPERATIONS = 1e10
 # An error this small in 1/df moves a 95% interval's width by less than 0.01%.
 NEGLIGIBLE_IN_INVERSE_DF = 5e-5
@@ -56,7 +56,7 @@ class Sandwich:
 
     def expect(self, directions: Floats) -> None:
         """Bound each direction's df in one pass over the rows, where passes are costly."""
-        if len(self.rows) * directions.shape[1] ** 2 <= CHEAP_OPERATIONS:
+        if not self._is_costly(1):
             return
         units = (
             row[None] / length
@@ -71,7 +71,7 @@ class Sandwich:
 
     def _df(self, directions: Floats, bounds: Sequence[float] = ()) -> float:
         count, width = directions.shape
-        if len(self.rows) * (count * width) ** 2 > CHEAP_OPERATIONS:
+        if self._is_costly(count):
             within, between = map(float, bounds or self._bounds(directions, True)[:, 0])
             slack = between + (within / 2 if count > 1 and self.starts is not None else 0)
             tight = slack < NEGLIGIBLE_IN_INVERSE_DF * count * (count + 1)
@@ -82,6 +82,10 @@ class Sandwich:
         scaled = shares * self.weights
         between = self._all_pairs(scaled) - self._own_pairs(scaled * np.sqrt(self.leverage))
         return max(count * (count + 1) / (self._own_pairs(shares) + max(between, 0.0)), 1.0)
+
+    def _is_costly(self, directions: int) -> bool:
+        """Whether the exact df of so many directions is worth avoiding."""
+        return len(self.rows) * ((directions * self.rows.shape[1]) ** 2 + OPERATIONS_A_ROW) > CHEAP_OPERATIONS
 
     @property
     def _clusters(self) -> int:

@@ -24,8 +24,8 @@ def solve_by_cells(sample: Sample, design: Design, outcome: Floats) -> Solution 
     if not sizes or len(sample) < FEWEST_ROWS or not 0 < prod(sizes) * ROWS_PER_CELL <= len(sample):
         return None
     cells = np.ravel_multi_index([sample.columns[column] for column in design.bases], sizes)
-    weights = np.ones(len(sample)) if sample.weights is None else sample.weights
-    if not (totals := np.bincount(cells, weights, prod(sizes)).astype(float)).all():
+    weights = 1.0 if sample.weights is None else sample.weights
+    if not (totals := np.bincount(cells, sample.weights, prod(sizes)).astype(float)).all():
         return None
     codes = dict(zip(design.bases, np.unravel_index(np.arange(len(totals)), sizes), strict=True))
     means = Sample(codes, sample.variables, np.arange(len(totals)), None, False, weights=totals)

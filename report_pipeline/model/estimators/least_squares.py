@@ -4,7 +4,7 @@ On X itself statsmodels loses every digit of a timestamp or a high power. So est
 coordinates, and a linear combination of coefficients is a *direction* in those coordinates.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,10 +12,11 @@ import numpy as np
 from scipy import linalg
 from statsmodels.regression.linear_model import OLS, WLS, RegressionResults
 
-from report_pipeline.model import Floats
-from report_pipeline.model.row_blocks import in_threads, sum_over_blocks
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.row_blocks import for_blocks, in_threads, sum_over_blocks
 
 FULL_LEVERAGE = 1 - 1e-8
+MOST_BY_DISTANCE = 5
 # statsmodels' SVD takes time with the square of the columns, and holds four copies of them.
 MOST_CELLS_AT_ONCE, COLUMNS_AT_ONCE = 1_000_000, 2
 
@@ -65,9 +66,13 @@ class Observations:
         return self.residuals * hc2_weights(self.leverage) / np.sqrt(self.variance)
 
     @cached_property
-    def cooks_distances(self) -> Floats:
-        scaled = self.standardised_residuals * hc2_weights(self.leverage)
-        return scaled * scaled * self.leverage / self.width
+    def most_influential(self) -> dict[int, float]:
+        """The largest Cook's distances by position, the largest first."""
+        distances = np.square(self.standardised_residuals * hc2_weights(self.leverage))
+        distances *= self.leverage
+        count = min(MOST_BY_DISTANCE, self.rows)
+        top = np.argpartition(distances, -count)[-count:]
+        return {int(at): float(distances[at] / self.width) for at in top[np.argsort(-distances[top], kind="stable")]}
 
 
 @dataclass(frozen=True)
@@ -86,16 +91,18 @@ class Solution(Observations):
         """One direction (a row) for each row of weights on the working coefficients."""
         return combinations @ self.r_inverse
 
-    def new_directions(self, columns: Floats) -> Floats:
+    def new_directions(self, columns: Sequence[Array]) -> Floats:
         """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""
+        new = np.array(columns, float)
         if self.root_weights is not None:
-            columns = columns * self.root_weights[:, None]
-        lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
-        remainder = columns.T - (columns.T @ self.q) @ self.q.T
-        remainder /= np.where(lengths > 0, lengths, 1)[:, None]
-        sizes, axes = np.linalg.eigh(remainder @ remainder.T)
+            new *= self.root_weights
+        lengths = np.sqrt(np.einsum("ij,ij->i", new, new))
+        new /= np.where(lengths > 0, lengths, 1)[:, None]
+        inside = sum_over_blocks(lambda block: new[:, block] @ self.q[block], *self.q.shape)
+        for_blocks(lambda block: np.subtract(new[:, block], inside @ self.q[block].T, out=new[:, block]), *self.q.shape)
+        sizes, axes = np.linalg.eigh(new @ new.T)
         kept = sizes > 1e-11
-        return ((axes[:, kept] / np.sqrt(sizes[kept])).T @ remainder).T
+        return ((axes[:, kept] / np.sqrt(sizes[kept])).T @ new).T
 
     def cross_products(self, columns: Callable[[slice], list[Floats]]) -> tuple[Floats, Floats, Floats]:
         """Of new columns, made a block of rows at a time, with themselves, with Q and with the residuals."""
@@ -157,8 +164,9 @@ def _fit_by_columns(model: WLS) -> RegressionResults:
         return OLS(model.wendog, q[:, first : first + COLUMNS_AT_ONCE], hasconst=False).fit().params
 
     model.rank = width
-    found = in_threads(estimates, range(0, width, COLUMNS_AT_ONCE), q.size)
-    return RegressionResults(model, np.concatenate(found), np.eye(width))
+    # The mean has been taken out, so the constant's estimate is zero.
+    found = in_threads(estimates, range(model.k_constant, width, COLUMNS_AT_ONCE), q.size)
+    return RegressionResults(model, np.concatenate([np.zeros(model.k_constant), *found]), np.eye(width))
 
 
 def without_noise(residuals: Floats, outcome: Floats, root_weights: Floats | None) -> Floats:
