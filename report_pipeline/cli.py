@@ -1,6 +1,8 @@
 """The command line. Each command imports what it needs, so that help and config errors come at once."""
 
 import argparse
+import atexit
+import gc
 import logging
 import signal
 import sys
@@ -35,6 +37,9 @@ class _StandardError(logging.Handler):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    # Imports make many objects and no garbage, and none is worth seeking at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     handler = _StandardError()
     if options.command is _schedule:
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))

@@ -1,20 +1,20 @@
-"""Configs as people type them. Run this file to rewrite docs/config.schema.json."""
+"""Configs as people type them."""
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
 import pytest
 import yaml
-from pydantic.json_schema import GenerateJsonSchema
 
 from report_pipeline.config.load import load_config
-from report_pipeline.config.schema import Config
 from report_pipeline.errors import ConfigError
 
 ROOT = Path(__file__).parents[1]
-SCHEMA = ROOT / "docs" / "config.schema.json"
+SCHEMA = json.loads((ROOT / "docs" / "config.schema.json").read_bytes())
 TYPED = """title: Zoë's study
 data:
   path: visits.csv
@@ -28,20 +28,6 @@ model:
   outcome: sbp
   predictors: [age, smoker, {column: bmi, degree: 2}]
 """
-
-
-class EditorSchema(GenerateJsonSchema):
-    """Editors read 18 and No as a number and a boolean, where the loader keeps them as text."""
-
-    def str_schema(self, schema):
-        return {**super().str_schema(schema), "type": ["string", "number", "boolean"]}
-
-    def field_title_should_be_set(self, schema):
-        return False
-
-
-def editor_schema():
-    return {"$schema": EditorSchema.schema_dialect, **Config.model_json_schema(schema_generator=EditorSchema)}
 
 
 def load(folder, content):
@@ -134,16 +120,13 @@ def test_a_url_typed_into_the_config_is_not_echoed(tmp_path, form):
 
 
 def test_the_published_schema_is_current():
-    assert json.loads(SCHEMA.read_text(encoding="utf-8")) == editor_schema(), "run: python tests/test_config.py"
+    printed = subprocess.check_output([sys.executable, ROOT / "scripts" / "config_schema.py"])
+    assert json.loads(printed) == SCHEMA, "run: python scripts/config_schema.py > docs/config.schema.json"
 
 
 def test_the_schema_accepts_shorthand_and_the_examples_but_no_misspelling():
-    validator = jsonschema.Draft202012Validator(editor_schema())
+    validator = jsonschema.Draft202012Validator(SCHEMA)
     examples = [path.read_text(encoding="utf-8") for path in ROOT.glob("config/*.yaml")]
     for text in (TYPED, TYPED.replace("{0: No, 010: Yes}", "[0, 1]"), *examples):
         validator.validate(json.loads(json.dumps(yaml.safe_load(text), default=str)))
     assert not validator.is_valid(yaml.safe_load(TYPED.replace("missing", "mising")))
-
-
-if __name__ == "__main__":
-    SCHEMA.write_text(json.dumps(editor_schema(), indent=1, ensure_ascii=False) + "\n", encoding="utf-8")

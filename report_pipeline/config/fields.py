@@ -26,7 +26,6 @@ class Section(BaseModel):
         extra="forbid",
         coerce_numbers_to_str=True,
         allow_inf_nan=False,
-        use_attribute_docstrings=True,
         defer_build=True,
         serialize_by_alias=True,
     )

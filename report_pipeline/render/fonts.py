@@ -35,7 +35,12 @@ def drawable(text: str) -> str:
 
 def text_width(text: str, size: float) -> float:
     """Of the longest line, in points."""
-    return size * max(sum(_advance(character) or 0 for character in line) for line in text.split("\n"))
+    return size * _ems(text)
+
+
+@lru_cache(maxsize=4096)
+def _ems(text: str) -> float:
+    return max(sum(_advance(character) or 0 for character in line) for line in text.split("\n"))
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -31,6 +31,7 @@ STYLE: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if
     "text.parse_math": False,
     "text.hinting": "no_hinting",  # Hinting thins a minus sign until a browser loses it.
     "svg.hashsalt": "report",
+    "svg.fonttype": "none",
     "axes.titley": 1.0,  # Spares a search for the title's place.
     "axes.axisbelow": True,
     "axes.edgecolor": RULE,
@@ -48,9 +49,18 @@ LOCK = threading.RLock()
 
 
 @contextmanager
+def styled() -> Iterator[None]:
+    """Setting the style costs a fifth of a small plot, so a whole document may do so once, around all its figures."""
+    with LOCK, ExitStack() as stack:
+        if matplotlib.rcParams["font.family"] != STYLE["font.family"]:
+            stack.enter_context(matplotlib.rc_context(_unlike(matplotlib.rcParams)))
+        yield
+
+
+@contextmanager
 def blank(kind: str, width: float, height: float, panels: int = 1) -> Iterator[list[Axes]]:
     """Empty Axes on a figure measured in points. They are reused, as making their ticks costs more than drawing."""
-    with LOCK, matplotlib.rc_context(_unlike(matplotlib.rcParams)):
+    with styled():
         figure = _figure(kind, width, panels)
         figure.set_size_inches(width / 72, round(height) / 72)
         try:

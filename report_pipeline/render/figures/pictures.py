@@ -44,9 +44,11 @@ def as_jpeg(axes: Axes) -> Picture:
 
 def as_svg(axes: Axes) -> Picture:
     """Its letters stay text: as outlines they take matplotlib twice, and WeasyPrint six times, as long."""
-    svg = _svg(axes, "none")
+    svg = printed = _svg(axes)
     # WeasyPrint sets an SVG's text letter by letter, and smooths its images, which PDF/A forbids.
-    printed = _svg(axes, "path") if needs_shaping(svg) else svg
+    if needs_shaping(svg):
+        with matplotlib.rc_context({"svg.fonttype": "path"}):
+            printed = _svg(axes)
     printed = printed.replace("<image ", '<image image-rendering="pixelated" ')
     return Picture(SVG_TEXT.sub(_portable, svg).encode(), *size_of(axes), printed=printed.encode())
 
@@ -77,12 +79,9 @@ def _palette(colour: str) -> Image.Image:
     return palette
 
 
-def _svg(axes: Axes, font_type: str) -> str:
+def _svg(axes: Axes) -> str:
     saved = io.StringIO()
-    with matplotlib.rc_context({"svg.fonttype": font_type}):
-        axes.figure.canvas.print_figure(
-            saved, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        )
+    axes.figure.canvas.print_figure(saved, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return saved.getvalue()
 
 

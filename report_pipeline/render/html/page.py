@@ -10,6 +10,7 @@ from markupsafe import Markup
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Document
 from report_pipeline.records.results import Results
+from report_pipeline.render.figures.drawing import styled
 from report_pipeline.render.figures.figure_set import FigureSet
 from report_pipeline.render.figures.pictures import media_type
 from report_pipeline.render.fonts import printable
@@ -37,6 +38,7 @@ class Content:
     """For a user's templates."""
 
 
+@styled()
 def content(
     document: Document,
     style: HouseStyle,

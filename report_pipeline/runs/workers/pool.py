@@ -65,8 +65,8 @@ class Pool:
         """Do every task. `meanwhile` is called once only rendering is left, when a core has come free."""
         while any(self._waiting.values()) or any(task for _, task in self._running.values()):
             self._dispatch()
-            analysing = any(task and task.stage == "analyse" for _, task in self._running.values())
-            if meanwhile and not (analysing or self._waiting["analyse"]):
+            under_way = {task.stage for _, task in self._running.values() if task}
+            if meanwhile and under_way == {"render"} and not self._waiting["analyse"]:
                 meanwhile()
                 meanwhile = None
             for future in wait(self._running, timeout=0.25, return_when=FIRST_COMPLETED).done:
@@ -87,8 +87,10 @@ class Pool:
         return answers[0]
 
     def close(self) -> None:
-        for slot in self._slots:
-            slot.worker.close()
+        # Together, as each waits for the system to take back a process's memory.
+        with ThreadPoolExecutor(len(self._slots)) as closers:
+            for closed in [closers.submit(worker.close) for worker in {slot.worker for slot in self._slots}]:
+                closed.result()
         self._threads.shutdown()
 
     def _finish(self, task: Task, future: Future[Any]) -> None:

@@ -86,9 +86,10 @@ class ProcessWorker:
         """Workers write no reports, so killing one loses nothing and spares the wait for Python to unload."""
         with _changing:
             running, self._running, self._calls = self._running, None, 0
-            if running and (process := running[0]).is_alive():
-                psutil.Process(process.pid).kill()
-                process.join()
+            if not running or not (process := running[0]).is_alive():
+                return
+            psutil.Process(process.pid).kill()
+        process.join()
 
 
 def default_jobs() -> int:
