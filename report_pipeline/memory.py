@@ -1,4 +1,10 @@
-"""A quick refusal for work that cannot fit in memory."""
+"""Free memory, and a quick refusal for work that cannot fit in it."""
+
+import ctypes
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
 
 import psutil
 
@@ -14,6 +20,16 @@ def require_memory(bytes_needed: float, what: str) -> None:
             f"{what} needs about {bytes_needed / 1e9:.2f} GB of memory, and {max(free, 0) / 1e9:.2f} GB is free. "
             "Use fewer rows or predictors, split the data with split_by, or run it on a larger machine."
         )
+
+
+@contextmanager
+def releasing_memory(size: float = inf) -> Iterator[None]:
+    """Around work on so many bytes. glibc keeps the holes that freed columns leave, which add to the next peak."""
+    try:
+        yield
+    finally:
+        if size > ALWAYS_FITS and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)
 
 
 def free_bytes() -> float:

@@ -8,6 +8,7 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.diagnostics.assumption_tests import run_tests
 from report_pipeline.diagnostics.inflation import inflation
 from report_pipeline.errors import ModelError
+from report_pipeline.memory import releasing_memory
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives, missing
 from report_pipeline.model.design.sample import Sample
@@ -38,7 +39,8 @@ def analyse_model(
     fit = fit_analysis(selection.sample, make_plan(selection.sample, model, like))
     # The coefficients come first: one pass finds all their degrees of freedom, which the slopes then share.
     coefficients = textbook.coefficients(fit)
-    related, primary = relations(fit), primary_effect(fit)
+    with releasing_memory(8 * fit.cells):
+        related, primary = relations(fit), primary_effect(fit)
     complete, checked, imputation = selection, fit, None
     if model.impute:
         try:
@@ -50,9 +52,11 @@ def analyse_model(
         effects = [*filter(None, [primary]), *(effect for relation in related for effect in relation.effects)]
         imputation = missing.imputation(selection.sample, fit, checked, effects)
     judged = related if checked is fit else relations(checked)
-    context = CheckContext(
-        dataset, complete, checked, judged, run_tests(checked), inflation(checked), predicts, imputation
-    )
+    with releasing_memory(8 * checked.cells):
+        tests = run_tests(checked)
+    context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, imputation)
+    with releasing_memory(8 * checked.cells):
+        checks = judge_all(context)
     sample = selection.sample.only(model.columns) if model.impute else selection.sample
     exclusions = dataset.exclusions + selection.exclusions
     results = ModelResults(
@@ -65,7 +69,7 @@ def analyse_model(
         funnels=funnels(fit),
         primary=primary,
         primary_groups=descriptives.primary_groups(sample, fit.plan),
-        checks=judge_all(context),
+        checks=checks,
         imputation=imputation,
     )
     return ModelAnalysis(results, selection.sample, fit, context)

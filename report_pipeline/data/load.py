@@ -1,8 +1,6 @@
 """An input or a data frame to the data sets that the model stage fits."""
 
-import ctypes
 import hashlib
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -27,6 +25,7 @@ from report_pipeline.data.prepare.working import Positions, WorkingTable
 from report_pipeline.data.read.dispatch import naming
 from report_pipeline.data.sources import Input, find_inputs, joint_digest
 from report_pipeline.errors import ConfigError, DataError
+from report_pipeline.memory import releasing_memory
 from report_pipeline.records.dataset import Dataset, NewSubjects, Source
 
 UNSCORED = "(not scored)"
@@ -42,7 +41,7 @@ class GroupData:
 
 
 def load_datasets(input: Input, config: Config) -> list[GroupData]:
-    with naming(input.name), _system_memory():
+    with naming(input.name), releasing_memory(), _system_memory():
         return list(_parts(assemble(input, config, config.data), config, config.data, input.name))
 
 
@@ -136,9 +135,6 @@ def _system_memory() -> Iterator[None]:
         yield
     finally:
         pa.set_memory_pool(usual)
-        # Arrow's release_unused does nothing here, and the freed cells would add to the model stage's peak.
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)
 
 
 def _without_frames(data: Any) -> tuple[Any, dict[int, pd.DataFrame]]:

@@ -125,10 +125,13 @@ def _added_variable(fit: FittedModel) -> tuple[tuple[TermPart, ScatterData], ...
         if isinstance(basis, Numeric) and plain and basis.column in fit.interpreted:
             (position,) = design.positions([term])
             unexplained, slope = fit.unexplained_part(position), fit.coefficients[position]
-            y = fit.observations.raw_residuals + slope * unexplained
-            points = scatter_data(unexplained * basis.scale, y, fit.sample.row_numbers, fit.sample.weights)
+            y = slope * unexplained
+            y += fit.observations.raw_residuals
+            unexplained *= basis.scale
+            points = scatter_data(unexplained, y, fit.sample.row_numbers, fit.sample.weights)
             ends = np.array(points.extent[:2])
             plots.append((term.parts[0], replace(points, trend=(ends, ends * slope / basis.scale))))
+            del unexplained, y
         if len(plots) == MOST_ADDED_VARIABLE_PLOTS:
             break
     return tuple(plots)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.row_blocks import for_blocks
+from report_pipeline.model.row_blocks import for_blocks, sum_over_blocks
 from report_pipeline.records.plots import Means, ScatterData
 
 MOST_POINTS = 3000
@@ -35,15 +35,12 @@ def scatter_data(
     across = int(right - left) + 1 if whole else GRID_ACROSS
     columns = _bins(x, left, right, across)
     line = _trend(bin_means(x, y, columns, weights), extent) if trend else None
-    cells = _bins(y, bottom, top, GRID_UP)
-    cells *= across
-    cells += columns
-    counts = np.bincount(cells, minlength=across * GRID_UP)
+    cells = _bins(y, bottom, top, GRID_UP) * across + columns
+    counts, totals = _bin_sums(cells, across * GRID_UP, weights)
     lonely = counts <= LONELY_COUNT
-    totals = counts if weights is None else np.bincount(cells, weights, len(counts))
     # The four extremes are always drawn, however many rows share their cell.
     shown = np.union1d(np.flatnonzero(lonely[cells]), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
-    crowd, cell_rows = (np.where(lonely, 0, each).reshape(GRID_UP, across) for each in (totals, counts))
+    crowd, cell_rows = (np.where(lonely, 0, each).reshape(GRID_UP, across) for each in (totals, counts.astype(int)))
     scatter = ScatterData(x[shown], y[shown], extent, crowd, line, labelled, cell_rows=cell_rows)
     return scatter if weights is None else replace(scatter, weights=weights[shown])
 
@@ -66,14 +63,24 @@ def usual_range(values: Floats) -> tuple[float, float]:
 
 
 def bin_means(x: Floats, y: Floats, bins: Array, weights: Floats | None) -> Means:
-    rows = np.bincount(bins)
-    totals, filled = rows if weights is None else np.bincount(bins, weights), rows > 0
-    sum_x, sum_y = (np.bincount(bins, values if weights is None else values * weights)[filled] for values in (x, y))
-    return Means(sum_x / totals[filled], sum_y / totals[filled], rows[filled], totals[filled])
+    rows, totals, sum_x, sum_y = (sums := _bin_sums(bins, int(bins.max()) + 1, weights, x, y))[:, sums[0] > 0]
+    return Means(sum_x / totals, sum_y / totals, rows.astype(int), totals)
+
+
+def _bin_sums(bins: Array, count: int, weights: Floats | None, *values: Floats) -> Floats:
+    """Each bin's rows, its total weight, and its weighted sum of each of the values."""
+
+    def sums(block: slice) -> Floats:
+        codes, own = bins[block].astype(np.intp), None if weights is None else weights[block]
+        rows = np.bincount(codes, minlength=count)
+        weighted = (np.bincount(codes, each[block] if own is None else each[block] * own, count) for each in values)
+        return np.array([rows, rows if own is None else np.bincount(codes, own, count), *weighted], float)
+
+    return sum_over_blocks(sums, len(bins), 1)
 
 
 def _bins(values: Floats, low: float, high: float, count: int) -> Array:
-    bins, scale = np.empty(len(values), np.intp), count * (1 - 1e-9) / ((high - low) or 1)
+    bins, scale = np.empty(len(values), np.int16), count * (1 - 1e-9) / ((high - low) or 1)
     for_blocks(lambda block: np.copyto(bins[block], (values[block] - low) * scale, "unsafe"), len(values), 1)
     return bins
 

@@ -17,7 +17,7 @@ CURVE_POINTS = 61
 
 
 def relations(fit: FittedModel) -> tuple[Relation, ...]:
-    crude = in_threads(partial(_crude, fit), fit.interpreted, len(fit.sample) * fit.design.width)
+    crude = in_threads(partial(_crude, fit), fit.interpreted, fit.cells)
     found = [_relation(fit, column, alone) for column, alone in zip(fit.interpreted, crude, strict=True)]
     adjusted = holm([relation.overall.p_value for relation in found], "holm-sidak")
     return tuple(replace(relation, adjusted_p=p_value) for relation, p_value in zip(found, adjusted, strict=True))

@@ -43,6 +43,11 @@ class FittedModel:
         return self.plan.design
 
     @property
+    def cells(self) -> int:
+        """The size of the design matrix."""
+        return len(self.sample) * self.design.width
+
+    @property
     def fits(self) -> tuple["FittedModel", ...]:
         """One for each completed data set; without imputation, this one alone."""
         return (self,)

@@ -5,11 +5,14 @@ Large passes are shared among threads. The shares do not depend on the machine, 
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from operator import add
 from typing import TypeVar
 
 from report_pipeline.model import Floats
 
-Item, Answer = TypeVar("Item"), TypeVar("Answer")
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 # A block of this size stays in the processor's cache.
 BLOCK_CELLS, FEWEST_BLOCK_ROWS = 100_000, 6000
@@ -30,11 +33,11 @@ def for_blocks(function: Callable[[slice], Answer], rows: int, width: int) -> li
 
 def sum_over_blocks(function: Callable[[slice], Floats], rows: int, width: int) -> Floats:
     def total(share: Sequence[slice]) -> Floats:
-        return sum(map(function, share[1:]), function(share[0]))
+        return reduce(add, map(function, share))
 
     blocks = _blocks(rows, width)
-    first, *rest = in_threads(total, [blocks[at::THREADS] for at in range(min(THREADS, len(blocks)))], rows * width)
-    return sum(rest, first)
+    shares = [blocks[first::THREADS] for first in range(min(THREADS, len(blocks)))]
+    return reduce(add, in_threads(total, shares, rows * width))
 
 
 def gram(columns: Callable[[slice], Floats], rows: int, width: int) -> Floats:

@@ -162,3 +162,24 @@ print(ticks, len({save.result().read_bytes() for save in saves}))
     write_site(tmp_path / "north.csv", 1)
     *ticks, last = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).splitlines()
     assert last == f"{len(ticks)} 1"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize(
+    ("before", "forked"),
+    [
+        ("", True),
+        ("import numpy", False),
+        ("threading.Timer(1, int).start()", False),
+    ],
+)
+def test_a_worker_is_forked_only_from_a_lone_thread_without_numpy(before, forked):
+    script = f"""
+import os, threading, psutil
+from report_pipeline.runs.workers.process import ProcessWorker
+{before}
+worker = ProcessWorker(60)
+same_command = psutil.Process(worker.call(os.getpid)).cmdline() == psutil.Process().cmdline()
+print(same_command, worker.call(os.getenv, "OPENBLAS_NUM_THREADS"))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [str(forked), "1"]

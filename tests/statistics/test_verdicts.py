@@ -232,3 +232,21 @@ def test_a_confounder_is_not_simply_to_be_dropped():
 def test_counts_are_named_without_a_warning():
     frame = base().assign(y=np.random.default_rng(0).poisson(1.3, 300))
     assert judged(frame)["normality"]["reason"] == "counts" and warnings(frame) == {}
+
+
+@pytest.mark.parametrize("errors", ["skewed", "rounded"])
+def test_the_long_tail_of_a_large_sample_is_not_taken_for_wrong_rows(errors):
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        x, noise = rng.normal(size=200_000), rng.gamma(3, 4, 200_000)
+        frame = pd.DataFrame({"x": x, "y": noise + x if errors == "skewed" else (noise + x / 100).round()})
+        assert analyse(frame, outcome="y", predictors=["x"]).to_dict()["checks"]["influence"]["verdict"] != "warning"
+
+
+def test_wrong_units_in_a_large_sample_are_still_named():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=200_000)
+    y = 130 + x + rng.normal(0, 8, len(x))
+    y[:2000] *= 0.1333
+    found = analyse(pd.DataFrame({"x": x, "y": y}), outcome="y", predictors=["x"]).to_dict()["checks"]["influence"]
+    assert found["verdict"] == "warning"

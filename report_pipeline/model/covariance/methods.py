@@ -10,7 +10,7 @@ from report_pipeline.model import Floats
 from report_pipeline.model.covariance.sandwich import sandwich
 from report_pipeline.model.covariance.survey import linearised
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.least_squares import Solution, hc2_weights
 from report_pipeline.records.estimates import Method
 
 
@@ -36,7 +36,7 @@ def classical(solution: Solution) -> Covariance:
 def hc3(solution: Solution) -> Covariance:
     """From our own scores, since statsmodels' `cov_HC3` is rounding noise where a row has leverage 1."""
     rows = sandwich(solution, None)
-    matrix = S_white_simple(solution.q * (solution.residuals * rows.weights**2)[:, None])
+    matrix = S_white_simple(solution.q * (solution.residuals * hc2_weights(solution.leverage) ** 2)[:, None])
     return Covariance("HC3", matrix, lambda _: solution.df, rows.blind)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Solution, hc2_weights
-from report_pipeline.model.row_blocks import BLOCK_CELLS, scaled_gram, sum_over_blocks
+from report_pipeline.model.row_blocks import BLOCK_CELLS, gram, scaled_gram, sum_over_blocks
 
 CHEAP_OPERATIONS, OPERATIONS_A_ROW = 2e7, 40
 MOST_JOINT_OPERATIONS = 1e10
@@ -33,19 +33,17 @@ class Sandwich:
     """A slope is asked for as a coefficient, an effect and a joint test."""
 
     @cached_property
-    def weights(self) -> Floats:
-        return hc2_weights(self.leverage)
-
-    @cached_property
     def blind(self) -> Floats:
         """Directions (rows) that rest on one row or one cluster, so that no residual tells their variance."""
         return self.rows[self.leverage >= FULL_LEVERAGE]
 
     def covariance(self) -> Floats:
-        scores = self.residuals * self.weights
+        def scores(block: slice) -> Floats:
+            return self.rows[block].T * (self.residuals[block] * hc2_weights(self.leverage[block]))
+
         if self.starts is None:
-            return scaled_gram(self.rows, scores)
-        sums = self._by_cluster(self.rows * scores[:, None])
+            return gram(scores, *self.rows.shape)
+        sums = self._by_cluster(scores(slice(None)).T)
         return sums.T @ sums
 
     def df(self, directions: Floats) -> float:
@@ -78,8 +76,9 @@ class Sandwich:
             if tight or (count > 1 and self._clusters * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
                 # An upper bound on the variance, so the df errs on the safe side.
                 return max(count * (count + 1) / (within + between), 1.0)
-        shares = directions @ self.rows.T * (self.weights > 0)
-        scaled = shares * self.weights
+        weights = hc2_weights(self.leverage)
+        shares = directions @ self.rows.T * (weights > 0)
+        scaled = shares * weights
         between = self._all_pairs(scaled) - self._own_pairs(scaled * np.sqrt(self.leverage))
         return max(count * (count + 1) / (self._own_pairs(shares) + max(between, 0.0)), 1.0)
 
@@ -101,7 +100,7 @@ class Sandwich:
             span, starts = self._rows_of(clusters)
             squares, leverage = np.square(directions @ self.rows[span].T), self.leverage[span]
             squares = squares.sum(axis=0, keepdims=True) if jointly else squares
-            scales, links = self.weights[span] ** 2, leverage * (1 - leverage)
+            scales, links = hc2_weights(leverage) ** 2, leverage * (1 - leverage)
             if starts is None:
                 return np.array([np.ones(len(links)), scales * scales * links]) @ np.square(squares, out=squares).T
             own, adjusted, links = (np.add.reduceat(part, starts, -1) for part in (squares, squares * scales, links))
