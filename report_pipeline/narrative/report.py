@@ -8,16 +8,20 @@ from report_pipeline.narrative.answer.context import adjusters, context
 from report_pipeline.narrative.answer.effects import is_causal
 from report_pipeline.narrative.answer.headline import answer, favours
 from report_pipeline.narrative.answer.importance import meaningful_band
-from report_pipeline.narrative.answer.relations import paragraph, ranked, usual_range_to_add
+from report_pipeline.narrative.answer.relations import paragraph, ranked, stands_out, usual_range_to_add
 from report_pipeline.narrative.counts import account, noun
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.methods.paragraphs import methods
 from report_pipeline.narrative.notes import coefficient_notes, prediction_notes
+from report_pipeline.narrative.study.agreement import is_overturned
 from report_pipeline.narrative.study.overview import on_page_one
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, usual_reading, warnings_worst_first
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.results import Modelled, Results
+
+# With more predictors, those that the data leave open are left to the table.
+MOST_WORDED = 10
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,8 @@ def narrate(results: Results) -> Narrative:
     funnel = None if results.primary else results.funnel_of(ranked(results)[0].predictor)
     title, question = title_and_question(results, results.title)
     unchecked = any(check.verdict == "undetermined" for check in checks.values())
+    trust = "but_sensitive" if is_overturned(results) else "partly" if unchecked else "fully"
+    worded = [item for item in ranked(results) if len(results.relations) <= MOST_WORDED or stands_out(results, item)]
     return Narrative(
         title=title,
         question=question,
@@ -84,7 +90,7 @@ def narrate(results: Results) -> Narrative:
         headline=page_one[0],
         support=[*page_one[1:], *on_page_one(results)],
         context=list(context(results)),
-        answers=[paragraph(results, relation) for relation in ranked(results)],
+        answers=[paragraph(results, relation) for relation in worded],
         main=min(lines, key=lambda line: (not line.primary, line.effect.withheld)) if lines else results.funnels[0],
         funnel=funnel,
         tabulated=len(results.effects) > 2 or len(results.relations) > 1,
@@ -92,7 +98,7 @@ def narrate(results: Results) -> Narrative:
         lines_by_rank=[line for item in ranked(results) for line in _primary_first(by_predictor[item.predictor])],
         meaningful=meaningful_band(results, effects) if effects else None,
         favours=favours(results, effects) if effects else None,
-        trust=finding("trust.perfect" if results.fit.perfect else "trust.partly" if unchecked else "trust.fully"),
+        trust=finding("trust.perfect" if results.fit.perfect else f"trust.{trust}"),
         checks=checks,
         warnings=[checks[name] for name in warnings_worst_first(results)],
         test_readings={name: usual_reading(results, name, test) for name, test in results.tests.items()},

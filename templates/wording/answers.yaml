@@ -72,6 +72,7 @@ label:
   percent: "{predictor}, per {step} increase"
   level: "{predictor}: {end} vs {start}"
   span: "{predictor}: {end:bare} vs {start}"
+  against: "{predictor}, compared with {start}"
   within: "{label}, where {setting}"
   apart: "{label}, extrapolated to where {setting}"
 term:
@@ -151,6 +152,7 @@ primary:
   observed/change: "The observed mean changes were {groups}."
   weighted: "The weighted means were {groups}."
   weighted/geometric: "The weighted geometric means were {groups}."
+  unadjusted: "Before allowing for {adjusters}, {sentence:small}"
   others: "This is the primary comparison; the intervals of the others do not allow for their number."
 better:
   lower: "lower"
@@ -200,6 +202,9 @@ relation:
     untested: "The model fits {outcome} as a curve in {predictor}, but cannot test the curve as a whole."
   settings:
     alike: "{outcome} averaged <strong>from {least} to {most}</strong> {compared}, in {count} comparisons by {moderators}."
+    curve: >-
+      {outcome} averaged <strong>from {least} to {most}</strong> with {predictor} at {end} than at {start:bare}, and at
+      {second_end} than at {second_start:bare}, in {count} comparisons by {moderators}.
     moderated: "The association of {outcome} with {predictor} <strong>differed by {moderators}</strong> ({p_value:p})."
     moderated/trial: "The effect of {predictor} on {outcome} <strong>differed by {moderators}</strong> ({p_value:p})."
     differ: "{outcome} <strong>varied with {predictor}</strong>, taking its {count} comparisons by {moderators} together ({p_value:p})."
@@ -261,6 +266,7 @@ context:
 trust:
   fully: "The checks found no problem that changes the conclusions."
   partly: "The checks found no problem that changes the conclusions, though some could not be made."
+  but_sensitive: "The checks found no problem in the main model, but its answer did not hold in every sensitivity analysis."
   perfect: >-
     The model fits every row exactly, so the scatter cannot be checked. Measured data hardly ever do that:
     see whether the outcome was calculated from the predictors.

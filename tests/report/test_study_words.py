@@ -134,3 +134,39 @@ def test_a_plain_label_takes_a_capital_only_where_it_opens_a_sentence(label, ope
 def test_a_column_name_never_takes_a_capital():
     frame = trial(0, -8).rename(columns={"pain_after": "sbp"})
     assert words(frame, outcome="sbp", **TRIAL)["headline"].startswith("sbp averaged")
+
+
+def confounded():
+    """The exposed are older. Exposure lowers y by 2, but their observed mean is about 8 higher."""
+    rng = np.random.default_rng(5)
+    frame = pd.DataFrame({"group": ["Exposed", "Spared"] * 200, "sex": rng.choice(["F", "M"], 400)})
+    frame["age"] = rng.normal(50, 8, 400) + 10 * (frame.group == "Exposed")
+    return frame.assign(y=frame.age - 2 * (frame.group == "Exposed") + rng.normal(0, 2, 400))
+
+
+def test_observed_means_beside_an_adjusted_difference_say_that_they_are_not_adjusted():
+    adjusted = words(confounded(), outcome="y", predictors=["group", "age"], exposure="group")
+    assert adjusted["support"].startswith("Before allowing for age, the observed means were")
+    crude = words(confounded(), outcome="y", predictors=["group"], exposure="group")
+    assert crude["support"].startswith("The observed means were")
+
+
+@pytest.mark.parametrize(("predictors", "holds"), [(["group"], False), (["group", "age", "sex"], True)])
+def test_a_sound_report_does_not_vouch_for_an_answer_that_a_sensitivity_analysis_overturns(predictors, holds):
+    settings = {
+        "predictors": ["group", "age"],
+        "exposure": "group",
+        "sensitivity": {"Other": {"predictors": predictors}},
+    }
+    trust = SAY.plain(narrate(analyse(confounded(), outcome="y", **settings)._results).trust)
+    assert ("did not hold" not in trust) == holds
+
+
+def test_a_curve_that_rises_in_every_group_is_given_a_size():
+    predictors = [{"column": "age", "spline": 3}, "group", {"interaction": ["age", "group"]}]
+    headline = words(confounded(), outcome="y", predictors=predictors, exposure="age")["headline"]
+    least, most, end, start = map(
+        float,
+        re.search(r"from (\S+) units higher to (\S+) units higher with age at (\S+) than at (\S+),", headline).groups(),
+    )
+    assert least - 1 < end - start < most + 1

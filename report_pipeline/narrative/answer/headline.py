@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_sentence, has_named_groups
 from report_pipeline.narrative.answer.importance import importance, is_negligible, is_small, meaningful_phrase
 from report_pipeline.narrative.answer.relations import is_evident, paragraph, ranked, stands_out, supported
@@ -41,9 +42,10 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
         whole_claim = effect.comparison.has_fixed_ends or is_negligible(results, relation)
         negligible = is_small(results, effect) and whole_claim
         headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
-    yield from (headline, *_groups(results, effect), *rest, *which_is_better(results, effect))
+    yield headline
     if not only and len(relation.effects) > 1:
         yield finding("primary.others")
+    yield from (*_groups(results, effect), *rest, *which_is_better(results, effect))
 
 
 def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
@@ -66,7 +68,9 @@ def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
     if groups:
         variant = "/geometric" if results.logged else "/change" if results.outcome.change_of else ""
         weighted = "weighted" if results.model.weight_column else "observed"
-        yield finding(f"primary.{weighted}{variant}", groups=tuple(groups))
+        said = finding(f"primary.{weighted}{variant}", groups=tuple(groups))
+        # These may lie much further apart than the headline says.
+        yield finding("primary.unadjusted", adjusters=held, sentence=said) if (held := adjusters(results)) else said
 
 
 def which_is_better(results: Modelled, effect: Effect | None) -> Iterator[Finding]:

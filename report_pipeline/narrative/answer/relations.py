@@ -137,11 +137,14 @@ def _together(results: ModelResults, relation: Relation, effects: list[Effect]) 
     variant = "/trial" if is_causal(results, relation.predictor) else ""
     values = slots(results, effects[0]) | {"count": len(effects) if relation.moderators else len(levels)}
     values["moderators"] = tuple(results.variables[name] for name in relation.moderators)
-    alike = len({replace(effect.comparison, at=()) for effect in effects}) == 1
+    _, *others = dict.fromkeys(replace(effect.comparison, at=()) for effect in effects)
+    alike = not others or (len(others) == 1 and relation.curved and bool(relation.moderators))
     signs = {effect.estimate > 0 if effect.reported.excludes_zero else None for effect in effects}
     if alike and key == "differ" and len(signs) == 1 and None not in signs:
         least, *_, most = (slots(results, item) for item in sorted(effects, key=lambda item: abs(item.estimate)))
-        yield finding("relation.settings.alike", least=least["difference"], most=most["difference"], **values)
+        values |= {f"second_{end}": scale.slots(results, other)[end] for other in others for end in ("start", "end")}
+        values |= {"least": least["difference"], "most": most["difference"]}
+        yield Finding("relation.settings.curve" if others else "relation.settings.alike", values)
     elif key == "differ" and (test := relation.moderation) and is_significant(results, test.p_value):
         yield finding(f"relation.settings.moderated{variant}", p_value=test.p_value, **values)
     elif kind == "levels" and key != "untested" and (spanned := _span_of_levels(results, relation, effects)):

@@ -12,7 +12,7 @@ from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
 from report_pipeline.narrative.study.methods import secondary_definitions
-from report_pipeline.narrative.study.overview import secondary_sentences
+from report_pipeline.narrative.study.overview import secondary_sentences, secondary_sizes
 from report_pipeline.narrative.tables.analyses import cautions, failure, size, size_heading, verdict, with_own_unit
 from report_pipeline.narrative.tables.build import count, estimate, p_value, row, slots, table
 from report_pipeline.records.estimates import Effect
@@ -24,6 +24,7 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
         return
     yield Heading(finding("secondary.heading"), 3, "secondary-outcomes")
     yield Paragraph(list(secondary_sentences(results)))
+    yield from map(Paragraph, secondary_sizes(results))
     done = completed(extras)
     if results.answering_funnel:
         yield from secondary_funnels(results, narrative)

@@ -37,6 +37,11 @@ def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
     return "partly" if worst in get_args(Agrees) and len(pairs) < len(answer_effects(main)) else worst
 
 
+def is_overturned(results: Results) -> bool:
+    """Whether a sensitivity analysis leads to another conclusion."""
+    return any(agreement(results, extra) in ("reversed", "lost", "not_small") for extra in results.sensitivity)
+
+
 def _outliers(funnel: Funnel) -> set[tuple[str, str]]:
     return {(level.level, level.position) for level in funnel.outside}
 

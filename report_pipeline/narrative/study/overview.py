@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from report_pipeline.narrative.answer.effects import effect_sentence
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
+from report_pipeline.narrative.answer.relations import is_significant
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.records.privacy import is_withheld
@@ -24,7 +26,7 @@ def overview(results: Results) -> list[Finding]:
 
 
 def secondary_sentences(results: Results) -> Iterator[Finding]:
-    alpha, exposure = 1 - results.model.confidence, results.model.exposure
+    exposure = results.model.exposure
     done = [(extra.results, extra.adjusted_p) for extra in results.secondary_outcomes if extra.results]
     yield from (funnel_paragraph(other, other.answering_funnel)[0] for other, _ in done if other.answering_funnel)
     tested = [(other, p_value) for other, p_value in done if not other.answering_funnel]
@@ -32,7 +34,7 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
         "exposure": results.variables[exposure] if exposure else finding("secondary.predictors"),
         "count": len(results.secondary_outcomes),
     }
-    shown = tuple(other.outcome for other, p_value in tested if p_value is not None and p_value < alpha)
+    shown = tuple(other.outcome for other, p_value in tested if is_significant(results, p_value))
     unclear = tuple(other.outcome for other, p in tested if other.outcome not in shown and not is_withheld(p))
     variant = "/trial" if results.model.randomised else ""
     opening = finding("secondary.opening/one" if values["count"] == 1 else "secondary.opening", **values)
@@ -48,6 +50,13 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
         yield finding("others.withheld", predictors=hidden)
     if cautioned := tuple(other.outcome for other, _ in done if other.verdict == "caution"):
         yield finding("secondary.cautioned", outcomes=cautioned)
+
+
+def secondary_sizes(results: Results) -> Iterator[Finding]:
+    """The size and direction of each difference that `secondary_sentences` claims."""
+    for extra in results.secondary_outcomes:
+        if (other := extra.results) and other.primary and is_significant(results, extra.adjusted_p):
+            yield effect_sentence(other, other.primary)
 
 
 def interaction_sentences(results: Results) -> Iterator[Finding]:

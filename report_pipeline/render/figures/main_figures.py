@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.finding import Interval
+from report_pipeline.narrative.finding import Finding, Interval
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.tables.build import estimate
 from report_pipeline.records.estimates import Comparison, Relation
@@ -20,9 +20,10 @@ from report_pipeline.render.text.wording import Wording, interval_text, titled
 
 
 def differences(lines: Sequence[EffectLine], results: Results, narrative: Narrative, say: Wording) -> Forest:
+    shared = _shared_reference(results, narrative, say)
     rows = [
         ForestRow(
-            say.plain(line.label),
+            str(line.effect.comparison.end) if shared else say.plain(line.label),
             line.adjusted,
             _text(line.adjusted, say),
             _compared(results, line.effect.comparison, say),
@@ -32,7 +33,16 @@ def differences(lines: Sequence[EffectLine], results: Results, narrative: Narrat
     ]
     title = say.plain("axis.difference", outcome=results.outcome, unit=lines[0].adjusted.unit)
     sides = (say.plain(narrative.favours[0]), say.plain(narrative.favours[1])) if narrative.favours else ("", "")
-    return Forest(rows, title, narrative.meaningful, sides, _headings(rows, "difference", results, narrative, say))
+    headings = _headings(rows, "difference", results, narrative, say)
+    return Forest([ForestRow(shared), *rows] if shared else rows, title, narrative.meaningful, sides, headings)
+
+
+def _shared_reference(results: Results, narrative: Narrative, say: Wording) -> str:
+    """A heading to stand over three or more levels that are all compared with one, which then need not repeat it."""
+    first, *rest = (line.effect.comparison for line in narrative.lines)
+    if first.kind != "level" or first.at or len(rest) < 2 or any(replace(one, end=first.end) != first for one in rest):
+        return ""
+    return say.plain(Finding("label.against", scale.slots(results, first)))
 
 
 def with_means(plot: Forest, relation: Relation, results: Results, narrative: Narrative, say: Wording) -> Forest:

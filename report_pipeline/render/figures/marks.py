@@ -26,7 +26,7 @@ def draw_points(axes: Axes, scatter: ScatterData, colour: str, vector: bool = Fa
     size, opacity = (4, 0.9) if crowd <= 40 else (2.8, 0.6) if crowd <= 300 else (2, 0.45 if crowd < 1200 else 0.3)
     for x, y, scale in _by_weight(scatter):
         if vector:
-            _draw_vector_dots(axes, x, y, color=colour, linewidth=1.1 * size * scale, alpha=0.8 * opacity)
+            _draw_vector_dots(axes, x, y, color=colour, linewidth=1.25 * size * scale, alpha=0.9 * opacity)
         else:
             axes.plot(x, y, "o", color=colour, markersize=size * scale, alpha=opacity)
     if scatter.means:
@@ -83,6 +83,7 @@ def label_points(axes: Axes, scatter: ScatterData, pattern: str, dated: bool = F
             "va": level,
             "size": TICK_SIZE,
             "annotation_clip": False,
+            "bbox": {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.4},
         }
         label = axes.annotate(text, at, (side, 0), **style)
         if (box := label.get_window_extent()).count_overlaps(taken):

@@ -9,7 +9,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Outside these powers of ten, a number is written with an exponent.
 SMALLEST_PLAIN, LARGEST_PLAIN = -4, 8
 MOST_PLAIN_ZEROS = 6
-MOST_DIGITS = 15
+MOST_DIGITS, ROUNDING = 15, 1e-15
 MONTHS = "January February March April May June July August September October November December"
 
 
@@ -70,7 +70,7 @@ def decimals(value: float | None, places: int = 2) -> str:
 
 def below_one(value: float | None, places: int = 4) -> str:
     """For r and R², which must not round to a perfect fit that is not there."""
-    if value is not None and 0 < 1 - abs(value) < 10**-places:
+    if value is not None and ROUNDING < 1 - abs(value) < 10**-places:
         places = min(-magnitude(1 - abs(value)), 12)
     return decimals(value, places)
 
