@@ -179,5 +179,12 @@ class Dataset:
         return tuple(part for part in parts if isinstance(part, PipelineError))
 
     @property
+    def eligible(self) -> NDArray[np.bool_]:
+        """All rows but those of zero weight, which are no part of the population described."""
+        import numpy as np
+
+        return self.roles["weight"] != 0 if "weight" in self.roles else np.ones(len(self.frame), dtype=bool)
+
+    @property
     def rows_read(self) -> int:
         return len(self.frame) + sum(exclusion.rows for exclusion in self.exclusions)
