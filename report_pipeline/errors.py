@@ -57,11 +57,17 @@ class OutputError(PipelineError):
     """A report cannot be rendered, stored or delivered."""
 
 
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this may be a slip for."""
+    by_folded = {name.casefold(): name for name in known}
+    close = get_close_matches(word.casefold(), by_folded, n=1)
+    return by_folded[close[0]] if close else None
+
+
 def suggestion(word: str, known: Iterable[str], most_listed: int = 12) -> str:
     """A sentence offering the nearest known word, or else listing the choices."""
-    by_folded = {name.casefold(): name for name in known}
-    if close := get_close_matches(word.casefold(), by_folded, n=1):
-        return f"Did you mean '{by_folded[close[0]]}'?"
-    names = list(by_folded.values())
+    names = list({name.casefold(): name for name in known}.values())
+    if close := nearest(word, names):
+        return f"Did you mean '{close}'?"
     more = f" and {len(names) - most_listed} more" if len(names) > most_listed else ""
     return f"The choices are: {', '.join(names[:most_listed])}{more}."
