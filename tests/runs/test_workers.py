@@ -1,4 +1,6 @@
+import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -13,7 +15,7 @@ import pytest
 
 from report_pipeline.errors import PipelineError
 from report_pipeline.runs.run import run
-from report_pipeline.runs.workers import process, tasks
+from report_pipeline.runs.workers import child, process, tasks
 from report_pipeline.runs.workers.pool import MOST_WAITING_RENDERS, Pool, Task
 from report_pipeline.runs.workers.process import ProcessWorker
 from tests.runs import faults
@@ -64,6 +66,30 @@ def test_a_worker_that_dies_in_mid_message_or_while_idle_costs_one_call_at_most(
         with pytest.raises(PipelineError, match="no answer"):
             worker.call(len, bytes(5_000_000))
     assert not frozen.is_running()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="imitates Windows")
+def test_a_worker_that_dies_before_it_takes_its_end_of_the_pipe_is_noticed(monkeypatch):
+    ours, still_open_here = multiprocessing.Pipe()
+    dead = loky.backend.get_context("loky").Process(target=int)
+    dead.start()
+    monkeypatch.setattr(process, "start_child", lambda: child.Child(dead, ours))
+    with ours, still_open_here, closing(ProcessWorker(60)) as worker, pytest.raises(PipelineError, match="died"):
+        worker.call(len, bytes(5_000_000))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs SIGCHLD")
+def test_a_dead_worker_that_something_else_has_reaped_is_an_ordinary_failure():
+    earlier = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        with closing(ProcessWorker(60)) as worker:
+            idle = psutil.Process(worker.call(os.getpid))
+            idle.kill()
+            wait_until(lambda: not psutil.pid_exists(idle.pid))
+            with pytest.raises(PipelineError, match="died"):
+                worker.call(int)
+    finally:
+        signal.signal(signal.SIGCHLD, earlier)
 
 
 def test_a_module_in_the_working_directory_is_not_imported(tmp_path):
@@ -164,7 +190,19 @@ print(ticks, len({save.result().read_bytes() for save in saves}))
     assert last == f"{len(ticks)} 1"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def printed_by(script):
+    """In a new Python, which has one thread and so can fork."""
+    imports = "import os, signal, threading, warnings, psutil\n"
+    imports += "from report_pipeline.runs.workers.process import PipelineError, ProcessWorker\n"
+    done = subprocess.run([sys.executable, "-c", imports + script], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.split()
+
+
+forks = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+
+
+@forks
 @pytest.mark.parametrize(
     ("before", "forked"),
     [
@@ -175,11 +213,45 @@ print(ticks, len({save.result().read_bytes() for save in saves}))
 )
 def test_a_worker_is_forked_only_from_a_lone_thread_without_numpy(before, forked):
     script = f"""
-import os, threading, psutil
-from report_pipeline.runs.workers.process import ProcessWorker
 {before}
 worker = ProcessWorker(60)
 same_command = psutil.Process(worker.call(os.getpid)).cmdline() == psutil.Process().cmdline()
 print(same_command, worker.call(os.getenv, "OPENBLAS_NUM_THREADS"))
 """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [str(forked), "1"]
+    assert printed_by(script) == [str(forked), "1"]
+
+
+@forks
+def test_ctrl_c_during_a_fork_is_not_lost():
+    script = """
+def interrupt():
+    signal.raise_signal(signal.SIGINT)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+os.register_at_fork(after_in_parent=interrupt, after_in_child=interrupt)
+try:
+    ProcessWorker(60).start()
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert printed_by(script) == ["stopped"]
+
+
+@forks
+def test_a_forked_worker_does_not_keep_the_callers_warning_filters():
+    script = """
+warnings.simplefilter("error")
+print(ProcessWorker(60).call(warnings.warn, "from a library", DeprecationWarning))
+"""
+    assert printed_by(script) == ["None"]
+
+
+@forks
+def test_a_failed_call_leaves_no_descriptor_open():
+    script = """
+before, worker = psutil.Process().num_fds(), ProcessWorker(60)
+try:
+    worker.call(os._exit, 1)
+except PipelineError:
+    print(psutil.Process().num_fds() - before)
+"""
+    assert printed_by(script) == ["0"]
