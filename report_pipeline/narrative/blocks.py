@@ -8,7 +8,7 @@ from typing import Any, Literal
 from report_pipeline.narrative.finding import Finding
 
 Kind = Literal[
-    "count", "share", "amount", "mean_sd", "estimate", "figure", "squares", "sum", "statistic", "fraction", "p"
+    "count", "share", "amount", "mean_sd", "estimate", "precise", "squares", "sum", "statistic", "fraction", "p"
 ]
 
 
@@ -45,8 +45,6 @@ class Row:
     cells: Sequence[Text]
     """Any left off the end are blank, so a row of one cell heads the indented rows below it."""
     indented: bool = False
-    withheld: bool = False
-    """Whether every figure in it is withheld, whatever its kind."""
 
 
 @dataclass(frozen=True)

@@ -21,18 +21,11 @@ def subjects_noun(results: Results) -> Finding | str:
 
 def counted(results: Results, rows: int, subjects: int | None) -> Finding:
     """As in "522 visits of 109 patients"."""
-    who = subjects_noun(results)
     if subjects and subjects < rows:
-        return finding(
-            "count.repeated/one" if subjects == 1 else "count.repeated",
-            rows=rows,
-            noun=noun(results),
-            count=subjects,
-            who=who,
-        )
-    return finding(
-        "count.plain/one" if rows == 1 else "count.plain", count=rows, noun=results.subjects or finding("noun.rows")
-    )
+        key = "count.repeated/one" if subjects == 1 else "count.repeated"
+        return finding(key, rows=rows, noun=noun(results), count=subjects, who=subjects_noun(results))
+    key = "count.plain/one" if rows == 1 else "count.plain"
+    return finding(key, count=rows, noun=results.subjects or finding("noun.rows"))
 
 
 def account(results: Results) -> list[Finding]:

@@ -4,18 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.context import adjusters, context
 from report_pipeline.narrative.answer.effects import is_causal
-from report_pipeline.narrative.answer.headline import answer, favours
+from report_pipeline.narrative.answer.evidence import ranked, stands_out
+from report_pipeline.narrative.answer.headline import answer
 from report_pipeline.narrative.answer.importance import meaningful_band
-from report_pipeline.narrative.answer.relations import paragraph, ranked, stands_out, usual_range_to_add
+from report_pipeline.narrative.answer.relations import paragraph
+from report_pipeline.narrative.answer.usual_range import usual_range_to_add
 from report_pipeline.narrative.counts import account, noun
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.methods.paragraphs import methods
 from report_pipeline.narrative.notes import coefficient_notes, prediction_notes
 from report_pipeline.narrative.study.agreement import is_overturned
 from report_pipeline.narrative.study.overview import on_page_one
-from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, usual_reading, warnings_worst_first
+from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.results import Modelled, Results
@@ -61,7 +64,6 @@ class Narrative:
     trust: Finding
     checks: Mapping[str, CheckNarrative]
     warnings: list[CheckNarrative]
-    test_readings: Mapping[str, Finding]
     coefficient_notes: list[Finding]
     prediction_notes: list[Finding]
     methods: list[list[Finding]]
@@ -77,11 +79,11 @@ def narrate(results: Results) -> Narrative:
     by_predictor = {relation.predictor: list(_lines(results, relation)) for relation in results.relations}
     lines = [line for group in by_predictor.values() for line in group]
     effects = [line.effect for line in lines]
-    funnel = None if results.primary else results.funnel_of(ranked(results)[0].predictor)
+    by_rank = ranked(results)
     title, question = title_and_question(results, results.title)
     unchecked = any(check.verdict == "undetermined" for check in checks.values())
     trust = "but_sensitive" if is_overturned(results) else "partly" if unchecked else "fully"
-    worded = [item for item in ranked(results) if len(results.relations) <= MOST_WORDED or stands_out(results, item)]
+    worded = [item for item in by_rank if len(results.relations) <= MOST_WORDED or stands_out(results, item)]
     return Narrative(
         title=title,
         question=question,
@@ -92,16 +94,15 @@ def narrate(results: Results) -> Narrative:
         context=list(context(results)),
         answers=[paragraph(results, relation) for relation in worded],
         main=min(lines, key=lambda line: (not line.primary, line.effect.withheld)) if lines else results.funnels[0],
-        funnel=funnel,
+        funnel=None if results.primary else results.funnel_of(by_rank[0].predictor),
         tabulated=len(results.effects) > 2 or len(results.relations) > 1,
         lines=lines,
-        lines_by_rank=[line for item in ranked(results) for line in _primary_first(by_predictor[item.predictor])],
+        lines_by_rank=[line for item in by_rank for line in _primary_first(by_predictor[item.predictor])],
         meaningful=meaningful_band(results, effects) if effects else None,
         favours=favours(results, effects) if effects else None,
         trust=finding("trust.perfect" if results.fit.perfect else f"trust.{trust}"),
         checks=checks,
         warnings=[checks[name] for name in warnings_worst_first(results)],
-        test_readings={name: usual_reading(results, name, test) for name, test in results.tests.items()},
         coefficient_notes=list(coefficient_notes(results)),
         prediction_notes=list(prediction_notes(results)),
         methods=methods(results),
@@ -128,9 +129,8 @@ def _lines(results: Results, relation: Relation) -> Iterator[EffectLine]:
         effects = {primary.comparison: primary} | effects
     for comparison, effect in effects.items():
         label, shown = scale.label(results, comparison), scale.difference(results, effect)
-        yield EffectLine(
-            label, shown, crude.get(comparison), effect, bool(primary and primary.comparison == comparison)
-        )
+        is_primary = primary is not None and primary.comparison == comparison
+        yield EffectLine(label, shown, crude.get(comparison), effect, is_primary)
 
 
 def _primary_first(lines: list[EffectLine]) -> list[EffectLine]:

@@ -7,8 +7,9 @@ from typing import cast
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import estimate_phrase
+from report_pipeline.narrative.answer.evidence import is_significant
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.records.checks import Check, Measure, Refit, TestResult, Verdict
+from report_pipeline.records.checks import Check, Measure, Placing, Refit, Verdict
 from report_pipeline.records.dataset import Source, Variable
 from report_pipeline.records.results import ModelResults, Results
 
@@ -36,9 +37,7 @@ class CheckNarrative:
     change: Finding | None
     answers: tuple[BothAnswers, ...]
     answers_in_prose: tuple[Finding, ...]
-    plots: tuple[str, ...]
-    tables: tuple[str, ...]
-    tests: tuple[str, ...]
+    placing: Placing
 
 
 def check_narratives(results: ModelResults, source: Source | None = None) -> dict[str, CheckNarrative]:
@@ -60,9 +59,11 @@ def slots(outcome: Variable, measures: Mapping[str, Measure], source: Source | N
 
 def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
     if source and len(source.stacked) > 1:
-        files = groupby(map(source.locate, numbers), key=lambda place: place[0])
-        each = ((name, _named_rows(tuple(row for _, row in places), None)) for name, places in files)
-        return finding("stacked_rows.all", files=tuple(finding("stacked_rows.one", name=n, rows=r) for n, r in each))
+        files = []
+        for name, places in groupby(map(source.locate, numbers), key=lambda place: place[0]):
+            rows = _named_rows(tuple(row for _, row in places), None)
+            files.append(finding("stacked_rows.one", name=name, rows=rows))
+        return finding("stacked_rows.all", files=tuple(files))
     return finding("rows.one" if len(numbers) == 1 else "rows.many", numbers=tuple(map(str, numbers)))
 
 
@@ -83,11 +84,20 @@ def _narrative(results: ModelResults, name: str, check: Check, source: Source | 
         if len(answers) <= MOST_ANSWERS_IN_PROSE
     )
     variant = check.placing.variant and f"/{check.placing.variant}"
-    brief, detail, advice = (Finding(f"{key}.{part}{variant}", values) for part in ("brief", "detail", "advice"))
-    title, heading, how_to_read = (finding(f"checks.{name}.{part}") for part in ("title", "heading", "how_to_read"))
-    words = title, heading, how_to_read, brief, detail, advice
-    shown = check.placing.plots, check.placing.tables, check.placing.tests
-    return CheckNarrative(name, check.verdict, *words, change, answers, prose, *shown)
+    return CheckNarrative(
+        name=name,
+        verdict=check.verdict,
+        title=finding(f"checks.{name}.title"),
+        heading=finding(f"checks.{name}.heading"),
+        how_to_read=finding(f"checks.{name}.how_to_read"),
+        brief=Finding(f"{key}.brief{variant}", values),
+        detail=Finding(f"{key}.detail{variant}", values),
+        advice=Finding(f"{key}.advice{variant}", values),
+        change=change,
+        answers=answers,
+        answers_in_prose=prose,
+        placing=check.placing,
+    )
 
 
 def _both_answers(results: ModelResults, refit: Refit) -> tuple[BothAnswers, ...]:
@@ -102,11 +112,12 @@ def _both_answers(results: ModelResults, refit: Refit) -> tuple[BothAnswers, ...
     )
 
 
-def usual_reading(results: ModelResults, name: str, test: TestResult) -> Finding:
-    """What a textbook would say of the p-value alone. No verdict rests on this."""
+def usual_reading(results: Results, name: str) -> Finding:
+    """What a textbook would say of a test's p-value alone. No verdict rests on this."""
+    test = results.tests[name]
     if test.p_value is None:
         return finding("tests.not_computed", reason=test.reason)
     family = {"breusch_pagan": "variance", "white": "variance", "durbin_watson": "serial", "reset": "shape"}
-    outcome = "significant" if test.p_value < 1 - results.model.confidence else "not_significant"
+    outcome = "significant" if is_significant(results, test.p_value) else "not_significant"
     reading = finding(f"tests.{family.get(name, 'normality')}.{outcome}")
     return finding("tests.with_reason", reading=reading, reason=test.reason) if test.reason else reading

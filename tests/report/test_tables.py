@@ -14,6 +14,7 @@ from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Cell, Kind, Row, Table
 from report_pipeline.pipeline import render_report
+from report_pipeline.records.privacy import Withheld
 from report_pipeline.records.profile import DataChange
 from report_pipeline.render.html.layout import Layout
 from report_pipeline.render.text.cells import cell_text, shared_place
@@ -102,17 +103,18 @@ def test_sums_of_squares_share_their_decimals_and_have_at_most_eight_digits(valu
 
 
 def test_a_tiny_coefficient_does_not_lengthen_its_column():
-    cells = [Cell("figure", (value,), abs(value) / 4) for value in (7.43219, -0.18768, 0.0000312)]
+    cells = [Cell("precise", (value,), abs(value) / 4) for value in (7.43219, -0.18768, 0.0000312)]
     shown = [cell_text(cell, SAY, shared_place(cells)).replace("\u00a0", " ") for cell in cells]
     assert shown == ["7.4322", "−0.1877", "3.12 × 10⁻⁵"]
 
 
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_a_cell_of_any_kind_can_be_withheld(kind):
-    row = Row(["Small group", Cell(kind, (7.0, 0.5) if kind in ("share", "mean_sd") else (0.7,), 2)], withheld=True)
+    hidden = Withheld("small_group")
+    row = Row(["Small group", Cell(kind, (hidden, hidden) if kind in ("share", "mean_sd") else (hidden,), 2)])
     html = Layout(HouseStyle(), SAY, None).blocks([Table("", ["Group", "Figure"], [row])])
     assert [text_of(cell) for cell in lxml.html.fromstring(html).iter("td")] == ["Small group", "Withheld"]
-    undefined = kind in ("figure", "statistic", "fraction", "p")
+    undefined = kind in ("precise", "statistic", "fraction", "p")
     assert cell_text(Cell(kind, (None, None)), SAY) == ("–" if undefined else "Withheld")
 
 

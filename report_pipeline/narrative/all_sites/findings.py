@@ -4,9 +4,15 @@ from collections.abc import Iterator
 from typing import get_args
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
-from report_pipeline.narrative.answer.effects import effect_sentence, estimate_phrase, signed, slots
-from report_pipeline.narrative.answer.headline import which_is_better
+from report_pipeline.narrative.answer.effects import (
+    effect_sentence,
+    effect_slots,
+    estimate_phrase,
+    in_its_setting,
+    signed,
+)
 from report_pipeline.narrative.answer.importance import importance
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.records.all_sites import Absence, AllSites, Contribution, Gap, Pooled, PooledEffect
@@ -24,7 +30,7 @@ def answer(results: AllSites) -> list[Finding]:
     said = _lead(results, first)
     if len(said) == 1 and first.effect.comparison.has_fixed_ends:
         said += importance(results, first.effect)
-    said += [*which_is_better(results, first.effect), *agreement(results, first)]
+    said += [*which_is_better(results, first.effect), *_heterogeneity(results, first)]
     if not others:
         return said
     if results.has_primary:
@@ -44,7 +50,7 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
         return [average]
     clear = [site for site in sites if site.reported.excludes_zero and site.estimate * effect.estimate > 0]
     least, *_, most = (difference(results, site) for site in sorted(sites, key=lambda site: abs(site.estimate)))
-    values = slots(results, effect) | {"count": len(sites), "clear": len(clear)}
+    values = effect_slots(results, effect) | {"count": len(sites), "clear": len(clear)}
     values |= {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
     if len(clear) == len(sites):
         key = "every_site"
@@ -54,9 +60,7 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
         side = "lower" if effect.estimate < 0 else "higher"
         most_sites = Finding("pooled.most_sites", values | {"direction": finding(f"better.{side}")})
         return [average, most_sites] if len(clear) > len(sites) / 2 else [average]
-    said = Finding(f"pooled.{key}", values)
-    within = finding("effect.within", sentence=said, setting=values["setting"]) if effect.comparison.at else said
-    return [within, Finding("pooled.open_average", values)]
+    return [in_its_setting(Finding(f"pooled.{key}", values)), Finding("pooled.open_average", values)]
 
 
 def difference(results: AllSites, found: Contribution | Pooled) -> Interval:
@@ -68,7 +72,7 @@ def disagree(pooled: Pooled) -> bool:
     return pooled.q_p_value < HETEROGENEITY_ALPHA
 
 
-def agreement(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
+def _heterogeneity(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     pooled, count = item.pooled, len(item.pooled.contributions)
     by_cautions = disagree(pooled) and item.without_cautions is not None and not disagree(item.without_cautions)
     key = "cautioned_differ" if by_cautions else "sites_differ" if disagree(pooled) else "sites_agree"

@@ -7,7 +7,7 @@ from statistics import median
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.all_sites.findings import difference, prediction
-from report_pipeline.narrative.answer.headline import favours
+from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.blocks import Figure
 from report_pipeline.narrative.finding import Finding, finding, findings_where
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot

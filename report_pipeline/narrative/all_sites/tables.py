@@ -5,7 +5,7 @@ from report_pipeline.narrative.all_sites.findings import disagree, prediction
 from report_pipeline.narrative.blocks import Cell, Row, Table, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.tables.analyses import verdict_badge
-from report_pipeline.narrative.tables.build import count, estimate, figure, p_value, row, table
+from report_pipeline.narrative.tables.build import count, estimate, p_value, precise, row, table
 from report_pipeline.records.all_sites import AllSites, Pooled, PooledCoefficient
 
 
@@ -59,10 +59,10 @@ def _coefficient(results: AllSites, item: PooledCoefficient) -> Row:
     return row(
         name,
         count(len(pooled.contributions)),
-        figure(pooled.estimate, error=reported.std_error),
-        figure(reported.std_error),
-        figure(reported.ci_low, reported.ci_high, error=reported.std_error),
-        figure(pooled.tau_squared**0.5),
+        precise(pooled.estimate, error=reported.std_error),
+        precise(reported.std_error),
+        precise(reported.ci_low, reported.ci_high, error=reported.std_error),
+        precise(pooled.tau_squared**0.5),
         _i_squared(pooled),
         p_value(pooled.q_p_value),
     )

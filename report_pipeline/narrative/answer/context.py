@@ -15,12 +15,12 @@ MUCH_BY_CHANCE = 0.05
 
 
 def adjusters(results: Modelled) -> tuple[Variable, ...]:
-    if not results.model.exposure:
+    """The predictors that are neither the exposure nor in an interaction with it."""
+    model = results.model
+    if not model.exposure:
         return ()
-    own = {
-        name for entry in results.model.predictors if results.model.exposure in entry.columns for name in entry.columns
-    }
-    return tuple(results.variables[name] for name in results.model.predictor_columns if name not in own)
+    own = {name for entry in model.predictors if model.exposure in entry.columns for name in entry.columns}
+    return tuple(results.variables[name] for name in model.predictor_columns if name not in own)
 
 
 def context(results: Results) -> Iterator[Finding]:
@@ -39,7 +39,8 @@ def context(results: Results) -> Iterator[Finding]:
     for column, level in results.procedure.absent_references.items():
         variable = results.variables[column]
         yield finding("context.absent_reference", predictor=variable, absent=level, used=variable.reference)
-    for variable in map(results.variables.__getitem__, results.privacy.moved_references):
+    for column in results.privacy.moved_references:
+        variable = results.variables[column]
         yield finding("privacy.reference", predictor=variable, used=variable.reference)
     yield from _explained(results)
     yield from in_brief(results)

@@ -44,7 +44,7 @@ def estimate_phrase(results: Modelled, shown: Interval) -> Finding:
     return finding("estimate", difference=signed(shown, shown.estimate), interval=interval)
 
 
-def slots(results: Modelled, effect: Effect) -> dict[str, Any]:
+def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
     """What any sentence about this effect may mention."""
     shown, comparison = scale.difference(results, effect), effect.comparison
     values = scale.slots(results, comparison)
@@ -95,9 +95,15 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
         conclusion = "none"
     else:
         conclusion = "negligible" if negligible else "clear" if effect.reported.excludes_zero else "unclear"
-    values = slots(results, effect)
+    values = effect_slots(results, effect)
     said = Finding(f"effect.{SHAPES[effect.comparison.kind]}.{conclusion}{_variant(results, effect)}", values)
-    return finding("effect.within", sentence=said, setting=values["setting"]) if effect.comparison.at else said
+    return in_its_setting(said)
+
+
+def in_its_setting(said: Finding) -> Finding:
+    """A sentence made from `effect_slots`, after the values of any moderators at which it holds."""
+    setting = said.values["setting"]
+    return finding("effect.within", sentence=said, setting=setting) if setting else said
 
 
 def two_effects_sentence(results: Modelled, first: Effect, second: Effect) -> Finding | None:
@@ -109,6 +115,7 @@ def two_effects_sentence(results: Modelled, first: Effect, second: Effect) -> Fi
         kind = "levels" if one.kind == "level" else "curve"
     else:
         return None
-    values = slots(results, first) | {f"second_{name}": value for name, value in slots(results, second).items()}
+    values = effect_slots(results, first)
+    values |= {f"second_{name}": value for name, value in effect_slots(results, second).items()}
     named = "/named" if kind == "levels" and has_named_groups(results, one.predictor) else ""
     return Finding(f"two.{kind}{_variant(results, first, second) or named}", values)

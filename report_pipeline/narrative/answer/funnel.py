@@ -5,6 +5,7 @@ from math import sqrt
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import has_named_groups
+from report_pipeline.narrative.answer.evidence import is_significant, varies
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.records.funnel import Funnel, FunnelLevel
 from report_pipeline.records.results import ModelResults
@@ -13,27 +14,19 @@ MOST_DESCRIBED = 3
 
 
 def funnel_paragraph(results: ModelResults, funnel: Funnel) -> list[Finding]:
-    above, below = (
-        tuple(_name(results, funnel, level) for level in funnel.outside if level.position == side)
-        for side in ("above", "below")
-    )
+    above = tuple(_name(results, funnel, level) for level in funnel.outside if level.position == "above")
+    below = tuple(_name(results, funnel, level) for level in funnel.outside if level.position == "below")
     key = "both" if above and below else "above" if above else "below" if below else "none"
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "count": len(funnel.levels)}
     said = [finding(f"funnel.found.{key}", above=above, below=below, outside=len(funnel.outside), **values)]
     if unshown := len(funnel.predictor.levels) - len(funnel.levels):
         said.append(finding("privacy.funnel/one" if unshown == 1 else "privacy.funnel", count=unshown))
-    said.append(
-        finding("funnel.overall/geometric" if results.logged else "funnel.overall", mean=overall_mean(results, funnel))
-    )
+    mean = overall_mean(results, funnel)
+    said.append(finding("funnel.overall/geometric" if results.logged else "funnel.overall", mean=mean))
     if len(funnel.outside) <= MOST_DESCRIBED:
         said += [_described(results, funnel, level) for level in funnel.outside]
     said += _variation(results, funnel)
     return [*said, finding("funnel.reading.outside" if funnel.outside else "funnel.reading.within")]
-
-
-def varies(results: ModelResults, funnel: Funnel) -> bool:
-    """Whether the levels, taken together, differ by more than chance."""
-    return funnel.p_value < 1 - results.model.confidence
 
 
 def overall_mean(results: ModelResults, funnel: Funnel) -> Amount:
@@ -78,7 +71,7 @@ def _described(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Fin
 
 def _variation(results: ModelResults, funnel: Funnel) -> Iterator[Finding]:
     tau_squared = funnel.limits.tau_squared
-    if tau_squared and funnel.p_value_within < 1 - results.model.confidence:
+    if tau_squared and is_significant(results, funnel.p_value_within):
         size = scale.of(results).as_shown(sqrt(tau_squared))
         yield finding("funnel.variation.usual", size=Amount(size, size / 2, scale.unit_of_effects(results)))
     elif varies(results, funnel) and not funnel.outside:

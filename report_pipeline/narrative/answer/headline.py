@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
-from report_pipeline.narrative.answer.effects import effect_sentence, has_named_groups
+from report_pipeline.narrative.answer.effects import effect_sentence
+from report_pipeline.narrative.answer.evidence import is_evident, ranked, stands_out, supported
 from report_pipeline.narrative.answer.importance import importance, is_negligible, is_small, meaningful_phrase
-from report_pipeline.narrative.answer.relations import is_evident, paragraph, ranked, stands_out, supported
+from report_pipeline.narrative.answer.relations import paragraph
 from report_pipeline.narrative.counts import counted
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import is_withheld
-from report_pipeline.records.results import Modelled, Results
+from report_pipeline.records.results import ModelResults, Results
 
 
 def answer(results: Results) -> list[Finding]:
@@ -35,7 +37,8 @@ def answer(results: Results) -> list[Finding]:
 
 
 def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[Finding]:
-    if only := [item.comparison for item in relation.effects] == [effect.comparison]:
+    only = [item.comparison for item in relation.effects] == [effect.comparison]
+    if only:
         headline, *rest = paragraph(results, relation)
     else:
         # A declared pair of values is the whole of what its sentence claims; a step stands for a whole range.
@@ -48,59 +51,30 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
     yield from (*_groups(results, effect), *rest, *which_is_better(results, effect))
 
 
+def has_group_means(results: ModelResults) -> bool:
+    """Whether the primary contrast is of two groups of rows. None stand at one value of a number, as a contrast can."""
+    at = results.primary.comparison.at if results.primary else ()
+    return bool(results.primary_groups) and all(isinstance(value, str) for _, value in at)
+
+
 def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
-    """Each group's size and mean; but no rows stand at one value of a number, as a fitted comparison can."""
-    if not all(isinstance(value, str) for _, value in effect.comparison.at):
+    """Each group's size and mean."""
+    if not has_group_means(results):
         return
     shown, groups = scale.difference(results, effect), []
     for group in results.primary_groups:
         if (mean := group.typical_outcome) is None or is_withheld(mean):
             return
         precision = mean * (shown.precision or 0) / 100 if results.logged else shown.precision
-        groups.append(
-            finding(
-                "primary.group",
-                mean=Amount(mean, precision, scale.unit_of_means(results.outcome)),
-                level=group.level,
-                count=counted(results, group.n, group.subjects),
-            )
-        )
-    if groups:
-        variant = "/geometric" if results.logged else "/change" if results.outcome.change_of else ""
-        weighted = "weighted" if results.model.weight_column else "observed"
-        said = finding(f"primary.{weighted}{variant}", groups=tuple(groups))
-        # These may lie much further apart than the headline says.
-        yield finding("primary.unadjusted", adjusters=held, sentence=said) if (held := adjusters(results)) else said
-
-
-def which_is_better(results: Modelled, effect: Effect | None) -> Iterator[Finding]:
-    if not (better := results.outcome.better):
-        return
-    values = {"outcome": results.outcome, "direction": finding(f"better.{better}")}
-    if effect and effect.reported.excludes_zero and has_named_groups(results, effect.comparison.predictor):
-        ends_better = (effect.estimate < 0) == (better == "lower")
-        yield finding(
-            "better.favours", level=effect.comparison.end if ends_better else effect.comparison.start, **values
-        )
-    else:
-        yield Finding("better.plain", values)
-
-
-def favours(results: Modelled, effects: list[Effect]) -> tuple[Finding, Finding] | None:
-    """Words for the side of a forest plot below zero, and for the side above."""
-    if not results.outcome.better:
-        return None
-    first = effects[0].comparison
-    good, bad = finding("better.side"), finding("better.other_side")
-    if has_named_groups(results, first.predictor) and all(item.comparison.start == first.start for item in effects):
-        if all(item.comparison.end == first.end for item in effects):
-            good, bad = (finding("better.side_of", level=level) for level in (first.end, first.start))
-        else:
-            good, bad = (
-                finding("better.side/than", level=first.start),
-                finding("better.other_side/than", level=first.start),
-            )
-    return (good, bad) if results.outcome.better == "lower" else (bad, good)
+        amount = Amount(mean, precision, scale.unit_of_means(results.outcome))
+        size = counted(results, group.n, group.subjects)
+        groups.append(finding("primary.group", mean=amount, level=group.level, count=size))
+    variant = "/geometric" if results.logged else "/change" if results.outcome.change_of else ""
+    weighted = "weighted" if results.model.weight_column else "observed"
+    said = finding(f"primary.{weighted}{variant}", groups=tuple(groups))
+    held = adjusters(results)
+    # These may lie much further apart than the headline says.
+    yield finding("primary.unadjusted", adjusters=held, sentence=said) if held else said
 
 
 def _nothing_evident(results: Results) -> Iterator[Finding]:
@@ -114,11 +88,9 @@ def _nothing_evident(results: Results) -> Iterator[Finding]:
 
 def _others(results: Results, relations: list[Relation], skip: str) -> Iterator[Finding]:
     """The remaining predictors by name, sorted into what the data say of them."""
-    kinds = [_kind(results, relation) for relation in relations]
+    kinds = {relation.predictor: _kind(results, relation) for relation in relations}
     for kind in ("evident", "negligible", "chance", "unclear", "withheld"):
-        named = tuple(
-            results.variables[item.predictor] for item, its in zip(relations, kinds, strict=True) if its == kind
-        )
+        named = tuple(results.variables[name] for name in kinds if kinds[name] == kind)
         if named and kind != skip:
             yield finding(f"others.{kind}", outcome=results.outcome, predictors=named, count=len(results.relations))
 

@@ -55,9 +55,8 @@ def overall_importance(results: Modelled, relation: Relation, evident: bool) -> 
     limit = results.outcome.meaningful_difference
     if not limit or not all(_has_size(results, effect) for effect in relation.effects):
         return []
-    if evident and any(
-        _is_large(results, effect) for effect in relation.pairs or relation.effects + relation.usual_ranges
-    ):
+    compared = relation.pairs or (*relation.effects, *relation.usual_ranges)
+    if evident and any(_is_large(results, effect) for effect in compared):
         key = "somewhere"
     elif evident and any(min(_sizes(results, effect, effect.estimate)) >= limit for effect in relation.widest):
         key = "at_widest"

@@ -44,18 +44,15 @@ def rows_analysed(results: Results) -> Iterator[Finding]:
         ineligible = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause in ("where", "blank"))
         yield finding("methods.filtered", filters=_quoted(filters), ineligible=ineligible)
     incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
-    values = {"sample": counted(results, rows.used, rows.subjects), "used": rows.used, "read": rows.read}
+    sample = counted(results, rows.used, rows.subjects)
+    values = {"sample": sample, "used": rows.used, "read": rows.read, "incomplete": incomplete}
     if results.imputation:
-        yield finding("methods.imputed/losses" if incomplete else "methods.imputed", incomplete=incomplete, **values)
+        yield Finding("methods.imputed/losses" if incomplete else "methods.imputed", values)
         yield from _imputation(results)
     elif incomplete:
-        yield finding("methods.complete_cases", incomplete=incomplete, **values)
+        yield Finding("methods.complete_cases", values)
     else:
-        yield finding(
-            "methods.nothing_missing/all" if rows.used == rows.read else "methods.nothing_missing",
-            incomplete=0,
-            **values,
-        )
+        yield Finding("methods.nothing_missing/all" if rows.used == rows.read else "methods.nothing_missing", values)
 
 
 def _imputation(results: Results) -> Iterator[Finding]:

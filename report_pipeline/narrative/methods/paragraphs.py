@@ -22,7 +22,8 @@ def methods(results: Results) -> list[list[Finding]]:
         (further_analyses, _predictions),
         (_checks, _software),
     )
-    return [said for parts in paragraphs if (said := [sentence for part in parts for sentence in part(results)])]
+    worded = ([sentence for part in parts for sentence in part(results)] for parts in paragraphs)
+    return [sentences for sentences in worded if sentences]
 
 
 def _design(results: Results) -> Iterator[Finding]:

@@ -20,9 +20,14 @@ from report_pipeline.narrative.tables import (
 )
 from report_pipeline.records.results import Results
 
+
+def _privacy_note(results: Results, narrative: Narrative) -> Iterator[Block]:
+    yield Paragraph(privacy.in_full(results), "note")
+
+
 PARTS = {
     "data": (
-        lambda results, _: [Paragraph(privacy.in_full(results), "note")],
+        _privacy_note,
         flow.flow,
         characteristics.baseline,
         characteristics.characteristics,
@@ -68,19 +73,25 @@ def front(results: Results, narrative: Narrative) -> Document:
 
 
 def sections(
-    results: Results, narrative: Narrative, changes: list[Finding], wanted: Collection[str], page: summary.PageOne
+    results: Results, narrative: Narrative, changes: list[Finding], wanted: Collection[str], page: summary.PageFit
 ) -> dict[str, list[Block]]:
     first = summary.summary(results, narrative, changes, page) if "summary" in wanted else []
-    made: dict[str, list[Block]] = {"summary": first} if first else {"verdict": [summary.verdict(results, narrative)]}
-    for name in (name for name in PARTS if name in wanted):
+    made: dict[str, list[Block]] = {}
+    if first:
+        made["summary"] = first
+    else:
+        made["verdict"] = [summary.verdict_banner(results, narrative)]
+    for name, parts in PARTS.items():
+        if name not in wanted:
+            continue
         opening = _beyond_page_one(results, narrative, first, page) if name == "results" else ()
-        blocks = (block for part in PARTS[name] for block in part(results, narrative))
+        blocks = (block for part in parts for block in part(results, narrative))
         made[name] = [Heading(finding(f"section.{name}"), anchor=name), *opening, *blocks]
     return made
 
 
 def _beyond_page_one(
-    results: Results, narrative: Narrative, first: Sequence[Block], page: summary.PageOne
+    results: Results, narrative: Narrative, first: Sequence[Block], page: summary.PageFit
 ) -> Iterator[Block]:
     """The findings in words and pictures, but for those that page one has."""
     shown = {name: given[0] for block in first if isinstance(block, Figure) for name, given in block.plots.items()}
@@ -91,7 +102,6 @@ def _beyond_page_one(
     if narrative.funnel and "funnel" not in shown:
         yield funnel_figure(results, narrative.funnel)
     if not narrative.withheld and "forest" not in shown and (narrative.meaningful or shown.keys() <= {"funnel"}):
-        yield findings.forest_figure(
-            results, narrative, page.lines_that_fit(TALLEST_FOREST) or narrative.lines_by_rank[:1]
-        )
+        lines = page.lines_that_fit(TALLEST_FOREST) or narrative.lines_by_rank[:1]
+        yield findings.forest_figure(results, narrative, lines)
     yield from (findings.curve_figure(results, curve) for curve in results.curves if curve is not shown.get("curve"))

@@ -3,63 +3,72 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span
+from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table
 from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.tables.build import estimate, fraction, p_value, row, slots, statistic, table
-from report_pipeline.narrative.verdicts import CheckNarrative
+from report_pipeline.narrative.tables.build import estimate, fraction, p_value, row, statistic, table, table_slots
+from report_pipeline.narrative.verdicts import CheckNarrative, usual_reading
 from report_pipeline.records.results import Results
 
 MOST_ANSWERS, MOST_TERMS = 12, 30
 
 
 def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
-    yield Paragraph(Finding("section.checks_lead", slots(results)), "lead")
+    yield Paragraph(Finding("section.checks_lead", table_slots(results)), "lead")
     if changed := results.data_changes:
         caution = [finding("data_change.opening"), *data_cautions(changed), finding("data_change.advice")]
         yield Panel("banner caution", [Paragraph(caution)])
     for check in narrative.checks.values():
-        tests: list[Block] = [Paragraph(said, "test") for said in _tests(results, narrative, check)]
-        tests += [DETAILS[name](results, check) for name in check.tables]
-        heading = Heading([check.heading, badge(check)], 3, check.name)
-        said: list[Block] = [heading, Paragraph([check.detail, check.advice])]
-        # One plot leaves room beside it for all the words; two leave room only for the tests.
-        one_plot = len(check.plots) == 1 or ("by_predictor" in check.plots and results.worked)
-        blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
-        if check.plots and (plots := results.residual_plots):
-            caption, shown = [check.how_to_read], len(plots.by_predictor)
-            if "by_predictor" in check.plots and shown < len(results.collinearity):
-                caption.append(finding("caption.some_predictors", shown=shown, count=len(results.collinearity)))
-            title = finding("caption.check", check=check.title)
-            blocks.append(Figure(dict.fromkeys(check.plots, (plots,)), title, caption))
-        yield Panel("check", blocks)
-        rows = [row(one.label, estimate(one.main, True), estimate(one.changed, True)) for one in check.answers]
-        columns, notes = ["comparison", "this_model", "refitted"], {"some": len(rows) > MOST_ANSWERS}
-        yield table(
-            "both", columns, rows[:MOST_ANSWERS], notes, check=check.title, change=check.change, shown=MOST_ANSWERS
-        )
+        yield _panel(results, check)
+        yield _both_answers(check)
+
+
+def _panel(results: Results, check: CheckNarrative) -> Panel:
+    plots = check.placing.plots
+    heading = Heading([check.heading, badge(check)], 3, check.name)
+    said: list[Block] = [heading, Paragraph([check.detail, check.advice])]
+    tests: list[Block] = [Paragraph(line, "test") for line in _tests(results, check)]
+    tests += [DETAILS[name](results, check) for name in check.placing.tables]
+    # One plot leaves room beside it for all the words; two leave room only for the tests.
+    one_plot = len(plots) == 1 or ("by_predictor" in plots and results.worked)
+    blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
+    if plots and (residuals := results.residual_plots):
+        caption, shown = [check.how_to_read], len(residuals.by_predictor)
+        if "by_predictor" in plots and shown < len(results.collinearity):
+            caption.append(finding("caption.some_predictors", shown=shown, count=len(results.collinearity)))
+        blocks.append(Figure(dict.fromkeys(plots, (residuals,)), finding("caption.check", check=check.title), caption))
+    return Panel("check", blocks)
+
+
+def _both_answers(check: CheckNarrative) -> Table:
+    rows = [
+        row(one.label, estimate(one.main, with_unit=True), estimate(one.changed, with_unit=True))
+        for one in check.answers[:MOST_ANSWERS]
+    ]
+    columns, notes = ["comparison", "this_model", "refitted"], {"some": len(check.answers) > MOST_ANSWERS}
+    return table("both", columns, rows, notes, check=check.title, change=check.change, shown=MOST_ANSWERS)
 
 
 def badge(check: CheckNarrative) -> Span:
     return Span(finding(f"verdict.{check.verdict}"), f"v {check.verdict}-v")
 
 
-def _tests(results: Results, narrative: Narrative, check: CheckNarrative) -> Iterator[Finding]:
+def _tests(results: Results, check: CheckNarrative) -> Iterator[Finding]:
     """A line for each test; those that were left out for one reason share a line."""
     untested: dict[str | None, list[str]] = {}
-    for name in check.tests:
-        test, reading = results.tests[name], narrative.test_readings[name]
+    for name in check.placing.tests:
+        test = results.tests[name]
         if test.statistic is None:
             untested.setdefault(test.reason, []).append(name)
             continue
         value = (fraction if name == "shapiro_wilk" else statistic)(test.statistic, 4)
         result = finding(f"test.statistics.{name}", value=value, df=test.df)
-        p = p_value(test.p_value)
+        p, reading = p_value(test.p_value), usual_reading(results, name)
         yield finding("test.line", name=finding(f"test.names.{name}"), result=result, p=p, reading=reading)
     for names in untested.values():
         named = tuple(finding(f"test.names.{name}") for name in names)
-        yield finding("test.untested", names=named, reading=narrative.test_readings[names[0]])
+        yield finding("test.untested", names=named, reading=usual_reading(results, names[0]))
 
 
 def _influential(results: Results, check: CheckNarrative) -> Block:

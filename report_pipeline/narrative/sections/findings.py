@@ -11,8 +11,8 @@ from report_pipeline.records.results import Results
 
 def added_variable(results: Results, narrative: Narrative) -> Iterator[Block]:
     if results.residual_plots and results.residual_plots.added_variable:
-        said = finding("caption.added_variable.title"), finding("caption.added_variable.reading")
-        yield Figure({"added_variable": (results.residual_plots,)}, *said)
+        title, caption = finding("caption.added_variable.title"), finding("caption.added_variable.reading")
+        yield Figure({"added_variable": (results.residual_plots,)}, title, caption)
 
 
 def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine], height: float = 0) -> Figure:

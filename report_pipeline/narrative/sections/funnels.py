@@ -9,7 +9,7 @@ from report_pipeline.narrative.finding import Finding, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.methods import secondary_definitions, sensitivity_definitions
-from report_pipeline.narrative.tables.analyses import size, size_heading, verdict
+from report_pipeline.narrative.tables.analyses import size, size_heading, verdict_badge
 from report_pipeline.narrative.tables.build import count, row, table
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.results import ModelResults, Results
@@ -52,7 +52,7 @@ def outliers_by_analysis(results: Results) -> Table:
             return ["", finding("funnel.no_funnel" if other else "study.not_done")]
         sides = (tuple(one.level for one in funnel.outside if one.position == side) for side in ("above", "below"))
         named = (finding("funnel.listed" if levels else "funnel.nobody", levels=levels) for levels in sides)
-        return [size(other.rows), *named, verdict(other)]
+        return [size(other.rows), *named, verdict_badge(other.verdict)]
 
     rows = [row(finding("sensitivity.main"), *cells(results))]
     rows += [row(extra.name, *cells(extra.results)) for extra in results.sensitivity]

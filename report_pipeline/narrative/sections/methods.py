@@ -6,7 +6,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.tables.build import count, figure, fraction, row, table
+from report_pipeline.narrative.tables.build import count, fraction, precise, row, table
 from report_pipeline.records.results import Provenance, Results
 
 
@@ -24,8 +24,8 @@ def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block
         "squares": _sums(worked.sum_xx, worked.sum_yy),
         "products": _sums(worked.sum_xy),
         "centred": _sums(worked.centred_xy, worked.centred_xx) if fit.centred else [],
-        "slope" if fit.centred else "slope_through_zero": [figure(slope.estimate)],
-        "intercept": [figure(intercept.estimate)] if fit.centred else [],
+        "slope" if fit.centred else "slope_through_zero": [precise(slope.estimate)],
+        "intercept": [precise(intercept.estimate)] if fit.centred else [],
         "total": [Cell("squares", (value,)) for value in (fit.ss_total, fit.ss_regression, fit.ss_error)],
         "share": [fraction(fit.r_squared)],
     }

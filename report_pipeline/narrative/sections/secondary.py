@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.answer.headline import favours
+from report_pipeline.narrative.answer.better import favours
+from report_pipeline.narrative.answer.headline import has_group_means
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table, Text
 from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
@@ -13,8 +14,15 @@ from report_pipeline.narrative.study.answers import answer_effects, common_compa
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
 from report_pipeline.narrative.study.methods import secondary_definitions
 from report_pipeline.narrative.study.overview import secondary_sentences, secondary_sizes
-from report_pipeline.narrative.tables.analyses import cautions, failure, size, size_heading, verdict, with_own_unit
-from report_pipeline.narrative.tables.build import count, estimate, p_value, row, slots, table
+from report_pipeline.narrative.tables.analyses import (
+    cautions,
+    failure,
+    size,
+    size_heading,
+    verdict_badge,
+    with_own_unit,
+)
+from report_pipeline.narrative.tables.build import count, estimate, p_value, row, table, table_slots
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
 
@@ -40,7 +48,7 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
 
 def _table(results: Results, done: list[ModelResults], label: Finding | None) -> Table:
     """Where all make one comparison of two groups, each group's size and mean stand beside it."""
-    grouped = bool(label) and all(_has_group_means(other) for other in done)
+    grouped = bool(label) and all(has_group_means(other) for other in done)
     adjusted = len(results.secondary_outcomes) > 1
     sizes = [finding("study.column.group_n"), finding("study.column.mean")] * 2 if grouped else [size_heading(results)]
     holm, checks = [finding("study.column.holm")] if adjusted else [], finding("study.column.checks")
@@ -54,18 +62,12 @@ def _table(results: Results, done: list[ModelResults], label: Finding | None) ->
         "joint": any(not other.primary for other in done),
         "holm": adjusted,
     }
-    values = slots(results) | {"count": len(results.secondary_outcomes), "label": label}
+    values = table_slots(results) | {"count": len(results.secondary_outcomes), "label": label}
     made = table("secondary", columns, rows, notes, *secondary_definitions(results), **values)
     if label:
         made = replace(made, caption=Finding("table.secondary.caption/common", values))
     groups: list[tuple[Text, int]] = [(str(group.level), 2) for group in done[0].primary_groups]
     return replace(made, spanners=[("", 1), *groups, ("", 3 + len(holm))]) if grouped else made
-
-
-def _has_group_means(results: ModelResults) -> bool:
-    """No rows stand at one value of a number, as a fitted comparison can."""
-    at = results.primary.comparison.at if results.primary else ()
-    return bool(results.primary_groups) and all(isinstance(value, str) for _, value in at)
 
 
 def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> Iterator[Row]:
@@ -75,9 +77,10 @@ def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> 
     name = finding("secondary.outcome/unit" if grouped else "secondary.outcome", outcome=other.outcome)
     effects = answer_effects(other)
     holm = [p_value(extra.adjusted_p)] if adjusted else []
-    tests: list[Text] = [p_value(extra.p_value), *holm, verdict(other)]
+    tests: list[Text] = [p_value(extra.p_value), *holm, verdict_badge(other.verdict)]
     if common:
-        yield row(name, *_groups(other) if grouped else [size(other.rows)], _difference(other, effects[0]), *tests)
+        sizes = _groups(other) if grouped else [size(other.rows)]
+        yield row(name, *sizes, _difference(other, effects[0]), *tests)
         return
     yield row(name, size(other.rows), "", *tests)
     for effect in effects:
@@ -116,21 +119,20 @@ def _forest(results: Results, done: list[ModelResults], label: Finding | None) -
             text, cautioned = estimate(shown, with_unit=True), other.verdict == "caution"
             lines.append(ForestLine(own_label, drawn, text, n if label else None, hollow=cautioned))
     unit = scale.difference(done[0], answer_effects(done[0])[0]).unit
-    title = finding("secondary.axis" if alike else "secondary.axis/standardised", unit=unit)
+    axis = finding("secondary.axis" if alike else "secondary.axis/standardised", unit=unit)
     effects = [effect for other in done for effect in answer_effects(other)]
     sides = favours(done[0], effects) if len({other.outcome.better for other in done}) == 1 else None
-    headings = size_heading(results), Finding("column.difference", slots(results))
+    headings = size_heading(results), Finding("column.difference", table_slots(results))
     said = {
         "lead": True,
         "standardised": not alike,
         "standardised_log": not alike and any(other.logged for other in done),
         "hollow": any(line.hollow for line in lines),
     }
-    caption = findings_where(said, slots(results), "secondary.caption.")
-    plot = ForestPlot("secondary-outcomes", lines, title, headings, sides)
-    yield from forest_figures(
-        plot, finding("secondary.title/common" if label else "secondary.title", label=label), caption
-    )
+    caption = findings_where(said, table_slots(results), "secondary.caption.")
+    plot = ForestPlot("secondary-outcomes", lines, axis, headings, sides)
+    title = finding("secondary.title/common" if label else "secondary.title", label=label)
+    yield from forest_figures(plot, title, caption)
 
 
 def _in_standard_deviations(effect: Effect, sd: float) -> Interval:

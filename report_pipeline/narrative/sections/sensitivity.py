@@ -11,8 +11,15 @@ from report_pipeline.narrative.sections.funnels import outliers_by_analysis
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
 from report_pipeline.narrative.study.methods import sensitivity_definitions
-from report_pipeline.narrative.tables.analyses import cautions, failure, size, size_heading, verdict, with_own_unit
-from report_pipeline.narrative.tables.build import estimate, p_value, row, slots, table
+from report_pipeline.narrative.tables.analyses import (
+    cautions,
+    failure,
+    size,
+    size_heading,
+    verdict_badge,
+    with_own_unit,
+)
+from report_pipeline.narrative.tables.build import estimate, p_value, row, table, table_slots
 from report_pipeline.records.results import ModelResults, Results
 
 
@@ -22,9 +29,8 @@ def sensitivity(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Heading(finding("sensitivity.heading"), 3, "sensitivity")
     yield Paragraph(agreement_sentence(results))
     yield outliers_by_analysis(results) if results.answering_funnel else _table(results)
-    yield from cautions(
-        results, ((finding("study.quoted", name=one.name), one.results) for one in extras if one.results)
-    )
+    done = [(finding("study.quoted", name=extra.name), extra.results) for extra in extras if extra.results]
+    yield from cautions(results, done)
     yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
 
 
@@ -37,7 +43,7 @@ def _table(results: Results) -> Table:
         not_done = row(extra.name, "", finding("study.not_done"))
         rows += _rows(extra.name, extra.results, bool(common), alike) if extra.results else [not_done]
     first, checks = finding("study.column.analysis"), finding("study.column.checks")
-    values = slots(results) | {
+    values = table_slots(results) | {
         "subject": finding(
             "sensitivity.subject/unit" if alike else "sensitivity.subject",
             outcome=results.outcome,
@@ -54,11 +60,13 @@ def _table(results: Results) -> Table:
 def _rows(name: Text, results: ModelResults, common: bool, alike: bool) -> Iterator[Row]:
     """`common` says that all the analyses make one comparison, and `alike` that they have one scale."""
     if not common:
-        yield row(name, size(results.rows), "", "", verdict(results))
+        yield row(name, size(results.rows), "", "", verdict_badge(results.verdict))
     for effect in answer_effects(results):
         shown = with_own_unit(results, effect)
-        figures: list[Text] = [estimate(shown) if alike else [estimate(shown, True)], p_value(effect.reported.p_value)]
+        # In a list, a cell keeps its own decimals.
+        difference: Text = estimate(shown) if alike else [estimate(shown, with_unit=True)]
+        figures = difference, p_value(effect.reported.p_value)
         if common:
-            yield row(name, size(results.rows), *figures, verdict(results))
+            yield row(name, size(results.rows), *figures, verdict_badge(results.verdict))
         else:
             yield row(scale.label(results, effect.comparison), "", *figures, indented=True)

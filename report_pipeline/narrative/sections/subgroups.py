@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import nan
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.answer.headline import favours
+from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.importance import meaningful_band
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph
 from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
@@ -15,7 +15,7 @@ from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, fore
 from report_pipeline.narrative.study.methods import additive
 from report_pipeline.narrative.study.overview import interaction_sentences
 from report_pipeline.narrative.tables.analyses import failure, size, size_heading
-from report_pipeline.narrative.tables.build import estimate, slots
+from report_pipeline.narrative.tables.build import estimate, table_slots
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.results import Results, Rows, Subgroups
 
@@ -34,14 +34,12 @@ def subgroups(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 
 def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
-    overall, values = answer_effects(results), slots(results)
+    overall, values = answer_effects(results), table_slots(results)
     lines = [replace(line, bold=True) for line in _lines(results, finding("subgroups.all"), results.rows, overall)]
     effects = list(overall)
     for groups in done:
-        p_value = groups.p_value
-        tested = finding(
-            "subgroups.interaction/untested" if p_value is None else "subgroups.interaction", p_value=p_value
-        )
+        variant = "/untested" if groups.p_value is None else ""
+        tested = finding(f"subgroups.interaction{variant}", p_value=groups.p_value)
         lines.append(ForestLine(finding("term.plain", predictor=groups.variable), text=tested))
         for level in groups.levels:
             own = tuple(filter(None, [level.primary])) if results.primary else level.effects
@@ -68,9 +66,8 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
         exposure=results.variables[overall[0].comparison.predictor],
         **values,
     )
-    yield from forest_figures(
-        ForestPlot("subgroups", lines, axis, headings, favours(results, effects), band), title, caption
-    )
+    plot = ForestPlot("subgroups", lines, axis, headings, favours(results, effects), band)
+    yield from forest_figures(plot, title, caption)
 
 
 def _lines(

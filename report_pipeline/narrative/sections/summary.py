@@ -21,7 +21,9 @@ FOREST_AXIS, FOREST_ROW, ROOMY_ROW = 50.0, 16.0, 45.0
 MOST_DATA_CHANGES = 3
 
 
-class PageOne(Protocol):
+class PageFit(Protocol):
+    """What the renderer knows of sizes on paper."""
+
     def room(self, blocks: Sequence[Block]) -> float:
         """The height that these blocks, and the captions of their figures, leave for pictures."""
 
@@ -29,7 +31,7 @@ class PageOne(Protocol):
         """The highest ranked that a forest plot of this height can hold; perhaps none."""
 
 
-def summary(results: Results, narrative: Narrative, changes: list[Finding], page: PageOne) -> list[Block]:
+def summary(results: Results, narrative: Narrative, changes: list[Finding], page: PageFit) -> list[Block]:
     """Where the words crowd the picture, the caution first loses its second answer, and then the picture moves on."""
     rows = [row(Span(check.title, link=check.name), badge(check), check.brief) for check in narrative.checks.values()]
     card = Table("", [finding(f"column.{name}") for name in ("check", "verdict", "seen")], rows)
@@ -41,7 +43,7 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
             Heading(finding("section.found"), anchor="summary"),
             Paragraph(narrative.headline, "headline"),
             Paragraph(narrative.support, "answer"),
-            verdict(results, narrative, both_answers),
+            verdict_banner(results, narrative, both_answers),
             Paragraph(changes, "note"),
         ]
         below = [*trust, replace(card, style=style)]
@@ -50,7 +52,7 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
     return [*above, *pictures, *below]
 
 
-def verdict(results: Results, narrative: Narrative, both_answers: bool = True) -> Panel:
+def verdict_banner(results: Results, narrative: Narrative, both_answers: bool = True) -> Panel:
     """The worst warning in the reader's terms. What to do about it stands under its check."""
     paragraphs: list[list[Text]] = []
     if results.data_changes:
@@ -71,7 +73,7 @@ def verdict_kind(results: Results) -> str:
     return "perfect" if results.fit.perfect and results.verdict == "sound" else results.verdict
 
 
-def _pictures(results: Results, narrative: Narrative, words: list[Block], page: PageOne, least: float) -> list[Figure]:
+def _pictures(results: Results, narrative: Narrative, words: list[Block], page: PageFit, least: float) -> list[Figure]:
     """The headline's funnel or curve, or else the forest plot, which also follows a curve with many comparisons."""
     if narrative.funnel:
         room = page.room([*words, funnel_figure(results, narrative.funnel)])

@@ -53,36 +53,39 @@ def _agreement(main: ModelResults, other: ModelResults, ours: Effect, theirs: Ef
     if main.outcome == other.outcome and is_small(main, ours):
         return "held" if is_small(other, theirs) else "not_small"
     before, after = _direction(ours), _direction(theirs)
-    if before != after:
-        return "reversed" if before and after else "appeared" if after else "weakened" if inside else "lost"
+    if after and before != after:
+        return "reversed" if before else "appeared"
+    if before and not after:
+        return "weakened" if inside else "lost"
     if same_scale and not inside:
         return "moved"
-    return "open" if not before else "held" if same_scale else "direction"
+    if not before:
+        return "open"
+    return "held" if same_scale else "direction"
 
 
 def _direction(effect: Effect) -> int:
+    """1 or −1 where the interval is clear of zero, and otherwise 0."""
     return (effect.reported.ci_low > 0) - (effect.reported.ci_high < 0)
 
 
 def agreement_sentence(results: Results) -> Finding:
-    if all(effect.withheld for effect in answer_effects(results)):
+    effects, extras = answer_effects(results), results.sensitivity
+    if all(effect.withheld for effect in effects):
         return finding("privacy.sensitivity")
-    found = {extra.name: agreement(results, extra) for extra in results.sensitivity}
-    effects = answer_effects(results)
-    if set(found.values()) in ({"held"}, {"open"}):
-        key = f"sensitivity.all_{found[results.sensitivity[0].name]}"
-        return finding(
-            key + {1: "/one", 2: "/two"}.get(len(found), ""),
-            count=len(found),
-            names=_named(results.sensitivity[0], "held"),
-        )
-    clauses = [
-        finding(f"sensitivity.clause.{kind}/some" if len(effects) > 1 else f"sensitivity.clause.{kind}", names=names)
-        for kind in ORDER
-        if (names := tuple(_named(extra, kind) for extra in results.sensitivity if found[extra.name] == kind))
-    ]
+    names: dict[Agreement, list[Finding]] = {}
+    for extra in extras:
+        kind = agreement(results, extra)
+        names.setdefault(kind, []).append(_named(extra, kind))
+    for kind in ("held", "open"):
+        if names.keys() == {kind}:
+            variant = {1: "/one", 2: "/two"}.get(len(extras), "")
+            return finding(f"sensitivity.all_{kind}{variant}", count=len(extras), names=names[kind][0])
+    variant = "/some" if len(effects) > 1 else ""
+    found = sorted(names, key=ORDER.index)
+    clauses = [finding(f"sensitivity.clause.{kind}{variant}", names=tuple(names[kind])) for kind in found]
     joined = reduce(lambda first, rest: finding("sensitivity.clauses", first=first, rest=rest), clauses)
-    return finding("sensitivity.mixed/one" if len(found) == 1 else "sensitivity.mixed", clauses=joined)
+    return finding("sensitivity.mixed/one" if len(extras) == 1 else "sensitivity.mixed", clauses=joined)
 
 
 def _named(extra: ExtraAnalysis, kind: Agreement) -> Finding:

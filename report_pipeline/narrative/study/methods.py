@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.study.answers import completed
-from report_pipeline.narrative.study.changes import changes, definition, terms
+from report_pipeline.narrative.study.definitions import definition, model_changes, terms
 from report_pipeline.records.results import Results
 
 WILD = "wild bootstrap"
@@ -17,10 +17,9 @@ def further_analyses(results: Results) -> Iterator[Finding]:
     yield from _subgroups(results)
     if _uses_wild_bootstrap(results) and all(row.reported.method != WILD for row in results.anova):
         yield finding("methods.small_levels")
-    if results.equation and (validation := results.equation.validation).rmse is not None:
-        yield finding(
-            "study.methods.validation/folds" if validation.folds else "study.methods.validation", folds=validation.folds
-        )
+    if results.equation and results.equation.validation.rmse is not None:
+        folds = results.equation.validation.folds
+        yield finding("study.methods.validation/folds" if folds else "study.methods.validation", folds=folds)
     if results.scores and results.scores.pi_method and not results.predictions:
         yield finding(f"methods.predictions.{results.scores.pi_method}")
 
@@ -36,21 +35,23 @@ def model_definitions(results: Results) -> Iterator[Finding]:
     if not (results.compared and (exposure := results.model.exposure)):
         return
     variables = {variable.name: variable for variable in results.compared.variables}
-    for model in (model for model in results.compared.models if model.effects):
+    for model in results.compared.models:
+        if not model.effects:
+            continue
         held = tuple(terms(model.coefficients, variables, without=exposure))
         yield finding("compare.definition" if held else "compare.definition/crude", name=model.name, terms=held)
 
 
 def secondary_definitions(results: Results) -> Iterator[Finding]:
     for other in completed(results.secondary_outcomes):
-        if found := changes(results, other, outcome=False):
+        if found := model_changes(results, other, outcome=False):
             yield definition(other.outcome, found)
 
 
 def sensitivity_definitions(results: Results) -> Iterator[Finding]:
     for extra in results.sensitivity:
         if extra.results:
-            yield definition(finding("study.quoted", name=extra.name), changes(results, extra.results))
+            yield definition(finding("study.quoted", name=extra.name), model_changes(results, extra.results))
 
 
 def _secondary(results: Results) -> Iterator[Finding]:

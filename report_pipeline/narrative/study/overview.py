@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative.answer.effects import effect_sentence
+from report_pipeline.narrative.answer.evidence import is_significant
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
-from report_pipeline.narrative.answer.relations import is_significant
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.records.privacy import is_withheld
@@ -75,7 +75,5 @@ def interaction_sentences(results: Results) -> Iterator[Finding]:
 
 
 def _tested(groups: Subgroups) -> Finding:
-    p_value = groups.p_value
-    return finding(
-        "subgroups.tested/without" if p_value is None else "subgroups.tested", variable=groups.variable, p_value=p_value
-    )
+    variant = "/without" if groups.p_value is None else ""
+    return finding(f"subgroups.tested{variant}", variable=groups.variable, p_value=groups.p_value)

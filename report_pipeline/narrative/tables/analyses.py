@@ -20,20 +20,14 @@ def size(rows: Rows) -> Finding | Cell:
 
 
 def size_heading(results: Results) -> Finding:
-    who = subjects_noun(results)
-    return finding(
-        "study.column.n/repeated" if results.rows.repeated else "study.column.n", noun=noun(results), who=who
-    )
+    variant = "/repeated" if results.rows.repeated else ""
+    return finding(f"study.column.n{variant}", noun=noun(results), who=subjects_noun(results))
 
 
 def with_own_unit(results: ModelResults, effect: Effect) -> Interval:
     """To stand among other outcomes' effects. An outcome that has no unit is given none."""
     shown = scale.difference(results, effect)
     return shown if results.logged or results.outcome.unit else replace(shown, unit="")
-
-
-def verdict(results: ModelResults) -> Span:
-    return verdict_badge(results.verdict)
 
 
 def verdict_badge(kind: Literal["sound", "caution"]) -> Span:

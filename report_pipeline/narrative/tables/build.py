@@ -22,7 +22,7 @@ def table(
     return Table(Finding(f"table.{name}.caption", values), headings, list(rows), [*said, *more])
 
 
-def slots(results: Results) -> dict[str, Any]:
+def table_slots(results: Results) -> dict[str, Any]:
     """What any caption, heading or note may mention."""
     level, method = results.model.confidence, results.procedure.method
     return {"outcome": results.outcome, "confidence": level, "alpha": 1 - level, "method": method}
@@ -41,16 +41,14 @@ def share(number: int | None, part: float | None) -> Cell:
     return Cell("share", (number, part))
 
 
-def estimate(shown: Interval | None, with_unit: bool = False) -> Cell:
-    if shown is None:
-        return Cell("estimate", (None,))
+def estimate(shown: Interval, with_unit: bool = False) -> Cell:
     values = (shown.estimate,) if shown.low == shown.high else (shown.estimate, shown.low, shown.high)
     return Cell("estimate", values, shown.precision, shown.unit if with_unit or shown.unit == "%" else "")
 
 
-def figure(*values: float | None, error: float | None = None) -> Cell:
-    """For an analyst to check against other software."""
-    return Cell("figure", values, error)
+def precise(*values: float | None, error: float | None = None) -> Cell:
+    """With enough digits for an analyst to check against other software."""
+    return Cell("precise", values, error)
 
 
 def statistic(value: float | None, places: int = 3) -> Cell:

@@ -100,9 +100,8 @@ def _baseline_rows(variable: Variable, arms: Sequence[Arm]) -> Iterator[Row]:
     spreads = [group.numeric.get(name) for group in groups]
     if any(spreads):
         sd = max((one.sd or 0 for one in spreads if one and not is_withheld(one.sd)), default=0)
-        means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads)
         medians = (_amounts(variable, sd, "amount", one.median, one.q1, one.q3) if one else "" for one in spreads)
-        yield row(finding("row.mean"), *means, indented=True)
+        yield row(finding("row.mean"), *_means(variable, sd, groups), indented=True)
         yield row(finding("row.median"), *medians, indented=True)
     if any(arm.missing.get(name, 0) != 0 for arm in arms):
         yield row(finding("row.missing"), *(count(arm.missing.get(name, 0)) for arm in arms), indented=True)
@@ -115,8 +114,7 @@ def _described(results: Results, names: list[str], groups: Sequence[Group], with
         variable, lacking = _variables(results)[name], _missing(results).get(name, 0)
         missing = [share(lacking, lacking and lacking / eligible)] if with_missing else []
         if name in everyone.numeric:
-            sd, spreads = everyone.numeric[name].sd, [group.numeric.get(name) for group in groups]
-            means = (_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads)
+            means = _means(variable, everyone.numeric[name].sd, groups)
             median_and_range = _spread(results, name) if alone else []
             yield row(_titled(variable), *means, *median_and_range, *missing)
         else:
@@ -135,6 +133,11 @@ def _heading(group: Group) -> Finding:
 
 def _share(group: Group, name: str, level: str) -> Cell:
     return share(group.counts.get(name, {}).get(level, 0), group.shares.get(name, {}).get(level))
+
+
+def _means(variable: Variable, sd: float | None, groups: Sequence[Group]) -> list[Text]:
+    spreads = (group.numeric.get(variable.name) for group in groups)
+    return [_amounts(variable, sd, "mean_sd", one.mean, one.sd) if one else "" for one in spreads]
 
 
 def _spread(results: Results, name: str) -> list[Text]:

@@ -8,7 +8,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.tables.build import figure, p_value, row, slots, statistic, table
+from report_pipeline.narrative.tables.build import p_value, precise, row, statistic, table, table_slots
 from report_pipeline.records.estimates import Coefficient, Inference
 from report_pipeline.records.results import Results
 
@@ -21,7 +21,7 @@ def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
     said = [finding("equation.logged" if results.logged else "equation.plain", outcome=results.outcome)]
     for one in results.coefficients[:MOST_TERMS]:
         sign = "minus" if one.estimate < 0 else "plus" if len(said) > 1 else "first"
-        term = finding(f"equation.{sign}", size=figure(abs(one.estimate), error=10 * one.resolution))
+        term = finding(f"equation.{sign}", size=precise(abs(one.estimate), error=10 * one.resolution))
         for part in one.parts:
             key = "equation.times" if part.level is None else "equation.times_level"
             term = finding(key, first=term, term=scale.term(results, (part,)))
@@ -33,7 +33,7 @@ def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 
 def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
-    robust, items, values = results.procedure.method != "classical", results.coefficients, slots(results)
+    robust, items, values = results.procedure.method != "classical", results.coefficients, table_slots(results)
     reported, classical = ["interval", "p", "error", "df"] if robust else [], ["error", "t", "p", "interval"]
     notes = {
         "scale_logged" if results.logged else "scale": True,
@@ -80,14 +80,15 @@ def _factor(one: Coefficient) -> str | None:
 
 def _cells(one: Coefficient, robust: bool) -> Iterator[Text]:
     classical, reported = one.classical, one.reported
-    yield figure(one.estimate, error=min(classical.std_error, reported.std_error))
+    yield precise(one.estimate, error=min(classical.std_error, reported.std_error))
     if one.withheld:
         return
     yield "" if one.standardised is None else statistic(one.standardised, 2)
     if robust:
-        yield from (_limits(reported), p_value(reported.p_value), figure(reported.std_error), statistic(reported.df, 1))
-    yield from (figure(classical.std_error), statistic(classical.t), p_value(classical.p_value), _limits(classical))
+        yield from (_limits(reported), p_value(reported.p_value))
+        yield from (precise(reported.std_error), statistic(reported.df, 1))
+    yield from (precise(classical.std_error), statistic(classical.t), p_value(classical.p_value), _limits(classical))
 
 
 def _limits(inference: Inference) -> Text:
-    return figure(inference.ci_low, inference.ci_high, error=inference.std_error)
+    return precise(inference.ci_low, inference.ci_high, error=inference.std_error)

@@ -6,22 +6,22 @@ from itertools import groupby
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Heading, Row, Text
-from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import estimand
-from report_pipeline.narrative.study.changes import terms
+from report_pipeline.narrative.study.definitions import terms
 from report_pipeline.narrative.study.methods import model_definitions
 from report_pipeline.narrative.tables.analyses import failure
 from report_pipeline.narrative.tables.build import (
     count,
     estimate,
-    figure,
     fraction,
     p_value,
+    precise,
     row,
-    slots,
     statistic,
     table,
+    table_slots,
 )
 from report_pipeline.records.estimates import Comparison, Effect, Relation
 from report_pipeline.records.fit import ComparedModel, FitStatistics, ModelComparison
@@ -47,7 +47,7 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Heading(finding("compare.heading"), 3, "models")
     held = tuple(terms(results.coefficients, results.variables, without=exposure))
     main = finding("compare.main_definition" if held else "compare.main_definition/crude", terms=held)
-    values = slots(results) | {"exposure": results.variables[exposure], "unit": scale.unit_of_effects(results)}
+    values = table_slots(results) | {"exposure": results.variables[exposure], "unit": scale.unit_of_effects(results)}
     for start in range(0, len(columns), MOST_COLUMNS):
         shown = columns[start : start + MOST_COLUMNS]
         rows = [*_effect_rows(results, comparison, shown), *_test_rows(shown)]
@@ -77,10 +77,8 @@ def _columns(comparison: ModelComparison) -> list[_Column]:
         for model in comparison.models
         if model.effects
     ]
-    columns.append(
-        column(finding("row.main_model"), comparison.main, comparison.main_effects[0], comparison.main_primary)
-    )
-    return sorted(columns, key=lambda one: one.size)
+    main = column(finding("row.main_model"), comparison.main, comparison.main_effects[0], comparison.main_primary)
+    return sorted([*columns, main], key=lambda one: one.size)
 
 
 def _effect_rows(results: Results, comparison: ModelComparison, columns: Sequence[_Column]) -> Iterator[Row]:
@@ -88,10 +86,7 @@ def _effect_rows(results: Results, comparison: ModelComparison, columns: Sequenc
     variable = results.variables[str(results.model.exposure)]
 
     def cells(key: Comparison) -> list[Text]:
-        shown: list[Interval | None] = [
-            scale.difference(results, one.effects[key]) if key in one.effects else None for one in columns
-        ]
-        return [estimate(interval) if interval else "" for interval in shown]
+        return [estimate(scale.difference(results, one.effects[key])) if key in one.effects else "" for one in columns]
 
     keys = {key: effect.comparison for one in columns for key, effect in one.effects.items()}
     reference = next((key.start for key in keys if key.kind == "level"), None)
@@ -129,18 +124,18 @@ def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     rows += [row(model.name, *_criteria(model.fit), *_nested(model)) for model in comparison.models]
     columns = ["model", "adjusted_r_squared", "aic", "bic", "cv_rmse", "nested", "p", "reported_p"]
     notes = {"fewer": comparison.rows < results.rows.used, "reading": True}
-    listed = [
-        finding(
-            f"table.compared.{'model' if one.predictors else 'empty'}", name=one.name, terms=", ".join(one.predictors)
-        )
-        for one in comparison.models
-    ]
-    yield table("compared", columns, rows, notes, *listed, n=comparison.rows, used=results.rows.used, **slots(results))
+    values = table_slots(results) | {"n": comparison.rows, "used": results.rows.used}
+    yield table("compared", columns, rows, notes, *map(_listed, comparison.models), **values)
     yield from (failure(name, error) for name, error in comparison.failed.items())
 
 
+def _listed(model: ComparedModel) -> Finding:
+    listed = ", ".join(model.predictors)
+    return finding("table.compared.model" if listed else "table.compared.empty", name=model.name, terms=listed)
+
+
 def _criteria(fit: FitStatistics) -> list[Text]:
-    return [fraction(fit.adj_r_squared), statistic(fit.aic, 1), statistic(fit.bic, 1), figure(fit.loo_rmse)]
+    return [fraction(fit.adj_r_squared), statistic(fit.aic, 1), statistic(fit.bic, 1), precise(fit.loo_rmse)]
 
 
 def _nested(model: ComparedModel) -> list[Text]:

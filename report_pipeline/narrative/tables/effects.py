@@ -7,7 +7,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
-from report_pipeline.narrative.tables.build import estimate, p_value, row, slots, table
+from report_pipeline.narrative.tables.build import estimate, p_value, row, table, table_slots
 from report_pipeline.records.estimates import Setting, Value
 from report_pipeline.records.results import Results
 
@@ -31,7 +31,7 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         for one in results.relations
         if one.trend and one.trend.p_value is not None
     ]
-    values = {"unit": lines[0].adjusted.unit, "n": results.rows.used, **slots(results)}
+    values = {"unit": lines[0].adjusted.unit, "n": results.rows.used, **table_slots(results)}
     yield table("effects", columns, _rows(results, lines, crude), notes, *trends, **values)
 
 
@@ -42,11 +42,10 @@ def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
         rows.append(row(_heading(results, name, at)))
         for one in group:
             label = finding("row.versus", end=one.comparison.end, start=one.comparison.start)
-            rows.append(
-                row(label, estimate(scale.difference(results, one)), p_value(one.reported.p_value), indented=True)
-            )
-    unit = scale.unit_of_effects(results)
-    yield table("pairs", ["comparison", "difference", "p"], rows, {"corrected": True}, unit=unit, **slots(results))
+            difference = estimate(scale.difference(results, one))
+            rows.append(row(label, difference, p_value(one.reported.p_value), indented=True))
+    values = table_slots(results) | {"unit": scale.unit_of_effects(results)}
+    yield table("pairs", ["comparison", "difference", "p"], rows, {"corrected": True}, **values)
 
 
 def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Row]:
@@ -66,7 +65,8 @@ def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Ro
         compared = line.effect.comparison
         groups.setdefault((compared.predictor, compared.at, compared.start), []).append(line)
     for (name, at, start), group in groups.items():
-        if levels := group[0].effect.comparison.kind == "level":
+        levels = group[0].effect.comparison.kind == "level"
+        if levels:
             yield row(_heading(results, name, at))
             reference = [finding("cell.reference")] * estimates
             yield row(str(start), *reference, "", *mean_cell(name, at, start), indented=True)

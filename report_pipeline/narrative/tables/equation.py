@@ -7,7 +7,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph
 from report_pipeline.narrative.finding import Amount, Finding, Reading, finding
 from report_pipeline.narrative.tables import coefficients
-from report_pipeline.narrative.tables.build import figure, row, table
+from report_pipeline.narrative.tables.build import precise, row, table
 from report_pipeline.records.prediction import Equation, Factor, Validation
 from report_pipeline.records.results import Results
 
@@ -16,10 +16,9 @@ MOST_TERMS = 60
 
 def equation(results: Results, fitted: Equation) -> Iterator[Block]:
     factors = [factor for term in fitted.terms for factor in term.factors]
+    levels = any(factor.level is not None for factor in factors)
     if _is_plain(results, factors):
-        how = finding(
-            "predict.plain/levels" if any(factor.level is not None for factor in factors) else "predict.plain"
-        )
+        how = finding("predict.plain/levels" if levels else "predict.plain")
         yield Paragraph([how, _example(results, fitted), _error(results, fitted.validation)])
         return
     yield Paragraph(_error(results, fitted.validation))
@@ -30,10 +29,10 @@ def equation(results: Results, fitted: Equation) -> Iterator[Block]:
         yield Paragraph(finding("predict.too_long", count=len(fitted.terms)))
         return
     # In a list, each coefficient keeps the digits that it needs.
-    rows = [row(_term(results, one.factors), [figure(one.coefficient, error=one.resolution)]) for one in fitted.terms]
+    rows = [row(_term(results, one.factors), [precise(one.coefficient, error=one.resolution)]) for one in fitted.terms]
     notes = {
         "logged" if results.logged else "total": True,
-        "levels": any(factor.level is not None for factor in factors),
+        "levels": levels,
         "truncated": any(factor.truncated for factor in factors),
         "log": any(factor.log for factor in factors),
     }
@@ -79,11 +78,8 @@ def _factor(results: Results, factor: Factor) -> Finding:
     if factor.log:
         said = finding("predict.log", base=said)
     if factor.shift:
-        said = finding(
-            "predict.shifted/up" if factor.shift < 0 else "predict.shifted",
-            base=said,
-            by=Cell("sum", (abs(factor.shift),)),
-        )
+        by = Cell("sum", (abs(factor.shift),))
+        said = finding("predict.shifted/up" if factor.shift < 0 else "predict.shifted", base=said, by=by)
     if factor.truncated:
         return finding("predict.truncated", base=said)
     if factor.power > 1:
@@ -92,14 +88,12 @@ def _factor(results: Results, factor: Factor) -> Finding:
 
 
 def _example(results: Results, fitted: Equation) -> Finding:
-    readings = (Reading(results.variables[name], value) for name, value in fitted.example)
-    at = tuple(finding("setting", predictor=reading.variable, value=reading) for reading in readings)
     total, step = fitted.example_total, (fitted.validation.rmse or fitted.validation.outcome_sd) / 10
     mean = float(scale.of(results).in_outcome_units(total))
     predicted = Amount(mean, step * mean if results.logged else step, results.outcome.unit)
     return finding(
         "predict.example/logged" if results.logged else "predict.example",
-        at=at,
+        at=scale.setting(results, fitted.example),
         total=Amount(total, step),
         value=predicted,
     )

@@ -19,12 +19,8 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     arms = [str(arm.baseline.level) for arm in results.arms if len(results.arms) <= MOST_ARMS]
     prepared = list(_preparation(source))
     if not (rows.exclusions or arms or source.stacked):
-        yield Paragraph(
-            [
-                finding("table.flow.all_imputed" if results.imputation else "table.flow.all_used", read=rows.read),
-                *prepared,
-            ]
-        )
+        all_used = finding("table.flow.all_imputed" if results.imputation else "table.flow.all_used", read=rows.read)
+        yield Paragraph([all_used, *prepared])
         return
 
     def step(label: Finding, total: int, by_arm: Mapping[str, int | None], indented: bool = False) -> Row:

@@ -6,7 +6,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Row
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.tables.build import count, estimate, row, slots, table
+from report_pipeline.narrative.tables.build import count, estimate, row, table, table_slots
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.missing import ColumnSummary
 from report_pipeline.records.privacy import is_withheld
@@ -55,7 +55,7 @@ def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
     ]
     unit = scale.unit_of_effects(results)
     notes = {"reading": True, "rest": True}
-    yield table("complete_cases", ["comparison", *columns], rows, notes, unit=unit, **slots(results))
+    yield table("complete_cases", ["comparison", *columns], rows, notes, unit=unit, **table_slots(results))
 
 
 def _side_by_side(

@@ -6,7 +6,7 @@ from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Ro
 from report_pipeline.narrative.finding import Reading, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.analyses import failure
-from report_pipeline.narrative.tables.build import row, slots, table
+from report_pipeline.narrative.tables.build import row, table, table_slots
 from report_pipeline.narrative.tables.equation import equation
 from report_pipeline.records.prediction import Prediction
 from report_pipeline.records.results import Results
@@ -41,7 +41,7 @@ def _cases(results: Results, narrative: Narrative) -> Table:
     }
     columns = ["at", "predicted", "prediction_interval", *classical, "kind"]
     rows = [_row(results, one, robust) for one in cases]
-    return table("predictions", columns, rows, notes, *narrative.prediction_notes, **slots(results))
+    return table("predictions", columns, rows, notes, *narrative.prediction_notes, **table_slots(results))
 
 
 def _row(results: Results, one: Prediction, robust: bool) -> Row:

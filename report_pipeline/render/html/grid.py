@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from math import ceil
-from operator import itemgetter
 
 from markupsafe import Markup
 
@@ -25,6 +24,7 @@ BOLD, ROOMY_TEXT = 1.05, 1.12
 class GridCell:
     html: Markup
     style: str
+    """Its classes in report.css: none for a number, "t" for text, and "in" where it is indented."""
     column: int = 0
     span: int = 1
 
@@ -43,9 +43,9 @@ class Grid:
 
 def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> Grid:
     rows, count = table.rows[:MOST_ROWS], len(table.columns)
-    figures = [[cell for row in rows for cell in row.cells[i : i + 1] if isinstance(cell, Cell)] for i in range(count)]
-    places = [shared_place(cells) for cells in figures]
-    styles = ["" if any(_is_figure(row.cells[i : i + 1]) for row in rows) else "t" for i in range(count)]
+    columns = [[row.cells[index] for row in rows if index < len(row.cells)] for index in range(count)]
+    places = [shared_place([cell for cell in column if isinstance(cell, Cell)]) for column in columns]
+    styles = ["" if any(map(_is_number, column)) else "t" for column in columns]
     body = [list(_cells(row, places, styles, html)) for row in rows]
     headings = [GridCell(html(text), styles[index], index) for index, text in enumerate(table.columns)]
     spanners = [GridCell(html(text), "over" if text else "", span=span) for text, span in table.spanners]
@@ -77,9 +77,10 @@ def lines_of(text: str, ems: float) -> int:
 
 def _row_classes(rows: Sequence[Row]) -> Iterator[str]:
     """Indented rows share their heading's shade, unless they are so many that the eye needs stripes."""
+    starts = [index for index, row in enumerate(rows) if index == 0 or not row.indented]
     shaded = True
-    for _, numbered in groupby(zip(accumulate(not row.indented for row in rows), rows, strict=True), itemgetter(0)):
-        size = len(list(numbered))
+    for start, end in pairwise([*starts, len(rows)]):
+        size = end - start
         for index in range(size):
             if index == 0 or size > MOST_ROWS_IN_A_BAND:
                 shaded = not shaded
@@ -87,9 +88,9 @@ def _row_classes(rows: Sequence[Row]) -> Iterator[str]:
             yield f"{shade} group" if index == 0 and size > 1 else shade
 
 
-def _is_figure(text: Text) -> bool:
-    """A cell inside a list stands with the figures, but keeps its own decimals."""
-    return isinstance(text, Cell) or (isinstance(text, list | tuple) and len(text) == 1 and _is_figure(text[0]))
+def _is_number(text: Text) -> bool:
+    """A cell inside a list stands with the numbers, but keeps its own decimals."""
+    return isinstance(text, Cell) or (isinstance(text, list | tuple) and len(text) == 1 and _is_number(text[0]))
 
 
 def _cells(row: Row, places: list[int | None], styles: list[str], html: Callable[..., Markup]) -> Iterator[GridCell]:
@@ -109,7 +110,7 @@ def _cells(row: Row, places: list[int | None], styles: list[str], html: Callable
                 style += " in"
             if isinstance(cell, Span) and not cell.link:
                 style, cell = f"{style} {cell.style}", cell.text
-            yield GridCell(html(cell, places[index], row.withheld), style, index)
+            yield GridCell(html(cell, places[index]), style, index)
 
 
 def _padding(cell: GridCell) -> float:
@@ -122,23 +123,30 @@ def _widths(headings: Sequence[GridCell], body: list[list[GridCell]], size: floa
 
     WeasyPrint could size the columns itself, but would measure every cell twice more.
     """
-
-    def measured(cell: GridCell, size: float) -> tuple[float, float]:
-        text = plain_text(cell.html)
-        word = max(text_width(word, size) for word in text.split(" "))
-        return min(word, WRAPPED_TEXT) + _padding(cell), text_width(text, size) + _padding(cell)
-
-    needs = []
+    by_column = []
     for heading in headings:
         cells = [cell for row in body for cell in row if cell.column == heading.column and cell.span == 1]
-        (word, title), sizes = (
-            measured(heading, size * BOLD),
-            [measured(cell, size * (ROOMY_TEXT if cell.style else 1.02)) for cell in cells],
-        )
-        word = max([word, *(one for one, _ in sizes)])
-        line = max([word, min(title / 1.6, WRAPPED_TEXT), *(one for _, one in sizes)])
-        wrapped = max(word, min(line, WRAPPED_TEXT)) if heading.style else line
-        needs.append([0, word, wrapped, line, max(line, title), max(line, title) + TEXT_WIDTH])
-    less, more = next(pair for pair in pairwise(zip(*needs, strict=True)) if sum(pair[1]) >= TEXT_WIDTH)
-    part = (TEXT_WIDTH - sum(less)) / (sum(more) - sum(less))
-    return [low + part * (high - low) for low, high in zip(less, more, strict=True)]
+        by_column.append(_widths_to_try(heading, cells, size))
+    # The table's width lies between two of the steps, and every column goes the same part of the way.
+    steps = zip(*by_column, strict=True)
+    narrower, wider = next((one, other) for one, other in pairwise(steps) if sum(other) >= TEXT_WIDTH)
+    part = (TEXT_WIDTH - sum(narrower)) / (sum(wider) - sum(narrower))
+    return [low + part * (high - low) for low, high in zip(narrower, wider, strict=True)]
+
+
+def _widths_to_try(heading: GridCell, cells: list[GridCell], size: float) -> list[float]:
+    """A column's width at each step, from no room to more than the page."""
+    whole_words, title = _measured(heading, size * BOLD)
+    sizes = [_measured(cell, size * (ROOMY_TEXT if cell.style else 1.02)) for cell in cells]
+    whole_words = max([whole_words, *(word for word, _ in sizes)])
+    cells_unbroken = max([whole_words, min(title / 1.6, WRAPPED_TEXT), *(line for _, line in sizes)])
+    numbers_unbroken = max(whole_words, min(cells_unbroken, WRAPPED_TEXT)) if heading.style else cells_unbroken
+    all_unbroken = max(cells_unbroken, title)
+    return [0, whole_words, numbers_unbroken, cells_unbroken, all_unbroken, all_unbroken + TEXT_WIDTH]
+
+
+def _measured(cell: GridCell, size: float) -> tuple[float, float]:
+    """The width of its longest word, and of all its text on one line."""
+    text = plain_text(cell.html)
+    word = max(text_width(word, size) for word in text.split(" "))
+    return min(word, WRAPPED_TEXT) + _padding(cell), text_width(text, size) + _padding(cell)

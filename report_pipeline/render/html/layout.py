@@ -13,7 +13,7 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.render.html.environment import fill
 from report_pipeline.render.html.grid import grid
 from report_pipeline.render.text.cells import cell_text
-from report_pipeline.render.text.numbers import NO_BREAK
+from report_pipeline.render.text.numbers import with_relation
 from report_pipeline.render.text.wording import Wording
 
 IMAGES_IN_A_ROW, MOST_LINES_UNSPLIT, MOST_ROOMY_COLUMNS = 3, 16, 8
@@ -33,14 +33,14 @@ class Layout:
     def blocks(self, blocks: Sequence[Block]) -> Markup:
         return Markup(fill("blocks.html.j2", self.style, blocks=self._views(blocks)))
 
-    def html(self, text: Text, place: int | None = None, withheld: bool = False) -> Markup:
+    def html(self, text: Text, place: int | None = None) -> Markup:
         match text:
             case str():
                 return escape(text)
             case Cell():
-                return escape(cell_text(text, self.say, place, withheld))
+                return escape(cell_text(text, self.say, place))
             case Finding():
-                return self.say(self._with_figures(text))
+                return self.say(self._cells_as_text(text))
             case Span(said, _, link) if link and (self.anchors is None or link in self.anchors):
                 return Markup('<a href="#{}">{}</a>').format(link, self.html(said))
             case Span(said, style, _, needs_link):
@@ -49,16 +49,15 @@ class Layout:
         parts = (self.html(one) for one in text if not isinstance(one, Finding) or self.say.has(one))
         return Markup(" ").join(filter(None, parts))
 
-    def _with_figures(self, value: Any) -> Any:
+    def _cells_as_text(self, value: Any) -> Any:
         if isinstance(value, Finding):
-            return replace(value, values={slot: self._with_figures(inner) for slot, inner in value.values.items()})
+            return replace(value, values={slot: self._cells_as_text(inner) for slot, inner in value.values.items()})
         if isinstance(value, tuple):
-            return tuple(map(self._with_figures, value))
+            return tuple(map(self._cells_as_text, value))
         if not isinstance(value, Cell):
             return value
         text = cell_text(value, self.say)
-        # In a sentence a p-value brings its own sign, as it may be a bound.
-        return f"={NO_BREAK}{text}" if value.kind == "p" and text[0] not in "<>" else text
+        return with_relation(text) if value.kind == "p" else text
 
     def _views(self, blocks: Sequence[Block]) -> list[dict[str, Any]]:
         return [view for block in blocks if (view := self._view(block))]

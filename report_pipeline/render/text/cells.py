@@ -12,7 +12,7 @@ from report_pipeline.render.text.numbers import LARGEST_PLAIN, SMALLEST_PLAIN, m
 from report_pipeline.render.text.wording import Wording
 
 # Any other kind has a value unless it is withheld.
-MAY_BE_UNDEFINED = ("figure", "statistic", "fraction", "p")
+MAY_BE_UNDEFINED = ("precise", "statistic", "fraction", "p")
 PATTERNS = ("one", "limits", "with_limits")
 MOST_EXTRA_DECIMALS, DIGITS_OF_SQUARES = 2, 7
 # Elsewhere four digits may be a year, and have no comma.
@@ -30,11 +30,13 @@ def shared_place(cells: Sequence[Cell]) -> int | None:
     return min(place for place in places if place >= max(places) - MOST_EXTRA_DECIMALS)
 
 
-def cell_text(cell: Cell, say: Wording, place: int | None = None, withheld: bool = False) -> str:
+def cell_text(cell: Cell, say: Wording, place: int | None = None) -> str:
+    """`place` is the column's, from `shared_place`."""
     first, *rest = cell.values
-    withheld = withheld or is_withheld(first)
-    if withheld or first is None:
-        return say.plain("cell.withheld") if withheld or cell.kind not in MAY_BE_UNDEFINED else numbers.UNDEFINED
+    if first is None and cell.kind in MAY_BE_UNDEFINED:
+        return numbers.UNDEFINED
+    if first is None or is_withheld(first):
+        return say.plain("cell.withheld")
     pattern, own = PATTERNS[len(rest)], _place(cell)
     if place is None or (own is not None and own < place and cell.kind != "squares"):
         place = own
@@ -89,11 +91,16 @@ def _place(cell: Cell) -> int | None:
         return -places - 1 if 0.1 <= largest * 10**places < 0.5 else -places
     if cell.kind == "estimate" and cell.precision and cell.precision < 1e4:
         return min(magnitude(cell.precision / 3), 0)
-    if cell.kind not in ("figure", "squares") or not largest:
+    if cell.kind not in ("precise", "squares") or not largest:
         return None
     size = magnitude(largest)
     if cell.kind == "squares" and size > 3:
         place = size + 1 - DIGITS_OF_SQUARES
         return min(place, 0) if size <= LARGEST_PLAIN else place + 2
-    place = min(size - 1, -4) if size < 4 else min(size - 6, 0) if size <= LARGEST_PLAIN else size - 4
+    if size < 4:
+        place = min(size - 1, -4)  # four decimals, and at least two digits
+    elif size <= LARGEST_PLAIN:
+        place = min(size - 6, 0)  # seven digits, and all those before the point
+    else:
+        place = size - 4  # five digits, with an exponent
     return min(place, magnitude(cell.precision) - 1) if cell.precision else place

@@ -54,8 +54,10 @@ def exact(value: float) -> str:
 
 def to_precision(value: float | None, precision: float | None) -> str:
     """`precision` is the margin of error or the spread, of which one or two digits are shown."""
-    if value is None or not precision or not isfinite(precision):
-        return UNDEFINED if value is None else exact(value)
+    if value is None:
+        return UNDEFINED
+    if not precision or not isfinite(precision):
+        return exact(value)
     place = magnitude(precision / 3)
     plain = not value or not isfinite(value) or magnitude(value) <= LARGEST_PLAIN
     return rounded(value, min(place, 0) if plain and precision < 1e4 else place)
@@ -85,12 +87,18 @@ def p_value(value: float | None) -> str:
     # Just under 0.05 must not read as 0.05.
     if 0.04995 <= value < 0.05:
         return f"<{NO_BREAK}0.05"
-    return f"{value:.2f}" if value >= 0.105 else f"{value:.4f}" if f"{value:.3f}" == "0.050" else f"{value:.3f}"
+    if f"{value:.3f}" == "0.050":
+        return f"{value:.4f}"
+    return f"{value:.2f}" if value >= 0.105 else f"{value:.3f}"
+
+
+def with_relation(p_text: str) -> str:
+    """A p-value after "=", unless it is a bound and has its own sign."""
+    return p_text if p_text[0] in "<>" else f"={NO_BREAK}{p_text}"
 
 
 def p_statement(value: float) -> str:
-    text = p_value(value)
-    return f"p{NO_BREAK}{text}" if text[0] in "<>" else f"p{NO_BREAK}={NO_BREAK}{text}"
+    return f"p{NO_BREAK}{with_relation(p_value(value))}"
 
 
 def percent(share: float) -> str:

@@ -31,14 +31,13 @@ def _term(part: TermPart, labels: tuple[str, ...]) -> Finding:
     return finding("study.term.polynomial", base=base, degree=part.power) if part.power > 1 else base
 
 
-def changes(main: ModelResults, other: ModelResults, outcome: bool = True) -> tuple[Finding, ...]:
+def model_changes(main: ModelResults, other: ModelResults, outcome: bool = True) -> tuple[Finding, ...]:
     """Without `outcome`, a different outcome goes without saying."""
-    found = [*_rows(main, other), *_terms(main, other), *_estimation(main, other)]
-    if outcome and other.model.outcome != main.model.outcome:
-        found.insert(
-            0, finding("study.change.outcome/log" if other.logged else "study.change.outcome", outcome=other.outcome)
-        )
-    return tuple(found)
+    found = (*_rows(main, other), *_terms(main, other), *_estimation(main, other))
+    if not outcome or other.model.outcome == main.model.outcome:
+        return found
+    variant = "/log" if other.logged else ""
+    return finding(f"study.change.outcome{variant}", outcome=other.outcome), *found
 
 
 def _rows(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
@@ -63,19 +62,16 @@ def _estimation(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
         yield finding("study.change.weighted", column=weights) if weights else finding("study.change.unweighted")
     if other.procedure.method != main.procedure.method:
         yield finding("study.change.errors", method=other.procedure.method)
-    if (
-        theirs.survey
-        and ours.survey
-        and (theirs.survey.strata, theirs.survey.psu) != (ours.survey.strata, ours.survey.psu)
-    ):
+    designs = {(model.survey.strata, model.survey.psu) for model in (ours, theirs) if model.survey}
+    if len(designs) > 1:
         yield finding("study.change.key", key="survey")
     if (grouping := theirs.cluster or theirs.id) != (ours.cluster or ours.id) and other.procedure.clusters:
         yield finding("study.change.clustered", column=grouping)
     if theirs.confidence != ours.confidence:
         yield finding("study.change.confidence", confidence=theirs.confidence)
-    yield from (
-        finding("study.change.key", key=key) for key in OTHER_KEYS if getattr(ours, key) != getattr(theirs, key)
-    )
+    for key in OTHER_KEYS:
+        if getattr(ours, key) != getattr(theirs, key):
+            yield finding("study.change.key", key=key)
 
 
 def definition(name: object, found: tuple[Finding, ...]) -> Finding:

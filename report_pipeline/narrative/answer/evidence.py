@@ -1,0 +1,41 @@
+"""Whether the data show a relation, and the order in which the relations are told."""
+
+from report_pipeline.narrative.answer.importance import is_negligible
+from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.results import ModelResults
+
+
+def is_significant(results: ModelResults, p_value: float | None) -> bool:
+    return p_value is not None and p_value < 1 - results.model.confidence
+
+
+def supported(effects: tuple[Effect, ...]) -> list[Effect]:
+    return [effect for effect in effects if effect.comparison.support != "none" and not effect.withheld]
+
+
+def varies(results: ModelResults, funnel: Funnel) -> bool:
+    """Whether the levels, taken together, differ by more than chance."""
+    return is_significant(results, funnel.p_value)
+
+
+def stands_out(results: ModelResults, relation: Relation) -> bool:
+    """Whether the data would show the relation, were it the only one examined."""
+    if funnel := results.funnel_of(relation.predictor):
+        return bool(funnel.outside) or varies(results, funnel)
+    if relation.overall.p_value is None:
+        return any(effect.reported.excludes_zero for effect in relation.pairs or relation.effects)
+    return is_significant(results, relation.overall.p_value)
+
+
+def is_evident(results: ModelResults, relation: Relation) -> bool:
+    """Whether the data show the relation, allowing for the number of predictors examined."""
+    if results.funnel_of(relation.predictor):
+        return stands_out(results, relation)
+    allowed_for = relation.adjusted_p is None or is_significant(results, relation.adjusted_p)
+    return allowed_for and stands_out(results, relation) and bool(supported(relation.effects))
+
+
+def ranked(results: ModelResults) -> list[Relation]:
+    """Relations that the data show come first, any negligible ones last among them; then the analyst's order."""
+    return sorted(results.relations, key=lambda item: (not is_evident(results, item), is_negligible(results, item)))
