@@ -45,6 +45,10 @@ def template_names(folder: Path = BUILT_IN_TEMPLATES) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in files)
 
 
+def section_template(section: str) -> str:
+    return f"sections/{section}.html.j2"
+
+
 def _logo(path: Path | None) -> bytes | None:
     if path is None:
         return None
@@ -59,7 +63,7 @@ def _overrides(folder: Path | None) -> dict[str, str]:
     if not folder.is_dir():
         raise ConfigError(f"style.templates: {folder} is not a folder. Check the path.")
     names, built_in = template_names(folder), template_names()
-    built_in += [f"sections/{name}.html.j2" for name in get_args(SectionName)]
+    built_in += map(section_template, get_args(SectionName))
     if name := min(set(names).difference(built_in), default=None):
         raise ConfigError(
             f"style.templates: '{name}' replaces no template. {suggestion(name, built_in)} {UPGRADE_STEP}"

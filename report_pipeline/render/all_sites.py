@@ -13,8 +13,9 @@ from report_pipeline.records.all_sites import AllSites, Pooled
 from report_pipeline.records.estimates import term_name
 from report_pipeline.records.summary import Summary
 from report_pipeline.render import results_json
-from report_pipeline.render.report import DOCUMENT_FORMATS, headline, write_documents
-from report_pipeline.render.tables_csv import Row, csv_files
+from report_pipeline.render.documents import write_other_report
+from report_pipeline.render.summary import headline
+from report_pipeline.render.tables_csv import Record, csv_files
 from report_pipeline.render.text.wording import Wording, wording
 
 
@@ -24,18 +25,10 @@ def render(
     say, stored = wording(style), _stored(results)
     summary, tables = _summary(results, say), csv_files(_tables(stored))
     files = tables | ({FILE_BY_FORMAT["json"]: results_json.to_json(stored)} if "json" in formats else {})
-    if not DOCUMENT_FORMATS.intersection(formats):
-        return files, summary, ()
-
-    from report_pipeline.render.figures.figure_set import FigureSet
-    from report_pipeline.render.html import page
-
-    style = style.without_own_sections()
     wanted, changed = style.config.sections, changes(previous, summary) if previous else []
-    figures = FigureSet(say, page.legible(style.config.accent), "html" in formats)
     made = document(results, say.plain("pooled.label"), changed, wanted)
-    content = page.content(made, style, figures, tables=tables if {"data", "results"} <= set(wanted) else {})
-    written, notices = write_documents(content, figures, style, formats)
+    downloads = tables if {"data", "results"} <= set(wanted) else {}
+    written, notices = write_other_report(made, style, formats, tables=downloads)
     return files | written, summary, notices
 
 
@@ -95,11 +88,11 @@ def _pooled(pooled: Pooled) -> dict[str, Any]:
     return _interval(pooled) | heterogeneity | {"pi_low": low, "pi_high": high, "by_site": pooled.contributions}
 
 
-def _tables(stored: dict[str, Any]) -> dict[str, list[Row]]:
-    def totals(items: list[Row]) -> list[Row]:
+def _tables(stored: dict[str, Any]) -> dict[str, list[Record]]:
+    def totals(items: list[Record]) -> list[Record]:
         return [{key: value for key, value in item.items() if key not in ("by_site", "left_out")} for item in items]
 
-    def by_site(items: list[Row], *keys: str) -> Iterator[Row]:
+    def by_site(items: list[Record], *keys: str) -> Iterator[Record]:
         for item in items:
             about = {key: item[key] for key in keys}
             yield from (about | site for site in item.get("by_site", ()))

@@ -62,7 +62,8 @@ def results_dict(results: Results) -> dict[str, Any]:
 
 
 def as_plain_data(content: Mapping[str, Any]) -> dict[str, Any]:
-    return dict(_plain(content))
+    """With only the types that JSON has."""
+    return {key: _plain(item) for key, item in content.items()}
 
 
 def provenance_of(provenance: Provenance) -> dict[str, Any]:
@@ -143,7 +144,7 @@ def _plain(value: Any) -> Any:
     if is_dataclass(value):
         return _plain(_record(value))
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return as_plain_data(value)
     return [_plain(item) for item in value]
 
 

@@ -10,7 +10,7 @@ from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
-from report_pipeline.render.report import DOCUMENT_FORMATS, write_documents
+from report_pipeline.render.documents import write_other_report
 from report_pipeline.render.results_json import results_dict, to_json
 from report_pipeline.render.text.wording import Wording, wording
 
@@ -18,21 +18,12 @@ from report_pipeline.render.text.wording import Wording, wording
 def render(
     results: Results, style: HouseStyle, formats: Collection[str]
 ) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
-    say = wording(style)
-    document, summary = _notice(results, say)
+    document, summary = _notice(results, wording(style))
     # Changes in the data are found after the privacy rules have run, and they count rows.
     changes = tuple(replace(change, before=None, after=None) for change in results.data_changes)
     results = replace(results, data_changes=changes)
     files = {FILE_BY_FORMAT["json"]: to_json(results_dict(results))} if "json" in formats else {}
-    if not DOCUMENT_FORMATS.intersection(formats):
-        return files, summary, ()
-
-    from report_pipeline.render.figures.figure_set import FigureSet
-    from report_pipeline.render.html import page
-
-    style = style.without_own_sections()
-    figures = FigureSet(say, page.legible(style.config.accent), for_phones=False)
-    written, notices = write_documents(page.content(document, style, figures, results), figures, style, formats)
+    written, notices = write_other_report(document, style, formats, results)
     return files | written, summary, notices
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from report_pipeline.records.prediction import Scores
 
-Row = dict[str, Any]
+Record = dict[str, Any]
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -15,7 +15,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
     relations = content["effects"]
     missing = content["rows"]["missing"] | {column["name"]: column["missing"] for column in content["described"]}
-    tables: dict[str, list[Row]] = {
+    tables: dict[str, list[Record]] = {
         "coefficients": content["coefficients"],
         "fit": [content["fit"]],
         "anova": content["anova"],
@@ -52,21 +52,21 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
     return csv_files(tables)
 
 
-def csv_files(tables: Mapping[str, list[Row]]) -> dict[str, bytes]:
+def csv_files(tables: Mapping[str, list[Record]]) -> dict[str, bytes]:
     return {f"tables/{name}.csv": _csv(rows) for name, rows in tables.items() if rows}
 
 
-def _compared(compared: Row) -> list[Row]:
+def _compared(compared: Record) -> list[Record]:
     models = [{"name": "main", "predictors": None, "fit": compared["main"]}, *compared["models"]]
     kept = ("name", "predictors", "fit", "nested", "nested_reported")
     return [{"rows": compared["rows"], **{key: model[key] for key in kept if key in model}} for model in models]
 
 
-def _equation_term(term: Row) -> Row:
+def _equation_term(term: Record) -> Record:
     return {"term": " * ".join(map(_factor, term["factors"])) or "1", "coefficient": term["coefficient"]}
 
 
-def _factor(factor: Row) -> str:
+def _factor(factor: Record) -> str:
     if factor["level"] is not None:
         return f"{factor['column']}[{factor['level']}]"
     base = f"log({factor['column']})" if factor["log"] else factor["column"]
@@ -79,21 +79,19 @@ def scored_csv(scores: Scores) -> bytes:
     """Each new subject's prediction, or the reason why there is none."""
     columns: dict[str, Any] = {name: values.tolist() for name, values in scores.figures.items()}
     columns["extrapolation"] = scores.extrapolation.tolist()
-    computed = (
-        (*([None] * len(row) if problem else row), problem)
-        for problem, row in zip(scores.problems, zip(*columns.values(), strict=True), strict=True)
-    )
-    rows = ((*kept, *row) for *kept, row in zip(*scores.kept.values(), computed, strict=True))
+    computed, blank = zip(*columns.values(), strict=True), (None,) * len(columns)
+    subjects = zip(*scores.kept.values(), computed, scores.problems, strict=True)
+    rows = ((*kept, *(blank if problem else figures), problem) for *kept, figures, problem in subjects)
     return _written([*scores.kept, *columns, "problem"], rows)
 
 
-def _effects(relations: list[Row], primary: Row | None = None) -> list[Row]:
+def _effects(relations: list[Record], primary: Record | None = None) -> list[Record]:
     """A declared primary contrast need not be among the planned ones."""
     effects = [effect for relation in relations for effect in relation["effects"]]
     return effects if primary is None or primary in effects else [primary, *effects]
 
 
-def _compared_effects(compared: Row) -> Iterator[Row]:
+def _compared_effects(compared: Record) -> Iterator[Record]:
     main = {"name": "main", "effects": compared["main_effects"], "primary": compared["main_primary"]}
     for model in (main, *compared["models"]):
         trends = {relation["predictor"]: relation["trend"] or {} for relation in model["effects"]}
@@ -102,7 +100,7 @@ def _compared_effects(compared: Row) -> Iterator[Row]:
     yield from ({"model": name, "error": error} for name, error in compared["failed"].items())
 
 
-def _extra_effects(extras: list[Row]) -> Iterator[Row]:
+def _extra_effects(extras: list[Record]) -> Iterator[Record]:
     for extra in extras:
         about = {key: extra[key] for key in ("name", "verdict", "error")}
         about |= {"analysis_p_value": extra["p_value"], "analysis_holm_p_value": extra["adjusted_p"]}
@@ -113,7 +111,7 @@ def _extra_effects(extras: list[Row]) -> Iterator[Row]:
             yield {**about, "rows": extra["rows"]["used"], "primary": effect == extra["primary"], **effect}
 
 
-def _subgroup_effects(subgroups: list[Row]) -> Iterator[Row]:
+def _subgroup_effects(subgroups: list[Record]) -> Iterator[Record]:
     for groups in subgroups:
         if groups["error"]:
             yield {"name": groups["name"], "error": groups["error"]}
@@ -123,7 +121,7 @@ def _subgroup_effects(subgroups: list[Row]) -> Iterator[Row]:
                 yield {**about, **effect, **{key: groups[key] or {} for key in ("interaction", "primary_interaction")}}
 
 
-def _arm(arm: Row) -> Row:
+def _arm(arm: Record) -> Record:
     baseline = arm["baseline"]
     return {
         "arm": baseline["level"],
@@ -133,7 +131,7 @@ def _arm(arm: Row) -> Row:
     }
 
 
-def _descriptives(groups: list[Row]) -> Iterator[Row]:
+def _descriptives(groups: list[Record]) -> Iterator[Record]:
     for group in groups:
         for name, spread in group["numeric"].items():
             yield {"group": group["level"], "variable": name, "level": None, "n": group["n"], **spread}
@@ -149,7 +147,7 @@ def _descriptives(groups: list[Row]) -> Iterator[Row]:
                 }
 
 
-def _csv(rows: list[Row]) -> bytes:
+def _csv(rows: list[Record]) -> bytes:
     flat = [dict(_cells(row, "")) for row in rows]
     names = list(dict.fromkeys(name for row in flat for name in row))
     return _written(names, ([row.get(name) for name in names] for row in flat))
@@ -164,7 +162,7 @@ def _written(names: list[str], rows: Iterable[Iterable[Any]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _cells(row: Row, prefix: str) -> Iterator[tuple[str, Any]]:
+def _cells(row: Record, prefix: str) -> Iterator[tuple[str, Any]]:
     for key, value in row.items():
         if isinstance(value, dict):
             yield from _cells(value, f"{prefix}{key}_")

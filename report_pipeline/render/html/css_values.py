@@ -31,6 +31,9 @@ class CssValues:
                 return float(token.value * POINTS_PER_UNIT[token.lower_unit])
         return None
 
+    def font_size(self, selector: str) -> float | None:
+        return self.points(selector, "font-size", "font")
+
     def background(self, selector: str) -> str | None:
         return self.colour(selector, "background-color", "background")
 

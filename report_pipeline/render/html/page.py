@@ -7,7 +7,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from report_pipeline.house_style import HouseStyle
+from report_pipeline.house_style import HouseStyle, section_template
 from report_pipeline.narrative.blocks import Document
 from report_pipeline.records.results import Results
 from report_pipeline.render.figures.drawing import styled
@@ -48,7 +48,7 @@ def content(
 ) -> Content:
     """`tables` are CSV files by path, which the HTML carries for download."""
     say, organisation = wording(style), style.config.organisation
-    own = {name: path for name in document.sections if (path := f"sections/{name}.html.j2") in style.overrides}
+    own = {name for name in document.sections if section_template(name) in style.overrides}
     anchors = {one for name, blocks in document.sections.items() if name not in own for one in anchors_in(blocks)}
     layout = Layout(style, say, figures, anchors)
     if style.logo:
@@ -56,7 +56,9 @@ def content(
 
     def section(name: str) -> Markup:
         built_in = partial(layout.blocks, document.sections[name])
-        return Markup(fill(own[name], style, results=results, built_in=built_in)) if name in own else built_in()
+        if name not in own:
+            return built_in()
+        return Markup(fill(section_template(name), style, results=results, built_in=built_in))
 
     body = partial(
         fill,
@@ -76,9 +78,14 @@ def content(
     downloads = {path.rpartition("/")[2]: data_uri(data, "text/csv") for path, data in small.items()}
     contents = fill("contents.html.j2", style, entries=layout.entries, downloads=downloads, say=say)
     listed = Markup(contents) if len(document.sections) > 1 else ""
-    bodies = body(contents="", flag=""), body(contents=listed, flag=layout.html(document.verdict or ""))
-    title = printable(say.plain(document.title))
-    return Content(printable(bodies[0]), printable(bodies[1]), figures.pictures, title, document, results)
+    return Content(
+        body=printable(body(contents="", flag="")),
+        screen_body=printable(body(contents=listed, flag=layout.html(document.verdict or ""))),
+        pictures=figures.pictures,
+        title=printable(say.plain(document.title)),
+        document=document,
+        results=results,
+    )
 
 
 def stylesheet(style: HouseStyle, medium: str) -> str:

@@ -73,4 +73,4 @@ class PageOne:
         return size * (lines * (1.12 if selector == "h1" else LINE_HEIGHT) + spacing)
 
     def _size(self, selector: str) -> float:
-        return next(filter(None, (self.css.points(one, "font-size", "font") for one in (selector, "body"))), 9.5)
+        return self.css.font_size(selector) or self.css.font_size("body") or 9.5

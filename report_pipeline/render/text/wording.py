@@ -108,7 +108,7 @@ def _text(value: Any, style: str) -> str:
     if isinstance(value, Amount):
         return numbers.with_unit(value.value, value.precision, value.unit)
     if isinstance(value, Reading):
-        return reading(value.variable, value.value, with_unit=style != "bare")
+        return _reading(value.variable, value.value, with_unit=style != "bare")
     if isinstance(value, date):
         return numbers.long_date(value)
     if style in NUMBER_FORMATS:
@@ -116,7 +116,7 @@ def _text(value: Any, style: str) -> str:
     return numbers.counted(value) if isinstance(value, int) else str(value)
 
 
-def reading(variable: Variable, value: float | str, with_unit: bool = True) -> str:
+def _reading(variable: Variable, value: float | str, with_unit: bool) -> str:
     if isinstance(value, str):
         return value
     if variable.date_origin:

@@ -75,7 +75,7 @@ def define_styles(document: Document, css: CssValues, language: str) -> None:
 
 
 def _paragraph_style(key: str, style: Style, css: CssValues) -> Element:
-    size, colour = css.points(style.selector, "font-size", "font"), css.colour(style.selector, "color")
+    size, colour = css.font_size(style.selector), css.colour(style.selector, "color")
     background = css.background(style.selector)
     layout = w(
         "pPr",

@@ -16,7 +16,7 @@ MOST_COLUMNS = 63  # Word's limit.
 
 
 @dataclass(frozen=True)
-class Cell:
+class PlacedCell:
     tag: Tag | None
     """None where a row is short, or a cell from above reaches down."""
     column: int
@@ -41,11 +41,10 @@ def table(tag: Tag, context: WordContext) -> Element | None:
     )
     made = w("tbl", properties, w("tblGrid", *(w("gridCol", w=width) for width in widths)))
     for row, cells, head in zip(rows, grid, heads, strict=True):
-        keep = (
-            tag.find_next_sibling("p", class_="note") is not None
-            if row is rows[-1]
-            else head or whole or "group" in classes(row)
-        )
+        if row is rows[-1]:
+            keep = tag.find_next_sibling("p", class_="note") is not None
+        else:
+            keep = head or whole or "group" in classes(row)
         row_properties = w("trPr", w("cantSplit"), w("tblHeader") if head else None)
         fill = context.css.background("thead" if head else ".z") if head or "z" in classes(row) else None
         made.append(w("tr", row_properties, *(_cell(cell, widths, head, keep, fill, context) for cell in cells)))
@@ -56,24 +55,24 @@ def _is_head(row: Tag) -> bool:
     return row.find("td", recursive=False) is None or (row.parent is not None and row.parent.name == "thead")
 
 
-def _grid(rows: list[Tag]) -> list[list[Cell]]:
+def _grid(rows: list[Tag]) -> list[list[PlacedCell]]:
     """Every row filled out to the same number of columns."""
-    placed: list[dict[int, Cell]] = [{} for _ in rows]
+    placed: list[dict[int, PlacedCell]] = [{} for _ in rows]
     for index, (row, cells) in enumerate(zip(rows, placed, strict=True)):
         column = 0
         for tag in row.find_all(("td", "th"), recursive=False):
             while column in cells:
                 column += cells[column].span
             span, depth = _span(tag, "colspan"), _span(tag, "rowspan")
-            cells[column] = Cell(tag, column, span, "restart" if depth > 1 else None)
+            cells[column] = PlacedCell(tag, column, span, "restart" if depth > 1 else None)
             for below in placed[index + 1 : index + depth]:
-                below[column] = Cell(None, column, span, "continue")
+                below[column] = PlacedCell(None, column, span, "continue")
     columns = max((cell.column + cell.span for cells in placed for cell in cells.values()), default=0)
-    grid: list[list[Cell]] = [[] for _ in rows]
+    grid: list[list[PlacedCell]] = [[] for _ in rows]
     for cells, filled in zip(placed, grid, strict=True):
         column = 0
         while column < columns:
-            filled.append(cells.get(column, Cell(None, column)))
+            filled.append(cells.get(column, PlacedCell(None, column)))
             column += filled[-1].span
     return grid
 
@@ -83,10 +82,12 @@ def _span(tag: Tag, attribute: str) -> int:
     return min(max(int(value), 1), MOST_COLUMNS) if value.isdecimal() else 1
 
 
-def _shares(columns: list[Tag], grid: list[list[Cell]]) -> list[float]:
+def _shares(columns: list[Tag], grid: list[list[PlacedCell]]) -> list[float]:
     """The percentages of the columns or else the first row; the columns without one share what is left."""
     stated: list[float | None] = []
-    for cell in [Cell(tag, 0) for tag in columns] if len(columns) == sum(cell.span for cell in grid[0]) else grid[0]:
+    all_declared = len(columns) == sum(cell.span for cell in grid[0])
+    cells = [PlacedCell(tag, 0) for tag in columns] if all_declared else grid[0]
+    for cell in cells:
         match = PERCENT_WIDTH.search(str(cell.tag.get("style", ""))) if cell.tag else None
         stated += [float(match[1]) / cell.span if match else None] * cell.span
     spare = (100 - sum(filter(None, stated))) / max(stated.count(None), 1)
@@ -95,7 +96,7 @@ def _shares(columns: list[Tag], grid: list[list[Cell]]) -> list[float]:
 
 
 def _cell(
-    cell: Cell, widths: list[int], head: bool, keep_with_next: bool, fill: str | None, context: WordContext
+    cell: PlacedCell, widths: list[int], head: bool, keep_with_next: bool, fill: str | None, context: WordContext
 ) -> Element:
     properties = w(
         "tcPr",

@@ -73,9 +73,9 @@ def runs(nodes: Iterable[PageElement], context: WordContext, marks: Marks = ()) 
                 links = [mark[1:] for mark in piece_marks if mark.startswith("#")]
                 made.append(w("hyperlink", run, anchor=bookmark(links[-1])) if links else run)
             else:
-                made += (
-                    [_text(before, (), context.css), _picture(piece, context)] if before else [_picture(piece, context)]
-                )
+                if before:
+                    made.append(_text(before, (), context.css))
+                made.append(_picture(piece, context))
             gap, line_begun = "", True
     return made
 
@@ -86,7 +86,8 @@ def _pieces(nodes: Iterable[PageElement], marks: Marks) -> Iterator[tuple[str | 
             yield node, marks
         elif isinstance(node, Tag):
             edge = [("\n", marks)] if node.name in BLOCKS else [(" ", marks)] if node.name in ("td", "th") else []
-            link = [address] if (address := str(node.get("href", ""))).startswith("#") else []
+            address = str(node.get("href", ""))
+            link = [address] if address.startswith("#") else []
             yield from (*edge, *_pieces(node.children, (*marks, *selectors(node), *link)), *edge)
         elif type(node) is NavigableString:  # Its subclasses are comments, scripts and styles.
             text = printable(node) if node.find_parent("pre") else WHITE_SPACE.sub(" ", printable(node))
@@ -118,10 +119,9 @@ def _picture(tag: Tag, context: WordContext) -> Element:
     """As in the PDF, a picture from a file or a server is never fetched: its alt text stands in."""
     source, alt = str(tag.get("src", "")), printable(str(tag.get("alt", "")))
     try:
-        content = DataHandler().data_open(Request(source)).read() if source.startswith("data:") else None
-        relation, image = context.document.part.get_or_add_image(
-            io.BytesIO(content or context.pictures.get(source, b""))
-        )
+        embedded = source.startswith("data:")
+        content = DataHandler().data_open(Request(source)).read() if embedded else context.pictures.get(source, b"")
+        relation, image = context.document.part.get_or_add_image(io.BytesIO(content))
     except UNREADABLE_PICTURE:
         return _text(alt, (), context.css)
 
