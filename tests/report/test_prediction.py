@@ -117,6 +117,14 @@ def test_a_file_is_scored_like_the_listed_cases_and_stays_out_of_the_report(tmp_
     assert "2 of the 3 new rows" in page and "PATIENT" not in page + stored
 
 
+@pytest.mark.parametrize("predictors", [["year", "sex"], [YEAR]])
+def test_a_withheld_equation_is_not_offered_for_use(tmp_path, predictors):
+    frame = FRAME.assign(sex=["F"] * 100 + ["M"] * 97 + ["X"] * 3)
+    analysis = analyse(frame, outcome="y", predictors=predictors, predict=[{}], privacy={"individuals": "hide"})
+    page = analysis.save(tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "The equation is withheld" in page and "To predict, put" not in page
+
+
 @pytest.mark.parametrize("scenario", ["Even", "Fan, skewed"])
 def test_prediction_intervals_hold_95_in_100_at_both_ends(scenario):
     low_end, high_end, _, classical_high_end = coverage(scenario, rows=200, runs=25)

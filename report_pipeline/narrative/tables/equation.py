@@ -15,6 +15,10 @@ MOST_TERMS = 60
 
 
 def equation(results: Results, fitted: Equation) -> Iterator[Block]:
+    if not fitted.terms:
+        yield Paragraph(_error(results, fitted.validation))
+        yield Paragraph(finding("privacy.equation"))
+        return
     factors = [factor for term in fitted.terms for factor in term.factors]
     levels = any(factor.level is not None for factor in factors)
     if _is_plain(results, factors):
@@ -22,9 +26,6 @@ def equation(results: Results, fitted: Equation) -> Iterator[Block]:
         yield Paragraph([how, _example(results, fitted), _error(results, fitted.validation)])
         return
     yield Paragraph(_error(results, fitted.validation))
-    if not fitted.terms:
-        yield Paragraph(finding("privacy.equation"))
-        return
     if len(fitted.terms) > MOST_TERMS:
         yield Paragraph(finding("predict.too_long", count=len(fitted.terms)))
         return
