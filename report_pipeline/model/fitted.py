@@ -89,7 +89,7 @@ class FittedModel:
     def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
         """Šidák's correction allows for a `family` of them."""
         directions, confidence = self.solution.directions(combinations), self.model.confidence
-        self.reported.expect(directions)
+        self.reported.prepare_df(directions)
         return [inference.estimate(self.solution, self.reported, one, confidence, family) for one in directions]
 
     def effects(self, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:

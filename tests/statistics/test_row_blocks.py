@@ -1,10 +1,16 @@
 """Large data go through in blocks and on threads, and must give what one pass would."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 from pytest import approx
 
 from report_pipeline import analyse
+from report_pipeline.analyses.scoring import main_fit
+from report_pipeline.config.load import validated
+from report_pipeline.config.schema import Study
+from report_pipeline.data.load import dataset_from_frame
 from report_pipeline.model import row_blocks
 
 MODEL = {"outcome": "sbp", "predictors": [{"column": "age", "spline": 3}, "bmi", "sodium", "sex", "smoking"]}
@@ -28,3 +34,19 @@ def test_small_blocks_on_threads_change_no_figure(monkeypatch):
     for model, expected in zip(models, whole, strict=True):
         assert len(expected) > 300
         assert numbers(analyse(frame, **model).to_dict()) == approx(expected, rel=1e-8, abs=1e-12)
+
+
+def test_intervals_for_many_new_subjects_take_memory_like_the_design_and_not_like_their_number():
+    rng = np.random.default_rng(3)
+    columns = [f"x{number}" for number in range(24)]
+    frame = pd.DataFrame(rng.normal(size=(40_000, 25)), columns=["y", *columns])
+    study = validated(Study, {"model": {"outcome": "y", "predictors": columns, "cluster": "ward"}}, origin="test")
+    fit = main_fit(dataset_from_frame(frame.assign(ward=frame.index // 10), study, None), study.model)
+    subjects = rng.normal(size=(300, fit.design.width))
+    tracemalloc.start()
+    margins = fit.margins(subjects)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 6 * 8 * fit.cells
+    # With 4,000 clusters, t is all but normal.
+    assert margins == approx(1.96 * fit.std_errors(subjects), rel=1e-3)

@@ -21,10 +21,11 @@ class Covariance:
     df: Callable[[Floats], float]
     """For orthonormal directions, given as rows."""
     blind: Floats
+    """Directions (rows) whose variance no residual tells."""
     small_sample: bool = False
     """Whether `df` is Hotelling's, as opposed to the denominator of a plain F test."""
     lag: int | None = None
-    expect: Callable[[Floats], None] = lambda _: None
+    prepare_df: Callable[[Floats], None] = lambda _: None
     """Takes directions whose `df` will be asked for one by one, to spare a pass over the rows for each."""
 
 
@@ -51,7 +52,7 @@ def robust(solution: Solution, sample: Sample) -> Covariance:
         return _newey_west(solution)
     rows = sandwich(solution, sample.clusters)
     method: Method = "HC2" if sample.clusters is None else "CR2"
-    return Covariance(method, rows.covariance(), rows.df, rows.blind, small_sample=True, expect=rows.expect)
+    return Covariance(method, rows.covariance(), rows.df, rows.blind, small_sample=True, prepare_df=rows.prepare_df)
 
 
 def lag_one_correlation(residuals: Floats) -> float:
@@ -70,7 +71,7 @@ def _newey_west(solution: Solution) -> Covariance:
         return max(1 / (1 / rows.df(directions) + 1 / window_df), 1.0)
 
     matrix = S_hac_simple(solution.q * solution.residuals[:, None], lag) * n / solution.df
-    return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag, expect=rows.expect)
+    return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag, prepare_df=rows.prepare_df)
 
 
 def _newey_west_lag(n: int, correlation: float) -> int:

@@ -6,7 +6,6 @@ Each cluster is rotated so that its block of the hat matrix is diagonal. After t
 summed within clusters, and no matrix is larger than the design.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,6 +17,7 @@ from report_pipeline.model.row_blocks import BLOCK_CELLS, gram, scaled_gram, sum
 
 CHEAP_OPERATIONS, OPERATIONS_A_ROW = 2e7, 40
 MOST_JOINT_OPERATIONS = 1e10
+DIRECTIONS_A_PASS = 32
 # An error this small in 1/df moves a 95% interval's width by less than 0.01%.
 NEGLIGIBLE_IN_INVERSE_DF = 5e-5
 
@@ -52,25 +52,27 @@ class Sandwich:
             self._known_df[key] = self._df(directions)
         return self._known_df[key]
 
-    def expect(self, directions: Floats) -> None:
-        """Bound each direction's df in one pass over the rows, where passes are costly."""
+    def prepare_df(self, directions: Floats) -> None:
+        """Find the df of each direction in advance. Where passes over the rows are costly, several then share one."""
         if not self._is_costly(1):
             return
-        units = (
-            row[None] / length
-            for row, length in zip(directions, np.linalg.norm(directions, axis=1), strict=True)
-            if length
-        )
-        if new := {key: unit for unit in units if (key := _key(unit)) not in self._known_df}:
-            for (key, unit), *bounds in zip(
-                new.items(), *self._bounds(np.vstack(list(new.values())), False), strict=True
-            ):
-                self._known_df[key] = self._df(unit, bounds)
+        lengths = np.linalg.norm(directions, axis=1)
+        units = {_key(unit): unit for unit in directions[lengths > 0] / lengths[lengths > 0, None]}
+        new = [key for key in units if key not in self._known_df]
+        # A pass holds a number for each row and direction, and may be asked for a thousand of them.
+        step = max(self.rows.shape[1], DIRECTIONS_A_PASS)
+        for first in range(0, len(new), step):
+            keys = new[first : first + step]
+            bounds = self._bounds(np.array([units[key] for key in keys]), jointly=False)
+            for key, own in zip(keys, bounds.T, strict=True):
+                self._known_df[key] = self._df(units[key][None], own)
 
-    def _df(self, directions: Floats, bounds: Sequence[float] = ()) -> float:
+    def _df(self, directions: Floats, bounds: Floats | None = None) -> float:
         count, width = directions.shape
         if self._is_costly(count):
-            within, between = map(float, bounds or self._bounds(directions, True)[:, 0])
+            if bounds is None:
+                bounds = self._bounds(directions, jointly=True)[:, 0]
+            within, between = bounds.tolist()
             slack = between + (within / 2 if count > 1 and self.starts is not None else 0)
             tight = slack < NEGLIGIBLE_IN_INVERSE_DF * count * (count + 1)
             if tight or (count > 1 and self._clusters * (count * width) ** 2 > MOST_JOINT_OPERATIONS):
@@ -112,7 +114,8 @@ class Sandwich:
         """These clusters' rows, and where among them each begins."""
         if self.starts is None:
             return clusters, None
-        first, end = self.starts[clusters.start], self.starts[clusters.stop] if clusters.stop < self._clusters else None
+        first = self.starts[clusters.start]
+        end = self.starts[clusters.stop] if clusters.stop < self._clusters else None
         return slice(first, end), self.starts[clusters] - first
 
     def _by_cluster(self, values: Floats) -> Floats:
@@ -142,6 +145,7 @@ def _key(directions: Floats) -> bytes:
 
 
 def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:
+    """Clusters of one size are rotated together, a block at a time."""
     if clusters is None:
         return Sandwich(solution.q, solution.leverage, solution.residuals, None)
     sizes = np.bincount(clusters)
