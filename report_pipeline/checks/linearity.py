@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
-from report_pipeline.checks.independence import drifts_along
+from report_pipeline.checks.independence.row_order import drifts_along
 from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.config.terms import Interaction, as_typed

@@ -8,7 +8,7 @@ import numpy as np
 
 from report_pipeline.diagnostics.curvature import CurvatureProbe, curvature_probes
 from report_pipeline.diagnostics.groupings import GroupPattern, group_pattern, with_group_means, with_trend_along
-from report_pipeline.diagnostics.serial import Likeness, reshaped_fit, serial_pattern
+from report_pipeline.diagnostics.serial import SerialCorrelation, reshaped_fit, serial_pattern
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.estimators.least_squares import Solution
 from report_pipeline.model.fitted import FittedModel
@@ -47,11 +47,11 @@ class Measurements:
         return reshaped_fit(self.fit, self.probes, np.argsort(self.fit.sample.row_numbers))
 
     @cached_property
-    def in_sequence(self) -> list[Likeness]:
+    def in_sequence(self) -> list[SerialCorrelation]:
         """In the declared order, or else the file's."""
         return serial_pattern(self.fit.solution, slice(None), self.directions)
 
-    def serial_pattern(self, order: Array | slice, reshaped: bool = False) -> list[Likeness]:
+    def serial_pattern(self, order: Array | slice, reshaped: bool = False) -> list[SerialCorrelation]:
         if reshaped and self.reshaped:
             return serial_pattern(self.reshaped, order, self.directions)
         return (

@@ -25,7 +25,7 @@ CLEAR_MARGIN = 6.0
 
 
 @dataclass(frozen=True)
-class Likeness:
+class SerialCorrelation:
     """Among the rows of a moving window, allowing for what the fit absorbs."""
 
     window: int
@@ -42,7 +42,7 @@ class Likeness:
         return float(max(1 + 2 * (self.window - 1) * max(self.correlation, 0) * self.tracking, 1) ** 0.5)
 
 
-def serial_pattern(solution: Solution, order: Array | slice, directions: Floats) -> list[Likeness]:
+def serial_pattern(solution: Solution, order: Array | slice, directions: Floats) -> list[SerialCorrelation]:
     """For each window, adjacent rows first. `directions` are the estimates', among the model's own columns."""
     rows = order[:MOST_ROWS] if isinstance(order, np.ndarray) else slice(MOST_ROWS)
     q, residuals = solution.q[rows], clipped(solution.residuals[rows])
@@ -65,7 +65,7 @@ def serial_pattern(solution: Solution, order: Array | slice, directions: Floats)
         p_value = special.ndtr((1 - ratio) * (df / 2) ** 0.5) if window == 2 else special.chdtrc(df, df * ratio)
         alike = np.sum((directions @ (squares[:width, :width] - columns)) * directions, axis=1) / own
         averages = (float(excess / (window - 1)) for excess in (ratio - 1, alike.max()))
-        found.append(Likeness(window, min(float(p_value) * len(windows), 1.0), *averages))
+        found.append(SerialCorrelation(window, min(float(p_value) * len(windows), 1.0), *averages))
     return found
 
 

@@ -1,7 +1,7 @@
 """Every reason that a check can give has its sentences, and they render with that reason's measures alone."""
 
 from importlib import import_module
-from pathlib import Path
+from pkgutil import iter_modules
 from types import NoneType, UnionType
 from typing import Annotated, get_args, get_origin
 
@@ -30,12 +30,18 @@ def example(kind):
     return EXAMPLES[kind]
 
 
+def records(spec):
+    module = import_module(spec.judge.__module__)
+    parts = [import_module(f"{module.__name__}.{part.name}") for part in iter_modules(getattr(module, "__path__", []))]
+    found = (value for each in (module, *parts) for value in vars(each).values())
+    return [value for value in found if isinstance(value, type) and "reason" in getattr(value, "_fields", ())]
+
+
 def reasons(spec):
-    for record in vars(import_module(spec.judge.__module__)).values():
-        if isinstance(record, type) and "reason" in getattr(record, "_fields", ()):
-            kinds = dict(record.__annotations__)
-            for reason in get_args(kinds.pop("reason")):
-                yield reason, {name: example(kind) for name, kind in kinds.items() if belongs(kind, reason)}
+    for record in records(spec):
+        kinds = dict(record.__annotations__)
+        for reason in get_args(kinds.pop("reason")):
+            yield reason, {name: example(kind) for name, kind in kinds.items() if belongs(kind, reason)}
     if spec.mimicked_by_wild_rows:
         yield "only_with_wild_rows", {"row_numbers": (3,)}
 
@@ -63,6 +69,6 @@ def test_a_check_has_its_titles_and_names_plots_and_tables_that_exist(spec):
     assert set(spec.tables) <= Results.__annotations__.keys()
 
 
-def test_the_folder_holds_one_file_for_each_check():
-    files = {path.stem for path in Path(checks.__file__).parent.glob("*.py")}
-    assert files - {"__init__", "context", "spec"} == {spec.name for spec in checks.SPECS}
+def test_the_folder_holds_one_module_for_each_check():
+    modules = {module.name for module in iter_modules(checks.__path__)}
+    assert modules - {"context", "spec"} == {spec.name for spec in checks.SPECS}
