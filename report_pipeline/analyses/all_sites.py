@@ -43,8 +43,8 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
         *_unfit_to_pool(fits, config.privacy.min_count),
         *(LeftOutSite(label, "gone") for label in gone),
     ]
-    for site in (site for site in left_out if site.reason != "gone"):
-        fits.pop(site.label, None)
+    unfit = {site.label for site in left_out if site.reason != "gone"}
+    fits = {label: fit for label, fit in fits.items() if label not in unfit}
     if len(fits) < 2:
         reasons = "; ".join(f"{site.label}: {site.reason.replace('_', ' ')}" for site in left_out)
         raise ModelError(f"pool needs two sites or more, and has {len(fits)}. Left out were {reasons}.")

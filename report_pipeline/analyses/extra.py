@@ -57,7 +57,8 @@ def _without_constants(dataset: Dataset, model: ModelConfig, main: AnalysisPlan)
     constants = set()
     for name in set(model.predictor_columns) & main.design.bases.keys() - asked:
         values = column_values(dataset, name)
-        if len(values := values[recorded & ~missing_in(values)]) and values.min() == values.max():
+        values = values[recorded & ~missing_in(values)]
+        if len(values) and values.min() == values.max():
             constants.add(name)
     kept = [entry for entry in model.predictors if constants.isdisjoint(entry.columns)]
     return model.with_predictors(kept) if constants and kept else model

@@ -12,7 +12,7 @@ from report_pipeline.memory import releasing_memory
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives, missing
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.design.selection import select_rows
+from report_pipeline.model.design.selection import Selection, select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.fitted import FittedModel, fit_model
 from report_pipeline.model.funnel import funnels
@@ -26,7 +26,7 @@ from report_pipeline.records.results import ModelResults, Rows
 class ModelAnalysis:
     results: ModelResults
     sample: Sample
-    """With its gaps marked, under imputation."""
+    """Under imputation, with its gaps marked and with the columns that only help to fill them."""
     fit: FittedModel
     checked: CheckContext
     """Of the complete rows. Imputed values follow the model, and would hide its faults."""
@@ -36,28 +36,24 @@ def analyse_model(
     dataset: Dataset, model: ModelConfig, like: AnalysisPlan | None = None, predicts: bool = False
 ) -> ModelAnalysis:
     selection = select_rows(dataset, model, model.columns)
-    fit = fit_analysis(selection.sample, make_plan(selection.sample, model, like))
+    imputed, sample = bool(selection.sample.gaps), selection.sample.only(model.columns)
+    fit = fit_analysis(selection.sample if imputed else sample, make_plan(sample, model, like))
     # The coefficients come first: one pass finds all their degrees of freedom, which the slopes then share.
     coefficients = textbook.coefficients(fit)
     with releasing_memory(8 * fit.cells):
         related, primary = relations(fit), primary_effect(fit)
-    complete, checked, imputation = selection, fit, None
+    complete, checked, judged, imputation = selection, fit, related, None
     if model.impute:
-        try:
-            complete = select_rows(dataset, model, model.columns, impute=False)
-            checked = fit_model(complete.sample, model, fit.plan)
-        except ModelError as error:
-            raise error.within("on the complete rows, which the checks use") from None
-    if len(fit.fits) > 1:
+        complete, checked = _complete_cases(dataset, fit)
+    if imputed:
         effects = [*filter(None, [primary]), *(effect for relation in related for effect in relation.effects)]
         imputation = missing.imputation(selection.sample, fit, checked, effects)
-    judged = related if checked is fit else relations(checked)
+        judged = relations(checked)
     with releasing_memory(8 * checked.cells):
         tests = run_tests(checked)
     context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, imputation)
     with releasing_memory(8 * checked.cells):
         checks = judge_all(context)
-    sample = selection.sample.only(model.columns) if model.impute else selection.sample
     exclusions = dataset.exclusions + selection.exclusions
     results = ModelResults(
         model=model,
@@ -73,3 +69,12 @@ def analyse_model(
         imputation=imputation,
     )
     return ModelAnalysis(results, selection.sample, fit, context)
+
+
+def _complete_cases(dataset: Dataset, fit: FittedModel) -> tuple[Selection, FittedModel]:
+    """The complete rows and their fit, which is `fit` itself where there was nothing to impute."""
+    try:
+        complete = select_rows(dataset, fit.model, fit.model.columns, impute=False)
+        return complete, fit_model(complete.sample, fit.model, fit.plan) if len(fit.fits) > 1 else fit
+    except ModelError as error:
+        raise error.within("on the complete rows, which the checks use") from None

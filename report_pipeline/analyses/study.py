@@ -43,14 +43,13 @@ def _results(dataset: Dataset, study: Study) -> Results:
     analysis = analyse_model(dataset, study.model, predicts=bool(study.predict))
     main, fit, context = analysis.results, analysis.fit, analysis.checked
     model, new = study.model, dataset.new_subjects
-    sample = analysis.sample.only(model.columns) if model.impute else analysis.sample
-    exposure = (
-        model.exposure if model.randomised and model.exposure and sample.variables[model.exposure].levels else None
-    )
+    sample = analysis.sample.only(model.columns)
+    has_arms = model.randomised and model.exposure and sample.variables[model.exposure].levels
+    arm = model.exposure if has_arms else None
     pools = isinstance(study, Config) and study.pool
     described = [name for name in dict.fromkeys(study.describe) if name not in model.columns]
     fixed = (*model.columns[1:], *study.subgroups, *described)
-    baseline = [name for name in fixed if name not in (exposure, *dataset.unusable)]
+    baseline = [name for name in fixed if name not in (arm, *dataset.unusable)]
     return Results(
         **vars(main),
         title=study.title,
@@ -59,7 +58,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         described=descriptives.described_columns(dataset, described),
         left_out=left_out(dataset, context.selection),
         correlations=descriptives.correlations(context.fit.sample),
-        arms=arms(dataset, sample, exposure, baseline) if exposure else (),
+        arms=arms(dataset, sample, arm, baseline) if arm else (),
         fit=textbook.fit_statistics(fit),
         overall=textbook.overall_test(fit),
         anova=textbook.anova(fit),

@@ -15,7 +15,6 @@ from scipy import special, stats
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import CheckSpec, judged
-from report_pipeline.model import Array
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
@@ -49,14 +48,15 @@ def judge(context: CheckContext) -> Check:
     share, gappiest = dropped / (dropped + context.rows), max(missing, key=missing.__getitem__)
     loss = Loss("few" if dropped else "complete", dropped, share, context.dataset.variables.get(gappiest, gappiest))
     if context.imputation:
-        loss = loss._replace(missing_information=(lost := context.imputation.missing_information))
-        most = lost > MOST_INFORMATION
+        loss = loss._replace(missing_information=context.imputation.missing_information)
+        most = context.imputation.missing_information > MOST_INFORMATION
         return judged("warning" if most else "note", loss._replace(reason="mostly_imputed" if most else "imputed"))
     designed = context.fit.sample.clusters is not None or model.cluster or model.order_by or model.weight_column
     variant = "" if designed or model.survey else "imputable"
     by_level = sorted(_losses_by_level(context, loss), key=lambda each: -each[0]) if dropped else []
-    if uneven := next((found for gap, p_value, found in by_level if gap >= UNEVEN and p_value < EVIDENCE), None):
-        return judged("warning", uneven, variant=variant)
+    for gap, p_value, uneven in by_level:
+        if gap >= UNEVEN and p_value < EVIDENCE:
+            return judged("warning", uneven, variant=variant)
     if share < FEW:
         return judged("ok", loss)
     compared = list(_differences(context))
@@ -67,12 +67,9 @@ def judge(context: CheckContext) -> Check:
         return judged("warning", loss._replace(reason="many_differ" if clear else "most"), variant=variant)
     if model.randomised and by_level:
         return judged("note", by_level[0][2]._replace(reason="some_in_trial"), variant=variant)
-    return judged("note", loss._replace(reason="some_differ" if clear else "some" if compared else "some_unknown"))
-
-
-def _eligible(context: CheckContext) -> Array:
-    """A row with no weight is no part of the population described."""
-    return np.asarray(context.dataset.roles.get("weight", 1.0)) != 0
+    if clear:
+        return judged("note", loss._replace(reason="some_differ"))
+    return judged("note", loss._replace(reason="some" if compared else "some_unknown"))
 
 
 def _losses_by_level(context: CheckContext, loss: Loss) -> Iterator[tuple[float, float, Loss]]:
@@ -81,7 +78,7 @@ def _losses_by_level(context: CheckContext, loss: Loss) -> Iterator[tuple[float,
         if not (levels := context.dataset.variables[column].levels):
             continue
         codes = column_values(context.dataset, column)
-        known = ~missing_in(codes) & _eligible(context)
+        known = ~missing_in(codes) & context.dataset.eligible
         rows = np.bincount(codes[known], minlength=len(levels))
         lost = np.bincount(codes[known & ~context.selection.complete], minlength=len(levels))
         own, others = lost / np.maximum(rows, 1), (lost.sum() - lost) / np.maximum(rows.sum() - rows, 1)
@@ -98,7 +95,7 @@ def _differences(context: CheckContext) -> Iterator[tuple[float, float, str]]:
     complete = context.selection.complete
     for column in context.fit.sample.columns:
         variable, values = context.dataset.variables[column], column_values(context.dataset, column)
-        kept, lost = values[complete], values[~complete & _eligible(context)]
+        kept, lost = values[complete], values[~complete & context.dataset.eligible]
         lost = lost[~missing_in(lost)]
         if len(lost) < ROWS_TO_COMPARE:
             continue

@@ -9,6 +9,10 @@ import pytest
 from pytest import approx
 
 from report_pipeline import PipelineError, analyse
+from report_pipeline.analyses.one_model import analyse_model
+from report_pipeline.config.load import validated
+from report_pipeline.config.schema import Study
+from report_pipeline.data.load import dataset_from_frame
 from report_pipeline.model.imputation import pooled
 
 HERE = Path(__file__).parent
@@ -122,3 +126,12 @@ def test_extra_analyses_are_imputed_too():
 def test_what_it_cannot_do_properly_is_refused(settings, said):
     with pytest.raises(PipelineError, match=said):
         fitted(**settings)
+
+
+def test_data_without_gaps_are_fitted_once_and_the_helping_columns_stay_out_of_the_results():
+    frame = DATA.dropna(subset=["y", "age", "gappy"])
+    model = {"outcome": "y", "predictors": ["age"], "impute": {"using": ["gappy"]}}
+    study = validated(Study, {"model": model}, origin="test")
+    analysis = analyse_model(dataset_from_frame(frame, study, None), study.model)
+    assert analysis.checked.fit is analysis.fit
+    assert list(analysis.fit.sample.columns) == ["y", "age"]

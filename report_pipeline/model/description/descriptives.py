@@ -41,7 +41,7 @@ def with_described(sample: Sample, dataset: Dataset, names: Iterable[str]) -> Sa
 
 
 def described_columns(dataset: Dataset, names: Iterable[str]) -> tuple[DescribedColumn, ...]:
-    eligible = dataset.roles.get("weight", np.ones(1)) != 0
+    eligible = dataset.eligible
     return tuple(
         DescribedColumn(dataset.variables[name], int(np.sum(missing_in(column_values(dataset, name)) & eligible)))
         for name in names
@@ -83,7 +83,8 @@ def describe_columns(
 
 
 def _typical_outcome(sample: Sample, model: ModelConfig) -> float:
-    if not len(sample := sample.where_recorded(model.outcome.column)):
+    sample = sample.where_recorded(model.outcome.column)
+    if not len(sample):
         return float("nan")
     mean = np.average(transformed(sample, model.outcome), weights=sample.weights)
     return float(EffectScale.of(model.outcome).in_outcome_units(mean))

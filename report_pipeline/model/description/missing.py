@@ -20,7 +20,7 @@ def left_out(dataset: Dataset, selection: Selection) -> LeftOut | None:
     if not selection.incomplete:
         return None
     columns = selection.sample.columns
-    lost = ~selection.complete & (dataset.roles.get("weight", np.ones(1)) != 0)
+    lost = ~selection.complete & dataset.eligible
     complete, incomplete = (
         {name: _summary(column_values(dataset, name)[rows], dataset.variables[name]) for name in columns}
         for rows in (selection.complete, lost)

@@ -93,14 +93,15 @@ class Sample:
 
     def only(self, columns: Iterable[str]) -> Self:
         names = list(columns)
+        if names == list(self.columns):
+            return self
         gaps = {name: rows for name, rows in self.gaps.items() if name in names}
         return replace(self, columns={name: self.columns[name] for name in names}, gaps=gaps)
 
     def with_scores(self, column: str) -> Self:
         """With a column's levels as the numbers 0, 1, 2 and so on."""
-        return self.with_column(
-            replace(self.variables[column], levels=(), reference=None), self.columns[column].astype(float)
-        )
+        numeric = replace(self.variables[column], levels=(), reference=None)
+        return self.with_column(numeric, self.columns[column].astype(float))
 
     def without(self, positions: Array) -> Self:
         return self.take(np.delete(np.arange(len(self)), positions))

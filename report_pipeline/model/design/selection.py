@@ -35,42 +35,16 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
     imputing = model.impute if impute else None
     names = dict.fromkeys((*names, *(imputing.using if imputing else ())))
     columns = {name: column_values(dataset, name) for name in names}
-    gaps = {name: missing_in(values) for name, values in columns.items()}
     roles, order, groups = dataset.roles, dataset.roles.get("order"), _groups(dataset, model)
-    needed = [(model.cluster or model.id, groups), (model.order_by, order), (model.weight_column, roles.get("weight"))]
-    if model.survey:
-        needed += [(model.survey.strata, roles.get("stratum")), (model.survey.psu, roles.get("psu"))]
-    for name, keys in needed:
-        if name is not None and keys is not None:
-            gaps.setdefault(name, np.isnan(keys))
-
-    complete = np.ones(len(dataset.frame), dtype=bool)
-    exclusions = []
-    if "weight" in roles and (weightless := roles["weight"] == 0).any():
-        # Such rows are no part of the population described, so their gaps do not count as missing data.
-        exclusions.append(Exclusion("zero_weight", int(weightless.sum()), str(model.weight_column)))
-        complete, gaps = ~weightless, {name: gap & ~weightless for name, gap in gaps.items()}
-    # Someone with no arm was not randomised.
-    imputed = [name for name in columns if not (model.randomised and name == model.exposure)] if imputing else []
     if imputing and groups is not None:
         raise ModelError(
             f"impute takes rows to be independent, but '{model.id}' repeats, and the intervals would be wrong. "
             "Remove impute; or keep one row for each subject with data.where."
         )
-    for name, gap in gaps.items():
-        if name not in imputed and (lost := int(np.count_nonzero(gap & complete))):
-            label = dataset.variables[name].label if name in dataset.variables else name
-            exclusions.append(Exclusion("missing", lost, label, _by_arm(dataset, model, gap & complete)))
-            complete &= ~gap
-    if not complete.any():
-        causes = "; ".join(
-            f"{cause.rows:,} {cause.cause.replace('_', ' ')} {cause.detail}"
-            for cause in (*dataset.exclusions, *exclusions)
-        )
-        raise ModelError(
-            f"no rows are left to fit, of {dataset.rows_read:,} read ({causes or 'the table is empty'}). "
-            "Check the data and data.where, or leave out the predictor with the gaps."
-        )
+    # Someone with no arm was not randomised.
+    imputed = [name for name in columns if not (model.randomised and name == model.exposure)] if imputing else []
+    gaps = _gaps(dataset, model, columns, groups)
+    complete, exclusions = _exclude(dataset, model, {name: gap for name, gap in gaps.items() if name not in imputed})
 
     kept: Array | slice = np.flatnonzero(complete) if exclusions else slice(None)
     if order is not None:
@@ -98,6 +72,48 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
     _check_magnitudes(sample)
     missing = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}
     return Selection(sample, complete, missing, tuple(exclusions))
+
+
+def _gaps(
+    dataset: Dataset, model: ModelConfig, columns: Mapping[str, Array], groups: Floats | None
+) -> dict[str, Array]:
+    """The rows that lack a value, for each column and each role. A row of zero weight is not missing data."""
+    roles = dataset.roles
+    needed = [
+        (model.cluster or model.id, groups),
+        (model.order_by, roles.get("order")),
+        (model.weight_column, roles.get("weight")),
+    ]
+    if model.survey:
+        needed += [(model.survey.strata, roles.get("stratum")), (model.survey.psu, roles.get("psu"))]
+    gaps = {name: missing_in(values) for name, values in columns.items()}
+    for name, keys in needed:
+        if name is not None and keys is not None:
+            gaps.setdefault(name, np.isnan(keys))
+    eligible = dataset.eligible
+    return gaps if eligible.all() else {name: gap & eligible for name, gap in gaps.items()}
+
+
+def _exclude(dataset: Dataset, model: ModelConfig, gaps: Mapping[str, Array]) -> tuple[Array, list[Exclusion]]:
+    """Which rows have a weight and none of these gaps, and an account of the others."""
+    complete, exclusions = dataset.eligible, []
+    if weightless := int(np.count_nonzero(~complete)):
+        exclusions.append(Exclusion("zero_weight", weightless, str(model.weight_column)))
+    for name, gap in gaps.items():
+        if lost := int(np.count_nonzero(gap & complete)):
+            label = dataset.variables[name].label if name in dataset.variables else name
+            exclusions.append(Exclusion("missing", lost, label, _by_arm(dataset, model, gap & complete)))
+            complete = complete & ~gap
+    if not complete.any():
+        causes = "; ".join(
+            f"{cause.rows:,} {cause.cause.replace('_', ' ')} {cause.detail}"
+            for cause in (*dataset.exclusions, *exclusions)
+        )
+        raise ModelError(
+            f"no rows are left to fit, of {dataset.rows_read:,} read ({causes or 'the table is empty'}). "
+            "Check the data and data.where, or leave out the predictor with the gaps."
+        )
+    return complete, exclusions
 
 
 def _by_arm(dataset: Dataset, model: ModelConfig, rows: Array) -> tuple[tuple[str, int], ...]:

@@ -34,10 +34,10 @@ def fit_weights(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> Fl
     if (lightest := weights.min()) < 0 or weights.max() > WIDEST_WEIGHTS * lightest:
         row = dataset.source.row_name(dataset.frame.index.to_numpy()[kept][weights.argmin()])
         fault = "is negative" if lightest < 0 else f"is under a {WIDEST_WEIGHTS:.0e}th of the largest"
+        limit = private(f"{weights.max() / WIDEST_WEIGHTS:g}") if lightest > 0 else 0
         raise ModelError(
             f"column '{column}', {row}: the weight {private(f'{lightest:g}', 'there')} {fault}. Correct it, or "
-            f"leave such rows out with `data: {{where: [{{column: {as_typed(column)}, "
-            f"above: {private(f'{max(weights.max() / WIDEST_WEIGHTS, 0):g}') if lightest > 0 else 0}}}]}}`."
+            f"leave such rows out with `data: {{where: [{{column: {as_typed(column)}, above: {limit}}}]}}`."
         )
     return weights / weights.mean() if model.survey else weights
 
