@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
+import pytest
 from pytest import approx
 
 from report_pipeline import analyse
@@ -12,6 +13,7 @@ from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Study
 from report_pipeline.data.load import dataset_from_frame
 from report_pipeline.model import row_blocks
+from report_pipeline.model.estimators import least_squares
 
 MODEL = {"outcome": "sbp", "predictors": [{"column": "age", "spline": 3}, "bmi", "sodium", "sex", "smoking"]}
 
@@ -22,18 +24,30 @@ def numbers(tree):
     return [tree] if isinstance(tree, float) else []
 
 
-def test_small_blocks_on_threads_change_no_figure(monkeypatch):
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"cluster": "ward"},
+        {"intercept": False, "weights": "w"},
+        {"intercept": False, "predictors": ["age"]},
+        {"predictors": ["sex"], "survey": {"weights": "w", "psu": "ward"}},
+        {"order_by": "w"},
+    ],
+    ids=str,
+)
+def test_small_blocks_on_threads_and_a_fit_by_columns_change_no_figure(monkeypatch, settings):
     # 3,001 rows leave a last block of one row.
     rng = np.random.default_rng(2)
-    frame = pd.DataFrame(rng.gamma(9, size=(3001, 4)), columns=["sbp", "age", "bmi", "sodium"])
+    frame = pd.DataFrame(rng.gamma(9, size=(3001, 5)), columns=["sbp", "age", "bmi", "sodium", "w"])
     frame = frame.assign(sex=rng.choice([*"FM"], 3001), smoking=rng.choice([*"abc"], 3001), ward=frame.index // 7)
-    models = (MODEL, {**MODEL, "cluster": "ward"})
-    whole = [numbers(analyse(frame, **model).to_dict()) for model in models]
+    whole = numbers(analyse(frame, **MODEL | settings).to_dict())
     for name, value in (("BLOCK_CELLS", 1), ("FEWEST_BLOCK_ROWS", 100), ("CELLS_WORTH_THREADS", 0)):
         monkeypatch.setattr(row_blocks, name, value)
-    for model, expected in zip(models, whole, strict=True):
-        assert len(expected) > 300
-        assert numbers(analyse(frame, **model).to_dict()) == approx(expected, rel=1e-8, abs=1e-12)
+    monkeypatch.setattr(least_squares, "MOST_CELLS_AT_ONCE", 0)
+    assert len(whole) > 100
+    # White's products of a spline are nearly collinear, which costs its statistic half its digits.
+    assert numbers(analyse(frame, **MODEL | settings).to_dict()) == approx(whole, rel=1e-6, abs=1e-12)
 
 
 def test_intervals_for_many_new_subjects_take_memory_like_the_design_and_not_like_their_number():
