@@ -1,4 +1,7 @@
-"""One module per question, found by its `SPEC`. Each asks whether a departure changes what the reader should conclude."""
+"""One module per question, found by its `SPEC`.
+
+Each asks whether a departure changes what the reader should conclude.
+"""
 
 from dataclasses import replace
 from importlib import import_module

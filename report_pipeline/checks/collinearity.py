@@ -40,22 +40,25 @@ class Apart(NamedTuple):
 
 
 def judge(context: CheckContext) -> Check:
-    for item in (effect.comparison for effect in context.effects if effect.comparison.support == "none"):
-        partner = next(column for column, value in item.at if not isinstance(value, str))
-        apart = Apart("no_common_range", context.variable(item.predictor), context.variable(partner), as_typed(partner))
-        return judged("warning", apart)
+    for item in (effect.comparison for effect in context.effects):
+        if item.support == "none":
+            partner = next(column for column, value in item.at if not isinstance(value, str))
+            predictor = context.variable(item.predictor)
+            return judged("warning", Apart("no_common_range", predictor, context.variable(partner), as_typed(partner)))
     vifs = {item.parts[0].column: item.vif for item in context.inflation}
     if len(vifs) == 1:
         return judged("ok", Alone("one_predictor"))
     answering = max(context.fit.interpreted, key=vifs.__getitem__)
     worst = max(vifs, key=vifs.__getitem__) if vifs[answering] <= STRONG < max(vifs.values()) else answering
     partner, vif = closest_partner(context.fit, worst), vifs[worst]
-    overlap = context.variable(worst), context.variable(partner), as_typed(partner), vif, vif**0.5
+    found = Overlap("distinct", context.variable(worst), context.variable(partner), as_typed(partner), vif, vif**0.5)
     if worst != answering:
-        return judged("note", Overlap("among_adjusters", *overlap))
+        return judged("note", found._replace(reason="among_adjusters"))
     if vif > SEVERE:
-        return judged("warning", Overlap("inseparable" if context.fit.model.exposure else "severe", *overlap))
-    return judged("note", Overlap("strong", *overlap)) if vif > STRONG else judged("ok", Overlap("distinct", *overlap))
+        return judged("warning", found._replace(reason="inseparable" if context.fit.model.exposure else "severe"))
+    if vif > STRONG:
+        return judged("note", found._replace(reason="strong"))
+    return judged("ok", found)
 
 
 SPEC = CheckSpec("collinearity", judge, position=60, precedence=50, tables=("collinearity",), needs_residuals=False)

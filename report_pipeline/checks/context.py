@@ -61,6 +61,11 @@ class CheckContext:
     def variable(self, column: str) -> Variable:
         return self.fit.sample.variables[column]
 
+    def p_values(self, tests: Sequence[str]) -> list[float]:
+        """Of those of the named tests that have one."""
+        found = (self.tests[name].p_value for name in tests)
+        return [p_value for p_value in found if p_value is not None]
+
     def both_answers(self, change: Change, changed: FittedModel) -> Refit:
         return Refit(change, tuple(self.effects), changed.effects([effect.comparison for effect in self.effects]))
 
@@ -77,8 +82,6 @@ class CheckContext:
         """How much larger a robust standard error is than the chosen one, with both answers if that matters."""
         both = self.both_answers("robust", self.fit.refit(standard_errors="robust"))
         pairs = zip(both.main, both.changed, strict=True)
-        ratio, chosen, other = max(
-            ((other.reported.std_error / chosen.reported.std_error, chosen, other) for chosen, other in pairs),
-            key=lambda item: item[0],
-        )
+        chosen, other = max(pairs, key=lambda pair: pair[1].reported.std_error / pair[0].reported.std_error)
+        ratio = other.reported.std_error / chosen.reported.std_error
         return ratio, Refit("robust", (chosen,), (other,)) if ratio >= WIDER_MATTERS else None

@@ -18,7 +18,7 @@ EVIDENCE = 0.05
 NOTABLE_RATIO = 1.15
 
 
-class Scatter(NamedTuple):
+class Variance(NamedTuple):
     reason: Literal[
         "few_rows", "even", "by_survey_design", "classical_holds", "allowed_for", "classical_too_narrow",
         "even_on_log_scale",
@@ -31,25 +31,26 @@ class Scatter(NamedTuple):
 
 
 def judge(context: CheckContext) -> Check:
-    p_values = [p for name in TESTS if (p := context.tests[name].p_value) is not None]
+    p_values = context.p_values(TESTS)
     p_value, ratio = min([1.0, *(len(p_values) * p for p in p_values)]), spread_ratio(context.fit)
-    scatter = p_value, context.rows, ratio
+    found = Variance("even", p_value, context.rows, ratio)
     if context.fit.sample.survey:
-        return judged("note", Scatter("by_survey_design", *scatter))
+        return judged("note", found._replace(reason="by_survey_design"))
     if p_value >= EVIDENCE and (context.rows < ROWS_TO_SEE or not p_values):
-        return judged("undetermined", Scatter("few_rows", *scatter))
+        return judged("undetermined", found._replace(reason="few_rows"))
     classical = context.fit.model.standard_errors == "classical"
     if p_value < EVIDENCE and classical:
         understated, refit = context.understatement
         if refit:
-            return judged("warning", Scatter("classical_too_narrow", *scatter, understated - 1), refit)
+            return judged("warning", found._replace(reason="classical_too_narrow", understated=understated - 1), refit)
     if p_value >= EVIDENCE or ratio < NOTABLE_RATIO:
-        return judged("ok", Scatter("even", *scatter))
+        return judged("ok", found)
     if classical:
-        return judged("note", Scatter("classical_holds", *scatter))
+        return judged("note", found._replace(reason="classical_holds"))
     if cure := context.cure_by_log(lambda logged: spread_ratio(logged) < max(ratio**0.3, NOTABLE_RATIO)):
-        return judged("note", Scatter("even_on_log_scale", *scatter, entry=cure[0]), cure[1])
-    return judged("note", Scatter("allowed_for", *scatter))
+        entry, refit = cure
+        return judged("note", found._replace(reason="even_on_log_scale", entry=entry), refit)
+    return judged("note", found._replace(reason="allowed_for"))
 
 
 SPEC = CheckSpec("equal_variance", judge, position=20, precedence=70, plots=("scale_location",), tests=TESTS)

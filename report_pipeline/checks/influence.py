@@ -8,7 +8,6 @@ so a warning needs both a consequence and evidence of standing apart. A batch of
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -160,7 +159,8 @@ def _in_predictor(fit: FittedModel, batch: Batch, deletion: Deletion) -> Reason 
     moves = deletion.shift >= NOTABLE_SHIFT and deletion.moved_share >= MOVED_SHARE
     if not moves and deletion.narrowing < NOTABLE_NARROWING:
         return None
-    (p_value, bends), (distance, skewness) = off_the_line(fit, batch), remoteness(fit, batch)
+    p_value, bends = off_the_line(fit, batch)
+    distance, skewness = remoteness(fit, batch)
     count, evidence = len(batch.positions), batch.apart * p_value
     remote = distance >= REMOTE and skewness < SKEWED and count > 1
     # Where the other rows bend towards the batch, it is the end of a curve, and the linearity check's to name.
@@ -178,23 +178,38 @@ def _cure_by_logs(context: CheckContext, deletion: Deletion) -> str | None:
     """The entries to log, where the other rows are skewed as well and on the log scale no row does harm."""
     fit = context.fit
     changes, entries = logs_of_skewed_columns(fit, deletion.positions)
-    with suppress(ModelError):
-        if entries and not (logged := fit.refit(**changes)).observations.perfect:
-            with np.errstate(invalid="ignore", divide="ignore"):
-                combinations = logged.design.contrast_rows([effect.comparison for effect in context.effects])
-            same = delete(logged, combinations, deletion.positions) if np.isfinite(combinations).all() else None
-            if same and same.studentised < ORDINARY_MISS:
-                worst = _worst(logged, combinations, _by_distance(logged, combinations))
-                return None if worst and worst.harm != "stands_apart" else ", ".join(map(as_typed, entries))
+    if not entries:
+        return None
+    try:
+        logged = fit.refit(**changes)
+    except ModelError:
+        return None
+    with np.errstate(invalid="ignore", divide="ignore"):
+        combinations = logged.design.contrast_rows([effect.comparison for effect in context.effects])
+    if logged.observations.perfect or not np.isfinite(combinations).all():
+        return None
+    same = delete(logged, combinations, deletion.positions)
+    if same and same.studentised < ORDINARY_MISS:
+        worst = _worst(logged, combinations, _by_distance(logged, combinations))
+        if not worst or worst.harm == "stands_apart":
+            return ", ".join(map(as_typed, entries))
     return None
 
 
 def _pull(context: CheckContext, suspect: Suspect) -> Pull:
-    rows = suspect.deletion
-    numbers = tuple(sorted(context.fit.sample.row_numbers[rows.positions].tolist()))
-    predictor = context.variable(context.effects[_effect(suspect)].comparison.predictor)
-    sizes = rows.shift, rows.isolation, rows.inflation, context.rows, rows.studentised, rows.narrowing
-    return Pull(suspect.harm, numbers, predictor, *sizes, context.variable(suspect.column) if suspect.column else None)
+    deletion = suspect.deletion
+    return Pull(
+        reason=suspect.harm,
+        row_numbers=tuple(sorted(context.fit.sample.row_numbers[deletion.positions].tolist())),
+        predictor=context.variable(context.effects[_effect(suspect)].comparison.predictor),
+        shift=deletion.shift,
+        isolation=deletion.isolation,
+        inflation=deletion.inflation,
+        rows=context.rows,
+        studentised=deletion.studentised,
+        narrowing=deletion.narrowing,
+        column=context.variable(suspect.column) if suspect.column else None,
+    )
 
 
 def _effect(suspect: Suspect) -> int:

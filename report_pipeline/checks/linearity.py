@@ -69,8 +69,8 @@ def judge(context: CheckContext) -> Check:
     if large := list(_large_and_evident(probes)):
         return _misshapen(context, large, probes)
     if slight := next(_evident(probes, len(probes)), None):
-        size = *_size(context, slight), slight.p_value * len(probes)
-        return judged("note", Bend("slight_interaction" if len(slight.columns) == 2 else "slight", *size))
+        found = Bend("slight", *_size(context, slight), p_value=slight.p_value * len(probes))
+        return judged("note", found._replace(reason="slight_interaction") if len(slight.columns) == 2 else found)
     if not bendable(fit):
         return judged("ok", Unprobed("nothing_to_bend"))
     if fit.observations.df < ROWS_TO_SEE or not probes:
@@ -104,19 +104,21 @@ def _size(context: CheckContext, bend: CurvatureProbe) -> tuple[tuple[Variable, 
 
 
 def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[CurvatureProbe]) -> Check:
-    size, curved = _size(context, large[0]), [bend.columns[0] for bend in large if len(bend.columns) == 1]
+    predictors, share = _size(context, large[0])
+    curves = [bend for bend in large if len(bend.columns) == 1]
     if set(large[0].columns) == {drifts_along(context)}:
-        return judged("note", Bend("curve_or_drift", *size))
+        return judged("note", Bend("curve_or_drift", predictors, share))
     if len(large[0].columns) != 1:
         pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
         check = _with_interaction(context, pair) if pair else None
         if check and check.reason == "varies_in_trial":
-            return _with_curves(context, large, size[1]) if curved else check
+            return _with_curves(context, curves, share) if curves else check
         if cure := context.cure_by_log(lambda logged: not any(_large_and_evident(curvature_probes(logged)))):
-            return judged("warning", Reshaped("multiplies", *size, cure[0]), cure[1])
+            entry, refit = cure
+            return judged("warning", Reshaped("multiplies", predictors, share, entry), refit)
         if check:
             return check
-    return _with_curves(context, large, size[1]) if curved else judged("warning", Bend("misshapen", *size))
+    return _with_curves(context, curves, share) if curves else judged("warning", Bend("misshapen", predictors, share))
 
 
 def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
@@ -124,23 +126,25 @@ def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
     for name, (codes, kind) in context.groupings.items():
         if kind in ("text", "centre") and codes.max() < min(MOST_MIXED_GROUPS, context.rows / FEWEST_PER_COEFFICIENT):
             within = context.measured.within_groups(bend, codes)
-            taken = context.fit.observations.ss_error - within.fit.observations.ss_error if within else 0.0
-            if within and taken > bend.sum_sq > 1.5 * within.sum_sq:
+            if within is None:
+                continue
+            taken = context.fit.observations.ss_error - within.fit.observations.ss_error
+            if taken > bend.sum_sq > 1.5 * within.sum_sq:
                 return name
     return None
 
 
-def _with_curves(context: CheckContext, large: list[CurvatureProbe], share: float) -> Check:
+def _with_curves(context: CheckContext, curves: list[CurvatureProbe], share: float) -> Check:
     fit = context.fit
     # The reader needs to hear first of a curve in what is interpreted.
-    bends = sorted(
-        (bend for bend in large if len(bend.columns) == 1), key=lambda bend: bend.columns[0] not in fit.interpreted
-    )
-    first, *_ = columns = [bend.columns[0] for bend in bends]
+    bends = sorted(curves, key=lambda bend: bend.columns[0] not in fit.interpreted)
+    columns = [bend.columns[0] for bend in bends]
+    first = columns[0]
     entries = with_splines(fit, columns)
     changes = ", ".join(as_typed(new) for new in entries if new not in fit.model.predictors)
     found = Reshaped("curved", tuple(map(context.variable, columns)), share, changes)
-    if first in fit.interpreted and not _mixed_groups(context, bends[0]) and (logs := _straight_in_logs(fit, first)):
+    groups = _mixed_groups(context, bends[0]) if first in fit.interpreted else None
+    if first in fit.interpreted and not groups and (logs := _straight_in_logs(fit, first)):
         return judged("warning", found._replace(reason="straight_in_logs", entry=logs))
     try:
         changed = fit.refit(predictors=tuple(entries))
@@ -153,7 +157,7 @@ def _with_curves(context: CheckContext, large: list[CurvatureProbe], share: floa
         return _among_adjusters(context, context.both_answers("curve", changed), found)
     spans, bent = span_comparisons(fit.sample, fit.design, first), len(fit.design.bases[first].pieces()) > 1
     refit = Refit("curve", fit.effects(spans), changed.effects(spans))
-    if groups := _mixed_groups(context, bends[0]):
+    if groups:
         return judged("warning", found._replace(reason="curved_or_groups", groups=as_typed(groups)), refit)
     return judged("warning", found._replace(reason="more_curved" if bent else "curved"), refit)
 
@@ -164,7 +168,8 @@ def _straight_in_logs(fit: FittedModel, column: str) -> str | None:
     if any(entry.column == column for entry in entries):
         with suppress(ModelError):
             logged = fit.refit(**changes)
-            if logged.observations.perfect or not any(_evident(probes := curvature_probes(logged), len(probes))):
+            probes = [] if logged.observations.perfect else curvature_probes(logged)
+            if not any(_evident(probes, len(probes))):
                 return ", ".join(map(as_typed, entries))
     return None
 
@@ -206,9 +211,12 @@ def _with_intercept(context: CheckContext) -> Refit | None:
 def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Check:
     # Randomisation makes the comparison fair whatever the adjustment variables do together.
     by_design = context.fit.model.randomised and refit.change == "interaction"
-    moves = "_moves_answer" if _moved(refit) and not by_design else "_moves_predictions" if context.predicts else ""
-    reason: Any = f"adjuster_{refit.change}{moves}"
-    return judged("warning" if moves else "note", found._replace(reason=reason), refit)
+    if _moved(refit) and not by_design:
+        consequence = "_moves_answer"
+    else:
+        consequence = "_moves_predictions" if context.predicts else ""
+    reason: Any = f"adjuster_{refit.change}{consequence}"
+    return judged("warning" if consequence else "note", found._replace(reason=reason), refit)
 
 
 def _moved(refit: Refit) -> bool:

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
-from report_pipeline.diagnostics.outcome_shape import is_count, piles, scatter_shape
+from report_pipeline.diagnostics.outcome_shape import is_count, piles, residual_shape
 from report_pipeline.diagnostics.small_groups import lopsidedness, score_skewness, simulated_misses
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
@@ -27,14 +27,9 @@ ORDINAL_VALUES = 5
 
 
 class Shape(NamedTuple):
-    reason: Literal["bell_shaped", "counts", "mild", "harmless"]
-    skewness: float
-    excess_kurtosis: float
-    rows: int
-
-
-class Skewed(NamedTuple):
-    reason: Literal["mild_try_log", "harmless_try_log", "lopsided", "lopsided_try_log"]
+    reason: Literal[
+        "bell_shaped", "counts", "mild", "harmless", "mild_try_log", "harmless_try_log", "lopsided", "lopsided_try_log",
+    ]  # fmt: skip
     skewness: float
     excess_kurtosis: float
     rows: int
@@ -67,32 +62,40 @@ def judge(context: CheckContext) -> Check:
         return judged("undetermined", FewRows("few_rows", context.rows))
     if heavy := _heavy_rows(context):
         return judged("warning", heavy)
-    skewness, kurtosis, rows = found = *scatter_shape(context.fit), context.rows
-    p_values = [
-        p for name in ("anderson_darling", "dagostino_pearson") if (p := context.tests[name].p_value) is not None
-    ]
-    # A survey has no textbook tests, and as a rule rows enough for the size alone to tell.
-    evident = min(p_values) < EVIDENCE if p_values else max(abs(skewness), abs(kurtosis) / 2) > 3 * (6 / rows) ** 0.5
+    skewness, kurtosis = residual_shape(context.fit)
+    found = Shape("bell_shaped", skewness, kurtosis, context.rows)
+    if p_values := context.p_values(("anderson_darling", "dagostino_pearson")):
+        evident = min(p_values) < EVIDENCE
+    else:
+        # A survey has no textbook tests, and as a rule rows enough for the size alone to tell.
+        evident = max(abs(skewness), abs(kurtosis) / 2) > 3 * (6 / context.rows) ** 0.5
     if not evident or (abs(skewness) < NOTABLE_SKEWNESS and abs(kurtosis) < NOTABLE_KURTOSIS):
-        return judged("ok", Shape("bell_shaped", *found))
-    small, harm = rows < ROWS_TO_AVERAGE_OUT, _worst_interval(context, skewness)
+        return judged("ok", found)
+    return _departure(context, found)
+
+
+def _departure(context: CheckContext, found: Shape) -> Check:
+    skewness, small = found.skewness, context.rows < ROWS_TO_AVERAGE_OUT
+    harm = _worst_interval(context, skewness)
     if skewness > 0 and not harm and is_count(context.fit):
-        return judged("note", Shape("counts", *found))
-    cure = context.cure_by_log(lambda logged: abs(scatter_shape(logged)[0]) < skewness / 3) if skewness >= 1 else None
+        return judged("note", found._replace(reason="counts"))
+    cure = context.cure_by_log(lambda logged: abs(residual_shape(logged)[0]) < skewness / 3) if skewness >= 1 else None
     entry, refit = cure or (None, None)
     if harm:
-        return judged(
-            "warning", Skewed("lopsided_try_log" if cure else "lopsided", *found, entry, harm[1], harm[0]), refit
-        )
+        misses, predictor = harm
+        found = found._replace(entry=entry, predictor=predictor, misses=misses)
+        return judged("warning", found._replace(reason="lopsided_try_log" if cure else "lopsided"), refit)
     if cure:
-        return judged("note", Skewed("mild_try_log" if small else "harmless_try_log", *found, entry), refit)
-    return judged("note", Shape("mild" if small else "harmless", *found))
+        found = found._replace(reason="mild_try_log" if small else "harmless_try_log", entry=entry)
+        return judged("note", found, refit)
+    return judged("note", found._replace(reason="mild" if small else "harmless"))
 
 
 def _heavy_rows(context: CheckContext) -> HeavyRows | None:
     """Where sampling weights follow the outcome, a few heavy rows pull one way and the estimate is itself skewed."""
-    sample = context.fit.sample
-    for effect, direction in context.measured.thinnest_effects if sample.survey and sample.weights is not None else ():
+    if not context.fit.sample.survey or context.fit.sample.weights is None:
+        return None
+    for effect, direction in context.measured.thinnest_effects:
         skewness, evidence = score_skewness(context.fit, direction)
         if skewness >= WORTH_SIMULATING and evidence >= MORE_THAN_ONE_ROW:
             return HeavyRows("heavy_rows", context.variable(effect.comparison.predictor), skewness)

@@ -8,7 +8,7 @@ for its question shows in the width of the intervals.
 """
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
@@ -26,38 +26,38 @@ THIN_LEVEL = 10
 
 
 class Amount(NamedTuple):
-    reason: Literal["tiny", "overfitted", "modest", "enough"]
+    reason: Literal["tiny", "overfitted", "modest", "enough", "single_row", "single_row_adjuster", "thin_level"]
     rows: int
     coefficients: int
     rows_per_coefficient: float
-
-
-class ThinLevel(NamedTuple):
-    reason: Literal["single_row", "single_row_adjuster", "thin_level"]
-    rows: int
-    coefficients: int
-    rows_per_coefficient: float
-    predictor: tuple[Variable, ...]
-    level: str
-    level_rows: int
+    predictor: Annotated[tuple[Variable, ...] | None, "single_row", "single_row_adjuster", "thin_level"] = None
+    level: Annotated[str | None, "single_row", "single_row_adjuster", "thin_level"] = None
+    level_rows: Annotated[int | None, "single_row", "single_row_adjuster", "thin_level"] = None
 
 
 def judge(context: CheckContext) -> Check:
-    rows, width = context.imputation.rows if context.imputation else context.rows, context.fit.design.width
-    _, _, each = amount = rows, width, rows / width
-    if rows < FEWEST_ROWS or each < (FEWEST_PER_COEFFICIENT if rows - width < ROWS_TO_SEE else OVERFITTED):
-        return judged("warning", Amount("tiny" if rows < FEWEST_ROWS else "overfitted", *amount))
+    rows = context.imputation.rows if context.imputation else context.rows
+    width = context.fit.design.width
+    each = rows / width
+    found = Amount("enough", rows, width, each)
+    if rows < FEWEST_ROWS:
+        return judged("warning", found._replace(reason="tiny"))
+    if each < (FEWEST_PER_COEFFICIENT if rows - width < ROWS_TO_SEE else OVERFITTED):
+        return judged("warning", found._replace(reason="overfitted"))
     thinnest = min(_thinnest_cells(context.fit), default=None)
     if thinnest and thinnest[0] < THIN_LEVEL:
         count, adjustment, columns, levels = thinnest
-        thin = *amount, tuple(map(context.variable, columns)), " and ".join(levels), count
+        predictors = tuple(map(context.variable, columns))
+        found = found._replace(predictor=predictors, level=" and ".join(levels), level_rows=count)
         variant = "complete" if context.imputation else ""
-        if count == 1 and not adjustment:
-            return judged("warning", ThinLevel("single_row", *thin), variant=variant)
-        return judged("note", ThinLevel("single_row_adjuster" if count == 1 else "thin_level", *thin), variant=variant)
+        if count != 1:
+            return judged("note", found._replace(reason="thin_level"), variant=variant)
+        if adjustment:
+            return judged("note", found._replace(reason="single_row_adjuster"), variant=variant)
+        return judged("warning", found._replace(reason="single_row"), variant=variant)
     if rows < MODEST_ROWS or each < MODEST_PER_COEFFICIENT:
-        return judged("note", Amount("modest", *amount))
-    return judged("ok", Amount("enough", *amount))
+        return judged("note", found._replace(reason="modest"))
+    return judged("ok", found)
 
 
 def _thinnest_cells(fit: FittedModel) -> Iterator[tuple[int, bool, tuple[str, ...], tuple[str, ...]]]:

@@ -56,9 +56,11 @@ class CurvatureProbe:
     @cached_property
     def against_model(self) -> float:
         """The same distance, as a share of the variation that the model gives to these columns."""
-        design, seen = self.fit.design, self.fit.observations
-        modelled = sum(self.fit.sum_of_squares(design.selection(design.terms_with(name))) for name in self.columns)
-        modelled = modelled if self.columns else float(seen.fitted.var()) * seen.rows
+        design, observed = self.fit.design, self.fit.observations
+        if self.columns:
+            modelled = sum(self.fit.sum_of_squares(design.selection(design.terms_with(name))) for name in self.columns)
+        else:
+            modelled = float(observed.fitted.var()) * observed.rows
         return float((self.sum_sq / max(modelled, 1e-12 * self.sum_sq, 1e-300)) ** 0.5)
 
     @cached_property
@@ -80,9 +82,9 @@ class CurvatureProbe:
             return 0.0
         directions = np.eye(len(extended.coordinates))[-added.shape[1] :]
         test = inference.joint_test(extended, covariance.robust(extended, self.fit.sample), directions)
-        return (
-            1.0 if test.p_value is None or test.reason else max(self.chosen_from * test.p_value, self.classical_p_value)
-        )
+        if test.p_value is None or test.reason:
+            return 1.0
+        return max(self.chosen_from * test.p_value, self.classical_p_value)
 
 
 def bendable(fit: FittedModel) -> list[Numeric]:
@@ -178,9 +180,9 @@ def _shapes(fit: FittedModel, axis: _Axis) -> list[Shape]:
 def _as_member(fit: FittedModel, column: str) -> Shape:
     """As the predictor would enter an interaction."""
     basis, values = fit.design.bases[column], fit.sample.columns[column]
-    return lambda rows: (
-        [basis.standardised(values[rows])] if isinstance(basis, Numeric) else basis.columns(values[rows])
-    )
+    if isinstance(basis, Numeric):
+        return lambda rows: [basis.standardised(values[rows])]
+    return lambda rows: basis.columns(values[rows])
 
 
 def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
@@ -188,7 +190,8 @@ def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
         ones, others = first(rows), second(rows)
         if len(ones) * len(others) > MOST_PRODUCT_COLUMNS:
             return []
-        return ones * keep_first + [np.multiply(one, other, dtype=float) for one in ones for other in others]
+        products = [np.multiply(one, other, dtype=float) for one in ones for other in others]
+        return ones + products if keep_first else products
 
     return columns
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -49,19 +50,11 @@ def _curve(fit: FittedModel, column: str) -> Curve:
 
     # Where a number moderates, or some groups are left out, the rows cannot be shared among the lines.
     shared = len(groups) == len(settings) and all(isinstance(value, str) for _, value in settings[0])
-    y = (
-        fit.observations.outcome
-        if not adjusted
-        else _partial_residuals(fit, column, rows_at, groups)
-        if shared
-        else None
-    )
+    y: Floats | None = fit.observations.outcome
+    if adjusted:
+        y = _partial_residuals(fit, column, rows_at, groups) if shared else None
     scatter, means, (low, high) = None, {}, (-np.inf, np.inf)
-    # A mistyped date would stretch a series of means, which has no row to label.
-    crowded = (
-        series and len(x) >= ROWS_PER_TIME * sample.profile(column).distinct and np.ptp(usual_range(x)) == np.ptp(x)
-    )
-    if y is not None and shared and crowded:
+    if y is not None and shared and series and _is_crowded(fit, column):
         means = {at: _series(fit, x, y, rows) for at, rows in groups.items()}
     elif y is not None:
         scatter = scatter_data(x, fit.scale.in_outcome_units(y), sample.row_numbers, sample.weights)
@@ -71,6 +64,12 @@ def _curve(fit: FittedModel, column: str) -> Curve:
         for at, rows in groups.items()
     )
     return Curve(column, bands, scatter, adjusted, len(settings))
+
+
+def _is_crowded(fit: FittedModel, column: str) -> bool:
+    """Whether many rows share each time. A mistyped date would stretch a series of means, which has no row to label."""
+    x = fit.sample.columns[column]
+    return len(x) >= ROWS_PER_TIME * fit.sample.profile(column).distinct and bool(np.ptp(usual_range(x)) == np.ptp(x))
 
 
 def _settings(fit: FittedModel, column: str, series: bool) -> list[Setting]:
@@ -103,7 +102,7 @@ def _series(fit: FittedModel, x: Floats, y: Floats, rows: Array) -> Means:
     """The mean at each time, or in runs of neighbouring times where there are too many to draw."""
     times, codes = np.unique(x[rows], return_inverse=True)
     weights = None if fit.sample.weights is None else fit.sample.weights[rows]
-    means = bin_means(x[rows], y[rows], codes // -(-len(times) // MOST_TIMES), weights)
+    means = bin_means(x[rows], y[rows], codes // ceil(len(times) / MOST_TIMES), weights)
     return replace(means, y=fit.scale.in_outcome_units(means.y))
 
 

@@ -33,23 +33,22 @@ class Deletion:
     """How far the furthest of them lies from the fit without them, in standard errors."""
     moved_share: float
     """That move, as a share of the estimate with or without them, whichever is larger."""
-    skewness: float = 0.0
+    skewness: float
     """Of the other rows' residuals, towards these."""
-    isolation: float | None = None
+    isolation: float | None
     """How many times further out than any other row they lie, in the outcome or the predictors."""
 
 
 def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
-    seen, numbers = fit.observations, fit.sample.row_numbers
-    if seen.perfect:
+    observed, numbers = fit.observations, fit.sample.row_numbers
+    if observed.perfect:
         return ()
-    pinned = np.flatnonzero(seen.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
+    pinned = np.flatnonzero(observed.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
     rows = [InfluentialRow(int(numbers[at]), 1.0, None, None) for at in pinned]
-    rows += [
-        InfluentialRow(int(numbers[at]), float(seen.leverage[at]), float(seen.standardised_residuals[at]), distance)
-        for at, distance in seen.most_influential.items()
-        if at not in pinned
-    ]
+    for at, distance in observed.most_influential.items():
+        if at not in pinned:
+            leverage, residual = float(observed.leverage[at]), float(observed.standardised_residuals[at])
+            rows.append(InfluentialRow(int(numbers[at]), leverage, residual, distance))
     return tuple(rows[:MOST_BY_DISTANCE])
 
 
@@ -87,11 +86,11 @@ def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion
     sd = max((remaining / (solution.df - len(positions))) ** 0.5, 1e-7 * solution.variance**0.5)
     shares = directions @ stretch.T
     moves, variances = np.abs(directions @ change), sd**2 * (1 + np.sum(shares**2, axis=1))
-    narrowing = float(np.sqrt(variances.max()) / sd), int(variances.argmax())
+    narrowing, narrowest = float(np.sqrt(variances.max()) / sd), int(variances.argmax())
     reach = 1 + np.sum(rows**2, axis=1) + np.sum((rows @ stretch.T) ** 2, axis=1)
     studentised = float(np.max(np.abs(solution.residuals[positions] + rows @ change) / np.sqrt(reach)) / sd)
     inflation, skewness, isolation = solution.variance**0.5 / sd, 0.0, None
-    if np.max(moves / np.sqrt(variances)) >= NOTABLE_SHIFT or max(inflation, narrowing[0]) >= NOTABLE_RATIO:
+    if np.max(moves / np.sqrt(variances)) >= NOTABLE_SHIFT or max(inflation, narrowing) >= NOTABLE_RATIO:
         residuals = solution.residuals + solution.q @ change
         misses, side = np.abs(residuals[positions]), np.sign(residuals[positions].sum())
         residuals[positions] = 0
@@ -102,17 +101,27 @@ def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion
         # The larger of the classical and a robust variance, so that a fan of residuals does not inflate the shift.
         moved = directions + shares @ stretch
         variances = np.maximum(variances, np.sum((moved @ scaled_gram(solution.q, residuals)) * moved, axis=1))
-        apart = np.maximum(_apart(misses, np.abs(residuals), sd), _remoteness(solution, stretch, positions))
-        isolation = float(apart.min())
+        by_residual = _apart_by_residual(misses, np.abs(residuals), sd)
+        isolation = float(np.maximum(by_residual, _apart_by_leverage(solution, stretch, positions)).min())
     shifts = moves / np.sqrt(variances)
     effect = int(shifts.argmax())
     estimate = directions[effect] @ solution.coordinates
     moved_share = moves[effect] / max(abs(estimate), abs(estimate - directions[effect] @ change), 1e-300)
-    sizes = float(shifts[effect]), inflation, *narrowing, studentised, float(moved_share), skewness, isolation
-    return Deletion(positions, effect, *sizes)
+    return Deletion(
+        positions=positions,
+        effect=effect,
+        shift=float(shifts[effect]),
+        inflation=inflation,
+        narrowing=narrowing,
+        narrowest=narrowest,
+        studentised=studentised,
+        moved_share=float(moved_share),
+        skewness=skewness,
+        isolation=isolation,
+    )
 
 
-def _apart(misses: Floats, others: Floats, floor: float) -> Floats:
+def _apart_by_residual(misses: Floats, others: Floats, floor: float) -> Floats:
     """Times further out than any other residual, discounted where their tail is heavy (by Hill's index)."""
     count = min(max(len(others) // 8, 4), 20, len(others) - 1)
     tail = np.maximum(np.partition(others, -count - 1)[-count - 1 :], floor / 100)
@@ -120,7 +129,7 @@ def _apart(misses: Floats, others: Floats, floor: float) -> Floats:
     return (misses / max(tail.max(), floor)) ** np.clip(MIDDLING_TAIL / max(heaviness, 1e-9), 0.5, 1.6)
 
 
-def _remoteness(solution: Solution, stretch: Floats, positions: Array) -> Floats:
+def _apart_by_leverage(solution: Solution, stretch: Floats, positions: Array) -> Floats:
     """Times further out among the predictors than any other row, by leverage in the fit without them."""
     gains = for_blocks(lambda block: np.square(stretch @ solution.q[block].T).sum(axis=0), *solution.q.shape)
     reach = solution.leverage + np.concatenate(gains)

@@ -50,11 +50,8 @@ def group_pattern(solution: Solution, groups: Array, directions: Floats, units: 
 
 def _between(solution: Solution, residuals: Floats, groups: Array, directions: Floats) -> tuple[float, float, Floats]:
     """The sum of squares between groups, its degrees of freedom after the fit, and each estimate's exposure to them."""
-    roots = (
-        np.ones(solution.rows)
-        if solution.root_weights is None
-        else solution.root_weights / solution.root_weights.mean()
-    )
+    roots = solution.root_weights
+    roots = np.ones(solution.rows) if roots is None else roots / roots.mean()
     sizes = np.bincount(groups, roots**2)
     *columns, totals = (np.bincount(groups, roots * column) for column in (*solution.q.T, residuals))
     sums = np.array(columns)
@@ -78,7 +75,5 @@ def effective_clusters(fit: FittedModel, clusters: Array, direction: Floats, cor
     """Carter, Schnepel and Steigerwald's (2017) count for one estimate, without and with the correlation."""
     weights = fit.solution.q @ direction
     apart, together = np.bincount(clusters, weights**2), np.bincount(clusters, weights) ** 2
-    first, second = (
-        float(each.sum() ** 2 / (each @ each)) for each in (apart, apart + correlation * (together - apart))
-    )
-    return first, second
+    correlated = apart + correlation * (together - apart)
+    return float(apart.sum() ** 2 / (apart @ apart)), float(correlated.sum() ** 2 / (correlated @ correlated))

@@ -12,12 +12,11 @@ def inflation(fit: FittedModel) -> tuple[Inflation, ...]:
     factor, spans = _centred_main_effects(fit)
     # The ridge keeps a constant hidden in a no-intercept model from making this singular.
     inverse = np.linalg.inv(np.linalg.qr(np.vstack([factor, 1e-14 * np.eye(factor.shape[1])]), mode="r"))
-    return tuple(
-        Inflation(
-            term.parts, max(float(np.exp(_log_volume(factor[:, span]) + _log_volume(inverse[span].T))), 1.0), len(span)
-        )
-        for term, span in zip(fit.design.terms, spans, strict=False)
-    )
+    found = []
+    for term, span in zip(fit.design.terms, spans, strict=False):
+        gvif = float(np.exp(_log_volume(factor[:, span]) + _log_volume(inverse[span].T)))
+        found.append(Inflation(term.parts, max(gvif, 1.0), len(span)))
+    return tuple(found)
 
 
 def _log_volume(columns: Floats) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from report_pipeline.config.terms import Outcome
-from report_pipeline.diagnostics.assumption_tests.normality import shape
+from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
 from report_pipeline.model import Array
 from report_pipeline.model.fitted import FittedModel
 
@@ -36,9 +36,9 @@ def logs_of_skewed_columns(fit: FittedModel, suspects: Array | tuple[()] = ()) -
         if not plain or fit.sample.profile(entry.column).centiles[0] <= 0:
             return entry
         others = np.delete(fit.sample.columns[entry.column], np.array(suspects, dtype=int))
-        if np.ptp(others) == 0 or (skewness := shape(others)[0]) < SKEWED:
+        if np.ptp(others) == 0 or (skewness := skewness_and_kurtosis(others)[0]) < SKEWED:
             return entry
-        evener = abs(shape(np.log(others))[0]) < skewness / 2
+        evener = abs(skewness_and_kurtosis(np.log(others))[0]) < skewness / 2
         return entry.model_copy(update={"transform": "log"}) if evener else entry
 
     before: list[Any] = [fit.model.outcome, *fit.model.predictors]

@@ -47,16 +47,16 @@ class Measurements:
         return reshaped_fit(self.fit, self.probes, np.argsort(self.fit.sample.row_numbers))
 
     @cached_property
-    def in_sequence(self) -> list[SerialCorrelation]:
+    def _in_sequence(self) -> list[SerialCorrelation]:
         """In the declared order, or else the file's."""
         return serial_pattern(self.fit.solution, slice(None), self.directions)
 
     def serial_pattern(self, order: Array | slice, reshaped: bool = False) -> list[SerialCorrelation]:
         if reshaped and self.reshaped:
             return serial_pattern(self.reshaped, order, self.directions)
-        return (
-            self.in_sequence if isinstance(order, slice) else serial_pattern(self.fit.solution, order, self.directions)
-        )
+        if isinstance(order, slice):
+            return self._in_sequence
+        return serial_pattern(self.fit.solution, order, self.directions)
 
     def group_pattern(self, groups: Array, nested: bool = True) -> GroupPattern:
         return group_pattern(self.fit.solution, groups, self.directions, self.fit.sample.clusters if nested else None)

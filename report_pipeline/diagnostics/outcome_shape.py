@@ -1,20 +1,20 @@
-"""The shape of the scatter, where the outcome's own values pile up, and whether they are counts."""
+"""The shape of the residuals, where the outcome's own values pile up, and whether they are counts."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from report_pipeline.diagnostics.assumption_tests.normality import shape
+from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
 from report_pipeline.model.fitted import FittedModel
 
 SMALL_COUNT = 10
 
 
-def scatter_shape(fit: FittedModel) -> tuple[float, float]:
+def residual_shape(fit: FittedModel) -> tuple[float, float]:
     """The residuals' skewness and excess kurtosis; in a survey, those of the population."""
     if not fit.sample.survey:
-        return shape(fit.scatter)
-    deviations = fit.scatter - np.average(fit.scatter, weights=fit.sample.weights)
+        return skewness_and_kurtosis(fit.comparable_residuals)
+    deviations = fit.comparable_residuals - np.average(fit.comparable_residuals, weights=fit.sample.weights)
     second, third, fourth = (float(np.average(deviations**power, weights=fit.sample.weights)) for power in (2, 3, 4))
     return third / second**1.5, fourth / second**2 - 3
 

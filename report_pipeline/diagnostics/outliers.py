@@ -12,7 +12,7 @@ from math import log
 import numpy as np
 from scipy import special
 
-from report_pipeline.diagnostics.assumption_tests.normality import shape
+from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
 from report_pipeline.model import Array, Floats, inference
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.estimators.least_squares import Solution
@@ -43,19 +43,18 @@ class Batch:
 
 def batches(fit: FittedModel) -> Iterator[Batch]:
     for column, basis in fit.design.bases.items():
-        profile = fit.sample.profile(column) if isinstance(basis, Numeric) else None
-        if isinstance(basis, Numeric) and profile and profile.distinct >= FEWEST_VALUES:
+        if isinstance(basis, Numeric) and fit.sample.profile(column).distinct >= FEWEST_VALUES:
             values = fit.sample.columns[column]
             yield from _far_out(np.log(values) if basis.log else values, column)
     if fit.sample.profile(fit.model.outcome.column).distinct >= FEWEST_VALUES:
-        residuals = fit.scatter if fit.sample.survey else _resistant_residuals(fit.solution)
+        residuals = fit.comparable_residuals if fit.sample.survey else _resistant_residuals(fit.solution)
         # Errors are often skewed, so each tail is judged by itself.
         yield from (batch for side in (1, -1) for batch in _far_out(residuals, None, side))
 
 
 def _far_out(values: Floats, column: str | None, side: int = 0) -> Iterator[Batch]:
     """The rows beyond the widest gap, and all that are far out."""
-    n, some = len(values), values[:: 1 + len(values) // MOST_ROWS_SAMPLED]
+    n, some = len(values), _thinned(values)
     median = np.median(some)
     spread = np.median(np.abs(some - median)) / MEDIAN_DISTANCE
     # Normal values reach about √(2 log n) standard deviations.
@@ -71,24 +70,38 @@ def _far_out(values: Floats, column: str | None, side: int = 0) -> Iterator[Batc
         far = far[distances[far] > 0]
     if not 0 < len(far) <= LARGEST_SHARE * n:
         return
-    inner = distances[:: 1 + n // MOST_ROWS_SAMPLED]
-    least = np.quantile(inner, max(1 - (3 * len(far) + 60) / n, 0.3))
+    least = np.quantile(_thinned(distances), max(1 - (3 * len(far) + 60) / n, 0.3))
     ordered = np.sort(distances[distances >= max(least, 1e-9 * spread)])[::-1] / spread
     if len(ordered) <= len(far) + 3:
         return
-    falls, ranks = -np.diff(np.sqrt(ordered)), np.arange(1, len(ordered))
-    # Rounded values tie, and the gap after a heap of them is no surprise.
-    gaps = (np.cumsum(falls > 1e-9) * falls)[: len(far)]
-    # Among thousands of spacings some are improbable by chance, or part heaps of rounded values, yet too small to see.
     central = np.sort(some[np.abs(some - median) < CENTRAL * spread]) / spread
-    is_wide = -np.diff(ordered[: len(far) + 1]) > max(NARROWEST_GAP, WIDER_THAN_CENTRAL * np.diff(central).max())
-    edge = int(np.lexsort((gaps, is_wide))[-1]) + 1
-    gap = _spacing_test(gaps[edge - 1 : edge], (ranks * falls)[edge:], n, edge) if is_wide[edge - 1] else 1.0
-    first, last = (len(far) + 1) // 2, len(far) * 3 // 2
-    bump = _spacing_test((ranks * falls)[first - 1 : last], (ranks * falls)[last:], n, last) if len(far) > 2 else 1.0
+    # Among thousands of spacings some are improbable by chance, or part heaps of rounded values, yet too small to see.
+    narrowest = max(NARROWEST_GAP, WIDER_THAN_CENTRAL * np.diff(central).max())
+    edge, gap, bump = _gap_and_bump(ordered, len(far), narrowest, n)
     yield Batch(far[distances[far] / spread >= ordered[edge - 1]], column, min(gap, bump) if edge == len(far) else gap)
     if edge < len(far):
         yield Batch(far, column, bump)
+
+
+def _gap_and_bump(ordered: Floats, far: int, narrowest: float, rows: int) -> tuple[int, float, float]:
+    """How many rows lie beyond the widest gap; and the p-values for that gap, and for a bump of all the `far` rows.
+
+    `ordered` holds the largest distances, the largest first. A gap counts only if it is wider than `narrowest`.
+    """
+    falls = -np.diff(np.sqrt(ordered))
+    spacings = falls * np.arange(1.0, len(ordered))
+    # Rounded values tie, and the gap after a heap of them is no surprise.
+    gaps = (falls * np.cumsum(falls > 1e-9))[:far]
+    is_wide = -np.diff(ordered[: far + 1]) > narrowest
+    edge = int(np.lexsort((gaps, is_wide))[-1]) + 1
+    gap = _spacing_test(gaps[edge - 1 : edge], spacings[edge:], rows, edge) if is_wide[edge - 1] else 1.0
+    first, last = (far + 1) // 2, far * 3 // 2
+    bump = _spacing_test(spacings[first - 1 : last], spacings[last:], rows, last) if far > 2 else 1.0
+    return edge, gap, bump
+
+
+def _thinned(values: Floats) -> Floats:
+    return values[:: 1 + len(values) // MOST_ROWS_SAMPLED]
 
 
 def _spacing_test(tested: Floats, further_in: Floats, rows: int, rank: int) -> float:
@@ -129,7 +142,7 @@ def remoteness(fit: FittedModel, batch: Batch) -> tuple[float, float]:
     def standardised(scale: Floats) -> tuple[float, float]:
         others = np.delete(scale, batch.positions)[:: 1 + len(scale) // MOST_ROWS_SAMPLED]
         centre, spread = others.mean(), side * max(others.std(), 1e-100)
-        return float(np.median((scale[batch.positions] - centre) / spread)), side * shape(others)[0]
+        return float(np.median((scale[batch.positions] - centre) / spread)), side * skewness_and_kurtosis(others)[0]
 
     distance, skewness = standardised(np.log(values) if form.transform else values)
     if side < 0 or skewness < SLIGHT_SKEW or values.min() <= 0 or form.transform:
@@ -143,7 +156,7 @@ def off_the_line(fit: FittedModel, batch: Batch) -> tuple[float, bool]:
     solution, rows, basis = fit.solution, batch.positions, fit.design.bases[str(batch.column)]
     assert isinstance(basis, Numeric)
     z = basis.standardised(fit.sample.columns[basis.column])
-    z = z - np.median(z[:: 1 + len(z) // MOST_ROWS_SAMPLED])
+    z = z - np.median(_thinned(z))
     used = np.ones(len(z), dtype=bool)
     used[rows] = False
     residuals, inverse = _residuals_of_fit_to(solution, used)

@@ -28,7 +28,10 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
         return None
     rows, weights, standardised = fit.sample.row_numbers, fit.sample.weights, observed.standardised_residuals
     shares = weights if fit.sample.survey else None
-    scaled, ordered = (standardised, np.sort(standardised)) if shares is None else _in_population(fit.scatter, shares)
+    if shares is None:
+        scaled, ordered = standardised, np.sort(standardised)
+    else:
+        scaled, ordered = _in_population(fit.comparable_residuals, shares)
     usual = usual_range(ordered)
     quantiles, band = _quantile_plot(ordered, scaled, rows, usual)
     histogram = _histogram(ordered, usual)
@@ -45,7 +48,7 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
         influence=scatter_data(
             observed.leverage, standardised, rows, named=list(observed.most_influential)[:NAMED_ROWS]
         ),
-        added_variable=_added_variable(fit),
+        added_variable=_added_variables(fit),
     )
 
 
@@ -73,9 +76,8 @@ def _by_predictor(
         values, residuals, weights = fit.sample.columns[column], fit.observations.raw_residuals, fit.sample.weights
         if isinstance(basis, Numeric):
             x = np.log(values) if basis.log else values
-            plots.append(
-                (TermPart(column, basis.log), scatter_data(x, residuals, fit.sample.row_numbers, weights, True))
-            )
+            points = scatter_data(x, residuals, fit.sample.row_numbers, weights, trend=True)
+            plots.append((TermPart(column, basis.log), points))
         else:
             groups = np.split(np.argsort(values, kind="stable"), np.cumsum(fit.sample.level_counts(column))[:-1])
             five = [_five_numbers(residuals[rows], None if weights is None else weights[rows]) for rows in groups]
@@ -115,23 +117,24 @@ def _histogram(ordered: Floats, usual: tuple[float, float]) -> tuple[Floats, Flo
     return counts / len(ordered) / np.diff(edges), edges
 
 
-def _added_variable(fit: FittedModel) -> tuple[tuple[TermPart, ScatterData], ...]:
-    """The outcome against a predictor, each less what the other predictors explain; its slope is the coefficient."""
+def _added_variables(fit: FittedModel) -> tuple[tuple[TermPart, ScatterData], ...]:
+    """For the interpreted numbers that have one plain slope."""
     design = fit.design
-    plots = []
-    for term in design.terms if len(design.bases) > 1 else ():
-        basis = term.members[0]
-        plain = isinstance(basis, Numeric) and not basis.curved and not design.moderators(basis.column)
-        if isinstance(basis, Numeric) and plain and basis.column in fit.interpreted:
-            (position,) = design.positions([term])
-            unexplained, slope = fit.unexplained_part(position), fit.coefficients[position]
-            y = slope * unexplained
-            y += fit.observations.raw_residuals
-            unexplained *= basis.scale
-            points = scatter_data(unexplained, y, fit.sample.row_numbers, fit.sample.weights)
-            ends = np.array(points.extent[:2])
-            plots.append((term.parts[0], replace(points, trend=(ends, ends * slope / basis.scale))))
-            del unexplained, y
-        if len(plots) == MOST_ADDED_VARIABLE_PLOTS:
-            break
-    return tuple(plots)
+    if len(design.bases) < 2:
+        return ()
+    numbers = [basis for basis in map(design.bases.get, fit.interpreted) if isinstance(basis, Numeric)]
+    plain = [basis for basis in numbers if not basis.curved and not design.moderators(basis.column)]
+    shown = plain[:MOST_ADDED_VARIABLE_PLOTS]
+    return tuple((TermPart(basis.column, basis.log), _added_variable(fit, basis)) for basis in shown)
+
+
+def _added_variable(fit: FittedModel, basis: Numeric) -> ScatterData:
+    """The outcome against a predictor, each less what the other predictors explain; its slope is the coefficient."""
+    (position,) = fit.design.positions(fit.design.terms_with(basis.column))
+    unexplained, slope = fit.unexplained_part(position), fit.coefficients[position]
+    y = slope * unexplained
+    y += fit.observations.raw_residuals
+    unexplained *= basis.scale
+    points = scatter_data(unexplained, y, fit.sample.row_numbers, fit.sample.weights)
+    ends = np.array(points.extent[:2])
+    return replace(points, trend=(ends, ends * slope / basis.scale))

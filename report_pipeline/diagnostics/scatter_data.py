@@ -63,7 +63,8 @@ def usual_range(values: Floats) -> tuple[float, float]:
 
 
 def bin_means(x: Floats, y: Floats, bins: Array, weights: Floats | None) -> Means:
-    rows, totals, sum_x, sum_y = (sums := _bin_sums(bins, int(bins.max()) + 1, weights, x, y))[:, sums[0] > 0]
+    sums = _bin_sums(bins, int(bins.max()) + 1, weights, x, y)
+    rows, totals, sum_x, sum_y = sums[:, sums[0] > 0]
     return Means(sum_x / totals, sum_y / totals, rows.astype(int), totals)
 
 

@@ -94,7 +94,9 @@ def reshaped_fit(fit: FittedModel, probes: list[CurvatureProbe], order: Array | 
     if not probes:
         return None
     best = max(probes, key=lambda probe: probe.sum_sq / solution.ss_error - probe.count * 2 / solution.rows)
-    shapes = [best.shape(slice(None)), *([free_curve(fit, best.columns[0])] if len(best.columns) == 1 else [])]
+    shapes = [best.shape(slice(None))]
+    if len(best.columns) == 1:
+        shapes.append(free_curve(fit, best.columns[0]))
     fits = [solution.extended(solution.new_directions(shape)) for shape in shapes if shape]
     winner = min([solution, *(each for each in fits if each.df > 2)], key=score)
     # Over evenly spaced values, as of time, a slow drift often passes for a curve by a small margin.

@@ -36,8 +36,11 @@ def is_time(fit: FittedModel, column: str) -> bool:
 def periods(fit: FittedModel, column: str) -> list[str]:
     """The categorical predictors whose levels follow one another in this time."""
     sample, found = fit.sample, []
-    for name in () if sample.variables[column].levels else fit.design.bases:
-        if 0 < len(levels := sample.variables[name].levels) <= MOST_PERIODS:
+    if sample.variables[column].levels:
+        return []
+    for name in fit.design.bases:
+        levels = sample.variables[name].levels
+        if 0 < len(levels) <= MOST_PERIODS:
             times = (sample.columns[column][sample.columns[name] == code] for code in range(len(levels)))
             spans = np.array(sorted(map(usual_range, times)))
             if np.all(spans[1:, 0] > spans[:-1, 1]):

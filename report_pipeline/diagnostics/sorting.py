@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from report_pipeline.model import Array
+from report_pipeline.model import Array, Floats
 from report_pipeline.model.covariance.methods import lag_one_correlation
 from report_pipeline.model.fitted import FittedModel
 
@@ -18,27 +18,30 @@ def sorted_runs(fit: FittedModel, order: Array | slice) -> Array | None:
 
     A trend also makes the outcome rise from row to row, but only sorting does so where the fitted value does not.
     """
-    seen = fit.observations
-    outcome = seen.outcome[order]
+    observed = fit.observations
+    outcome = observed.outcome[order]
     steps = np.sign(np.diff(outcome))
     way = 1 if steps.sum() >= 0 else -1
     against, along = steps == -way, steps == way
-    shares = np.unique(outcome, return_counts=True)[1] / seen.rows
+    shares = np.unique(outcome, return_counts=True)[1] / observed.rows
     by_chance = len(steps) * (1 - shares @ shares) / 2
-    if against.sum() > min(along.sum() / 2, by_chance - EVIDENCE * (seen.rows / 12) ** 0.5):
+    if against.sum() > min(along.sum() / 2, by_chance - EVIDENCE * (observed.rows / 12) ** 0.5):
         return None
-    unforced = way * np.diff(seen.fitted[order]) <= 1e-9 * outcome.std()
+    unforced = way * np.diff(observed.fitted[order]) <= 1e-9 * outcome.std()
     if along[unforced].sum() < 3 or against[unforced].sum() > MOST_AGAINST * (against | along)[unforced].sum():
         return None
     # Only a step back across a good part of the outcome's range starts a block; the others are slips in the sorting.
-    restarts = against & (np.abs(np.diff(outcome)) > seen.variance**0.5)
-    runs = np.empty(seen.rows, dtype=int)
+    restarts = against & (np.abs(np.diff(outcome)) > observed.variance**0.5)
+    runs = np.empty(observed.rows, dtype=int)
     runs[order] = np.concatenate([[0], np.cumsum(restarts)])
     # Sorting makes neighbouring residuals correlate by the share that the model leaves unexplained, and no more.
-    left, whole = (
-        each - (np.bincount(runs, each) / np.bincount(runs))[runs] for each in (seen.raw_residuals, seen.outcome)
-    )
+    left, whole = _within(runs, observed.raw_residuals), _within(runs, observed.outcome)
     return runs if (lag_one_correlation(left[order]) - LEEWAY) * (whole @ whole) <= left @ left else None
+
+
+def _within(runs: Array, values: Floats) -> Floats:
+    """The values less their run's mean."""
+    return values - (np.bincount(runs, values) / np.bincount(runs))[runs]
 
 
 def has_a_sequence(fit: FittedModel) -> bool:

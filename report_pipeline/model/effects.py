@@ -73,7 +73,9 @@ def _widest(fit: FittedModel, column: str, planned: Contrasts) -> list[Compariso
         spacing = np.geomspace if isinstance(basis, Numeric) and basis.log else np.linspace
         values[at] = spacing(*extent(sample, column, at), CURVE_POINTS if curved else 2).tolist()
     widest = [item for item in planned.effects if item.kind == "level" and len(values.get(item.at, ())) < 2]
-    for at, choices in ((at, choices) for at, choices in values.items() if len(choices) > 1):
+    for at, choices in values.items():
+        if len(choices) < 2:
+            continue
         rows = fit.design.rows_at([{**dict(at), column: value} for value in choices])
         means, covariance = rows @ fit.coefficients, fit.covariance_of(rows)
         margins = 2 * np.sqrt((np.diag(covariance)[:, None] + np.diag(covariance) - 2 * covariance).clip(0))

@@ -130,7 +130,7 @@ class FittedModel:
         return float((self.solution.leverage / weights).max() * (1 + 1e-9))
 
     @property
-    def scatter(self) -> Floats:
+    def comparable_residuals(self) -> Floats:
         """Residuals that would be alike under the model. Precision weights even them out; sampling weights do not."""
         return self.solution.raw_residuals if self.sample.survey else self.solution.residuals
 
@@ -212,6 +212,5 @@ def fit_model(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = No
 def fit_plan(sample: Sample, plan: AnalysisPlan) -> FittedModel:
     require_rows(len(sample), plan.design.width)
     outcome = outcome_values(sample, plan.model.outcome)
-    return FittedModel(
-        sample, plan, solve(*factorise(sample, plan.design), outcome, plan.model.intercept, sample.weights)
-    )
+    q, r = factorise(sample, plan.design)
+    return FittedModel(sample, plan, solve(q, r, outcome, plan.model.intercept, sample.weights))

@@ -69,9 +69,8 @@ def _funnel(fit: FittedModel, column: str) -> Funnel:
 def _cochran_p(differences: Floats, weights: Floats) -> float:
     if len(differences) < 2:
         return 1.0
-    return float(
-        special.chdtrc(len(weights) - 1, weights @ (differences - np.average(differences, weights=weights)) ** 2)
-    )
+    deviations = differences - np.average(differences, weights=weights)
+    return float(special.chdtrc(len(weights) - 1, weights @ deviations**2))
 
 
 def _require_comparable(fit: FittedModel, column: str) -> None:

@@ -47,9 +47,8 @@ def t_inference(method: Method, value: float, std_error: float, df: float, confi
     p_value = float(2 * special.stdtr(df, -abs(t)))
     if family > 1 and p_value < 1:
         p_value = float(-np.expm1(family * np.log1p(-p_value)))
-    return Inference(
-        method, std_error, t, df, p_value, value - critical * std_error, value + critical * std_error, critical
-    )
+    margin = critical * std_error
+    return Inference(method, std_error, t, df, p_value, value - margin, value + margin, critical)
 
 
 def estimate(
@@ -74,9 +73,8 @@ def estimate(
     if not _has_robust_variance(solution, covariance, unit):
         return Estimate(value, textbook, replace(textbook, reason=NO_ROBUST_FIGURE))
     std_error = float(np.sqrt(direction @ covariance.matrix @ direction))
-    return Estimate(
-        value, textbook, t_inference(covariance.method, value, std_error, covariance.df(unit), confidence, family)
-    )
+    robust = t_inference(covariance.method, value, std_error, covariance.df(unit), confidence, family)
+    return Estimate(value, textbook, robust)
 
 
 def joint_test(solution: Solution, covariance: Covariance, directions: Floats) -> JointTest:

@@ -57,9 +57,16 @@ def _recorded_counts(sample: Sample, exposure: str | None) -> dict[str, int]:
 
 def _compared_model(main: FittedModel, sample: Sample, name: str, predictors: Sequence[Predictor]) -> ComparedModel:
     other = fit_analysis(sample, make_plan(sample, main.model.with_predictors(predictors), main.plan))
-    typed, nested = tuple(map(as_typed, predictors)), _nested_tests(main, other)
+    nested, nested_reported = _nested_tests(main, other)
     return ComparedModel(
-        name, typed, fit_statistics(other), *nested, coefficients(other), relations(other), primary_effect(other)
+        name=name,
+        predictors=tuple(map(as_typed, predictors)),
+        fit=fit_statistics(other),
+        nested=nested,
+        nested_reported=nested_reported,
+        coefficients=coefficients(other),
+        effects=relations(other),
+        primary=primary_effect(other),
     )
 
 

@@ -52,8 +52,9 @@ def _raw_spreads(fit: FittedModel) -> Floats:
 
 def fit_statistics(fit: FittedModel) -> FitStatistics:
     """Under imputation, the mean of each figure over the completed data sets, with the pooled F test."""
-    first, *rest = each = [_fit_statistics(one) for one in fit.fits]
-    if not rest:
+    each = [_fit_statistics(one) for one in fit.fits]
+    first = each[0]
+    if len(each) == 1:
         return first
     columns = {
         name: [getattr(one, name) for one in each] for name, value in vars(first).items() if isinstance(value, float)
@@ -77,6 +78,7 @@ def _fit_statistics(fit: FittedModel) -> FitStatistics:
     f = ss_regression / df_model / float(ols.mse_resid) if testable else None
     predictable = observed.leverage.max() < FULL_LEVERAGE
     left_out = observed.raw_residuals / (1 - observed.leverage) if predictable else None
+    reason = None if predictable else NO_LEAVE_ONE_OUT
     mean = partial(np.average, weights=fit.sample.weights)
     return FitStatistics(
         r=float(np.copysign(r_squared**0.5, fit.coefficients[-1])) if design.intercept and df_model == 1 else None,
@@ -98,7 +100,7 @@ def _fit_statistics(fit: FittedModel) -> FitStatistics:
         aic=None if exact else float(ols.aic),
         bic=None if exact else float(ols.bic),
         perfect=exact,
-        reason=inference.PERFECT_FIT if exact else None if predictable else NO_LEAVE_ONE_OUT,
+        reason=inference.PERFECT_FIT if exact else reason,
     )
 
 
@@ -129,15 +131,10 @@ def _anova_row(fit: FittedModel, term: Term) -> AnovaRow:
 
 def worked_calculation(fit: FittedModel) -> WorkedCalculation | None:
     basis = fit.design.terms[0].members[0]
-    if (
-        len(fit.design.terms) > 1
-        or not isinstance(basis, Numeric)
-        or basis.curved
-        or fit.model.weight_column
-        or len(fit.fits) > 1
-    ):
+    one_line = len(fit.design.terms) == 1 and isinstance(basis, Numeric) and not basis.curved
+    if not one_line or fit.model.weight_column or len(fit.fits) > 1:
         return None
-    x, y = transformed(fit.sample, next(iter(fit.forms.values()))), fit.observations.outcome
+    x, y = transformed(fit.sample, fit.forms[basis.column]), fit.observations.outcome
     deviations = x - x.mean()
     sums = (x.sum(), y.sum(), x @ y, x @ x, y @ y, deviations @ (y - y.mean()), deviations @ deviations)
     return WorkedCalculation(len(x), *map(float, sums))

@@ -38,15 +38,11 @@ def breusch_pagan(solution: Solution, intercept: bool) -> TestResult:
 
 def white(solution: Solution, intercept: bool) -> TestResult:
     """By hand, since `het_white` fits rounding noise among a factor's products, and holds all products in memory."""
+    if _untestable(solution):
+        return TestResult(reason=NO_VARIATION)
     width = solution.q.shape[1] + (not intercept)
     if width * (width + 1) / 2 <= WHITE_MOST_TERMS:
-        # Products of Q's columns span what products of the predictors span, and are far better scaled.
-
-        def products(rows: slice) -> Floats:
-            columns = _with_constant(solution, rows, intercept)
-            return np.concatenate([column * columns[first:] for first, column in enumerate(columns)])
-
-        full = _lagrange(solution, products)
+        full = _lagrange(solution, lambda rows: _products(_with_constant(solution, rows, intercept)))
         if full.df and solution.rows >= WHITE_ROWS_PER_TERM * (full.df[0] + 1):
             return full
     z = _standardised_fitted(solution)
@@ -58,7 +54,9 @@ def white(solution: Solution, intercept: bool) -> TestResult:
 def reset(solution: Solution, intercept: bool) -> TestResult:
     """Ramsey's F test on squared and cubed fitted values. `linear_reset` rejects right models with a large mean."""
     z = _standardised_fitted(solution) if intercept else solution.fitted / (np.abs(solution.fitted).max() or 1.0)
-    added = solution.new_directions([squares := z * z, np.multiply(z, squares, out=z)])
+    squares = z * z
+    cubes = np.multiply(z, squares, out=z)
+    added = solution.new_directions([squares, cubes])
     count = added.shape[1]
     if count == 0:
         return TestResult(reason="the fitted values take too few different values")
@@ -87,6 +85,11 @@ def _with_constant(solution: Solution, rows: slice, intercept: bool) -> Floats:
     return columns if intercept else np.vstack([np.full(columns.shape[1], solution.rows**-0.5), columns])
 
 
+def _products(columns: Floats) -> Floats:
+    """Of every pair. Those of Q's columns span what those of the predictors span, and are far better scaled."""
+    return np.concatenate([column * columns[first:] for first, column in enumerate(columns)])
+
+
 def _untestable(solution: Solution) -> bool:
     return solution.df < 2 or float(np.var(solution.residuals**2 / solution.variance)) < 1e-16
 
@@ -96,8 +99,6 @@ def _lagrange(solution: Solution, regressors: Callable[[slice], Floats]) -> Test
     squares = solution.residuals**2 / solution.variance
     squares -= squares.mean()
     total = float(squares @ squares)
-    if _untestable(solution):
-        return TestResult(reason=NO_VARIATION)
 
     def products(rows: slice) -> Floats:
         block = regressors(rows)

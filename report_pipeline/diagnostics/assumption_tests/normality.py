@@ -14,9 +14,9 @@ EXACT_KOLMOGOROV_ROWS = 10_000
 SMALLEST_ANDERSON_P = 3.7e-24
 
 
-def shape(residuals: Floats) -> tuple[float, float]:
+def skewness_and_kurtosis(values: Floats) -> tuple[float, float]:
     """Skewness and excess kurtosis, both zero for a normal distribution."""
-    z = residuals - residuals.mean()
+    z = values - values.mean()
     z /= np.sqrt(z @ z / len(z)) or 1.0
     squares = z * z
     return float(squares @ z / len(z)), float(squares @ squares / len(z) - 3)
@@ -84,6 +84,6 @@ def _kolmogorov_smirnov(same_distance: TestResult, n: int) -> TestResult:
 
 def _dagostino_pearson(z: Floats) -> TestResult:
     # SciPy's skewness test gives about 1 in place of 0 for an exactly symmetric sample.
-    skew_z = stats.skewtest(z).statistic if abs(shape(z)[0]) > 1e-12 else 0.0
+    skew_z = stats.skewtest(z).statistic if abs(skewness_and_kurtosis(z)[0]) > 1e-12 else 0.0
     statistic = float(skew_z**2 + stats.kurtosistest(z).statistic ** 2)
     return TestResult(statistic, float(special.chdtrc(2, statistic)), (2,))

@@ -31,7 +31,10 @@ def completed_samples(sample: Sample, model: ModelConfig, settings: ImputeConfig
     gaps = {name: rows for name, rows in sample.gaps.items() if name in models.scales or name in models.choices}
     for sweep in range(1, WARM_UP + SWEEPS_BETWEEN * settings.times + 1):
         for column, rows in gaps.items():
-            (chain.redraw_outcome if column == model.outcome.column else chain.redraw_predictor)(column, rows)
+            if column == model.outcome.column:
+                chain.redraw_outcome(column, rows)
+            else:
+                chain.redraw_predictor(column, rows)
         if sweep > WARM_UP and (sweep - WARM_UP) % SWEEPS_BETWEEN == 0:
             yield replace(sample, columns={**sample.columns, **{name: columns[name].copy() for name in gaps}}, gaps={})
 

@@ -69,15 +69,16 @@ def imputation_models(sample: Sample, model: ModelConfig) -> ImputationModels:
         )
     scales = {model.outcome.column: _scale(sample.columns[model.outcome.column], bool(model.outcome.transform))}
     choices = {}
-    for name, basis in ((name, basis) for name, basis in design.bases.items() if name in sample.gaps):
+    for name, basis in design.bases.items():
+        if name not in sample.gaps:
+            continue
         values = sample.columns[name]
         if not isinstance(basis, Numeric) or sample.profile(name).distinct <= FEW_VALUES:
             choices[name] = _choices(values, name, design)
         else:
             others = np.delete(matrix, design.positions(design.terms_with(name)), axis=1)
-            scales[name] = _scale(
-                values, basis.log or (values.min() > 0 and _log_fits_better(others, seen.columns[name]))
-            )
+            log = basis.log or (values.min() > 0 and _log_fits_better(others, seen.columns[name]))
+            scales[name] = _scale(values, log)
     return ImputationModels(design, scales, choices)
 
 

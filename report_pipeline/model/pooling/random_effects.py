@@ -31,10 +31,8 @@ TOLERATED_IMBALANCE = 1.5
 
 def pool(sites: Mapping[str, SiteEstimate], confidence: float) -> Pooled:
     """Of two sites or more, by label."""
-    estimates, variances = (
-        np.array([site.estimate for site in sites.values()]),
-        moderated_variances(list(sites.values())),
-    )
+    estimates = np.array([site.estimate for site in sites.values()])
+    variances = moderated_variances(list(sites.values()))
     found, df = _combined(estimates, variances), len(sites) - 1
     mean, tau_squared = float(found.mean_effect_re), float(found.tau2)
     q = float(np.sum((estimates - found.mean_effect_fe) ** 2 / variances))

@@ -12,7 +12,7 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.inference import critical_t
 from report_pipeline.model.planning.typed_values import typed_value
-from report_pipeline.model.prediction.scatter import scatter_of
+from report_pipeline.model.prediction.error_distribution import error_distribution
 from report_pipeline.records.dataset import NewSubjects
 from report_pipeline.records.prediction import IntervalMethod, Prediction, Scores
 
@@ -59,7 +59,8 @@ def scores(fit: FittedModel, subjects: NewSubjects) -> Scores:
     for name, basis in fit.design.bases.items():
         columns[name], faults = _model_values(subjects, basis)
         for reason, rows in faults.items():
-            problems[rows & usable], usable = reason, usable & ~rows
+            problems[rows & usable] = reason
+            usable &= ~rows
     figures, extrapolation = np.full((len(SCORED), len(usable)), np.nan), np.zeros(len(usable), dtype=bool)
     found = None
     if usable.any():
@@ -98,8 +99,8 @@ def _predict(fit: FittedModel, design_rows: Floats, numbers: Mapping[str, Floats
     # A new row's weight is unknown, and is taken to be the average.
     new_row = 1 if weights is None else 1 / weights.mean()
     classical, single = scale * np.sqrt(leverage), scale * np.sqrt(leverage + new_row)
-    scatter = scatter_of(fit)
-    below, above = scatter.offsets(design_rows, fit.std_errors(design_rows)) if scatter else (-single, single)
+    errors = error_distribution(fit)
+    below, above = errors.offsets(design_rows, fit.std_errors(design_rows)) if errors else (-single, single)
     offsets = {"mean": 0.0, "pi_low": below, "pi_high": above}
     for name, width in (("ci", margin), ("classical_ci", classical), ("classical_pi", single)):
         offsets |= {f"{name}_low": -width, f"{name}_high": width}
@@ -109,4 +110,4 @@ def _predict(fit: FittedModel, design_rows: Floats, numbers: Mapping[str, Floats
     new_combination = (len(fit.design.bases) > 1) & (leverage > fit.furthest_leverage)
     figures = {name: fit.scale.in_outcome_units(mean + offset) for name, offset in offsets.items()}
     extrapolation = np.any([new_combination, *outside.values()], axis=0)
-    return _Predicted(figures, "empirical" if scatter else "classical", outside, extrapolation)
+    return _Predicted(figures, "empirical" if errors else "classical", outside, extrapolation)

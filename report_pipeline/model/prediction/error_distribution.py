@@ -1,4 +1,4 @@
-"""How single rows scatter round the fit, for prediction intervals that follow its width and its skew.
+"""The distribution of a new row's error, for prediction intervals that follow its width and its skew.
 
 The size of the residuals is modelled by a gamma regression, whose terms are chosen by BIC from the predictors and the
 fitted value. The limits are centiles of the residuals over that size. statsmodels' `get_prediction` has one pooled
@@ -29,7 +29,7 @@ Feature = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
-class Scatter:
+class ErrorDistribution:
     size_at: Callable[[Floats], Floats]
     centiles: tuple[float, float]
     variance: float
@@ -42,7 +42,7 @@ class Scatter:
         return self.centiles[0] * size, self.centiles[1] * size
 
 
-def scatter_of(fit: FittedModel) -> Scatter | None:
+def error_distribution(fit: FittedModel) -> ErrorDistribution | None:
     """None where there are too few rows to have any beyond the limits."""
     observed, tail = fit.observations, (1 - fit.model.confidence) / 2
     factors = hc2_weights(observed.leverage)
@@ -60,7 +60,7 @@ def scatter_of(fit: FittedModel) -> Scatter | None:
     else:
         # The (n + 1)p-th value, which a new row passes with probability p.
         low, high = np.quantile(scaled, [tail, 1 - tail], method="weibull")
-    return Scatter(size_at, (float(low), float(high)), float(np.mean(scaled**2)))
+    return ErrorDistribution(size_at, (float(low), float(high)), float(np.mean(scaled**2)))
 
 
 def _candidates(fit: FittedModel, design: Floats) -> list[tuple[Feature, Feature]]:
@@ -70,7 +70,8 @@ def _candidates(fit: FittedModel, design: Floats) -> list[tuple[Feature, Feature
         if isinstance(basis, Numeric):
             found += _line_and_curve(itemgetter(np.s_[:, span.start]), design)
         elif design[:, span].sum(axis=0).min() >= ROWS_PER_COLUMN / 2:
-            found.append((levels := itemgetter(np.s_[:, span]), levels))
+            levels = itemgetter(np.s_[:, span])
+            found.append((levels, levels))
     return found
 
 
@@ -82,14 +83,16 @@ def _line_and_curve(value: Callable[[Floats], Floats], design: Floats) -> list[t
         return (np.clip(value(rows), low, high)[:, None] - low) / ((high - low) or 1)
 
     def curve(rows: Floats) -> Floats:
-        return np.column_stack([z := line(rows), *spline_bends(z, (np.array(knots) - low) / (high - low))])
+        z = line(rows)
+        return np.column_stack([z, *spline_bends(z, (np.array(knots) - low) / (high - low))])
 
     return [(line, curve), (curve, curve)] if np.diff(knots).min() > 1e-6 * (high - low) else [(line, line)]
 
 
 def _size_model(candidates: list[tuple[Feature, Feature]], design: Floats, sizes: Floats) -> Callable[[Floats], Floats]:
     """Add the feature with the best score test, for as long as it pays the BIC's price."""
-    sizes = np.maximum(sizes / (mean := sizes.mean()), 1e-3)
+    mean = sizes.mean()
+    sizes = np.maximum(sizes / mean, 1e-3)
     chosen: tuple[Feature, ...] = ()
     fitted, results = np.ones(len(sizes)), None
     for _ in range(MOST_TERMS):
