@@ -16,6 +16,7 @@ from report_pipeline.records.results import ModelResults, Results, Rows
 
 Count = TypeVar("Count", int, float)
 SMALL: Any = Withheld("small_group")
+NO_SPREAD = Spread(mean=SMALL, sd=SMALL, minimum=SMALL, q1=SMALL, median=SMALL, q3=SMALL, maximum=SMALL)
 
 
 def counts(by_level: Mapping[str, Count], hidden: Collection[object]) -> dict[str, Count]:
@@ -45,15 +46,11 @@ def _without_columns(group: Group, hidden: Mapping[str, Collection[object]], out
     """The mean of a number with two values is a count in disguise, so it goes if either value's count does."""
     return replace(
         group,
-        numeric={name: _no_spread() if hidden.get(name) else spread for name, spread in group.numeric.items()},
+        numeric={name: NO_SPREAD if hidden.get(name) else spread for name, spread in group.numeric.items()},
         counts={name: counts(own, hidden.get(name, ())) for name, own in group.counts.items()},
         shares={name: counts(own, hidden.get(name, ())) for name, own in group.shares.items()},
         typical_outcome=SMALL if hidden.get(outcome) else group.typical_outcome,
     )
-
-
-def _no_spread() -> Spread:
-    return Spread(*[SMALL] * 7)
 
 
 def primary_groups(results: ModelResults, table: Suppression, main: Results) -> tuple[Group, ...]:
@@ -134,8 +131,7 @@ def without_file_sizes(results: Results) -> Results:
 
 def left_out(found: LeftOut, complete: Census, table: Suppression, imputed: bool) -> LeftOut:
     """Under imputation the two sides add up to the rows described, so what one side hides the other does too."""
-    weighed = complete.dataset.roles.get("weight", np.ones(1)) != 0
-    lost = Suppression(replace(complete, rows=~complete.mask & weighed), None, table)
+    lost = Suppression(replace(complete, rows=~complete.mask & complete.dataset.eligible), None, table)
     kept = Suppression(complete, None, lost if imputed else table)
     second = kept if imputed else lost
     return replace(

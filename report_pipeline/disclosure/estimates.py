@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -68,9 +69,9 @@ class EstimateRule:
             case ComparedModel() if only_withheld_slopes(record.coefficients):
                 return replace(record, fit=without_explained(record.fit))
             case Check(refit=refit) if refit and any(effect.withheld for effect in refit.main):
-                pairs = [pair for pair in zip(refit.main, refit.changed, strict=True) if not pair[0].withheld]
-                main, changed = zip(*pairs, strict=True) if pairs else ((), ())
-                return replace(record, refit=replace(refit, main=main, changed=changed) if pairs else None)
+                shown = [not effect.withheld for effect in refit.main]
+                main, changed = tuple(compress(refit.main, shown)), tuple(compress(refit.changed, shown))
+                return replace(record, refit=replace(refit, main=main, changed=changed) if main else None)
         return record
 
     def _reaches_small(self, at: Setting) -> bool:
@@ -95,10 +96,9 @@ class EstimateRule:
         return effect
 
     def _value(self, column: str, value: Value) -> Value:
+        census = self.table.census
         common = isinstance(value, str) or (column, value) in self.common_values
-        marks_large_group = value in self.table.census.levels(column) and not self.table.census.is_small(
-            ((column, value),)
-        )
+        marks_large_group = value in census.levels(column) and not census.is_small(((column, value),))
         return value if common or marks_large_group else OWN_VALUE
 
     def _setting(self, at: Setting) -> Setting:
@@ -112,7 +112,8 @@ class EstimateRule:
         return self.hide and any(census.small_cells(name) for name in self.predictors if name not in named)
 
     def _mean(self, mean: AdjustedMean, column: str) -> AdjustedMean:
-        if not self._hides_mean(at := ((column, mean.level), *mean.at)):
+        at = ((column, mean.level), *mean.at)
+        if not self._hides_mean(at):
             return mean
         own = self.hide and self.table.census.is_small(at)
         return replace(without(mean, "small_group"), at=self._setting(mean.at) if own else mean.at)

@@ -68,16 +68,19 @@ class Coarsening:
         return float(min(low, high)), float(high)
 
     def residuals(self, plots: ResidualPlots) -> ResidualPlots:
-        quantiles, scattered = self.scatter(plots.quantiles, MOST_QUANTILES, shaded=False), {}
-        for name in ("fitted", "scale_location", "in_order", "influence"):
-            scattered[name] = self.scatter(getattr(plots, name))
+        quantiles = self.scatter(plots.quantiles, MOST_QUANTILES, shaded=False)
         by_predictor = tuple(
             (part, self._boxes(part.column, plot) if isinstance(plot, Boxes) else self.scatter(plot))
             for part, plot in plots.by_predictor
         )
         return ResidualPlots(
-            **scattered,
-            by_predictor=tuple(pair for pair in by_predictor if getattr(pair[1], "levels", True)),
+            fitted=self.scatter(plots.fitted),
+            scale_location=self.scatter(plots.scale_location),
+            in_order=self.scatter(plots.in_order),
+            influence=self.scatter(plots.influence),
+            by_predictor=tuple(
+                (part, plot) for part, plot in by_predictor if not isinstance(plot, Boxes) or plot.levels
+            ),
             quantiles=quantiles,
             quantile_band=_cut(plots.quantile_band, *quantiles.extent[:2]),
             histogram=self._histogram(*plots.histogram),
@@ -105,26 +108,25 @@ class Coarsening:
         means = _merged(rows, max(self.least, total // most_means))
         if means is None:
             return ScatterData(nothing, nothing, (0.0, 1.0, -1.0, 1.0))
-        reach = [[means.x.min(), means.x.max()], [means.y.min(), means.y.max()]]
+        first, last = means.x.min(), means.x.max()
         counts = None
         if shaded and total >= ROWS_FOR_DENSITY * self.least / FEWEST_SUBJECTS:
             cells = int(min(CELLS_ACROSS, np.sqrt(total / self.least) * 1.2))
             across, up = (self._edges(values, rows.rows, cells) for values in (rows.x, rows.y))
             held, counts = _gridded(scatter, across, up)
             counts[held < self.least] = 0
-            extent = (*across[[0, -1]], *up[[0, -1]])
         else:
             # With room for the residuals' spread, lest the means' small steps look like a pattern.
             spread = np.sqrt(np.cov(rows.y, fweights=rows.rows)) if shaded else 0.0
             middle = np.average(rows.y, weights=rows.rows)
-            up = _round_edges(min(reach[1][0], middle - 1.5 * spread), max(reach[1][1], middle + 1.5 * spread), 8)
-            extent = (*_round_edges(reach[0][0], reach[0][1], 20)[[0, -1]], *up[[0, -1]])
+            across = _round_edges(first, last, 20)
+            up = _round_edges(min(means.y.min(), middle - 1.5 * spread), max(means.y.max(), middle + 1.5 * spread), 8)
         trend = scatter.trend
         if trend:
-            x = np.unique(trend[0].clip(*reach[0]))
+            x = np.unique(trend[0].clip(first, last))
             trend = x, np.interp(x, *trend)
-        left, right, bottom, top = map(float, extent)
-        return ScatterData(nothing, nothing, (left, right, bottom, top), counts, trend, means=means)
+        extent = (float(across[0]), float(across[-1]), float(up[0]), float(up[-1]))
+        return ScatterData(nothing, nothing, extent, counts, trend, means=means)
 
     def _edges(self, values: Floats, rows: Array, cells: int) -> Floats:
         order = np.argsort(values)
@@ -157,7 +159,7 @@ def _cell_edges(scatter: ScatterData, grid: Array) -> tuple[Floats, Floats]:
 
 def _as_means(scatter: ScatterData) -> Means:
     """The points, and the cells of the crowd at their centres."""
-    points = [scatter.x, scatter.y, np.ones(len(scatter.x), int), np.ones(len(scatter.x)) * _weights(scatter)]
+    points = [scatter.x, scatter.y, np.ones(len(scatter.x), int), _weights(scatter)]
     if scatter.counts is None or scatter.cell_rows is None:
         return Means(*points)
     x, y = ((edges[1:] + edges[:-1]) / 2 for edges in _cell_edges(scatter, scatter.counts))
@@ -166,8 +168,8 @@ def _as_means(scatter: ScatterData) -> Means:
     return Means(*map(np.concatenate, zip(points, crowd, strict=True)))
 
 
-def _weights(scatter: ScatterData) -> Floats | float:
-    return 1.0 if scatter.weights is None else scatter.weights
+def _weights(scatter: ScatterData) -> Floats:
+    return np.ones(len(scatter.x)) if scatter.weights is None else scatter.weights
 
 
 def _merged(rows: Means, least: int) -> Means | None:
@@ -186,7 +188,7 @@ def _merged(rows: Means, least: int) -> Means | None:
 
 def _gridded(scatter: ScatterData, across: Floats, up: Floats) -> tuple[Floats, Floats]:
     """The rows and the weight in each new cell. A cell of the crowd is shared among those that it overlaps."""
-    weights = np.ones(len(scatter.x)) * _weights(scatter)
+    weights = _weights(scatter)
     rows, totals = (np.histogram2d(scatter.y, scatter.x, (up, across), weights=each)[0] for each in (None, weights))
     if scatter.counts is None or scatter.cell_rows is None:
         return rows, totals

@@ -26,8 +26,10 @@ def rewritten(value: Record, rule: Callable[[Any], Any]) -> Record:
         return value
     changed = {key: new for key, part in parts.items() if (new := rewritten(part, rule)) is not part}
     whole: Any = value
-    if changed and isinstance(value, tuple | dict):
-        whole = tuple((parts | changed).values()) if isinstance(value, tuple) else parts | changed
+    if changed and isinstance(value, tuple):
+        whole = tuple((parts | changed).values())
+    elif changed and isinstance(value, dict):
+        whole = parts | changed
     elif changed:
         whole = replace(whole, **changed)
     return cast(Record, rule(whole))

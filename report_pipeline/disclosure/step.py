@@ -10,13 +10,15 @@ from report_pipeline.disclosure.checks import checked
 from report_pipeline.disclosure.estimates import EstimateRule, only_withheld_slopes, untested, without_explained
 from report_pipeline.disclosure.individuals import no_individuals
 from report_pipeline.disclosure.plots import Coarsening
+from report_pipeline.disclosure.remainders import without_equation, without_remainders
 from report_pipeline.disclosure.rewriting import reasons_in, rewritten, without
 from report_pipeline.disclosure.small_site import without_figures
 from report_pipeline.disclosure.suppression import Suppression
+from report_pipeline.errors import PipelineError
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.fit import AnovaRow, ModelComparison
+from report_pipeline.records.fit import ModelComparison
 from report_pipeline.records.plots import Band, Curve
-from report_pipeline.records.privacy import Privacy, Reason, is_withheld
+from report_pipeline.records.privacy import Privacy, is_withheld
 from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results, Subgroups
 
 Model = TypeVar("Model", bound=ModelResults)
@@ -96,39 +98,12 @@ def _small_groups(results: Results, table: Suppression, study: Study) -> Results
     stack = study.data.stack if isinstance(study, Config) else None
     if stack and stack in dataset.variables and table.of(stack).levels:
         shown = descriptions.without_file_sizes(shown)
-    return _without_remainders(shown) if any(one.withheld for one in shown.coefficients) else shown
+    return without_remainders(shown) if any(one.withheld for one in shown.coefficients) else shown
 
 
-def _without_remainders(results: Results) -> Results:
-    """Totals from which the coefficients that are shown could be taken, leaving one that is withheld."""
-    everyone, *groups = results.descriptives
-    outcome, left_out = results.outcome.name, results.left_out
-    numeric = {**everyone.numeric, outcome: without(everyone.numeric[outcome], "small_estimate", "mean", "sd")}
-    everyone = replace(without(everyone, "small_estimate", "typical_outcome"), numeric=numeric)
-    if left_out:
-        complete = without(left_out.complete[outcome], "small_estimate", "mean", "sd")
-        left_out = replace(left_out, complete={**left_out.complete, outcome: complete})
-
-    def term(row: AnovaRow) -> AnovaRow:
-        columns = [part.column for part in row.parts]
-        if not all(one.withheld for one in results.coefficients if [part.column for part in one.parts] == columns):
-            return row
-        row = without(row, "small_estimate", "sum_sq", "f", "p_value", "partial_r_squared")
-        return replace(row, reported=untested(row.reported))
-
-    results = replace(results, descriptives=(everyone, *groups), left_out=left_out)
-    results = _without_equation(results, "small_estimate")
-    if only_withheld_slopes(results.coefficients):
-        results = replace(results, fit=without_explained(results.fit), overall=untested(results.overall))
-    return replace(results, anova=tuple(map(term, results.anova)))
-
-
-def _without_equation(results: Results, reason: Reason) -> Results:
-    equation = results.equation and replace(without(results.equation, reason, "example_total"), terms=())
-    return replace(results, equation=equation)
-
-
-def _extra(extra: ExtraAnalysis, dataset: object, main: Suppression, hide: bool, results: Results) -> ExtraAnalysis:
+def _extra(
+    extra: ExtraAnalysis, dataset: Dataset | PipelineError, main: Suppression, hide: bool, results: Results
+) -> ExtraAnalysis:
     if not isinstance(dataset, Dataset):
         return extra
     too_small = ExtraAnalysis(extra.name, error="it has fewer subjects than privacy.min_count.")
@@ -153,8 +128,9 @@ def _compared(compared: ModelComparison, results: Results, main: Suppression, st
         census = census.fitted(results.model, compared.rows, [one.name for one in compared.variables])
     table, hide = Suppression(census, main.exposure, main), study.privacy.hides_individuals
     predictors = tuple(name for name in study.compared_columns[1:] if name not in census.dataset.unusable)
-    shown = rewritten(compared, replace(EstimateRule.of(results, table, hide), predictors=predictors))
-    if only_withheld_slopes(rewritten(results.coefficients, EstimateRule.of(results, table, hide))):
+    rule = EstimateRule.of(results, table, hide)
+    shown = rewritten(compared, replace(rule, predictors=predictors))
+    if only_withheld_slopes(rewritten(results.coefficients, rule)):
         shown = replace(shown, main=without_explained(shown.main))
     return replace(shown, counts=descriptions.counts(compared.counts, table.groups))
 
@@ -171,8 +147,8 @@ def _subgroups(groups: Subgroups, results: Results, table: Suppression, hide: bo
     estimated = [level for level in levels if level.effects]
     shown = [level for level in estimated if not all(effect.withheld for effect in level.effects)]
     if len(shown) < min(len(estimated), 2):
-        tests = untested(groups.interaction), untested(groups.primary_interaction)
-        return replace(groups, interaction=tests[0], primary_interaction=tests[1])
+        overall, primary = untested(groups.interaction), untested(groups.primary_interaction)
+        return replace(groups, interaction=overall, primary_interaction=primary)
     return groups
 
 
@@ -187,7 +163,10 @@ def _curve(curve: Curve, table: Suppression, hide: bool) -> Curve | None:
     def is_small(band: Band) -> bool:
         return any(census.is_small((*band.at, (column, end))) for end in census.levels(column) or [0.0])
 
-    bands = map(points, curve.bands) if curve.levels else (one for one in curve.bands if not (hide and is_small(one)))
+    if curve.levels:
+        bands = [points(band) for band in curve.bands]
+    else:
+        bands = [band for band in curve.bands if not (hide and is_small(band))]
     kept = tuple(band for band in bands if len(band.x))
     return replace(curve, bands=kept) if kept else None
 
@@ -199,7 +178,7 @@ def _individuals(results: Results, table: Suppression) -> Results:
 
         results = replace(results, for_pooling=without_extremes(results.for_pooling, Coarsening(table.census)))
     # The equation spells out a spline's outer knots.
-    results = _without_equation(results, "individual") if results.procedure.knots else results
+    results = without_equation(results, "individual") if results.procedure.knots else results
     return replace(
         rewritten(results, no_individuals),
         curves=tuple(map(coarsening.curve, results.curves)),
