@@ -24,7 +24,8 @@ def update_all_sites(
     from report_pipeline.render.index import in_order
 
     store, config = inputs.store, job.config
-    reports, gone = [replace(report, previous=None) for report in in_order(sites.values())], _gone(store, sites)
+    reports = [replace(report, previous=None) for report in in_order(sites.values())]
+    gone = _gone(store, sites)
     if sum(bool(report.summary) and not report.held for report in reports) < 2:
         raise ModelError("pool needs two sites or more whose reports are written and not held. See the sites' own.")
     fingerprint = combined(inputs.settings, ascii((*map(_contribution, reports), gone)))
@@ -44,7 +45,8 @@ def _contribution(report: Report) -> object:
 
 def _gone(store: ReportStore, sites: Mapping[Site, Report]) -> list[str]:
     """The sites that once had a report. Last week's file of a dated series is not one."""
-    present, names = {(series(site), site.group) for site in sites}, {report.name for report in sites.values()}
+    present = {(series(site), site.group) for site in sites}
+    names = {report.name for report in sites.values()}
     absent = (site for name, site in store.sites.items() if name not in names and site != ALL_SITES)
     latest = {(series(site), site.group): site for site in absent}
     return sorted(store.names.label(site) for key, site in latest.items() if key not in present)

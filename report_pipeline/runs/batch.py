@@ -13,9 +13,9 @@ from report_pipeline.records.profile import DataProfile
 from report_pipeline.runs.all_sites import update_all_sites
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.inputs import Inputs
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import Progress
-from report_pipeline.runs.store.names import one_line
 from report_pipeline.runs.store.record import ALL_SITES, Site
 from report_pipeline.runs.store.run_files import Origin
 from report_pipeline.runs.workers import tasks
@@ -34,7 +34,7 @@ class Batch:
         self._opened: Pool | None = None
         self.plots = inputs.last.listing.plots if inputs.last else {}
         self._origins: dict[Site, Origin] = {}
-        self._questions: dict[Site, tuple[PipelineError, ...]] = {}
+        self._extra_errors: dict[Site, tuple[PipelineError, ...]] = {}
         self._expected = len(inputs.files)
         self._left: set[str] = set()
         for file, origins in inputs.origins.items():
@@ -132,7 +132,7 @@ class Batch:
                 continue
             # The hash is of the bytes that the worker read, since the file may have changed again since.
             origin = Origin(site, read.fingerprint, combined(self._inputs.settings, read.file_sha256))
-            self._questions[site] = read.questions
+            self._extra_errors[site] = read.extra_errors
             if read.error is not None:
                 self._failed(site, read.error)
             elif read.profile is None:
@@ -141,10 +141,10 @@ class Batch:
                 analysed = partial(self._analysed, origin, replace(read.profile, modified=self._inputs.modified(file)))
                 if read.results is not None:
                     analysed(read.results)
-                    continue
-                arguments = (read.dataset, self._job.config)
-                task = Task("analyse", tasks.analyse, arguments, analysed, partial(self._failed, site))
-                self._pool().add(task, first=True)  # before more files are read into memory
+                else:
+                    arguments = (read.dataset, self._job.config)
+                    task = Task("analyse", tasks.analyse, arguments, analysed, partial(self._failed, site))
+                    self._pool().add(task, first=True)  # before more files are read into memory
 
     def _analysed(self, origin: Origin, profile: DataProfile, results: bytes) -> None:
         last = self._store.record(origin.site)
@@ -188,7 +188,7 @@ class Batch:
 
     def _done(self, site: Site, report: Report, error: PipelineError | None = None) -> None:
         self.reports[site] = report
-        errors = (error,) if error else self._questions.pop(site, ())
+        errors = (error,) if error else self._extra_errors.pop(site, ())
         self._progress.finished(report, errors, len(self.reports), self._expected)
 
 

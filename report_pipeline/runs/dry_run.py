@@ -12,28 +12,28 @@ from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.render.text.wording import wording
 from report_pipeline.runs.all_sites import ONE_SITE
+from report_pipeline.runs.fingerprint import report_fingerprint
 from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.mail.recipients import route
 from report_pipeline.runs.mail.smtp import server_for
+from report_pipeline.runs.plain_text import one_line, plain_lines
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.result import DONE, FAILED
 from report_pipeline.runs.schedule.timetable import next_due
 from report_pipeline.runs.screening.profile import profile
-from report_pipeline.runs.store.names import one_line, plain_lines
 from report_pipeline.runs.store.record import ALL_SITES, Site
-from report_pipeline.runs.workers.tasks import fingerprint
 
 
 def check(job: Job, show: Callable[[str], None]) -> int:
     inputs = Inputs(job, job.files())
     forecasts: dict[Site, str] = {}
-    questions: dict[Site, tuple[PipelineError, ...]] = {}
+    extra_errors: dict[Site, tuple[PipelineError, ...]] = {}
     for file, input in inputs.files.items():
         found = _read(job, file, input, show)
         inputs.store.names.follow_respellings(file, dict.fromkeys(site.group for site in found))
         current = inputs.store.current(file)
         forecasts |= {site: _forecast(job, inputs, site, rows, current) for site, rows in found.items()}
-        questions |= {site: rows.errors for site, rows in found.items() if isinstance(rows, Dataset)}
+        extra_errors |= {site: rows.errors for site, rows in found.items() if isinstance(rows, Dataset)}
     if job.config.pool and len(forecasts) > 1:
         forecasts[ALL_SITES] = "would pool the reports that are neither held nor failed"
     elif job.config.pool:
@@ -44,7 +44,7 @@ def check(job: Job, show: Callable[[str], None]) -> int:
     show(f"Reports in {job.out}, as {', '.join(job.config.output.formats)}:")
     for name, site in sites.items():
         show(plain_lines(f"  {name}: {forecasts[site]}"))
-        for error in questions.get(site, ()):
+        for error in extra_errors.get(site, ()):
             show(plain_lines(f"    an extra analysis would fail: {error.full}"))
         if job.config.deliver and name not in failing:
             show(f"    for {', '.join(routing.recipients[name]) or 'nobody'}")
@@ -52,7 +52,7 @@ def check(job: Job, show: Callable[[str], None]) -> int:
                 show(one_line(f"    its key in to_by_group is '{routing.keys[name]}'"))
     for line in (*_arrangements(job), *routing.faults):
         show(line)
-    return FAILED if routing.faults or failing or any(questions.values()) else DONE
+    return FAILED if routing.faults or failing or any(extra_errors.values()) else DONE
 
 
 def _read(
@@ -67,7 +67,8 @@ def _read(
         raise
     except PipelineError as error:
         return {file: error}
-    return {replace(file, group=part.group): found for part in parts if (found := part.dataset or part.error)}
+    by_site = {replace(file, group=part.group): part.dataset or part.error for part in parts}
+    return {site: found for site, found in by_site.items() if found}
 
 
 def _forecast(
@@ -76,10 +77,10 @@ def _forecast(
     if isinstance(dataset, PipelineError):
         return f"would fail: {dataset.full}"
     rows = rows_digest(dataset)
-    its_fingerprint = fingerprint(inputs.settings, dataset, rows)
-    forecast = "unchanged" if its_fingerprint == current.get(site.group) else "would be written"
+    fingerprint = report_fingerprint(inputs.settings, dataset.source, rows)
+    forecast = "unchanged" if fingerprint == current.get(site.group) else "would be written"
     outline = replace(profile(dataset, rows), modified=inputs.modified(site.file))
-    changes, held = inputs.store.screen(site, its_fingerprint, outline)
+    changes, held = inputs.store.screen(site, fingerprint, outline)
     return f"{forecast}, and held. {wording(job.style).plain(data_cautions(changes))}" if held else forecast
 
 

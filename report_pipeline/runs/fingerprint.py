@@ -2,12 +2,15 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import side_files
 from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle, template_names
 from report_pipeline.version import __version__
+
+if TYPE_CHECKING:
+    from report_pipeline.records.dataset import Source
 
 SHAPES_NO_REPORT: dict[str, Any] = {
     **dict.fromkeys(("output", "schedule", "deliver"), True),
@@ -18,6 +21,10 @@ SHAPES_NO_REPORT: dict[str, Any] = {
 
 def combined(*parts: str | None) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def report_fingerprint(settings: str, source: "Source", rows_digest: str) -> str:
+    return combined(settings, source.name, source.group, rows_digest)
 
 
 def file_digest(path: Path | None) -> str | None:

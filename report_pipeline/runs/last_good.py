@@ -13,10 +13,11 @@ from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Config
 from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.plan import Job, config_id, job_for
 from report_pipeline.runs.store import run_files
-from report_pipeline.runs.store.lock import holding
-from report_pipeline.runs.store.names import one_line, relative
+from report_pipeline.runs.store.lock import folder_lock
+from report_pipeline.runs.store.names import relative
 from report_pipeline.runs.store.state import STATE_FOLDER, read_kept, read_state, state_file, write_kept
 
 log = logging.getLogger(__name__)
@@ -74,7 +75,7 @@ def report_invalid(path: Path, error: PipelineError, send: bool, out: str | Path
     with suppress(PipelineError):
         if last := read_state(state_file(folder, job_id, "run"), run_files.LastRun):
             run_files.refuse_foreign_files(folder)
-            with holding(folder, patience=0):
+            with folder_lock(folder, seconds=0):
                 run_files.mark_not_run(folder, last, datetime.now(UTC).isoformat(timespec="seconds"), fault)
     if send and good.deliver:
         from report_pipeline.runs.mail.owner import OwnerMail

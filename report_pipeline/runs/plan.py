@@ -13,7 +13,8 @@ from report_pipeline.data.sources import Input, file_input, find_inputs
 from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.runs.fingerprint import combined
-from report_pipeline.runs.store.names import one_line, relative
+from report_pipeline.runs.plain_text import one_line
+from report_pipeline.runs.store.names import relative
 from report_pipeline.runs.store.record import ALL_SITES, Record, Site
 from report_pipeline.runs.store.state import state_file
 

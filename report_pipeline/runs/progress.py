@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from report_pipeline.errors import PipelineError
 from report_pipeline.records.listing import Report
+from report_pipeline.runs.plain_text import one_line, plain_lines
 from report_pipeline.runs.result import RunResult
-from report_pipeline.runs.store.names import one_line, plain_lines
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from report_pipeline.config.schema import Config
 from report_pipeline.errors import ConfigError, PipelineError
-from report_pipeline.records.listing import Listing
+from report_pipeline.records.listing import Listing, Report
 from report_pipeline.runs.all_sites import ONE_SITE
 from report_pipeline.runs.batch import Batch
 from report_pipeline.runs.inputs import Inputs
@@ -22,7 +22,7 @@ from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.schedule.lateness import late_inputs, made_on_time
 from report_pipeline.runs.store import run_files
 from report_pipeline.runs.store.folder import recover
-from report_pipeline.runs.store.lock import holding
+from report_pipeline.runs.store.lock import folder_lock
 from report_pipeline.runs.store.record import ALL_SITES
 from report_pipeline.runs.store.reports import ReportStore
 from report_pipeline.runs.unexpected import explained
@@ -84,7 +84,7 @@ def run_job(job: Job, options: RunOptions, progress: Progress = SILENT) -> RunRe
                 raise
             fault = error
         run_files.refuse_foreign_files(job.out)
-        with holding(job.out, options.lock_seconds):
+        with folder_lock(job.out, options.lock_seconds):
             recover(job.out)
             result = _update(job, Inputs(job, files), fault, options, progress, mailer)
     except Exception as error:
@@ -114,7 +114,8 @@ def _update(
         else:
             batch.run(options.force)
         _release(batch, store, to_release)
-        lone_site = job.config.pool and [bool(report.summary) for report in batch.reports.values()] == [True]
+        written = [report for report in batch.reports.values() if report.summary]
+        lone_site = job.config.pool and len(written) == len(batch.reports) == 1
         if job.config.pool and not lone_site:
             batch.pool_sites(options.force)
 
@@ -134,14 +135,19 @@ def _update(
     if options.due is not None:
         made, awaited = made_on_time(job.config, result, sites, store, options.due, options.leave or ())
         result = replace(result, made=made, awaiting_data=awaited)
-    for problem in dict.fromkeys((*result.problems, *routing.faults, *(notices if options.leave is None else ()))):
+    new_notices = notices if options.leave is None else ()  # a further try would only repeat them
+    for problem in dict.fromkeys((*result.problems, *routing.faults, *new_notices)):
         log.warning("%s", problem)
 
-    titles = {report.summary.title for report in reports if report.summary}
-    title = job.config.title or (titles.pop() if len(titles) == 1 else f"Reports from {job.name}")
+    title = job.config.title or _shared_title(reports) or f"Reports from {job.name}"
     listing = Listing(title, job.name, finished, result.reports, retired, result.problems, batch.plots, notices)
     run_files.finish(job.out, run_files.LastRun(job.id, listing, batch.origins), job.style)
     return result
+
+
+def _shared_title(reports: Sequence[Report]) -> str | None:
+    titles = {report.summary.title for report in reports if report.summary}
+    return titles.pop() if len(titles) == 1 else None
 
 
 def _held_rows(store: ReportStore, release: bool | Collection[str]) -> dict[str, str]:

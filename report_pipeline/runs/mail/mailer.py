@@ -11,9 +11,9 @@ from report_pipeline.records.listing import Report
 from report_pipeline.runs.mail import smtp
 from report_pipeline.runs.mail.messages import attached, report_message
 from report_pipeline.runs.mail.owner import OwnerMail
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.result import RunResult
-from report_pipeline.runs.store.names import one_line
 from report_pipeline.runs.store.record import Record, Site
 from report_pipeline.runs.store.reports import ReportStore
 from report_pipeline.runs.store.state import read_state, write_state
@@ -100,7 +100,8 @@ class Mailer:
         for version in self._store.records[report.name].versions:
             if version.unconfirmed:
                 self._note_unconfirmed(report, version, version.unconfirmed)
-            if (to := [address for address in version.owed_to if address in recipients]) and self._reachable:
+            to = [address for address in version.owed_to if address in recipients]
+            if to and self._reachable:
                 outdated = version.stamp != record.stamp or report.status == "failed"
                 try:
                     # A connection each, since servers limit how much one connection may carry.
@@ -114,8 +115,8 @@ class Mailer:
     def _send(self, connection: SMTP, report: Report, version: Record, to: list[str], outdated: bool) -> None:
         def mark(sent: Sequence[str], unconfirmed: Sequence[str] = ()) -> None:
             owed = tuple(address for address in version.owed_to if address not in sent)
-            marks = {"sent_to": (*version.sent_to, *sent), "owed_to": owed, "unconfirmed": tuple(unconfirmed)}
-            self._store.amend(report.name, version.stamp, **marks)
+            sent_to = (*version.sent_to, *sent)
+            self._store.amend(report.name, version.stamp, sent_to=sent_to, owed_to=owed, unconfirmed=tuple(unconfirmed))
 
         def committing(accepted: list[str]) -> None:
             mark(accepted, unconfirmed=accepted)
@@ -136,7 +137,8 @@ class Mailer:
             refused = dict.fromkeys(to, smtp.reason(error))
             connection.close()
         if committed:
-            mark(sent := [address for address in committed if address not in refused])
+            sent = [address for address in committed if address not in refused]
+            mark(sent)
             if sent:
                 log.info("%s: sent to %s", report.name, ", ".join(sent))
         self._problems += [

@@ -11,7 +11,7 @@ from typing import Any
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.records.listing import Report
 from report_pipeline.render.index import fill_listing
-from report_pipeline.runs.store.names import one_line
+from report_pipeline.runs.plain_text import one_line
 
 ATTACHED = ("report.pdf", "report.docx")
 mimetypes.add_type("application/vnd.openxmlformats-officedocument.wordprocessingml.document", ".docx")
@@ -37,7 +37,7 @@ def owner_message(style: HouseStyle, sender: str, to: Sequence[str], **values: A
 
 
 def _message(style: HouseStyle, sender: str, to: Sequence[str], template: str, **values: Any) -> EmailMessage:
-    subject, body = fill_listing(template, style, **values).partition("\n\n")[::2]
+    subject, _, body = fill_listing(template, style, **values).partition("\n\n")
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     message["From"] = sender
     message["To"] = ", ".join(to)

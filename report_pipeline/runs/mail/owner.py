@@ -47,12 +47,14 @@ class OwnerMail:
             for fault, digest in digests.items()
             if digest not in told or (self.remind and now - told[digest] > REMINDER_SECONDS)
         ]
-        past = [fault for fault in log.untold if fault not in digests]
-        problems = self._send(list(digests), past) if news or log.untold else []
-        if problems:
-            updated = OwnerLog(told, tuple(dict.fromkeys((*log.untold, *news)))[-MOST_UNTOLD:])
-        else:
-            updated = OwnerLog(dict.fromkeys(digests.values(), now) if news or log.untold else told)
+        updated, problems = OwnerLog(told), []
+        if news or log.untold:
+            problems = self._send(list(digests), past=[fault for fault in log.untold if fault not in digests])
+            if problems:
+                untold = tuple(dict.fromkeys((*log.untold, *news)))
+                updated = OwnerLog(told, untold[-MOST_UNTOLD:])
+            else:
+                updated = OwnerLog(dict.fromkeys(digests.values(), now))
         if updated != log:
             write_kept(path, updated)
         return problems

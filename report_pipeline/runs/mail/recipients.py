@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from report_pipeline.config.schema import Config
 from report_pipeline.records.listing import Report
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.store.moves import series
-from report_pipeline.runs.store.names import one_line
 from report_pipeline.runs.store.record import ALL_SITES, Site
 
 

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 from report_pipeline.config.job import THIS_MACHINE, DeliverConfig
 from report_pipeline.errors import ConfigError
 from report_pipeline.runs.mail.login import Login, LoginError, login_for, server_said
-from report_pipeline.runs.store.names import one_line
+from report_pipeline.runs.plain_text import one_line
 
 PORTS = {"smtp": 587, "smtps": 465}
 TIMEOUT_SECONDS = 60
@@ -84,7 +84,8 @@ def send(
     """
     if (reply := smtp.mail(sender))[0] != 250:
         return dict.fromkeys(to, server_said(*reply))
-    refused = {address: server_said(*reply) for address in to if (reply := smtp.rcpt(address))[0] not in (250, 251)}
+    replies = {address: smtp.rcpt(address) for address in to}
+    refused = {address: server_said(code, text) for address, (code, text) in replies.items() if code not in (250, 251)}
     if not (accepted := [address for address in to if address not in refused]):
         return refused
     if (reply := smtp.docmd("DATA"))[0] == 354:

@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 
 from report_pipeline.config.schema import Config
 from report_pipeline.records.listing import Report
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.result import RunResult
 from report_pipeline.runs.schedule.timetable import next_two
 from report_pipeline.runs.store.moves import series
-from report_pipeline.runs.store.names import one_line
 from report_pipeline.runs.store.record import ALL_SITES, Site
 from report_pipeline.runs.store.reports import ReportStore
 

@@ -92,7 +92,7 @@ class ScheduledJob:
         due = next_due(schedule, served.until)
         if due.timestamp() <= now:
             self._backoff = 0
-            return self._run(job, Served(now, True, (), served.timetable), first=True)
+            return self._run(job, Served(now, pending=True, timetable=served.timetable), first=True)
         if served.pending and now >= self._retry_at:
             return self._run(job, served, first=False)
         if self._running and due.timestamp() != self._announced:
@@ -159,7 +159,8 @@ def run_due(paths: Sequence[Path]) -> int:
 def run_forever(paths: Sequence[Path]) -> int:
     """Return only if no config can be used at the start."""
     jobs = [ScheduledJob(path, running=True) for path in paths]
-    if [job.run_if_due() for job in jobs] == [MISUSED] * len(jobs) and not any(map(last_good.once_worked, paths)):
+    statuses = {job.run_if_due() for job in jobs}
+    if statuses == {MISUSED} and not any(map(last_good.once_worked, paths)):
         return MISUSED
     while True:
         time.sleep(max(min(job.wake_at for job in jobs) - time.time(), 0))

@@ -11,9 +11,10 @@ from cronsim import CronSim
 
 from report_pipeline.config.job import ScheduleConfig
 from report_pipeline.errors import ConfigError
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.schedule.scheduler import scheduled_job
-from report_pipeline.runs.store.names import one_line, slug
+from report_pipeline.runs.store.names import slug
 
 
 def crontab_entry(path: Path) -> str:

@@ -1,5 +1,6 @@
 """A data set to its profile."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -40,14 +41,15 @@ def profile(dataset: Dataset, rows_digest: str) -> DataProfile:
 def _column(
     column: pd.Series, variable: Variable, sampled: NDArray[np.int64], ids: NDArray[np.float64] | None
 ) -> ColumnProfile:
-    described = (variable.label, variable.unit, int(column.isna().sum()))
+    outline = ColumnProfile(variable.label, variable.unit, missing=int(column.isna().sum()))
     if variable.levels:
-        return ColumnProfile(*described)
+        return outline
     values = column.to_numpy()[sampled]
     if variable.date_origin:
-        return ColumnProfile(*described, days=_moments(values + (variable.date_origin - date.min).days, ids, -1))
+        days = values + (variable.date_origin - date.min).days
+        return replace(outline, days=_moments(days, ids, decimals=-1))
     with np.errstate(divide="ignore"):
-        return ColumnProfile(*described, log_size=_moments(np.log(np.abs(values)), ids, 2))
+        return replace(outline, log_size=_moments(np.log(np.abs(values)), ids, decimals=2))
 
 
 def _moments(values: NDArray[np.float64], ids: NDArray[np.float64] | None, decimals: int) -> Moments | None:
@@ -58,6 +60,5 @@ def _moments(values: NDArray[np.float64], ids: NDArray[np.float64] | None, decim
         return None
     values, tail = values[known], max(0.025, 2 / subjects)
     low, high = np.quantile(values, (tail, 1 - tail)) if len(pd.unique(values)) >= FEWEST_VALUES else (0, 0)
-    return Moments(
-        subjects, *(round(float(each), decimals) for each in (values.mean(), values.std(ddof=1), high - low))
-    )
+    mean, sd, band = (round(float(each), decimals) for each in (values.mean(), values.std(ddof=1), high - low))
+    return Moments(subjects, mean, sd, band)

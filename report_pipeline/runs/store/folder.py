@@ -59,9 +59,12 @@ def location(folder: Path, record: Record, name: str) -> Path:
 def latest_history(folder: Path) -> tuple[str, ...]:
     """The main file of each of the latest reports in history, as TIMESTAMP/FILE."""
     try:
-        latest = sorted((folder / HISTORY).iterdir(), reverse=True)[:MOST_LINKED]
-        mains = (next((f"{past.name}/{name}" for name in DOCUMENTS if (past / name).exists()), "") for past in latest)
-        return tuple(filter(None, mains))
+        main_files = []
+        for past in sorted((folder / HISTORY).iterdir(), reverse=True)[:MOST_LINKED]:
+            main = next((name for name in DOCUMENTS if (past / name).exists()), None)
+            if main:
+                main_files.append(f"{past.name}/{main}")
+        return tuple(main_files)
     except OSError:
         return ()
 

@@ -14,8 +14,8 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def holding(out: Path, patience: float) -> Iterator[None]:
-    """Have the folder to ourselves, after waiting up to `patience` seconds. The system frees the lock if we die."""
+def folder_lock(out: Path, seconds: float) -> Iterator[None]:
+    """Have the folder to ourselves, after waiting up to so many seconds. The system frees the lock if we die."""
     try:
         (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
         lock = FileLock(out / STATE_FOLDER / "lock")
@@ -23,7 +23,7 @@ def holding(out: Path, patience: float) -> Iterator[None]:
             lock.acquire(blocking=False)
         except Timeout:
             log.warning("Another run is writing to %s. Waiting for it to finish.", out)
-            lock.acquire(timeout=patience)
+            lock.acquire(timeout=seconds)
         try:
             yield
         finally:

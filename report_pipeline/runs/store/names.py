@@ -10,6 +10,7 @@ from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
 from report_pipeline.data.names import level_key
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.store.folder import INCOMING
 from report_pipeline.runs.store.record import ALL_SITES, Site
 
@@ -26,15 +27,6 @@ def slug(text: str, most_bytes: int = MOST_NAME_BYTES) -> str:
     kept = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in folded)
     name = "-".join(kept.split()).encode()[:most_bytes].decode(errors="ignore").strip("-") or "report"
     return f"{name}-report" if WINDOWS_DEVICE.fullmatch(name) else name
-
-
-def one_line(text: str) -> str:
-    """One line with no control characters, fit for a log, a mail header or a page."""
-    return "".join(c if unicodedata.category(c) not in ("Cc", "Cs", "Zl", "Zp") else " " for c in text)
-
-
-def plain_lines(text: str) -> str:
-    return "\n".join(map(one_line, text.split("\n")))
 
 
 def relative(path: Path, out: Path) -> str:

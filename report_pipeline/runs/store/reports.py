@@ -11,10 +11,11 @@ from report_pipeline.errors import OutputError
 from report_pipeline.pipeline import Rendered
 from report_pipeline.records.listing import Report, Retired
 from report_pipeline.records.profile import DataChange, DataProfile
+from report_pipeline.runs.plain_text import plain_lines
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.screening.compare import data_changes
 from report_pipeline.runs.store import folder
-from report_pipeline.runs.store.names import Names, plain_lines
+from report_pipeline.runs.store.names import Names
 from report_pipeline.runs.store.record import ALL_SITES, Record, Site
 from report_pipeline.runs.store.run_files import Origin
 from report_pipeline.runs.store.state import storage_error, write_state
@@ -42,24 +43,23 @@ class ReportStore:
 
     def current(self, file: Site) -> dict[str | None, str]:
         """The fingerprint of each of a file's groups whose report is in place, in the formats asked for."""
-        return {
-            site.group: record.fingerprint
-            for site in self.names.sites_of(file)
-            if (record := self.record(site))
-            and record.formats == self._formats
-            and folder.is_intact(self._job.out / self.names.name(site), record)
-        }
+        fingerprints = {}
+        for site in self.names.sites_of(file):
+            record, place = self.record(site), self._job.out / self.names.name(site)
+            if record and record.formats == self._formats and folder.is_intact(place, record):
+                fingerprints[site.group] = record.fingerprint
+        return fingerprints
 
     def screen(self, site: Site, fingerprint: str, profile: DataProfile) -> tuple[tuple[DataChange, ...], bool]:
         """How the data differ too much from the site's last accepted report's, and whether that holds the report."""
         last = self.record(site)
-        if not (last and (accepted := last.accepted)):
+        accepted = last.accepted if last else None
+        if not (last and accepted):
             return (), False
         if accepted.fingerprint == fingerprint:
             return accepted.data_changes, False  # a released report keeps its caution when it is written again
-        changes = data_changes(
-            accepted.profile or DataProfile(accepted.summary.rows_read or 0), profile, last.past_digests
-        )
+        before = accepted.profile or DataProfile(accepted.summary.rows_read or 0)
+        changes = data_changes(before, profile, last.past_digests)
         return changes, bool(changes)
 
     def keep(self, site: Site) -> Report:
@@ -125,7 +125,8 @@ class ReportStore:
         retired, problems = [], []
         for name in sorted(self.records.keys() - {report.name for report in reports}):
             site, place = self.records[name].site, self._job.out / name
-            label, state = self.names.label(site), "no longer pooled" if site == ALL_SITES else "no longer in the data"
+            label = self.names.label(site)
+            state = "no longer pooled" if site == ALL_SITES else "no longer in the data"
             try:
                 moved = folder.retire(place)
             except OSError as error:

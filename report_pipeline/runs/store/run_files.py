@@ -45,7 +45,8 @@ def last_run(job: Job, files: Collection[Site]) -> LastRun | None:
         return last
     stems = {file.stem for file in files}
     for other in _last_runs(job.out):
-        if job.succeeds(other.owner) and (origins := [each for each in other.origins if each.site.stem in stems]):
+        origins = [origin for origin in other.origins if origin.site.stem in stems]
+        if origins and job.succeeds(other.owner):
             return replace(other, origins=tuple(origin for origin in origins if origin.site.source))
     return None
 
@@ -123,15 +124,18 @@ def _entry(report: Report) -> dict[str, Any]:
 
 
 def _last_runs(out: Path) -> list[LastRun]:
-    return [last for path in sorted((out / STATE_FOLDER).glob("*.run.json")) if (last := read_state(path, LastRun))]
+    found = (read_state(path, LastRun) for path in sorted((out / STATE_FOLDER).glob("*.run.json")))
+    return [last for last in found if last]
 
 
 def _other_listings(out: Path, job_id: str) -> list[Listing]:
     """The last run of each job that shares the folder, less the reports that it no longer has."""
     listings = []
     for last in _last_runs(out):
-        reports = (report for report in last.listing.reports if _still_stands(out, last.owner, report))
-        if last.owner != job_id and (standing := tuple(reports)):
+        if last.owner == job_id:
+            continue
+        standing = tuple(report for report in last.listing.reports if _still_stands(out, last.owner, report))
+        if standing:
             listings.append(replace(last.listing, reports=standing))
     return sorted(listings, key=lambda listing: listing.finished, reverse=True)
 

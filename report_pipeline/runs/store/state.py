@@ -48,28 +48,31 @@ def read_state(path: Path, kind: type[Stored]) -> Stored | None:
 
 def write_kept(path: Path, record: Any) -> None:
     """Write a record that matters most when its folder cannot be written; it then goes to the home folder."""
-    usual, spare = _places(path)
-    for place in (usual, spare):
-        with suppress(OSError):
-            place.parent.mkdir(parents=True, exist_ok=True)
-            write_state(place, record)
-            break
-    else:
-        log.warning("%s cannot be written, so the next run may repeat this one's messages.", path)
-    if place == usual:
+    spare = _spare(path)
+    if _written(path, record):
         with suppress(OSError):
             spare.unlink()
+    elif not _written(spare, record):
+        log.warning("%s cannot be written, so the next run may repeat this one's messages.", path)
+
+
+def _written(path: Path, record: Any) -> bool:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_state(path, record)
+    except OSError:
+        return False
+    return True
 
 
 def read_kept(path: Path, kind: type[Stored]) -> Stored | None:
-    usual, spare = _places(path)
-    return read_state(spare, kind) or read_state(usual, kind)
+    return read_state(_spare(path), kind) or read_state(path, kind)
 
 
-def _places(path: Path) -> tuple[Path, Path]:
+def _spare(path: Path) -> Path:
     # Unlike Path.home, this does not raise for an account with no home.
     home = Path(os.path.expanduser("~"))  # noqa: PTH111
-    return path, home / STATE_FOLDER / f"{combined(str(path))[:16]}.json"
+    return home / STATE_FOLDER / f"{combined(str(path))[:16]}.json"
 
 
 def storage_error(error: OSError, place: Path) -> OutputError:

@@ -89,8 +89,9 @@ class Pool:
     def close(self) -> None:
         # Together, as each waits for the system to take back a process's memory.
         with ThreadPoolExecutor(len(self._slots)) as closers:
-            for closed in [closers.submit(worker.close) for worker in {slot.worker for slot in self._slots}]:
-                closed.result()
+            closings = [closers.submit(worker.close) for worker in {slot.worker for slot in self._slots}]
+        for closing in closings:
+            closing.result()
         self._threads.shutdown()
 
     def _finish(self, task: Task, future: Future[Any]) -> None:
@@ -114,7 +115,9 @@ class Pool:
             return "render"
         other: Stage = "render" if slot.home == "analyse" else "analyse"
         stage = other if crossing else slot.home
-        return stage if self._waiting[stage] and (stage in slot.served or self._repays_imports(slot, stage)) else None
+        if self._waiting[stage] and (stage in slot.served or self._repays_imports(slot, stage)):
+            return stage
+        return None
 
     def _repays_imports(self, slot: WorkerSlot, stage: Stage) -> bool:
         waiting = self._waiting[stage]
@@ -123,7 +126,8 @@ class Pool:
         if stage == "analyse":
             return slot.home == stage
         if slot.home == stage:
-            return len(waiting) > sum(task is None for _, task in self._running.values())  # those still warming up
+            warming_up = sum(task is None for _, task in self._running.values())
+            return len(waiting) > warming_up
         return len(waiting) > sum(each.home == stage for each in self._slots)
 
     def _start(

@@ -16,7 +16,7 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.records.listing import Plots, Report
 from report_pipeline.records.profile import DataChange, DataProfile
 from report_pipeline.records.summary import Summary
-from report_pipeline.runs.fingerprint import combined
+from report_pipeline.runs.fingerprint import report_fingerprint
 
 if TYPE_CHECKING:
     from report_pipeline.records.dataset import Dataset
@@ -33,7 +33,7 @@ class ReadGroup:
     profile: DataProfile | None = None
     results: bytes | None = None
     dataset: bytes | None = None
-    questions: tuple[PipelineError, ...] = ()
+    extra_errors: tuple[PipelineError, ...] = ()
     """What in the data fails an extra analysis. The results hold these without their private parts."""
 
 
@@ -50,10 +50,9 @@ def read(input: Input, config: Config, settings: str, current: Mapping[str | Non
             groups.append(ReadGroup(part.group, error=part.error))
             continue
         rows = rows_digest(dataset)
-        group = ReadGroup(
-            part.group, fingerprint(settings, dataset, rows), dataset.source.sha256, questions=dataset.errors
-        )
-        if group.fingerprint == current.get(part.group):
+        fingerprint = report_fingerprint(settings, dataset.source, rows)
+        group = ReadGroup(part.group, fingerprint, dataset.source.sha256, extra_errors=dataset.errors)
+        if fingerprint == current.get(part.group):
             groups.append(group)
         elif len(parts) == 1:
             # A whole file may be huge, so it is analysed where it was read.
@@ -66,10 +65,6 @@ def read(input: Input, config: Config, settings: str, current: Mapping[str | Non
             table = pickle.dumps(dataset, pickle.HIGHEST_PROTOCOL)
             groups.append(replace(group, profile=profile(dataset, rows), dataset=table))
     return groups
-
-
-def fingerprint(settings: str, dataset: "Dataset", rows_digest: str) -> str:
-    return combined(settings, dataset.source.name, dataset.source.group, rows_digest)
 
 
 def analyse(dataset: bytes, config: Config) -> bytes:
