@@ -11,6 +11,7 @@ from report_pipeline.config.data import DataConfig, VariableConfig
 from report_pipeline.data.names import header_key
 
 Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 Reading = tuple[tuple[str, str], ...]
 UNDECLARED = VariableConfig.model_construct()
 NO_OPTIONS = DataConfig.model_construct()

@@ -5,11 +5,9 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from report_pipeline.data.table import Mask
+from report_pipeline.data.table import Floats, Mask
 
-Floats = NDArray[np.float64]
 Statistic = Callable[[Floats], Any]
 
 MOST_DECIMALS, SAMPLE_ROWS = 9, 2000
@@ -17,9 +15,13 @@ _sd = partial(np.std, ddof=1)
 AVERAGES: tuple[Statistic, ...] = (np.mean, np.median)
 DEVIATIONS: tuple[Statistic, ...] = (_sd, np.std, lambda values: _sd(values) / np.sqrt(len(values)))
 OTHERS: tuple[Statistic, ...] = (
-    *(np.min, np.max, np.ptp, len),
+    np.min,
+    np.max,
+    np.ptp,
+    len,
     partial(np.var, ddof=1),
-    *(partial(np.percentile, q=quartile) for quartile in (25, 75)),
+    partial(np.percentile, q=25),
+    partial(np.percentile, q=75),
     lambda values: np.ptp(np.percentile(values, (25, 75))),
     lambda values: 100 * _sd(values) / values.mean(),
 )

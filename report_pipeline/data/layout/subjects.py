@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.data.layout.computed import Comparison, Floats, recorded, rounds_to
-from report_pipeline.data.table import Mask
+from report_pipeline.data.layout.computed import Comparison, recorded, rounds_to
+from report_pipeline.data.table import Floats, Mask
 
 FEWEST_ADDENDS, FOOT_ROWS = 3, 12
 
@@ -20,27 +20,49 @@ class Subjects:
         self._flags = bytearray(b"\1" * self.size)
         self.mask = np.frombuffer(self._flags, bool)
         self.mask[list(summaries)] = False
-        gaps = np.flatnonzero(np.diff(rows) > 1) + 1 if rows[-1] - rows[0] >= self.size else rows[:0]
+        has_gaps = rows[-1] - rows[0] >= self.size
+        gaps = np.flatnonzero(np.diff(rows) > 1) + 1 if has_gaps else rows[:0]
         is_double_spaced = FEWEST_ADDENDS * len(gaps) > self.size
-        self.edges = np.r_[0, gaps[:0] if is_double_spaced else gaps, self.size]
+        # Where each block between blank rows starts, and where the last one ends.
+        self.edges = np.array([0, self.size]) if is_double_spaced else np.r_[0, gaps, self.size]
 
     def has_numbers(self, row: int) -> bool:
         return not all(np.isnan(column[row]) for column in self.numbers)
 
     def compared(self, row: int, end: int | None = None, levels: Sequence[Mask] = ()) -> Iterator[Comparison]:
         """A row against the subjects above it and below it, as far as a summary, a blank row or the table's end."""
-        end, after = self._flags.rfind(1, 0, end or row) + 1, (self._flags.find(1, row + 1) + 1 or self.size + 1) - 1
-        start, stop = self._flags.rfind(0, 0, end) + 1, (self._flags.find(0, after) + 1 or self.size + 1) - 1
+        # The run of subjects above the row is start:end, and the run below it is after:stop.
+        end = self._flags.rfind(1, 0, end or row) + 1
+        start = self._flags.rfind(0, 0, end) + 1
+        after = self._next(1, row + 1)
+        stop = self._next(0, after)
         above, below = np.searchsorted(self.edges, [end, after + 1])
         spans = [(start, end), (max(start, self.edges[above - 1]), end)]
-        spans += [(0, end)] if levels or after >= self.size - FOOT_ROWS else []
-        spans += [(after, self.size)] if not end else []
+        if levels or after >= self.size - FOOT_ROWS:
+            spans.append((0, end))
+        if not end:
+            spans.append((after, self.size))
         if not self.mask[row] and after < self.size:
             spans += [(after, stop), (after, min(stop, self.edges[below]))]
         groups = [(slice(*span), self.mask[slice(*span)]) for span in dict.fromkeys(spans)]
-        for span, members in (*groups, *((slice(end), (self.mask & level)[:end]) for level in levels)):
-            if (comparison := Comparison(self.numbers, row, span, members)).stated and comparison.size > 1:
+        by_level = ((slice(end), (self.mask & level)[:end]) for level in levels)
+        for span, members in (*groups, *by_level):
+            comparison = Comparison(self.numbers, row, span, members)
+            if comparison.stated and comparison.size > 1:
                 yield comparison
+
+    def _next(self, flag: int, start: int) -> int:
+        found = self._flags.find(flag, start)
+        return self.size if found < 0 else found
+
+    def ends_group(self, labels: NDArray[np.int32], marked: Mask) -> Mask:
+        """Which marked rows are followed by a blank row, the table's end or a label that is new."""
+        others = np.flatnonzero(~marked)
+        is_new = np.r_[labels[others] > np.maximum.accumulate(np.r_[-1, labels[others]])[:-1], True]
+        others_above = np.cumsum(~marked)
+        next_other = np.r_[others, self.size][others_above]
+        next_edge = self.edges[np.searchsorted(self.edges, np.arange(self.size), "right")]
+        return marked & (others_above >= FEWEST_ADDENDS) & (is_new[others_above] | (next_edge <= next_other))
 
     def running_matches(self, start: int, first: int, end: int) -> Mask:
         """Which rows from `first` to `end` give the sums or means of the subjects from `start` down to them."""
