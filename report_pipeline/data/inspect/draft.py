@@ -17,7 +17,7 @@ from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import Input, file_input, find_inputs
-from report_pipeline.data.table import NO_OPTIONS, Request, Table
+from report_pipeline.data.table import NO_OPTIONS, Floats, Request, Table
 from report_pipeline.errors import DataError
 
 MOST_PREDICTORS = 5
@@ -121,7 +121,7 @@ def _starting_model(summaries: list[ColumnSummary], rows: NDArray[np.bool_]) -> 
     raise DataError(f"a model needs a numeric column and one other that vary over a few rows, but it has:{found}")
 
 
-def _design(values: Values, sample: NDArray[np.intp]) -> NDArray[np.float64]:
+def _design(values: Values, sample: NDArray[np.intp]) -> Floats:
     data = values.data[sample]
     if values.kind != "categorical":
         return data[:, None]
@@ -129,7 +129,7 @@ def _design(values: Values, sample: NDArray[np.intp]) -> NDArray[np.float64]:
     return np.where(data[:, None] < 0, np.nan, indicators) if indicators.size else np.zeros((len(data), 1))
 
 
-def _may_number_subjects(name: str, numbers: NDArray[np.float64], is_first: bool) -> bool:
+def _may_number_subjects(name: str, numbers: Floats, is_first: bool) -> bool:
     """Whole numbers that stand first, run in order or are named like a code are the last choice for a model."""
     numbers = numbers[~np.isnan(numbers)]
     if (numbers % 1).any() or len(np.unique(numbers)) <= 2:
@@ -138,7 +138,7 @@ def _may_number_subjects(name: str, numbers: NDArray[np.float64], is_first: bool
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def _can_fit(trial: NDArray[np.float64], first: bool) -> bool:
+def _can_fit(trial: Floats, first: bool) -> bool:
     """Whether the predictors, which follow the outcome's column, have enough rows and are not redundant."""
     complete = trial[~np.isnan(trial).any(axis=1)]
     size = trial.shape[1]

@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from report_pipeline.data.names import names_an_identifier
 from report_pipeline.data.parse.cells import MARKERS, among, distinct
 from report_pipeline.data.parse.interpret import interpret
 from report_pipeline.data.parse.missing_codes import undeclared_codes
 from report_pipeline.data.parse.values import Values, rules_for
-from report_pipeline.data.table import Mask, Request, Table
+from report_pipeline.data.table import Floats, Mask, Request, Table
 from report_pipeline.errors import DataError
 
 PERSONAL = re.compile(r"(?i)name|initials|address|e-?mail|phone|post ?code|zip|^(patient|subject|participant|person)$")
@@ -64,7 +63,7 @@ def survey(name: str, table: Table, request: Request, rows: Mask, is_id: bool = 
     return ColumnSummary(name, f"categorical: {listed}{missing}", values)
 
 
-def _are_record_numbers(name: str, numbers: NDArray[np.float64]) -> bool:
+def _are_record_numbers(name: str, numbers: Floats) -> bool:
     """Whole numbers that are named as such, count the rows, or are long and all of one length."""
     if (numbers % 1).any() or numbers.min() < 0:
         return False

@@ -59,7 +59,9 @@ def find_header(head: Sequence[Row], request: Request) -> Header:
 def with_whole_header(head: list[Row], request: Request) -> list[Row]:
     """A header of two rows as one. A column is named by the lower cell, by the upper if that is blank, or by both."""
     wanted, header = names_to_find(request), find_header(head, request)
-    for lower in (header.index, header.index + 1) if header.matched < len(wanted) else ():
+    if header.matched == len(wanted):
+        return head
+    for lower in (header.index, header.index + 1):
         if 0 < lower < len(head) and not any(map(is_measurement, filled(head[lower]))):
             names, group = [], ""
             for above, below in zip_longest(head[lower - 1], head[lower], fillvalue=""):
@@ -94,9 +96,8 @@ def _is_subject(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row has numbers and no names above the columns of numbers. Years in order are names."""
     cells = filled([row[at] for at in numeric_columns(below, range(len(row)))])
     are_years = len(cells) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells) and cells == sorted(cells)
-    return (
-        bool(cells) and all(looks_numeric(cell) or cell.lower() in NUMBER_MARKERS for cell in cells) and not are_years
-    )
+    are_numbers = all(looks_numeric(cell) or cell.lower() in NUMBER_MARKERS for cell in cells)
+    return bool(cells) and are_numbers and not are_years
 
 
 def numeric_columns(body: Sequence[Row], positions: Iterable[int]) -> list[int]:
@@ -121,17 +122,17 @@ def is_heading(row: Row, sample: Sequence[Row]) -> bool:
         return True
     if any(is_measurement(cell) or NO_RESULT.match(cell) for cell in filled(row)):
         return False
-    above_numbers = []
+    above_numbers = False
     for position, cell in enumerate(row):
         below = [other[position].strip() for other in sample if position < len(other)]
         below = [text for text in below if text.lower() not in NUMBER_MARKERS]
         if cell.strip().lower() in NUMBER_MARKERS or not below:
             continue
-        if cell.strip() in below or _shape(cell) in map(_shape, filter(re.compile(r"\d").search, below)):
+        if cell.strip() in below or _shape(cell) in (_shape(text) for text in below if re.search(r"\d", text)):
             return False
         if 2 * sum(map(looks_numeric, below)) > len(below):
-            above_numbers.append(cell.strip())
-    return bool(above_numbers)
+            above_numbers = True
+    return above_numbers
 
 
 def _shape(cell: str) -> str:

@@ -18,7 +18,7 @@ from report_pipeline.data.layout.bounds import (
     is_note,
     numeric_columns,
 )
-from report_pipeline.data.layout.headers import Selection, build_table, select_columns
+from report_pipeline.data.layout.headers import ChosenColumns, build_table, select_columns
 from report_pipeline.data.layout.other_tables import headings_in, refuse_metadata, refuse_second_table, titles_in
 from report_pipeline.data.limits import HEAD_ROWS
 from report_pipeline.data.names import tidy
@@ -38,10 +38,15 @@ class Layout:
     header: Row
     header_row: int
     first_row: int
-    selection: Selection
+    chosen: ChosenColumns
     units: Row
     decimal: str
     head: Sequence[Row]
+
+    @property
+    def body(self) -> Sequence[Row]:
+        """The first rows of data."""
+        return self.head[self.first_row - 1 :]
 
 
 def head_size(request: Request) -> int:
@@ -58,16 +63,18 @@ def find_layout(head: Sequence[Row], found: Header, request: Request) -> Layout:
     given, start = request.options.first_row, found.index + 2
     body = head[start - 1 :]
     if request.options.header:
-        header, subheaders = head[found.index], 0 if given else count_subheaders(body)
+        header = head[found.index]
     else:
         width = max(map(len, head[(given or 1) - 1 :]), default=1)
-        header, subheaders = [f"column {position + 1}" for position in range(width)], 0
-    selection = select_columns(header, request)
+        header = [f"column {position + 1}" for position in range(width)]
+    chosen = select_columns(header, request)
+    subheaders = 0
     if request.options.header and not given:
+        subheaders = count_subheaders(body)
         refuse_metadata(body, start, subheaders)
     first_row = given or start + subheaders
     units = body[0] if subheaders == 1 else ()
-    return Layout(header, found.index + 1, first_row, selection, units, decimal_mark(body), head)
+    return Layout(header, found.index + 1, first_row, chosen, units, decimal_mark(body), head)
 
 
 def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
@@ -80,11 +87,10 @@ def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
 
 def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, request: Request, reading: Reading) -> Table:
     """Keep the requested columns of batches that start at the first row, without blank rows or footnotes."""
-    chunks: dict[int, list[pa.Array]] = {position: [] for position in layout.selection.positions}
+    chunks: dict[int, list[pa.Array]] = {position: [] for position in layout.chosen.positions}
     numbers: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
     foot: list[pa.RecordBatch] = []
-    body = layout.head[layout.first_row - 1 :]
-    numeric = numeric_columns(body, sorted(set(layout.selection.named.values())))
+    numeric = numeric_columns(layout.body, sorted(set(layout.chosen.named.values())))
     missing = [*request.options.missing, *(word for one in request.variables.values() for word in one.missing)]
     headings: list[int] = []
     next_row = layout.first_row
@@ -92,20 +98,15 @@ def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, reques
         rows = np.arange(next_row, next_row + len(batch))
         next_row += len(batch)
         firsts = pc.utf8_trim(batch.column(0), PADDING)
-        skipped = _rows_equal_to([""] * len(layout.header), batch, firsts)
-        # Files that were joined or paged repeat their header. One made of numbers could equal a subject.
-        for heading in (layout.header, layout.units):
-            if not all(map(looks_numeric, filled(heading))):
-                repeats = _rows_equal_to(heading, batch, firsts)
-                if heading is layout.header and not request.options.last_row:
-                    headings += [
-                        rows[place] for place in titles_in(batch, repeats, skipped, layout.head[: layout.header_row])
-                    ]
-                skipped |= repeats
+        blank = _rows_equal_to([""] * len(layout.header), batch, firsts)
+        repeats = _repeats_of(layout.header, batch, firsts)
+        if not request.options.last_row:
+            headings += [rows[place] for place in titles_in(batch, repeats, blank, layout.head[: layout.header_row])]
+        skipped = blank | repeats | _repeats_of(layout.units, batch, firsts)
         if skipped.any():
             batch, rows = batch.filter(~skipped), rows[~skipped]
         if len(batch):
-            headings += headings_in(batch, rows, numeric, layout.header, body, missing)
+            headings += headings_in(batch, rows, numeric, layout.header, layout.body, missing)
             numbers.append(rows)
             foot = [*foot[-1:], batch[-min(MOST_NOTES, len(batch)) :]]
             for position, column in chunks.items():
@@ -116,15 +117,23 @@ def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, reques
     refuse_second_table(headings, rows[:size], [chunks[position] for position in numeric])
     if layout.header_row != 1:
         reading += (("header", f"row {layout.header_row}" if layout.header_row else "none"),)
-    reading += (("data start", f"row {layout.first_row}"),) if layout.first_row > layout.header_row + 1 else ()
-    # A count, since a row number here would tell one site how many rows the others have.
-    reading += (("notes under the table", f"{len(rows) - size} skipped"),) if size < len(rows) else ()
+    if layout.first_row > layout.header_row + 1:
+        reading += (("data start", f"row {layout.first_row}"),)
+    if size < len(rows):
+        # A count, since a row number here would tell one site how many rows the others have.
+        reading += (("notes under the table", f"{len(rows) - size} skipped"),)
 
     def column_at(position: int) -> Column:
         return Column(pa.chunked_array(chunks[position], pa.string())[:size], unit=_unit(layout, position))
 
-    table = build_table(layout.selection, column_at, reading, rows[:size])
-    return replace(table, dialect=Dialect(decimal=layout.decimal))
+    return replace(build_table(layout.chosen, column_at, reading, rows[:size]), dialect=Dialect(decimal=layout.decimal))
+
+
+def _repeats_of(heading: Row, batch: pa.RecordBatch, firsts: pa.Array) -> Mask:
+    """Files that were joined or paged repeat their header. One made of numbers could equal a subject."""
+    if all(map(looks_numeric, filled(heading))):
+        return np.zeros(len(batch), dtype=bool)
+    return _rows_equal_to(heading, batch, firsts)
 
 
 def _rows_equal_to(row: Row, batch: pa.RecordBatch, firsts: pa.Array) -> Mask:
@@ -141,7 +150,7 @@ def _count_notes(foot: list[pa.RecordBatch], rows: NDArray[np.int64], layout: La
     if not foot:
         return 0
     last = pa.Table.from_batches(foot)
-    requested = list(layout.selection.named.values())
+    requested = list(layout.chosen.named.values())
     notes = 0
     for count in range(1, min(len(last), len(rows) - 1) + 1):
         row = [column[-count].as_py() for column in last.columns]

@@ -29,7 +29,7 @@ REDCAP_HEADERS = {
 
 
 @dataclass(frozen=True)
-class Selection:
+class ChosenColumns:
     """The position of each column that the table keeps."""
 
     headers: tuple[str, ...]
@@ -43,7 +43,7 @@ class Selection:
         return sorted({*self.named.values(), *self.margin, *self.spare, *self.redcap.values()})
 
 
-def select_columns(given: Sequence[str], request: Request) -> Selection:
+def select_columns(given: Sequence[str], request: Request) -> ChosenColumns:
     require_few_columns(len(given))
     headers = [tidy(header) for header in given]
     named = _locate(headers, request)
@@ -58,23 +58,26 @@ def select_columns(given: Sequence[str], request: Request) -> Selection:
     # The record comes first, after any row names.
     record = {"record": int(not headers[0])} if redcap else {}
     margin = [position for position in others if position < MARGIN_COLUMNS]
-    return Selection(tuple(headers), named, margin, spare[: request.spare], redcap | record)
+    return ChosenColumns(tuple(headers), named, margin, spare[: request.spare], redcap | record)
 
 
 def build_table(
-    selection: Selection, column_at: Callable[[int], Column], reading: Reading, rows: NDArray[np.int64] | None = None
+    chosen: ChosenColumns,
+    column_at: Callable[[int], Column],
+    reading: Reading = (),
+    rows: NDArray[np.int64] | None = None,
 ) -> Table:
     """The table of the selected columns. Without `rows`, they count from 1."""
-    columns = {position: column_at(position) for position in selection.positions}
+    columns = {position: column_at(position) for position in chosen.positions}
     size = max((len(column.cells) for column in columns.values()), default=0)
     return Table(
-        {name: columns[position] for name, position in selection.named.items()},
+        {name: columns[position] for name, position in chosen.named.items()},
         np.arange(1, size + 1) if rows is None else rows,
-        tuple(filter(is_text, (columns[position].cells for position in selection.margin))),
+        tuple(filter(is_text, (columns[position].cells for position in chosen.margin))),
         reading,
-        headers=selection.headers,
-        spare={selection.headers[position]: columns[position].cells for position in selection.spare},
-        redcap={part: columns[position].cells for part, position in selection.redcap.items()},
+        headers=chosen.headers,
+        spare={chosen.headers[position]: columns[position].cells for position in chosen.spare},
+        redcap={part: columns[position].cells for part, position in chosen.redcap.items()},
     )
 
 
@@ -89,9 +92,11 @@ def _locate(headers: list[str], request: Request) -> dict[str, int]:
             found[name] = _position(name, headers, by_key.get(header_key(name), []), request)
         except DataError as error:
             questions.append(error.marked)
-    for name, variable in () if request.optional else request.variables.items():
-        if header_key(name) not in by_key and not variable.position and name not in request.columns:
-            questions.append(f"variables.{name} names no column. {_hint(name, headers)}")
+    # With optional columns there are other files, which may hold the variable.
+    if not request.optional:
+        for name, variable in request.variables.items():
+            if header_key(name) not in by_key and not variable.position and name not in request.columns:
+                questions.append(f"variables.{name} names no column. {_hint(name, headers)}")
     raise_questions(questions)
     if request.every_column:
         taken = set(found.values())

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.data.parse.cells import Distinct, matches
 from report_pipeline.data.parse.values import Rules, Values, faults_at
-from report_pipeline.data.table import Mask
+from report_pipeline.data.table import Floats, Mask
 
 TIME = r"((?:[ T:]|, )\d{1,2}:\d\d.*)?"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -27,11 +27,11 @@ SERIAL_OF_1970 = 25_569
 MICROSECONDS_A_DAY = 86_400e6
 
 
-def stored_dates(cells: pa.ChunkedArray) -> NDArray[np.float64]:
+def stored_dates(cells: pa.ChunkedArray) -> Floats:
     return _days(cells.cast(pa.timestamp("us"), safe=False).to_numpy())
 
 
-def are_compact_dates(numbers: NDArray[np.float64]) -> bool:
+def are_compact_dates(numbers: Floats) -> bool:
     """Whether every number reads as a date such as 20240131."""
     if not len(numbers) or not 19e6 < np.fmin.reduce(numbers) <= np.fmax.reduce(numbers) < 21e6:
         return False
@@ -90,7 +90,7 @@ def _year_first(texts: pa.Array, order: str) -> pa.Array:
     return pc.replace_substring_regex(iso, r"^(\d\d-)", r"19\1")
 
 
-def _parse(texts: pa.Array, chosen: Mask) -> NDArray[np.float64]:
+def _parse(texts: pa.Array, chosen: Mask) -> Floats:
     """Parse the chosen texts, in which the day and the month can no longer be confused."""
     days = np.full(len(texts), np.nan)
     # The general parser is a hundred times slower, and would rescue 2024-31-01 by swapping its fields.
@@ -103,5 +103,5 @@ def _parse(texts: pa.Array, chosen: Mask) -> NDArray[np.float64]:
     return days
 
 
-def _days(moments: NDArray[np.datetime64]) -> NDArray[np.float64]:
+def _days(moments: NDArray[np.datetime64]) -> Floats:
     return np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / MICROSECONDS_A_DAY)

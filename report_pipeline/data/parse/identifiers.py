@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from report_pipeline.data.parse.cells import distinct, matches
 from report_pipeline.data.parse.values import Fault, Rules
-from report_pipeline.data.table import Request, Table
+from report_pipeline.data.table import Floats, Request, Table
 
 
-def unfilled_identifiers(codes: NDArray[np.float64], rules: Rules) -> tuple[Fault, ...]:
+def unfilled_identifiers(codes: Floats, rules: Rules) -> tuple[Fault, ...]:
     """The blanks, where most values head a run of them and none follows itself. NaN marks a blank."""
     blank = np.isnan(codes)
     if rules.declared.fill_down is not None or not blank.any() or blank[0]:

@@ -109,7 +109,7 @@ def _from_text(words: Distinct, column: Column, rules: Rules, use: Use) -> Value
         )
 
     values = _categories(words, column, rules, use)
-    return replace(values, faults=values.faults + faults_at(numeric, words.positions, stray))
+    return values.with_faults(faults_at(numeric, words.positions, stray))
 
 
 def _is_majority(some: Mask, filled: Mask, words: Distinct) -> bool:
@@ -136,12 +136,12 @@ def _with_units(
             return None
         mixed = f"is not a number in a unit that all cells share. Convert them, and set {rules.setting('unit: …')}."
         values = written_numbers(words, filled & ~has_unit, rules)
-        return replace(values, faults=values.faults + faults_at(has_unit, words.positions, mixed))
+        return values.with_faults(faults_at(has_unit, words.positions, mixed))
     values = numbers_in(next(iter(found.values())), words, filled, rules)
     if many or must_be_numeric or rules.declared.unit:
         return values
     unclear = f"could be an amount or a category. Set {rules.setting('type: numeric')} or `type: categorical`."
-    return replace(values, faults=values.faults + faults_at(has_unit, words.positions, unclear))
+    return values.with_faults(faults_at(has_unit, words.positions, unclear))
 
 
 def _categories(words: Distinct, column: Column, rules: Rules, use: Use) -> Values:
@@ -178,9 +178,5 @@ def _without_missing_dates(values: Values, cells: pa.ChunkedArray, rules: Rules)
     if not rules.missing:
         return values
     days = distinct(cells.cast(pa.date32(), safe=False))
-    return replace(
-        values,
-        data=np.where(
-            among(days.texts, (marker[:10] for marker in rules.missing))[days.positions], np.nan, values.data
-        ),
-    )
+    is_missing = among(days.texts, (marker[:10] for marker in rules.missing))[days.positions]
+    return replace(values, data=np.where(is_missing, np.nan, values.data))

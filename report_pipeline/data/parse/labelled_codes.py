@@ -47,7 +47,7 @@ def _labelled_ends(scale: NDArray[np.float64], labels: Mapping[float, str]) -> t
     above = min((code for code in labels if high < code <= high + step), default=None)
     if below is not None and above is not None:
         return below, above
-    return 0 if below == 0 else low, high
+    return (0 if below == 0 else low), high
 
 
 def _first_run(codes: list[float]) -> tuple[float, float]:
@@ -56,4 +56,5 @@ def _first_run(codes: list[float]) -> tuple[float, float]:
     run = next((run for run in runs if len(run) > 1 and run[-1] > 0), None)
     if run is None or codes[0] == -codes[-1]:
         return codes[0], codes[-1]
-    return run[0] if run[0] == -run[-1] else max(run[0], 0), run[-1]
+    is_symmetric = run[0] == -run[-1]
+    return (run[0] if is_symmetric else max(run[0], 0)), run[-1]

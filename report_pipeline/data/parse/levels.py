@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.limits import MOST_LEVELS
@@ -15,7 +14,7 @@ from report_pipeline.data.names import level_key, tidy
 from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct, matches
 from report_pipeline.data.parse.identifiers import unfilled_identifiers
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
-from report_pipeline.data.table import Column
+from report_pipeline.data.table import Column, Floats
 from report_pipeline.errors import private, suggestion
 
 Lookup = Mapping[str | float, str]
@@ -77,10 +76,11 @@ def read_levels(words: Distinct, column: Column, rules: Rules) -> Values:
 def _doubtful_markers(texts: list[str], named: list[str | None], words: Distinct, rules: Rules) -> tuple[Fault, ...]:
     """NA among abbreviations such as EU may be a level, and a registry's UNK or NASK may be none."""
     levels = sorted(set(filter(None, named)))
-    doubtful = {*REGISTRY_CODES, *OTHER_REGISTRY_CODES} & set(levels) if set(REGISTRY_CODES) & set(levels) else set()
-    abbreviated = all(re.fullmatch("[A-Z]{2,5}", level) for level in levels) and not {"YES", "TRUE", "POS"} & set(
-        levels
-    )
+    doubtful = set()
+    if set(REGISTRY_CODES) & set(levels):
+        doubtful = {*REGISTRY_CODES, *OTHER_REGISTRY_CODES} & set(levels)
+    is_yes_or_no = {"YES", "TRUE", "POS"} & set(levels)
+    abbreviated = not is_yes_or_no and all(re.fullmatch("[A-Z]{2,5}", level) for level in levels)
     is_text = rules.dialect.quotes_na if rules.dialect.quotes_na is not None else abbreviated
     if levels and is_text and not find_level("NA", level_lookup(rules.missing, ())):
         doubtful.add("NA")
@@ -98,8 +98,14 @@ def _doubtful_markers(texts: list[str], named: list[str | None], words: Distinct
 def level_lookup(levels: Iterable[str], codes: Iterable[tuple[str, str]]) -> Lookup:
     """Every way of naming a level. Later entries win: codes over labels, exact spellings over folded ones."""
     names = [*((level, level) for level in levels), *codes]
-    by_number = {number: level for name, level in names if (number := as_number(name)) is not None}
-    return {**by_number, **{f" {level_key(name)}": level for name, level in names}, **dict(names)}  # type: ignore[dict-item]
+    lookup: dict[str | float, str] = {}
+    for name, level in names:
+        # The space keeps a folded spelling apart from the exact ones.
+        lookup[f" {level_key(name)}"] = level
+        if (number := as_number(name)) is not None:
+            lookup[number] = level
+    lookup.update(names)
+    return lookup
 
 
 def find_level(text: str, lookup: Lookup) -> str | None:
@@ -108,7 +114,7 @@ def find_level(text: str, lookup: Lookup) -> str | None:
     return lookup.get(text) or lookup.get(f" {level_key(text)}") or lookup.get(as_number(text))  # type: ignore[arg-type]
 
 
-def anonymous_codes(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64]:
+def anonymous_codes(cells: pa.ChunkedArray, rules: Rules) -> Floats:
     """One code for each identifier, compared as text so that 007 and 7, or long numbers, stay apart."""
     words = distinct(cells)
     keys = pc.utf8_lower(words.texts)

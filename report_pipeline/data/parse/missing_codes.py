@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +11,9 @@ from numpy.typing import NDArray
 from report_pipeline.data.parse.cells import as_number, cell_text
 from report_pipeline.data.parse.labelled_codes import labelled_codes
 from report_pipeline.data.parse.values import Fault, Rules, Values
-from report_pipeline.data.table import Column, Mask
+from report_pipeline.data.table import Column, Floats, Mask
 from report_pipeline.errors import private
 
-Floats = NDArray[np.float64]
 Counts = NDArray[np.intp]
 # From the outermost values, their counts, the other values and their counts, all in rising order.
 Judge = Callable[[Floats, Counts, Floats, Counts], bool]
@@ -44,27 +44,29 @@ def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -
         found["has a label in the file, and stands outside the scale"] = labelled
         found["lies far outside the other values, like a code for missing"] = _outlying_numbers(observed)
     valid = [(item - date(1970, 1, 1)).days if isinstance(item, date) else item for item in rules.declared.valid]
+    faults = []
+    for why, codes in found.items():
+        if suspects := {code for code in codes if _as_valid(code, values) not in valid}:
+            faults.append(_fault(why, sorted(suspects), values, rules))
+    return tuple(faults)
 
-    is_date = values.kind == "date"
 
-    def fault(why: str, suspects: set[float]) -> Fault:
-        # The cells may be written as 999,0 or 31/12/9999, which `valid` does not take.
-        real = [
-            np.datetime64(int(np.floor(code)), "D") if is_date else round(float(code), 4) for code in sorted(suspects)
-        ]
-        listed = private(", ".join(map(cell_text, dict.fromkeys((*rules.declared.valid, *real)))))
+def _as_valid(code: float, values: Values) -> float:
+    """To the precision that `valid` lists it with: a whole day, or four decimals."""
+    return np.floor(code) if values.kind == "date" else round(float(code), 4)
 
-        def explain(cells: str) -> str:
-            as_real = rules.setting(f"valid: [{cells if cells == '…' else listed}]")
-            return f"{why}. {rules.declare_missing(cells)}If it is real, set {as_real}."
 
-        return Fault(np.isin(values.data, list(suspects)), explain)
+def _fault(why: str, suspects: list[float], values: Values, rules: Rules) -> Fault:
+    # The cells may be written as 999,0 or 31/12/9999, which `valid` does not take.
+    numbers = (_as_valid(code, values) for code in suspects)
+    real = [np.datetime64(int(number), "D") if values.kind == "date" else number for number in numbers]
+    listed = private(", ".join(map(cell_text, dict.fromkeys((*rules.declared.valid, *real)))))
 
-    unsettled = {
-        why: {code for code in codes if (np.floor(code) if is_date else round(float(code), 4)) not in valid}
-        for why, codes in found.items()
-    }
-    return tuple(fault(why, suspects) for why, suspects in unsettled.items() if suspects)
+    def explain(cells: str) -> str:
+        as_real = rules.setting(f"valid: [{cells if cells == '…' else listed}]")
+        return f"{why}. {rules.declare_missing(cells)}If it is real, set {as_real}."
+
+    return Fault(np.isin(values.data, suspects), explain)
 
 
 def is_made_up(number: float) -> bool:
@@ -80,6 +82,11 @@ def _beyond_gap(values: Floats, counts: Counts, judge: Judge) -> int:
     return len(values)
 
 
+def _below_gap(values: Floats, counts: Counts, judge: Judge) -> int:
+    """How many of the lowest values stand apart together. The judge gets the values negated."""
+    return len(values) - _beyond_gap(-values[::-1], counts[::-1], judge)
+
+
 @np.errstate(all="ignore")
 def _outlying_numbers(observed: Floats) -> list[float]:
     if not len(observed) or not any(end % 1 == 0 or is_made_up(end) for end in (observed.min(), observed.max())):
@@ -88,11 +95,8 @@ def _outlying_numbers(observed: Floats) -> list[float]:
     # Codes at one end would hide those at the other, so made-up negative values are set aside at first.
     start = next((place for place, value in enumerate(values) if value > 0 or not is_made_up(value)), 0)
     high = start + _beyond_gap(values[start:], counts[start:], _are_high_codes)
-    return [*values[: _low_count(values[:high], counts[:high])], *values[high:]]
-
-
-def _low_count(values: Floats, counts: Counts) -> int:
-    return len(values) - _beyond_gap(-values[::-1], counts[::-1], _are_low_codes)
+    low = _below_gap(values[:high], counts[:high], _are_low_codes)
+    return [*values[:low], *values[high:]]
 
 
 def _distances(codes: Floats, others: Floats) -> tuple[float, float, float]:
@@ -155,8 +159,8 @@ def _placeholder_dates(observed: Floats) -> list[float]:
     days, counts = np.unique(observed, return_counts=True)
     # The search starts from plausible dates, however many rows the placeholders have.
     first = min(int(np.searchsorted(days, PLAUSIBLE_DAYS[0])), MOST_CODES, len(days) - 1)
-    high = first + _beyond_gap(days[first:], counts[first:], lambda *groups: _are_placeholders(1, *groups))
-    low = high - _beyond_gap(-days[:high][::-1], counts[:high][::-1], lambda *groups: _are_placeholders(-1, *groups))
+    high = first + _beyond_gap(days[first:], counts[first:], partial(_are_placeholders, 1))
+    low = _below_gap(days[:high], counts[:high], partial(_are_placeholders, -1))
     return [*days[:low], *days[high:]]
 
 

@@ -7,11 +7,10 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from report_pipeline.data.parse.cells import NUMBER_MARKERS, Distinct, matches
 from report_pipeline.data.parse.values import Rules, Values, faults_at
-from report_pipeline.data.table import Mask
+from report_pipeline.data.table import Floats, Mask
 
 SPACING = "[ '’\xa0\u2009\u202f]"
 # Word processors turn a minus into a dash.
@@ -52,16 +51,16 @@ def decimal_mark(rows: Iterable[Sequence[str]]) -> str:
     return proven[0] if len(proven) == 1 else ""
 
 
-def plain_numbers(cells: pa.ChunkedArray, rules: Rules) -> NDArray[np.float64] | None:
+def plain_numbers(cells: pa.ChunkedArray, rules: Rules) -> Floats | None:
     """The quick way, for a column of nothing but numbers with decimal points and missing markers."""
-    if (rules.decimal or rules.dialect.decimal or ("," if rules.dialect.separator == ";" else ".")) != ".":
+    usual_mark = "," if rules.dialect.separator == ";" else "."
+    if (rules.decimal or rules.dialect.decimal or usual_mark) != ".":
         return None
     markers = pa.array([*MARKER_SPELLINGS, *rules.missing], cells.type)
     nothing = pa.scalar(None, cells.type)
-
     is_bare = not rules.missing
 
-    def convert(chunk: pa.Array) -> NDArray[np.float64]:
+    def convert(chunk: pa.Array) -> Floats:
         nonlocal is_bare
         if is_bare:
             # Until a marker or a space turns up, the cast alone is twice as quick.
@@ -99,10 +98,10 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "",
         doubtful = _doubtful(texts, numbers, either, decimal, bool(proven), rules)
 
     def unreadable(cells: str) -> str:
-        as_levels = (
-            f"If the column holds categories, set {rules.setting('type: categorical')}. " if may_be_levels else ""
-        )
-        return f"is not a number. {rules.declare_missing(cells)}{as_levels}To use its row, write a number there."
+        remedies = rules.declare_missing(cells)
+        if may_be_levels:
+            remedies += f"If the column holds categories, set {rules.setting('type: categorical')}. "
+        return f"is not a number. {remedies}To use its row, write a number there."
 
     other_mark = f"does not use this column's decimal mark, '{decimal}'. Correct the cell, or set data.decimal."
     ambiguous = (
@@ -117,7 +116,7 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "",
     return Values("numeric", numbers[words.positions], unit=unit, faults=faults)
 
 
-def _convert(texts: pa.Array, readable: Mask, decimal: str) -> NDArray[np.float64]:
+def _convert(texts: pa.Array, readable: Mask, decimal: str) -> Floats:
     bare = pc.replace_substring_regex(texts.filter(readable), rf"{SPACING}|[{OTHER_MARK[decimal]}]|^\+", "")
     bare = pc.replace_substring(pc.replace_substring_regex(bare, "[−–]", "-"), decimal, ".")
     numbers = np.full(len(texts), np.nan)
@@ -125,9 +124,7 @@ def _convert(texts: pa.Array, readable: Mask, decimal: str) -> NDArray[np.float6
     return numbers
 
 
-def _doubtful(
-    texts: pa.Array, numbers: NDArray[np.float64], either: Mask, decimal: str, proven: bool, rules: Rules
-) -> Mask:
+def _doubtful(texts: pa.Array, numbers: Floats, either: Mask, decimal: str, proven: bool, rules: Rules) -> Mask:
     """Which texts such as 1,234 or 1.234 lack the evidence for the reading that they were given."""
     separator = rules.dialect.separator
     as_decimal = either & matches(texts, f"[{decimal}]")

@@ -62,8 +62,9 @@ def numbers_in(unit: str, words: Distinct, filled: Mask, rules: Rules) -> Values
     if unit_key(unit) == "%" and same.any():
         fractions = (filled & ~has_unit)[words.positions] & (np.abs(values.data) <= 1) & (values.data != 0)
         question = "stands among percentages, so it could be a fraction or a percentage. Write it with its % sign."
-        faults += (Fault.saying(fractions, question),) if fractions.any() else ()
-    return replace(values, faults=values.faults + faults)
+        if fractions.any():
+            faults += (Fault.saying(fractions, question),)
+    return values.with_faults(faults)
 
 
 def written_durations(words: Distinct, filled: Mask, rules: Rules) -> Values:
@@ -99,4 +100,4 @@ def in_declared_unit(values: Values, column: Column, rules: Rules) -> Values:
         f"is in {shown}, but the config says {declared}. Set {rules.setting(f'unit: {shown}')}, with any per, "
         "meaningful_difference and limits in that unit; or convert the column with `derive`."
     )
-    return replace(values, faults=(*values.faults, Fault.saying(values.present, question)))
+    return values.with_faults([Fault.saying(values.present, question)])

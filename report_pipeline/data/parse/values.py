@@ -1,7 +1,7 @@
 """A column once interpreted, and the cells that could not be."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -54,6 +54,10 @@ class Fault:
     def saying(cls, rows: Mask, explanation: str) -> Self:
         return cls(rows, lambda _: explanation)
 
+    def placed(self, start: int, size: int) -> Self:
+        """A stacked file's fault, among all the rows."""
+        return replace(self, rows=np.pad(self.rows, (start, size - start - len(self.rows))))
+
 
 @dataclass(frozen=True)
 class Values:
@@ -70,10 +74,15 @@ class Values:
     def present(self) -> Mask:
         return self.data >= 0 if self.kind == "categorical" else ~np.isnan(self.data)
 
+    def with_faults(self, faults: Iterable[Fault]) -> Self:
+        return replace(self, faults=(*self.faults, *faults))
+
 
 def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str] | str) -> tuple[Fault, ...]:
     """The fault, if any, of the rows whose distinct text is flagged."""
-    return (Fault(flagged[positions], explain if callable(explain) else lambda _: explain),) if flagged.any() else ()
+    if not flagged.any():
+        return ()
+    return (Fault(flagged[positions], explain) if callable(explain) else Fault.saying(flagged[positions], explain),)
 
 
 def as_marker(text: str) -> str:

@@ -8,31 +8,31 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers = NDArray[np.float64]
+from report_pipeline.data.table import Floats
 
 
-def _rounded(numbers: Numbers, digits: Numbers | float = 0.0) -> Numbers:
+def _rounded(numbers: Floats, digits: Floats | float = 0.0) -> Floats:
     scale = 10.0 ** np.abs(digits)
     return np.where(np.less(digits, 0), np.rint(numbers / scale) * scale, np.rint(numbers * scale) / scale)
 
 
-def count_present(*columns: Numbers) -> Numbers:
+def count_present(*columns: Floats) -> Floats:
     return len(columns) - reduce(np.add, (np.isnan(column).astype(np.int16) for column in columns)).astype(np.float64)
 
 
-def _mean(*columns: Numbers) -> Numbers:
+def _mean(*columns: Floats) -> Floats:
     total = np.zeros(np.broadcast_shapes(*{column.shape for column in columns}))
     for column in columns:
         np.add(total, column, out=total, where=~np.isnan(column))
     return np.divide(total, count_present(*columns), out=total)
 
 
-def _median(*columns: Numbers) -> Numbers:
+def _median(*columns: Floats) -> Floats:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         return np.nanmedian(np.broadcast_arrays(*columns), axis=0)
 
 
-def _calendar(days: Numbers, unit: str) -> NDArray[np.int64]:
+def _calendar(days: Floats, unit: str) -> NDArray[np.int64]:
     """Whole years or months since 1970."""
     return np.floor(np.nan_to_num(days)).astype("datetime64[D]").astype(f"datetime64[{unit}]").astype(np.int64)
 

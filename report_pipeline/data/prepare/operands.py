@@ -6,13 +6,12 @@ from functools import reduce
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from report_pipeline.data.names import level_key
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.filter import as_days
 from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable
-from report_pipeline.data.table import Mask
+from report_pipeline.data.table import Floats, Mask
 
 
 class Mismatch(Exception):
@@ -22,7 +21,7 @@ class Mismatch(Exception):
 @dataclass(frozen=True)
 class Operand:
     kind: Literal["numeric", "date", "categorical", "truth", "missing"]
-    data: NDArray[np.float64] | np.float64
+    data: Floats | np.float64
     """Numbers, days, places in `levels`, or 1 and 0; NaN where missing. A constant is a single one."""
     levels: tuple[str, ...] = ()
     codes: tuple[tuple[str, str], ...] = ()

@@ -12,22 +12,20 @@ from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.values import rules_for
 from report_pipeline.data.prepare.needs import grouping_columns
 from report_pipeline.data.prepare.working import Positions, Question, WorkingTable
-from report_pipeline.data.table import Mask
+from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError
 from report_pipeline.records.dataset import Role
-
-Codes = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Roles:
     """For every row of the working table."""
 
-    columns: Mapping[Role, NDArray[np.float64]]
+    columns: Mapping[Role, Floats]
     psus_by_stratum: NDArray[np.int64] | None
     questions: tuple[Question, ...]
 
-    def of_rows(self, kept: Positions | slice) -> dict[Role, NDArray[np.float64]]:
+    def of_rows(self, kept: Positions | slice) -> dict[Role, Floats]:
         return {
             role: renumbered(column[kept]) if role in ("id", "cluster", "psu") else column[kept]
             for role, column in self.columns.items()
@@ -36,7 +34,7 @@ class Roles:
 
 def roles_of(model: ModelConfig, table: WorkingTable, rows: Mask, kept: Mask) -> Roles:
     """`rows` are all but the totals, and `kept` those that pass `where`."""
-    roles: dict[Role, NDArray[np.float64]] = {}
+    roles: dict[Role, Floats] = {}
     questions = [question for name in grouping_columns(model) for question in table.columns[name].questions_as_key()]
     groupings: dict[Role, tuple[str, ...]] = {"id": model.id_columns, "cluster": model.cluster_columns}
     for role, names in groupings.items():
@@ -68,7 +66,7 @@ def roles_of(model: ModelConfig, table: WorkingTable, rows: Mask, kept: Mask) ->
     return Roles(roles, np.bincount(roles["stratum"][first_rows].astype(np.intp), minlength=count), tuple(questions))
 
 
-def _records(table: WorkingTable) -> Codes | None:
+def _records(table: WorkingTable) -> Floats | None:
     """The subject that the source itself names, as REDCap does. Each stacked file numbers its own."""
     if any(file.table.subject is None for file in table.main):
         return None
@@ -76,7 +74,7 @@ def _records(table: WorkingTable) -> Codes | None:
     return combined_codes([table.file_of_row.astype(np.float64), np.concatenate(codes)])
 
 
-def combined_codes(columns: Sequence[Codes]) -> Codes:
+def combined_codes(columns: Sequence[Floats]) -> Floats:
     """One code for each combination of codes; NaN where any of them is."""
     combined, *others = columns
     for codes in others:
@@ -84,7 +82,7 @@ def combined_codes(columns: Sequence[Codes]) -> Codes:
     return combined
 
 
-def renumbered(codes: Codes) -> Codes:
+def renumbered(codes: Floats) -> Floats:
     """Number by first appearance, so that the codes owe nothing to other groups."""
     numbers = pd.factorize(codes)[0]
     return np.where(numbers < 0, np.nan, numbers)

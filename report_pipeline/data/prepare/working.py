@@ -16,7 +16,7 @@ from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.missing_codes import undeclared_codes
 from report_pipeline.data.parse.values import Fault, Kind, Rules, Values, rules_for
 from report_pipeline.data.prepare.stack import stacked_cells, stacked_column, stacked_values
-from report_pipeline.data.table import Column, Mask, Request, Table
+from report_pipeline.data.table import Column, Floats, Mask, Request, Table
 
 Positions = NDArray[np.intp]
 
@@ -88,7 +88,7 @@ class WorkingColumn:
         return self._lined_up(self.by_file())
 
     @cached_property
-    def anonymous(self) -> NDArray[np.float64]:
+    def anonymous(self) -> Floats:
         return anonymous_codes(self.column.cells, self.rules)
 
     @property

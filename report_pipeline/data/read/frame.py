@@ -20,7 +20,7 @@ def read_frame(frame: pd.DataFrame, request: Request) -> Table:
         raise DataError(f"expected a pandas DataFrame, but got {type(frame).__name__}. Convert it first.")
     headers = [str(name) for name in frame.columns]
     # Copies, since Arrow would share the caller's memory, which can change later.
-    table = build_table(select_columns(headers, request), lambda place: from_python(frame.iloc[:, place].copy()), ())
+    table = build_table(select_columns(headers, request), lambda place: from_python(frame.iloc[:, place].copy()))
     return with_records(filled_down(table, request), request)
 
 

@@ -36,11 +36,11 @@ def read_labelled(raw: bytes, kind: str, request: Request) -> Table:
 
     outline = read(metadataonly=True, **({"user_missing": True} if kind == "sav" else {}))[1]
     headers: list[str] = outline.column_names
-    selection = select_columns(headers, request)
-    needed = selection.positions
+    chosen = select_columns(headers, request)
+    needed = chosen.positions
     require_memory((outline.number_rows or len(raw) / 8 / len(headers)) * len(needed) * BYTES_A_CELL, "reading it")
     cells, meta = read(usecols=[headers[position] for position in needed], disable_datetime_conversion=True)
-    types = {position: request.declared(name).type for name, position in selection.named.items()}
+    types = {position: request.declared(name).type for name, position in chosen.named.items()}
 
     def column_at(position: int) -> Column:
         name = headers[position]
@@ -60,7 +60,7 @@ def read_labelled(raw: bytes, kind: str, request: Request) -> Table:
             ordered=meta.variable_measure.get(name) == "ordinal",
         )
 
-    return build_table(selection, column_at, (("format", PROGRAMS[kind]),))
+    return build_table(chosen, column_at, (("format", PROGRAMS[kind]),))
 
 
 def _distinct_labels(labels: dict[Any, str]) -> dict[str, str]:

@@ -16,13 +16,13 @@ def read_parquet(raw: bytes, request: Request) -> Table:
     try:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(raw))
         headers = file.schema_arrow.names
-        selection = select_columns(headers, request)
-        require_memory(file.metadata.num_rows * len(selection.positions) * BYTES_A_CELL, "reading it")
+        chosen = select_columns(headers, request)
+        require_memory(file.metadata.num_rows * len(chosen.positions) * BYTES_A_CELL, "reading it")
 
         def column_at(position: int) -> Column:
             namesakes = file.read([headers[position]], use_threads=False)
             return from_arrow(namesakes.column(headers[:position].count(headers[position])))
 
-        return build_table(selection, column_at, (("format", "Parquet"),))
+        return build_table(chosen, column_at, (("format", "Parquet"),))
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError):
         raise DataError("the Parquet file is damaged or cut short. Save or copy it again.") from None

@@ -93,6 +93,8 @@ def _in_xls(raw: bytes, name: str) -> Iterator[Cell]:
     with xlrd.open_workbook(file_contents=raw, formatting_info=True, on_demand=True, logfile=io.StringIO()) as book:
         forms = {key for key, form in book.format_map.items() if _is_percent(form.format_str or "")}
         chosen = {place for place, style in enumerate(book.xf_list) if style.format_key in forms}
+        if not chosen:
+            return
         sheet = book.sheet_by_name(name)
-        for row in range(sheet.nrows if chosen else 0):
+        for row in range(sheet.nrows):
             yield from ((row, at) for at in range(sheet.row_len(row)) if sheet.cell_xf_index(row, at) in chosen)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from report_pipeline.data.names import header_key, tidy
+from report_pipeline.data.read.encoding import decode
 from report_pipeline.data.read.separators import Syntax, split_rows
-from report_pipeline.data.read.text import decode
 from report_pipeline.data.read.unpack import read_bytes
 from report_pipeline.data.table import Table
 from report_pipeline.errors import DataError
@@ -27,8 +27,9 @@ def with_dictionary(table: Table, path: Path) -> Table:
     for name, column in table.columns.items():
         label, choices = fields.get(header_key(name), ("", {}))
         column = replace(column, label=label or column.label)
-        coded = bool(choices) and not pa.types.is_temporal(column.cells.type)
-        columns[name] = replace(column, value_labels=choices, nominal=True, closed=True) if coded else column
+        if choices and not pa.types.is_temporal(column.cells.type):
+            column = replace(column, value_labels=choices, nominal=True, closed=True)
+        columns[name] = column
     return replace(table, columns=columns, reading=(*table.reading, ("dictionary", path.name)))
 
 

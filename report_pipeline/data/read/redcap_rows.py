@@ -26,13 +26,13 @@ def with_records(table: Table, request: Request) -> Table:
     repeats = _filled(table.redcap["instance"]) if "instance" in table.redcap else np.zeros(size, dtype=bool)
     # Rows of one kind hold the same forms.
     kind = np.unique((event * (instrument.max() + 1) + instrument) * 2 + repeats, return_inverse=True)[1]
-    fields = {
-        name: filled
-        for name in (*request.columns, *request.optional)
-        if name in table.columns and name not in EVERY_ROW_HAS
-        if table.columns[name].cells is not table.redcap["record"]
-        if (filled := _filled(table.columns[name].cells)).any()
-    }
+    fields: dict[str, Mask] = {}
+    for name in (*request.columns, *request.optional):
+        column = table.columns.get(name)
+        if column is None or name in EVERY_ROW_HAS or column.cells is table.redcap["record"]:
+            continue
+        if (filled := _filled(column.cells)).any():
+            fields[name] = filled
     if not fields:
         return table
     holds = {name: np.isin(kind, kind[filled]) for name, filled in fields.items()}
@@ -49,8 +49,11 @@ def with_records(table: Table, request: Request) -> Table:
     firsts = np.unique(record, return_index=True)[1]
     kept = wanted.copy()
     kept[firsts[~np.isin(record[firsts], record[wanted])]] = True
-    reading = table.reading + ((("carried from other forms", ", ".join(carried)),) if carried else ())
-    reading += (("rows of other forms", "skipped"),) if not kept.all() else ()
+    reading = table.reading
+    if carried:
+        reading += (("carried from other forms", ", ".join(carried)),)
+    if not kept.all():
+        reading += (("rows of other forms", "skipped"),)
     return replace(
         table,
         columns={name: replace(column, cells=column.cells.filter(kept)) for name, column in columns.items()},

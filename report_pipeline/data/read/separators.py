@@ -75,7 +75,7 @@ def _lines(text: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
 
 
-def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], Header]:
+def choose_syntax(text: bytes, request: Request) -> Split:
     """The syntax, the first rows as it splits them, and the header among those."""
     given = request.options.separator
     syntax, head, header = _split_head(text, given, request) if given else _best_split(text, request)
@@ -94,15 +94,17 @@ def choose_syntax(text: bytes, request: Request) -> tuple[Syntax, list[Row], Hea
 def _best_split(text: bytes, request: Request) -> Split:
     wanted = len(names_to_find(request))
     partial: list[Split] = []
-    for separator in SEPARATORS if wanted > 1 or (wanted and request.optional) else ():
-        if separator.encode() in text[:HEAD_BYTES]:
+    has_names_to_go_by = wanted > 1 or (wanted and request.optional)
+    for separator in SEPARATORS:
+        if has_names_to_go_by and separator.encode() in text[:HEAD_BYTES]:
             _, head, header = attempt = _split_head(text, separator, request)
             # Spaces also split a title that mentions the columns, but then no row under it is as long.
             if separator == " " and all(len(row) < len(head[header.index]) for row in head[header.index + 1 :]):
                 continue
             if header.matched == wanted:
                 return attempt
-            partial += [attempt] if header.matched and separator != " " else []
+            if header.matched and separator != " ":
+                partial.append(attempt)
     if partial:
         return max(partial, key=lambda attempt: attempt[2].matched)
     return _split_head(text, _sniffed(text), request)

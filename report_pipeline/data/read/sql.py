@@ -84,7 +84,8 @@ def _engine(url: sqlalchemy.URL) -> sqlalchemy.Engine:
 
 def sqlite_uri(path: PurePath) -> str:
     """SQLite allows no host in a URI, so a share's server goes at the front of the path."""
-    return f"file://{quote('/' * (not path.as_posix().startswith('/')) + path.as_posix(), safe='/:')}?mode=ro"
+    rooted = "/" + path.as_posix().removeprefix("/")
+    return f"file://{quote(rooted, safe='/:')}?mode=ro"
 
 
 def _sqlite_address(path: Path) -> str:
@@ -107,8 +108,8 @@ def _forbid_writing(connection: sqlalchemy.Connection) -> None:
 
 def _fetch(result: sqlalchemy.CursorResult[Any], request: Request) -> Table:
     headers = list(result.keys())
-    selection = select_columns(headers, request)
-    batches: dict[int, list[Column]] = {place: [] for place in selection.positions}
+    chosen = select_columns(headers, request)
+    batches: dict[int, list[Column]] = {place: [] for place in chosen.positions}
     digest = hashlib.sha256(repr(headers).encode())
     for count, rows in enumerate(result.partitions(BATCH_ROWS), 1):
         require_memory(count * len(rows) * len(batches) * BYTES_A_CELL, "the query's result")
@@ -116,7 +117,7 @@ def _fetch(result: sqlalchemy.CursorResult[Any], request: Request) -> Table:
         for place, columns in batches.items():
             columns.append(from_python(cells[place]))
             digest.update(repr(cells[place]).encode())
-    table = build_table(selection, lambda place: _concatenated(batches[place]), ())
+    table = build_table(chosen, lambda place: _concatenated(batches[place]))
     return replace(table, sha256=digest.hexdigest())
 
 

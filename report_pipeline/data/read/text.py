@@ -1,6 +1,5 @@
 """Delimited text: CSV, TSV and columns aligned with spaces."""
 
-import codecs
 import csv
 import re
 from collections import Counter
@@ -17,6 +16,7 @@ from report_pipeline.data.layout.bounds import Row, filled, is_note
 from report_pipeline.data.layout.grid import Layout, batches_of, find_layout, table_from_batches
 from report_pipeline.data.layout.other_tables import second_table
 from report_pipeline.data.parse.numbers import looks_numeric
+from report_pipeline.data.read.encoding import decode
 from report_pipeline.data.read.separators import (
     HEAD_BYTES,
     Syntax,
@@ -36,34 +36,6 @@ BYTES_A_CELL = 20
 BLOCK_BYTES, BLOCK_BYTES_A_COLUMN = 1 << 20, 40_000
 
 
-def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding that it had."""
-    text, encoding = (raw, "utf-8") if raw.isascii() and not encoding else _as_utf8(raw, encoding)
-    # A few may pad a cell. A disk block of them, or a run at the end, is what an interrupted copy leaves.
-    if b"\0" in text and (text.rstrip(b"\r\n").endswith(b"\0\0") or bytes(512) in text):
-        raise DataError("the file is incomplete: part of it is NUL bytes, as after an interrupted copy. Copy it again.")
-    if text.count(b"\0", 0, 1000) > len(text[:1000]) // 4:
-        raise DataError("this is not text in a known encoding. Save it as CSV UTF-8, or set data.encoding.")
-    return text, encoding.lower()
-
-
-def _as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
-    from bs4.dammit import UnicodeDammit
-
-    if encoding:
-        try:
-            text = raw.removeprefix(codecs.BOM_UTF8).decode(encoding)
-        except UnicodeError:
-            raise DataError(
-                f"the file is not in the encoding {encoding}. Correct data.encoding, or remove it."
-            ) from None
-    else:
-        decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
-        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    # Programs that append to a file may write a byte-order mark each time.
-    return text.replace("\ufeff", "").encode(errors="replace"), encoding
-
-
 def read_text(raw: bytes, request: Request) -> Table:
     text, encoding = decode(raw, request.options.encoding)
     # DOS programs end a file with Ctrl-Z.
@@ -71,10 +43,13 @@ def read_text(raw: bytes, request: Request) -> Table:
     try:
         syntax, head, header = choose_syntax(text, request)
         layout = find_layout(head, header, request)
-        lines = text.count(b"\n", 0, 10**6) * len(text) // 10**6 if len(text) > 1e6 else 0
-        require_memory(lines * (len(layout.selection.positions) + 1) * BYTES_A_CELL, "reading it")
+        if len(text) > HEAD_BYTES:
+            lines = text.count(b"\n", 0, HEAD_BYTES) * len(text) // HEAD_BYTES
+            require_memory(lines * (len(layout.chosen.positions) + 1) * BYTES_A_CELL, "reading it")
         reading = (("encoding", encoding), ("separator", syntax.name))
-        batches = _check_quotes(_batches(text, syntax, layout, head, request), text, syntax, layout)
+        batches = _batches(text, syntax, layout, request)
+        if syntax.quotes and b'"' in text:
+            batches = _check_quotes(batches, syntax, layout)
         table = table_from_batches(batches, layout, request, reading)
         return replace(table, dialect=Dialect(syntax.separator, layout.decimal, _quotes_na(text, syntax)))
     except csv.Error:
@@ -89,13 +64,11 @@ def _quotes_na(text: bytes, syntax: Syntax) -> bool | None:
     return b'"NA"' in text
 
 
-def _batches(
-    text: bytes, syntax: Syntax, layout: Layout, head: list[Row], request: Request
-) -> Iterator[pa.RecordBatch]:
+def _batches(text: bytes, syntax: Syntax, layout: Layout, request: Request) -> Iterator[pa.RecordBatch]:
     """Arrow is many times faster, but takes only rows of one length, so Python goes on from where it stops."""
     done = layout.first_row - 1
     if (syntax.is_plain or syntax.separator == " ") and not request.options.last_row:
-        regular = _regular_batches(single_spaced(text) if syntax.separator == " " else text, syntax, layout, head)
+        regular = _regular_batches(single_spaced(text) if syntax.separator == " " else text, syntax, layout)
         with suppress(pa.ArrowInvalid):
             # One batch is held back, since a blank row at its end bears on the rows after it.
             for batch, _ in pairwise(chain(regular, [None])):
@@ -104,16 +77,16 @@ def _batches(
                 done += len(batch)
             return
     rows = enumerate(islice(split_rows(text, syntax), done, request.options.last_row), done + 1)
-    yield from batches_of(_even_rows(rows, layout, head, request), len(layout.header))
+    yield from batches_of(_even_rows(rows, layout, request), len(layout.header))
 
 
-def _usual_length(head: list[Row], layout: Layout) -> int:
-    lengths = Counter(len(row) for row in head[layout.first_row - 1 :] if row)
+def _usual_length(layout: Layout) -> int:
+    lengths = Counter(len(row) for row in layout.body if row)
     return max(lengths, key=lengths.__getitem__, default=0)
 
 
-def _regular_batches(text: bytes, syntax: Syntax, layout: Layout, head: list[Row]) -> Iterator[pa.RecordBatch]:
-    width = _usual_length(head, layout)
+def _regular_batches(text: bytes, syntax: Syntax, layout: Layout) -> Iterator[pa.RecordBatch]:
+    width = _usual_length(layout)
     if width < len(layout.header):
         raise pa.ArrowInvalid("short rows")
     names = [str(position) for position in range(width)]
@@ -135,14 +108,14 @@ def _regular_batches(text: bytes, syntax: Syntax, layout: Layout, head: list[Row
         yield batch
 
 
-def _even_rows(rows: Iterable[tuple[int, Row]], layout: Layout, head: list[Row], request: Request) -> Iterator[Row]:
+def _even_rows(rows: Iterable[tuple[int, Row]], layout: Layout, request: Request) -> Iterator[Row]:
     """Rows of the header's length. One of another length is refused, as its cells may have shifted."""
     width = len(layout.header)
     named = max((position + 1 for position, name in enumerate(layout.header) if name.strip()), default=width)
-    requested = list(layout.selection.named.values())
-    longest = max(width, _usual_length(head, layout))
+    requested = list(layout.chosen.named.values())
+    longest = max(width, _usual_length(layout))
     # Where the last column can be empty, a spare empty cell may be that column, pushed along by an unquoted comma.
-    always_ends_filled = all(filled(row[named - 1 :]) for row in head[layout.first_row - 1 :] if filled(row[1:]))
+    always_ends_filled = all(filled(row[named - 1 :]) for row in layout.body if filled(row[1:]))
     odd: DataError | None = None
     after_gap, last_data = False, layout.first_row
     for number, row in rows:
@@ -161,12 +134,13 @@ def _even_rows(rows: Iterable[tuple[int, Row]], layout: Layout, head: list[Row],
             fits = not filled(row[width:]) and (len(row) >= named or request.options.pad_short_rows)
         # Whether a remark is a footnote is known only when no data follows it.
         remark = is_note(row, after_gap, requested) or (not fits and len(row) != width and _is_prose(row))
-        if not fits:
+        if not fits and not odd:
             starts_table = after_gap and not any(map(looks_numeric, cells))
-            odd = odd or (second_table(number, last_data) if starts_table else _wrong_length(number, row, named))
+            odd = second_table(number, last_data) if starts_table else _wrong_length(number, row, named)
         if odd and not remark:
             raise odd
-        after_gap, last_data = after_gap and remark, last_data if remark else number
+        if not remark:
+            after_gap, last_data = False, number
         yield [*row, *[""] * width][:width] if fits else ["* " + " ".join(cells), *[""] * (width - 1)]
 
 
@@ -191,15 +165,13 @@ def _wrong_length(number: int, row: Row, width: int) -> DataError:
     )
 
 
-def _check_quotes(
-    batches: Iterable[pa.RecordBatch], text: bytes, syntax: Syntax, layout: Layout
-) -> Iterator[pa.RecordBatch]:
+def _check_quotes(batches: Iterable[pa.RecordBatch], syntax: Syntax, layout: Layout) -> Iterator[pa.RecordBatch]:
     """Refuse a cell that has swallowed whole rows between two stray quotes."""
-    quoted = syntax.quotes and b'"' in text
     first_row = layout.first_row
     for batch in batches:
-        for column in batch.columns if quoted else ():
-            if b"\n" in (letters := bytes(column.buffers()[2] or b"")) or b"\r" in letters:
+        for column in batch.columns:
+            letters = bytes(column.buffers()[2] or b"")
+            if b"\n" in letters or b"\r" in letters:
                 for place, cell in enumerate(column.to_pylist()):
                     if _holds_rows(cell, syntax.separator, len(layout.header)):
                         raise DataError(f"row {first_row + place}: a quote runs on into the next rows. {QUOTE_REMEDY}")

@@ -36,8 +36,8 @@ def read_workbook(raw: bytes, request: Request) -> Table:
     is_ods = raw.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(raw)).namelist()
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as workbook:
-            chosen = _choose(list(_candidates(workbook, not is_ods, request)), request)
-        percents = percent_cells(raw, chosen.sheet.name)
+            found = _choose(list(_candidates(workbook, not is_ods, request)), request)
+        percents = percent_cells(raw, found.sheet.name)
     except (CalamineError, UnreadableFormats) as error:
         if "Cell limit" in str(error):
             raise DataError(
@@ -48,13 +48,13 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             "cannot be read as a workbook: it is damaged, has a password, or is another kind of document. "
             "Save it again as xlsx or CSV."
         ) from None
-    layout = find_layout(chosen.head, chosen.header, request)
-    rows = islice(_rows(chosen.sheet, chosen.merged, percents), layout.first_row - 1, request.options.last_row)
-    table = table_from_batches(batches_of(rows, len(layout.header)), layout, request, (("sheet", chosen.sheet.name),))
+    layout = find_layout(found.head, found.header, request)
+    rows = islice(_rows(found.sheet, found.merged, percents), layout.first_row - 1, request.options.last_row)
+    table = table_from_batches(batches_of(rows, len(layout.header)), layout, request, (("sheet", found.sheet.name),))
     # Unlike typed text, a cell with a percent format is surely an amount, however few its values.
     formatted = {position for _, position in percents}
     columns = dict(table.columns)
-    for name, position in layout.selection.named.items():
+    for name, position in layout.chosen.named.items():
         if position in formatted and matches(columns[name].cells, r"\d%$").any():
             columns[name] = replace(columns[name], unit="%")
     return replace(table, columns=columns)
@@ -64,9 +64,8 @@ def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) 
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if name := request.options.sheet:
         names = [sheet.name for sheet in sheets]
-        sheets = [sheet for sheet in sheets if sheet.name == name] or [
-            sheet for sheet in sheets if header_key(sheet.name) == header_key(name)
-        ]
+        alike = [sheet for sheet in sheets if header_key(sheet.name) == header_key(name)]
+        sheets = [sheet for sheet in alike if sheet.name == name] or alike
         if not sheets:
             raise DataError(f"data.sheet: there is no sheet '{name}'. {suggestion(name, names)}")
     for entry in sheets:
@@ -96,8 +95,8 @@ def _choose(candidates: list[SheetHead], request: Request) -> SheetHead:
 
 def _count_numbers(candidate: SheetHead) -> float:
     """About how many numbers a sheet holds. A codebook or a page of notes may be larger than the data, but in words."""
-    counts = [count for row in candidate.head if (count := sum(map(looks_numeric, row))) > 1]
-    return sum(counts) * max(candidate.sheet.height / len(candidate.head), 1)
+    counts = (sum(map(looks_numeric, row)) for row in candidate.head)
+    return sum(count for count in counts if count > 1) * max(candidate.sheet.height / len(candidate.head), 1)
 
 
 def _rows(sheet: CalamineSheet, merged: Merges, percents: Collection[Cell] = ()) -> Iterator[Row]:
@@ -112,11 +111,12 @@ def _rows(sheet: CalamineSheet, merged: Merges, percents: Collection[Cell] = ())
         for column in percent_columns:
             if (index, column) in percents and left <= column < len(row) and type(cells[column - left]) in (int, float):
                 row[column] = f"{Decimal(row[column]).scaleb(2):f}%"
-        for column in range(len(row)) if merged and index >= top else ():
-            if (index, column) in merged:
-                running[column] = merged[index, column], row[column]
-            elif column in running and index <= running[column][0]:
-                row[column] = running[column][1]
+        if merged and index >= top:
+            for column in range(len(row)):
+                if (index, column) in merged:
+                    running[column] = merged[index, column], row[column]
+                elif column in running and index <= running[column][0]:
+                    row[column] = running[column][1]
         yield row
 
 
@@ -124,6 +124,5 @@ def _as_text(cell: object) -> str:
     if not isinstance(cell, timedelta):
         return cell_text(cell)
     minutes, seconds = divmod(abs(cell).total_seconds(), 60)
-    return f"{'-' if cell.days < 0 else ''}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(
-        ".000"
-    )
+    sign = "-" if cell.days < 0 else ""
+    return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
