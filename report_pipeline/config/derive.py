@@ -83,10 +83,11 @@ def _derivation(given: Any) -> Any:
 def _in_order(derivations: dict[str, Derivation]) -> dict[str, Derivation]:
     waiting = set(derivations)
     for name, derivation in derivations.items():
-        for source in (source for source in sources_of(derivation) if source in waiting):
+        for source in sources_of(derivation):
             if source == name:
                 raise ValueError(f"'{name}' is computed from itself. Give the new column a name of its own.")
-            raise ValueError(f"'{name}' uses '{source}', which is derived after it. Move '{source}' above it.")
+            if source in waiting:
+                raise ValueError(f"'{name}' uses '{source}', which is derived after it. Move '{source}' above it.")
         waiting.remove(name)
     return derivations
 

@@ -188,7 +188,9 @@ class _Parser:
         return self._error(f"expected {wanted}. {hint}")
 
     def _error(self, message: str, token: re.Match[str] | None = None) -> ValueError:
-        start = token.start() if token else self._tokens[-1].start() if self._tokens else len(self._expression)
+        if not token and self._tokens:
+            token = self._tokens[-1]
+        start = token.start() if token else len(self._expression)
         return ValueError(f"{place_in(self._expression, start)}: {message}")
 
 

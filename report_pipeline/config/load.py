@@ -32,7 +32,7 @@ def load_config(path: Path) -> Config:
         raise ConfigError(f"{path}: the config is empty. Draft one with `report-pipeline init DATA`.")
     lines: dict[KeyPath, int] = {}
     try:
-        # PyYAML refuses some JSON: its Python parser tabs, and its C parser escaped emoji.
+        # PyYAML, which is far quicker on the wording, refuses some JSON: tabs in Python, and escaped emoji in C.
         given = _plain(yaml.YAML(typ="base", pure=True).compose(raw), (), lines)
     except yaml.error.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""

@@ -103,13 +103,7 @@ class ModelConfig(Section):
         if self.primary:
             self._check_primary(self.primary)
         if self.impute:
-            designs = {
-                "survey": self.survey,
-                "weights": self.weights,
-                "cluster": self.cluster,
-                "order_by": self.order_by,
-            }
-            if key := next((key for key, given in designs.items() if given), ""):
+            if key := self._first_given("survey", "weights", "cluster", "order_by"):
                 raise ValueError(
                     f"impute takes rows to be independent and of equal weight, so with {key} its intervals would be "
                     "wrong. Remove impute, to analyse the complete rows."
@@ -117,14 +111,16 @@ class ModelConfig(Section):
             if set(self.impute.using) & set(self.id_columns):
                 raise ValueError("impute.using names the id, which says nothing of a missing value. Remove it there.")
         if self.survey:
-            others = {"weights": self.weights, "cluster": self.cluster, "order_by": self.order_by}
-            if key := next((key for key, given in others.items() if given), ""):
+            if key := self._first_given("weights", "cluster", "order_by"):
                 raise ValueError(f"survey gives the weights and the grouping of rows itself. Remove {key}.")
             if self.standard_errors != "robust":
                 raise ValueError("a survey's standard errors come from its design. Remove standard_errors.")
             if not (self.survey.weights or self.survey.strata or self.survey.psu):
                 raise ValueError("survey names no column. Give its weights, strata or psu.")
         return self
+
+    def _first_given(self, *keys: str) -> str:
+        return next((key for key in keys if getattr(self, key)), "")
 
     def _check_primary(self, primary: PrimaryConfig) -> None:
         moderators = self._moderators()

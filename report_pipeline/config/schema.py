@@ -105,8 +105,8 @@ class Study(Section):
         for column in self.subgroups:
             if column in (model.exposure, model.outcome.column, model.id) or self.subgroups.count(column) > 1:
                 raise ValueError(f"subgroups: '{column}' is repeated, or is the exposure, outcome or id. Remove it.")
-        for column in sorted(set(self.describe) & set(model.id_columns)):
-            raise ValueError(f"describe: '{column}' is the id, which no report shows. Remove it.")
+        if identifiers := set(self.describe) & set(model.id_columns):
+            raise ValueError(f"describe: '{min(identifiers)}' is the id, which no report shows. Remove it.")
         for entry in self.secondary_outcomes:
             if outcomes.count(entry.column) > 1 or entry.column in (model.outcome.column, model.exposure, model.id):
                 raise ValueError(

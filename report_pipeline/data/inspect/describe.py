@@ -1,20 +1,20 @@
 """For `check`: how an input was read and put together, and how each of its columns is understood."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
 from report_pipeline.config.derive import sources_of
 from report_pipeline.config.schema import Config
-from report_pipeline.data.inspect.overview import survey
+from report_pipeline.data.inspect.overview import summarise
 from report_pipeline.data.prepare.assemble import assemble
 from report_pipeline.data.prepare.columns import PreparedTable, prepare
-from report_pipeline.data.prepare.record import joins_of
-from report_pipeline.data.prepare.working import File, Positions, WorkingTable
+from report_pipeline.data.prepare.provenance import joins_of
+from report_pipeline.data.prepare.working import File, WorkingTable
 from report_pipeline.data.read.dispatch import naming
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import DataError
-from report_pipeline.records.dataset import DerivedColumn, Variable
+from report_pipeline.records.dataset import DerivedColumn
 
 WIDEST_NAME = 30
 LOSSES = {"where": "kept only where {}", "blank": "no value of {} to test", "totals": "totals"}
@@ -28,56 +28,59 @@ def describe_input(input: Input, config: Config) -> str:
     except DataError:
         # Loading reports the cause; the columns are listed all the same, as they help to find it.
         prepared = None
-    everyone = np.flatnonzero(prepared.subjects) if prepared else np.arange(len(table.rows))
-    kept = np.flatnonzero(prepared.main.selection.kept) if prepared else everyone
-    variables = prepared.variables if prepared else {}
-
-    lines = []
-    for file, join in (
-        *((file, None) for file in table.main),
-        *zip(table.joined, joins_of(table, everyone), strict=True),
-    ):
-        lines.append(
-            f"{file.name or input.name}: {len(file.table.rows):,} rows, {len(file.table.columns):,} named columns"
-        )
-        lines += [f"  {aspect}: {finding}" for aspect, finding in file.table.reading]
-        if join:
-            lines.append(
-                f"  joined by {', '.join(join.by)}: {join.matched:,} rows of the table matched and {join.unmatched:,} "
-                f"did not; {join.unused:,} rows of this file matched none"
-            )
-        lines += _columns(file, table, config, kept, variables)
-    made = [column for column in table.columns.values() if column.is_derived]
-    lines += ["New columns:"] if made else []
-    for column in made:
-        lines += _columns(column.files[0], table, config, kept, variables)
-        if prepared and (entry := prepared.derived.get(column.name)):
-            undefined = 0 if entry.undefined is None else entry.undefined.sum()
-            lines.append(f"    = {_definition(entry.record)}")
-            lines += (
-                [f"    no value in {undefined:,} rows, through a division by zero or the like"] if undefined else []
-            )
-    for cause, rows, _ in prepared.main.selection.dropped if prepared else ():
-        if rows.any() or cause.cause == "where":
-            lines.append(f"rows left out: {rows.sum():,} ({LOSSES[cause.cause].format(cause.detail)})")
+    lines = [*_files(input, table, config, prepared), *_new_columns(table, config, prepared)]
+    if prepared:
+        for cause, rows, _ in prepared.main.selection.dropped:
+            if rows.any() or cause.cause == "where":
+                lines.append(f"rows left out: {rows.sum():,} ({LOSSES[cause.cause].format(cause.detail)})")
     return "\n".join("".join(filter(str.isprintable, line)) for line in lines) + "\n"
 
 
-def _columns(
-    file: File, table: WorkingTable, config: Config, kept: Positions, variables: Mapping[str, Variable]
-) -> Iterator[str]:
+def _files(input: Input, table: WorkingTable, config: Config, prepared: PreparedTable | None) -> Iterator[str]:
+    everyone = np.flatnonzero(prepared.subjects) if prepared else np.arange(len(table.rows))
+    joins = dict(zip(table.joined, joins_of(table, everyone), strict=True))
+    for file in (*table.main, *table.joined):
+        yield f"{file.name or input.name}: {len(file.table.rows):,} rows, {len(file.table.columns):,} named columns"
+        yield from (f"  {aspect}: {finding}" for aspect, finding in file.table.reading)
+        if join := joins.get(file):
+            yield (
+                f"  joined by {', '.join(join.by)}: {join.matched:,} rows of the table matched and {join.unmatched:,} "
+                f"did not; {join.unused:,} rows of this file matched none"
+            )
+        yield from _columns(file, table, config, prepared)
+
+
+def _new_columns(table: WorkingTable, config: Config, prepared: PreparedTable | None) -> Iterator[str]:
+    made = [column for column in table.columns.values() if column.is_derived]
+    if made:
+        yield "New columns:"
+    for column in made:
+        yield from _columns(column.files[0], table, config, prepared)
+        if prepared and (entry := prepared.derived.get(column.name)):
+            yield f"    = {_definition(entry.record)}"
+            if undefined := entry.count_undefined(np.arange(len(table.rows))):
+                yield f"    no value in {undefined:,} rows, through a division by zero or the like"
+
+
+def _columns(file: File, table: WorkingTable, config: Config, prepared: PreparedTable | None) -> Iterator[str]:
+    kept = np.flatnonzero(prepared.main.selection.kept) if prepared else np.arange(len(table.rows))
     rows = np.zeros(len(file.table.rows), dtype=bool)
     rows[file.own(kept)] = True
     roles, width = _roles(config), min(max(map(len, (*file.table.columns, *table.columns))), WIDEST_NAME)
     for name, column in file.table.columns.items():
-        found = survey(name, file.table, file.request, rows, is_id=name in table.subjects)
+        found = summarise(name, file.table, file.request, rows, is_id=name in table.id_columns)
         in_use = name in table.columns and file in table.columns[name].files
-        declared, variable = file.request.declared(name), variables.get(name) if in_use else None
-        label, unit = declared.label or column.label, variable.unit if variable else declared.unit or column.unit
+        variable = prepared.variables.get(name) if prepared and in_use else None
+        declared = file.request.declared(name)
+        label = declared.label or column.label
+        unit = variable.unit if variable else declared.unit or column.unit
         reference = variable.reference if variable and found.values else None
         notes = (found.summary, reference and f"reference {reference}", label and f'"{label}"', unit and f"in {unit}")
-        is_key = file.partners is not None and any(name in entry.by.values() for entry in config.data.join)
-        role = roles.get(name, "not used") if in_use else "key" if is_key else "not used"
+        role = "not used"
+        if in_use:
+            role = roles.get(name, role)
+        elif file.partners is not None and any(name in entry.by.values() for entry in config.data.join):
+            role = "key"
         yield f"  {name:<{width}}  {role:<9}  {'; '.join(filter(None, notes))}"
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig
 from report_pipeline.config.terms import as_typed
-from report_pipeline.data.inspect.overview import ColumnSummary, survey
+from report_pipeline.data.inspect.overview import ColumnSummary, summarise
 from report_pipeline.data.layout.bounds import LayoutError
 from report_pipeline.data.layout.headers import REPEATED_HEADER
 from report_pipeline.data.layout.totals import find_totals
@@ -17,7 +17,7 @@ from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import Input, file_input, find_inputs
-from report_pipeline.data.table import NO_OPTIONS, Floats, Request, Table
+from report_pipeline.data.table import NO_OPTIONS, Floats, Mask, Request, Table
 from report_pipeline.errors import DataError
 
 MOST_PREDICTORS = 5
@@ -36,17 +36,17 @@ def draft_config(path: Path, sheet: str | None = None) -> str:
     with naming(input.name):
         table, request = _read(input, Request(options=options, every_column=True))
         rows = np.ones(len(table.rows), dtype=bool)
-        summaries = [survey(name, table, request, rows) for name in table.columns]
+        summaries = [summarise(name, table, request, rows) for name in table.columns]
         readable = {found.name: found.values for found in summaries if found.values}
         if (totals := find_totals(table, readable, request)[0]).any():
-            summaries = [survey(name, table, request, ~totals) for name in table.columns]
+            summaries = [summarise(name, table, request, ~totals) for name in table.columns]
         outcome, predictors = _starting_model(summaries, ~totals)
     fitted = {name: values for name, values in readable.items() if name in (outcome, *predictors)}
     doubts = find_totals(table, fitted, replace(request, options=NO_OPTIONS))[1]
     chosen = request.options.model_dump(include=set(GUESSES), exclude_defaults=True)
     settings = [f"{key}: {str(value).lower()}  # {GUESSES[key]}" for key, value in chosen.items()]
-    for doubt in doubts[:1]:
-        row = table.rows[doubt.rows][0]
+    if doubts:
+        row = table.rows[doubts[0].rows][0]
         settings.append(f"totals: drop  # row {row} looks like a totals row; write keep if it is a subject")
     return "\n".join(_lines(path, table, settings, summaries, outcome, predictors)) + "\n"
 
@@ -97,7 +97,7 @@ def _lines(
         yield f"  # id: {as_typed(identifier)}  # needed when a subject has several rows"
 
 
-def _starting_model(summaries: list[ColumnSummary], rows: NDArray[np.bool_]) -> tuple[str, list[str]]:
+def _starting_model(summaries: list[ColumnSummary], rows: Mask) -> tuple[str, list[str]]:
     """The most finely measured column, on the first few others that can be fitted together."""
     sample = np.flatnonzero(rows)[:: max(1, len(rows) // TRIAL_ROWS)]
     designs = {found.name: _design(found.values, sample) for found in summaries if found.values}
@@ -107,13 +107,9 @@ def _starting_model(summaries: list[ColumnSummary], rows: NDArray[np.bool_]) -> 
     for outcome in sorted(numeric, key=lambda name: (name in codes, -len(np.unique(designs[name])))):
         chosen: list[str] = []
         for name in designs:
-            trial = np.column_stack([designs[column] for column in (outcome, *chosen, name)])
-            if (
-                name != outcome
-                and not (chosen and name in codes)
-                and len(chosen) < MOST_PREDICTORS
-                and _can_fit(trial, first=not chosen)
-            ):
+            if name == outcome or (chosen and name in codes) or len(chosen) == MOST_PREDICTORS:
+                continue
+            if _can_fit(np.column_stack([designs[column] for column in (outcome, *chosen, name)]), first=not chosen):
                 chosen.append(name)
         if chosen:
             return outcome, chosen

@@ -27,7 +27,7 @@ class ColumnSummary:
     is_identifier: bool = False
 
 
-def survey(name: str, table: Table, request: Request, rows: Mask, is_id: bool = False) -> ColumnSummary:
+def summarise(name: str, table: Table, request: Request, rows: Mask, is_id: bool = False) -> ColumnSummary:
     column, rules = table.columns[name], rules_for(name, table, request)
     if is_id or (names_an_identifier(name) and not rules.declared.type):
         words = distinct(column.cells)
@@ -75,6 +75,5 @@ def _are_record_numbers(name: str, numbers: Floats) -> bool:
     is_packed = len(values) ** 2 / 10 > np.ptp(values) > 0 and len(values) > 20
     counts_rows = is_packed or (np.ptp(values) < len(values) and (values[0] <= 1 or values[0] % 100 == 1))
     one_length = len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}")
-    return bool(
-        (is_unique and counts_rows) or (one_length and values[0] >= (1e5 if is_unique else 1e6) and (values % 10).any())
-    )
+    are_long = one_length and values[0] >= (1e5 if is_unique else 1e6) and (values % 10).any()
+    return bool((is_unique and counts_rows) or are_long)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import cell_text, distinct
@@ -16,33 +15,28 @@ MOST_LISTED = 12
 MOST_QUESTIONS = 30
 
 
-def list_questions(
-    table: Table, faults: Iterable[tuple[str, Fault]], positions: NDArray[np.intp] | slice, identifiers: Collection[str]
-) -> list[str]:
-    """A question for each fault in these rows. A fault under the name "" is about whole rows."""
+def list_questions(table: Table, faults: Iterable[tuple[str, Fault]], identifiers: Collection[str]) -> list[str]:
+    """A question for each fault. A fault under the name "" is about whole rows."""
     questions = []
-    doubted: NDArray[np.intp] = np.zeros(0, np.intp)
+    doubted = np.zeros(len(table.rows), dtype=bool)
     for name, fault in sorted(faults, key=lambda entry: bool(entry[0])):
-        flagged = fault.rows[positions]
-        bad = np.flatnonzero(flagged) if isinstance(positions, slice) else positions[flagged]
         # Declaring the word Total missing would only hide that its row is no subject.
-        if not len(bad := bad[~np.isin(bad, doubted)]):
+        bad = np.flatnonzero(fault.rows & ~doubted)
+        if not len(bad):
             continue
         place = f"row {table.rows[bad[0]]}" + (f" (and {len(bad) - 1:,} more)" if len(bad) > 1 else "")
         if not name:
-            doubted = np.r_[doubted, bad]
-            others = ", ".join(map(str, table.rows[bad[1:MOST_LISTED]])) + (
-                " and others" if bad[MOST_LISTED:].size else ""
-            )
-            also = f" The same goes for row {others}." if others else ""
+            doubted |= fault.rows
+            others = ", ".join(map(str, table.rows[bad[1:MOST_LISTED]]))
+            more = " and others" if len(bad) > MOST_LISTED else ""
+            also = f" The same goes for row {others}{more}." if others else ""
             questions.append(f"row {table.rows[bad[0]]} {fault.explain('')}{also}")
         elif name in identifiers:
             questions.append(f"column '{name}', {place}: the cell {fault.explain('…')}")
         else:
             cells = table.columns[name].cells.take(bad)
             texts = dict.fromkeys(distinct(cells).texts[: MOST_LISTED + 1].to_pylist())
-            listed = ", ".join(map(as_marker, texts))
-            listed = private(listed) if len(texts) <= MOST_LISTED else ""
+            listed = private(", ".join(map(as_marker, texts))) if len(texts) <= MOST_LISTED else ""
             first = _quoted(cell_text(cells[0].as_py()))
             questions.append(f"column '{name}', {place}: {first} {fault.explain(listed)}")
     return questions

@@ -36,7 +36,7 @@ def assemble(
     """`frames` holds the joined tables that are in memory, by their places in `options.join`."""
     made = {*study.derive, options.stack}
     keys = [name for entry in options.join for name in entry.by if name != options.stack]
-    used = with_sources((*used_columns(study, options, options.split_by), *study.derive), study.derive)
+    used = with_sources((*used_columns(study, options), *study.derive), study.derive)
     # The readers take the first column for the outcome.
     used = (*with_sources([study.model.outcome.column], study.derive), *keys, *used)
     wanted = tuple(dict.fromkeys(name for name in used if name not in made or name in keys))
@@ -59,9 +59,9 @@ def assemble(
 
 
 def _main_table(main: tuple[File, ...], wanted: Sequence[str], study: Study, options: DataConfig) -> WorkingTable:
-    subjects = {name for model in study.models for name in model.id_columns}
+    id_columns = {name for model in study.models for name in model.id_columns}
     shown = {*study.analysed_columns, options.split_by, options.stack}
-    table = WorkingTable(main, uses_of(study), frozenset(subjects - shown))
+    table = WorkingTable(main, uses_of(study), frozenset(id_columns - shown))
     for name in wanted:
         if all(name in file.table.columns for file in main):
             table.add(name, main)
@@ -91,12 +91,13 @@ def _add_stems(table: WorkingTable, name: str, study: Study) -> None:
 
 
 def _join(table: WorkingTable, file: File, entry: JoinConfig, wanted: Sequence[str]) -> None:
-    for name in (name for name in entry.by if name not in table.columns):
-        raise DataError(f"its key '{name}' comes from a file that is joined later. List that file first.")
+    if absent := [name for name in entry.by if name not in table.columns]:
+        raise DataError(f"its key '{absent[0]}' comes from a file that is joined later. List that file first.")
     theirs = WorkingTable((replace(file, name=""),))
     for name in entry.by.values():
         theirs.add(name, theirs.main)
-    file = replace(file, partners=(partners := partners_in(table, theirs, entry)))
+    partners = partners_in(table, theirs, entry)
+    file = replace(file, partners=partners)
     table.joined.append(file)
     for name in (name for name in wanted if name in file.request.columns):
         if name not in table.columns:

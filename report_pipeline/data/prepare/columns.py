@@ -15,10 +15,10 @@ from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.derive import Derived, derive
-from report_pipeline.data.prepare.filter import Selection, narrowed
+from report_pipeline.data.prepare.filter import Dropped, RowSelection, narrowed
 from report_pipeline.data.prepare.groupings import candidate_groupings
 from report_pipeline.data.prepare.needs import grouping_columns, measured_columns, used_columns, with_sources
-from report_pipeline.data.prepare.operands import Sources
+from report_pipeline.data.prepare.operands import ColumnReader
 from report_pipeline.data.prepare.questions import Asked, questions_for
 from report_pipeline.data.prepare.roles import Roles, roles_of
 from report_pipeline.data.prepare.variables import analysed_values, variable_of
@@ -32,7 +32,7 @@ from report_pipeline.records.dataset import Exclusion, Grouping, Variable
 class ModelRows:
     """The rows that one model may use, with their roles."""
 
-    selection: Selection
+    selection: RowSelection
     roles: Roles
 
     @property
@@ -65,12 +65,12 @@ class PreparedTable:
 def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedTable:
     totals, doubted = _totals(table, measured_columns(study))
     subjects = ~totals
-    derived = derive(study.derive, study.variables, Sources(table, subjects))
-    everyone = Selection(subjects, subjects, ((Exclusion("totals", 0), totals, None),), doubted)
+    derived = derive(study.derive, study.variables, ColumnReader(table, subjects))
+    everyone = RowSelection(subjects, subjects, (Dropped(Exclusion("totals", 0), totals),), doubted)
     selection = narrowed(everyone, options.where, table, "data.where")
     main = ModelRows(selection, roles_of(study.model, table, subjects, selection.kept))
 
-    described = (*study.model.columns[1:], *study.subgroups, *study.describe) if study.model.randomised else ()
+    described = (*study.model.predictor_columns, *study.subgroups, *study.describe) if study.model.randomised else ()
     questions = [(question, selection.in_doubt) for question in main.questions]
     essential = (*study.model.columns, *study.describe, *(study.model.impute.using if study.model.impute else ()))
     values, variables = {}, {}
@@ -93,19 +93,20 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         raise_questions(refusals + questions_for(table, others, np.arange(len(totals))))
     questions += [question for name in asked if name in essential for question in asked[name]]
 
+    variations = {name: _varied(name, entry, selection, table, subjects) for name, entry in study.sensitivity.items()}
     return PreparedTable(
-        table,
-        subjects,
-        values,
-        variables,
-        main,
-        {name: _varied(name, entry, selection, table, subjects) for name, entry in study.sensitivity.items()},
-        tuple(dict.fromkeys(described)),
-        questions,
-        {name: refused.get(name) or asked[name] for name in study.analysed_columns if name not in essential},
-        derived,
-        with_sources(used_columns(study, options, options.split_by), study.derive),
-        _groupings(table, study, options),
+        table=table,
+        subjects=subjects,
+        values=values,
+        variables=variables,
+        main=main,
+        variations=variations,
+        baseline=tuple(dict.fromkeys(described)),
+        questions=questions,
+        extras={name: refused.get(name) or asked[name] for name in study.analysed_columns if name not in essential},
+        derived=derived,
+        used=with_sources(used_columns(study, options), study.derive),
+        groupings=_groupings(table, study, options),
     )
 
 
@@ -119,13 +120,14 @@ def _totals(table: WorkingTable, measured: Collection[str]) -> tuple[Mask, tuple
                 typed[name] = column.by_file()
     for place, file in enumerate(table.main):
         rows, faults = find_totals(file.table, {name: typed[name][place] for name in typed}, file.request)
-        padding = (file.start, len(table.rows) - file.start - len(rows))
-        questions += [Question("", replace(fault, rows=np.pad(fault.rows, padding))) for fault in faults]
+        questions += [Question("", fault.placed(file.start, len(table.rows))) for fault in faults]
         found.append(rows)
     return np.concatenate(found), tuple(questions)
 
 
-def _varied(name: str, entry: Variation, main: Selection, table: WorkingTable, subjects: Mask) -> ModelRows | DataError:
+def _varied(
+    name: str, entry: Variation, main: RowSelection, table: WorkingTable, subjects: Mask
+) -> ModelRows | DataError:
     try:
         selection = narrowed(replace(main, questions=()), entry.where, table, f"sensitivity.{name}.where")
         return ModelRows(selection, roles_of(entry, table, subjects, selection.kept))

@@ -14,10 +14,10 @@ from report_pipeline.config.schema import Study
 from report_pipeline.data.parse.questions import as_error, raise_questions
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.columns import ModelRows, PreparedTable
-from report_pipeline.data.prepare.filter import Selection
+from report_pipeline.data.prepare.filter import RowSelection
 from report_pipeline.data.prepare.groupings import groupings_of_rows
+from report_pipeline.data.prepare.provenance import numbering, source_of
 from report_pipeline.data.prepare.questions import questions_for
-from report_pipeline.data.prepare.record import numbering, source_of
 from report_pipeline.data.prepare.working import Positions
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError
@@ -60,7 +60,7 @@ def dataset_of(
     if arm and dataset.exclusions:
         dataset = replace(dataset, exclusions=_exclusions(group, prepared.main.selection, prepared.values[arm]))
     if arm and len(dataset.frame) < group.among(prepared.subjects).sum():
-        everyone = Selection(prepared.subjects, prepared.subjects, prepared.main.selection.dropped[:1])
+        everyone = RowSelection(prepared.subjects, prepared.subjects, prepared.main.selection.dropped[:1])
         baseline = _columns(group, (name for name in prepared.baseline if name in usable), prepared.subjects)
         dataset = replace(dataset, before_where=_with_rows(baseline, group, ModelRows(everyone, prepared.main.roles)))
     variations = {name: _variation(dataset, group, rows) for name, rows in prepared.variations.items()}
@@ -114,7 +114,7 @@ def _variation(main: Dataset, group: _Group, rows: ModelRows | DataError) -> Dat
         return error
 
 
-def _exclusions(group: _Group, selection: Selection, arms: Values | None = None) -> tuple[Exclusion, ...]:
+def _exclusions(group: _Group, selection: RowSelection, arms: Values | None = None) -> tuple[Exclusion, ...]:
     counted = []
     for cause, dropped, _ in selection.dropped:
         cause = replace(cause, rows=int(np.count_nonzero(group.among(dropped))))

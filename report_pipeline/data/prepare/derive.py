@@ -12,8 +12,8 @@ from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.derive import Cut, Derivation, ValueOf, sources_of
 from report_pipeline.config.expression import parse
 from report_pipeline.data.prepare.evaluate import evaluate
-from report_pipeline.data.prepare.filter import SECONDS_A_DAY, Selection, compared, narrowed
-from report_pipeline.data.prepare.operands import Mismatch, Operand, Sources
+from report_pipeline.data.prepare.filter import SECONDS_A_DAY, RowSelection, compared, narrowed
+from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand
 from report_pipeline.data.prepare.roles import combined_codes
 from report_pipeline.data.prepare.working import Positions, Question, about_rows
 from report_pipeline.data.table import UNDECLARED, Column, Mask
@@ -34,45 +34,44 @@ class Derived:
     undefined: Mask | None = None
     change_of: tuple[str, str] | None = None
 
+    def count_undefined(self, positions: Positions) -> int:
+        return 0 if self.undefined is None else int(self.undefined[positions].sum())
+
 
 def derive(
-    derivations: Mapping[str, Derivation], variables: Mapping[str, VariableConfig], sources: Sources
+    derivations: Mapping[str, Derivation], variables: Mapping[str, VariableConfig], reader: ColumnReader
 ) -> dict[str, Derived]:
     """Add the columns to the table in turn, and say what each is."""
-    table, made = sources.table, {}
+    table, made = reader.table, {}
     require_memory(len(table.rows) * len(derivations) * BYTES_A_CELL, "deriving its columns")
     for name, derivation in derivations.items():
-        declared, sources.questions = variables.get(name, UNDECLARED), []
+        declared, reader.questions = variables.get(name, UNDECLARED), []
         record = DerivedColumn(name, declared.label or name, "expression", "")
         if isinstance(derivation, Cut):
-            result, made[name] = _cut(derivation, sources, record)
+            result, made[name] = _cut(derivation, reader, record)
         elif isinstance(derivation, ValueOf):
-            result, made[name] = _value_of(derivation, sources, record)
+            result, made[name] = _value_of(derivation, reader, record)
         else:
-            result, made[name] = _expression(derivation, sources, record)
-        table.make(name, *_as_column(result, declared, len(table.rows)), dict.fromkeys(sources.questions))
+            result, made[name] = _expression(derivation, reader, record)
+        table.make(name, *_as_column(result, declared, len(table.rows)), dict.fromkeys(reader.questions))
     return made
 
 
-def _expression(expression: str, sources: Sources, record: DerivedColumn) -> tuple[Operand, Derived]:
-    result, steps = evaluate(expression, sources, f"derive.{record.name}"), parse(expression)
-    if any(map(sources.table.is_private, sources_of(expression))):
+def _expression(expression: str, reader: ColumnReader, record: DerivedColumn) -> tuple[Operand, Derived]:
+    result, steps = evaluate(expression, reader, f"derive.{record.name}"), parse(expression)
+    if any(map(reader.table.is_private, sources_of(expression))):
         # Its constants may be identifiers.
         for step in sorted((step for step in steps if step.kind in ("text", "number")), key=lambda step: -step.start):
             expression = f"{expression[: step.start]}…{expression[step.end :]}"
-    derived = Derived(replace(record, definition=" ".join(expression.split())))
-    if result.undefined.any():
-        derived = replace(derived, undefined=result.undefined & sources.rows)
-    if [(step.kind, step.arity) for step in steps] == [("column", 0), ("column", 0), ("operation", 2)] and steps[
-        2
-    ].text == "-":
-        first, second = (sources.table.columns[step.text] for step in steps[:2])
+    record = replace(record, definition=" ".join(expression.split()))
+    undefined = result.undefined & reader.rows if result.undefined.any() else None
+    if [step.kind for step in steps] == ["column", "column", "operation"] and steps[2].text == "-":
+        first, second = (reader.table.columns[step.text] for step in steps[:2])
         labels = (first.label, second.label)
-        is_change = first.values.kind != "date" and (_is_change(first.name, second.name) or _is_change(*labels))
-        derived = replace(
-            derived, record=replace(derived.record, difference_of=labels), change_of=labels if is_change else None
-        )
-    return result, derived
+        record = replace(record, difference_of=labels)
+        if first.values.kind != "date" and (_is_change(first.name, second.name) or _is_change(*labels)):
+            return result, Derived(record, undefined, change_of=labels)
+    return result, Derived(record, undefined)
 
 
 def _is_change(later: str, earlier: str) -> bool:
@@ -87,41 +86,39 @@ def _is_change(later: str, earlier: str) -> bool:
     return in_order and (not others or earlier.lower() in EARLIER)
 
 
-def _cut(cut: Cut, sources: Sources, record: DerivedColumn) -> tuple[Operand, Derived]:
+def _cut(cut: Cut, reader: ColumnReader, record: DerivedColumn) -> tuple[Operand, Derived]:
     try:
-        values = sources.values(cut.cut, as_numbers=True)
+        values = reader.values(cut.cut, as_numbers=True)
     except Mismatch:
         raise DataError(f"derive.{record.name}: '{cut.cut}' holds text. Cut a column of numbers or dates.") from None
     where = f"derive.{record.name}: column '{cut.cut}'"
     bands = sum(compared(operator.ge, start, values, where).view(np.int8) for start in cut.at)
-    labels, label = cut.labels or cut.ranges, sources.table.columns[cut.cut].label
+    labels, label = cut.labels or cut.ranges, reader.table.columns[cut.cut].label
     record = replace(record, kind="cut", definition=label, bands=tuple(zip(labels, cut.ranges, strict=True)))
     return Operand("categorical", np.where(values.present, bands, np.nan), labels, ordered=True), Derived(record)
 
 
-def _value_of(entry: ValueOf, sources: Sources, record: DerivedColumn) -> tuple[Operand, Derived]:
-    table, key = sources.table, f"derive.{record.name}"
-    source = sources.operand(entry.value_of)
-    marked = narrowed(Selection(sources.rows, sources.rows), entry.where, table, f"{key}.where")
-    if sources.whole and not marked.in_doubt.any():
+def _value_of(entry: ValueOf, reader: ColumnReader, record: DerivedColumn) -> tuple[Operand, Derived]:
+    table, key = reader.table, f"derive.{record.name}"
+    source = reader.operand(entry.value_of)
+    marked = narrowed(RowSelection(reader.rows, reader.rows), entry.where, table, f"{key}.where")
+    if reader.whole and not marked.in_doubt.any():
         raise DataError(f"{key}: no row meets the conditions in its `where`. Check their values.")
-    subjects = np.nan_to_num(combined_codes([table.columns[name].anonymous for name in entry.by]), nan=-1).astype(
-        np.intp
-    )
+    codes = combined_codes([table.columns[name].anonymous for name in entry.by])
+    subjects = np.nan_to_num(codes, nan=-1).astype(np.intp)
     giving = marked.kept & ~np.isnan(source.data) & (subjects >= 0)
     data = np.append(source.data, np.nan)[_first_of(giving, subjects)]
     clash = (
         f"gives {key} a second, different value of '{entry.value_of}' for the same {' and '.join(entry.by)}. Correct "
         "the row; or add the column that tells the two apart to `by`, or a condition on it to `where`."
     )
-    asked = (*sources.questions, *marked.questions, *about_rows(giving & (source.data != data), clash))
-    sources.questions = [_passed_on(question, marked.in_doubt, subjects) for question in asked]
-    sources.questions += [question for name in entry.by for question in table.columns[name].questions_as_key()]
-    conditions = tuple(cause.detail for cause, _, _ in marked.dropped if cause.cause == "where")
+    asked = (*reader.questions, *marked.questions, *about_rows(giving & (source.data != data), clash))
+    reader.questions = [_passed_on(question, marked.in_doubt, subjects) for question in asked]
+    reader.questions += [question for name in entry.by for question in table.columns[name].questions_as_key()]
+    conditions = tuple(each.cause.detail for each in marked.dropped if each.cause.cause == "where")
     by = tuple(table.columns[name].label for name in entry.by)
-    record = replace(
-        record, kind="value_of", definition=table.columns[entry.value_of].label, conditions=conditions, by=by
-    )
+    label = table.columns[entry.value_of].label
+    record = replace(record, kind="value_of", definition=label, conditions=conditions, by=by)
     return replace(source, data=data), Derived(record)
 
 
@@ -147,20 +144,19 @@ def _as_column(result: Operand, declared: VariableConfig, size: int) -> tuple[Co
         declared = declared if settled else declared.model_copy(update={"type": "numeric"})
         return Column(pa.chunked_array([np.ascontiguousarray(data)]), unit=result.unit), declared
     absent = np.isnan(data)
-    whole = np.where(absent, 0, np.rint(data * SECONDS_A_DAY * 1e6) if result.kind == "date" else data)
-    whole = whole.astype({"date": np.int64, "truth": np.int8}.get(result.kind, np.int32))
+    known = np.where(absent, 0, data)
     if result.kind == "date":
-        return Column(pa.chunked_array([pa.array(whole, pa.timestamp("us"), mask=absent)])), declared
+        microseconds = np.rint(known * SECONDS_A_DAY * 1e6).astype(np.int64)
+        return Column(pa.chunked_array([pa.array(microseconds, pa.timestamp("us"), mask=absent)])), declared
     if result.kind == "truth":
         levels = {
             YES_OR_NO.get(code.title(), code) if code.isalpha() else code: level
             for code, level in declared.levels.items()
         }
-        cells = pa.chunked_array([pa.array(whole, mask=absent)])
+        cells = pa.chunked_array([pa.array(known.astype(np.int8), mask=absent)])
         return Column(cells, value_labels=YES_OR_NO), declared.model_copy(update={"levels": levels})
     codes = {level: code for code, level in reversed(result.codes)}
     texts = [codes.get(level, level) for level in result.levels]
-    cells = pa.chunked_array([pa.array(texts, pa.string()).take(pa.array(whole, mask=absent))])
-    return Column(
-        cells, value_labels=dict(zip(texts, result.levels, strict=True)), nominal=True, ordered=result.ordered
-    ), declared
+    cells = pa.chunked_array([pa.array(texts, pa.string()).take(pa.array(known.astype(np.int32), mask=absent))])
+    labels = dict(zip(texts, result.levels, strict=True))
+    return Column(cells, value_labels=labels, nominal=True, ordered=result.ordered), declared

@@ -10,7 +10,7 @@ from report_pipeline.config.expression import Step, parse, place_in
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.prepare.functions import COMPARISONS, LOGIC, OF_ALL, OF_THOSE_PRESENT, count_present
-from report_pipeline.data.prepare.operands import Mismatch, Operand, Sources, on_shared_levels, operand_of
+from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand, on_shared_levels, operand_of
 from report_pipeline.errors import DataError, private, suggestion
 
 KEEP_THE_UNIT = ("+", "-", "sum", "abs", "mean", "median", "min", "max")
@@ -28,20 +28,20 @@ WITH_DATES = {
 
 
 @np.errstate(all="ignore")
-def evaluate(expression: str, sources: Sources, key: str) -> Operand:
+def evaluate(expression: str, reader: ColumnReader, key: str) -> Operand:
     stack: list[Operand] = []
     for step in parse(expression):
         arguments = [stack.pop() for _ in range(step.arity)][::-1]
         try:
-            stack.append(_operated(step.text, arguments, sources) if arguments else _value(step, sources))
+            stack.append(_operated(step.text, arguments, reader) if arguments else _value(step, reader))
         except Mismatch as mismatch:
             raise DataError(f"{key}, {place_in(expression, step.start)}: {mismatch}") from None
     return stack.pop()
 
 
-def _value(step: Step, sources: Sources) -> Operand:
+def _value(step: Step, reader: ColumnReader) -> Operand:
     if step.kind == "column":
-        return sources.operand(step.text)
+        return reader.operand(step.text)
     if step.kind == "text":
         return Operand("categorical", np.float64(0), (step.text,), literal=step.text)
     if step.kind == "number":
@@ -49,14 +49,15 @@ def _value(step: Step, sources: Sources) -> Operand:
     return Operand("missing", np.float64("nan"))
 
 
-def _operated(name: str, arguments: Sequence[Operand], sources: Sources) -> Operand:
+def _operated(name: str, arguments: Sequence[Operand], reader: ColumnReader) -> Operand:
     if name == "if":
-        test, (chosen, other) = sources.truth(arguments[0]), _alike(arguments[1:], sources)
+        test = reader.truth(arguments[0])
+        chosen, other = _alike(arguments[1:], reader)
         data = np.where(test.data == 1, chosen.data, np.where(test.data == 0, other.data, np.nan))
         undefined = test.undefined | ((test.data == 1) & chosen.undefined) | ((test.data == 0) & other.undefined)
         return replace(chosen, data=data, undefined=undefined)
     if name == "coalesce":
-        result, *others = _alike(arguments, sources)
+        result, *others = _alike(arguments, reader)
         for other in others:
             result = replace(result, data=np.where(np.isnan(result.data), other.data, result.data))
     elif name == "is_missing":
@@ -64,14 +65,14 @@ def _operated(name: str, arguments: Sequence[Operand], sources: Sources) -> Oper
     elif name == "count":
         result = Operand("numeric", count_present(*(np.asarray(argument.data) for argument in arguments)))
     elif name == "in":
-        tests = (_compared("==", arguments[0], other, sources).data for other in arguments[1:])
+        tests = (_compared("==", arguments[0], other, reader).data for other in arguments[1:])
         result = Operand("truth", reduce(LOGIC["or"], tests))
     elif name in COMPARISONS:
-        result = _compared(name, arguments[0], arguments[1], sources)
+        result = _compared(name, arguments[0], arguments[1], reader)
     elif name in LOGIC:
-        result = Operand("truth", LOGIC[name](*(sources.truth(argument).data for argument in arguments)))
+        result = Operand("truth", LOGIC[name](*(reader.truth(argument).data for argument in arguments)))
     else:
-        result = _calculated(name, [sources.quantity(argument) for argument in arguments])
+        result = _calculated(name, [reader.quantity(argument) for argument in arguments])
     undefined = reduce(np.logical_or, (argument.undefined for argument in arguments), result.undefined)
     return replace(result, undefined=undefined & np.isnan(result.data) if undefined.any() else np.False_)
 
@@ -91,7 +92,9 @@ def _calculated(name: str, arguments: Sequence[Operand]) -> Operand:
     # A missing value to the power of 0 would be 1.
     if (wrong := (absent | ~usable) & ~np.isnan(data)).any():
         data = np.where(wrong, np.nan, data)
-    unit = "days" if gives == "days" else _shared_unit(arguments) if name in KEEP_THE_UNIT and not gives else ""
+    unit = "days" if gives == "days" else ""
+    if name in KEEP_THE_UNIT and not gives:
+        unit = _shared_unit(arguments)
     return Operand("date" if gives == "date" else "numeric", data, unit=unit, undefined=~usable & ~absent)
 
 
@@ -100,15 +103,15 @@ def _shared_unit(operands: Sequence[Operand]) -> str:
     return units.pop() if len(units) == 1 else ""
 
 
-def _compared(name: str, first: Operand, second: Operand, sources: Sources) -> Operand:
+def _compared(name: str, first: Operand, second: Operand, reader: ColumnReader) -> Operand:
     if "missing" in (first.kind, second.kind):
         raise Mismatch("nothing equals a missing value. Test for one with is_missing(column).")
     if first.literal is not None and name in ("==", "!="):
         first, second = second, first
-    if name in ("==", "!=") and (pair := _as_levels(first, second, sources)):
+    if name in ("==", "!=") and (pair := _as_levels(first, second, reader)):
         left, right = pair
     else:
-        left, right = sources.quantity(first), sources.quantity(second)
+        left, right = reader.quantity(first), reader.quantity(second)
         if left.kind != right.kind:
             raise Mismatch("a date is compared with a number. Write a date as in 2024-01-31, or take its year.")
         if left.kind == "date" and ":" not in (left.literal or right.literal or ":"):
@@ -118,7 +121,7 @@ def _compared(name: str, first: Operand, second: Operand, sources: Sources) -> O
     return Operand("truth", np.where(absent, np.nan, COMPARISONS[name](left.data, right.data)))
 
 
-def _as_levels(categories: Operand, other: Operand, sources: Sources) -> Sequence[Operand]:
+def _as_levels(categories: Operand, other: Operand, reader: ColumnReader) -> Sequence[Operand]:
     """The two sides of a test for equality as places among the same levels; nothing if they are not categories."""
     column = categories.column
     if column and categories.kind == "numeric" and other.kind == "categorical" and other.literal:
@@ -129,7 +132,7 @@ def _as_levels(categories: Operand, other: Operand, sources: Sources) -> Sequenc
     if column is None or other.literal is None:
         return on_shared_levels([categories, other]) if other.kind == "categorical" else ()
     level = find_level(other.literal, level_lookup(categories.levels, categories.codes))
-    if level is None and sources.whole and not sources.table.is_private(column.name):
+    if level is None and reader.whole and not reader.table.is_private(column.name):
         raise Mismatch(
             f"no row of {categories.name} is {other.name}. {private(suggestion(other.literal, categories.levels), '')} "
             f"If it is a level all the same, list them all in variables.{as_typed(column.name)}.levels."
@@ -137,13 +140,13 @@ def _as_levels(categories: Operand, other: Operand, sources: Sources) -> Sequenc
     return categories, replace(other, data=np.float64(categories.levels.index(level) if level else -1))
 
 
-def _alike(operands: Sequence[Operand], sources: Sources) -> list[Operand]:
+def _alike(operands: Sequence[Operand], reader: ColumnReader) -> list[Operand]:
     """The values that a row chooses among, all of one kind."""
     kinds = {operand.kind for operand in operands} - {"missing"}
     if kinds == {"categorical"}:
         return on_shared_levels(operands)
     if len(kinds) > 1:
-        operands = [operand if operand.kind == "missing" else sources.quantity(operand) for operand in operands]
+        operands = [operand if operand.kind == "missing" else reader.quantity(operand) for operand in operands]
     given = [operand for operand in operands if operand.kind != "missing"] or operands
     if len({operand.kind for operand in given}) > 1:
         raise Mismatch("some of these values are dates and some are numbers. Make them all of one kind.")

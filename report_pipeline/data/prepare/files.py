@@ -96,9 +96,8 @@ def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request, 
     declared = {header: main.declared(name) for header, name in own.items()}
     for our, their in entry.by.items():
         # These two settings of our key are about our file's layout.
-        declared[their] = main.declared(their).model_copy(
-            update={"position": None, "fill_down": None} if our == their else {}
-        )
+        unset = {"position": None, "fill_down": None} if our == their else {}
+        declared[their] = main.declared(their).model_copy(update=unset)
     options = reading_options(entry, main.options.missing)
     name, input = (source.name, file_input(source)) if isinstance(source, Path) else (FRAME, source)
 
@@ -126,10 +125,11 @@ def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request, 
 def _of_main(request: Request, offers: Sequence[_Offer]) -> Request:
     """The main file must hold every column that no joined file does."""
     offered = {name for offer in offers for name in offer.columns}
-    required = tuple(name for name in request.columns if name not in offered or name in request.options.join[0].by)
+    first_keys = request.options.join[0].by
+    required = tuple(name for name in request.columns if name not in offered or name in first_keys)
     notes = dict(request.notes)
     for name in required:
-        others = [] if name in request.options.join[0].by else [_absence(name, offer) for offer in offers]
+        others = [] if name in first_keys else [_absence(name, offer) for offer in offers]
         notes[name] = " ".join((*others, notes.get(name, ""))).strip()
     return replace(request, columns=required, optional=request.columns, notes=notes)
 

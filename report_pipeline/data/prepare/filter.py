@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,23 +24,31 @@ COMPARISONS = {"at_least": operator.ge, "above": operator.gt, "at_most": operato
 SECONDS_A_DAY = 86_400
 
 
+class Dropped(NamedTuple):
+    """The rows that one cause was the first to drop. Each report counts its own."""
+
+    cause: Exclusion
+    rows: Mask
+    column: str | None = None
+    """The one that was tested."""
+
+
 @dataclass(frozen=True)
-class Selection:
+class RowSelection:
     kept: Mask
     in_doubt: Mask
     """The kept rows, and those that only a bad cell rules out. A bad cell matters in these rows alone."""
-    dropped: tuple[tuple[Exclusion, Mask, str | None], ...] = ()
-    """Each cause with the rows that it was the first to drop, and the column that it tested."""
+    dropped: tuple[Dropped, ...] = ()
     questions: tuple[Question, ...] = ()
 
 
-def narrowed(selection: Selection, conditions: Iterable[Condition], table: WorkingTable, key: str) -> Selection:
+def narrowed(selection: RowSelection, conditions: Iterable[Condition], table: WorkingTable, key: str) -> RowSelection:
     """Apply the conditions in turn. `key` is where the config gives them."""
     kept, in_doubt = selection.kept, selection.in_doubt
     dropped, questions = list(selection.dropped), list(selection.questions)
     for condition in conditions:
         name, column = condition.column, table.columns[condition.column]
-        values, is_private = _tested(condition, column, name in table.subjects), table.is_private(name)
+        values, is_private = _tested(condition, column, name in table.id_columns), table.is_private(name)
         passed, blank = _passing(condition, values, is_private, key), ~values.present
         # In a model's column, codes are looked for among the rows that every condition keeps.
         looks_for_codes = condition.bounds and name not in table.uses
@@ -52,11 +60,12 @@ def narrowed(selection: Selection, conditions: Iterable[Condition], table: Worki
             passed = passed | blank
         untested = kept & ~passed & blank & (condition.present is None)
         detail = _in_words(condition, column.label, values, is_private)
-        dropped += [(Exclusion("where", 0, detail), kept & ~passed & ~untested, name)]
-        dropped += [(Exclusion("blank", 0, column.label), untested, name)] if untested.any() else []
+        dropped.append(Dropped(Exclusion("where", 0, detail), kept & ~passed & ~untested, name))
+        if untested.any():
+            dropped.append(Dropped(Exclusion("blank", 0, column.label), untested, name))
         kept, in_doubt = kept & passed, in_doubt & (passed | unreadable)
         questions += own
-    return Selection(kept, in_doubt, tuple(dropped), tuple(questions))
+    return RowSelection(kept, in_doubt, tuple(dropped), tuple(questions))
 
 
 def _about_blanks(condition: Condition, key: str) -> str:
@@ -94,22 +103,27 @@ def _passing(condition: Condition, values: Values, is_private: bool, key: str) -
 
 def _in_words(condition: Condition, label: str, values: Values, is_private: bool) -> str:
     def listed(given: tuple[str, ...]) -> str:
-        lookup = level_lookup(values.levels, values.codes) if not is_private else {}
-        return "among those listed" if is_private else " or ".join(find_level(text, lookup) or text for text in given)
+        if is_private:
+            return "among those listed"
+        lookup = level_lookup(values.levels, values.codes)
+        return " or ".join(find_level(text, lookup) or text for text in given)
 
-    tests = [f"is {listed(condition.equals)}"] if condition.equals else []
-    tests += [f"is not {listed(condition.not_equals)}"] if condition.not_equals else []
+    tests = []
+    if condition.equals:
+        tests.append(f"is {listed(condition.equals)}")
+    if condition.not_equals:
+        tests.append(f"is not {listed(condition.not_equals)}")
     for test, bound in condition.bounds.items():
         tests.append(f"{test.replace('_', ' ')} {'a limit' if is_private else bound}")
-    tests += [] if condition.present is None else ["is recorded" if condition.present else "is missing"]
+    if condition.present is not None:
+        tests.append("is recorded" if condition.present else "is missing")
     return f"{label} {' and '.join(tests)}{', or is missing' if condition.missing == 'keep' else ''}"
 
 
 def _equal_to(given: tuple[str, ...], column: str, values: Values, is_private: bool, key: str) -> Mask:
     if values.kind != "categorical":
-        return np.logical_or.reduce(
-            [compared(operator.eq, text, values, f"{key}: column '{column}'") for text in given]
-        )
+        where = f"{key}: column '{column}'"
+        return np.logical_or.reduce([compared(operator.eq, text, values, where) for text in given])
     lookup = level_lookup(values.levels, values.codes)
     found = {text: find_level(text, lookup) for text in given}
     if not is_private:

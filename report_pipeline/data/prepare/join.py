@@ -69,13 +69,13 @@ def _key(ours: tuple[WorkingTable, str], theirs: tuple[WorkingTable, str], entry
 
 
 def _may_be_dates(column: WorkingColumn) -> bool:
-    probe = column.column.cells[:PROBE_CELLS]
+    probe = column.cells[:PROBE_CELLS]
     return column.rules.declared.type == "date" or bool(matches(as_text(probe), DATE).any())
 
 
 def _whole_numbers(column: WorkingColumn) -> NDArray[np.int64] | None:
     """The quick way, for keys that are all plain whole numbers."""
-    cells = column.column.cells
+    cells = column.cells
     try:
         # A cast fails only after trying every cell.
         cells[:PROBE_CELLS].cast(pa.int64())
@@ -95,7 +95,7 @@ def _whole_numbers(column: WorkingColumn) -> NDArray[np.int64] | None:
 def _text_key(columns: Sequence[WorkingColumn], exact: bool) -> pa.Array:
     sides = []
     for column in columns:
-        texts = pc.utf8_trim(as_text(column.column.cells).combine_chunks().fill_null(""), PADDING)
+        texts = pc.utf8_trim(as_text(column.cells).combine_chunks().fill_null(""), PADDING)
         # A search of all the bytes at once spares most columns both patterns.
         if re.search(rb"[=.,+]", texts.buffers()[2] or b""):
             texts = pc.replace_substring_regex(texts, PACKAGING, r"\1\2\3")
@@ -110,24 +110,24 @@ def _text_key(columns: Sequence[WorkingColumn], exact: bool) -> pa.Array:
 
 
 def _loosened(key: Key) -> Key:
-    for pattern, replacement in LOOSENINGS if isinstance(key, pa.Array) else ():
-        key = pc.replace_substring_regex(key, pattern, replacement)
+    if isinstance(key, pa.Array):
+        for pattern, replacement in LOOSENINGS:
+            key = pc.replace_substring_regex(key, pattern, replacement)
     return key
 
 
 def _codes(keys: Sequence[Key]) -> NDArray[np.int64]:
     """A small number for each combination of the keys; -1 where any of them is blank."""
-    combined = None
-    for key in keys:
-        if isinstance(key, pa.Array):
-            codes = pc.dictionary_encode(key).indices.fill_null(-1).to_numpy().astype(np.int64)
-        else:
-            codes = _compact(key)
-        if combined is not None:
-            codes = _compact(np.where((combined < 0) | (codes < 0), -1, combined * (codes.max() + 1) + codes))
-        combined = codes
-    assert combined is not None
+    combined, *others = map(_codes_of_one, keys)
+    for codes in others:
+        combined = _compact(np.where((combined < 0) | (codes < 0), -1, combined * (codes.max() + 1) + codes))
     return combined
+
+
+def _codes_of_one(key: Key) -> NDArray[np.int64]:
+    if isinstance(key, pa.Array):
+        return pc.dictionary_encode(key).indices.fill_null(-1).to_numpy().astype(np.int64)
+    return _compact(key)
 
 
 def _compact(numbers: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from report_pipeline.config.data import TableConfig
+from report_pipeline.config.data import DataConfig
 from report_pipeline.config.derive import Derivation, ValueOf, sources_of
 from report_pipeline.config.expression import QUOTING, parse, place_in
 from report_pipeline.config.model import ModelConfig
@@ -20,12 +20,12 @@ def quantity_columns(model: ModelConfig) -> Iterator[str]:
     return filter(None, (model.outcome.column, model.order_by, model.weight_column))
 
 
-def used_columns(study: Study, options: TableConfig, split_by: str | None) -> tuple[str, ...]:
+def used_columns(study: Study, options: DataConfig) -> tuple[str, ...]:
     """Those that the analyses name, be they read or derived."""
     roles = (name for model in study.models for name in (*grouping_columns(model), *quantity_columns(model)))
     conditions = (*options.where, *(condition for entry in study.sensitivity.values() for condition in entry.where))
-    names = (*study.analysed_columns, *roles, *filter(None, [split_by]), *(entry.column for entry in conditions))
-    return tuple(dict.fromkeys(names))
+    names = (*study.analysed_columns, *roles, options.split_by, *(entry.column for entry in conditions))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def measured_columns(study: Study) -> set[str]:
@@ -55,11 +55,12 @@ def notes_on(names: Iterable[str], derivations: Mapping[str, Derivation]) -> dic
     notes: dict[str, str] = {}
     for derived, derivation in reversed(list(derivations.items())):
         notes |= dict.fromkeys(sources_of(derivation), f"derive.{derived} names it.")
-        for step in reversed(parse(derivation)) if isinstance(derivation, str) else ():
-            if step.kind == "column":
-                place = place_in(str(derivation), step.start)
-                notes[step.text] = f"derive.{derived} names it {place}. Text goes in quotes. {QUOTING}"
-    for name in names if derivations else ():
+        if isinstance(derivation, str):
+            for step in reversed(parse(derivation)):
+                if step.kind == "column":
+                    place = place_in(derivation, step.start)
+                    notes[step.text] = f"derive.{derived} names it {place}. Text goes in quotes. {QUOTING}"
+    for name in names:
         if near := near_name(name, derivations):
             notes[name] = f"{notes.get(name, '')} There is a derived column {near}.".strip()
     return notes

@@ -17,7 +17,7 @@ from report_pipeline.data.parse.values import Kind, Values
 from report_pipeline.data.prepare.derive import derive
 from report_pipeline.data.prepare.files import FRAME, read_source, reading_options
 from report_pipeline.data.prepare.needs import with_sources
-from report_pipeline.data.prepare.operands import Sources
+from report_pipeline.data.prepare.operands import ColumnReader
 from report_pipeline.data.prepare.questions import for_entry
 from report_pipeline.data.prepare.stack import as_text
 from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
@@ -56,14 +56,10 @@ def _is_among(values: Values, levels: Iterable[str]) -> Mask:
 
 
 def read_subjects(
-    source: Path | pd.DataFrame,
-    study: Study,
-    variables: Mapping[str, Variable],
-    keep: Sequence[str] = (),
-    missing: tuple[str, ...] = (),
+    frame: pd.DataFrame, study: Study, variables: Mapping[str, Variable], missing: tuple[str, ...] = ()
 ) -> NewSubjects:
     """`variables` are those of the fitted data, and `missing` the markers of `data.missing`."""
-    return subjects_of(read_new_table(source, study, keep, missing), study, variables)
+    return subjects_of(read_new_table(frame, study, (), missing), study, variables)
 
 
 def read_new_table(
@@ -74,7 +70,7 @@ def read_new_table(
     split_by: str | None = None,
 ) -> NewTable:
     is_file = isinstance(source, Path)
-    predictors = study.model.columns[1:]
+    predictors = study.model.predictor_columns
     names = with_sources((*predictors, *keep, *filter(None, [split_by])), study.derive)
     # A position is a place in the fitted file; only a file without a header can be meant to have the same layout.
     options = reading_options(study.scoring if study.scoring and is_file else NO_KEYS, missing)
@@ -87,7 +83,7 @@ def read_new_table(
         table = _derived(file, study, names, (*predictors, *keep))
     except DataError as error:
         raise DataError(f"{source.name if is_file else FRAME}: {for_entry(error.marked, 'predict')}") from None
-    kept = {name: as_text(table.columns[name].column.cells).fill_null("").to_pylist() for name in keep}
+    kept = {name: as_text(table.columns[name].cells).fill_null("").to_pylist() for name in keep}
     groups = table.columns[split_by].read_as("categorical") if split_by and split_by in table.columns else None
     return NewTable(table, pd.DataFrame(kept, index=table.rows, dtype=object), groups)
 
@@ -97,7 +93,7 @@ def subjects_of(
 ) -> NewSubjects:
     positions, columns = new.rows_of(group), {}
     problems = np.full(len(positions), None, dtype=object)
-    for name in reversed(study.model.columns[1:]):
+    for name in reversed(study.model.predictor_columns):
         column, variable = new.table.columns[name], variables[name]
         kind: Kind = "categorical" if variable.levels else "date" if variable.date_origin else "numeric"
         values = column.read_as(kind)
@@ -133,12 +129,13 @@ def _derived(file: File, study: Study, names: Sequence[str], needed: Sequence[st
     for name, derivation in study.derive.items():
         if name in names and all(source in table.columns or source in derivations for source in sources_of(derivation)):
             derivations[name] = derivation
-    for name in (name for name in needed if name not in table.columns and name not in derivations):
+    if lacking := [name for name in needed if name not in table.columns and name not in derivations]:
+        name = lacking[0]
         sources = [source for source in with_sources([name], study.derive) if source not in study.derive]
         absent = next(source for source in sources if source not in table.columns)
         hint = private(suggestion(absent, filter(None, file.table.headers)), "")
         raise DataError(f"there is no column '{name}', nor '{absent}' to derive it from. Add one of them. {hint}")
-    derive(derivations, study.variables, Sources(table, np.ones(len(table.rows), dtype=bool), whole=False))
+    derive(derivations, study.variables, ColumnReader(table, np.ones(len(table.rows), dtype=bool), whole=False))
     return table
 
 
@@ -148,6 +145,5 @@ def _problem(question: Question, position: int, table: WorkingTable) -> str:
     reason = DataError(question.fault.explain("")).full.partition(". ")[0].removesuffix(".")
     if not question.column:
         return f"row {table.rows[position]} {reason}"
-    return (
-        f"'{cell_text(table.columns[question.column].column.cells[position].as_py())}' in '{question.column}' {reason}"
-    )
+    cell = cell_text(table.columns[question.column].cells[position].as_py())
+    return f"'{cell}' in '{question.column}' {reason}"

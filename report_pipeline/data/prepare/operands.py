@@ -36,11 +36,13 @@ class Operand:
 
     @property
     def name(self) -> str:
-        return f"'{self.column.name}'" if self.column else "a value" if self.literal is None else f"'{self.literal}'"
+        if self.column:
+            return f"'{self.column.name}'"
+        return "a value" if self.literal is None else f"'{self.literal}'"
 
 
 @dataclass
-class Sources:
+class ColumnReader:
     """Hands out columns, and gathers the questions that each reading of them raises."""
 
     table: WorkingTable
@@ -85,11 +87,11 @@ class Sources:
             return operand
         numbers = self.quantity(operand)
         others = self.rows & ~np.isnan(numbers.data) & (numbers.data != 0) & (numbers.data != 1)
-        if numbers.kind == "date" or (others & ~self.doubtful()).any():
+        if numbers.kind == "date" or (others & ~self._doubtful()).any():
             raise Mismatch(f"{operand.name} is not a test, and not just 1 or 0. Compare it, as in smoker == 1.")
         return replace(numbers, kind="truth")
 
-    def doubtful(self) -> Mask:
+    def _doubtful(self) -> Mask:
         return reduce(np.logical_or, (question.affected for question in self.questions), np.zeros_like(self.rows))
 
 

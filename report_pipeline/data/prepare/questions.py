@@ -29,12 +29,11 @@ def questions_for(table: WorkingTable, questions: Iterable[tuple[Question, Mask]
                 key = (question.column, id(question.fault.explain))
                 empty = replace(question.fault, rows=np.zeros(len(file.table.rows), dtype=bool))
                 faulty[file].setdefault(key, empty).rows[own] = True
-    private = frozenset(filter(table.is_private, table.columns))
+    identifiers = frozenset(filter(table.is_private, table.columns))
     texts = []
     for file, faults in faulty.items():
-        for text in list_questions(
-            file.table, [(key[0], fault) for key, fault in faults.items()], slice(None), private
-        ):
+        by_column = [(column, fault) for (column, _), fault in faults.items()]
+        for text in list_questions(file.table, by_column, identifiers):
             text = text if file.partners is None else for_entry(text, "data.join")
             texts.append(f"{file.name}: {text}" if file.name else text)
     return list(dict.fromkeys(texts))
@@ -48,8 +47,6 @@ def raise_anywhere(table: WorkingTable, questions: Iterable[Question], matters: 
 
 def for_entry(message: str, entry: str) -> str:
     """The readers' remedies name keys of `data`, which for another file stand in that file's own entry."""
-    return (
-        f"{message} For this file, such a key goes beside its path in {entry}."
-        if READING_KEY.search(message)
-        else message
-    )
+    if READING_KEY.search(message):
+        return f"{message} For this file, such a key goes beside its path in {entry}."
+    return message

@@ -19,7 +19,7 @@ NO_GROUP = "(blank)"
 def split(prepared: PreparedTable, name: str) -> Iterator[tuple[str, Positions | DataError]]:
     table, selection = prepared.table, prepared.main.selection
     column = table.columns[name]
-    if (count := len(distinct(column.column.cells).texts)) > MOST_GROUPS:
+    if (count := len(distinct(column.cells).texts)) > MOST_GROUPS:
         raise DataError(
             f"data.split_by: '{name}' has {count:,} values, over the limit of {MOST_GROUPS:,}. "
             "Split by a column such as the site."
@@ -28,7 +28,7 @@ def split(prepared: PreparedTable, name: str) -> Iterator[tuple[str, Positions |
     # A doubt about which group a row is in is a doubt about every report.
     raise_anywhere(table, column.questions_as_key(), selection.in_doubt)
     # A group that `where` rules out by name, or that is only a totals row, is not owed a report.
-    unwanted = np.logical_or.reduce([rows for _, rows, tested in selection.dropped if tested in (None, name)])
+    unwanted = np.logical_or.reduce([each.rows for each in selection.dropped if each.column in (None, name)])
     if unwanted.all():
         raise DataError("no row meets the conditions in data.where. Check their values.")
     by_group = np.argsort(groups.data.astype(np.int16), kind="stable")
@@ -44,7 +44,7 @@ def split(prepared: PreparedTable, name: str) -> Iterator[tuple[str, Positions |
             f"({len(lost):,} in all). Fill it in, or leave such rows out with "
             f"`data: {{where: [{{column: {as_typed(name)}, present: true}}]}}`."
         )
-        if (text := tidy(cell_text(column.column.cells[lost[0]].as_py()))).isalpha() and not table.is_private(name):
+        if (text := tidy(cell_text(column.cells[lost[0]].as_py()))).isalpha() and not table.is_private(name):
             cell = private(repr(text), "the cell")
             message += f" If {cell} is a group's name, list every group in variables.{as_typed(name)}.levels."
         yield NO_GROUP, DataError(message)

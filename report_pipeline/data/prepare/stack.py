@@ -58,8 +58,7 @@ def stacked_values(by_file: Sequence[Values], columns: Mapping[str, Column], rul
     faults: list[Fault] = []
     start = 0
     for part in by_file:
-        padding = (start, len(whole.data) - start - len(part.data))
-        faults += [replace(fault, rows=np.pad(fault.rows, padding)) for fault in part.faults]
+        faults += [fault.placed(start, len(whole.data)) for fault in part.faults]
         start += len(part.data)
     return replace(whole, faults=tuple(faults), unit=next((part.unit for part in parts if part.unit), ""))
 

@@ -36,7 +36,7 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
                 f"column; or, if its codes are amounts, set {rules.setting('type: numeric')}."
             )
         return values
-    if header_key(name) == header_key(outcome.name) and column.column.cells.equals(outcome.column.cells):
+    if header_key(name) == header_key(outcome.name) and column.cells.equals(outcome.cells):
         raise DataError(f"'{name}' is both the outcome and a predictor. Remove the predictor.")
     modelled = (*study.compared_columns, *(other for model in study.models for other in model.columns))
     may_be_codes = (
@@ -51,8 +51,15 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
 def variable_of(column: WorkingColumn, values: Values, kept: Mask) -> Variable:
     name, declared = column.name, column.rules.declared
     unit = "days" if values.kind == "date" else column.unit(values)
-    variable = Variable(name, column.label, unit, declared.per, declared.meaningful_difference, better=declared.better)
-    variable = replace(variable, has_label=bool(declared.label) or column.label != name)
+    variable = Variable(
+        name,
+        column.label,
+        unit,
+        per=declared.per,
+        meaningful_difference=declared.meaningful_difference,
+        better=declared.better,
+        has_label=bool(declared.label) or column.label != name,
+    )
     if values.kind != "categorical":
         return variable
     if not values.levels:

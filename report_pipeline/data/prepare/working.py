@@ -72,10 +72,14 @@ class WorkingColumn:
         return rules_for(self.name, self.files[0].table, self.files[0].request)
 
     @cached_property
-    def column(self) -> Column:
-        """The cells of every working row, with what the files say of them."""
-        columns = [file.table.columns[self.name] for file in self.files]
-        return replace(stacked_column(columns), cells=lined_up([column.cells for column in columns], self.files))
+    def parts(self) -> list[Column]:
+        """The column in each of its files."""
+        return [file.table.columns[self.name] for file in self.files]
+
+    @cached_property
+    def cells(self) -> pa.ChunkedArray:
+        """Those of every working row."""
+        return lined_up([part.cells for part in self.parts], self.files)
 
     def by_file(self) -> list[Values]:
         # In Python 3.11 a cached_property would let only one thread run at a time.
@@ -89,21 +93,19 @@ class WorkingColumn:
 
     @cached_property
     def anonymous(self) -> Floats:
-        return anonymous_codes(self.column.cells, self.rules)
+        return anonymous_codes(self.cells, self.rules)
 
     @property
     def label(self) -> str:
-        labels = (file.table.columns[self.name].label for file in self.files)
-        return self.rules.declared.label or next(filter(None, labels), self.name)
+        return self.rules.declared.label or next((part.label for part in self.parts if part.label), self.name)
 
     @property
     def ordered(self) -> bool:
         declared = self.rules.declared.ordered
-        return all(file.table.columns[self.name].ordered for file in self.files) if declared is None else declared
+        return all(part.ordered for part in self.parts) if declared is None else declared
 
     def unit(self, values: Values) -> str:
-        units = (file.table.columns[self.name].unit for file in self.files)
-        return self.rules.declared.unit or values.unit or next(filter(None, units), "")
+        return self.rules.declared.unit or values.unit or next((part.unit for part in self.parts if part.unit), "")
 
     def read_as(self, kind: Kind) -> Values:
         if kind not in self._readings:
@@ -122,23 +124,19 @@ class WorkingColumn:
         """The faults of one reading, and any codes for missing that stand out in the rows of `judged_on`."""
         faults = values.faults
         if judged_on is not None and not self.is_derived:
-            # The cells are not needed for this, and lining them up would be slow.
-            described = stacked_column([file.table.columns[self.name] for file in self.files])
-            faults += undeclared_codes(values, judged_on, described, self.rules)
+            faults += undeclared_codes(values, judged_on, stacked_column(self.parts), self.rules)
         return [*self.inherited, *(Question(self.name, fault) for fault in faults)]
 
     def _interpreted(self, declared: VariableConfig) -> list[Values]:
         rules = (replace(rules_for(self.name, file.table, file.request), declared=declared) for file in self.files)
-        return [
-            interpret(file.table.columns[self.name], own, self.use) for file, own in zip(self.files, rules, strict=True)
-        ]
+        return [interpret(part, own, self.use) for part, own in zip(self.parts, rules, strict=True)]
 
     def _lined_up(self, by_file: list[Values]) -> Values:
         if len(by_file) > 1:
             named = {file.name: file.table.columns[self.name] for file in self.files}
             return stacked_values(by_file, named, self.rules)
         partners = self.files[0].partners
-        return by_file[0] if partners is None else taken(by_file[0], partners)
+        return by_file[0] if partners is None else _taken(by_file[0], partners)
 
 
 @dataclass
@@ -146,7 +144,7 @@ class WorkingTable:
     main: tuple[File, ...]
     """One file, or those that are stacked."""
     uses: Mapping[str, Use] = field(default_factory=dict)
-    subjects: frozenset[str] = frozenset()
+    id_columns: frozenset[str] = frozenset()
     """The columns that identify a subject, whatever their names."""
     joined: list[File] = field(default_factory=list)
     columns: dict[str, WorkingColumn] = field(default_factory=dict)
@@ -162,7 +160,7 @@ class WorkingTable:
 
     def is_private(self, name: str) -> bool:
         """Whether it holds identifiers, which no message may show."""
-        return name in self.subjects or (names_an_identifier(name) and name != self.main[0].request.options.split_by)
+        return name in self.id_columns or (names_an_identifier(name) and name != self.main[0].request.options.split_by)
 
     def add(self, name: str, files: tuple[File, ...]) -> None:
         self.columns[name] = WorkingColumn(name, files, self.uses.get(name, "filter"))
@@ -170,7 +168,8 @@ class WorkingTable:
     def make(self, name: str, column: Column, declared: VariableConfig, inherited: Iterable[Question] = ()) -> None:
         """Add a column that no file holds. `data.missing` does not apply to it: a change of -9 is real."""
         file = File("", Table({name: column}, self.rows), Request((name,), {name: declared}))
-        self.columns[name] = WorkingColumn(name, (file,), self.uses.get(name, "filter"), tuple(inherited), True)
+        use = self.uses.get(name, "filter")
+        self.columns[name] = WorkingColumn(name, (file,), use, tuple(inherited), is_derived=True)
 
 
 def lined_up(cells: list[pa.ChunkedArray], files: tuple[File, ...]) -> pa.ChunkedArray:
@@ -178,7 +177,7 @@ def lined_up(cells: list[pa.ChunkedArray], files: tuple[File, ...]) -> pa.Chunke
     return stacked_cells(cells) if partners is None else cells[0].take(pa.array(partners, mask=partners < 0))
 
 
-def taken(values: Values, positions: Positions) -> Values:
+def _taken(values: Values, positions: Positions) -> Values:
     """The values at these positions, and a missing one for each -1."""
     faults = tuple(replace(fault, rows=np.append(fault.rows, False)[positions]) for fault in values.faults)
     data = values.data[positions]

@@ -32,9 +32,7 @@ def source_of(prepared: PreparedTable, positions: Positions, source: Source, sha
     reading += [(f"{aspect} of {file.name}", found) for file in table.joined for aspect, found in file.table.reading]
     joins = joins_of(table, positions[prepared.subjects[positions]]) if table.joined else ()
     derived = (
-        entry.record
-        if entry.undefined is None
-        else replace(entry.record, undefined=int(entry.undefined[positions].sum()))
+        replace(entry.record, undefined=entry.count_undefined(positions))
         for name, entry in prepared.derived.items()
         if name in prepared.used
     )
