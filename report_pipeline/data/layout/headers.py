@@ -15,7 +15,7 @@ from report_pipeline.data.parse.cells import is_text
 from report_pipeline.data.parse.numbers import looks_numeric
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.table import Column, Reading, Request, Table
-from report_pipeline.errors import DataError, private, suggestion
+from report_pipeline.errors import DataError, nearest, private, suggestion
 
 MARGIN_COLUMNS = 3
 # How a column is listed when another has its name.
@@ -123,10 +123,9 @@ def _hint(name: str, headers: list[str]) -> str:
     if longer := [header for header in names if re.match(rf"(?i){re.escape(name)} ?[(\[]", header)]:
         return f"Did you mean '{longer[0]}'?"
     # Listing a row of data as the choices would show a subject.
-    hint = suggestion(name, names)
-    if not names or (any(map(looks_numeric, names)) and not hint.startswith("Did you mean")):
+    if not names or (any(map(looks_numeric, names)) and not nearest(name, names)):
         return "Check its spelling, and that the file has a header row; data.header_row names that row."
-    return private(hint, "Check its spelling.")
+    return private(suggestion(name, names), "Check its spelling.")
 
 
 def _position(name: str, headers: list[str], alike: list[int], request: Request) -> int:

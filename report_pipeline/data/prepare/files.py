@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING
 from report_pipeline.config.data import DataConfig, FileConfig, JoinConfig
 from report_pipeline.data.names import header_key
 from report_pipeline.data.prepare.groupings import spare_columns_for
-from report_pipeline.data.prepare.needs import near_name
 from report_pipeline.data.prepare.questions import for_entry
 from report_pipeline.data.prepare.working import File
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.read.frame import read_frame
 from report_pipeline.data.sources import Input, file_input, stacked_files
 from report_pipeline.data.table import NO_OPTIONS, Request, Table
-from report_pipeline.errors import DataError
+from report_pipeline.errors import DataError, nearest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -135,6 +134,6 @@ def _of_main(request: Request, offers: Sequence[_Offer]) -> Request:
 
 
 def _absence(name: str, offer: _Offer) -> str:
-    prefixed = (f"'{header}'" for header in offer.headers if header_key(header).endswith(header_key(name)))
-    near = near_name(name, offer.headers) or next(prefixed, "")
-    return f"{offer.file} has {near}." if near else f"Nor is it in {offer.file}."
+    prefixed = (header for header in offer.headers if header_key(header).endswith(header_key(name)))
+    near = nearest(name, offer.headers) or next(prefixed, "")
+    return f"{offer.file} has '{near}'." if near else f"Nor is it in {offer.file}."

@@ -8,7 +8,7 @@ from report_pipeline.config.expression import QUOTING, parse, place_in
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Study
 from report_pipeline.data.parse.interpret import Use
-from report_pipeline.errors import suggestion
+from report_pipeline.errors import nearest
 
 
 def grouping_columns(model: ModelConfig) -> Iterator[str]:
@@ -61,12 +61,6 @@ def notes_on(names: Iterable[str], derivations: Mapping[str, Derivation]) -> dic
                     place = place_in(derivation, step.start)
                     notes[step.text] = f"derive.{derived} names it {place}. Text goes in quotes. {QUOTING}"
     for name in names:
-        if near := near_name(name, derivations):
-            notes[name] = f"{notes.get(name, '')} There is a derived column {near}.".strip()
+        if near := nearest(name, derivations):
+            notes[name] = f"{notes.get(name, '')} There is a derived column '{near}'.".strip()
     return notes
-
-
-def near_name(name: str, known: Iterable[str]) -> str:
-    """The known name, in quotes, that this may be a slip for; or nothing."""
-    hint = suggestion(name, known)
-    return hint.removeprefix("Did you mean ").removesuffix("?") if hint.startswith("Did you mean") else ""
