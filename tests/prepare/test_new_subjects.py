@@ -61,3 +61,24 @@ def test_a_frame_may_give_the_derived_column_itself(study):
 def test_one_bad_cell_in_a_short_file_fails_one_row(study):
     new = study.save(main=FITTED, new="\n".join(NEW.splitlines()[:3:2])).dataset(**SECTIONS).new_subjects
     assert new.problems == ("'heavy' in 'kg' is not a number",)
+
+
+@pytest.mark.parametrize(
+    ("new", "problem"),
+    [
+        ("x\nlb\n150\n160\n170\n", "'x' is in lb, but was fitted in kg"),
+        ("id,x\n1,150 lb\n2,160 lb\n", "'x' is in lb, but was fitted in kg"),
+        ("id,x\n1,70 kilos\n2,71 kilos\n", None),
+        ("x\n70\n71\n", None),
+    ],
+)
+def test_a_predictor_is_scored_only_in_the_fitted_unit(study, new, problem):
+    study.save(main="y,x\nmmHg,kg\n120,60\n135,82\n128,71\n", new=new)
+    assert set(study.dataset(predict={"path": "new.csv"}).new_subjects.problems) == {problem}
+
+
+def test_spans_in_days_are_not_scored_as_hours(study):
+    study.save(main="y,x\n" + "".join(f"{100 + at % 5},{30 + at}:00:00\n" for at in range(12)))
+    frame = pd.DataFrame({"x": pd.to_timedelta([36], "h")})
+    new = read_subjects(frame, study.config(), study.dataset().variables)
+    assert new.problems == ("'x' is in days, but was fitted in hours",)

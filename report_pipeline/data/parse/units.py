@@ -42,6 +42,11 @@ def unit_key(unit: str) -> str:
     return KNOWN_UNITS.get(key) or KNOWN_UNITS.get(key.removesuffix("s"), key.replace("μ", "u").replace("×", "x"))
 
 
+def are_known_units(*units: str) -> bool:
+    """What stands under a header may be no unit at all, so only a familiar one counts against another."""
+    return all(unit_key(unit) in KNOWN_UNITS.values() for unit in units)
+
+
 def split_units(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
     """The number and the unit of "72 kg", "$1,200" or "45%"; both are null for any other text."""
     parts = pc.extract_regex(pc.replace_substring_regex(texts, ACCOUNTING_LOSS, r"-\1"), WITH_UNIT)
@@ -91,8 +96,7 @@ def in_declared_unit(values: Values, column: Column, rules: Rules) -> Values:
     is_duration = values.is_duration or column.is_duration
     if is_duration and ours in SECONDS:
         return replace(values, data=values.data * SECONDS[theirs] / SECONDS[ours], unit=declared)
-    # What stands under a header may be no unit at all.
-    if not (values.unit or is_duration or {ours, theirs} <= set(KNOWN_UNITS.values())):
+    if not (values.unit or is_duration or are_known_units(declared, found)):
         return values
     # A unit that we know is no one's data.
     shown = as_typed(found) if theirs in KNOWN_UNITS else private(as_typed(found))

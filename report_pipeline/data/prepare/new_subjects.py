@@ -13,6 +13,7 @@ from report_pipeline.config.schema import Study
 from report_pipeline.data.names import level_key
 from report_pipeline.data.parse.cells import cell_text
 from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.units import are_known_units, unit_key
 from report_pipeline.data.parse.values import Kind, Values
 from report_pipeline.data.prepare.derive import derive
 from report_pipeline.data.prepare.files import FRAME, read_source, reading_options
@@ -110,8 +111,10 @@ def subjects_of(
             columns[name] = data - origin
             if values.kind != kind:
                 problems[:] = f"'{name}' holds dates, but was fitted as a number"
-            if values.unit and variable.unit and values.unit.casefold() != variable.unit.casefold():
-                problems[:] = f"'{name}' is in {values.unit}, but was fitted in {variable.unit}"
+            unit = column.unit(values)
+            is_other_unit = kind == "numeric" and variable.unit and unit_key(unit) != unit_key(variable.unit)
+            if is_other_unit and (values.unit or are_known_units(unit, variable.unit)):
+                problems[:] = f"'{name}' is in {unit}, but was fitted in {variable.unit}"
         problems[~values.present[positions]] = f"no value for '{name}'"
         for question in reversed(column.questions(values, np.ones(len(new.kept), dtype=bool))):
             for place in np.flatnonzero(question.affected[positions]):
