@@ -14,7 +14,7 @@ WIDE, NARROW = 500.0, 250.0
 
 
 @dataclass(frozen=True)
-class Figure:
+class PlacedPicture:
     url: str
     """A name in `Figures.pictures`; each format turns it into the picture in its own way."""
     alt: str
@@ -38,7 +38,7 @@ class FigureSet:
     files: dict[str, bytes] = field(default_factory=dict)
     """The main figures for a journal, by their paths in the report's folder."""
 
-    def rows(self, name: str, plot: Forest, height: float = 0) -> Figure:
+    def rows(self, name: str, plot: Forest, height: float = 0) -> PlacedPicture:
         """Any forest plot; `name` is the stem of its files."""
         alt = " ".join(
             self.say.plain(
@@ -51,10 +51,10 @@ class FigureSet:
         wide = forest(plot, WIDE, self.accent, partial(for_publication, only_colour=self.accent), height)
         return self._publish(name, alt, wide, partial(forest, plot, NARROW, self.accent))
 
-    def listed(self, plot: ForestPlot, height: float = 0) -> Figure:
+    def listed(self, plot: ForestPlot, height: float = 0) -> PlacedPicture:
         return self.rows(plot.name, study_forest.forest(plot, self.say), height)
 
-    def _publish(self, name: str, alt: str, picture: Picture, narrow: Callable[[], Picture]) -> Figure:
+    def _publish(self, name: str, alt: str, picture: Picture, narrow: Callable[[], Picture]) -> PlacedPicture:
         figure = self._keep(alt, picture)
         assert picture.printed and picture.png
         self.printed[figure.url], self.bitmaps[figure.url] = picture.printed, picture.png
@@ -63,7 +63,7 @@ class FigureSet:
         self.files |= {f"{stem}.svg": picture.data, f"{stem}.png": picture.png}
         return replace(figure, narrow_url=self._keep(alt, narrow()).url) if self.for_phones else figure
 
-    def _keep(self, alt: str, picture: Picture) -> Figure:
+    def _keep(self, alt: str, picture: Picture) -> PlacedPicture:
         url = f"figure:{len(self.pictures)}"
         self.pictures[url] = picture.data
-        return Figure(url, alt, picture.width, picture.height)
+        return PlacedPicture(url, alt, picture.width, picture.height)

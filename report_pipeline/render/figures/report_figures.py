@@ -13,7 +13,7 @@ from report_pipeline.records.results import ModelResults, Results
 from report_pipeline.render.figures import main_figures, panels
 from report_pipeline.render.figures.axes import spanning
 from report_pipeline.render.figures.curves import fitted_curves
-from report_pipeline.render.figures.figure_set import NARROW, WIDE, Figure, FigureSet
+from report_pipeline.render.figures.figure_set import NARROW, WIDE, FigureSet, PlacedPicture
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.funnel import FunnelTexts, funnel_plot
 from report_pipeline.render.figures.pictures import as_svg, for_publication
@@ -28,7 +28,7 @@ class Figures(FigureSet):
     results: Results
     narrative: Narrative
 
-    def forest(self, lines: list[EffectLine], height: float = 0) -> Figure:
+    def forest(self, lines: list[EffectLine], height: float = 0) -> PlacedPicture:
         """A lone categorical predictor also shows its groups' means, where there is room and no series has them."""
         context = self.results, self.narrative, self.say
         plot, (relation, *others) = main_figures.differences(lines, *context), self.results.relations
@@ -49,7 +49,7 @@ class Figures(FigureSet):
         fitting = set(map(id, ranked[:count]))
         return [line for line in self.narrative.lines if id(line) in fitting]
 
-    def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> Figure:
+    def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> PlacedPicture:
         texts = main_figures.curve_texts(curve, self.results, self.narrative, self.say)
         draw = partial(fitted_curves, curve, main_figures.curve_axis(curve, self.results), texts)
         alt = self.say.plain(
@@ -59,7 +59,7 @@ class Figures(FigureSet):
         wide = draw((WIDE, height), self.accent, partial(for_publication, only_colour=self.accent if plain else None))
         return self._publish("curve", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
 
-    def funnel(self, results: ModelResults, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> Figure:
+    def funnel(self, results: ModelResults, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> PlacedPicture:
         say, predictor = self.say.plain, funnel.predictor
         texts = FunnelTexts(
             say("funnel.axis.precision", noun=self.narrative.noun), titled(results.outcome), say("funnel.axis.centre")
@@ -70,7 +70,7 @@ class Figures(FigureSet):
         wide = draw((WIDE, height), self.accent, for_publication)
         return self._publish("funnel", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
 
-    def added_variable(self, plots: ResidualPlots) -> list[Figure]:
+    def added_variable(self, plots: ResidualPlots) -> list[PlacedPicture]:
         figures = []
         for part, scatter in plots.added_variable:
             name = scale.term(self.results, (part,))
@@ -78,10 +78,10 @@ class Figures(FigureSet):
             figures.append(self._scatter(scatter, *titles, zero_line=False))
         return figures
 
-    def fitted(self, plots: ResidualPlots) -> list[Figure]:
+    def fitted(self, plots: ResidualPlots) -> list[PlacedPicture]:
         return [self._scatter(plots.fitted, *self._titles("fitted", "residual"))]
 
-    def by_predictor(self, plots: ResidualPlots) -> list[Figure]:
+    def by_predictor(self, plots: ResidualPlots) -> list[PlacedPicture]:
         figures, residual = [], self.say.plain("axis.residual")
         # Against the one predictor of a straight line, the plot would repeat that against the fitted values.
         for part, plot in () if self.results.worked else plots.by_predictor:
@@ -95,24 +95,24 @@ class Figures(FigureSet):
                 figures.append(self._scatter(plot, title, residual, origin=None if part.log else variable.date_origin))
         return figures
 
-    def scale_location(self, plots: ResidualPlots) -> list[Figure]:
+    def scale_location(self, plots: ResidualPlots) -> list[PlacedPicture]:
         return [self._scatter(plots.scale_location, *self._titles("fitted", "root_size"), zero_line=False)]
 
-    def in_order(self, plots: ResidualPlots) -> list[Figure]:
+    def in_order(self, plots: ResidualPlots) -> list[PlacedPicture]:
         order = self.results.model.order_by
         title = self.say.plain("axis.order", column=order) if order else self.say.plain("axis.row")
         return [self._scatter(plots.in_order, title, self.say.plain("axis.residual"))]
 
-    def quantiles(self, plots: ResidualPlots) -> list[Figure]:
+    def quantiles(self, plots: ResidualPlots) -> list[PlacedPicture]:
         titles = self._titles("expected", "standardised")
         picture = panels.quantiles(plots.quantiles, plots.quantile_band, *titles, self.accent, self._row_label)
         return [self._keep(self.say.plain("alt.quantiles"), picture)]
 
-    def histogram(self, plots: ResidualPlots) -> list[Figure]:
+    def histogram(self, plots: ResidualPlots) -> list[PlacedPicture]:
         picture = panels.histogram(*plots.histogram, *self._titles("standardised", "density"), self.accent)
         return [self._keep(self.say.plain("alt.histogram"), picture)]
 
-    def influence(self, plots: ResidualPlots) -> list[Figure]:
+    def influence(self, plots: ResidualPlots) -> list[PlacedPicture]:
         return [self._scatter(plots.influence, *self._titles("leverage", "standardised"))]
 
     @property
@@ -124,7 +124,7 @@ class Figures(FigureSet):
 
     def _scatter(
         self, scatter: ScatterData, x: str, y: str, zero_line: bool = True, origin: date | None = None
-    ) -> Figure:
+    ) -> PlacedPicture:
         axes = spanning(*scatter.extent[:2], x, origin), spanning(*scatter.extent[2:], y)
         return self._keep(
             self.say.plain("alt.scatter", x=x, y=y),
