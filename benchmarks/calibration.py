@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import numpy as np
 
-from benchmarks.scenarios import HUGE, SCENARIOS, Scenario
+from benchmarks.scenarios import SCENARIOS, Scenario
 from benchmarks.scenarios.basic import Trial
 from report_pipeline.analyses.one_model import analyse_model
 from report_pipeline.config.load import validated
@@ -89,8 +89,7 @@ def rates(scenario: Scenario, runs: int, seed: int = 0) -> dict[str, float]:
 
 
 def _rates_at(position: int, runs: int, seed: int) -> dict[str, float]:
-    scenario = SCENARIOS[position]
-    return rates(scenario, max(runs // 5, 1) if scenario.sizes == HUGE else runs, seed)
+    return rates(SCENARIOS[position], runs, seed)
 
 
 def main(runs: int, name: str) -> None:

@@ -52,7 +52,7 @@ class Analysis:
         from report_pipeline.data.prepare.new_subjects import read_subjects
         from report_pipeline.model.prediction.predictions import scores
 
-        found = scores(self._fit, read_subjects(frame, self._study, self._dataset.variables, missing=self._missing))
+        found = scores(self._fit, read_subjects(frame, self._study, self._dataset, missing=self._missing))
         problems = pd.array(found.problems, dtype="string")
         extrapolation = pd.arrays.BooleanArray(found.extrapolation, mask=~problems.isna())
         return pd.DataFrame({**found.figures, "extrapolation": extrapolation, "problem": problems}, index=frame.index)

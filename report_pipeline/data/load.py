@@ -89,7 +89,7 @@ def _parts(table: WorkingTable, study: Study, options: DataConfig, name: str) ->
 
     def dataset_for(group: str | None, positions: Positions) -> Dataset:
         dataset = dataset_of(prepared, study, positions, replace(source, group=group), shares_joins)
-        subjects = subjects_of(new, study, dataset.variables, group) if isinstance(new, NewTable) else new
+        subjects = subjects_of(new, study, dataset, group) if isinstance(new, NewTable) else new
         return replace(dataset, new_subjects=subjects)
 
     if not options.split_by:

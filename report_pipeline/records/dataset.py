@@ -171,6 +171,8 @@ class Dataset:
     """The rows of `predict.path`, or why the file cannot be read."""
     unusable: Mapping[str, PipelineError] = field(default_factory=dict)
     """Columns of extra analyses that are left out of the frame, each with the error that fails those analyses."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """Of the predictors and the columns that they are derived from. New subjects must be in the same."""
 
     @property
     def errors(self) -> tuple[PipelineError, ...]:

@@ -52,9 +52,9 @@ def test_a_file_that_cannot_be_scored_does_not_fail_the_report(study, old, said)
 
 
 def test_a_frame_may_give_the_derived_column_itself(study):
-    variables = study.save(main=FITTED, new=NEW).dataset(**SECTIONS).variables
+    fitted = study.save(main=FITTED, new=NEW).dataset(**SECTIONS)
     frame = pd.DataFrame({"bmi": [31.5], "smokes": [1], "seen": pd.to_datetime(["2024-01-03"])})
-    new = read_subjects(frame, study.config(**SECTIONS), variables)
+    new = read_subjects(frame, study.config(**SECTIONS), fitted)
     assert (new.frame.iloc[0].to_list(), new.problems) == ([31.5, "Daily", 2], (None,))
 
 
@@ -77,8 +77,15 @@ def test_a_predictor_is_scored_only_in_the_fitted_unit(study, new, problem):
     assert set(study.dataset(predict={"path": "new.csv"}).new_subjects.problems) == {problem}
 
 
+@pytest.mark.parametrize(("unit", "problem"), [("lb", "'w' is in lb, but was fitted in kg"), ("kg", None)])
+def test_the_source_of_a_derived_predictor_is_scored_only_in_the_fitted_unit(study, unit, problem):
+    study.save(main="y,w\nmmHg,kg\n120,60\n135,82\n128,71\n", new=f"w\n{unit}\n150\n160\n170\n")
+    dataset = study.dataset(derive={"x": "w / 3"}, predict={"path": "new.csv"})
+    assert set(dataset.new_subjects.problems) == {problem}
+
+
 def test_spans_in_days_are_not_scored_as_hours(study):
     study.save(main="y,x\n" + "".join(f"{100 + at % 5},{30 + at}:00:00\n" for at in range(12)))
     frame = pd.DataFrame({"x": pd.to_timedelta([36], "h")})
-    new = read_subjects(frame, study.config(), study.dataset().variables)
+    new = read_subjects(frame, study.config(), study.dataset())
     assert new.problems == ("'x' is in days, but was fitted in hours",)

@@ -41,9 +41,8 @@ def test_every_field_of_the_results_is_classed():
 
 
 def test_every_measure_of_a_check_is_classed():
-    modules = (
-        importlib.import_module(f"{checks.__name__}.{one.name}") for one in pkgutil.iter_modules(checks.__path__)
-    )
+    found = pkgutil.walk_packages(checks.__path__, f"{checks.__name__}.")
+    modules = (importlib.import_module(one.name) for one in found)
     tuples = (getattr(value, "_fields", ()) for module in modules for value in vars(module).values())
     actual = {name for names in tuples if "reason" in names for name in names}
     assert actual == set(MEASURES)

@@ -25,7 +25,7 @@ from report_pipeline.data.prepare.working import File, Positions, Question, Work
 from report_pipeline.data.sources import file_input
 from report_pipeline.data.table import Mask, Request
 from report_pipeline.errors import DataError, private, suggestion
-from report_pipeline.records.dataset import NewSubjects, Variable
+from report_pipeline.records.dataset import Dataset, NewSubjects
 
 NO_KEYS = FileConfig.model_construct()
 
@@ -56,11 +56,9 @@ def _is_among(values: Values, levels: Iterable[str]) -> Mask:
     return np.isin(values.data, [place for place, level in enumerate(values.levels) if level_key(level) in keys])
 
 
-def read_subjects(
-    frame: pd.DataFrame, study: Study, variables: Mapping[str, Variable], missing: tuple[str, ...] = ()
-) -> NewSubjects:
-    """`variables` are those of the fitted data, and `missing` the markers of `data.missing`."""
-    return subjects_of(read_new_table(frame, study, (), missing), study, variables)
+def read_subjects(frame: pd.DataFrame, study: Study, fitted: Dataset, missing: tuple[str, ...] = ()) -> NewSubjects:
+    """`missing` holds the markers of `data.missing`."""
+    return subjects_of(read_new_table(frame, study, (), missing), study, fitted)
 
 
 def read_new_table(
@@ -89,13 +87,11 @@ def read_new_table(
     return NewTable(table, pd.DataFrame(kept, index=table.rows, dtype=object), groups)
 
 
-def subjects_of(
-    new: NewTable, study: Study, variables: Mapping[str, Variable], group: str | None = None
-) -> NewSubjects:
+def subjects_of(new: NewTable, study: Study, fitted: Dataset, group: str | None = None) -> NewSubjects:
     positions, columns = new.rows_of(group), {}
     problems = np.full(len(positions), None, dtype=object)
     for name in reversed(study.model.predictor_columns):
-        column, variable = new.table.columns[name], variables[name]
+        column, variable = new.table.columns[name], fitted.variables[name]
         kind: Kind = "categorical" if variable.levels else "date" if variable.date_origin else "numeric"
         values = column.read_as(kind)
         data = values.data[positions]
@@ -111,16 +107,24 @@ def subjects_of(
             columns[name] = data - origin
             if values.kind != kind:
                 problems[:] = f"'{name}' holds dates, but was fitted as a number"
-            unit = column.unit(values)
-            is_other_unit = kind == "numeric" and variable.unit and unit_key(unit) != unit_key(variable.unit)
-            if is_other_unit and (values.unit or are_known_units(unit, variable.unit)):
-                problems[:] = f"'{name}' is in {unit}, but was fitted in {variable.unit}"
         problems[~values.present[positions]] = f"no value for '{name}'"
         for question in reversed(column.questions(values, np.ones(len(new.kept), dtype=bool))):
             for place in np.flatnonzero(question.affected[positions]):
                 problems[place] = _problem(question, positions[place], new.table)
+    if mismatch := _other_unit(new.table, fitted.units):
+        problems[:] = mismatch
     frame = pd.DataFrame(dict(reversed(columns.items())), index=new.table.rows[positions])
     return NewSubjects(frame, new.kept.iloc[positions], tuple(problems))
+
+
+def _other_unit(table: WorkingTable, fitted: Mapping[str, str]) -> str | None:
+    """The first column that is in another unit than when it was fitted. Words under a header may be no unit at all."""
+    for name in (name for name in fitted if name in table.columns):
+        values = table.columns[name].read_as("numeric")
+        unit = table.columns[name].unit(values)
+        if unit_key(unit) != unit_key(fitted[name]) and (values.unit or are_known_units(unit, fitted[name])):
+            return f"'{name}' is in {unit}, but was fitted in {fitted[name]}"
+    return None
 
 
 def _derived(file: File, study: Study, names: Sequence[str], needed: Sequence[str]) -> WorkingTable:
