@@ -70,7 +70,8 @@ def _newey_west(solution: Solution) -> Covariance:
     def df(directions: Floats) -> float:
         return max(1 / (1 / rows.df(directions) + 1 / window_df), 1.0)
 
-    matrix = S_hac_simple(solution.q * solution.residuals[:, None], lag) * n / solution.df
+    # In row order, each lag's rows go to BLAS without a copy.
+    matrix = S_hac_simple(np.multiply(solution.q, solution.residuals[:, None], order="C"), lag) * n / solution.df
     return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag, prepare_df=rows.prepare_df)
 
 

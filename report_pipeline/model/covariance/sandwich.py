@@ -6,6 +6,7 @@ Each cluster is rotated so that its block of the hat matrix is diagonal. After t
 summed within clusters, and no matrix is larger than the design.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Solution, hc2_weights
-from report_pipeline.model.row_blocks import BLOCK_CELLS, gram, scaled_gram, sum_over_blocks
+from report_pipeline.model.row_blocks import BLOCK_CELLS, gram, in_threads, scaled_gram, sum_over_blocks
 
 CHEAP_OPERATIONS, OPERATIONS_A_ROW = 2e7, 40
 MOST_JOINT_OPERATIONS = 1e10
@@ -148,24 +149,30 @@ def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:
     """Clusters of one size are rotated together, a block at a time."""
     if clusters is None:
         return Sandwich(solution.q, solution.leverage, solution.residuals, None)
-    sizes = np.bincount(clusters)
+    sizes, width = np.bincount(clusters), solution.q.shape[1]
+    lengths = np.minimum(np.sort(sizes), width)
+    starts = np.cumsum(lengths) - lengths
+    rows, residuals = np.empty((lengths.sum(), width), order="F"), np.empty(lengths.sum())
+
+    def rotate(batch: tuple[int, Array]) -> None:
+        first, members = batch
+        turned_rows, turned_residuals = _rotate(solution.q[members], solution.residuals[members][..., None])
+        span = slice(starts[first], starts[first] + turned_residuals.size)
+        rows[span], residuals[span] = turned_rows.reshape(-1, width), turned_residuals.ravel()
+
+    in_threads(rotate, list(_batches(clusters, sizes, width)), solution.rows * max(width, OPERATIONS_A_ROW))
+    return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, starts)
+
+
+def _batches(clusters: Array, sizes: Array, width: int) -> Iterator[tuple[int, Array]]:
+    """Clusters of one size, the smallest first: the rank of a batch's first cluster, and each cluster's rows."""
     by_size = np.lexsort((clusters, sizes[clusters]))
-    distinct, counts = np.unique(sizes, return_counts=True)
-    lengths = np.minimum(distinct, solution.q.shape[1])
-    total = int(lengths @ counts)
-    rows, residuals = np.empty((total, solution.q.shape[1]), order="F"), np.empty(total)
-    read = written = 0
-    for size, count in zip(distinct.tolist(), counts.tolist(), strict=True):
+    rank = read = 0
+    for size, count in np.transpose(np.unique(sizes, return_counts=True)).tolist():
         members = by_size[read : read + size * count].reshape(count, size)
-        read += members.size
-        step = max(BLOCK_CELLS // (size * solution.q.shape[1]), 1)
-        for batch in (members[start : start + step] for start in range(0, count, step)):
-            turned_rows, turned_residuals = _rotate(solution.q[batch], solution.residuals[batch][..., None])
-            span = slice(written, written + turned_residuals.size)
-            rows[span], residuals[span] = turned_rows.reshape(turned_residuals.size, -1), turned_residuals.ravel()
-            written = span.stop
-    each = np.repeat(lengths, counts)
-    return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, np.cumsum(each) - each)
+        step = max(BLOCK_CELLS // (size * width), 1)
+        yield from ((rank + start, members[start : start + step]) for start in range(0, count, step))
+        rank, read = rank + count, read + members.size
 
 
 def _rotate(clusters: Floats, residuals: Floats) -> tuple[Floats, Floats]:

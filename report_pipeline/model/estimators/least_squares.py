@@ -150,6 +150,7 @@ def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Float
         model = WLS(outcome - mean, q / roots[:, None], weights, hasconst=intercept)
         model.wexog = q
     results = model.fit() if q.size <= MOST_CELLS_AT_ONCE else _fit_by_columns(model)
+    model.pinv_wexog = None  # It is as large as the design, and is only Q transposed.
     coordinates = results.params.copy()
     coordinates[0] += mean * r[0, 0]
     residuals = without_noise(results.wresid, outcome, roots)
