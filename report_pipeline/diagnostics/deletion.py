@@ -94,14 +94,12 @@ def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion
         residuals = solution.residuals + solution.q @ change
         misses, side = np.abs(residuals[positions]), np.sign(residuals[positions].sum())
         residuals[positions] = 0
-        squares = residuals**2
-        skewness = float(
-            side * (squares @ residuals) / (solution.rows - len(positions)) / max(squares.mean(), 1e-14 * sd**2) ** 1.5
-        )
+        mean_square = max(residuals @ residuals / solution.rows, 1e-14 * sd**2)
+        skewness = float(side * (residuals**2 @ residuals) / (solution.rows - len(positions)) / mean_square**1.5)
         # The larger of the classical and a robust variance, so that a fan of residuals does not inflate the shift.
         moved = directions + shares @ stretch
         variances = np.maximum(variances, np.sum((moved @ scaled_gram(solution.q, residuals)) * moved, axis=1))
-        by_residual = _apart_by_residual(misses, np.abs(residuals), sd)
+        by_residual = _apart_by_residual(misses, np.abs(residuals, out=residuals), sd)
         isolation = float(np.maximum(by_residual, _apart_by_leverage(solution, stretch, positions)).min())
     shifts = moves / np.sqrt(variances)
     effect = int(shifts.argmax())
@@ -131,8 +129,12 @@ def _apart_by_residual(misses: Floats, others: Floats, floor: float) -> Floats:
 
 def _apart_by_leverage(solution: Solution, stretch: Floats, positions: Array) -> Floats:
     """Times further out among the predictors than any other row, by leverage in the fit without them."""
-    gains = for_blocks(lambda block: np.square(stretch @ solution.q[block].T).sum(axis=0), *solution.q.shape)
-    reach = solution.leverage + np.concatenate(gains)
+    reach = solution.leverage.copy()
+
+    def add_gain(block: slice) -> None:
+        reach[block] += np.square(stretch @ solution.q[block].T).sum(axis=0)
+
+    for_blocks(add_gain, *solution.q.shape)
     own = reach[positions]
     reach[positions] = 0
     reach[reach >= FULL_LEVERAGE] = 0

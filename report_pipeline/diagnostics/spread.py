@@ -12,10 +12,11 @@ def spread_ratio(fit: FittedModel) -> float:
     ratios = []
     for rank in (solution.q @ (solution.q.T @ squares), solution.leverage):
         # Rounded, so that tied rows fall on the same side.
-        rank = np.round(rank / np.abs(rank).max(), 9)
-        low, high = np.quantile(rank, [1 / 3, 2 / 3])
+        rank = rank * (1e9 / max(rank.max(), -rank.min()))
+        np.rint(rank, out=rank)
+        low, high = np.quantile(np.sort(rank), [1 / 3, 2 / 3], overwrite_input=True)
         if low == high:
-            low, high = (low, np.nextafter(low, 2)) if low < rank.max() else (np.nextafter(low, -2), low)
+            low, high = (low, low + 0.5) if low < rank.max() else (low - 0.5, low)
         variances = [squares @ side / max(np.count_nonzero(side), 1) for side in (rank <= low, rank >= high)]
         ratios.append((max(variances) / min(variances)) ** 0.5 if min(variances) > 1e-12 * max(variances) else 1.0)
     return float(max(ratios))
