@@ -60,6 +60,8 @@ class PreparedTable:
     used: tuple[str, ...]
     """The columns that the analyses rest on, directly or through a derived one."""
     groupings: Mapping[str, Grouping]
+    units: Mapping[str, str]
+    """Of the predictors and the columns that they are derived from."""
 
 
 def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedTable:
@@ -107,6 +109,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         derived=derived,
         used=with_sources(used_columns(study, options), study.derive),
         groupings=_groupings(table, study, options),
+        units=_units(table, study),
     )
 
 
@@ -133,6 +136,12 @@ def _varied(
         return ModelRows(selection, roles_of(entry, table, subjects, selection.kept))
     except DataError as error:
         return error
+
+
+def _units(table: WorkingTable, study: Study) -> dict[str, str]:
+    columns = (table.columns[name] for name in with_sources(study.model.predictor_columns, study.derive))
+    numeric = (column for column in columns if column.values.kind == "numeric")
+    return {column.name: unit for column in numeric if (unit := column.unit(column.values))}
 
 
 def _groupings(table: WorkingTable, study: Study, options: DataConfig) -> dict[str, Grouping]:

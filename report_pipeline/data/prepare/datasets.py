@@ -16,7 +16,6 @@ from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.columns import ModelRows, PreparedTable
 from report_pipeline.data.prepare.filter import RowSelection
 from report_pipeline.data.prepare.groupings import groupings_of_rows
-from report_pipeline.data.prepare.needs import with_sources
 from report_pipeline.data.prepare.provenance import numbering, source_of
 from report_pipeline.data.prepare.questions import questions_for
 from report_pipeline.data.prepare.working import Positions
@@ -56,7 +55,7 @@ def dataset_of(
     source = replace(source_of(prepared, positions, source, shares_joins), stacked=stacked)
     group = _Group(prepared, positions, row_numbers, source)
     dataset = _with_rows(_columns(group, usable, prepared.main.selection.kept), group, prepared.main)
-    dataset = replace(dataset, unusable=unusable, units=_units(prepared, study))
+    dataset = replace(dataset, unusable=unusable, units=prepared.units)
     arm = study.model.exposure if study.model.randomised else None
     if arm and dataset.exclusions:
         dataset = replace(dataset, exclusions=_exclusions(group, prepared.main.selection, prepared.values[arm]))
@@ -67,12 +66,6 @@ def dataset_of(
     variations = {name: _variation(dataset, group, rows) for name, rows in prepared.variations.items()}
     groupings = groupings_of_rows(prepared.groupings, group.chosen(prepared.main.selection.kept))
     return replace(dataset, variations=variations, candidate_groupings=groupings)
-
-
-def _units(prepared: PreparedTable, study: Study) -> dict[str, str]:
-    columns = (prepared.table.columns[name] for name in with_sources(study.model.predictor_columns, study.derive))
-    numeric = (column for column in columns if column.values.kind == "numeric")
-    return {column.name: unit for column in numeric if (unit := column.unit(column.values))}
 
 
 def _unusable_columns(prepared: PreparedTable, positions: Positions) -> dict[str, DataError]:

@@ -40,8 +40,9 @@ def wild_test(solution: Solution, directions: Floats, classical: JointTest) -> J
     """`directions` are orthonormal rows, and `classical` is their ordinary F test."""
     tested, estimates = solution.q @ directions.T, directions @ solution.coordinates
     shares = np.einsum("ij,ij->i", tested, tested)
-    squares = ((solution.residuals + tested @ estimates) * hc2_weights(solution.leverage - shares)) ** 2
-    covariance, own = scaled_gram(tested, np.sqrt(squares)), shares * squares
+    null_residuals = (solution.residuals + tested @ estimates) * hc2_weights(solution.leverage - shares)
+    squares = null_residuals**2
+    covariance, own = scaled_gram(tested, null_residuals), shares * squares
     mean = own.sum()
     variance = max(2 * (np.sum(covariance**2) - own @ own), 1e-12 * mean**2)
     cubes = np.sum(covariance @ covariance * covariance) + 2 * np.sum(own**3)

@@ -107,10 +107,11 @@ class Solution(Observations):
     def cross_products(self, columns: Callable[[slice], list[Floats]]) -> tuple[Floats, Floats, Floats]:
         """Of new columns, made a block of rows at a time, with themselves, with Q and with the residuals."""
         count = len(columns(slice(0, 1)))
+        if not count:
+            return np.empty((0, 0)), np.empty((0, self.q.shape[1])), np.empty(0)
 
         def products(block: slice) -> Floats:
-            made = columns(block)
-            new = np.array(made, float) if made else np.empty((0, len(self.residuals[block])))
+            new = np.array(columns(block), float)
             if self.root_weights is not None:
                 new *= self.root_weights[block]
             return np.column_stack([new @ new.T, new @ self.q[block], new @ self.residuals[block]])
