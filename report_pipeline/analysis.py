@@ -23,7 +23,7 @@ from report_pipeline.render.results_json import results_dict
 if TYPE_CHECKING:
     import pandas as pd
 
-    from report_pipeline.model.fitted import FittedModel
+    from report_pipeline.model.estimated import EstimatedModel
     from report_pipeline.records.dataset import Dataset
 
 
@@ -58,7 +58,7 @@ class Analysis:
         return pd.DataFrame({**found.figures, "extrapolation": extrapolation, "problem": problems}, index=frame.index)
 
     @cached_property
-    def _fit(self) -> FittedModel:
+    def _fit(self) -> EstimatedModel:
         from report_pipeline.analyses.scoring import main_fit
 
         return main_fit(self._dataset, self._study.model)

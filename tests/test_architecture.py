@@ -78,14 +78,15 @@ def test_only_the_estimators_covariances_and_diagnostics_read_the_factorisation(
         "model/covariance/",
         "model/inference.py",
         "model/fitted.py",
-        "model/imputation/pooled.py",
+        "model/estimated.py",
+        "model/families/",
         "diagnostics/",
     )
     readers = {
         path.relative_to(PACKAGE).as_posix()
         for path in PACKAGE.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Attribute) and node.attr in ("solution", "q", "r_inverse", "coordinates")
+        if isinstance(node, ast.Attribute) and node.attr in ("q", "r_inverse", "coordinates")
     }
     assert readers and not [name for name in readers if not name.startswith(allowed)]
 

@@ -7,7 +7,6 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Study
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
-from report_pipeline.model.design.sample import mean_and_sd
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.inference import holm
 from report_pipeline.model.planning.plan import AnalysisPlan
@@ -44,7 +43,7 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
         p_value = results.answering_funnel.p_value
     else:
         p_value = (results.relations[0].overall if model.exposure else textbook.overall_test(fit)).p_value
-    spread = mean_and_sd(fit.observations.outcome, fit.sample.weights)[1]
+    spread = fit.outcome_mean_and_sd[1]
     return ExtraAnalysis(name, results, p_value=p_value, outcome_sd=spread)
 
 

@@ -14,6 +14,7 @@ from report_pipeline.model.description import descriptives, missing
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import Selection, select_rows
 from report_pipeline.model.effects import primary_effect, relations
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.fitted import FittedModel, fit_model
 from report_pipeline.model.funnel import funnels
 from report_pipeline.model.imputation.pooled import fit_analysis
@@ -27,7 +28,7 @@ class ModelAnalysis:
     results: ModelResults
     sample: Sample
     """Under imputation, with its gaps marked and with the columns that only help to fill them."""
-    fit: FittedModel
+    fit: EstimatedModel
     checked: CheckContext
     """Of the complete rows. Imputed values follow the model, and would hide its faults."""
 
@@ -42,7 +43,7 @@ def analyse_model(
     coefficients = textbook.coefficients(fit)
     with releasing_memory(8 * fit.cells):
         related, primary = relations(fit), primary_effect(fit)
-    complete, checked, judged, imputation = selection, fit, related, None
+    complete, checked, judged, imputation = selection, fit.fits[0], related, None
     if model.impute:
         complete, checked = _complete_cases(dataset, fit)
     if imputed:
@@ -71,10 +72,10 @@ def analyse_model(
     return ModelAnalysis(results, selection.sample, fit, context)
 
 
-def _complete_cases(dataset: Dataset, fit: FittedModel) -> tuple[Selection, FittedModel]:
+def _complete_cases(dataset: Dataset, fit: EstimatedModel) -> tuple[Selection, FittedModel]:
     """The complete rows and their fit, which is `fit` itself where there was nothing to impute."""
     try:
         complete = select_rows(dataset, fit.model, fit.model.columns, impute=False)
-        return complete, fit_model(complete.sample, fit.model, fit.plan) if len(fit.fits) > 1 else fit
+        return complete, fit if isinstance(fit, FittedModel) else fit_model(complete.sample, fit.model, fit.plan)
     except ModelError as error:
         raise error.within("on the complete rows, which the checks use") from None

@@ -1,6 +1,5 @@
 """From a typed table to everything known about it: the statistical stages in order."""
 
-from dataclasses import replace
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -16,7 +15,6 @@ from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives
 from report_pipeline.model.description.arms import arms
 from report_pipeline.model.description.missing import left_out
-from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.model_comparison import compared
 from report_pipeline.model.pooling.site_fit import site_fit
 from report_pipeline.model.prediction.equation import equation
@@ -24,7 +22,6 @@ from report_pipeline.model.prediction.predictions import predictions, scores
 from report_pipeline.model.prediction.validation import validation
 from report_pipeline.provenance import provenance
 from report_pipeline.records.dataset import Dataset, NewSubjects
-from report_pipeline.records.plots import Curve
 from report_pipeline.records.results import Results
 
 
@@ -74,14 +71,8 @@ def _results(dataset: Dataset, study: Study) -> Results:
         tests=context.tests,
         collinearity=tuple(context.inflation),
         influential=influential_rows(context.fit),
-        curves=curves(fit) if fit is context.fit else _pooled_curves(fit, context.fit),
+        curves=curves(fit, context.fit),
         residual_plots=residual_plots(context.fit, main.checks),
         provenance=provenance(dataset.source, study),
         for_pooling=site_fit(fit, main, study.privacy.min_count).stored() if pools else "",
     )
-
-
-def _pooled_curves(pooled: FittedModel, complete_cases: FittedModel) -> tuple[Curve, ...]:
-    """The pooled line over the rows that were really seen."""
-    scatters = {curve.predictor: curve.scatter for curve in curves(complete_cases)}
-    return tuple(replace(curve, scatter=scatters.get(curve.predictor)) for curve in curves(pooled))

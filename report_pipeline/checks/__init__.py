@@ -17,15 +17,18 @@ SPECS: list[CheckSpec] = sorted((each.SPEC for each in _MODULES if hasattr(each,
 
 
 def judge_all(context: CheckContext) -> dict[str, Check]:
-    perfect = Check("undetermined", "perfect_fit") if context.fit.observations.perfect else None
-    checks = {spec.name: perfect if perfect and spec.needs_residuals else spec.judge(context) for spec in SPECS}
-    checks |= _discounted_for_wild_rows(context, checks)
-    return {spec.name: spec.placed(checks[spec.name]) for spec in SPECS}
+    perfect = Check("undetermined", "perfect_fit") if context.fit.working.perfect else None
+    specs = [spec for spec in SPECS if context.fit.family.kind in spec.kinds]
+    checks = {spec.name: perfect if perfect and spec.needs_residuals else spec.judge(context) for spec in specs}
+    checks |= _discounted_for_wild_rows(context, specs, checks)
+    return {spec.name: spec.placed(checks[spec.name]) for spec in specs}
 
 
-def _discounted_for_wild_rows(context: CheckContext, checks: dict[str, Check]) -> dict[str, Check]:
+def _discounted_for_wild_rows(
+    context: CheckContext, specs: list[CheckSpec], checks: dict[str, Check]
+) -> dict[str, Check]:
     """A wild row can pass for a curve, and two side by side for serial correlation."""
-    doubtful = [spec for spec in SPECS if spec.mimicked_by_wild_rows and checks[spec.name].verdict == "warning"]
+    doubtful = [spec for spec in specs if spec.mimicked_by_wild_rows and checks[spec.name].verdict == "warning"]
     if not doubtful or checks["influence"].verdict != "warning":
         return {}
     wild = cast(tuple[int, ...], checks["influence"].measures["row_numbers"])
@@ -34,5 +37,5 @@ def _discounted_for_wild_rows(context: CheckContext, checks: dict[str, Check]) -
     return {
         spec.name: Check("note", "only_with_wild_rows", {"row_numbers": wild})
         for spec in doubtful
-        if trimmed.observations.perfect or spec.judge(replace(context, fit=trimmed)).verdict in ("ok", "undetermined")
+        if trimmed.working.perfect or spec.judge(replace(context, fit=trimmed)).verdict in ("ok", "undetermined")
     }

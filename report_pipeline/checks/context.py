@@ -72,7 +72,7 @@ class CheckContext:
     def cure_by_log(self, cures: Callable[[FittedModel], bool]) -> tuple[str, Refit] | None:
         """The config entry and both answers, if the outcome can be logged and that `cures` the departure."""
         screened = projected_on_log_scale(self.fit)
-        if screened is None or not (screened.observations.perfect or cures(screened)):
+        if screened is None or not (screened.working.perfect or cures(screened)):
             return None
         logged = self.fit.refit(outcome=screened.model.outcome)
         return as_typed(logged.model.outcome), self.both_answers("log_outcome", logged)

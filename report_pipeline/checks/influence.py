@@ -28,7 +28,7 @@ from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
 from report_pipeline.diagnostics.outliers import Batch, batches, off_the_line, remoteness
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats
-from report_pipeline.model.estimators.least_squares import MOST_BY_DISTANCE
+from report_pipeline.model.estimators.working_fit import MOST_BY_DISTANCE
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
@@ -113,7 +113,7 @@ def _by_distance(fit: FittedModel, combinations: Floats) -> list[Deletion]:
 def _worst(fit: FittedModel, combinations: Floats, by_distance: list[Deletion]) -> Suspect | None:
     """A harmful set of rows before a harmless one, and then the one that stands furthest apart."""
     # With two or three residual degrees of freedom, any row looks wild beside the rest.
-    if fit.observations.df <= 4:
+    if fit.working.df <= 4:
         return None
     found = list(_isolated(fit, by_distance))
     for batch in batches(fit):
@@ -135,8 +135,8 @@ def _worst(fit: FittedModel, combinations: Floats, by_distance: list[Deletion]) 
 
 def _isolated(fit: FittedModel, deletions: list[Deletion]) -> Iterator[Suspect]:
     for deletion in deletions:
-        allowance = np.clip(STEADY_DF / fit.observations.df, 1, 3)
-        if deletion.skewness > SKEWED and fit.observations.df < 2 * STEADY_DF:
+        allowance = np.clip(STEADY_DF / fit.working.df, 1, 3)
+        if deletion.skewness > SKEWED and fit.working.df < 2 * STEADY_DF:
             allowance *= SKEWED_ALLOWANCE
         isolation = (deletion.isolation or 0) / allowance
         if deletion.shift >= NOTABLE_SHIFT and deletion.shift * isolation >= SHIFT_TIMES_ISOLATION:
@@ -186,7 +186,7 @@ def _cure_by_logs(context: CheckContext, deletion: Deletion) -> str | None:
         return None
     with np.errstate(invalid="ignore", divide="ignore"):
         combinations = logged.design.contrast_rows([effect.comparison for effect in context.effects])
-    if logged.observations.perfect or not np.isfinite(combinations).all():
+    if logged.working.perfect or not np.isfinite(combinations).all():
         return None
     same = delete(logged, combinations, deletion.positions)
     if same and same.studentised < ORDINARY_MISS:

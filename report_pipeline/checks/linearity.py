@@ -73,7 +73,7 @@ def judge(context: CheckContext) -> Check:
         return judged("note", found._replace(reason="slight_interaction") if len(slight.columns) == 2 else found)
     if not bendable(fit):
         return judged("ok", Unprobed("nothing_to_bend"))
-    if fit.observations.df < ROWS_TO_SEE or not probes:
+    if fit.working.df < ROWS_TO_SEE or not probes:
         return judged("undetermined", FewRows("few_rows", context.rows))
     return judged("ok", Bend("fits", *_size(context, probes[0])))
 
@@ -100,7 +100,7 @@ def _large(bend: CurvatureProbe) -> bool:
 
 
 def _size(context: CheckContext, bend: CurvatureProbe) -> tuple[tuple[Variable, ...], float]:
-    return tuple(map(context.variable, bend.columns)), min(bend.sum_sq / context.fit.observations.ss_error, 1.0)
+    return tuple(map(context.variable, bend.columns)), min(bend.sum_sq / context.fit.working.ss_error, 1.0)
 
 
 def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[CurvatureProbe]) -> Check:
@@ -128,7 +128,7 @@ def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
             within = context.measured.within_groups(bend, codes)
             if within is None:
                 continue
-            taken = context.fit.observations.ss_error - within.fit.observations.ss_error
+            taken = context.fit.working.ss_error - within.fit.working.ss_error
             if taken > bend.sum_sq > 1.5 * within.sum_sq:
                 return name
     return None
@@ -152,7 +152,7 @@ def _with_curves(context: CheckContext, curves: list[CurvatureProbe], share: flo
         changed = fit
     if changed.design.width <= fit.design.width:
         return judged("warning", found._replace(reason="beyond_curves"))
-    found = found._replace(share_of_unexplained=max(1 - changed.observations.ss_error / fit.observations.ss_error, 0.0))
+    found = found._replace(share_of_unexplained=max(1 - changed.working.ss_error / fit.working.ss_error, 0.0))
     if first not in fit.interpreted:
         return _among_adjusters(context, context.both_answers("curve", changed), found)
     spans, bent = span_comparisons(fit.sample, fit.design, first), len(fit.design.bases[first].pieces()) > 1
@@ -168,7 +168,7 @@ def _straight_in_logs(fit: FittedModel, column: str) -> str | None:
     if any(entry.column == column for entry in entries):
         with suppress(ModelError):
             logged = fit.refit(**changes)
-            probes = [] if logged.observations.perfect else curvature_probes(logged)
+            probes = [] if logged.working.perfect else curvature_probes(logged)
             if not any(_evident(probes, len(probes))):
                 return ", ".join(map(as_typed, entries))
     return None

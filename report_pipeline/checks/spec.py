@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.config.terms import Kind
 from report_pipeline.records.checks import Check, Placing, Refit, Verdict
 
 # Below this many rows, finding nothing in the residuals is no reassurance.
@@ -24,6 +25,8 @@ class CheckSpec:
     tests: tuple[str, ...] = ()
     foremost: tuple[str, ...] = ()
     """Reasons that come before every other warning."""
+    kinds: tuple[Kind, ...] = ("measurement",)
+    """The families that it applies to."""
     needs_residuals: bool = True
     mimicked_by_wild_rows: bool = False
 

@@ -16,12 +16,21 @@ def named_column(given: Any) -> Any:
     return {"column": given} if isinstance(given, str | int | float) else given
 
 
-class Outcome(Section):
+Kind = Literal["measurement"]
+
+
+class ModelColumn(Section):
     column: str
     transform: Literal["log"] | None = None
 
 
-class Form(Outcome):
+class Outcome(ModelColumn):
+    @property
+    def kind(self) -> Kind:
+        return "measurement"
+
+
+class Form(ModelColumn):
     """How one column enters the model."""
 
     degree: int = Field(1, ge=1, le=MOST_DEGREES)

@@ -12,7 +12,7 @@ from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.basis import Numeric, spline_bends
 from report_pipeline.model.design.sample import profile_of
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.row_blocks import scaled_gram
 
@@ -45,18 +45,18 @@ class CurvatureProbe:
 
     @cached_property
     def _variance(self) -> float:
-        ss_error = self.fit.solution.ss_error
-        return max(ss_error - self.sum_sq, 1e-15 * ss_error) / (self.fit.solution.df - self.count)
+        ss_error = self.fit.working.ss_error
+        return max(ss_error - self.sum_sq, 1e-15 * ss_error) / (self.fit.working.df - self.count)
 
     @property
     def against_noise(self) -> float:
         """The curve's typical distance from the model, in residual standard deviations."""
-        return float((self.sum_sq / self.fit.solution.rows / self._variance) ** 0.5)
+        return float((self.sum_sq / self.fit.working.rows / self._variance) ** 0.5)
 
     @cached_property
     def against_model(self) -> float:
         """The same distance, as a share of the variation that the model gives to these columns."""
-        design, observed = self.fit.design, self.fit.observations
+        design, observed = self.fit.design, self.fit.working
         if self.columns:
             modelled = sum(self.fit.sum_of_squares(design.selection(design.terms_with(name))) for name in self.columns)
         else:
@@ -66,18 +66,18 @@ class CurvatureProbe:
     @cached_property
     def classical_p_value(self) -> float:
         f = self.sum_sq / self.count / self._variance
-        return self.chosen_from * inference.f_p_value(f, self.count, self.fit.solution.df - self.count)
+        return self.chosen_from * inference.f_p_value(f, self.count, self.fit.working.df - self.count)
 
-    def within(self, solution: Solution) -> "CurvatureProbe | None":
+    def within(self, working: WorkingFit) -> "CurvatureProbe | None":
         """The same probe of a larger model, for its classical test; None if that model holds it already."""
-        found = _probe(replace(self.fit, solution=solution), [_Candidate(self.columns, self.shape)])
-        return found[0] if found and not solution.perfect else None
+        found = _probe(replace(self.fit, working=working), [_Candidate(self.columns, self.shape)])
+        return found[0] if found and not working.perfect else None
 
     @cached_property
     def p_value(self) -> float:
         """The larger of the classical and the robust one. A classical test takes a fan of residuals for a curve."""
-        added = self.fit.solution.new_directions(self.shape(slice(None)))
-        extended = self.fit.solution.extended(added)
+        added = self.fit.working.new_directions(self.shape(slice(None)))
+        extended = self.fit.working.extended(added)
         if extended.perfect:
             return 0.0
         directions = np.eye(len(extended.coordinates))[-added.shape[1] :]
@@ -118,27 +118,27 @@ def _bends_in(fit: FittedModel, basis: Numeric) -> list[_Candidate]:
 
 
 def _overall_bends(fit: FittedModel) -> list[_Candidate]:
-    solution = fit.solution
-    centre, spread = float(solution.fitted.mean()), float(solution.fitted.std())
-    if spread <= 1e-8 * solution.variance**0.5:
+    working = fit.working
+    centre, spread = float(working.fitted.mean()), float(working.fitted.std())
+    if spread <= 1e-8 * working.variance**0.5:
         return []
     # Rounded, so that rows with equal predictors have equal fitted values.
-    axis = _Axis(solution.fitted, profile_of(solution.fitted).centiles, lambda y: np.round((y - centre) / spread, 7))
+    axis = _Axis(working.fitted, profile_of(working.fitted).centiles, lambda y: np.round((y - centre) / spread, 7))
     return [_Candidate((), shape) for shape in _shapes(fit, axis)]
 
 
 def _interaction_bends(fit: FittedModel) -> list[_Candidate]:
     """The likeliest missing interaction. Σ e x xᵀ holds every product's covariance with the residuals at once."""
-    solution, design = fit.solution, fit.design
+    working, design = fit.working, fit.design
     pairs = [pair for pair in combinations(design.bases, 2) if pair[1] not in design.moderators(pair[0])]
     if not pairs:
         return []
     spans = dict(zip(design.bases, design.slices, strict=False))
-    spreads = np.linalg.norm(solution.r[design.intercept :], axis=0)
-    units = solution.r / np.where(spreads > 0, spreads, np.inf)
+    spreads = np.linalg.norm(working.r[design.intercept :], axis=0)
+    units = working.r / np.where(spreads > 0, spreads, np.inf)
     # Raised to be positive, the residuals have roots, which halves the work. As QᵀQ = I, that is easily undone.
-    least = solution.residuals.min()
-    raised = scaled_gram(solution.q, np.sqrt(solution.residuals - least))
+    least = working.residuals.min()
+    raised = scaled_gram(working.q, np.sqrt(working.residuals - least))
     moments = units.T @ (raised + least * np.eye(len(raised))) @ units
     first, second = max(pairs, key=lambda pair: np.sum(moments[spans[pair[0]], spans[pair[1]]] ** 2))
     shape = _product(_as_member(fit, first), _as_member(fit, second))
@@ -172,7 +172,7 @@ class _Axis:
 
 def _shapes(fit: FittedModel, axis: _Axis) -> list[Shape]:
     """One bend; then, given the rows, several, and the powers that bend most in the tails."""
-    if fit.solution.df < ROWS_FOR_SEVERAL_BENDS:
+    if fit.working.df < ROWS_FOR_SEVERAL_BENDS:
         return [axis.spline(ONE_BEND)]
     return [axis.spline(ONE_BEND), axis.spline(SEVERAL_BENDS), axis.power(2), axis.power(3)]
 
@@ -198,8 +198,8 @@ def _product(first: Shape, second: Shape, keep_first: bool = False) -> Shape:
 
 def _probe(fit: FittedModel, candidates: list[_Candidate]) -> list[CurvatureProbe]:
     """What each shape would add, from one pass over the design for all of them."""
-    solution, shapes = fit.solution, [candidate.shape for candidate in candidates]
-    gram, inside, moments = solution.cross_products(lambda rows: [new for shape in shapes for new in shape(rows)])
+    working, shapes = fit.working, [candidate.shape for candidate in candidates]
+    gram, inside, moments = working.cross_products(lambda rows: [new for shape in shapes for new in shape(rows)])
     scales = 1 / np.sqrt(np.diag(gram)).clip(1e-100)
     remainder, moments = scales * (gram - inside @ inside.T) * scales[:, None], scales * moments
     edges = accumulate((len(shape(slice(0, 1))) for shape in shapes), initial=0)
@@ -207,7 +207,7 @@ def _probe(fit: FittedModel, candidates: list[_Candidate]) -> list[CurvatureProb
     for (columns, shape, chosen_from), own in zip(candidates, starmap(slice, pairwise(edges)), strict=True):
         sizes, axes = np.linalg.eigh(remainder[own, own])
         kept = sizes > 1e-10
-        if 0 < (count := int(kept.sum())) <= solution.df - 2:
+        if 0 < (count := int(kept.sum())) <= working.df - 2:
             sum_sq = float(np.sum((axes[:, kept].T @ moments[own]) ** 2 / sizes[kept]))
             found.append(CurvatureProbe(fit, columns, shape, sum_sq, count, chosen_from))
     return found

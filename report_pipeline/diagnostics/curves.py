@@ -11,6 +11,7 @@ from report_pipeline.diagnostics.scatter_data import bin_means, scatter_data, us
 from report_pipeline.diagnostics.series import followers, is_time, periods, time_for
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.contrasts import moderator_settings
 from report_pipeline.records.estimates import Setting
@@ -27,7 +28,15 @@ DesignRows = Callable[[Array, Setting], Floats]
 """For values along the curve, in one group."""
 
 
-def curves(fit: FittedModel) -> tuple[Curve, ...]:
+def curves(fit: EstimatedModel, seen: FittedModel) -> tuple[Curve, ...]:
+    """The model's lines, over the rows that were `seen` whole."""
+    if fit is seen:
+        return _curves(fit)
+    scatters = {curve.predictor: curve.scatter for curve in _curves(seen)}
+    return tuple(replace(curve, scatter=scatters.get(curve.predictor)) for curve in _curves(fit))
+
+
+def _curves(fit: EstimatedModel) -> tuple[Curve, ...]:
     """For a lone interpreted predictor, and for any whose one slope would not tell the story."""
     design, lone = fit.design, len(fit.interpreted) == 1
     if lone and (time := time_for(fit, fit.interpreted[0])):
@@ -37,7 +46,7 @@ def curves(fit: FittedModel) -> tuple[Curve, ...]:
     return tuple(_curve(fit, basis.column) for basis in shown[:MOST_CURVES])
 
 
-def _curve(fit: FittedModel, column: str) -> Curve:
+def _curve(fit: EstimatedModel, column: str) -> Curve:
     sample, series = fit.sample, is_time(fit, column)
     x, levels, settings = sample.columns[column], sample.variables[column].levels, _settings(fit, column, series)
     groups = {at: sample.at(at) for at in settings[:MOST_BANDS]}
@@ -50,9 +59,9 @@ def _curve(fit: FittedModel, column: str) -> Curve:
 
     # Where a number moderates, or some groups are left out, the rows cannot be shared among the lines.
     shared = len(groups) == len(settings) and all(isinstance(value, str) for _, value in settings[0])
-    y: Floats | None = fit.observations.outcome
-    if adjusted:
-        y = _partial_residuals(fit, column, rows_at, groups) if shared else None
+    y: Floats | None = None
+    if isinstance(fit, FittedModel) and (shared or not adjusted):
+        y = _partial_residuals(fit, column, rows_at, groups) if adjusted else fit.working.outcome
     scatter, means, (low, high) = None, {}, (-np.inf, np.inf)
     if y is not None and shared and series and _is_crowded(fit, column):
         means = {at: _series(fit, x, y, rows) for at, rows in groups.items()}
@@ -66,13 +75,13 @@ def _curve(fit: FittedModel, column: str) -> Curve:
     return Curve(column, bands, scatter, adjusted, len(settings))
 
 
-def _is_crowded(fit: FittedModel, column: str) -> bool:
+def _is_crowded(fit: EstimatedModel, column: str) -> bool:
     """Whether many rows share each time. A mistyped date would stretch a series of means, which has no row to label."""
     x = fit.sample.columns[column]
     return len(x) >= ROWS_PER_TIME * fit.sample.profile(column).distinct and bool(np.ptp(usual_range(x)) == np.ptp(x))
 
 
-def _settings(fit: FittedModel, column: str, series: bool) -> list[Setting]:
+def _settings(fit: EstimatedModel, column: str, series: bool) -> list[Setting]:
     """One for each line that has rows. A series also breaks between periods that only shift its level."""
     sample = fit.sample
     settings, breaks = moderator_settings(sample, fit.design, column), periods(fit, column) if series else []
@@ -83,7 +92,7 @@ def _settings(fit: FittedModel, column: str, series: bool) -> list[Setting]:
     return sorted(settings, key=lambda at: sample.columns[column][sample.at(at)].min()) if breaks else settings
 
 
-def _grid(fit: FittedModel, column: str, observed: Floats) -> Floats:
+def _grid(fit: EstimatedModel, column: str, observed: Floats) -> Floats:
     """A line stops where its own rows stop."""
     space = np.geomspace if fit.forms[column].transform else np.linspace
     return space(float(observed.min()), float(observed.max()), GRID_POINTS)
@@ -91,14 +100,14 @@ def _grid(fit: FittedModel, column: str, observed: Floats) -> Floats:
 
 def _partial_residuals(fit: FittedModel, column: str, rows_at: DesignRows, groups: dict[Setting, Array]) -> Floats:
     """Each row's outcome, on the model's scale, moved to typical values of the other predictors."""
-    x, moved = fit.sample.columns[column], fit.observations.raw_residuals.copy()
+    x, moved = fit.sample.columns[column], fit.working.raw_residuals.copy()
     grid = np.union1d(fit.sample.profile(column).centiles[::4], np.linspace(*usual_range(x), GRID_POINTS))
     for at, rows in groups.items():
         moved[rows] += np.interp(x[rows], grid, rows_at(grid, at) @ fit.coefficients)
     return moved
 
 
-def _series(fit: FittedModel, x: Floats, y: Floats, rows: Array) -> Means:
+def _series(fit: EstimatedModel, x: Floats, y: Floats, rows: Array) -> Means:
     """The mean at each time, or in runs of neighbouring times where there are too many to draw."""
     times, codes = np.unique(x[rows], return_inverse=True)
     weights = None if fit.sample.weights is None else fit.sample.weights[rows]
@@ -107,7 +116,7 @@ def _series(fit: FittedModel, x: Floats, y: Floats, rows: Array) -> Means:
 
 
 def _design_rows(
-    fit: FittedModel, column: str, following: Mapping[str, tuple[Floats, Floats]], x: Array, at: Setting
+    fit: EstimatedModel, column: str, following: Mapping[str, tuple[Floats, Floats]], x: Array, at: Setting
 ) -> Floats:
     levels = fit.sample.variables[column].levels
     points = [{**dict(at), column: levels[value] if levels else value} for value in x.tolist()]
@@ -117,7 +126,7 @@ def _design_rows(
     return fit.design.rows_at(points)
 
 
-def _band(fit: FittedModel, rows_at: DesignRows, x: Array, at: Setting) -> Band:
+def _band(fit: EstimatedModel, rows_at: DesignRows, x: Array, at: Setting) -> Band:
     rows, every = rows_at(x, at), EXACT_EVERY if len(x) == GRID_POINTS else 1
     exact = [estimate.reported for estimate in fit.estimates(rows[::every])]
     std_errors = fit.std_errors(rows, classical=any(inference.method == "classical" for inference in exact))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, MOST_BY_DISTANCE, Solution
+from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE, MOST_BY_DISTANCE, WorkingFit
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.row_blocks import for_blocks, scaled_gram
 from report_pipeline.records.checks import InfluentialRow
@@ -40,7 +40,7 @@ class Deletion:
 
 
 def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
-    observed, numbers = fit.observations, fit.sample.row_numbers
+    observed, numbers = fit.working, fit.sample.row_numbers
     if observed.perfect:
         return ()
     pinned = np.flatnonzero(observed.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
@@ -54,56 +54,56 @@ def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
 
 def sole_support(fit: FittedModel, combinations: Floats) -> Iterator[tuple[int, int]]:
     """Each combination that cannot be estimated at all without one row: its place, and that row's number."""
-    positions = np.flatnonzero(fit.solution.leverage >= FULL_LEVERAGE)
-    for place, shares in enumerate((_unit_directions(fit, combinations) @ fit.solution.q[positions].T) ** 2):
+    positions = np.flatnonzero(fit.working.leverage >= FULL_LEVERAGE)
+    for place, shares in enumerate((_unit_directions(fit, combinations) @ fit.working.q[positions].T) ** 2):
         if shares.sum() > 1e-8:
             yield place, int(fit.sample.row_numbers[positions[shares.argmax()]])
 
 
 def _unit_directions(fit: FittedModel, combinations: Floats) -> Floats:
-    directions = fit.solution.directions(combinations)
+    directions = fit.working.directions(combinations)
     return directions / np.linalg.norm(directions, axis=1, keepdims=True).clip(1e-300)
 
 
 def suspects(fit: FittedModel) -> Iterator[Array]:
     """The most influential row, then with the next, and so on."""
-    ranked = np.array(list(fit.solution.most_influential))[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
+    ranked = np.array(list(fit.working.most_influential))[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
     yield from (ranked[: count + 1] for count in range(len(ranked)))
 
 
 def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion | None:
     """None if the model needs these rows. Isolation is measured only where they make a notable difference."""
-    solution, directions = fit.solution, _unit_directions(fit, combinations)
-    rows = solution.q[positions]
+    working, directions = fit.working, _unit_directions(fit, combinations)
+    rows = working.q[positions]
     _, lengths, axes = np.linalg.svd(rows, full_matrices=False)
-    if solution.df <= len(positions) or lengths[0] ** 2 >= FULL_LEVERAGE:
+    if working.df <= len(positions) or lengths[0] ** 2 >= FULL_LEVERAGE:
         return None
     # Without the rows, (QᵀQ)⁻¹ is I + stretchᵀ stretch.
     stretch = axes * (lengths / np.sqrt(1 - lengths**2))[:, None]
-    pull = rows.T @ solution.residuals[positions]
+    pull = rows.T @ working.residuals[positions]
     change = pull + stretch.T @ (stretch @ pull)
-    remaining = max(solution.ss_error - float(np.sum(solution.residuals[positions] ** 2) + pull @ change), 0.0)
-    sd = max((remaining / (solution.df - len(positions))) ** 0.5, 1e-7 * solution.variance**0.5)
+    remaining = max(working.ss_error - float(np.sum(working.residuals[positions] ** 2) + pull @ change), 0.0)
+    sd = max((remaining / (working.df - len(positions))) ** 0.5, 1e-7 * working.variance**0.5)
     shares = directions @ stretch.T
     moves, variances = np.abs(directions @ change), sd**2 * (1 + np.sum(shares**2, axis=1))
     narrowing, narrowest = float(np.sqrt(variances.max()) / sd), int(variances.argmax())
     reach = 1 + np.sum(rows**2, axis=1) + np.sum((rows @ stretch.T) ** 2, axis=1)
-    studentised = float(np.max(np.abs(solution.residuals[positions] + rows @ change) / np.sqrt(reach)) / sd)
-    inflation, skewness, isolation = solution.variance**0.5 / sd, 0.0, None
+    studentised = float(np.max(np.abs(working.residuals[positions] + rows @ change) / np.sqrt(reach)) / sd)
+    inflation, skewness, isolation = working.variance**0.5 / sd, 0.0, None
     if np.max(moves / np.sqrt(variances)) >= NOTABLE_SHIFT or max(inflation, narrowing) >= NOTABLE_RATIO:
-        residuals = solution.residuals + solution.q @ change
+        residuals = working.residuals + working.q @ change
         misses, side = np.abs(residuals[positions]), np.sign(residuals[positions].sum())
         residuals[positions] = 0
-        mean_square = max(residuals @ residuals / solution.rows, 1e-14 * sd**2)
-        skewness = float(side * (residuals**2 @ residuals) / (solution.rows - len(positions)) / mean_square**1.5)
+        mean_square = max(residuals @ residuals / working.rows, 1e-14 * sd**2)
+        skewness = float(side * (residuals**2 @ residuals) / (working.rows - len(positions)) / mean_square**1.5)
         # The larger of the classical and a robust variance, so that a fan of residuals does not inflate the shift.
         moved = directions + shares @ stretch
-        variances = np.maximum(variances, np.sum((moved @ scaled_gram(solution.q, residuals)) * moved, axis=1))
+        variances = np.maximum(variances, np.sum((moved @ scaled_gram(working.q, residuals)) * moved, axis=1))
         by_residual = _apart_by_residual(misses, np.abs(residuals, out=residuals), sd)
-        isolation = float(np.maximum(by_residual, _apart_by_leverage(solution, stretch, positions)).min())
+        isolation = float(np.maximum(by_residual, _apart_by_leverage(working, stretch, positions)).min())
     shifts = moves / np.sqrt(variances)
     effect = int(shifts.argmax())
-    estimate = directions[effect] @ solution.coordinates
+    estimate = directions[effect] @ working.coordinates
     moved_share = moves[effect] / max(abs(estimate), abs(estimate - directions[effect] @ change), 1e-300)
     return Deletion(
         positions=positions,
@@ -127,14 +127,14 @@ def _apart_by_residual(misses: Floats, others: Floats, floor: float) -> Floats:
     return (misses / max(tail.max(), floor)) ** np.clip(MIDDLING_TAIL / max(heaviness, 1e-9), 0.5, 1.6)
 
 
-def _apart_by_leverage(solution: Solution, stretch: Floats, positions: Array) -> Floats:
+def _apart_by_leverage(working: WorkingFit, stretch: Floats, positions: Array) -> Floats:
     """Times further out among the predictors than any other row, by leverage in the fit without them."""
-    reach = solution.leverage.copy()
+    reach = working.leverage.copy()
 
     def add_gain(block: slice) -> None:
-        reach[block] += np.square(stretch @ solution.q[block].T).sum(axis=0)
+        reach[block] += np.square(stretch @ working.q[block].T).sum(axis=0)
 
-    for_blocks(add_gain, *solution.q.shape)
+    for_blocks(add_gain, *working.q.shape)
     own = reach[positions]
     reach[positions] = 0
     reach[reach >= FULL_LEVERAGE] = 0

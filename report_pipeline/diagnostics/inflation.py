@@ -25,7 +25,7 @@ def _log_volume(columns: Floats) -> float:
 
 def _centred_main_effects(fit: FittedModel) -> tuple[Floats, list[list[int]]]:
     """A small matrix whose cross-products are the main effects' correlations, and each term's columns in it."""
-    solution, spans = fit.solution, []
+    working, spans = fit.working, []
     positions: list[int] = []
     for term in fit.design.terms[: len(fit.design.bases)]:
         basis = term.members[0]
@@ -34,11 +34,11 @@ def _centred_main_effects(fit: FittedModel) -> tuple[Floats, list[list[int]]]:
         spans.append(list(range(len(positions), len(positions) + len(own))))
         positions += own
     if fit.design.intercept:
-        factor = solution.r[1:, positions]
+        factor = working.r[1:, positions]
     else:
-        inside = solution.q.sum(axis=0) / solution.rows**0.5
+        inside = working.q.sum(axis=0) / working.rows**0.5
         constant = np.append(inside, max(1 - inside @ inside, 0) ** 0.5)
-        factor = np.vstack([solution.r[:, positions], np.zeros(len(positions))])
+        factor = np.vstack([working.r[:, positions], np.zeros(len(positions))])
         factor -= np.outer(constant, constant @ factor)
     return factor / np.linalg.norm(factor, axis=0), spans
 

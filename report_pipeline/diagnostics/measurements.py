@@ -10,7 +10,7 @@ from report_pipeline.diagnostics.curvature import CurvatureProbe, curvature_prob
 from report_pipeline.diagnostics.groupings import GroupPattern, group_pattern, with_group_means, with_trend_along
 from report_pipeline.diagnostics.serial import SerialCorrelation, reshaped_fit, serial_pattern
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import Effect
 
@@ -26,7 +26,7 @@ class Measurements:
     def directions(self) -> Floats:
         """Of the effects, each over its standard error."""
         combinations = self.fit.design.contrast_rows([effect.comparison for effect in self.effects])
-        return self.fit.solution.directions(combinations) / self.fit.std_errors(combinations).clip(1e-150)[:, None]
+        return self.fit.working.directions(combinations) / self.fit.std_errors(combinations).clip(1e-150)[:, None]
 
     @property
     def thinnest_effects(self) -> list[tuple[Effect, Floats]]:
@@ -43,29 +43,29 @@ class Measurements:
         return curvature_probes(self.fit)
 
     @cached_property
-    def reshaped(self) -> Solution | None:
+    def reshaped(self) -> WorkingFit | None:
         return reshaped_fit(self.fit, self.probes, np.argsort(self.fit.sample.row_numbers))
 
     @cached_property
     def _in_sequence(self) -> list[SerialCorrelation]:
         """In the declared order, or else the file's."""
-        return serial_pattern(self.fit.solution, slice(None), self.directions)
+        return serial_pattern(self.fit.working, slice(None), self.directions)
 
     def serial_pattern(self, order: Array | slice, reshaped: bool = False) -> list[SerialCorrelation]:
         if reshaped and self.reshaped:
             return serial_pattern(self.reshaped, order, self.directions)
         if isinstance(order, slice):
             return self._in_sequence
-        return serial_pattern(self.fit.solution, order, self.directions)
+        return serial_pattern(self.fit.working, order, self.directions)
 
     def group_pattern(self, groups: Array, nested: bool = True) -> GroupPattern:
-        return group_pattern(self.fit.solution, groups, self.directions, self.fit.sample.clusters if nested else None)
+        return group_pattern(self.fit.working, groups, self.directions, self.fit.sample.clusters if nested else None)
 
     def beyond_trend(self, groups: Array) -> tuple[GroupPattern, float]:
         """The pattern left by a smooth curve along the groups' numbers, and the share of the error that it takes."""
-        solution = with_trend_along(self.fit, groups)
-        taken = 1 - solution.ss_error / self.fit.solution.ss_error
-        return group_pattern(solution, groups, self.directions, self.fit.sample.clusters), taken
+        working = with_trend_along(self.fit, groups)
+        taken = 1 - working.ss_error / self.fit.working.ss_error
+        return group_pattern(working, groups, self.directions, self.fit.sample.clusters), taken
 
     def within_groups(self, probe: CurvatureProbe, groups: Array) -> CurvatureProbe | None:
         return probe.within(with_group_means(self.fit, groups))

@@ -15,7 +15,7 @@ from scipy import special
 from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
 from report_pipeline.model import Array, Floats, inference
 from report_pipeline.model.design.basis import Numeric
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.row_blocks import scaled_gram
 
@@ -47,7 +47,7 @@ def batches(fit: FittedModel) -> Iterator[Batch]:
             values = fit.sample.columns[column]
             yield from _far_out(np.log(values) if basis.log else values, column)
     if fit.sample.profile(fit.model.outcome.column).distinct >= FEWEST_VALUES:
-        residuals = fit.comparable_residuals if fit.sample.survey else _resistant_residuals(fit.solution)
+        residuals = fit.comparable_residuals if fit.sample.survey else _resistant_residuals(fit.working)
         # Errors are often skewed, so each tail is judged by itself.
         yield from (batch for side in (1, -1) for batch in _far_out(residuals, None, side))
 
@@ -110,25 +110,25 @@ def _spacing_test(tested: Floats, further_in: Floats, rows: int, rank: int) -> f
     return inference.f_p_value(ratio, 2 * len(tested), 2 * len(usual)) if ratio >= WIDE_SPACING else 1.0
 
 
-def _resistant_residuals(solution: Solution) -> Floats:
+def _resistant_residuals(working: WorkingFit) -> Floats:
     """From a fit that a batch cannot pull: a few steps of least trimmed squares, then all the rows that fit it.
 
     statsmodels' `RLM` starts from least squares and iterates to convergence, at many times the cost.
     """
-    if not ROWS_PER_COEFFICIENT * solution.width <= solution.rows <= MOST_ROWS_TO_TRIM:
-        return solution.residuals
-    residuals, kept = solution.residuals, int(KEPT_SHARE * solution.rows)
+    if not ROWS_PER_COEFFICIENT * working.width <= working.rows <= MOST_ROWS_TO_TRIM:
+        return working.residuals
+    residuals, kept = working.residuals, int(KEPT_SHARE * working.rows)
     for step in range(STEPS + 1):
         distances = np.abs(residuals - np.median(residuals))
         limit = np.sort(distances)[kept] if step < STEPS else FAR_OUT * np.median(distances) / MEDIAN_DISTANCE
-        residuals = _residuals_of_fit_to(solution, distances <= limit * (1 + 1e-9))[0]
+        residuals = _residuals_of_fit_to(working, distances <= limit * (1 + 1e-9))[0]
     return residuals
 
 
-def _residuals_of_fit_to(solution: Solution, used: Array) -> tuple[Floats, Array]:
+def _residuals_of_fit_to(working: WorkingFit, used: Array) -> tuple[Floats, Array]:
     """Every row's residual from the fit to the rows used, and that fit's (QᵀQ)⁻¹."""
-    inverse = np.linalg.inv(scaled_gram(solution.q, used) + 1e-10 * np.eye(solution.width))
-    return solution.residuals - solution.q @ (inverse @ (solution.q.T @ (used * solution.residuals))), inverse
+    inverse = np.linalg.inv(scaled_gram(working.q, used) + 1e-10 * np.eye(working.width))
+    return working.residuals - working.q @ (inverse @ (working.q.T @ (used * working.residuals))), inverse
 
 
 def remoteness(fit: FittedModel, batch: Batch) -> tuple[float, float]:
@@ -153,28 +153,28 @@ def remoteness(fit: FittedModel, batch: Batch) -> tuple[float, float]:
 
 def off_the_line(fit: FittedModel, batch: Batch) -> tuple[float, bool]:
     """The p-value for a batch lying on the other rows' line, and whether those rows already bend towards it."""
-    solution, rows, basis = fit.solution, batch.positions, fit.design.bases[str(batch.column)]
+    working, rows, basis = fit.working, batch.positions, fit.design.bases[str(batch.column)]
     assert isinstance(basis, Numeric)
     z = basis.standardised(fit.sample.columns[basis.column])
     z = z - np.median(_thinned(z))
     used = np.ones(len(z), dtype=bool)
     used[rows] = False
-    residuals, inverse = _residuals_of_fit_to(solution, used)
+    residuals, inverse = _residuals_of_fit_to(working, used)
     sides = np.sign(z[rows])
-    misses, place = sides * residuals[rows], sides @ solution.q[rows] / len(rows)
+    misses, place = sides * residuals[rows], sides @ working.q[rows] / len(rows)
     # The scatter may grow towards the batch, so the rows next to it have a say in its size.
     toward = z[used] * (np.sign(sides.sum()) or 1)
     outer = residuals[used][toward >= np.quantile(toward, 1 - max(0.15, min(8 / len(z), 0.5)))]
-    variance = max(residuals[used] @ residuals[used] / max(solution.df - len(rows), 1), np.mean(outer**2), 1e-300)
+    variance = max(residuals[used] @ residuals[used] / max(working.df - len(rows), 1), np.mean(outer**2), 1e-300)
     own = max(variance, misses.var(ddof=1) if len(rows) > 2 else 0)
     t = misses.mean() / (variance * place @ inverse @ place + own / len(rows)) ** 0.5
 
     inner = used & (np.abs(z) <= 0.8 * np.abs(z[rows]).min())
-    residuals, inverse = _residuals_of_fit_to(solution, inner)
-    square = z * z if solution.root_weights is None else z * z * solution.root_weights
-    bend = square - solution.q @ (inverse @ (solution.q.T @ (inner * square)))
+    residuals, inverse = _residuals_of_fit_to(working, inner)
+    square = z * z if working.root_weights is None else z * z * working.root_weights
+    bend = square - working.q @ (inverse @ (working.q.T @ (inner * square)))
     size = max((inner * bend) @ bend, 1e-300)
     curvature = (inner * bend) @ residuals / size
     share = curvature * (sides @ bend[rows]) / (sides @ residuals[rows] or np.inf)
     bends = abs(curvature) * (size / variance) ** 0.5 >= 2 and share >= 0.5
-    return float(2 * special.stdtr(max(solution.df - len(rows), 1), -abs(t))), bool(bends)
+    return float(2 * special.stdtr(max(working.df - len(rows), 1), -abs(t))), bool(bends)

@@ -23,7 +23,7 @@ NAMED_ROWS = 3
 
 
 def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlots | None:
-    observed = fit.observations
+    observed = fit.working
     if observed.perfect:
         return None
     rows, weights, standardised = fit.sample.row_numbers, fit.sample.weights, observed.standardised_residuals
@@ -73,7 +73,7 @@ def _by_predictor(
     for column, basis in fit.design.bases.items():
         if column not in shown:
             continue
-        values, residuals, weights = fit.sample.columns[column], fit.observations.raw_residuals, fit.sample.weights
+        values, residuals, weights = fit.sample.columns[column], fit.working.raw_residuals, fit.sample.weights
         if isinstance(basis, Numeric):
             x = np.log(values) if basis.log else values
             points = scatter_data(x, residuals, fit.sample.row_numbers, weights, trend=True)
@@ -133,7 +133,7 @@ def _added_variable(fit: FittedModel, basis: Numeric) -> ScatterData:
     (position,) = fit.design.positions(fit.design.terms_with(basis.column))
     unexplained, slope = fit.unexplained_part(position), fit.coefficients[position]
     y = slope * unexplained
-    y += fit.observations.raw_residuals
+    y += fit.working.raw_residuals
     unexplained *= basis.scale
     points = scatter_data(unexplained, y, fit.sample.row_numbers, fit.sample.weights)
     ends = np.array(points.extent[:2])

@@ -15,7 +15,7 @@ from report_pipeline.diagnostics.curvature import CurvatureProbe, free_curve
 from report_pipeline.diagnostics.sorting import follows, has_a_sequence
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.covariance.methods import lag_one_correlation
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.fitted import FittedModel
 
 WINDOWS, FEWEST_WINDOWS = (2, 8, 32, 128, 512, 2048), 6
@@ -42,12 +42,12 @@ class SerialCorrelation:
         return float(max(1 + 2 * (self.window - 1) * max(self.correlation, 0) * self.tracking, 1) ** 0.5)
 
 
-def serial_pattern(solution: Solution, order: Array | slice, directions: Floats) -> list[SerialCorrelation]:
+def serial_pattern(working: WorkingFit, order: Array | slice, directions: Floats) -> list[SerialCorrelation]:
     """For each window, adjacent rows first. `directions` are the estimates', among the model's own columns."""
     rows = order[:MOST_ROWS] if isinstance(order, np.ndarray) else slice(MOST_ROWS)
-    q, residuals = solution.q[rows], clipped(solution.residuals[rows])
+    q, residuals = working.q[rows], clipped(working.residuals[rows])
     n, width = len(residuals), directions.shape[1]
-    running = np.zeros((solution.width + 1, n + 1))
+    running = np.zeros((working.width + 1, n + 1))
     np.cumsum(np.vstack([q.T, residuals]), axis=1, out=running[:, 1:])
     columns = q[:, :width].T @ q[:, :width]
     own = np.sum((directions @ columns) * directions, axis=1).clip(1e-300)
@@ -58,7 +58,7 @@ def serial_pattern(solution: Solution, order: Array | slice, directions: Floats)
         ends = np.arange(1, n + window, stride)
         sums = running[:, np.minimum(ends, n)] - running[:, np.maximum(ends - window, 0)]
         squares = sums @ sums.T * stride / window
-        expected = max(n - np.trace(squares[:-1, :-1]), 1.0) / max(n - solution.width, 1)
+        expected = max(n - np.trace(squares[:-1, :-1]), 1.0) / max(n - working.width, 1)
         ratio = squares[-1, -1] / max(residuals @ residuals, 1e-300) / expected
         df = 3 * window * n / ((window - 1) * (2 * window - 1) * unevenness)
         # Skewed like a chi-square, except for adjacent rows.
@@ -82,24 +82,24 @@ def _unevenness(residuals: Floats, parts: int = 4) -> float:
     return max(float(np.mean(variances**2) / max(variances.mean() ** 2, 1e-300)) - 3 * parts / len(residuals), 1.0)
 
 
-def reshaped_fit(fit: FittedModel, probes: list[CurvatureProbe], order: Array | slice) -> Solution | None:
+def reshaped_fit(fit: FittedModel, probes: list[CurvatureProbe], order: Array | slice) -> WorkingFit | None:
     """The fit with the likeliest curve or interaction; None unless by BIC it beats carry-over from row to row."""
-    solution = fit.solution
+    working = fit.working
 
-    def score(candidate: Solution) -> float:
+    def score(candidate: WorkingFit) -> float:
         carried = max(lag_one_correlation(candidate.residuals[order]), 0.0)
         error = max(candidate.ss_error * (1 - carried**2), 1e-300)
-        return solution.rows * log(error) + candidate.width * log(solution.rows)
+        return working.rows * log(error) + candidate.width * log(working.rows)
 
     if not probes:
         return None
-    best = max(probes, key=lambda probe: probe.sum_sq / solution.ss_error - probe.count * 2 / solution.rows)
+    best = max(probes, key=lambda probe: probe.sum_sq / working.ss_error - probe.count * 2 / working.rows)
     shapes = [best.shape(slice(None))]
     if len(best.columns) == 1:
         shapes.append(free_curve(fit, best.columns[0]))
-    fits = [solution.extended(solution.new_directions(shape)) for shape in shapes if shape]
-    winner = min([solution, *(each for each in fits if each.df > 2)], key=score)
+    fits = [working.extended(working.new_directions(shape)) for shape in shapes if shape]
+    winner = min([working, *(each for each in fits if each.df > 2)], key=score)
     # Over evenly spaced values, as of time, a slow drift often passes for a curve by a small margin.
     sequence = len(best.columns) == 1 and follows(fit, best.columns[0]) and has_a_sequence(fit)
-    many = sequence and fit.sample.profile(best.columns[0]).distinct > solution.rows / 2
-    return winner if score(winner) < score(solution) - (CLEAR_MARGIN if many else 0) else None
+    many = sequence and fit.sample.profile(best.columns[0]).distinct > working.rows / 2
+    return winner if score(winner) < score(working) - (CLEAR_MARGIN if many else 0) else None

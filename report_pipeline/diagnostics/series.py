@@ -4,13 +4,13 @@ import numpy as np
 
 from report_pipeline.diagnostics.scatter_data import usual_range
 from report_pipeline.model import Floats
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 
 MOST_VISITS, MOST_PERIODS = 24, 6
 FEWEST_TIMES = 8
 
 
-def time_for(fit: FittedModel, exposure: str) -> str | None:
+def time_for(fit: EstimatedModel, exposure: str) -> str | None:
     """What a categorical exposure is best drawn along: the weeks of an arm, or the dates of a period."""
     variables, moderators = fit.sample.variables, fit.design.moderators(exposure)
     if not variables[exposure].levels:
@@ -20,7 +20,7 @@ def time_for(fit: FittedModel, exposure: str) -> str | None:
     return next(linked, exposure if moderators and is_time(fit, exposure) else None)
 
 
-def is_time(fit: FittedModel, column: str) -> bool:
+def is_time(fit: EstimatedModel, column: str) -> bool:
     """A date, the declared order, ordered levels, or the few values at which subjects were seen repeatedly."""
     sample, variable = fit.sample, fit.sample.variables[column]
     few = (len(variable.levels) or sample.profile(column).distinct) <= MOST_VISITS
@@ -33,7 +33,7 @@ def is_time(fit: FittedModel, column: str) -> bool:
     return bool(np.any((np.diff(sample.subjects[order]) == 0) & (np.diff(sample.columns[column][order]) != 0)))
 
 
-def periods(fit: FittedModel, column: str) -> list[str]:
+def periods(fit: EstimatedModel, column: str) -> list[str]:
     """The categorical predictors whose levels follow one another in this time."""
     sample, found = fit.sample, []
     if sample.variables[column].levels:
@@ -48,7 +48,7 @@ def periods(fit: FittedModel, column: str) -> list[str]:
     return found
 
 
-def followers(fit: FittedModel, column: str) -> dict[str, tuple[Floats, Floats]]:
+def followers(fit: EstimatedModel, column: str) -> dict[str, tuple[Floats, Floats]]:
     """Numbers that time itself sets, such as the months since a change, each with the times and its value at them.
 
     Held fixed, they would give a line that no row could follow, and that may slope the wrong way.

@@ -18,7 +18,7 @@ def sorted_runs(fit: FittedModel, order: Array | slice) -> Array | None:
 
     A trend also makes the outcome rise from row to row, but only sorting does so where the fitted value does not.
     """
-    observed = fit.observations
+    observed = fit.working
     outcome = observed.outcome[order]
     steps = np.sign(np.diff(outcome))
     way = 1 if steps.sum() >= 0 else -1

@@ -31,15 +31,15 @@ def _bent(entry: Predictor, splines: dict[str, Form]) -> Predictor:
 
 def _advised_spline(fit: FittedModel, column: str) -> Form:
     """The least flexible spline that leaves no large bend for a freer one to take up."""
-    form, solution = fit.forms[column], fit.solution
+    form, working = fit.forms[column], fit.working
     most = min(fit.sample.profile(column).distinct - 1, MOST_DEGREES)
     freer = [df for df in SPLINE_CHOICES if df > (form.spline or form.degree)] or [most]
-    choices = sorted({min(df, most) for df in freer if df == freer[0] or df * ROWS_PER_SPLINE_DF <= solution.df})
+    choices = sorted({min(df, most) for df in freer if df == freer[0] or df * ROWS_PER_SPLINE_DF <= working.df})
     splines = [Form(column=column, transform=form.transform, spline=df) for df in choices]
     shapes = (basis_for(fit.sample, spline, centred=True).columns(fit.sample.columns[column]) for spline in splines)
-    gains = [np.sum((solution.new_directions(shape).T @ solution.residuals) ** 2) for shape in shapes]
-    variance = max(solution.ss_error - max(gains), 0.0) / max(solution.df - choices[-1], 1)
+    gains = [np.sum((working.new_directions(shape).T @ working.residuals) ** 2) for shape in shapes]
+    variance = max(working.ss_error - max(gains), 0.0) / max(working.df - choices[-1], 1)
     # Each further degree of freedom gains something by chance, so it pays as in the AIC.
     scores = [gain - 2 * df * variance for gain, df in zip(gains, choices, strict=True)]
-    enough = max(scores) - BEND_WORTH_A_KNOT**2 * solution.rows * variance
+    enough = max(scores) - BEND_WORTH_A_KNOT**2 * working.rows * variance
     return next(spline for spline, score in zip(splines, scores, strict=True) if score >= enough)

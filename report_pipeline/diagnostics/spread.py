@@ -7,10 +7,10 @@ from report_pipeline.model.fitted import FittedModel
 
 def spread_ratio(fit: FittedModel) -> float:
     """Rows are ranked by the variance that the predictors imply (a fan), and by leverage (a bow tie)."""
-    solution = fit.solution
-    squares = solution.residuals**2
+    working = fit.working
+    squares = working.residuals**2
     ratios = []
-    for rank in (solution.q @ (solution.q.T @ squares), solution.leverage):
+    for rank in (working.q @ (working.q.T @ squares), working.leverage):
         # Rounded, so that tied rows fall on the same side.
         rank = rank * (1e9 / max(rank.max(), -rank.min()))
         np.rint(rank, out=rank)

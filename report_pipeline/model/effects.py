@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from report_pipeline.model.design.basis import Categorical, Numeric
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.inference import holm
 from report_pipeline.model.planning.contrasts import Contrasts
 from report_pipeline.model.planning.support import extent
@@ -16,18 +16,18 @@ from report_pipeline.records.estimates import AdjustedMean, Comparison, Effect, 
 CURVE_POINTS = 61
 
 
-def relations(fit: FittedModel) -> tuple[Relation, ...]:
+def relations(fit: EstimatedModel) -> tuple[Relation, ...]:
     crude = in_threads(partial(_crude, fit), fit.interpreted, fit.cells)
     found = [_relation(fit, column, alone) for column, alone in zip(fit.interpreted, crude, strict=True)]
     adjusted = holm([relation.overall.p_value for relation in found], "holm-sidak")
     return tuple(replace(relation, adjusted_p=p_value) for relation, p_value in zip(found, adjusted, strict=True))
 
 
-def primary_effect(fit: FittedModel) -> Effect | None:
+def primary_effect(fit: EstimatedModel) -> Effect | None:
     return fit.effects([fit.plan.primary])[0] if fit.plan.primary else None
 
 
-def _relation(fit: FittedModel, column: str, crude: tuple[Effect, ...]) -> Relation:
+def _relation(fit: EstimatedModel, column: str, crude: tuple[Effect, ...]) -> Relation:
     design, planned = fit.design, fit.plan.contrasts[column]
     family = len(planned.pairs)
     basis, products = design.bases[column], design.terms_with(column)[1:]
@@ -52,7 +52,7 @@ def _relation(fit: FittedModel, column: str, crude: tuple[Effect, ...]) -> Relat
     )
 
 
-def _overall(fit: FittedModel, column: str) -> JointTest:
+def _overall(fit: EstimatedModel, column: str) -> JointTest:
     main, *products = fit.design.terms_with(column)
     own, basis = fit.design.selection([main]), main.members[0]
     if isinstance(basis, Categorical) and len(basis.coded) == len(basis.levels):
@@ -60,7 +60,7 @@ def _overall(fit: FittedModel, column: str) -> JointTest:
     return fit.joint_test(np.concatenate([own, fit.design.selection(products)]))
 
 
-def _widest(fit: FittedModel, column: str, planned: Contrasts) -> list[Comparison]:
+def _widest(fit: EstimatedModel, column: str, planned: Contrasts) -> list[Comparison]:
     """At each setting, the two values between which the outcome could differ most, in its own units."""
     sample, basis = fit.sample, fit.design.bases[column]
     curved = isinstance(basis, Numeric) and basis.curved
@@ -87,7 +87,7 @@ def _widest(fit: FittedModel, column: str, planned: Contrasts) -> list[Compariso
     return widest
 
 
-def _trend(fit: FittedModel, column: str) -> JointTest | None:
+def _trend(fit: EstimatedModel, column: str) -> JointTest | None:
     """Refit with the ordered levels scored 0, 1, 2 and so on, and test that slope."""
     variable = fit.sample.variables[column]
     if not variable.ordered or len(variable.levels) < 3 or fit.design.moderators(column) or not fit.design.intercept:
@@ -96,7 +96,7 @@ def _trend(fit: FittedModel, column: str) -> JointTest | None:
     return scored.joint_test(scored.design.selection(scored.design.terms_with(column)))
 
 
-def _crude(fit: FittedModel, column: str) -> tuple[Effect, ...]:
+def _crude(fit: EstimatedModel, column: str) -> tuple[Effect, ...]:
     """The predictor alone on the same rows; with its moderators, since the comparisons are made within them."""
     kept = {column, *fit.design.moderators(column)}
     if len(kept) == len(fit.design.bases):

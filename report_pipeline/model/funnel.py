@@ -6,7 +6,7 @@ from scipy import optimize, special
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.group_sizes import subjects_by_level
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.inference import critical_t
 from report_pipeline.model.planning.contrasts import against_overall
 from report_pipeline.records.funnel import ControlLimits, Funnel, FunnelLevel
@@ -16,18 +16,18 @@ FEWEST_FOR_OVERDISPERSION = 5
 WINSORISED_SHARE = 0.1
 
 
-def funnels(fit: FittedModel) -> tuple[Funnel, ...]:
+def funnels(fit: EstimatedModel) -> tuple[Funnel, ...]:
     """One for each predictor that has `reference: overall`."""
     return tuple(_funnel(fit, column) for column in fit.design.bases if fit.sample.variables[column].against_overall)
 
 
-def _funnel(fit: FittedModel, column: str) -> Funnel:
+def _funnel(fit: EstimatedModel, column: str) -> Funnel:
     _require_comparable(fit, column)
     sample, variable = fit.sample, fit.sample.variables[column]
     combinations = fit.design.contrast_rows(against_overall(variable))
     differences, counts = combinations @ fit.coefficients, sample.level_counts(column)
     variances = _variances(fit, combinations, counts)
-    overall = float(np.mean([np.average(one.observations.outcome, weights=sample.weights) for one in fit.fits]))
+    overall = fit.outcome_mean_and_sd[0]
     enough = len(counts) >= FEWEST_FOR_OVERDISPERSION
     typical = float(np.median(differences)) if enough else 0.0
     tau_squared = _overdispersion(differences - typical, variances) if enough else None
@@ -73,21 +73,21 @@ def _cochran_p(differences: Floats, weights: Floats) -> float:
     return float(special.chdtrc(len(weights) - 1, weights @ deviations**2))
 
 
-def _require_comparable(fit: FittedModel, column: str) -> None:
+def _require_comparable(fit: EstimatedModel, column: str) -> None:
     setting = f"variables.{column}.reference"
     if moderators := fit.design.moderators(column):
         raise ModelError(
             f"{setting}: `overall` needs one mean for each level, but '{column}' interacts with '{moderators[0]}'. "
             "Remove the interaction, or name a level as the reference."
         )
-    if fit.observations.perfect:
+    if fit.perfect:
         raise ModelError(
             f"{setting}: the model fits every row exactly, so there is no scatter from which to draw the limits for "
             "`overall`. Name a level as the reference."
         )
 
 
-def _variances(fit: FittedModel, combinations: Floats, counts: Array) -> Floats:
+def _variances(fit: EstimatedModel, combinations: Floats, counts: Array) -> Floats:
     """The larger of each level's own robust variance and the one that all the rows together give it.
 
     A small level that happens to hold one extreme value has a large variance of its own, and one that happens to hold
@@ -99,16 +99,16 @@ def _variances(fit: FittedModel, combinations: Floats, counts: Array) -> Floats:
     return np.asarray(np.maximum(own, design_effect * classical))
 
 
-def _df(fit: FittedModel, levels: int) -> float:
+def _df(fit: EstimatedModel, levels: int) -> float:
     """Of the common variance. Clusters that lie within levels lose one each to the levels' means."""
     sample = fit.sample
     if sample.survey:
         strata, psus = sample.survey.counts()
         return max(psus - strata, 1)
     if sample.clusters is None:
-        return fit.observations.df
+        return fit.residual_df
     clusters = int(sample.clusters.max()) + 1
-    return min(max(clusters - levels, clusters // 2), fit.observations.df)
+    return min(max(clusters - levels, clusters // 2), fit.residual_df)
 
 
 def _overdispersion(deviations: Floats, variances: Floats) -> float:

@@ -13,7 +13,7 @@ from statsmodels.stats.multitest import multipletests
 
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.methods import Covariance, classical
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.records.estimates import Estimate, Inference, JointTest, Method
 
 PERFECT_FIT = "the fit is perfect, so there is no residual variation"
@@ -52,44 +52,44 @@ def t_inference(method: Method, value: float, std_error: float, df: float, confi
 
 
 def estimate(
-    solution: Solution, covariance: Covariance, direction: Floats, confidence: float, family: int = 1
+    working: WorkingFit, covariance: Covariance, direction: Floats, confidence: float, family: int = 1
 ) -> Estimate:
     """One estimate with both inferences; Šidák's correction allows for a `family` of them."""
-    value, length = float(direction @ solution.coordinates), float(np.linalg.norm(direction))
-    if solution.perfect:
-        if abs(value) < 1e-12 * length * np.linalg.norm(solution.coordinates):
+    value, length = float(direction @ working.coordinates), float(np.linalg.norm(direction))
+    if working.perfect:
+        if abs(value) < 1e-12 * length * np.linalg.norm(working.coordinates):
             value = 0.0
-        critical = critical_t(solution.df, confidence)
-        exact = Inference("classical", 0.0, None, solution.df, None, value, value, critical, PERFECT_FIT)
+        critical = critical_t(working.df, confidence)
+        exact = Inference("classical", 0.0, None, working.df, None, value, value, critical, PERFECT_FIT)
         return Estimate(value, exact, exact)
 
     if length == 0:
-        fixed = Inference("classical", 0.0, None, solution.df, None, 0.0, 0.0, 0.0, "the model fixes this at zero")
+        fixed = Inference("classical", 0.0, None, working.df, None, 0.0, 0.0, 0.0, "the model fixes this at zero")
         return Estimate(0.0, fixed, fixed)
-    textbook = t_inference("classical", value, length * solution.variance**0.5, solution.df, confidence, family)
+    textbook = t_inference("classical", value, length * working.variance**0.5, working.df, confidence, family)
     if covariance.method == "classical":
         return Estimate(value, textbook, textbook)
     unit = direction[None] / length
-    if not _has_robust_variance(solution, covariance, unit):
+    if not _has_robust_variance(working, covariance, unit):
         return Estimate(value, textbook, replace(textbook, reason=NO_ROBUST_FIGURE))
     std_error = float(np.sqrt(direction @ covariance.matrix @ direction))
     robust = t_inference(covariance.method, value, std_error, covariance.df(unit), confidence, family)
     return Estimate(value, textbook, robust)
 
 
-def joint_test(solution: Solution, covariance: Covariance, directions: Floats) -> JointTest:
+def joint_test(working: WorkingFit, covariance: Covariance, directions: Floats) -> JointTest:
     """The Wald F test that the estimates along orthonormal `directions` (rows) are all zero."""
     count = len(directions)
-    if solution.perfect:
+    if working.perfect:
         return JointTest("classical", count, reason=PERFECT_FIT)
-    if covariance.method != "classical" and not _has_robust_variance(solution, covariance, directions):
-        return replace(joint_test(solution, classical(solution), directions), reason=NO_ROBUST_FIGURE)
+    if covariance.method != "classical" and not _has_robust_variance(working, covariance, directions):
+        return replace(joint_test(working, classical(working), directions), reason=NO_ROBUST_FIGURE)
     df = covariance.df(directions)
     df_denominator = df - count + 1 if covariance.small_sample else df
     sizes, axes = np.linalg.eigh(directions @ covariance.matrix @ directions.T)
     if df_denominator <= 0 or sizes[0] <= 1e-12 * sizes[-1]:
         return JointTest(covariance.method, count, reason=TOO_MANY_CONSTRAINTS)
-    wald = float(np.sum((axes.T @ directions @ solution.coordinates) ** 2 / sizes))
+    wald = float(np.sum((axes.T @ directions @ working.coordinates) ** 2 / sizes))
     f = wald / count * df_denominator / df
     return JointTest(covariance.method, count, f, df_denominator, f_p_value(f, count, df_denominator))
 
@@ -99,8 +99,8 @@ def orthonormal(directions: Floats) -> Floats:
     return linalg.orth((directions / np.linalg.norm(directions, axis=1, keepdims=True)).T, rcond=1e-12).T
 
 
-def _has_robust_variance(solution: Solution, covariance: Covariance, directions: Floats) -> bool:
+def _has_robust_variance(working: WorkingFit, covariance: Covariance, directions: Floats) -> bool:
     if covariance.blind.size and np.sum((covariance.blind @ directions.T) ** 2) > 1e-8:
         return False
-    rounding = 1e-14 * max(np.trace(covariance.matrix), solution.variance)
+    rounding = 1e-14 * max(np.trace(covariance.matrix), working.variance)
     return bool(np.sum((directions @ covariance.matrix) * directions) > rounding)

@@ -8,7 +8,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.effects import primary_effect, relations
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import make_plan
 from report_pipeline.model.textbook import coefficients, fit_statistics
@@ -17,7 +17,7 @@ from report_pipeline.records.estimates import JointTest
 from report_pipeline.records.fit import ComparedModel, ModelComparison
 
 
-def compared(fit: FittedModel, sample: Sample, dataset: Dataset, study: Study) -> ModelComparison | None:
+def compared(fit: EstimatedModel, sample: Sample, dataset: Dataset, study: Study) -> ModelComparison | None:
     """On the rows that every model can use. Another model's missing values cost the main analysis no row."""
     if not study.compare:
         return None
@@ -55,7 +55,7 @@ def _recorded_counts(sample: Sample, exposure: str | None) -> dict[str, int]:
     return dict(zip(levels, sample.where_recorded(exposure).level_counts(exposure).tolist(), strict=True))
 
 
-def _compared_model(main: FittedModel, sample: Sample, name: str, predictors: Sequence[Predictor]) -> ComparedModel:
+def _compared_model(main: EstimatedModel, sample: Sample, name: str, predictors: Sequence[Predictor]) -> ComparedModel:
     other = fit_analysis(sample, make_plan(sample, main.model.with_predictors(predictors), main.plan))
     nested, nested_reported = _nested_tests(main, other)
     return ComparedModel(
@@ -70,7 +70,7 @@ def _compared_model(main: FittedModel, sample: Sample, name: str, predictors: Se
     )
 
 
-def _nested_tests(first: FittedModel, second: FittedModel) -> tuple[JointTest | None, JointTest | None]:
+def _nested_tests(first: EstimatedModel, second: EstimatedModel) -> tuple[JointTest | None, JointTest | None]:
     small, large = sorted((first, second), key=lambda fit: fit.design.width)
     if (extra := large.combinations_beyond(small)) is None:
         return None, None

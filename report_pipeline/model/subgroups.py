@@ -9,7 +9,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, rows_by_level, with_used_levels
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import AnalysisPlan, design_for
 from report_pipeline.model.planning.support import has_rows
@@ -57,9 +57,11 @@ def subgroups(main: AnalysisPlan, dataset: Dataset, sample: Sample, column: str)
     return Subgroups(variable, interaction, tuple(found), primary_interaction=primary_interaction)
 
 
-def _all_equal(fit: FittedModel, effects: list[Effect]) -> JointTest:
+def _all_equal(fit: EstimatedModel, effects: list[Effect]) -> JointTest:
     if len(effects) < 2:
-        return JointTest(fit.reported.method, 0, reason="fewer than two levels have rows at the values compared")
+        return JointTest(
+            fit.fits[0].reported.method, 0, reason="fewer than two levels have rows at the values compared"
+        )
     return fit.joint_test(np.diff(fit.design.contrast_rows([effect.comparison for effect in effects]), axis=0))
 
 
@@ -82,7 +84,7 @@ def _with_interaction(main: AnalysisPlan, sample: Sample, column: str) -> Analys
 
 
 def _effects_at(
-    fit: FittedModel, rows: Sample, planned: tuple[Comparison, ...], column: str, level: str
+    fit: EstimatedModel, rows: Sample, planned: tuple[Comparison, ...], column: str, level: str
 ) -> tuple[Effect, ...]:
     """The planned comparisons within one level, so far as its rows reach."""
     moved = (replace(item, at=tuple({**dict(item.at), column: level}.items())) for item in planned)

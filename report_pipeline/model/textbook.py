@@ -1,7 +1,6 @@
 """The figures that a regression textbook reports: coefficients, fit statistics and the ANOVA table."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,8 @@ import numpy as np
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.matrix import Term
-from report_pipeline.model.design.sample import mean_and_sd
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE
+from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import Coefficient, JointTest
 from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
@@ -18,23 +17,23 @@ from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculati
 NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it is left out"
 
 
-def coefficients(fit: FittedModel) -> tuple[Coefficient, ...]:
-    design, observed = fit.design, fit.observations
-    spreads = _raw_spreads(fit) / mean_and_sd(observed.outcome, fit.sample.weights)[1]
+def coefficients(fit: EstimatedModel) -> tuple[Coefficient, ...]:
+    design, spreads = fit.design, _raw_spreads(fit) / fit.outcome_mean_and_sd[1]
+    lengths = fit.mean_of(FittedModel.raw_column_lengths)
     return tuple(
         Coefficient(
             **vars(estimate),
             parts=parts,
             standardised=None if np.isnan(spread) else float(estimate.estimate * spread),
-            resolution=float(observed.variance**0.5 / length),
+            resolution=float(fit.residual_variance**0.5 / length),
         )
         for estimate, parts, spread, length in zip(
-            fit.estimates(design.to_raw()), design.parts, spreads, fit.raw_column_lengths(), strict=True
+            fit.estimates(design.to_raw()), design.parts, spreads, lengths, strict=True
         )
     )
 
 
-def _raw_spreads(fit: FittedModel) -> Floats:
+def _raw_spreads(fit: EstimatedModel) -> Floats:
     """The standard deviation of each raw column whose coefficient can be read alone."""
     spreads = np.full(fit.design.width, np.nan)
     n = len(fit.sample)
@@ -50,8 +49,8 @@ def _raw_spreads(fit: FittedModel) -> Floats:
     return spreads
 
 
-def fit_statistics(fit: FittedModel) -> FitStatistics:
-    """Under imputation, the mean of each figure over the completed data sets, with the pooled F test."""
+def fit_statistics(fit: EstimatedModel) -> FitStatistics:
+    """The mean of each figure over the fits, with their joint F test."""
     each = [_fit_statistics(one) for one in fit.fits]
     first = each[0]
     if len(each) == 1:
@@ -69,7 +68,7 @@ def fit_statistics(fit: FittedModel) -> FitStatistics:
 
 
 def _fit_statistics(fit: FittedModel) -> FitStatistics:
-    observed, design, ols = fit.observations, fit.design, fit.library_results
+    observed, design, ols = fit.working, fit.design, fit.working.results
     df_model, exact = int(ols.df_model), observed.perfect
     # Not statsmodels' `ess`, since total minus error loses the digits of a weak fit.
     ss_regression = fit.sum_of_squares(design.selection(design.terms)) if df_model else 0.0
@@ -79,7 +78,7 @@ def _fit_statistics(fit: FittedModel) -> FitStatistics:
     predictable = observed.leverage.max() < FULL_LEVERAGE
     left_out = observed.raw_residuals / (1 - observed.leverage) if predictable else None
     reason = None if predictable else NO_LEAVE_ONE_OUT
-    mean = partial(np.average, weights=fit.sample.weights)
+    mean = fit.sample.mean
     return FitStatistics(
         r=float(np.copysign(r_squared**0.5, fit.coefficients[-1])) if design.intercept and df_model == 1 else None,
         r_squared=r_squared,
@@ -104,37 +103,37 @@ def _fit_statistics(fit: FittedModel) -> FitStatistics:
     )
 
 
-def overall_test(fit: FittedModel, classical: bool = False) -> JointTest:
+def overall_test(fit: EstimatedModel, classical: bool = False) -> JointTest:
     return fit.joint_test(fit.design.selection(fit.design.terms), classical)
 
 
-def anova(fit: FittedModel) -> tuple[AnovaRow, ...]:
+def anova(fit: EstimatedModel) -> tuple[AnovaRow, ...]:
     """Type II. statsmodels' `anova_lm` needs a formula, which would run the user's column names as code."""
     return tuple(_anova_row(fit, term) for term in fit.design.terms)
 
 
-def _anova_row(fit: FittedModel, term: Term) -> AnovaRow:
-    observed, combinations = fit.observations, fit.type_two_combinations(term)
+def _anova_row(fit: EstimatedModel, term: Term) -> AnovaRow:
+    combinations = fit.fits[0].type_two_combinations(term)
     sum_sq, classical = fit.sum_of_squares(combinations), fit.joint_test(combinations, classical=True)
-    ss_error = float(np.mean([one.observations.ss_error for one in fit.fits]))
+    ss_error = fit.residual_variance * fit.residual_df
     return AnovaRow(
         parts=term.parts,
         df=term.width,
         sum_sq=sum_sq,
         f=classical.f,
         p_value=classical.p_value,
-        critical_f=inference.critical_f(term.width, observed.df, fit.model.confidence),
-        partial_r_squared=None if observed.perfect else sum_sq / (sum_sq + ss_error),
+        critical_f=inference.critical_f(term.width, fit.residual_df, fit.model.confidence),
+        partial_r_squared=None if fit.perfect else sum_sq / (sum_sq + ss_error),
         reported=fit.joint_test(combinations),
     )
 
 
-def worked_calculation(fit: FittedModel) -> WorkedCalculation | None:
+def worked_calculation(fit: EstimatedModel) -> WorkedCalculation | None:
     basis = fit.design.terms[0].members[0]
     one_line = len(fit.design.terms) == 1 and isinstance(basis, Numeric) and not basis.curved
-    if not one_line or fit.model.weight_column or len(fit.fits) > 1:
+    if not one_line or fit.model.weight_column or not isinstance(fit, FittedModel):
         return None
-    x, y = transformed(fit.sample, fit.forms[basis.column]), fit.observations.outcome
+    x, y = transformed(fit.sample, fit.forms[basis.column]), fit.working.outcome
     deviations = x - x.mean()
     sums = (x.sum(), y.sum(), x @ y, x @ x, y @ y, deviations @ (y - y.mean()), deviations @ deviations)
     return WorkedCalculation(len(x), *map(float, sums))

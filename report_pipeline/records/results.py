@@ -47,6 +47,8 @@ class Procedure:
     typical_outcome: float
     """The mean, or the geometric mean of a logged outcome."""
     zero_in_range: bool
+    solved_directly: bool
+    """Whether the design was too large for statsmodels' own fit."""
     strata: int | None = None
     psus: int | None = None
 

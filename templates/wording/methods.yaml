@@ -91,3 +91,6 @@ methods:
     intercept: "with an intercept"
     robust: "with robust standard errors"
   software: "The analysis used report-pipeline {own}, with statsmodels {statsmodels} to fit the model."
+  software_large: >-
+    The analysis used report-pipeline {own}. As the design had over ten million cells, the estimates were solved from its
+    QR factorisation, and statsmodels {statsmodels} gave the statistics of the fit.

@@ -141,7 +141,7 @@ Modelled:
   safe: model
   handled: variables
 Procedure:
-  safe: method clusters lag zero_in_range strata psus absent_references
+  safe: method clusters lag zero_in_range solved_directly strata psus absent_references
   handled: knots typical_outcome
 Provenance:
   safe: config_sha256 versions created

@@ -44,7 +44,7 @@ def test_small_blocks_on_threads_and_a_fit_by_columns_change_no_figure(monkeypat
     whole = numbers(analyse(frame, **MODEL | settings).to_dict())
     for name, value in (("BLOCK_CELLS", 1), ("FEWEST_BLOCK_ROWS", 100), ("CELLS_WORTH_THREADS", 0)):
         monkeypatch.setattr(row_blocks, name, value)
-    monkeypatch.setattr(least_squares, "MOST_CELLS_AT_ONCE", 0)
+    monkeypatch.setattr(least_squares, "MOST_CELLS_FOR_STATSMODELS", 0)
     assert len(whole) > 100
     # White's products of a spline are nearly collinear, which costs its statistic half its digits.
     assert numbers(analyse(frame, **MODEL | settings).to_dict()) == approx(whole, rel=1e-6, abs=1e-12)

@@ -10,7 +10,6 @@ from pytest import approx
 
 from benchmarks import design_coverage
 from report_pipeline import PipelineError, analyse
-from report_pipeline.model.estimators import cell_means
 
 HERE = Path(__file__).parent
 R = json.loads((HERE / "weighted.json").read_text())
@@ -115,8 +114,7 @@ def test_intervals_cover_under_informative_sampling():
 
 
 @pytest.mark.parametrize("settings", [{}, {"weights": "w"}, {"survey": DESIGN}, {"cluster": "stratum"}])
-def test_a_crude_fit_to_cell_means_is_the_fit_to_every_row(monkeypatch, settings):
-    monkeypatch.setattr(cell_means, "FEWEST_ROWS", 0)
+def test_a_crude_estimate_is_that_of_the_exposure_alone(settings):
     crude = fitted(exposure="arm", **settings)["effects"][0]["crude"]
     alone = fitted(predictors=["arm"], **settings)["effects"][0]["effects"]
     for found, expected in zip(crude, alone, strict=True):

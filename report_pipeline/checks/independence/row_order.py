@@ -49,14 +49,14 @@ class InFile(NamedTuple):
 
 def in_declared_order(context: CheckContext) -> Check:
     fit, rows = context.fit, context.rows
-    correlation = lag_one_correlation(fit.observations.residuals)
+    correlation = lag_one_correlation(fit.working.residuals)
     times = len(np.unique(context.of_rows_used(context.dataset.roles["order"])))
     found = InOrder("in_order", correlation, str(fit.model.order_by), rows, times)
     # Repeated measures of several subjects are no single sequence, and sorting by time hides them.
     if times < min(FEW_TIMES, rows / ROWS_PER_TIME):
         return judged("warning", found._replace(reason="few_times"))
     in_file, pattern = np.argsort(fit.sample.row_numbers), context.measured.serial_pattern(slice(None))
-    beyond = lag_one_correlation(fit.observations.residuals[in_file])
+    beyond = lag_one_correlation(fit.working.residuals[in_file])
     if beyond >= max(STRONG_CORRELATION, correlation + 3.3 / rows**0.5) and _harm_along(context, in_file) == "harmful":
         return judged("warning", found._replace(reason="grouped_beyond_order", correlation=beyond))
     if not _harmful(pattern, SEQUENCE_EVIDENCE) and abs(correlation) < max(NOTABLE_CORRELATION, 2.3 / rows**0.5):
@@ -74,7 +74,7 @@ def in_declared_order(context: CheckContext) -> Check:
 
 def in_file_order(context: CheckContext) -> Check:
     fit = context.fit
-    found = InFile("nothing_seen", lag_one_correlation(fit.observations.residuals), context.rows)
+    found = InFile("nothing_seen", lag_one_correlation(fit.working.residuals), context.rows)
     harm = _harm_along(context, slice(None))
     if harm == "harmful":
         return judged("warning", _with_cause(context, found))

@@ -9,15 +9,15 @@ from report_pipeline.records.checks import TEST_NAMES, TestResult
 
 
 def run_tests(fit: FittedModel) -> dict[str, TestResult]:
-    solution, intercept = fit.solution, fit.design.intercept
-    if solution.perfect:
+    working, intercept = fit.working, fit.design.intercept
+    if working.perfect:
         return dict.fromkeys(TEST_NAMES, TestResult(reason=PERFECT_FIT))
     if fit.sample.survey:
         return dict.fromkeys(TEST_NAMES, TestResult(reason="it has no form for a survey's weights and design"))
-    results = normality_tests(solution.residuals, solution.df) | {
-        "breusch_pagan": breusch_pagan(solution, intercept),
-        "white": white(solution, intercept),
-        "durbin_watson": durbin_watson(solution),
-        "reset": reset(solution, intercept),
+    results = normality_tests(working.residuals, working.df) | {
+        "breusch_pagan": breusch_pagan(working, intercept),
+        "white": white(working, intercept),
+        "durbin_watson": durbin_watson(working),
+        "reset": reset(working, intercept),
     }
     return {name: results[name] for name in TEST_NAMES}

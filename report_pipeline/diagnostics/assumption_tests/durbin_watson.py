@@ -5,7 +5,7 @@ from scipy import linalg, special
 from statsmodels.stats.stattools import durbin_watson as statistic_of
 
 from report_pipeline.model import Floats
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.row_blocks import for_blocks, gram
 from report_pipeline.records.checks import TestResult
 
@@ -13,11 +13,11 @@ from report_pipeline.records.checks import TestResult
 EXACT_BELOW_ROWS = 100
 
 
-def durbin_watson(solution: Solution) -> TestResult:
-    statistic = float(statistic_of(solution.residuals))
-    if solution.df < 2:
+def durbin_watson(working: WorkingFit) -> TestResult:
+    statistic = float(statistic_of(working.residuals))
+    if working.df < 2:
         return TestResult(statistic, reason="too few rows for a p-value")
-    below = (_exact if solution.rows < EXACT_BELOW_ROWS else _approximate)(solution.q, statistic)
+    below = (_exact if working.rows < EXACT_BELOW_ROWS else _approximate)(working.q, statistic)
     return TestResult(statistic, float(np.clip(2 * min(below, 1 - below), 0, 1)))
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from statsmodels.stats.sandwich_covariance import S_hac_simple, S_white_simple
 
+from report_pipeline.config.model import ModelConfig
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.sandwich import sandwich
 from report_pipeline.model.covariance.survey import linearised
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.estimators.least_squares import Solution, hc2_weights
+from report_pipeline.model.estimators.working_fit import WorkingFit, hc2_weights
 from report_pipeline.records.estimates import Method
 
 
@@ -29,28 +30,35 @@ class Covariance:
     """Takes directions whose `df` will be asked for one by one, to spare a pass over the rows for each."""
 
 
-def classical(solution: Solution) -> Covariance:
-    width = len(solution.coordinates)
-    return Covariance("classical", solution.variance * np.eye(width), lambda _: solution.df, np.empty((0, width)))
+def classical(working: WorkingFit) -> Covariance:
+    width = len(working.coordinates)
+    return Covariance("classical", working.variance * np.eye(width), lambda _: working.df, np.empty((0, width)))
 
 
-def hc3(solution: Solution) -> Covariance:
+def hc3(working: WorkingFit) -> Covariance:
     """From our own scores, since statsmodels' `cov_HC3` is rounding noise where a row has leverage 1."""
-    rows = sandwich(solution, None)
-    matrix = S_white_simple(solution.q * (solution.residuals * hc2_weights(solution.leverage) ** 2)[:, None])
-    return Covariance("HC3", matrix, lambda _: solution.df, rows.blind)
+    rows = sandwich(working, None)
+    matrix = S_white_simple(working.q * (working.residuals * hc2_weights(working.leverage) ** 2)[:, None])
+    return Covariance("HC3", matrix, lambda _: working.df, rows.blind)
 
 
-def robust(solution: Solution, sample: Sample) -> Covariance:
+def chosen(working: WorkingFit, sample: Sample, model: ModelConfig) -> Covariance:
+    """The one that `standard_errors` asks for."""
+    if model.standard_errors == "classical" or working.perfect:
+        return classical(working)
+    return hc3(working) if model.standard_errors == "hc3" else robust(working, sample)
+
+
+def robust(working: WorkingFit, sample: Sample) -> Covariance:
     """The default, which follows the declared design. No pre-test chooses it."""
     if sample.survey:
         strata, psus = sample.survey.counts()
-        blind = sandwich(solution, None).blind
+        blind = sandwich(working, None).blind
         # Joint tests then have Korn and Graubard's adjustment.
-        return Covariance("Taylor", linearised(solution, sample.survey), lambda _: psus - strata, blind, True)
+        return Covariance("Taylor", linearised(working, sample.survey), lambda _: psus - strata, blind, True)
     if sample.ordered and sample.clusters is None:
-        return _newey_west(solution)
-    rows = sandwich(solution, sample.clusters)
+        return _newey_west(working)
+    rows = sandwich(working, sample.clusters)
     method: Method = "HC2" if sample.clusters is None else "CR2"
     return Covariance(method, rows.covariance(), rows.df, rows.blind, small_sample=True, prepare_df=rows.prepare_df)
 
@@ -60,18 +68,18 @@ def lag_one_correlation(residuals: Floats) -> float:
     return float(residuals[1:] @ residuals[:-1] / total) if total else 0.0
 
 
-def _newey_west(solution: Solution) -> Covariance:
+def _newey_west(working: WorkingFit) -> Covariance:
     """Bartlett weights, no prewhitening, and the n/(n − k) correction."""
-    n = solution.rows
-    lag = _newey_west_lag(n, lag_one_correlation(solution.residuals))
-    rows = sandwich(solution, None)
+    n = working.rows
+    lag = _newey_west_lag(n, lag_one_correlation(working.residuals))
+    rows = sandwich(working, None)
     window_df = 1.5 * n / (lag + 1)
 
     def df(directions: Floats) -> float:
         return max(1 / (1 / rows.df(directions) + 1 / window_df), 1.0)
 
     # In row order, each lag's rows go to BLAS without a copy.
-    matrix = S_hac_simple(np.multiply(solution.q, solution.residuals[:, None], order="C"), lag) * n / solution.df
+    matrix = S_hac_simple(np.multiply(working.q, working.residuals[:, None], order="C"), lag) * n / working.df
     return Covariance("Newey-West", matrix, df, rows.blind, small_sample=True, lag=lag, prepare_df=rows.prepare_df)
 
 

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.estimators.least_squares import FULL_LEVERAGE, Solution, hc2_weights
+from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE, WorkingFit, hc2_weights
 from report_pipeline.model.row_blocks import BLOCK_CELLS, gram, in_threads, scaled_gram, sum_over_blocks
 
 CHEAP_OPERATIONS, OPERATIONS_A_ROW = 2e7, 40
@@ -145,22 +145,22 @@ def _key(directions: Floats) -> bytes:
     return (np.round(directions * sign, 11) + 0.0).tobytes()
 
 
-def sandwich(solution: Solution, clusters: Array | None) -> Sandwich:
+def sandwich(working: WorkingFit, clusters: Array | None) -> Sandwich:
     """Clusters of one size are rotated together, a block at a time."""
     if clusters is None:
-        return Sandwich(solution.q, solution.leverage, solution.residuals, None)
-    sizes, width = np.bincount(clusters), solution.q.shape[1]
+        return Sandwich(working.q, working.leverage, working.residuals, None)
+    sizes, width = np.bincount(clusters), working.q.shape[1]
     lengths = np.minimum(np.sort(sizes), width)
     starts = np.cumsum(lengths) - lengths
     rows, residuals = np.empty((lengths.sum(), width), order="F"), np.empty(lengths.sum())
 
     def rotate(batch: tuple[int, Array]) -> None:
         first, members = batch
-        turned_rows, turned_residuals = _rotate(solution.q[members], solution.residuals[members][..., None])
+        turned_rows, turned_residuals = _rotate(working.q[members], working.residuals[members][..., None])
         span = slice(starts[first], starts[first] + turned_residuals.size)
         rows[span], residuals[span] = turned_rows.reshape(-1, width), turned_residuals.ravel()
 
-    in_threads(rotate, list(_batches(clusters, sizes, width)), solution.rows * max(width, OPERATIONS_A_ROW))
+    in_threads(rotate, list(_batches(clusters, sizes, width)), working.rows * max(width, OPERATIONS_A_ROW))
     return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, starts)
 
 

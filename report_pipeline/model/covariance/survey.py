@@ -4,12 +4,12 @@ import numpy as np
 
 from report_pipeline.model import Floats
 from report_pipeline.model.design.weights import SurveyDesign
-from report_pipeline.model.estimators.least_squares import Solution
+from report_pipeline.model.estimators.working_fit import WorkingFit
 
 
-def linearised(solution: Solution, survey: SurveyDesign) -> Floats:
+def linearised(working: WorkingFit, survey: SurveyDesign) -> Floats:
     """PSUs are taken as drawn with replacement. One with no row here still counts, with a total of zero."""
-    totals = np.array([np.bincount(survey.psus, column * solution.residuals) for column in solution.q.T])
+    totals = np.array([np.bincount(survey.psus, column * working.residuals) for column in working.q.T])
     strata = np.zeros(totals.shape[1], np.intp)
     strata[survey.psus] = survey.strata
     sizes = survey.psus_by_stratum

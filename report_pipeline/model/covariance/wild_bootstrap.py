@@ -14,7 +14,7 @@ from scipy import special
 from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Categorical
 from report_pipeline.model.design.matrix import Design
-from report_pipeline.model.estimators.least_squares import Solution, hc2_weights
+from report_pipeline.model.estimators.working_fit import WorkingFit, hc2_weights
 from report_pipeline.model.row_blocks import scaled_gram
 from report_pipeline.records.estimates import JointTest
 
@@ -29,18 +29,18 @@ def concerns_factors(design: Design, combinations: Floats) -> bool:
     return bool(np.delete(sizes, design.positions(factors)).max(initial=0) <= 1e-9 * sizes.max())
 
 
-def has_small_levels(solution: Solution, directions: Floats) -> bool:
-    if len(directions) < 2 or solution.leverage @ solution.leverage < THIN:
+def has_small_levels(working: WorkingFit, directions: Floats) -> bool:
+    if len(directions) < 2 or working.leverage @ working.leverage < THIN:
         return False
-    shares = np.sum((solution.q @ directions.T) ** 2, axis=1)
+    shares = np.sum((working.q @ directions.T) ** 2, axis=1)
     return bool(shares @ shares >= THIN)
 
 
-def wild_test(solution: Solution, directions: Floats, classical: JointTest) -> JointTest:
+def wild_test(working: WorkingFit, directions: Floats, classical: JointTest) -> JointTest:
     """`directions` are orthonormal rows, and `classical` is their ordinary F test."""
-    tested, estimates = solution.q @ directions.T, directions @ solution.coordinates
+    tested, estimates = working.q @ directions.T, directions @ working.coordinates
     shares = np.einsum("ij,ij->i", tested, tested)
-    null_residuals = (solution.residuals + tested @ estimates) * hc2_weights(solution.leverage - shares)
+    null_residuals = (working.residuals + tested @ estimates) * hc2_weights(working.leverage - shares)
     squares = null_residuals**2
     covariance, own = scaled_gram(tested, null_residuals), shares * squares
     mean = own.sum()

@@ -12,7 +12,8 @@ from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Numeric, transformed
 from report_pipeline.model.design.sample import Profile, Sample
 from report_pipeline.model.design.selection import column_values, missing_in
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.estimators.least_squares import is_solved_directly
 from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.model.row_blocks import gram
 from report_pipeline.records.dataset import Dataset
@@ -86,7 +87,7 @@ def _typical_outcome(sample: Sample, model: ModelConfig) -> float:
     sample = sample.where_recorded(model.outcome.column)
     if not len(sample):
         return float("nan")
-    mean = np.average(transformed(sample, model.outcome), weights=sample.weights)
+    mean = sample.mean(transformed(sample, model.outcome))
     return float(EffectScale.of(model.outcome).in_outcome_units(mean))
 
 
@@ -109,16 +110,16 @@ def correlations(sample: Sample) -> tuple[Correlation, ...]:
     return tuple(Correlation(names[i], names[j], matrix[i][j]) for i, j in combinations(range(len(names)), 2))
 
 
-def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
+def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:
     sample = fit.sample
     numeric = [basis for basis in fit.design.bases.values() if isinstance(basis, Numeric)]
     given = (dataset.variables[name] for name in fit.design.bases)
     references = {variable.name: variable.reference for variable in given if not variable.against_overall}
     strata, psus = sample.survey.counts() if sample.survey else (None, None)
     return Procedure(
-        method=fit.reported.method,
+        method=fit.fits[0].reported.method,
         clusters=None if sample.clusters is None else int(sample.clusters.max()) + 1,
-        lag=fit.reported.lag,
+        lag=fit.fits[0].reported.lag,
         knots={
             basis.column: tuple(np.exp(basis.knots).tolist()) if basis.log else basis.knots
             for basis in numeric
@@ -129,12 +130,13 @@ def procedure(fit: FittedModel, dataset: Dataset) -> Procedure:
         },
         typical_outcome=_typical_outcome(sample, fit.model),
         zero_in_range=_zero_in_range(fit, numeric),
+        solved_directly=is_solved_directly(fit.cells),
         strata=strata,
         psus=psus,
     )
 
 
-def _zero_in_range(fit: FittedModel, numeric: list[Numeric]) -> bool:
+def _zero_in_range(fit: EstimatedModel, numeric: list[Numeric]) -> bool:
     """Whether the intercept describes rows like those in the data."""
     if not fit.design.intercept or any(basis.log or basis.knots for basis in numeric):
         return False

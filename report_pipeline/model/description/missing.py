@@ -8,6 +8,7 @@ import numpy as np
 from report_pipeline.model import Array
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import Selection, column_values, missing_in
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.support import has_rows
 from report_pipeline.model.textbook import coefficients
@@ -29,7 +30,7 @@ def left_out(dataset: Dataset, selection: Selection) -> LeftOut | None:
 
 
 def imputation(
-    sample: Sample, pooled: FittedModel, complete_cases: FittedModel, effects: Sequence[Effect]
+    sample: Sample, pooled: EstimatedModel, complete_cases: FittedModel, effects: Sequence[Effect]
 ) -> Imputation:
     variables = sample.variables
     drawn = {

@@ -5,10 +5,10 @@ from math import comb
 
 import numpy as np
 
-from report_pipeline.config.terms import Form, Outcome
+from report_pipeline.config.terms import Form, ModelColumn, Outcome
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.design.sample import Sample, mean_and_sd
+from report_pipeline.model.design.sample import Sample
 from report_pipeline.records.estimates import OVERALL, TermPart, Value
 
 FURTHEST_VALUE = 1e15
@@ -120,7 +120,7 @@ def spline_bends(z: Floats, knots: Floats) -> list[Floats]:
     return [(cubed_past(knot) - (last - knot) * tail - end) / (last - knots[0]) ** 2 for knot in knots[:-2]]
 
 
-def transformed(sample: Sample, form: Outcome) -> Floats:
+def transformed(sample: Sample, form: ModelColumn) -> Floats:
     values = sample.columns[form.column]
     if form.transform is None:
         return values
@@ -172,7 +172,7 @@ def _numeric(sample: Sample, form: Form, centred: bool) -> Numeric:
             f"Use a simpler curve, or set variables.{form.column}.type to categorical."
         )
     values = transformed(sample, form)
-    mean, sd = mean_and_sd(values, sample.weights) if form.transform else (profile.mean, profile.sd)
+    mean, sd = sample.mean_and_sd(values) if form.transform else (profile.mean, profile.sd)
     centre, scale = (mean, sd) if centred else (0.0, float(np.hypot(mean, sd)))
     knots = _knots(values, form.spline) if form.spline else ()
     typical = float(np.exp(mean)) if form.transform else mean

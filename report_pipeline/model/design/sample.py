@@ -51,6 +51,24 @@ class Sample:
             self._profiles[column] = profile_of(self.columns[column], self.weights)
         return self._profiles[column]
 
+    def mean(self, values: Floats) -> float:
+        """Of a value for each row, as the fit counts the rows."""
+        return float(np.average(values, weights=self.weights))
+
+    def mean_and_sd(self, values: Floats) -> tuple[float, float]:
+        return mean_and_sd(values, self.weights)
+
+    @property
+    def new_row_variance(self) -> float:
+        """Over the residual variance. A new row's weight is unknown, and is taken to be the average."""
+        return 1.0 if self.weights is None else 1 / float(self.weights.mean())
+
+    def population_quantiles(self, values: Floats, shares: list[float]) -> Floats:
+        """Outside a survey, the (n + 1)p-th values, which a new row passes with probability p."""
+        if self.survey and self.weights is not None:
+            return np.quantile(values, shares, weights=self.weights, method="inverted_cdf")
+        return np.quantile(values, shares, method="weibull")
+
     def level_counts(self, column: str) -> Array:
         return np.bincount(self.columns[column], minlength=len(self.variables[column].levels))
 

@@ -19,11 +19,11 @@ COSTLY_OPERATIONS = 2e8
 WELL_CONDITIONED = 100
 
 
-def factorise(sample: Sample, design: Design) -> tuple[Floats, Floats]:
+def factorise(sample: Sample, design: Design, weights: Floats | None) -> tuple[Floats, Floats]:
     require_memory(8 * len(sample) * (COPIES_OF_DESIGN * design.width + VECTORS), f"A fit of {len(sample):,} rows")
     matrix = design.matrix(sample)
-    if sample.weights is not None:
-        matrix *= np.sqrt(sample.weights)[:, None]
+    if weights is not None:
+        matrix *= np.sqrt(weights)[:, None]
     q, r = _by_cholesky(matrix) or linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
     if (redundant := np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0)).any():
         raise _redundancy(design, r, int(redundant.argmax()))

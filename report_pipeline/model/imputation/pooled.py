@@ -3,9 +3,9 @@
 statsmodels' `MICE.combine` has neither Barnard and Rubin's degrees of freedom, nor contrasts, nor joint tests.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -13,40 +13,33 @@ import numpy as np
 from report_pipeline.memory import require_memory
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.fitted import FittedModel, fit_plan
 from report_pipeline.model.imputation.chained_equations import completed_samples
 from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.records.estimates import Estimate, Inference, JointTest
 
 
-def fit_analysis(sample: Sample, plan: AnalysisPlan) -> FittedModel:
+def fit_analysis(sample: Sample, plan: AnalysisPlan) -> EstimatedModel:
     """Fit the plan, by multiple imputation if the sample has gaps to fill."""
     settings = plan.model.impute
     if settings is None or not sample.gaps:
         return fit_plan(sample, plan)
     cells = settings.times * len(sample) * (plan.design.width + len(sample.gaps) + 12)
     require_memory(8 * cells, f"Imputing {len(sample):,} rows {settings.times} times")
-    return pooled(fit_plan(completed, plan) for completed in completed_samples(sample, plan.model, settings))
-
-
-def pooled(fits: Iterable[FittedModel]) -> "PooledModel":
-    first, *rest = fits
-    return PooledModel(first.sample, first.plan, first.solution, (first, *rest))
+    completed = completed_samples(sample, plan.model, settings)
+    return PooledModel(sample, plan, tuple(fit_plan(one, plan) for one in completed))
 
 
 @dataclass(frozen=True)
-class PooledModel(FittedModel):
-    """Its estimates and tests are pooled. Its sample and residuals are those of the first completed data set."""
+class PooledModel(EstimatedModel):
+    """Its sample is the data as they were recorded, with the gaps marked."""
 
     completed: tuple[FittedModel, ...]
 
     @property
     def fits(self) -> tuple[FittedModel, ...]:
         return self.completed
-
-    @cached_property
-    def coefficients(self) -> Floats:
-        return self._each.mean(axis=0)
 
     def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
         def pool(row: Floats, single: Inference) -> Inference:
@@ -72,7 +65,7 @@ class PooledModel(FittedModel):
 
     def joint_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         """Li, Raghunathan and Rubin's D1 statistic, with Barnard and Rubin's degrees of freedom."""
-        single, times = self.fits[0].joint_test(combinations, classical), len(self.fits)
+        single, times = self.fits[0].wald_test(combinations, classical), len(self.fits)
         if single.df_denominator is None:
             return single
         rows, count = inference.orthonormal(combinations), single.df
@@ -85,37 +78,33 @@ class PooledModel(FittedModel):
         df = _barnard_rubin(increase / (1 + increase), single.df_denominator, count * (times - 1) + 1)[0]
         return replace(single, f=f, df_denominator=df, p_value=inference.f_p_value(f, count, df))
 
-    def sum_of_squares(self, combinations: Floats) -> float:
-        return float(np.mean([fit.sum_of_squares(combinations) for fit in self.fits]))
-
-    def combinations_beyond(self, smaller: FittedModel) -> Floats | None:
+    def combinations_beyond(self, smaller: EstimatedModel) -> Floats | None:
         """The other model has imputations of its own, so it is set up again on these."""
         if not set(smaller.model.columns) <= set(self.model.columns):
             return None
-        return self.fits[0].combinations_beyond(fit_plan(self.sample, smaller.plan))
+        return self.fits[0].combinations_beyond(fit_plan(self.fits[0].sample, smaller.plan))
 
-    def refit(self, **changes: Any) -> FittedModel:
+    def refit(self, **changes: Any) -> "PooledModel":
         """Every data set takes the first one's design, or their coefficients could not be averaged."""
         first = self.fits[0].refit(**changes)
-        return pooled((first, *(fit_plan(fit.sample, first.plan) for fit in self.fits[1:])))
+        return PooledModel(
+            self.sample, first.plan, (first, *(fit_plan(fit.sample, first.plan) for fit in self.fits[1:]))
+        )
 
-    def with_scores(self, column: str) -> FittedModel:
-        first = self.fits[0].with_scores(column)
-        return pooled(fit_plan(fit.sample.with_scores(column), first.plan) for fit in self.fits)
-
-    @cached_property
-    def _each(self) -> Floats:
-        return np.array([fit.coefficients for fit in self.fits])
+    def with_scores(self, column: str) -> "PooledModel":
+        plan = self.fits[0].with_scores(column).plan
+        fits = tuple(fit_plan(fit.sample.with_scores(column), plan) for fit in self.fits)
+        return PooledModel(self.sample.with_scores(column), plan, fits)
 
     @cached_property
     def _between(self) -> Floats:
-        return (1 + 1 / len(self.fits)) * np.atleast_2d(np.cov(self._each.T))
+        return (1 + 1 / len(self.fits)) * np.atleast_2d(np.cov([fit.coefficients for fit in self.fits], rowvar=False))
 
     @cached_property
     def _within(self) -> dict[bool, Floats]:
         """The mean covariance of the coefficients, by whether it is the classical one."""
         every = np.eye(self.design.width)
-        return {kind: np.mean([fit.covariance_of(every, kind) for fit in self.fits], axis=0) for kind in (True, False)}
+        return {kind: self.mean_of(methodcaller("covariance_of", every, kind)) for kind in (True, False)}
 
 
 def _barnard_rubin(between_share: float, complete_df: float, times: int) -> tuple[float, float]:

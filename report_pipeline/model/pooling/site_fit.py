@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from report_pipeline.model.design.group_sizes import subjects_by_level
 from report_pipeline.model.design.matrix import Design
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.planning.support import extent
 from report_pipeline.records.all_sites import SiteEstimate
 from report_pipeline.records.dataset import Variable
@@ -63,8 +63,8 @@ def _adapter() -> TypeAdapter[SiteFit]:
     return TypeAdapter(SiteFit)
 
 
-def site_fit(fit: FittedModel, results: ModelResults, min_count: int) -> SiteFit:
-    variance = fit.observations.variance or 1.0
+def site_fit(fit: EstimatedModel, results: ModelResults, min_count: int) -> SiteFit:
+    variance = fit.residual_variance or 1.0
 
     def kept(found: Estimate, start_mean: float = 0.0) -> SiteEstimate:
         reported, unscaled = found.reported, found.classical.std_error**2 / variance
@@ -79,7 +79,7 @@ def site_fit(fit: FittedModel, results: ModelResults, min_count: int) -> SiteFit
         rows_read=results.rows.read,
         rows_used=results.rows.used,
         subjects=results.rows.subjects,
-        perfect=fit.observations.perfect,
+        perfect=fit.perfect,
         coefficients=[(item.parts, kept(item)) for item in results.coefficients],
         effects=[
             (item.comparison, kept(item, item.start_mean)) for item in effects if _is_shared(item.comparison, fit)
@@ -90,13 +90,13 @@ def site_fit(fit: FittedModel, results: ModelResults, min_count: int) -> SiteFit
     )
 
 
-def _is_shared(comparison: Comparison, fit: FittedModel) -> bool:
+def _is_shared(comparison: Comparison, fit: EstimatedModel) -> bool:
     """An extrapolation says nothing of the site, and the mean of all its levels is the site's own."""
     levels = fit.sample.variables[comparison.predictor].levels
     return comparison.support != "none" and (not levels or comparison.start in levels)
 
 
-def _terms(fit: FittedModel, relation: Relation, variance: float) -> FittedTerms | None:
+def _terms(fit: EstimatedModel, relation: Relation, variance: float) -> FittedTerms | None:
     terms, variables = fit.design.terms_with(relation.predictor), fit.sample.variables
     positions = fit.design.positions(terms)
     if len(positions) > MOST_COEFFICIENTS_KEPT or not relation.effects:
@@ -117,7 +117,7 @@ def _terms(fit: FittedModel, relation: Relation, variance: float) -> FittedTerms
     )
 
 
-def _small_groups(fit: FittedModel, min_count: int) -> Iterator[Setting]:
+def _small_groups(fit: EstimatedModel, min_count: int) -> Iterator[Setting]:
     variables = fit.sample.variables
     crossed = (tuple(name for name in sorted(term.columns) if variables[name].levels) for term in fit.design.terms)
     for columns in filter(None, dict.fromkeys(crossed)):

@@ -8,7 +8,7 @@ import numpy as np
 
 from report_pipeline.model.design.basis import Basis, Numeric
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.planning.support import landmarks
 from report_pipeline.records.estimates import Value
 from report_pipeline.records.prediction import Equation, EquationTerm, Factor, Validation
@@ -17,7 +17,7 @@ Expansion = list[tuple[Factor | None, float]]
 """A working column as a weighted sum of factors; None is the constant."""
 
 
-def equation(fit: FittedModel, validation: Validation) -> Equation:
+def equation(fit: EstimatedModel, validation: Validation) -> Equation:
     design, sample = fit.design, fit.sample
     origins = {name: _origin(basis) for name, basis in design.bases.items()}
     totals: dict[tuple[Factor, ...], float] = defaultdict(float)
@@ -32,7 +32,7 @@ def equation(fit: FittedModel, validation: Validation) -> Equation:
                 factors = sorted((item for item, _ in summands if item), key=lambda item: order.index(item.column))
                 if weight := prod(weight for _, weight in summands):
                     totals[tuple(factors)] += coefficient * weight
-    visible = max(fit.observations.variance**0.5, 1e-4 * validation.outcome_sd) / 20
+    visible = max(fit.residual_variance**0.5, 1e-4 * validation.outcome_sd) / 20
     terms = tuple(
         EquationTerm(factors, float(total), visible / prod(_largest(sample, factor) for factor in factors))
         for factors, total in sorted(totals.items(), key=lambda item: _position(item[0], order))

@@ -17,8 +17,8 @@ from scipy import linalg
 
 from report_pipeline.model import Floats
 from report_pipeline.model.design.basis import Numeric, spline_bends
-from report_pipeline.model.estimators.least_squares import hc2_weights
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.estimators.working_fit import hc2_weights
 
 MOST_ROWS = 20_000
 MOST_TERMS = 3
@@ -42,28 +42,27 @@ class ErrorDistribution:
         return self.centiles[0] * size, self.centiles[1] * size
 
 
-def error_distribution(fit: FittedModel) -> ErrorDistribution | None:
+def error_distribution(fit: EstimatedModel) -> ErrorDistribution | None:
     """None where there are too few rows to have any beyond the limits."""
-    observed, tail = fit.observations, (1 - fit.model.confidence) / 2
-    factors = hc2_weights(observed.leverage)
-    rows = np.flatnonzero(factors)
-    if observed.perfect or (observed.df + 1) * tail < 1:
+    tail = (1 - fit.model.confidence) / 2
+    if fit.perfect or (fit.residual_df + 1) * tail < 1:
         return None
+    rows = np.flatnonzero(np.all([hc2_weights(one.working.leverage) for one in fit.fits], axis=0))
     if len(rows) > MOST_ROWS:
         rows = np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False)
-    sample, residuals = fit.sample.take(rows), (observed.raw_residuals * factors)[rows]
-    design = fit.design.matrix(sample)
+    # The fits share the rows, so that none speaks for all.
+    shares = list(zip(fit.fits, np.array_split(rows, len(fit.fits)), strict=True))
+    design = np.concatenate([fit.design.matrix(one.sample.take(own)) for one, own in shares])
+    residuals = np.concatenate(
+        [one.working.raw_residuals[own] * hc2_weights(one.working.leverage[own]) for one, own in shares]
+    )
     size_at = _size_model(_candidates(fit, design), design, np.abs(residuals))
     scaled = residuals / size_at(design)
-    if sample.survey and sample.weights is not None:
-        low, high = np.quantile(scaled, [tail, 1 - tail], weights=sample.weights, method="inverted_cdf")
-    else:
-        # The (n + 1)p-th value, which a new row passes with probability p.
-        low, high = np.quantile(scaled, [tail, 1 - tail], method="weibull")
+    low, high = fit.sample.take(rows).population_quantiles(scaled, [tail, 1 - tail])
     return ErrorDistribution(size_at, (float(low), float(high)), float(np.mean(scaled**2)))
 
 
-def _candidates(fit: FittedModel, design: Floats) -> list[tuple[Feature, Feature]]:
+def _candidates(fit: EstimatedModel, design: Floats) -> list[tuple[Feature, Feature]]:
     """Each is the feature to test, and the feature to use if it passes."""
     found = _line_and_curve(lambda rows: rows @ fit.coefficients, design)
     for basis, span in zip(fit.design.bases.values(), fit.design.slices, strict=False):

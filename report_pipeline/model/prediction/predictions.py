@@ -9,7 +9,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Basis, Numeric
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.inference import critical_t
 from report_pipeline.model.planning.typed_values import typed_value
 from report_pipeline.model.prediction.error_distribution import error_distribution
@@ -28,7 +28,7 @@ class _Predicted:
     extrapolation: Array
 
 
-def predictions(fit: FittedModel, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:
+def predictions(fit: EstimatedModel, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:
     if not cases:
         return ()
     bases, variables, points = fit.design.bases, fit.sample.variables, []
@@ -52,7 +52,7 @@ def predictions(fit: FittedModel, cases: Sequence[Mapping[str, str]]) -> tuple[P
     )
 
 
-def scores(fit: FittedModel, subjects: NewSubjects) -> Scores:
+def scores(fit: EstimatedModel, subjects: NewSubjects) -> Scores:
     """A row that cannot be scored gets its reason, and costs the others nothing."""
     problems, columns = np.array(subjects.problems, dtype=object), {}
     usable = np.array([problem is None for problem in subjects.problems], dtype=bool)
@@ -92,13 +92,10 @@ def _model_values(subjects: NewSubjects, basis: Basis) -> tuple[Array, dict[str,
     }
 
 
-def _predict(fit: FittedModel, design_rows: Floats, numbers: Mapping[str, Floats]) -> _Predicted:
-    observed, weights = fit.observations, fit.sample.weights
+def _predict(fit: EstimatedModel, design_rows: Floats, numbers: Mapping[str, Floats]) -> _Predicted:
     mean, leverage, margin = design_rows @ fit.coefficients, fit.leverage_at(design_rows), fit.margins(design_rows)
-    scale = critical_t(observed.df, fit.model.confidence) * observed.variance**0.5
-    # A new row's weight is unknown, and is taken to be the average.
-    new_row = 1 if weights is None else 1 / weights.mean()
-    classical, single = scale * np.sqrt(leverage), scale * np.sqrt(leverage + new_row)
+    scale = critical_t(fit.residual_df, fit.model.confidence) * fit.residual_variance**0.5
+    classical, single = scale * np.sqrt(leverage), scale * np.sqrt(leverage + fit.sample.new_row_variance)
     errors = error_distribution(fit)
     below, above = errors.offsets(design_rows, fit.std_errors(design_rows)) if errors else (-single, single)
     offsets = {"mean": 0.0, "pi_low": below, "pi_high": above}

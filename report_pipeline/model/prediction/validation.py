@@ -3,7 +3,6 @@
 import numpy as np
 
 from report_pipeline.model import Array
-from report_pipeline.model.design.sample import mean_and_sd
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.textbook import fit_statistics
 from report_pipeline.records.prediction import Validation
@@ -14,7 +13,7 @@ MOST_FOLDS = 10
 def validation(fit: FittedModel) -> Validation:
     """Whole clusters are left out where there are any, since a row's fellows would give its outcome away."""
     sample = fit.sample
-    spread = mean_and_sd(fit.observations.outcome, sample.weights)[1]
+    spread = fit.outcome_mean_and_sd[1]
     if sample.clusters is not None:
         folds = sample.clusters % MOST_FOLDS
         if (rmse := _error_by_folds(fit, folds)) is not None:
@@ -24,10 +23,10 @@ def validation(fit: FittedModel) -> Validation:
 
 def _error_by_folds(fit: FittedModel, folds: Array) -> float | None:
     """None if the model cannot do without some fold, as when the clusters are also a predictor."""
-    sample, errors = fit.sample, np.array(fit.observations.outcome)
+    sample, errors = fit.sample, np.array(fit.working.outcome)
     for fold in range(folds.max() + 1):
         held_out = folds == fold
         if (rest := fit.without_rows(sample.row_numbers[held_out])) is None:
             return None
         errors[held_out] -= fit.design.matrix(sample.take(held_out)) @ rest.coefficients
-    return float(np.average(errors**2, weights=sample.weights) ** 0.5)
+    return sample.mean(errors**2) ** 0.5

@@ -126,4 +126,5 @@ def _checks(results: Results) -> Iterator[Finding]:
 
 def _software(results: Results) -> Iterator[Finding]:
     versions = results.provenance.versions
-    yield finding("methods.software", own=versions["report-pipeline"], statsmodels=versions["statsmodels"])
+    key = "methods.software_large" if results.procedure.solved_directly else "methods.software"
+    yield finding(key, own=versions["report-pipeline"], statsmodels=versions["statsmodels"])

@@ -1,0 +1,146 @@
+"""The weighted least squares problem that a fit ends on, in the orthonormal columns Q of X = QR.
+
+Estimates live in Q's coordinates, and a linear combination of coefficients is a *direction* in those coordinates.
+The sandwich, the influence of rows and the search for curvature read nothing else of a fit.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import linalg
+
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.row_blocks import for_blocks, sum_over_blocks
+
+FULL_LEVERAGE = 1 - 1e-8
+MOST_BY_DISTANCE = 5
+
+
+@dataclass(frozen=True)
+class WorkingFit:
+    outcome: Floats
+    """On the scale of the model."""
+    residuals: Floats
+    """Times the root of the row's weight. Exactly zero in a perfect fit, so that rounding noise is never tested."""
+    leverage: Floats
+    root_weights: Floats | None
+    q: Floats
+    r: Floats
+    coordinates: Floats
+    results: Any = None
+    """statsmodels' own, for the statistics of the whole fit. A fit made for one test or comparison may have none."""
+
+    @property
+    def width(self) -> int:
+        return len(self.coordinates)
+
+    @property
+    def rows(self) -> int:
+        return len(self.outcome)
+
+    @property
+    def df(self) -> int:
+        return self.rows - self.width
+
+    @cached_property
+    def ss_error(self) -> float:
+        return float(self.residuals @ self.residuals)
+
+    @property
+    def variance(self) -> float:
+        return self.ss_error / self.df
+
+    @property
+    def perfect(self) -> bool:
+        return self.ss_error == 0
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.outcome - self.raw_residuals
+
+    @cached_property
+    def raw_residuals(self) -> Floats:
+        return self.unwhitened(self.residuals)
+
+    def whitened(self, values: Floats, rows: slice | Array = slice(None)) -> Floats:
+        """Values for these rows, along the last axis, as the least squares problem holds them."""
+        return values if self.root_weights is None else values * self.root_weights[rows]
+
+    def unwhitened(self, values: Floats) -> Floats:
+        return values if self.root_weights is None else values / self.root_weights
+
+    @cached_property
+    def standardised_residuals(self) -> Floats:
+        """Internally studentised; zero where leverage is one."""
+        return self.residuals * hc2_weights(self.leverage) / np.sqrt(self.variance)
+
+    @cached_property
+    def most_influential(self) -> dict[int, float]:
+        """The largest Cook's distances by position, the largest first."""
+        distances = np.square(self.standardised_residuals * hc2_weights(self.leverage))
+        distances *= self.leverage
+        count = min(MOST_BY_DISTANCE, self.rows)
+        top = np.argpartition(distances, -count)[-count:]
+        return {int(at): float(distances[at] / self.width) for at in top[np.argsort(-distances[top], kind="stable")]}
+
+    @cached_property
+    def r_inverse(self) -> Floats:
+        return linalg.solve_triangular(self.r, np.eye(len(self.r)), check_finite=False)
+
+    def directions(self, combinations: Floats) -> Floats:
+        """One direction (a row) for each row of weights on the working coefficients."""
+        return combinations @ self.r_inverse
+
+    def new_directions(self, columns: Sequence[Array]) -> Floats:
+        """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""
+        new = self.whitened(np.array(columns, float))
+        lengths = np.sqrt(np.einsum("ij,ij->i", new, new))
+        new /= np.where(lengths > 0, lengths, 1)[:, None]
+        inside = sum_over_blocks(lambda block: new[:, block] @ self.q[block], *self.q.shape)
+        for_blocks(lambda block: np.subtract(new[:, block], inside @ self.q[block].T, out=new[:, block]), *self.q.shape)
+        sizes, axes = np.linalg.eigh(new @ new.T)
+        kept = sizes > 1e-11
+        return ((axes[:, kept] / np.sqrt(sizes[kept])).T @ new).T
+
+    def cross_products(self, columns: Callable[[slice], list[Floats]]) -> tuple[Floats, Floats, Floats]:
+        """Of new columns, made a block of rows at a time, with themselves, with Q and with the residuals."""
+        count = len(columns(slice(0, 1)))
+        if not count:
+            return np.empty((0, 0)), np.empty((0, self.q.shape[1])), np.empty(0)
+
+        def products(block: slice) -> Floats:
+            new = self.whitened(np.array(columns(block), float), block)
+            return np.column_stack([new @ new.T, new @ self.q[block], new @ self.residuals[block]])
+
+        sums = sum_over_blocks(products, self.rows, count)
+        return sums[:, :count], sums[:, count:-1], sums[:, -1]
+
+    def extended(self, added: Floats) -> "WorkingFit":
+        """The fit with `new_directions` appended, without a second factorisation."""
+        gains = added.T @ self.residuals
+        return WorkingFit(
+            self.outcome,
+            without_noise(self.residuals - added @ gains, self.outcome, self.root_weights),
+            self.leverage + np.einsum("ij,ij->i", added, added),
+            self.root_weights,
+            np.concatenate([self.q.T, added.T]).T,
+            linalg.block_diag(self.r, np.eye(len(gains))),
+            np.concatenate([self.coordinates, gains]),
+        )
+
+
+def hc2_weights(leverage: Floats) -> Floats:
+    """1/√(1 − h), and zero for a row that the fit passes through whatever its outcome."""
+    room = 1 - leverage
+    room[leverage >= FULL_LEVERAGE] = np.inf
+    return np.reciprocal(np.sqrt(room, out=room), out=room)
+
+
+def without_noise(residuals: Floats, outcome: Floats, root_weights: Floats | None) -> Floats:
+    lowest, highest = outcome.min(), outcome.max()
+    noise = 1e-12 * (highest - lowest) + 4e-15 * max(highest, -lowest)
+    rows = len(residuals) if root_weights is None else root_weights @ root_weights
+    return np.zeros_like(residuals) if residuals @ residuals <= rows * noise**2 else residuals
