@@ -1,12 +1,13 @@
 """YAML text to a validated config, with errors that give the line."""
 
+import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+import yaml
 from pydantic import BaseModel, ValidationError
-from ruamel import yaml
 
 from report_pipeline.config.schema import Config
 from report_pipeline.errors import ConfigError
@@ -18,6 +19,16 @@ MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
 # Marks that look like YAML's quotes or spaces, but would become part of the value.
 LOOKALIKES = re.compile(r"^[“‘„][^”’“]*[”’“]?$|(^|:|^-)\xa0|\xa0(#|$)|\u200b")
+# JSON writes a character such as an emoji as two escapes, which libyaml refuses.
+ESCAPED_PAIR = re.compile(rb"(?i)(?<!\\)(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})+")
+
+
+class _Loader(yaml.composer.Composer, yaml.CBaseLoader):
+    """libyaml parses, since it allows JSON's tabs. Python composes, since deep nesting would overflow the C stack."""
+
+    def __init__(self, raw: bytes) -> None:
+        yaml.CBaseLoader.__init__(self, ESCAPED_PAIR.sub(lambda pair: json.loads(b'"%b"' % pair[0]).encode(), raw))
+        yaml.composer.Composer.__init__(self)
 
 
 def load_config(path: Path) -> Config:
@@ -32,8 +43,7 @@ def load_config(path: Path) -> Config:
         raise ConfigError(f"{path}: the config is empty. Draft one with `report-pipeline init DATA`.")
     lines: dict[KeyPath, int] = {}
     try:
-        # PyYAML, which is far quicker on the wording, refuses some JSON: tabs in Python, and escaped emoji in C.
-        given = _plain(yaml.YAML(typ="base", pure=True).compose(raw), (), lines)
+        given = _plain(_Loader(raw).get_single_node(), (), lines)
     except yaml.error.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ConfigError(
@@ -68,8 +78,7 @@ def validated(
 
 
 def _scalar(node: yaml.ScalarNode) -> str | None:
-    # JSON writes a character such as an emoji as two escapes.
-    text: str = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+    text: str = node.value
     if not node.style and LOOKALIKES.search(text):
         raise ValueError(
             f"line {node.start_mark.line + 1}: has curly quotes or an invisible or no-break space, as pasted text "

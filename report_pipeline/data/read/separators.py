@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -12,6 +12,7 @@ from typing import Any
 from report_pipeline.data.layout.bounds import Header, Row, filled, find_header, names_to_find, with_whole_header
 from report_pipeline.data.layout.grid import head_size
 from report_pipeline.data.layout.headers import require_few_columns
+from report_pipeline.data.limits import HEAD_ROWS
 from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.numbers import looks_numeric
 from report_pipeline.data.table import Request
@@ -121,12 +122,16 @@ def _split_head(text: bytes, separator: str, request: Request) -> Split:
 
 
 def _sniffed(text: bytes) -> str:
-    """Without column names to go by, as for `init` or after a misspelling."""
-    import clevercsv
+    """Without column names to go by, as for `init`: the separator that gives the most rows one length."""
 
-    sample = text[:SNIFFED_BYTES].decode(errors="ignore").replace("\0", "")
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
-    return (dialect and dialect.delimiter) or ","
+    def even_rows(separator: str) -> int:
+        lengths = Counter(map(len, islice(split_rows(sample, Syntax(separator)), HEAD_ROWS)))
+        return max((rows for length, rows in lengths.items() if length > 1), default=0)
+
+    sample = text[:SNIFFED_BYTES].decode(errors="ignore").encode()
+    # A comma may be a decimal mark, and a space part of a name or a date, so each yields to those before it.
+    scores = {mark: even_rows(mark) * weight for mark, weight in {"\t": 4, ";": 4, "|": 3, ",": 3, " ": 1}.items()}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
 def _is_aligned(names: Row, body: list[Row]) -> bool:
