@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, field_v
 
 from report_pipeline.config.fields import ConfigPath, OneOrMany, Section, names_a_variable
 
+MOST_TIMES = 500
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "whitespace": " ", "space": " "}
 
 
@@ -150,10 +151,36 @@ class JoinConfig(FileConfig):
         return given
 
 
+class LongConfig(Section):
+    time: str
+    """The name of the new column that says which visit a row is."""
+    columns: dict[str, dict[str, str]] = Field(min_length=1)
+    """For each new column, the file's columns that it gathers, each with its time."""
+
+    @property
+    def times(self) -> tuple[str, ...]:
+        """In the order listed, going by the column that has the most."""
+        listings = sorted(self.columns.values(), key=len, reverse=True)
+        return tuple(dict.fromkeys(time for listing in listings for time in listing.values()))
+
+    @model_validator(mode="after")
+    def _one_column_a_time(self) -> Self:
+        for name, listing in self.columns.items():
+            if not listing or len({*map(str.casefold, listing.values())}) < len(listing):
+                raise ValueError(f"give each column under '{name}' a time of its own, as in {{sbp_0: 0, sbp_6: 6}}.")
+            if self.time in (name, *listing):
+                raise ValueError(f"'{self.time}' is both the time and a column to gather. Give time a new name.")
+        if not 1 < len(self.times) <= MOST_TIMES:
+            raise ValueError(f"columns must list from 2 to {MOST_TIMES} times, but lists {len(self.times)}.")
+        return self
+
+
 class TableConfig(CellConfig):
     """The keys of `data` that apply to a data frame too."""
 
     join: OneOrMany[JoinConfig] = ()
+    to_long: LongConfig | None = None
+    """Make a row for each visit from a file that has a column for each."""
     where: OneOrMany[Condition] = ()
 
 

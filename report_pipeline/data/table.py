@@ -28,6 +28,8 @@ class Request:
     """Columns that are taken if the source has them."""
     notes: Mapping[str, str] = field(default_factory=dict)
     """For a column, a sentence to add to the error if it is absent."""
+    outcome: tuple[str, ...] = ()
+    """The columns that the outcome is or is derived from."""
     spare: int = 0
     """How many columns outside the request to keep, as they may group the rows."""
     on_header: Callable[[Sequence[str], Collection[str]], None] | None = None

@@ -58,6 +58,7 @@ def slots(outcome: Variable, measures: Mapping[str, Measure], source: Source | N
 
 
 def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
+    numbers = tuple(dict.fromkeys(map(int, numbers)))
     if source and len(source.stacked) > 1:
         files = []
         for name, places in groupby(map(source.locate, numbers), key=lambda place: place[0]):

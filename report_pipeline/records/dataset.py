@@ -117,13 +117,18 @@ class Source:
     joins: tuple[Join, ...] = ()
     derived: tuple[DerivedColumn, ...] = ()
     """Those that the analysis rests on, in the config's order."""
+    times: int = 1
+    """Under `to_long`, the rows that each row of the file became. Their numbers differ in the fraction."""
+    subject: str = ""
+    """What tells subjects apart where the source does, as REDCap's record or the row that `to_long` made several of."""
 
-    def locate(self, row: int) -> tuple[str, int]:
+    def locate(self, row: float) -> tuple[str, int]:
         """The file that holds a row of the data set, and the row's number there."""
+        row = int(row)
         file = next((file for file in reversed(self.stacked) if file.offset < row), None)
         return (file.name, row - file.offset) if file else (self.name, row)
 
-    def row_name(self, row: int) -> str:
+    def row_name(self, row: float) -> str:
         """A row of the data set, as a message names it."""
         name, own = self.locate(row)
         return f"row {own} of {name}" if self.stacked else f"row {own}"

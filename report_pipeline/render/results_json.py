@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
 from datetime import date
 from math import isfinite
-from typing import Any
+from typing import Any, cast
 
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import StackedFile, Variable
@@ -162,7 +162,8 @@ def _record(record: Any) -> dict[str, Any]:
     for pairs in content.keys() & {"at", "by_level"}:
         content[pairs] = dict(content[pairs])
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
-        content["measures"] = {**record.measures, "row_numbers": numbers[:MOST_ROW_NUMBERS], "flagged": len(numbers)}
+        own = tuple(int(cast(float, number)) for number in numbers[:MOST_ROW_NUMBERS])
+        content["measures"] = {**record.measures, "row_numbers": own, "flagged": len(numbers)}
     if reasons := dict.fromkeys(_withheld(content)):
         content["withheld"] = "; ".join(EXPLANATIONS[reason] for reason in reasons)
     return content

@@ -2,6 +2,7 @@ methods:
   stacked: "We stacked {count} files into one table."
   joined: "We linked {file} by {by:all}; every row had a match."
   joined/unmatched: "We linked {file} by {by:all}; {unmatched} of the {rows} rows had no match, and so no values from it."
+  to_long: "We made {times} rows of each row in the file, one for each time of measurement, and counted those as read."
   derived:
     expression: "We defined {name} as <code>{definition}</code>."
     cut: "We defined {name} by grouping {definition} as {bands:all}."

@@ -23,7 +23,7 @@ Exclusion:
 Join:
   safe: name by matched unmatched joined_rows unused
 Source:
-  safe: name sha256 group reading joins derived
+  safe: name sha256 group reading joins derived times subject
   handled: stacked
 StackedFile:
   safe: name

@@ -56,7 +56,8 @@ def in_survey(context: CheckContext, survey: SurveyDesign) -> Check:
 def in_declared_groups(context: CheckContext) -> Check | None:
     """None where the rows form no clusters, and the declared columns show no fault."""
     fit, roles = context.fit, context.dataset.roles
-    column, groups = str(fit.model.cluster or fit.model.id), roles.get("cluster", roles.get("id"))
+    column = fit.model.cluster or fit.model.id or context.dataset.source.subject
+    groups = roles.get("cluster", roles.get("id"))
     if fit.sample.clusters is not None:
         return _clustered(context, fit.sample.clusters, column)
     if not fit.sample.ordered and groups is not None and np.ptp(context.of_rows_used(groups)) == 0:

@@ -52,6 +52,9 @@ def _files(input: Input, table: WorkingTable, config: Config, prepared: Prepared
 
 def _new_columns(table: WorkingTable, config: Config, prepared: PreparedTable | None) -> Iterator[str]:
     made = [column for column in table.columns.values() if column.is_derived]
+    if layout := config.data.to_long:
+        yield f"to_long: {len(table.rows):,} rows, one for each {layout.time}"
+        yield from (f"  {name} = {', '.join(listing)}" for name, listing in layout.columns.items())
     if made:
         yield "New columns:"
     for column in made:
@@ -97,8 +100,10 @@ def _roles(config: Config) -> dict[str | None, str]:
     """A column with several roles is shown under the last of these."""
     model, variations = config.model, config.sensitivity.values()
     conditions = (*config.data.where, *(condition for entry in variations for condition in entry.where))
+    gathered = config.data.to_long.columns.values() if config.data.to_long else ()
     return {
         **{name: "source" for entry in config.derive.values() for name in sources_of(entry)},
+        **{name: "source" for listing in gathered for name in listing},
         **{name: "key" for entry in config.data.join for name in entry.by},
         **{condition.column: "where" for condition in conditions},
         config.data.split_by: "split_by",

@@ -58,6 +58,9 @@ class Fault:
         """A stacked file's fault, among all the rows."""
         return replace(self, rows=np.pad(self.rows, (start, size - start - len(self.rows))))
 
+    def repeated(self, times: int) -> Self:
+        return replace(self, rows=np.repeat(self.rows, times))
+
 
 @dataclass(frozen=True)
 class Values:
@@ -76,6 +79,13 @@ class Values:
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         return replace(self, faults=(*self.faults, *faults))
+
+    def take(self, positions: NDArray[np.intp]) -> Self:
+        """The values at these positions, and a missing one for each -1."""
+        faults = tuple(replace(fault, rows=np.append(fault.rows, False)[positions]) for fault in self.faults)
+        data = self.data[positions]
+        data[positions < 0] = -1 if self.kind == "categorical" else np.nan
+        return replace(self, data=data, faults=faults)
 
 
 def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str] | str) -> tuple[Fault, ...]:

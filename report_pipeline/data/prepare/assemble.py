@@ -1,8 +1,8 @@
-"""Stack and join the files that a config names."""
+"""Stack, join and reshape the files that a config names."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from report_pipeline.config.schema import Study
 from report_pipeline.data.names import header_key
 from report_pipeline.data.prepare.files import read_files
 from report_pipeline.data.prepare.join import partners_in, same_cells
+from report_pipeline.data.prepare.long import to_long, wide_variables
 from report_pipeline.data.prepare.needs import measured_columns, notes_on, used_columns, uses_of, with_sources
 from report_pipeline.data.prepare.working import File, WorkingColumn, WorkingTable
 from report_pipeline.data.sources import Input, file_input
@@ -34,14 +35,22 @@ def assemble(
     every_column: bool = False,
 ) -> WorkingTable:
     """`frames` holds the joined tables that are in memory, by their places in `options.join`."""
-    made = {*study.derive, options.stack}
+    layout = options.to_long
+    gathered = layout.columns if layout else {}
+    made = {*study.derive, options.stack, *gathered, layout and layout.time}
+
+    def in_files(names: Iterable[str]) -> tuple[str, ...]:
+        sources = with_sources(names, study.derive)
+        return tuple(column for name in sources for column in gathered.get(name) or {name} - made)
+
     keys = [name for entry in options.join for name in entry.by if name != options.stack]
-    used = with_sources((*used_columns(study, options), *study.derive), study.derive)
-    # The readers take the first column for the outcome.
-    used = (*with_sources([study.model.outcome.column], study.derive), *keys, *used)
-    wanted = tuple(dict.fromkeys(name for name in used if name not in made or name in keys))
+    outcome = in_files([study.model.outcome.column])
+    wanted = tuple(
+        dict.fromkeys((*outcome, *keys, *in_files((*used_columns(study, options), *study.derive, *gathered))))
+    )
     variables = {name: variable for name, variable in study.variables.items() if name not in made}
-    request = Request(wanted, variables, options, every_column, notes=notes_on(wanted, study.derive))
+    variables |= wide_variables(layout, study.variables) if layout else {}
+    request = Request(wanted, variables, options, every_column, notes=notes_on(wanted, study.derive), outcome=outcome)
     with ThreadPoolExecutor(2) as background:
         main, joined = read_files(source, request, frames or {}, background)
         table = _main_table(main, wanted, study, options)
@@ -55,7 +64,7 @@ def assemble(
             _start_reading(table, unread, background)
     if joined:
         _require_known_variables(table, request)
-    return table
+    return to_long(table, layout, study.variables) if layout else table
 
 
 def _main_table(main: tuple[File, ...], wanted: Sequence[str], study: Study, options: DataConfig) -> WorkingTable:

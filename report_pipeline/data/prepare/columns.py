@@ -65,7 +65,8 @@ class PreparedTable:
 
 
 def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedTable:
-    totals, doubted = _totals(table, measured_columns(study))
+    gathered = options.to_long.columns.values() if options.to_long else ()
+    totals, doubted = _totals(table, measured_columns(study).union(*gathered))
     subjects = ~totals
     derived = derive(study.derive, study.variables, ColumnReader(table, subjects))
     everyone = RowSelection(subjects, subjects, (Dropped(Exclusion("totals", 0), totals),), doubted)
@@ -115,17 +116,17 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
 
 def _totals(table: WorkingTable, measured: Collection[str]) -> tuple[Mask, tuple[Question, ...]]:
     """Each main file is judged on its own. A joined file's totals are nobody's partner."""
-    typed, found, questions = {}, [], []
+    typed, found, questions, size = {}, [], [], len(table.rows) // table.times
     for name, column in table.columns.items():
         # Whatever uses a column that cannot be read meets the error again, and reports it.
         with suppress(DataError):
-            if name in measured and column.files == table.main:
+            if name in measured and column.files == table.main and name in table.main[0].table.columns:
                 typed[name] = column.by_file()
     for place, file in enumerate(table.main):
         rows, faults = find_totals(file.table, {name: typed[name][place] for name in typed}, file.request)
-        questions += [Question("", fault.placed(file.start, len(table.rows))) for fault in faults]
+        questions += [Question("", fault.placed(file.start, size).repeated(table.times)) for fault in faults]
         found.append(rows)
-    return np.concatenate(found), tuple(questions)
+    return np.repeat(np.concatenate(found), table.times), tuple(questions)
 
 
 def _varied(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ class _Group:
 
     prepared: PreparedTable
     positions: Positions
-    row_numbers: NDArray[np.int64]
+    row_numbers: NDArray[Any]
     source: Source
 
     def among(self, rows: Mask) -> Mask:

@@ -43,7 +43,8 @@ def candidate_groupings(table: WorkingTable, keys: Collection[str], taken: Colle
     sources: dict[str, tuple[list[pa.ChunkedArray], tuple[File, ...]]] = {}
     for name in keys:
         files = table.columns[name].files
-        sources[name] = [file.table.columns[name].cells for file in files], files
+        if name in files[0].table.columns:
+            sources[name] = [file.table.columns[name].cells for file in files], files
     for files in (table.main, *((file,) for file in table.joined)):
         for name in files[0].table.spare:
             if all(name in file.table.spare for file in files):

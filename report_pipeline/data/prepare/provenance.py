@@ -1,6 +1,7 @@
 """What a report says of how its rows were put together. It counts no row of another report."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +11,16 @@ from report_pipeline.data.prepare.working import Positions, WorkingTable
 from report_pipeline.records.dataset import Join, Source, StackedFile
 
 
-def numbering(table: WorkingTable, positions: Positions) -> tuple[NDArray[np.int64], tuple[StackedFile, ...]]:
+def numbering(table: WorkingTable, positions: Positions) -> tuple[NDArray[Any], tuple[StackedFile, ...]]:
     """The rows' numbers, which run on from file to file, and the stacked files that hold them."""
     numbers = table.rows if len(positions) == len(table.rows) else table.rows[positions]
-    if not table.main[0].name:
-        return numbers, ()
-    files, starts, counts = np.unique(table.file_of_row[positions], return_index=True, return_counts=True)
-    offsets = np.r_[0, np.cumsum(numbers[starts + counts - 1])[:-1]]
-    stacked = zip(files.tolist(), counts.tolist(), offsets.tolist(), strict=True)
-    numbers = numbers + np.repeat(offsets, counts)
-    return numbers, tuple(StackedFile(table.main[file].name, count, offset) for file, count, offset in stacked)
+    stacked: tuple[StackedFile, ...] = ()
+    if table.main[0].name:
+        files, starts, counts = np.unique(table.file_of_row[positions], return_index=True, return_counts=True)
+        offsets = np.r_[0, np.cumsum(numbers[starts + counts - 1])[:-1]]
+        numbers = numbers + np.repeat(offsets, counts)
+        stacked = tuple(map(StackedFile, (table.main[file].name for file in files), counts.tolist(), offsets.tolist()))
+    return numbers if table.times == 1 else numbers + positions % table.times / table.times, stacked
 
 
 def source_of(prepared: PreparedTable, positions: Positions, source: Source, shares_joins: bool) -> Source:
@@ -41,11 +42,14 @@ def source_of(prepared: PreparedTable, positions: Positions, source: Source, sha
         reading=tuple(reading),
         joins=tuple(replace(join, joined_rows=None, unused=None) if shares_joins else join for join in joins),
         derived=tuple(derived),
+        times=table.times,
+        subject=table.subject,
     )
 
 
 def joins_of(table: WorkingTable, positions: Positions) -> tuple[Join, ...]:
     joins = []
+    positions = positions if table.times == 1 else np.unique(positions // table.times)
     for file, entry in zip(table.joined, table.main[0].request.options.join, strict=True):
         assert file.partners is not None
         partners, size = file.partners[positions], len(file.table.rows)

@@ -67,11 +67,17 @@ def roles_of(model: ModelConfig, table: WorkingTable, rows: Mask, kept: Mask) ->
 
 
 def _records(table: WorkingTable) -> Floats | None:
-    """The subject that the source itself names, as REDCap does. Each stacked file numbers its own."""
-    if any(file.table.subject is None for file in table.main):
+    """The subject that the source itself names, as REDCap does, or else the row that `to_long` made several of."""
+    if not table.subject:
         return None
-    codes = [anonymous_codes(file.table.subject, rules_for("", file.table, file.request)) for file in table.main]
-    return combined_codes([table.file_of_row.astype(np.float64), np.concatenate(codes)])
+    codes = [
+        np.arange(len(file.table.rows), dtype=np.float64)
+        if file.table.subject is None
+        else anonymous_codes(file.table.subject, rules_for("", file.table, file.request))
+        for file in table.main
+    ]
+    # Each stacked file numbers its own.
+    return combined_codes([table.file_of_row.astype(np.float64), np.repeat(np.concatenate(codes), table.times)])
 
 
 def combined_codes(columns: Sequence[Floats]) -> Floats:

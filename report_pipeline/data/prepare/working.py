@@ -32,9 +32,12 @@ class File:
     start: int = 0
     partners: Positions | None = None
     """For a joined file, the position here of each working row's partner, or -1."""
+    times: int = 1
+    """How many working rows `to_long` made of each. `start` and `partners` count the rows before that."""
 
     def own(self, positions: Positions) -> Positions:
         """The positions in this file of those working rows that it has a part in."""
+        positions = positions if self.times == 1 else np.unique(positions // self.times)
         own = positions - self.start if self.partners is None else np.unique(self.partners[positions])
         return own[(own >= 0) & (own < len(self.table.rows))]
 
@@ -117,26 +120,42 @@ class WorkingColumn:
     def questions_as_key(self) -> list[Question]:
         """The doubts about a column that says which rows belong together."""
         as_written = not self.is_derived and self.files[0].partners is None
-        faults = unfilled_identifiers(self.anonymous, self.rules) if as_written else ()
-        return [*self.inherited, *(Question(self.name, fault) for fault in faults)]
+        times = self.files[0].times
+        faults = unfilled_identifiers(self.anonymous[::times], self.rules) if as_written else ()
+        return self._asked(fault.repeated(times) for fault in faults)
 
     def questions(self, values: Values, judged_on: Mask | None) -> list[Question]:
         """The faults of one reading, and any codes for missing that stand out in the rows of `judged_on`."""
         faults = values.faults
         if judged_on is not None and not self.is_derived:
-            faults += undeclared_codes(values, judged_on, stacked_column(self.parts), self.rules)
+            faults += undeclared_codes(values, self._each_cell_once(judged_on), stacked_column(self.parts), self.rules)
+        return self._asked(faults)
+
+    def _asked(self, faults: Iterable[Fault]) -> list[Question]:
         return [*self.inherited, *(Question(self.name, fault) for fault in faults)]
+
+    def _each_cell_once(self, rows: Mask) -> Mask:
+        """One of these rows for each cell, since an unusual value that is copied to every visit looks like a code."""
+        file, places = self.files[0], np.flatnonzero(rows)
+        if file.times == 1 and file.partners is None:
+            return rows
+        cells = places // file.times if file.partners is None else file.partners[places // file.times]
+        chosen, once = np.full(cells.max(initial=0) + 2, -1), np.zeros(len(rows) + 1, dtype=bool)
+        chosen[cells] = places
+        once[chosen] = True
+        return once[:-1]
 
     def _interpreted(self, declared: VariableConfig) -> list[Values]:
         rules = (replace(rules_for(self.name, file.table, file.request), declared=declared) for file in self.files)
         return [interpret(part, own, self.use) for part, own in zip(self.parts, rules, strict=True)]
 
     def _lined_up(self, by_file: list[Values]) -> Values:
+        file, values = self.files[0], by_file[0]
         if len(by_file) > 1:
-            named = {file.name: file.table.columns[self.name] for file in self.files}
-            return stacked_values(by_file, named, self.rules)
-        partners = self.files[0].partners
-        return by_file[0] if partners is None else _taken(by_file[0], partners)
+            named = {file.name: part for file, part in zip(self.files, self.parts, strict=True)}
+            values = stacked_values(by_file, named, self.rules)
+        places = _places(file, len(values.data))
+        return values if places is None else values.take(places)
 
 
 @dataclass
@@ -152,11 +171,23 @@ class WorkingTable:
     @cached_property
     def rows(self) -> NDArray[np.int64]:
         """Each row's number in its own file."""
-        return np.concatenate([file.table.rows for file in self.main]) if self.main[1:] else self.main[0].table.rows
+        rows = np.concatenate([file.table.rows for file in self.main]) if self.main[1:] else self.main[0].table.rows
+        return rows if self.times == 1 else np.repeat(rows, self.times)
+
+    @property
+    def times(self) -> int:
+        return self.main[0].times
 
     @cached_property
     def file_of_row(self) -> Positions:
-        return np.repeat(np.arange(len(self.main)), [len(file.table.rows) for file in self.main])
+        return np.repeat(np.arange(len(self.main)), [len(file.table.rows) * file.times for file in self.main])
+
+    @property
+    def subject(self) -> str:
+        """The name of what marks a subject with several rows, where the source itself shows it."""
+        if any(file.table.subject is not None for file in self.main):
+            return next(filter(None, self.main[0].table.headers))
+        return "row of the file" if self.times > 1 else ""
 
     def is_private(self, name: str) -> bool:
         """Whether it holds identifiers, which no message may show."""
@@ -173,16 +204,16 @@ class WorkingTable:
 
 
 def lined_up(cells: list[pa.ChunkedArray], files: tuple[File, ...]) -> pa.ChunkedArray:
-    partners = files[0].partners
-    return stacked_cells(cells) if partners is None else cells[0].take(pa.array(partners, mask=partners < 0))
+    whole = stacked_cells(cells)
+    places = _places(files[0], len(whole))
+    return whole if places is None else whole.take(pa.array(places, mask=places < 0))
 
 
-def _taken(values: Values, positions: Positions) -> Values:
-    """The values at these positions, and a missing one for each -1."""
-    faults = tuple(replace(fault, rows=np.append(fault.rows, False)[positions]) for fault in values.faults)
-    data = values.data[positions]
-    data[positions < 0] = -1 if values.kind == "categorical" else np.nan
-    return replace(values, data=data, faults=faults)
+def _places(file: File, size: int) -> Positions | None:
+    """For each working row, the place of its cell among those read, or -1. None if they are in place already."""
+    if file.times == 1:
+        return file.partners
+    return np.repeat(np.arange(size) if file.partners is None else file.partners, file.times)
 
 
 def about_rows(rows: Mask, message: str) -> list[Question]:

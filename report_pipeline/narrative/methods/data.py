@@ -15,6 +15,8 @@ def preparation(results: Results) -> Iterator[Finding]:
     for join in source.joins:
         key = "methods.joined/unmatched" if join.unmatched else "methods.joined"
         yield finding(key, file=join.name, by=join.by, unmatched=join.unmatched, rows=join.matched + join.unmatched)
+    if source.times > 1:
+        yield finding("methods.to_long", times=source.times)
     yield from map(_definition, source.derived)
 
 

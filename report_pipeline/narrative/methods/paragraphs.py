@@ -85,7 +85,7 @@ def _inference(results: Results) -> Iterator[Finding]:
         f"methods.errors.{procedure.method}",
         confidence=model.confidence,
         clusters=procedure.clusters,
-        column=model.cluster_columns or model.id_columns,
+        column=model.cluster_columns or model.id_columns or results.provenance.source.subject,
         order=model.order_by,
         lag=procedure.lag,
         df=(procedure.psus or 0) - (procedure.strata or 0),

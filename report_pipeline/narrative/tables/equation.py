@@ -57,7 +57,8 @@ def _error(results: Results, validation: Validation) -> Finding:
     else:
         error, spread = (Amount(size, size / 10, scale.unit_of_differences(results.outcome.unit)) for size in errors)
     left_out = "clusters" if validation.folds else "fellows" if results.procedure.clusters else "rows"
-    tried = finding(f"predict.left_out.{left_out}", column=results.model.cluster or results.model.id)
+    column = results.model.cluster or results.model.id or results.provenance.source.subject
+    tried = finding(f"predict.left_out.{left_out}", column=column)
     return finding(
         "predict.error/logged" if results.logged else "predict.error", error=error, spread=spread, tried=tried
     )

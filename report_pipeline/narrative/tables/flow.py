@@ -67,6 +67,8 @@ def _preparation(source: Source) -> Iterator[Finding]:
         yield Finding("table.flow.join.all" if join.unmatched == 0 else "table.flow.join.some", values)
         if join.unused:
             yield finding("table.flow.join.unused", unused=join.unused, count=join.joined_rows)
+    if source.times > 1:
+        yield finding("methods.to_long", times=source.times)
     for column in source.derived:
         if column.undefined:
             yield finding("table.flow.undefined", label=column.label, count=column.undefined)
