@@ -1,10 +1,12 @@
 import base64
 import json
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl
 
 import pytest
+import trustme
 from aiosmtpd.smtp import AuthResult
 
 from tests.runs.sites import DELIVER, LEAD, SENDER, cli, project
@@ -79,6 +81,18 @@ def test_one_token_signs_in_for_every_message(tmp_path, secure, tokens, monkeypa
     assert tokens.requests == [{"client_id": "app", "client_secret": "hush", "scope": "mail", **grant}]
     assert set(secure.logins) == {f"user={SENDER}\1auth=Bearer t0ken\1\1"}
     assert secure.attachments_for(LEAD) == ["north.json", "south.json"]
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+def test_the_token_service_is_verified_against_ssl_cert_file(tmp_path, secure, tokens, monkeypatch, trusted):
+    context = secure.tls
+    if not trusted:
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+    accept = tokens.get_request
+    monkeypatch.setattr(tokens, "get_request", lambda: (context.wrap_socket(accept()[0], server_side=True), ("", 0)))
+    config = with_oauth(tmp_path, tokens, token_url=f"https://127.0.0.1:{tokens.server_port}/token")
+    assert (cli("run", config, "--send"), len(tokens.requests)) == ((0, 1) if trusted else (1, 0))
 
 
 def test_a_refused_secret_gives_the_services_reason_and_not_the_secret(tmp_path, secure, tokens, monkeypatch, capsys):

@@ -2,6 +2,7 @@
 
 import os
 import smtplib
+import ssl
 from importlib.util import find_spec
 from typing import Any
 
@@ -55,12 +56,21 @@ class Login:
 
     def _access_token(self, oauth: OAuthConfig) -> str:
         from authlib.integrations.requests_client import OAuth2Session, OAuthError
+        from requests.adapters import HTTPAdapter
+
+        class SystemTrust(HTTPAdapter):
+            """Trusts the same authorities as the mail connection. requests alone ignores SSL_CERT_FILE."""
+
+            def build_connection_pool_key_attributes(self, *given: Any, **named: Any) -> Any:
+                host, pool = super().build_connection_pool_key_attributes(*given, **named)
+                return host, {**pool, "ssl_context": ssl.create_default_context()}
 
         if self._token is None or self._token.is_expired():
             grant: dict[str, Any] = {"grant_type": "client_credentials"}
             if self._refresh_token:
                 grant = {"grant_type": "refresh_token", "refresh_token": self._refresh_token, "scope": oauth.scope}
             session = OAuth2Session(oauth.client_id, self._client_secret, "client_secret_post", scope=oauth.scope)
+            session.mount("https://", SystemTrust())
             try:
                 with session:
                     self._token = session.fetch_token(
