@@ -195,9 +195,10 @@ class Batch:
 def _workers(job: Job, reports: int) -> Sequence[Worker]:
     output = job.config.output
     if output.dask:
-        from report_pipeline.runs.workers.cluster import cluster_workers
+        from report_pipeline.runs.workers.cluster import Cluster
 
-        return cluster_workers(output.dask, output.jobs, output.timeout_seconds)
+        cluster = Cluster(output.dask, output.timeout_seconds)
+        return [cluster] * (output.jobs or cluster.threads)
     from report_pipeline.runs.workers.process import ProcessWorker, default_jobs
 
     workers = [ProcessWorker(output.timeout_seconds) for _ in range(output.jobs or default_jobs())]

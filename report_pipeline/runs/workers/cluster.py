@@ -10,9 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
-from queue import Empty, SimpleQueue
+from queue import Empty, LifoQueue, SimpleQueue
 from tempfile import TemporaryDirectory
-from threading import Semaphore
 from typing import Any
 
 from report_pipeline.config.schema import Config
@@ -27,12 +26,6 @@ CONNECT_SECONDS = 30
 _idle: SimpleQueue[ProcessWorker] = SimpleQueue()
 
 
-def cluster_workers(address: str, jobs: int | None, timeout: float) -> list["Cluster"]:
-    """One slot for each of the cluster's threads, all on the same connection."""
-    cluster = Cluster(address, timeout)
-    return [cluster] * (jobs or cluster.threads)
-
-
 class Cluster:
     def __init__(self, address: str, timeout: float) -> None:
         try:
@@ -40,9 +33,9 @@ class Cluster:
         except ImportError:
             raise ConfigError('Dask is not installed. Install it with: pip install "report-pipeline[dask]"') from None
         self._timeout = timeout
-        self._local: list[ProcessWorker] = []
-        self._local_idle: SimpleQueue[ProcessWorker] = SimpleQueue()
-        self._local_turns = Semaphore(default_jobs())
+        self._local = [ProcessWorker(timeout) for _ in range(default_jobs())]
+        self._local_idle: LifoQueue[ProcessWorker] = LifoQueue()
+        self._local_idle.queue.extend(self._local)
         client = None
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -91,13 +84,11 @@ class Cluster:
 
     def _call_here(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """A database's URL is a secret of this machine, and further files are known by their paths here."""
-        with self._local_turns:
-            worker = _borrow(self._local_idle, self._timeout)
-            self._local.append(worker)
-            try:
-                return worker.call(function, *arguments)
-            finally:
-                self._local_idle.put(worker)
+        worker = self._local_idle.get()
+        try:
+            return worker.call(function, *arguments)
+        finally:
+            self._local_idle.put(worker)
 
 
 class _PortablePickler(pickle.Pickler):
@@ -117,22 +108,17 @@ def _native_path(text: str) -> Path:
     return Path(text)
 
 
-def _borrow(idle: SimpleQueue[ProcessWorker], timeout: float) -> ProcessWorker:
-    try:
-        worker = idle.get_nowait()
-    except Empty:
-        return ProcessWorker(timeout)
-    worker.timeout = timeout
-    return worker
-
-
 def _relay(version: str, timeout: float, request: bytes) -> bytes | PipelineError:
     """Runs on the cluster. Errors are returned, since Dask would log a raised one with the task's arguments."""
     if version != __version__:
         return PipelineError(
             f"a Dask worker has report-pipeline {__version__}, not {version}. Install the same on all."
         )
-    worker = _borrow(_idle, timeout)
+    try:
+        worker = _idle.get_nowait()
+        worker.timeout = timeout
+    except Empty:
+        worker = ProcessWorker(timeout)
     try:
         function, arguments, content = pickle.loads(request)
         answer = worker.call(function, *arguments) if content is None else _read_copy(worker, content, *arguments)

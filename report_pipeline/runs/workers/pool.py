@@ -73,18 +73,17 @@ class Pool:
                 slot, task = self._running.pop(future)
                 slot.busy = False
                 self._dispatch()  # before the callback, which may wait for the disk
-                if task:
-                    self._finish(task, future)
+                if task and isinstance(error := future.exception(), PipelineError):
+                    task.otherwise(error)
+                elif task:
+                    task.then(future.result())
 
     def call(self, stage: Stage, function: Callable[..., Any], *arguments: Any) -> Any:
         """Do one task and wait for its answer."""
-        answers: list[Any] = []
-        errors: list[PipelineError] = []
-        self.add(Task(stage, function, arguments, answers.append, errors.append))
+        answer: Future[Any] = Future()
+        self.add(Task(stage, function, arguments, answer.set_result, answer.set_exception))
         self.drain()
-        if errors:
-            raise errors[0]
-        return answers[0]
+        return answer.result()
 
     def close(self) -> None:
         # Together, as each waits for the system to take back a process's memory.
@@ -93,14 +92,6 @@ class Pool:
         for closing in closings:
             closing.result()
         self._threads.shutdown()
-
-    def _finish(self, task: Task, future: Future[Any]) -> None:
-        try:
-            answer = future.result()
-        except PipelineError as error:
-            task.otherwise(error)
-        else:
-            task.then(answer)
 
     def _dispatch(self) -> None:
         for crossing in (False, True):

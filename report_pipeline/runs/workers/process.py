@@ -1,4 +1,7 @@
-"""A worker process that can hang or die at the cost of one call."""
+"""A worker process that can hang or die at the cost of one call.
+
+The pools of loky and pebble add a tenth or more to a single report, and loky's hangs if a worker dies in mid-message.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
