@@ -186,7 +186,8 @@ class TableConfig(CellConfig):
 
 class DataConfig(TableConfig, FileConfig):
     path: OneOrMany[ConfigPath] = ()
-    """A file, a glob or a list of them. Each file gets a report, unless they are stacked."""
+    """A file, a glob or a list of them. Each file gets a report, unless they are stacked. `{site}` marks the site's
+    part of a name, as in `{site}_*.csv`; each site's newest file is then taken."""
     sql: SqlConfig | None = None
     stack: str | None = None
     """Make one table of the files. This new column holds each row's file name, without its suffix."""

@@ -33,7 +33,7 @@ class Study(Section):
     """New columns by name, each an expression, a `cut` or a `value_of`."""
     variables: dict[str, VariableConfig] = Field(default_factory=dict)
     model: ModelConfig
-    compare: dict[str, Predictors] = Field(default_factory=dict)
+    compare: dict[str, Predictors] = Field(default_factory=dict, max_length=MOST_ANALYSES)
     """Other predictor lists by name, fitted on the same rows."""
     secondary_outcomes: OneOrMany[SecondaryEntry] = Field((), max_length=MOST_ANALYSES)
     sensitivity: dict[str, Variation] = Field(default_factory=dict, max_length=MOST_ANALYSES)

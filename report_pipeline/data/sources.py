@@ -9,6 +9,7 @@ from pathlib import Path
 
 from report_pipeline.config.data import DataConfig
 from report_pipeline.config.schema import Config
+from report_pipeline.data.site_files import SITE, newest_by_site
 from report_pipeline.errors import DataError, suggestion
 
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
@@ -22,13 +23,15 @@ class Input:
     name: str
     path: Path | None = None
     """None for a database query, and for files that are stacked."""
+    pattern: Path | None = None
+    """Where `data.path` names the site's part of a file name, the pattern of all this site's files."""
 
 
 def find_inputs(data: DataConfig) -> tuple[Input, ...]:
     if data.sql:
         return (Input("query", "database query"),)
     files = _files(data)
-    return (Input("stacked", "stacked files"),) if data.stack else tuple(map(file_input, files))
+    return (Input("stacked", "stacked files"),) if data.stack else tuple(files.values())
 
 
 def stacked_files(data: DataConfig) -> dict[str, Path]:
@@ -40,11 +43,20 @@ def stacked_files(data: DataConfig) -> dict[str, Path]:
     return {Path(os.path.relpath(path, shared)).as_posix(): path for path in files}
 
 
+def stack_labels(data: DataConfig, names: Iterable[str]) -> list[str]:
+    """What the `stack` column holds for each of these stacked files: its site, or else its name without the suffix."""
+    sites = {}
+    if any(SITE in str(pattern) for pattern in data.path):
+        inputs = zip(stacked_files(data), _files(data).values(), strict=True)
+        sites = {name: input.stem for name, input in inputs if input.pattern}
+    return [sites.get(name) or Path(name).with_name(file_input(Path(name)).stem).as_posix() for name in names]
+
+
 def files_read(input: Input, config: Config) -> tuple[Path, ...]:
     """Every file whose rows reach this input's reports."""
     if config.data.sql:
         return ()
-    main = [input.path] if input.path else _files(config.data)
+    main = [input.path] if input.path else list(_files(config.data))
     scoring = (config.scoring.path, config.scoring.dictionary) if config.scoring else ()
     return (*main, *(entry.path for entry in config.data.join), *filter(None, scoring))
 
@@ -65,15 +77,23 @@ def file_input(path: Path) -> Input:
     return Input(inner.stem, path.name, path)
 
 
-def _files(data: DataConfig) -> list[Path]:
+def _files(data: DataConfig) -> dict[Path, Input]:
     joined = {entry.path.resolve() for entry in data.join}
-    files: dict[Path, Path] = {}
+    files: dict[Path, tuple[Path, Input]] = {}
     for pattern in data.path:
-        matches = _expand(pattern)
+        matches = _expand(Path(str(pattern).replace(SITE, "*")))
         # A pattern such as *.csv may catch a joined file too.
-        for path in [path for path in matches if path.resolve() not in joined] or matches:
-            files.setdefault(path.resolve(), path)
-    return list(files.values())
+        paths = [path for path in matches if path.resolve() not in joined] or matches
+        inputs = _site_inputs(pattern, paths) if SITE in str(pattern) else {path: file_input(path) for path in paths}
+        for path, input in inputs.items():
+            files.setdefault(path.resolve(), (path, input))
+    return dict(files.values())
+
+
+def _site_inputs(pattern: Path, paths: list[Path]) -> dict[Path, Input]:
+    if not (newest := newest_by_site(pattern, paths)):
+        raise DataError(f"{paths[0].name} has a date where {pattern.name} has {SITE}. Write * in place of the date.")
+    return {path: Input(site, path.name, path, Path(str(pattern).replace(SITE, site))) for site, path in newest.items()}
 
 
 def _expand(pattern: Path) -> list[Path]:

@@ -18,10 +18,16 @@ from report_pipeline.records.estimates import Comparison, Effect, JointTest
 from report_pipeline.records.results import Rows, SubgroupLevel, Subgroups
 
 MOST_NUMBERS_AS_LEVELS = 12
+MOST_SUBGROUP_LEVELS = 100
 
 
 def subgroups(main: AnalysisPlan, dataset: Dataset, sample: Sample, column: str) -> Subgroups:
     """`sample` has the main model's columns and this one."""
+    if len(dataset.variables[column].levels) > MOST_SUBGROUP_LEVELS:
+        raise ModelError(
+            f"'{column}' has more than {MOST_SUBGROUP_LEVELS} levels, the limit for subgroups. "
+            "Merge levels, or remove it from subgroups."
+        )
     exposure = str(main.model.exposure)
     observed = column_values(dataset, column)
     if levels := dataset.variables[column].levels:

@@ -47,7 +47,7 @@ class Job:
         return found | {self._site(file_input(pattern)): error for pattern, error in absent.items()}
 
     def _site(self, input: Input) -> Site:
-        return Site(relative(input.path, self.out) if input.path else "", one_line(input.stem))
+        return Site(relative(input.pattern or input.path, self.out) if input.path else "", one_line(input.stem))
 
     def own(self, records: Mapping[str, Record], sources: Collection[str]) -> dict[str, Record]:
         """This job's records, with those of the same data files that a since renamed config left behind."""

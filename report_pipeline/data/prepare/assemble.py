@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +18,7 @@ from report_pipeline.data.prepare.join import partners_in, same_cells
 from report_pipeline.data.prepare.long import to_long, wide_variables
 from report_pipeline.data.prepare.needs import measured_columns, notes_on, used_columns, uses_of, with_sources
 from report_pipeline.data.prepare.working import File, WorkingColumn, WorkingTable
-from report_pipeline.data.sources import Input, file_input
+from report_pipeline.data.sources import Input, stack_labels
 from report_pipeline.data.table import UNDECLARED, Column, Request
 from report_pipeline.errors import DataError, suggestion
 
@@ -90,7 +89,7 @@ def _add_stems(table: WorkingTable, name: str, study: Study) -> None:
     for file in table.main:
         if header_key(name) in map(header_key, file.table.headers):
             raise DataError(f"data.stack: {file.name} has a column '{name}' already. Give the new column another name.")
-    stems = [Path(file.name).with_name(file_input(Path(file.name)).stem).as_posix() for file in table.main]
+    stems = stack_labels(table.main[0].request.options, (file.name for file in table.main))
     if len(set(stems)) < len(stems):
         twins = [file.name for file, stem in zip(table.main, stems, strict=True) if stems.count(stem) > 1]
         raise DataError(f"{twins[0]} and {twins[1]} may hold the same rows. Remove one, or give them different names.")
