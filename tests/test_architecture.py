@@ -79,6 +79,7 @@ def test_only_the_estimators_covariances_and_diagnostics_read_the_factorisation(
         "model/inference.py",
         "model/fitted.py",
         "model/estimated.py",
+        "model/heterogeneity.py",
         "model/families/",
         "diagnostics/",
     )

@@ -1,6 +1,7 @@
 """Fit one model, estimate what was planned, and check it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from report_pipeline.checks import judge_all
 from report_pipeline.checks.context import CheckContext
@@ -11,8 +12,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.memory import releasing_memory
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives, missing
-from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.design.selection import Selection, select_rows
+from report_pipeline.model.design.selection import Selection, column_values, missing_in, select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.fitted import FittedModel, fit_model
@@ -20,13 +20,13 @@ from report_pipeline.model.funnel import funnels
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import AnalysisPlan, make_plan
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.results import ModelResults, Rows
+from report_pipeline.records.results import EstimateSet, Rows
 
 
 @dataclass(frozen=True)
 class ModelAnalysis:
-    results: ModelResults
-    sample: Sample
+    results: EstimateSet
+    selection: Selection
     """Under imputation, with its gaps marked and with the columns that only help to fill them."""
     fit: EstimatedModel
     checked: CheckContext
@@ -37,27 +37,36 @@ def analyse_model(
     dataset: Dataset, model: ModelConfig, like: AnalysisPlan | None = None, predicts: bool = False
 ) -> ModelAnalysis:
     selection = select_rows(dataset, model, model.columns)
-    imputed, sample = bool(selection.sample.gaps), selection.sample.only(model.columns)
-    fit = fit_analysis(selection.sample if imputed else sample, make_plan(sample, model, like))
-    # The coefficients come first: one pass finds all their degrees of freedom, which the slopes then share.
-    coefficients = textbook.coefficients(fit)
-    with releasing_memory(8 * fit.cells):
-        related, primary = relations(fit), primary_effect(fit)
-    complete, checked, judged, imputation = selection, fit.fits[0], related, None
-    if model.impute:
-        complete, checked = _complete_cases(dataset, fit)
-    if imputed:
-        effects = [*filter(None, [primary]), *(effect for relation in related for effect in relation.effects)]
-        imputation = missing.imputation(selection.sample, fit, checked, effects)
-        judged = relations(checked)
+    fit = fit_selection(selection, make_plan(selection.sample.only(model.columns), model, like))
+    results = estimate_set(dataset, selection, fit)
+    complete, checked = _complete_cases(dataset, fit) if model.impute else (selection, fit.fits[0])
+    judged, imputation = results.relations, None
+    if checked is not fit:
+        effects = [*filter(None, [results.primary]), *results.effects]
+        judged, imputation = relations(checked), missing.imputation(selection.sample, fit, checked, effects)
     with releasing_memory(8 * checked.cells):
         tests = run_tests(checked)
     context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, imputation)
     with releasing_memory(8 * checked.cells):
         checks = judge_all(context)
+    return ModelAnalysis(replace(results, checks=checks, imputation=imputation), selection, fit, context)
+
+
+def fit_selection(selection: Selection, plan: AnalysisPlan) -> EstimatedModel:
+    sample = selection.sample
+    return fit_analysis(sample if sample.gaps else sample.only(plan.model.columns), plan)
+
+
+def estimate_set(dataset: Dataset, selection: Selection, fit: EstimatedModel, crude: bool = True) -> EstimateSet:
+    """Everything that was planned, unchecked."""
+    sample = fit.sample.only(fit.model.columns)
+    # The coefficients come first: one pass finds all their degrees of freedom, which the slopes then share.
+    coefficients = textbook.coefficients(fit)
+    with releasing_memory(8 * fit.cells):
+        related, primary = relations(fit, crude), primary_effect(fit)
     exclusions = dataset.exclusions + selection.exclusions
-    results = ModelResults(
-        model=model,
+    return EstimateSet(
+        model=fit.model,
         variables=sample.variables,
         rows=Rows(dataset.rows_read, len(sample), exclusions, selection.missing, sample.subject_count()),
         procedure=descriptives.procedure(fit, dataset),
@@ -66,10 +75,25 @@ def analyse_model(
         funnels=funnels(fit),
         primary=primary,
         primary_groups=descriptives.primary_groups(sample, fit.plan),
-        checks=checks,
-        imputation=imputation,
+        fit=textbook.fit_statistics(fit),
+        checks={},
+        imputation=None,
     )
-    return ModelAnalysis(results, selection.sample, fit, context)
+
+
+def without_constants(dataset: Dataset, model: ModelConfig, columns: Iterable[str]) -> ModelConfig:
+    """An analysis of women alone has no need of an adjustment for sex, and could not fit it."""
+    recorded, constants = ~missing_in(column_values(dataset, model.outcome.column)), {}
+    for name in columns:
+        values = column_values(dataset, name)
+        values = values[recorded & ~missing_in(values)]
+        if len(values) and values.min() == values.max():
+            constants[name] = bool(values[0] or dataset.variables[name].levels)
+    kept = [entry for entry in model.predictors if constants.keys().isdisjoint(entry.columns)]
+    if not (constants and kept):
+        return model
+    # In a model without an intercept, a constant column stood in for one.
+    return model.with_predictors(kept).model_copy(update={"intercept": model.intercept or any(constants.values())})
 
 
 def _complete_cases(dataset: Dataset, fit: EstimatedModel) -> tuple[Selection, FittedModel]:

@@ -6,6 +6,8 @@ from threadpoolctl import ThreadpoolController
 
 from report_pipeline.analyses import extra
 from report_pipeline.analyses.one_model import analyse_model
+from report_pipeline.analyses.other_models import compared
+from report_pipeline.analyses.subgroups import subgroups
 from report_pipeline.config.schema import Config, Study
 from report_pipeline.diagnostics.curves import curves
 from report_pipeline.diagnostics.deletion import influential_rows
@@ -15,7 +17,6 @@ from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives
 from report_pipeline.model.description.arms import arms
 from report_pipeline.model.description.missing import left_out
-from report_pipeline.model.model_comparison import compared
 from report_pipeline.model.pooling.site_fit import site_fit
 from report_pipeline.model.prediction.equation import equation
 from report_pipeline.model.prediction.predictions import predictions, scores
@@ -40,7 +41,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
     analysis = analyse_model(dataset, study.model, predicts=bool(study.predict))
     main, fit, context = analysis.results, analysis.fit, analysis.checked
     model, new = study.model, dataset.new_subjects
-    sample = analysis.sample.only(model.columns)
+    sample = analysis.selection.sample.only(model.columns)
     has_arms = model.randomised and model.exposure and sample.variables[model.exposure].levels
     arm = model.exposure if has_arms else None
     pools = isinstance(study, Config) and study.pool
@@ -56,17 +57,16 @@ def _results(dataset: Dataset, study: Study) -> Results:
         left_out=left_out(dataset, context.selection),
         correlations=descriptives.correlations(context.fit.sample),
         arms=arms(dataset, sample, arm, baseline) if arm else (),
-        fit=textbook.fit_statistics(fit),
         overall=textbook.overall_test(fit),
         anova=textbook.anova(fit),
         predictions=predictions(fit, study.cases),
         equation=equation(fit, validation(context.fit)) if study.predict else None,
         scores=scores(fit, new) if isinstance(new, NewSubjects) else None,
         scoring_error=str(new) if isinstance(new, PipelineError) else None,
-        compared=compared(fit, analysis.sample, dataset, study),
+        compared=compared(analysis, dataset, study),
         secondary_outcomes=extra.secondary_outcomes(dataset, study, fit.plan),
         sensitivity=extra.sensitivity_analyses(dataset, study, fit.plan),
-        subgroups=extra.subgroup_analyses(dataset, study, fit.plan),
+        subgroups=tuple(subgroups(dataset, fit.plan, column) for column in study.subgroups),
         worked=textbook.worked_calculation(fit),
         tests=context.tests,
         collinearity=tuple(context.inflation),

@@ -12,7 +12,7 @@ from report_pipeline.disclosure.suppression import Suppression
 from report_pipeline.records.descriptives import Arm, Group, Spread
 from report_pipeline.records.missing import ColumnSummary, Imputation, LeftOut
 from report_pipeline.records.privacy import Withheld
-from report_pipeline.records.results import ModelResults, Results, Rows
+from report_pipeline.records.results import EstimateSet, Results, Rows
 
 Count = TypeVar("Count", int, float)
 SMALL: Any = Withheld("small_group")
@@ -53,7 +53,7 @@ def _without_columns(group: Group, hidden: Mapping[str, Collection[object]], out
     )
 
 
-def primary_groups(results: ModelResults, table: Suppression, main: Results) -> tuple[Group, ...]:
+def primary_groups(results: EstimateSet, table: Suppression, main: Results) -> tuple[Group, ...]:
     """Beside the tables of the main analysis, whose totals and gaps these groups must not fill."""
     at = results.primary.comparison.at if results.primary else ()
     found, census, outcome = [], table.census, results.outcome.name

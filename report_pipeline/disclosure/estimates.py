@@ -21,11 +21,11 @@ from report_pipeline.records.estimates import (
     Setting,
     Value,
 )
-from report_pipeline.records.fit import ComparedModel, FitStatistics
+from report_pipeline.records.fit import FitStatistics
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.prediction import Prediction
 from report_pipeline.records.privacy import Withheld
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 Test = TypeVar("Test", JointTest, JointTest | None)
 OWN_VALUE = Withheld("individual")
@@ -44,7 +44,7 @@ class EstimateRule:
     """Numbers at which large groups are compared too. Any other was chosen from a small group's own rows."""
 
     @classmethod
-    def of(cls, results: ModelResults, table: Suppression, hide: bool) -> Self:
+    def of(cls, results: EstimateSet, table: Suppression, hide: bool) -> Self:
         rule = cls(table, hide, results.model.predictor_columns, results.model.exposure)
         if not hide:
             return rule
@@ -66,7 +66,7 @@ class EstimateRule:
                 return self._coefficients(record)
             case Prediction() if self.hide and self._reaches_small(record.at):
                 return without(record, "small_estimate")
-            case ComparedModel() if only_withheld_slopes(record.coefficients):
+            case EstimateSet() if only_withheld_slopes(record.coefficients):
                 return replace(record, fit=without_explained(record.fit))
             case Check(refit=refit) if refit and any(effect.withheld for effect in refit.main):
                 shown = [not effect.withheld for effect in refit.main]

@@ -7,7 +7,7 @@ from report_pipeline.config.schema import Config, Study
 from report_pipeline.disclosure import descriptions
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import checked
-from report_pipeline.disclosure.estimates import EstimateRule, only_withheld_slopes, untested, without_explained
+from report_pipeline.disclosure.estimates import EstimateRule, untested
 from report_pipeline.disclosure.individuals import no_individuals
 from report_pipeline.disclosure.plots import Coarsening
 from report_pipeline.disclosure.remainders import without_equation, without_remainders
@@ -16,12 +16,11 @@ from report_pipeline.disclosure.small_site import without_figures
 from report_pipeline.disclosure.suppression import Suppression
 from report_pipeline.errors import PipelineError
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.fit import ModelComparison
 from report_pipeline.records.plots import Band, Curve
 from report_pipeline.records.privacy import Privacy, is_withheld
-from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results, Subgroups
+from report_pipeline.records.results import EstimateSet, ExtraAnalysis, ModelComparison, Results, Subgroups
 
-Model = TypeVar("Model", bound=ModelResults)
+Model = TypeVar("Model", bound=EstimateSet)
 
 
 def disclose(results: Results, dataset: Dataset, study: Study, moved_references: tuple[str, ...] = ()) -> Results:
@@ -39,13 +38,13 @@ def disclose(results: Results, dataset: Dataset, study: Study, moved_references:
     return replace(shown, privacy=Privacy(min_count, hide, reasons, moved_references, touches_answer))
 
 
-def _table(results: ModelResults, dataset: Dataset, min_count: int, earlier: Suppression | None = None) -> Suppression:
+def _table(results: EstimateSet, dataset: Dataset, min_count: int, earlier: Suppression | None = None) -> Suppression:
     exposure = results.model.exposure
     grouped = exposure if exposure and dataset.variables[exposure].levels else None
     return Suppression(Census(dataset, min_count).fitted(results.model, results.rows.used), grouped, earlier)
 
 
-def _complete(results: ModelResults, table: Suppression) -> Suppression:
+def _complete(results: EstimateSet, table: Suppression) -> Suppression:
     """The checks, the plots and the complete-case answers use no imputed row."""
     if not results.imputation:
         return table
@@ -123,15 +122,12 @@ def _extra(
 
 
 def _compared(compared: ModelComparison, results: Results, main: Suppression, study: Study) -> ModelComparison:
-    census = main.census
-    if compared.rows != results.rows.used:
-        census = census.fitted(results.model, compared.rows, [one.name for one in compared.variables])
+    census, used = main.census, compared.main.rows.used
+    if used != results.rows.used:
+        census = census.fitted(results.model, used, list(compared.main.rows.missing.keys() & census.dataset.variables))
     table, hide = Suppression(census, main.exposure, main), study.privacy.hides_individuals
     predictors = tuple(name for name in study.compared_columns[1:] if name not in census.dataset.unusable)
-    rule = EstimateRule.of(results, table, hide)
-    shown = rewritten(compared, replace(rule, predictors=predictors))
-    if only_withheld_slopes(rewritten(results.coefficients, rule)):
-        shown = replace(shown, main=without_explained(shown.main))
+    shown = rewritten(compared, replace(EstimateRule.of(results, table, hide), predictors=predictors))
     return replace(shown, counts=descriptions.counts(compared.counts, table.groups))
 
 
@@ -139,12 +135,17 @@ def _subgroups(groups: Subgroups, results: Results, table: Suppression, hide: bo
     if groups.error:
         return groups
     hidden = table.of(groups.variable.name).levels
-    levels = tuple(
-        replace(level, rows=without(level.rows, "small_group")) if level.name in hidden else level
-        for level in rewritten(groups.levels, EstimateRule.of(results, table, hide))
-    )
-    groups = replace(groups, levels=levels)
-    estimated = [level for level in levels if level.effects]
+
+    def level_shown(level: ExtraAnalysis) -> ExtraAnalysis:
+        if not level.results:
+            return replace(level, error="the model could not be fitted to its rows.")
+        small = level.name in hidden or any(one.n < table.census.min_count for one in level.results.primary_groups)
+        return replace(level, results=replace(level.results, primary_groups=())) if small else level
+
+    levels = tuple(map(level_shown, rewritten(groups.levels, EstimateRule.of(results, table, hide))))
+    rows = {name: without(one, "small_group") if name in hidden else one for name, one in groups.rows.items()}
+    groups = replace(groups, levels=levels, rows=rows)
+    estimated = [level.results for level in levels if level.results]
     shown = [level for level in estimated if not all(effect.withheld for effect in level.effects)]
     if len(shown) < min(len(estimated), 2):
         overall, primary = untested(groups.interaction), untested(groups.primary_interaction)

@@ -16,8 +16,8 @@ from report_pipeline.records.estimates import AdjustedMean, Comparison, Effect, 
 CURVE_POINTS = 61
 
 
-def relations(fit: EstimatedModel) -> tuple[Relation, ...]:
-    crude = in_threads(partial(_crude, fit), fit.interpreted, fit.cells)
+def relations(fit: EstimatedModel, with_crude: bool = True) -> tuple[Relation, ...]:
+    crude = in_threads(partial(_crude, fit) if with_crude else lambda _: (), fit.interpreted, fit.cells)
     found = [_relation(fit, column, alone) for column, alone in zip(fit.interpreted, crude, strict=True)]
     adjusted = holm([relation.overall.p_value for relation in found], "holm-sidak")
     return tuple(replace(relation, adjusted_p=p_value) for relation, p_value in zip(found, adjusted, strict=True))

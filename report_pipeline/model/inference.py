@@ -34,12 +34,13 @@ def critical_f(df: int, df_denominator: int, confidence: float) -> float:
 
 
 def holm(p_values: Sequence[float | None], method: Literal["holm", "holm-sidak"] = "holm") -> list[float | None]:
-    """Adjust p-values by Holm's steps. A test that could not be made still counts in the family."""
-    if len(p_values) < 2:
+    """Adjust p-values by Holm's steps, among the tests that could be made."""
+    made = [p for p in p_values if p is not None]
+    if len(made) < 2:
         return list(p_values)
     with np.errstate(divide="ignore"):
-        adjusted = multipletests([1.0 if p is None else p for p in p_values], method=method)[1]
-    return [None if p is None else float(corrected) for p, corrected in zip(p_values, adjusted, strict=True)]
+        adjusted = iter(multipletests(made, method=method)[1].tolist())
+    return [None if p is None else next(adjusted) for p in p_values]
 
 
 def t_inference(method: Method, value: float, std_error: float, df: float, confidence: float, family: int) -> Inference:

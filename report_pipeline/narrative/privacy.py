@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.records.results import EstimateSet, Results
 
 
-def withheld(results: ModelResults, key: str, **values: Any) -> Finding:
+def withheld(results: EstimateSet, key: str, **values: Any) -> Finding:
     """A sentence of wording/privacy.yaml."""
     who = results.subjects if isinstance(results, Results) and results.subjects else finding("noun.subjects")
     return finding(f"privacy.{key}", count=results.privacy.min_count, who=who, **values)

@@ -11,7 +11,7 @@ from report_pipeline.narrative.answer.evidence import is_significant
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.records.checks import Check, Measure, Placing, Refit, Verdict
 from report_pipeline.records.dataset import Source, Variable
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.records.results import EstimateSet, Results
 
 MOST_ANSWERS_IN_PROSE = 2
 
@@ -40,12 +40,12 @@ class CheckNarrative:
     placing: Placing
 
 
-def check_narratives(results: ModelResults, source: Source | None = None) -> dict[str, CheckNarrative]:
+def check_narratives(results: EstimateSet, source: Source | None = None) -> dict[str, CheckNarrative]:
     source = results.provenance.source if isinstance(results, Results) else source
     return {name: _narrative(results, name, check, source) for name, check in results.checks.items()}
 
 
-def warnings_worst_first(results: ModelResults) -> list[str]:
+def warnings_worst_first(results: EstimateSet) -> list[str]:
     warned = (name for name, check in results.checks.items() if check.verdict == "warning")
     return sorted(warned, key=lambda name: results.checks[name].placing.precedence)
 
@@ -68,7 +68,7 @@ def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
     return finding("rows.one" if len(numbers) == 1 else "rows.many", numbers=tuple(map(str, numbers)))
 
 
-def _narrative(results: ModelResults, name: str, check: Check, source: Source | None) -> CheckNarrative:
+def _narrative(results: EstimateSet, name: str, check: Check, source: Source | None) -> CheckNarrative:
     values = slots(results.outcome, check.measures, source)
     key = "checks.perfect_fit" if check.reason == "perfect_fit" else f"checks.{name}.{check.reason}"
     change = Finding(f"refit.{check.refit.change}", values) if check.refit else None
@@ -101,7 +101,7 @@ def _narrative(results: ModelResults, name: str, check: Check, source: Source | 
     )
 
 
-def _both_answers(results: ModelResults, refit: Refit) -> tuple[BothAnswers, ...]:
+def _both_answers(results: EstimateSet, refit: Refit) -> tuple[BothAnswers, ...]:
     logged = results.logged or refit.change == "log_outcome"
     return tuple(
         BothAnswers(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Literal
 
@@ -191,6 +191,12 @@ class Dataset:
         import numpy as np
 
         return self.roles["weight"] != 0 if "weight" in self.roles else np.ones(len(self.frame), dtype=bool)
+
+    def within(self, rows: NDArray[np.bool_], columns: Iterable[str]) -> Dataset:
+        """These rows and columns, as if no others had been read. A survey keeps its whole design."""
+        frame = self.frame.loc[rows, [name for name in dict.fromkeys(columns) if name in self.frame]]
+        roles = {role: values[rows] for role, values in self.roles.items()}
+        return replace(self, frame=frame, roles=roles, exclusions=(), candidate_groupings={}, before_where=None)
 
     @property
     def rows_read(self) -> int:

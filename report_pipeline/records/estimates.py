@@ -1,6 +1,6 @@
 """What a fit estimates. Values are on the scale of the model, so logged where the outcome is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from report_pipeline.records.privacy import is_withheld
@@ -106,6 +106,12 @@ class Comparison:
     def has_fixed_ends(self) -> bool:
         """Whether it is of these two values alone. The other kinds are steps, which hold wherever they start."""
         return self.kind in ("level", "span")
+
+    @property
+    def estimand(self) -> "Comparison":
+        """Without what depends on the rows: a slope is the same wherever it starts."""
+        plain = replace(self, at=tuple(sorted(self.at)), support="shared")
+        return plain if self.has_fixed_ends else replace(plain, start=0.0, end=0.0)
 
 
 @dataclass(frozen=True)

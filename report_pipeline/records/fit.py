@@ -1,10 +1,8 @@
-"""How well a model fits: alone, term by term, and beside other models."""
+"""How well a model fits: as a whole, and term by term."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Relation, TermPart
+from report_pipeline.records.estimates import JointTest, TermPart
 
 
 @dataclass(frozen=True)
@@ -42,36 +40,6 @@ class FitStatistics:
     bic: float | None
     perfect: bool
     reason: str | None
-
-
-@dataclass(frozen=True)
-class ComparedModel:
-    name: str
-    predictors: tuple[str, ...]
-    """As typed in a config."""
-    fit: FitStatistics
-    nested: JointTest | None
-    """The classical F test against the main model, where one contains the other."""
-    nested_reported: JointTest | None
-    coefficients: tuple[Coefficient, ...]
-    effects: tuple[Relation, ...]
-    """For the interpreted predictors that this model has."""
-    primary: Effect | None
-
-
-@dataclass(frozen=True)
-class ModelComparison:
-    rows: int
-    main: FitStatistics
-    """The main model on these rows."""
-    main_effects: tuple[Relation, ...]
-    main_primary: Effect | None
-    models: tuple[ComparedModel, ...]
-    variables: tuple[Variable, ...]
-    counts: Mapping[str, int]
-    """The rows at each level of the exposure."""
-    failed: Mapping[str, str]
-    """The reason, for each model that could not be fitted."""
 
 
 @dataclass(frozen=True)

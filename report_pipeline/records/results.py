@@ -9,7 +9,7 @@ from report_pipeline.records.checks import Check, Inflation, InfluentialRow, Tes
 from report_pipeline.records.dataset import Exclusion, Source, Variable
 from report_pipeline.records.descriptives import Arm, Correlation, DescribedColumn, Group
 from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Method, Relation
-from report_pipeline.records.fit import AnovaRow, FitStatistics, ModelComparison, WorkedCalculation
+from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation, LeftOut
 from report_pipeline.records.plots import Curve, ResidualPlots
@@ -85,8 +85,8 @@ class Modelled:
 
 
 @dataclass(frozen=True)
-class ModelResults(Modelled):
-    """What is known of any one model: the main one, a secondary outcome's or a sensitivity analysis's."""
+class EstimateSet(Modelled):
+    """One model's estimates on one set of rows: the main analysis, a further one, or a subgroup's level."""
 
     rows: Rows
     procedure: Procedure
@@ -97,7 +97,9 @@ class ModelResults(Modelled):
     """The declared contrast, or else the exposure's only effect."""
     primary_groups: tuple[Group, ...]
     """The two groups that it compares, the end first; empty for a numeric exposure."""
+    fit: FitStatistics
     checks: Mapping[str, Check]
+    """Empty for a subgroup's level and a model of `compare`, which are not checked again."""
     imputation: Imputation | None
     """With it the estimates are pooled, and the checks, tests and plotted rows are those of the complete cases."""
     privacy: Privacy = field(default=Privacy(), kw_only=True)
@@ -112,6 +114,11 @@ class ModelResults(Modelled):
         return tuple(effect for relation in self.relations for effect in relation.effects)
 
     @property
+    def answer(self) -> tuple[Effect, ...]:
+        """The effects that the reader is asked to believe."""
+        return (self.primary,) if self.primary else self.effects
+
+    @property
     def answering_funnel(self) -> Funnel | None:
         """The exposure's, unless a declared contrast is the answer."""
         return None if self.primary else self.funnel_of(self.model.exposure)
@@ -122,10 +129,10 @@ class ModelResults(Modelled):
 
 @dataclass(frozen=True)
 class ExtraAnalysis:
-    """A secondary outcome or a sensitivity analysis, or the reason why it failed."""
+    """A secondary outcome, a sensitivity analysis, another model or a subgroup's level; or why it failed."""
 
     name: str
-    results: ModelResults | None = None
+    results: EstimateSet | None = None
     error: str | None = None
     p_value: float | None = None
     """Of the primary effect, or else of the exposure, or else of the whole model."""
@@ -133,14 +140,18 @@ class ExtraAnalysis:
     """Holm's, among the secondary outcomes."""
     outcome_sd: float | None = None
     """On the scale of the model, so that outcomes in different units can be drawn together."""
+    nested: JointTest | None = None
+    """For another model, the classical F test against the main one, where one contains the other."""
+    nested_reported: JointTest | None = None
 
 
 @dataclass(frozen=True)
-class SubgroupLevel:
-    name: str
-    rows: Rows
-    effects: tuple[Effect, ...]
-    primary: Effect | None
+class ModelComparison:
+    main: EstimateSet
+    """On the rows that every model can use."""
+    models: tuple[ExtraAnalysis, ...]
+    counts: Mapping[str, int]
+    """Those rows at each level of the exposure."""
 
 
 @dataclass(frozen=True)
@@ -149,10 +160,12 @@ class Subgroups:
 
     variable: Variable
     interaction: JointTest | None = None
-    levels: tuple[SubgroupLevel, ...] = ()
+    levels: tuple[ExtraAnalysis, ...] = ()
     error: str | None = None
     primary_interaction: JointTest | None = None
     """That the primary contrast is the same in every level; `interaction` covers all of the exposure's comparisons."""
+    rows: Mapping[str, Rows] = field(default_factory=dict)
+    """Of each level, whether or not it could be estimated."""
 
     @property
     def p_value(self) -> float | None:
@@ -162,7 +175,7 @@ class Subgroups:
 
 
 @dataclass(frozen=True)
-class Results(ModelResults):
+class Results(EstimateSet):
     title: str | None
     subjects: str | None
     """The plural noun for those who are counted."""
@@ -170,7 +183,6 @@ class Results(ModelResults):
     described: tuple[DescribedColumn, ...]
     left_out: LeftOut | None
     correlations: tuple[Correlation, ...]
-    fit: FitStatistics
     overall: JointTest
     anova: tuple[AnovaRow, ...]
     predictions: tuple[Prediction, ...]
@@ -204,7 +216,7 @@ class Results(ModelResults):
     def failed_analyses(self) -> tuple[tuple[str, str], ...]:
         """The config's name for each extra analysis that failed, with a reason that quotes no data."""
         extras = {"secondary_outcomes": self.secondary_outcomes, "sensitivity": self.sensitivity}
+        extras["compare"] = self.compared.models if self.compared else ()
         named = [(f"{key}.{extra.name}", extra.error) for key, listed in extras.items() for extra in listed]
         named += [(f"subgroups.{groups.variable.name}", groups.error) for groups in self.subgroups]
-        named += [(f"compare.{name}", error) for name, error in (self.compared.failed if self.compared else {}).items()]
         return tuple((name, error) for name, error in (*named, ("predict", self.scoring_error)) if error)

@@ -7,11 +7,20 @@ from datetime import date
 from math import isfinite
 from typing import Any, cast
 
+from report_pipeline.config.terms import as_typed
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import StackedFile, Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
 from report_pipeline.records.privacy import EXPLANATIONS, Reason, Withheld
-from report_pipeline.records.results import ExtraAnalysis, Modelled, ModelResults, Provenance, Results, Subgroups
+from report_pipeline.records.results import (
+    EstimateSet,
+    ExtraAnalysis,
+    ModelComparison,
+    Modelled,
+    Provenance,
+    Results,
+    Subgroups,
+)
 
 FORMAT_VERSION = 1
 MOST_ROW_NUMBERS = 20
@@ -33,7 +42,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "predictions": results.predictions,
         "equation": results.equation,
         "scoring": _scoring(results),
-        "compare": results.compared,
+        "compare": results.compared and _compared(results.compared),
         "secondary_outcomes": map(_extra, results.secondary_outcomes),
         "sensitivity": map(_extra, results.sensitivity),
         "subgroups": map(_subgroups, results.subgroups),
@@ -87,7 +96,7 @@ def model_and_variables(results: Modelled) -> dict[str, Any]:
     }
 
 
-def _model_results(results: ModelResults) -> dict[str, Any]:
+def _model_results(results: EstimateSet) -> dict[str, Any]:
     return {
         "verdict": results.verdict,
         **model_and_variables(results),
@@ -113,8 +122,43 @@ def _subgroups(groups: Subgroups) -> dict[str, Any]:
         "name": groups.variable.name,
         "interaction": groups.interaction,
         "primary_interaction": groups.primary_interaction,
-        "levels": groups.levels,
+        "levels": [
+            {
+                "name": level.name,
+                "rows": groups.rows[level.name],
+                "effects": level.results.effects if level.results else (),
+                "primary": level.results and level.results.primary,
+                "error": level.error,
+            }
+            for level in groups.levels
+        ],
         "error": groups.error,
+    }
+
+
+def _compared(compared: ModelComparison) -> dict[str, Any]:
+    main, fitted = compared.main, [(one, one.results) for one in compared.models if one.results]
+    return {
+        "rows": main.rows.used,
+        "main": main.fit,
+        "main_effects": main.relations,
+        "main_primary": main.primary,
+        "models": [
+            {
+                "name": one.name,
+                "predictors": map(as_typed, other.model.predictors),
+                "fit": other.fit,
+                "nested": one.nested,
+                "nested_reported": one.nested_reported,
+                "coefficients": other.coefficients,
+                "effects": other.relations,
+                "primary": other.primary,
+            }
+            for one, other in fitted
+        ],
+        "variables": list(dict.fromkeys(name for each in (main, *(it for _, it in fitted)) for name in each.variables)),
+        "counts": compared.counts,
+        "failed": {one.name: one.error for one in compared.models if one.error},
     }
 
 

@@ -85,18 +85,24 @@ def scored_csv(scores: Scores) -> bytes:
     return _written([*scores.kept, *columns, "problem"], rows)
 
 
-def _effects(relations: list[Record], primary: Record | None = None) -> list[Record]:
-    """A declared primary contrast need not be among the planned ones."""
-    effects = [effect for relation in relations for effect in relation["effects"]]
-    return effects if primary is None or primary in effects else [primary, *effects]
+def _effects(relations: list[Record]) -> list[Record]:
+    return [effect for relation in relations for effect in relation["effects"]]
+
+
+def _analysis(about: Record, effects: list[Record], primary: Record | None) -> list[Record]:
+    """A row for each effect of a further analysis, or one row if it has none. The primary one need not be planned."""
+    listed = effects if primary is None or primary in effects else [primary, *effects]
+    return [{**about, "primary": effect == primary, **effect} for effect in listed] or [about]
 
 
 def _compared_effects(compared: Record) -> Iterator[Record]:
     main = {"name": "main", "effects": compared["main_effects"], "primary": compared["main_primary"]}
     for model in (main, *compared["models"]):
         trends = {relation["predictor"]: relation["trend"] or {} for relation in model["effects"]}
-        for effect in _effects(model["effects"], model["primary"]):
-            yield {"model": model["name"], "rows": compared["rows"], **effect, "trend": trends[effect["predictor"]]}
+        rows = _analysis(
+            {"model": model["name"], "rows": compared["rows"]}, _effects(model["effects"]), model["primary"]
+        )
+        yield from ({**row, "trend": trends[row["predictor"]]} for row in rows if trends)
     yield from ({"model": name, "error": error} for name, error in compared["failed"].items())
 
 
@@ -104,21 +110,18 @@ def _extra_effects(extras: list[Record]) -> Iterator[Record]:
     for extra in extras:
         about = {key: extra[key] for key in ("name", "verdict", "error")}
         about |= {"analysis_p_value": extra["p_value"], "analysis_holm_p_value": extra["adjusted_p"]}
-        if extra["error"]:
-            yield about
-            continue
-        for effect in _effects(extra["effects"], extra["primary"]):
-            yield {**about, "rows": extra["rows"]["used"], "primary": effect == extra["primary"], **effect}
+        about |= {} if extra["error"] else {"rows": extra["rows"]["used"]}
+        yield from _analysis(about, _effects(extra.get("effects", [])), extra.get("primary"))
 
 
 def _subgroup_effects(subgroups: list[Record]) -> Iterator[Record]:
     for groups in subgroups:
         if groups["error"]:
             yield {"name": groups["name"], "error": groups["error"]}
+        tests = {key: groups[key] or {} for key in ("interaction", "primary_interaction")}
         for level in groups["levels"]:
             about = {"name": groups["name"], "level": level["name"], "rows": level["rows"]["used"]}
-            for effect in _effects([level], level["primary"]) or [{}]:
-                yield {**about, **effect, **{key: groups[key] or {} for key in ("interaction", "primary_interaction")}}
+            yield from (row | tests for row in _analysis(about, level["effects"], level["primary"]))
 
 
 def _arm(arm: Record) -> Record:

@@ -55,14 +55,16 @@ study:
       analysis’s interval.
     sensitivity/one: "We made one sensitivity analysis."
     subgroups: >-
-      We examined subgroups by {variables:all}, one at a time, by adding the variable and its interaction with {exposure}
-      to the main model. The subgroups’ estimates and the test of the interaction came from that model.
+      We examined subgroups by {variables:all}, one at a time, by fitting the main model within each level, without any
+      adjuster that was constant there.
     subgroups/one: >-
-      We examined subgroups by {variables} by adding it and its interaction with {exposure} to the main model. The
-      subgroups’ estimates and the test of the interaction came from that model.
+      We examined subgroups by {variables} by fitting the main model within each level, without any adjuster that was
+      constant there.
+    interaction: >-
+      The test of interaction was the Wald test that the levels’ estimates were equal, with approximate Hotelling degrees
+      of freedom, allowing for any clusters that the levels shared.
     primary_only: "The test was of the primary comparison alone."
     bonferroni: "Subgroups were said to differ only if the p-value for interaction was below {alpha:exact}/{count} (Bonferroni)."
-    additive: "The difference between subgroups was taken to be the same at every value of {moderators:all}."
     validation: "We estimated the error of prediction by leave-one-out cross-validation."
     validation/folds: "We estimated the error of prediction by {folds}-fold cross-validation, keeping each cluster in one fold."
 
@@ -161,7 +163,7 @@ subgroups:
   title/common: "Difference in {outcome} by subgroup ({label})."
   caption:
     lead: *dots
-    no_rows: "A subgroup is not estimated where it lacks rows at the values that are compared."
+    no_rows: "A subgroup is not estimated where it lacks rows at the values that are compared, or has too few for the model."
     stand_in: "Classical standard errors stand in where a subgroup rests on one row or cluster."
     lacking: "Rows with no value for {variable}: {count}."
 

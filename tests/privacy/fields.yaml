@@ -51,9 +51,6 @@ AnovaRow:
 Coefficient:
   safe: parts
   handled: standardised resolution
-ComparedModel:
-  safe: name predictors nested nested_reported
-  handled: fit coefficients effects primary
 Comparison:
   safe: predictor kind step support
   handled: start end at
@@ -72,9 +69,6 @@ Inference:
 JointTest:
   safe: method df
   handled: f df_denominator p_value reason
-ModelComparison:
-  safe: rows failed
-  handled: main main_effects main_primary models variables counts
 Prediction:
   safe: at assumed pi_method extrapolation outside
   handled: mean ci_low ci_high classical_ci_low classical_ci_high pi_low pi_high classical_pi_low classical_pi_high
@@ -129,14 +123,14 @@ Correlation:
   safe: first second
   handled: r
 ExtraAnalysis:
-  safe: name
+  safe: name nested nested_reported
   handled: results error p_value adjusted_p outcome_sd
 Group:
   safe: level
   handled: n numeric counts shares subjects typical_outcome
-ModelResults:
+EstimateSet:
   safe: privacy
-  handled: rows procedure coefficients relations funnels primary primary_groups checks imputation
+  handled: rows procedure coefficients relations funnels primary primary_groups fit checks imputation
 Modelled:
   safe: model
   handled: variables
@@ -148,7 +142,7 @@ Provenance:
   handled: source
 Results:
   safe: title subjects described scores scoring_error tests collinearity
-  handled: descriptives left_out correlations fit overall anova predictions equation compared arms
+  handled: descriptives left_out correlations overall anova predictions equation compared arms
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
     for_pooling
 Rows:
@@ -156,12 +150,11 @@ Rows:
   handled: exclusions
 Spread:
   handled: mean sd minimum q1 median q3 maximum
-SubgroupLevel:
-  safe: name
-  handled: rows effects primary
+ModelComparison:
+  handled: main models counts
 Subgroups:
   safe: error
-  handled: variable interaction levels primary_interaction
+  handled: variable interaction levels primary_interaction rows
 measures:
   safe: reason predictor predictors partner entry vif wider p_value rows ratio understated clusters column id
     effective centre strata psus df correlation times row_numbers share_of_unexplained groups dropped most_missing

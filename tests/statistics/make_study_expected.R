@@ -26,9 +26,10 @@ contrast <- function(fit, weights, groups = each(fit)) {
 effect <- function(fit, ..., groups = each(fit)) contrast(fit, weights_on(fit, ...), groups)
 joint <- function(fit, pattern, groups = each(fit))
   Wald_test(fit, constrain_zero(pattern, reg_ex = TRUE), "CR2", cluster = groups, test = "HTZ")$p_val
+# Every term interacts with sex, which gives the estimates of a separate fit to each sex.
 by_sex <- function(fit, groups = each(fit))
   list(F = effect(fit, armHigh = 1, groups = groups), M = effect(fit, armHigh = 1, "armHigh:sexM" = 1, groups = groups),
-       interaction = joint(fit, ":", groups), primary_interaction = joint(fit, "High:", groups))
+       interaction = joint(fit, "arm.*:", groups), primary_interaction = joint(fit, "High:", groups))
 
 main <- lm(y ~ arm + age, d)
 secondary <- lapply(list(pain = lm(pain ~ arm + age, d), crp = lm(log(crp) ~ arm + age, d), sleep = lm(sleep ~ arm, d)),
@@ -42,13 +43,10 @@ table_two <- lapply(models, function(terms) {
        trend = joint(lm(update(terms, y ~ .), transform(shared, band = as.numeric(band))), "band"))
 })
 curve <- lm(y ~ ns(age, 3) * sex, d)
-rise <- function(sex) {
-  rows <- model.matrix(delete.response(terms(curve)), data.frame(age = c(30, 70), sex = factor(sex, c("F", "M"))))
-  contrast(curve, diff(rows))
-}
-# A subgroup that lacks an arm is left out of the model.
+rows_at <- function(sex)
+  model.matrix(delete.response(terms(curve)), data.frame(age = c(30, 70), sex = factor(sex, c("F", "M"))))
+rise <- function(sex) contrast(curve, diff(rows_at(sex)))
 patchy <- transform(d, site = c("A", "B", "C")[centre %% 3 + 1])
-patchy <- patchy[patchy$site != "C", ]
 
 scoring <- lm(log(y) ~ ns(age, 3) + log(dose) + arm, shared)
 new <- data.frame(age = c(30, 64, 95), dose = c(5, 12, 8), arm = c("Low", "High", "Placebo"))
@@ -66,10 +64,10 @@ out <- list(
                      Dose = effect(lm(y ~ arm + age + dose, d), armHigh = 1),
                      Logged = effect(lm(log(y) ~ arm + age, d), armHigh = 1),
                      Clustered = effect(main, armHigh = 1, groups = d$centre)),
-  subgroups = list(plain = by_sex(lm(y ~ arm * sex + age, d)), clustered = by_sex(lm(y ~ arm * sex + age, d), d$centre),
-                   logged = by_sex(lm(log(y) ~ arm * sex + age, d)),
-                   curve = list(F = rise("F"), M = rise("M"), interaction = anova(curve)[["Pr(>F)"]][3]),
-                   patchy = effect(lm(y ~ arm * site + age, patchy), armHigh = 1)),
+  subgroups = list(plain = by_sex(lm(y ~ (arm + age) * sex, d)), clustered = by_sex(lm(y ~ (arm + age) * sex, d), d$centre),
+                   logged = by_sex(lm(log(y) ~ (arm + age) * sex, d)),
+                   curve = list(F = rise("F"), M = rise("M"), interaction = Wald_test(curve, diff(rows_at("M") - rows_at("F")), "CR2", cluster = each(curve), test = "HTZ")$p_val),
+                   patchy = effect(lm(y ~ arm + age, patchy[patchy$site == "A", ]), armHigh = 1)),
   scoring = lapply(contrast(scoring, X)[c("estimate", "ci_low", "ci_high")], exp),
   validation = list(rows = sqrt(mean((resid(main) / (1 - hatvalues(main)))^2)), clusters = sqrt(mean(held_out^2))))
 writeLines(jsonlite::toJSON(out, auto_unbox = TRUE, digits = I(10), pretty = TRUE), "study_expected.json")

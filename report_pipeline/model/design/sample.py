@@ -1,6 +1,6 @@
 """The rows that enter the fit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -83,6 +83,12 @@ class Sample:
             if isinstance(level, str):
                 rows &= self.columns[column] == self.variables[column].levels.index(level)
         return rows
+
+    def are_related(self, parts: Sequence[Array]) -> bool:
+        """Whether errors can be correlated between these sets of rows, which together are all of them."""
+        if self.clusters is None:
+            return self.ordered or self.survey is not None
+        return sum(len(np.unique(self.clusters[rows])) for rows in parts) > int(self.clusters.max()) + 1
 
     def subject_count(self) -> int | None:
         """None without an `id`. A row that lacks one counts as a subject of its own."""

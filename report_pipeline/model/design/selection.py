@@ -163,14 +163,6 @@ def repeats(codes: Floats) -> bool:
     return bool(np.any(ordered[1:] == ordered[:-1]))
 
 
-def with_used_levels(sample: Sample) -> Sample:
-    """After rows have been taken out, so that the design has no column of zeros."""
-    for name in (name for name in sample.columns if sample.variables[name].levels):
-        codes, variable = _drop_unused_levels(sample.columns[name], sample.variables[name])
-        sample = sample.with_column(variable, codes)
-    return sample
-
-
 def _drop_unused_levels(codes: Array, variable: Variable) -> tuple[Array, Variable]:
     present = np.bincount(codes, minlength=len(variable.levels)) > 0
     if present.all():

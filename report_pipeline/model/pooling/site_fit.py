@@ -14,7 +14,7 @@ from report_pipeline.model.planning.support import extent
 from report_pipeline.records.all_sites import SiteEstimate
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison, Estimate, Relation, Setting, TermPart
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 # A covariance matrix grows with the square of this.
 MOST_COEFFICIENTS_KEPT = 60
@@ -63,7 +63,7 @@ def _adapter() -> TypeAdapter[SiteFit]:
     return TypeAdapter(SiteFit)
 
 
-def site_fit(fit: EstimatedModel, results: ModelResults, min_count: int) -> SiteFit:
+def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteFit:
     variance = fit.residual_variance or 1.0
 
     def kept(found: Estimate, start_mean: float = 0.0) -> SiteEstimate:

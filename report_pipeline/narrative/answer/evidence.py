@@ -3,10 +3,10 @@
 from report_pipeline.narrative.answer.importance import is_negligible
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.funnel import Funnel
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 
-def is_significant(results: ModelResults, p_value: float | None) -> bool:
+def is_significant(results: EstimateSet, p_value: float | None) -> bool:
     return p_value is not None and p_value < 1 - results.model.confidence
 
 
@@ -14,12 +14,12 @@ def supported(effects: tuple[Effect, ...]) -> list[Effect]:
     return [effect for effect in effects if effect.comparison.support != "none" and not effect.withheld]
 
 
-def varies(results: ModelResults, funnel: Funnel) -> bool:
+def varies(results: EstimateSet, funnel: Funnel) -> bool:
     """Whether the levels, taken together, differ by more than chance."""
     return is_significant(results, funnel.p_value)
 
 
-def stands_out(results: ModelResults, relation: Relation) -> bool:
+def stands_out(results: EstimateSet, relation: Relation) -> bool:
     """Whether the data would show the relation, were it the only one examined."""
     if funnel := results.funnel_of(relation.predictor):
         return bool(funnel.outside) or varies(results, funnel)
@@ -28,7 +28,7 @@ def stands_out(results: ModelResults, relation: Relation) -> bool:
     return is_significant(results, relation.overall.p_value)
 
 
-def is_evident(results: ModelResults, relation: Relation) -> bool:
+def is_evident(results: EstimateSet, relation: Relation) -> bool:
     """Whether the data show the relation, allowing for the number of predictors examined."""
     if results.funnel_of(relation.predictor):
         return stands_out(results, relation)
@@ -36,6 +36,6 @@ def is_evident(results: ModelResults, relation: Relation) -> bool:
     return allowed_for and stands_out(results, relation) and bool(supported(relation.effects))
 
 
-def ranked(results: ModelResults) -> list[Relation]:
+def ranked(results: EstimateSet) -> list[Relation]:
     """Relations that the data show come first, any negligible ones last among them; then the analyst's order."""
     return sorted(results.relations, key=lambda item: (not is_evident(results, item), is_negligible(results, item)))

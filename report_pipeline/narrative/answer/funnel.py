@@ -8,12 +8,12 @@ from report_pipeline.narrative.answer.effects import has_named_groups
 from report_pipeline.narrative.answer.evidence import is_significant, varies
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.records.funnel import Funnel, FunnelLevel
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 MOST_DESCRIBED = 3
 
 
-def funnel_paragraph(results: ModelResults, funnel: Funnel) -> list[Finding]:
+def funnel_paragraph(results: EstimateSet, funnel: Funnel) -> list[Finding]:
     above = tuple(_name(results, funnel, level) for level in funnel.outside if level.position == "above")
     below = tuple(_name(results, funnel, level) for level in funnel.outside if level.position == "below")
     key = "both" if above and below else "above" if above else "below" if below else "none"
@@ -29,11 +29,11 @@ def funnel_paragraph(results: ModelResults, funnel: Funnel) -> list[Finding]:
     return [*said, finding("funnel.reading.outside" if funnel.outside else "funnel.reading.within")]
 
 
-def overall_mean(results: ModelResults, funnel: Funnel) -> Amount:
+def overall_mean(results: EstimateSet, funnel: Funnel) -> Amount:
     return _mean(results, funnel, funnel.overall_mean)
 
 
-def shown_precision(results: ModelResults, funnel: Funnel) -> float:
+def shown_precision(results: EstimateSet, funnel: Funnel) -> float:
     """One for every figure, in the outcome's units, and fine enough to show a mean apart from the limit it passes."""
     units, centre = scale.of(results).in_outcome_units, funnel.overall_mean
     gaps = (3 * max(level.mean - level.high, level.low - level.mean) for level in funnel.outside)
@@ -41,7 +41,7 @@ def shown_precision(results: ModelResults, funnel: Funnel) -> float:
     return float(units(centre + max(min([finest, *gaps]), finest / 100)) - units(centre))
 
 
-def funnel_methods(results: ModelResults) -> Iterator[Finding]:
+def funnel_methods(results: EstimateSet) -> Iterator[Finding]:
     for funnel in results.funnels:
         count = len(funnel.predictor.levels)
         yield finding("funnel.methods.compared", predictor=funnel.predictor)
@@ -49,17 +49,17 @@ def funnel_methods(results: ModelResults) -> Iterator[Finding]:
         yield finding("funnel.methods." + ("chance" if funnel.limits.tau_squared is None else "overdispersion"))
 
 
-def _name(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Finding:
+def _name(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
     named = has_named_groups(results, funnel.predictor.name) and len(level.level) > 2
     return finding("funnel.level/named" if named else "funnel.level", predictor=funnel.predictor, level=level.level)
 
 
-def _mean(results: ModelResults, funnel: Funnel, value: float, with_unit: bool = True) -> Amount:
+def _mean(results: EstimateSet, funnel: Funnel, value: float, with_unit: bool = True) -> Amount:
     unit = scale.unit_of_means(results.outcome) if with_unit else ""
     return Amount(float(scale.of(results).in_outcome_units(value)), shown_precision(results, funnel), unit)
 
 
-def _described(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Finding:
+def _described(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
     return finding(
         "funnel.described/adjusted" if len(results.model.columns) > 2 else "funnel.described",
         level=_name(results, funnel, level),
@@ -69,7 +69,7 @@ def _described(results: ModelResults, funnel: Funnel, level: FunnelLevel) -> Fin
     )
 
 
-def _variation(results: ModelResults, funnel: Funnel) -> Iterator[Finding]:
+def _variation(results: EstimateSet, funnel: Funnel) -> Iterator[Finding]:
     tau_squared = funnel.limits.tau_squared
     if tau_squared and is_significant(results, funnel.p_value_within):
         size = scale.of(results).as_shown(sqrt(tau_squared))

@@ -14,7 +14,7 @@ from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import is_withheld
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.records.results import EstimateSet, Results
 
 
 def answer(results: Results) -> list[Finding]:
@@ -51,7 +51,7 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
     yield from (*_groups(results, effect), *rest, *which_is_better(results, effect))
 
 
-def has_group_means(results: ModelResults) -> bool:
+def has_group_means(results: EstimateSet) -> bool:
     """Whether the primary contrast is of two groups of rows. None stand at one value of a number, as a contrast can."""
     at = results.primary.comparison.at if results.primary else ()
     return bool(results.primary_groups) and all(isinstance(value, str) for _, value in at)

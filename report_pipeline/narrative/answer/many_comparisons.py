@@ -9,10 +9,10 @@ from report_pipeline.narrative.answer.effects import effect_slots, is_causal, si
 from report_pipeline.narrative.answer.evidence import is_significant, stands_out
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 
-def taken_together(results: ModelResults, relation: Relation, effects: list[Effect]) -> Iterator[Finding]:
+def taken_together(results: EstimateSet, relation: Relation, effects: list[Effect]) -> Iterator[Finding]:
     """The joint test speaks for many comparisons, so that none is picked out for its size."""
     levels, p_value = results.variables[relation.predictor].levels, relation.overall.p_value
     kind = "settings" if relation.moderators else "levels" if levels else "curve"
@@ -38,7 +38,7 @@ def taken_together(results: ModelResults, relation: Relation, effects: list[Effe
 
 
 def _alike_in_every_setting(
-    results: ModelResults, relation: Relation, effects: list[Effect], values: dict[str, object]
+    results: EstimateSet, relation: Relation, effects: list[Effect], values: dict[str, object]
 ) -> Finding | None:
     """The range of sizes, where one comparison, or a curve's two, clearly goes the same way in every setting."""
     _, *others = dict.fromkeys(replace(effect.comparison, at=()) for effect in effects)
@@ -55,7 +55,7 @@ def _alike_in_every_setting(
     return finding("relation.settings.curve", second_start=second["start"], second_end=second["end"], **values)
 
 
-def _span_of_levels(results: ModelResults, relation: Relation, effects: list[Effect]) -> dict[str, object]:
+def _span_of_levels(results: EstimateSet, relation: Relation, effects: list[Effect]) -> dict[str, object]:
     """The span of all the differences from the reference, and of intervals that hold for all of them at once."""
     compared = {effect.comparison for effect in effects}
     shown = [scale.difference(results, pair) for pair in relation.pairs if pair.comparison in compared]

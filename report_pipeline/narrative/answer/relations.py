@@ -14,12 +14,12 @@ from report_pipeline.narrative.answer.usual_range import range_of_many_steps, us
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 HIDDEN_SWING = 1.5
 
 
-def paragraph(results: ModelResults, relation: Relation) -> list[Finding]:
+def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
     if funnel := results.funnel_of(relation.predictor):
         return funnel_paragraph(results, funnel)
     effects, predictor = supported(relation.effects), results.variables[relation.predictor]
@@ -46,7 +46,7 @@ def paragraph(results: ModelResults, relation: Relation) -> list[Finding]:
     return said
 
 
-def _moderation(results: ModelResults, relation: Relation) -> list[Finding]:
+def _moderation(results: EstimateSet, relation: Relation) -> list[Finding]:
     if relation.moderation is None or (p_value := relation.moderation.p_value) is None:
         return []
     key = "evident" if is_significant(results, p_value) else "unclear"
@@ -55,7 +55,7 @@ def _moderation(results: ModelResults, relation: Relation) -> list[Finding]:
     return [finding(f"relation.moderation.{key}{variant}", moderators=moderators, p_value=p_value)]
 
 
-def _one(results: ModelResults, relation: Relation, effect: Effect) -> list[Finding]:
+def _one(results: EstimateSet, relation: Relation, effect: Effect) -> list[Finding]:
     if is_negligible(results, relation):
         return [effect_sentence(results, effect, negligible=True)]
     judged = usual_range_to_add(results, relation, effect) or effect
@@ -68,7 +68,7 @@ def _one(results: ModelResults, relation: Relation, effect: Effect) -> list[Find
     return said
 
 
-def _several(results: ModelResults, relation: Relation, effects: list[Effect]) -> list[Finding]:
+def _several(results: EstimateSet, relation: Relation, effects: list[Effect]) -> list[Finding]:
     if is_negligible(results, relation):
         predictor, limit = results.variables[relation.predictor], meaningful_phrase(results)
         return [finding("relation.negligible", outcome=results.outcome, predictor=predictor, meaningful=limit)]

@@ -5,12 +5,12 @@ from math import log
 from report_pipeline.narrative.answer.evidence import is_evident
 from report_pipeline.narrative.answer.importance import is_small
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 STEPS_WORTH_ADDING = 10
 
 
-def usual_range_to_add(results: ModelResults, relation: Relation, effect: Effect) -> Effect | None:
+def usual_range_to_add(results: EstimateSet, relation: Relation, effect: Effect) -> Effect | None:
     """The whole usual range, where this one comparison would give the wrong idea of how much it matters."""
     whole = _usual_range(relation, effect) if results.outcome.meaningful_difference else None
     if whole is None or whole.comparison == effect.comparison or effect.withheld:
@@ -19,7 +19,7 @@ def usual_range_to_add(results: ModelResults, relation: Relation, effect: Effect
     return whole if understates or _steps_in(whole, effect) < 1 else None
 
 
-def range_of_many_steps(results: ModelResults, relation: Relation, effect: Effect) -> Effect | None:
+def range_of_many_steps(results: EstimateSet, relation: Relation, effect: Effect) -> Effect | None:
     """A small step hides how much a predictor matters; but a doubtful slope is not worth multiplying up."""
     whole = _usual_range(relation, effect)
     if whole is None or results.verdict == "caution" or not is_evident(results, relation):

@@ -109,7 +109,7 @@ def _comparisons(results: Results) -> Iterator[Finding]:
     if limit := meaningful_phrase(results):
         yield finding("methods.meaningful", meaningful=limit)
     if results.compared:
-        yield finding("methods.compared", rows=results.compared.rows)
+        yield finding("methods.compared", rows=results.compared.main.rows.used)
 
 
 def _predictions(results: Results) -> Iterator[Finding]:

@@ -12,10 +12,10 @@ from report_pipeline.narrative.study.methods import secondary_definitions, sensi
 from report_pipeline.narrative.tables.analyses import size, size_heading, verdict_badge
 from report_pipeline.narrative.tables.build import count, row, table
 from report_pipeline.records.funnel import Funnel
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.records.results import EstimateSet, Results
 
 
-def funnel_figure(results: ModelResults, funnel: Funnel, *height: float) -> Figure:
+def funnel_figure(results: EstimateSet, funnel: Funnel, *height: float) -> Figure:
     said = {
         "dots/adjusted" if len(results.model.columns) > 2 else "dots": True,
         "limits" if funnel.limits.tau_squared is not None else "chance": True,
@@ -47,7 +47,7 @@ def secondary_funnels(results: Results, narrative: Narrative) -> Iterator[Block]
 def outliers_by_analysis(results: Results) -> Table:
     """The levels outside the limits in the main analysis, and in each sensitivity analysis."""
 
-    def cells(other: ModelResults | None) -> list[Text]:
+    def cells(other: EstimateSet | None) -> list[Text]:
         if not (other and (funnel := other.answering_funnel)):
             return ["", finding("funnel.no_funnel" if other else "study.not_done")]
         sides = (tuple(one.level for one in funnel.outside if one.position == side) for side in ("above", "below"))
@@ -61,7 +61,7 @@ def outliers_by_analysis(results: Results) -> Table:
     return table("funnel_sensitivity", columns, rows, {}, *sensitivity_definitions(results), outcome=results.outcome)
 
 
-def funnel_table(results: ModelResults, funnel: Funnel, noun: Finding) -> Table:
+def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
     effect_scale, precision = scale.of(results), shown_precision(results, funnel)
     unit = "%" if results.logged else ""
     # As a percentage, a difference takes the digits of the means that it compares.

@@ -10,21 +10,21 @@ from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Ro
 from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections.funnels import secondary_funnels
-from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
+from report_pipeline.narrative.study.answers import common_comparison, completed
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
 from report_pipeline.narrative.study.methods import secondary_definitions
 from report_pipeline.narrative.study.overview import secondary_sentences, secondary_sizes
 from report_pipeline.narrative.tables.analyses import (
+    analysis_rows,
     cautions,
     failure,
-    size,
     size_heading,
-    verdict_badge,
+    size_of_answer,
     with_own_unit,
 )
 from report_pipeline.narrative.tables.build import count, estimate, p_value, row, table, table_slots
 from report_pipeline.records.estimates import Effect
-from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
+from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Results
 
 
 def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -46,10 +46,10 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
         yield from _forest(results, done, label)
 
 
-def _table(results: Results, done: list[ModelResults], label: Finding | None) -> Table:
+def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> Table:
     """Where all make one comparison of two groups, each group's size and mean stand beside it."""
     grouped = bool(label) and all(has_group_means(other) for other in done)
-    adjusted = len(results.secondary_outcomes) > 1
+    adjusted = len(done) > 1
     sizes = [finding("study.column.group_n"), finding("study.column.mean")] * 2 if grouped else [size_heading(results)]
     holm, checks = [finding("study.column.holm")] if adjusted else [], finding("study.column.checks")
     columns: list[str | Finding] = [finding("study.column.outcome"), *sizes, "difference", "p", *holm, checks]
@@ -62,7 +62,7 @@ def _table(results: Results, done: list[ModelResults], label: Finding | None) ->
         "joint": any(not other.primary for other in done),
         "holm": adjusted,
     }
-    values = table_slots(results) | {"count": len(results.secondary_outcomes), "label": label}
+    values = table_slots(results) | {"count": len(done), "label": label}
     made = table("secondary", columns, rows, notes, *secondary_definitions(results), **values)
     if label:
         made = replace(made, caption=Finding("table.secondary.caption/common", values))
@@ -75,25 +75,11 @@ def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> 
         yield row(extra.name, *[""] * (4 if grouped else 1), finding("study.not_done"))
         return
     name = finding("secondary.outcome/unit" if grouped else "secondary.outcome", outcome=other.outcome)
-    effects = answer_effects(other)
     holm = [p_value(extra.adjusted_p)] if adjusted else []
-    tests: list[Text] = [p_value(extra.p_value), *holm, verdict_badge(other.verdict)]
-    if common:
-        sizes = _groups(other) if grouped else [size(other.rows)]
-        yield row(name, *sizes, _difference(other, effects[0]), *tests)
-        return
-    yield row(name, size(other.rows), "", *tests)
-    for effect in effects:
-        label = scale.label(other, effect.comparison)
-        yield row(label, "", _difference(other, effect), p_value(effect.reported.p_value), indented=True)
+    yield from analysis_rows(name, other, common, [p_value(extra.p_value), *holm], _groups(other) if grouped else None)
 
 
-def _difference(results: ModelResults, effect: Effect) -> Text:
-    """In a list, so that it keeps its own decimals and not those of a column of other units."""
-    return [estimate(with_own_unit(results, effect), with_unit=True)]
-
-
-def _groups(results: ModelResults) -> Iterator[Text]:
+def _groups(results: EstimateSet) -> Iterator[Text]:
     spreads = [group.numeric.get(results.outcome.name) for group in results.primary_groups]
     widest = max((spread.sd or 0 for spread in spreads if spread), default=0)
     for group, spread in zip(results.primary_groups, spreads, strict=True):
@@ -101,26 +87,26 @@ def _groups(results: ModelResults) -> Iterator[Text]:
         yield [Cell("mean_sd", (spread.mean, spread.sd) if spread else (None, None), widest / 3)]
 
 
-def _forest(results: Results, done: list[ModelResults], label: Finding | None) -> Iterator[Block]:
+def _forest(results: Results, done: list[EstimateSet], label: Finding | None) -> Iterator[Block]:
     """Outcomes share an axis in their own unit only if it is one unit; otherwise each is divided by its SD."""
-    units = {with_own_unit(other, answer_effects(other)[0]).unit for other in done}
+    units = {with_own_unit(other, other.answer[0]).unit for other in done}
     alike = len(done) == 1 or (len(units) == 1 and units != {""})
     lines = []
     for extra in results.secondary_outcomes:
         if not (other := extra.results):
             continue
-        name, n = finding("term.plain", predictor=other.outcome), size(other.rows)
+        name, n = finding("term.plain", predictor=other.outcome), size_of_answer(other)
         if not label:
             lines.append(ForestLine(name, n=n))
-        for effect in answer_effects(other):
+        for effect in other.answer:
             shown = with_own_unit(other, effect)
             drawn = shown if alike else _in_standard_deviations(effect, extra.outcome_sd or 1)
             own_label = name if label else scale.label(other, effect.comparison)
             text, cautioned = estimate(shown, with_unit=True), other.verdict == "caution"
             lines.append(ForestLine(own_label, drawn, text, n if label else None, hollow=cautioned))
-    unit = scale.difference(done[0], answer_effects(done[0])[0]).unit
+    unit = scale.difference(done[0], done[0].answer[0]).unit
     axis = finding("secondary.axis" if alike else "secondary.axis/standardised", unit=unit)
-    effects = [effect for other in done for effect in answer_effects(other)]
+    effects = [effect for other in done for effect in other.answer]
     sides = favours(done[0], effects) if len({other.outcome.better for other in done}) == 1 else None
     headings = size_heading(results), Finding("column.difference", table_slots(results))
     said = {

@@ -4,23 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Table, Text
+from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Table
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections.funnels import outliers_by_analysis
 from report_pipeline.narrative.study.agreement import agreement_sentence
-from report_pipeline.narrative.study.answers import answer_effects, common_comparison, completed
+from report_pipeline.narrative.study.answers import common_comparison, completed
 from report_pipeline.narrative.study.methods import sensitivity_definitions
 from report_pipeline.narrative.tables.analyses import (
+    analysis_rows,
     cautions,
     failure,
-    size,
     size_heading,
-    verdict_badge,
-    with_own_unit,
 )
-from report_pipeline.narrative.tables.build import estimate, p_value, row, table, table_slots
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.narrative.tables.build import row, table, table_slots
+from report_pipeline.records.results import Results
 
 
 def sensitivity(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -38,10 +36,12 @@ def _table(results: Results) -> Table:
     extras = results.sensitivity
     analyses = [results, *completed(extras)]
     common, alike = common_comparison(analyses), len({other.model.outcome for other in analyses}) == 1
-    rows = list(_rows(finding("sensitivity.main"), results, bool(common), alike))
+    rows = list(analysis_rows(finding("sensitivity.main"), results, bool(common), own_unit=not alike))
     for extra in extras:
-        not_done = row(extra.name, "", finding("study.not_done"))
-        rows += _rows(extra.name, extra.results, bool(common), alike) if extra.results else [not_done]
+        not_done = [row(extra.name, "", finding("study.not_done"))]
+        rows += (
+            analysis_rows(extra.name, extra.results, bool(common), own_unit=not alike) if extra.results else not_done
+        )
     first, checks = finding("study.column.analysis"), finding("study.column.checks")
     values = table_slots(results) | {
         "subject": finding(
@@ -55,18 +55,3 @@ def _table(results: Results) -> Table:
     columns: list[str | Finding] = [first, size_heading(results), "difference", "p", checks]
     made = table("sensitivity", columns, rows, notes, *sensitivity_definitions(results), **values)
     return replace(made, caption=Finding("table.sensitivity.caption/common", values)) if common else made
-
-
-def _rows(name: Text, results: ModelResults, common: bool, alike: bool) -> Iterator[Row]:
-    """`common` says that all the analyses make one comparison, and `alike` that they have one scale."""
-    if not common:
-        yield row(name, size(results.rows), "", "", verdict_badge(results.verdict))
-    for effect in answer_effects(results):
-        shown = with_own_unit(results, effect)
-        # In a list, a cell keeps its own decimals.
-        difference: Text = estimate(shown) if alike else [estimate(shown, with_unit=True)]
-        figures = difference, p_value(effect.reported.p_value)
-        if common:
-            yield row(name, size(results.rows), *figures, verdict_badge(results.verdict))
-        else:
-            yield row(scale.label(results, effect.comparison), "", *figures, indented=True)

@@ -7,17 +7,15 @@ from math import nan
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.importance import meaningful_band
-from report_pipeline.narrative.blocks import Block, Heading, Paragraph
+from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
 from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.study.answers import answer_effects
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
-from report_pipeline.narrative.study.methods import additive
 from report_pipeline.narrative.study.overview import interaction_sentences
-from report_pipeline.narrative.tables.analyses import failure, size, size_heading
+from report_pipeline.narrative.tables.analyses import failure, size, size_heading, size_of_answer
 from report_pipeline.narrative.tables.build import estimate, table_slots
 from report_pipeline.records.estimates import Effect
-from report_pipeline.records.results import Results, Rows, Subgroups
+from report_pipeline.records.results import Results, Subgroups
 
 NOT_DRAWN = Interval(nan, nan, nan, "")
 
@@ -34,16 +32,20 @@ def subgroups(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 
 def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
-    overall, values = answer_effects(results), table_slots(results)
-    lines = [replace(line, bold=True) for line in _lines(results, finding("subgroups.all"), results.rows, overall)]
+    overall, values = results.answer, table_slots(results)
+    lines = [
+        replace(line, bold=True) for line in _lines(results, finding("subgroups.all"), size_of_answer(results), overall)
+    ]
     effects = list(overall)
     for groups in done:
         variant = "/untested" if groups.p_value is None else ""
         tested = finding(f"subgroups.interaction{variant}", p_value=groups.p_value)
         lines.append(ForestLine(finding("term.plain", predictor=groups.variable), text=tested))
         for level in groups.levels:
-            own = tuple(filter(None, [level.primary])) if results.primary else level.effects
-            lines += _lines(results, level.name, level.rows, own, groups.variable.name)
+            found = level.results
+            own = found.answer if found and bool(found.primary) == bool(results.primary) else ()
+            n = size_of_answer(replace(found, rows=groups.rows[level.name])) if found else size(groups.rows[level.name])
+            lines += _lines(results, level.name, n, own, groups.variable.name)
             effects += own
     band = meaningful_band(results, effects)
     said = {
@@ -53,9 +55,9 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
         "subgroups.caption.no_rows": any(line.interval is NOT_DRAWN for line in lines),
         "subgroups.caption.stand_in": any(effect.reported.reason for effect in effects) and not results.fit.perfect,
     }
-    caption = [*findings_where(said, values), *additive(results)]
+    caption = findings_where(said, values)
     for groups in done:
-        if (lacking := results.rows.used - sum(level.rows.used for level in groups.levels)) > 0:
+        if (lacking := results.rows.used - sum(rows.used for rows in groups.rows.values())) > 0:
             caption.append(finding("subgroups.caption.lacking", count=lacking, variable=groups.variable))
     axis = finding("axis.difference", outcome=results.outcome, unit=scale.difference(results, overall[0]).unit)
     headings = size_heading(results), Finding("column.difference", values)
@@ -71,17 +73,17 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
 
 
 def _lines(
-    results: Results, group: Finding | str, rows: Rows, effects: tuple[Effect, ...], column: str = ""
+    results: Results, group: Finding | str, n: Finding | Cell, effects: tuple[Effect, ...], column: str = ""
 ) -> Iterator[ForestLine]:
     """All have the decimals of the overall effect."""
-    first, *others = answer_effects(results)
+    first, *others = results.answer
     if not effects:
-        yield ForestLine(group, NOT_DRAWN, finding("subgroups.not_estimated"), size(rows))
+        yield ForestLine(group, NOT_DRAWN, finding("subgroups.not_estimated"), n)
     for position, effect in enumerate(effects):
         label = finding("subgroups.within", group=group, label=_label(results, effect, column)) if others else group
         shown = scale.difference(results, effect)
         text = replace(estimate(shown), precision=scale.difference(results, first).precision)
-        yield ForestLine(label, shown, text, None if position else size(rows))
+        yield ForestLine(label, shown, text, None if position else n)
 
 
 def _label(results: Results, effect: Effect, column: str) -> Finding:

@@ -7,10 +7,9 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import signed
 from report_pipeline.narrative.answer.importance import is_small
 from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.narrative.study.answers import answer_effects, estimand
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.funnel import Funnel
-from report_pipeline.records.results import ExtraAnalysis, ModelResults, Results
+from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Results
 
 Differs = Literal["other_outliers", "reversed", "lost", "appeared", "not_small", "weakened", "moved"]
 Agrees = Literal["direction", "partly", "held", "open"]
@@ -19,7 +18,7 @@ Agreement = Literal[Differs, Agrees, "other", "withheld", "failed"]
 ORDER: tuple[Agreement, ...] = get_args(Agreement)
 
 
-def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
+def agreement(main: EstimateSet, extra: ExtraAnalysis) -> Agreement:
     """The worst among the comparisons that both analyses make."""
     if not (other := extra.results):
         return "failed"
@@ -27,14 +26,14 @@ def agreement(main: ModelResults, extra: ExtraAnalysis) -> Agreement:
         if not other.answering_funnel:
             return "other"
         return "held" if _outliers(funnel) == _outliers(other.answering_funnel) else "other_outliers"
-    effects = (*answer_effects(other), *other.effects)
-    theirs = {estimand(effect): effect for effect in effects if not effect.withheld}
-    shown = [effect for effect in answer_effects(main) if not effect.withheld]
-    pairs = [(ours, theirs[estimand(ours)]) for ours in shown if estimand(ours) in theirs]
-    if not pairs and any(effect.withheld for effect in answer_effects(other)):
+    effects = (*other.answer, *other.effects)
+    theirs = {effect.comparison.estimand: effect for effect in effects if not effect.withheld}
+    shown = [effect for effect in main.answer if not effect.withheld]
+    pairs = [(ours, theirs[ours.comparison.estimand]) for ours in shown if ours.comparison.estimand in theirs]
+    if not pairs and any(effect.withheld for effect in other.answer):
         return "withheld"
     worst: Agreement = min((_agreement(main, other, *pair) for pair in pairs), key=ORDER.index, default="other")
-    return "partly" if worst in get_args(Agrees) and len(pairs) < len(answer_effects(main)) else worst
+    return "partly" if worst in get_args(Agrees) and len(pairs) < len(main.answer) else worst
 
 
 def is_overturned(results: Results) -> bool:
@@ -46,7 +45,7 @@ def _outliers(funnel: Funnel) -> set[tuple[str, str]]:
     return {(level.level, level.position) for level in funnel.outside}
 
 
-def _agreement(main: ModelResults, other: ModelResults, ours: Effect, theirs: Effect) -> Agreement:
+def _agreement(main: EstimateSet, other: EstimateSet, ours: Effect, theirs: Effect) -> Agreement:
     """Sizes are compared only on one outcome and scale. A wider interval alone does not overturn an answer."""
     same_scale = main.model.outcome == other.model.outcome
     inside = same_scale and ours.reported.ci_low <= theirs.estimate <= ours.reported.ci_high
@@ -70,7 +69,7 @@ def _direction(effect: Effect) -> int:
 
 
 def agreement_sentence(results: Results) -> Finding:
-    effects, extras = answer_effects(results), results.sensitivity
+    effects, extras = results.answer, results.sensitivity
     if all(effect.withheld for effect in effects):
         return finding("privacy.sensitivity")
     names: dict[Agreement, list[Finding]] = {}

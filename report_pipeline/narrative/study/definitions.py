@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Coefficient, TermPart
-from report_pipeline.records.results import ModelResults
+from report_pipeline.records.results import EstimateSet
 
 # The keys of `model` whose change is only named.
 OTHER_KEYS = ("exposure", "intercept", "design", "primary")
@@ -31,7 +31,7 @@ def _term(part: TermPart, labels: tuple[str, ...]) -> Finding:
     return finding("study.term.polynomial", base=base, degree=part.power) if part.power > 1 else base
 
 
-def model_changes(main: ModelResults, other: ModelResults, outcome: bool = True) -> tuple[Finding, ...]:
+def model_changes(main: EstimateSet, other: EstimateSet, outcome: bool = True) -> tuple[Finding, ...]:
     """Without `outcome`, a different outcome goes without saying."""
     found = (*_rows(main, other), *_terms(main, other), *_estimation(main, other))
     if not outcome or other.model.outcome == main.model.outcome:
@@ -40,7 +40,7 @@ def model_changes(main: ModelResults, other: ModelResults, outcome: bool = True)
     return finding(f"study.change.outcome{variant}", outcome=other.outcome), *found
 
 
-def _rows(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
+def _rows(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     ours, theirs = ([one.detail for one in each.rows.exclusions if one.cause == "where"] for each in (main, other))
     if added := tuple(finding("study.quoted", name=detail) for detail in theirs if detail not in ours):
         yield finding("study.change.where", conditions=added)
@@ -48,7 +48,7 @@ def _rows(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
         yield finding("study.change.imputed", times=impute.times) if impute else finding("study.change.complete")
 
 
-def _terms(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
+def _terms(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     ours, theirs = (terms(each.coefficients, each.variables) for each in (main, other))
     added, dropped = tuple(one for one in theirs if one not in ours), tuple(one for one in ours if one not in theirs)
     if added or dropped:
@@ -56,7 +56,7 @@ def _terms(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
         yield finding(f"study.change.{key}", added=added, dropped=dropped)
 
 
-def _estimation(main: ModelResults, other: ModelResults) -> Iterator[Finding]:
+def _estimation(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     ours, theirs = main.model, other.model
     if (weights := theirs.weight_column) != ours.weight_column:
         yield finding("study.change.weighted", column=weights) if weights else finding("study.change.unweighted")

@@ -25,21 +25,18 @@ def further_analyses(results: Results) -> Iterator[Finding]:
 
 
 def _uses_wild_bootstrap(results: Results) -> bool:
-    tests = [groups.primary_interaction or groups.interaction for groups in results.subgroups]
-    tests += [other.relations[0].overall for other in completed(results.secondary_outcomes) if not other.primary]
-    return any(test and test.method == WILD for test in tests)
+    others = completed(results.secondary_outcomes)
+    return any(other.relations[0].overall.method == WILD for other in others if not other.primary)
 
 
 def model_definitions(results: Results) -> Iterator[Finding]:
     """What each model of `compare` adjusted the exposure for."""
     if not (results.compared and (exposure := results.model.exposure)):
         return
-    variables = {variable.name: variable for variable in results.compared.variables}
     for model in results.compared.models:
-        if not model.effects:
-            continue
-        held = tuple(terms(model.coefficients, variables, without=exposure))
-        yield finding("compare.definition" if held else "compare.definition/crude", name=model.name, terms=held)
+        if (other := model.results) and other.relations:
+            held = tuple(terms(other.coefficients, other.variables, without=exposure))
+            yield finding("compare.definition" if held else "compare.definition/crude", name=model.name, terms=held)
 
 
 def secondary_definitions(results: Results) -> Iterator[Finding]:
@@ -57,7 +54,7 @@ def sensitivity_definitions(results: Results) -> Iterator[Finding]:
 def _secondary(results: Results) -> Iterator[Finding]:
     if not (done := completed(results.secondary_outcomes)):
         return
-    count = len(results.secondary_outcomes)
+    count = len(done)
     yield finding(
         "study.methods.secondary/one" if len(done) == 1 else "study.methods.secondary",
         outcomes=tuple(one.outcome for one in done),
@@ -85,15 +82,8 @@ def _subgroups(results: Results) -> Iterator[Finding]:
         variables=variables,
         exposure=exposure,
     )
+    yield finding("study.methods.interaction")
     if results.primary and len(results.relations[0].effects) > 1:
         yield finding("study.methods.primary_only")
     if count > 1:
         yield finding("study.methods.bonferroni", count=count, alpha=1 - results.model.confidence)
-    yield from additive(results)
-
-
-def additive(results: Results) -> Iterator[Finding]:
-    """A subgroup's model has no three-way interaction, which matters where the exposure has another moderator."""
-    names, fitted = results.relations[0].moderators, (groups for groups in results.subgroups if groups.levels)
-    if any(set(names) - {groups.variable.name} for groups in fitted):
-        yield finding("study.methods.additive", moderators=tuple(results.variables[name] for name in names))

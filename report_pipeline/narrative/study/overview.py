@@ -32,7 +32,7 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
     tested = [(other, p_value) for other, p_value in done if not other.answering_funnel]
     values = {
         "exposure": results.variables[exposure] if exposure else finding("secondary.predictors"),
-        "count": len(results.secondary_outcomes),
+        "count": len(done),
     }
     shown = tuple(other.outcome for other, p_value in tested if is_significant(results, p_value))
     unclear = tuple(other.outcome for other, p in tested if other.outcome not in shown and not is_withheld(p))

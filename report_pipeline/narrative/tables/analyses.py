@@ -1,17 +1,17 @@
 """What the tables of further analyses share: counts, verdicts with their reasons, and failures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Span
+from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Row, Span, Text
 from report_pipeline.narrative.counts import noun, subjects_noun
 from report_pipeline.narrative.finding import Finding, Interval, finding
-from report_pipeline.narrative.tables.build import count
+from report_pipeline.narrative.tables.build import count, estimate, p_value, row
 from report_pipeline.narrative.verdicts import check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect
-from report_pipeline.records.results import ModelResults, Results, Rows
+from report_pipeline.records.results import EstimateSet, Results, Rows
 
 
 def size(rows: Rows) -> Finding | Cell:
@@ -19,12 +19,42 @@ def size(rows: Rows) -> Finding | Cell:
     return finding("study.repeated", rows=rows.used, subjects=rows.subjects) if rows.repeated else count(rows.used)
 
 
+def size_of_answer(results: EstimateSet) -> Finding | Cell:
+    """Where the answer compares two groups, the others' rows are not counted."""
+    rows, groups = results.rows, results.primary_groups
+    if not groups or (compared := sum(group.n for group in groups)) == rows.used:
+        return size(rows)
+    subjects = sum(group.subjects or group.n for group in groups)
+    return size(replace(rows, used=compared, subjects=min(subjects, rows.subjects or subjects)))
+
+
+def analysis_rows(
+    name: Text,
+    results: EstimateSet,
+    common: bool,
+    tests: Sequence[Text] = (),
+    sizes: Iterable[Text] | None = None,
+    own_unit: bool = True,
+) -> Iterator[Row]:
+    """One row where all the analyses make a `common` comparison; otherwise its comparisons stand below it."""
+
+    def figures(effect: Effect) -> list[Text]:
+        shown = with_own_unit(results, effect)
+        # In a list, a cell keeps its own decimals and not those of a column of other units.
+        return [[estimate(shown, with_unit=True)] if own_unit else estimate(shown), p_value(effect.reported.p_value)]
+
+    difference, p = figures(results.answer[0]) if common else ("", "")
+    yield row(name, *(sizes or [size_of_answer(results)]), difference, *(tests or [p]), verdict_badge(results.verdict))
+    for effect in () if common else results.answer:
+        yield row(scale.label(results, effect.comparison), "", *figures(effect), indented=True)
+
+
 def size_heading(results: Results) -> Finding:
     variant = "/repeated" if results.rows.repeated else ""
     return finding(f"study.column.n{variant}", noun=noun(results), who=subjects_noun(results))
 
 
-def with_own_unit(results: ModelResults, effect: Effect) -> Interval:
+def with_own_unit(results: EstimateSet, effect: Effect) -> Interval:
     """To stand among other outcomes' effects. An outcome that has no unit is given none."""
     shown = scale.difference(results, effect)
     return shown if results.logged or results.outcome.unit else replace(shown, unit="")
@@ -34,7 +64,7 @@ def verdict_badge(kind: Literal["sound", "caution"]) -> Span:
     return Span(finding(f"study.verdict.{kind}"), "v ok-v" if kind == "sound" else "v warning-v")
 
 
-def cautions(main: Results, named: Iterable[tuple[Finding, ModelResults]]) -> Iterator[Block]:
+def cautions(main: Results, named: Iterable[tuple[Finding, EstimateSet]]) -> Iterator[Block]:
     """Analyses that are cautioned in the same words share a paragraph, as do those that repeat the main one."""
     groups: list[tuple[list[Finding], list[Finding]]] = []
     for name, results in named:
@@ -51,7 +81,7 @@ def cautions(main: Results, named: Iterable[tuple[Finding, ModelResults]]) -> It
         yield Paragraph([finding("study.caution", names=tuple(names)), *reasons], "note")
 
 
-def _warnings(results: ModelResults) -> dict[str, str]:
+def _warnings(results: EstimateSet) -> dict[str, str]:
     return {name: check.reason for name, check in results.checks.items() if check.verdict == "warning"}
 
 

@@ -9,7 +9,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.plots import Boxes, Curve, ResidualPlots, ScatterData
-from report_pipeline.records.results import ModelResults, Results
+from report_pipeline.records.results import EstimateSet, Results
 from report_pipeline.render.figures import main_figures, panels
 from report_pipeline.render.figures.axes import spanning
 from report_pipeline.render.figures.curves import fitted_curves
@@ -59,7 +59,7 @@ class Figures(FigureSet):
         wide = draw((WIDE, height), self.accent, partial(for_publication, only_colour=self.accent if plain else None))
         return self._publish("curve", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
 
-    def funnel(self, results: ModelResults, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> PlacedPicture:
+    def funnel(self, results: EstimateSet, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> PlacedPicture:
         say, predictor = self.say.plain, funnel.predictor
         texts = FunnelTexts(
             say("funnel.axis.precision", noun=self.narrative.noun), titled(results.outcome), say("funnel.axis.centre")
