@@ -42,10 +42,10 @@ table_two <- lapply(models, function(terms) {
   list(Middle = effect(fit, bandMiddle = 1), Old = effect(fit, bandOld = 1),
        trend = joint(lm(update(terms, y ~ .), transform(shared, band = as.numeric(band))), "band"))
 })
-curve <- lm(y ~ ns(age, 3) * sex, d)
-rows_at <- function(sex)
-  model.matrix(delete.response(terms(curve)), data.frame(age = c(30, 70), sex = factor(sex, c("F", "M"))))
-rise <- function(sex) contrast(curve, diff(rows_at(sex)))
+# Each sex has a curve with knots of its own.
+basis <- function(sex, age) cbind(1, predict(ns(d$age[d$sex == sex], 3), age))
+curve <- lm(d$y ~ 0 + cbind(basis("F", d$age) * (d$sex == "F"), basis("M", d$age) * (d$sex == "M")))
+rises <- function(women, men) cbind(women * diff(basis("F", c(30, 70))), men * diff(basis("M", c(30, 70))))
 patchy <- transform(d, site = c("A", "B", "C")[centre %% 3 + 1])
 
 scoring <- lm(log(y) ~ ns(age, 3) + log(dose) + arm, shared)
@@ -66,7 +66,8 @@ out <- list(
                      Clustered = effect(main, armHigh = 1, groups = d$centre)),
   subgroups = list(plain = by_sex(lm(y ~ (arm + age) * sex, d)), clustered = by_sex(lm(y ~ (arm + age) * sex, d), d$centre),
                    logged = by_sex(lm(log(y) ~ (arm + age) * sex, d)),
-                   curve = list(F = rise("F"), M = rise("M"), interaction = Wald_test(curve, diff(rows_at("M") - rows_at("F")), "CR2", cluster = each(curve), test = "HTZ")$p_val),
+                   curve = list(F = contrast(curve, rises(1, 0)), M = contrast(curve, rises(0, 1)),
+                                interaction = Wald_test(curve, rises(-1, 1), "CR2", cluster = each(curve), test = "HTZ")$p_val),
                    patchy = effect(lm(y ~ arm + age, patchy[patchy$site == "A", ]), armHigh = 1)),
   scoring = lapply(contrast(scoring, X)[c("estimate", "ci_low", "ci_high")], exp),
   validation = list(rows = sqrt(mean((resid(main) / (1 - hatvalues(main)))^2)), clusters = sqrt(mean(held_out^2))))
