@@ -57,8 +57,9 @@ def render_report(
 
 def pool_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) -> AllSites:
     from report_pipeline.analyses.all_sites import all_sites
+    from report_pipeline.disclosure.fields import by_declared_rules
 
-    return all_sites(reports, gone, config)
+    return by_declared_rules(all_sites(reports, gone, config), config.privacy)
 
 
 def render_all_sites(

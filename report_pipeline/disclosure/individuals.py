@@ -6,10 +6,10 @@ from typing import Any
 
 from report_pipeline.disclosure.checks import without_single_rows
 from report_pipeline.disclosure.rewriting import without
-from report_pipeline.records.checks import Check, InfluentialRow
-from report_pipeline.records.descriptives import Group, Spread
+from report_pipeline.records.checks import Check
+from report_pipeline.records.descriptives import Group
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.privacy import Withheld, is_withheld
+from report_pipeline.records.privacy import Withheld
 from report_pipeline.records.results import Procedure
 
 INDIVIDUAL: Any = Withheld("individual")
@@ -20,15 +20,11 @@ SOLVABLE = 5
 def no_individuals(record: Any) -> Any:
     """A rule for `rewritten`."""
     match record:
-        case Spread() if not is_withheld(record.maximum):
-            return without(record, "individual", "minimum", "maximum")
         case Group() if record.n <= SOLVABLE:
             numeric = {name: without(one, "individual", "q1", "median", "q3") for name, one in record.numeric.items()}
             return replace(record, numeric=numeric)
         case Check():
             return without_single_rows(record)
-        case InfluentialRow():
-            return InfluentialRow(record.row, INDIVIDUAL, INDIVIDUAL, INDIVIDUAL)
         case Procedure() if record.knots:
             knots = {name: (INDIVIDUAL, *knots[1:-1], INDIVIDUAL) for name, knots in record.knots.items()}
             return replace(record, knots=knots)

@@ -1,8 +1,10 @@
 """Changed copies of frozen records, however deep they lie."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from report_pipeline.records.prediction import Scores
 from report_pipeline.records.privacy import Reason, Withheld
@@ -11,7 +13,7 @@ Record = TypeVar("Record")
 
 
 def _parts(value: Any) -> Mapping[Any, Any]:
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return dict(enumerate(value))
     if isinstance(value, dict):
         return value
@@ -26,7 +28,7 @@ def rewritten(value: Record, rule: Callable[[Any], Any]) -> Record:
         return value
     changed = {key: new for key, part in parts.items() if (new := rewritten(part, rule)) is not part}
     whole: Any = value
-    if changed and isinstance(value, tuple):
+    if changed and isinstance(value, tuple | list):
         whole = tuple((parts | changed).values())
     elif changed and isinstance(value, dict):
         whole = parts | changed
@@ -59,3 +61,17 @@ def without(record: Record, reason: Reason, *names: str) -> Record:
             # Why a figure is undefined says something of the rows, such as that a level has only one.
             blanks[name] = None
     return cast(Record, replace(fields, **blanks))
+
+
+def blank(value: Any, reason: Reason) -> Any:
+    """What stands in for a value of any type that is withheld whole."""
+    if value is None or isinstance(value, Withheld):
+        return value
+    if isinstance(value, float | int | np.number) and not isinstance(value, bool):
+        return Withheld(reason)
+    if is_dataclass(value):
+        record: Any = value
+        return replace(record, **{name: blank(part, reason) for name, part in vars(value).items()})
+    if isinstance(value, np.ndarray):
+        return np.empty(0)
+    return next((kind() for kind in (str, tuple, list, dict) if isinstance(value, kind)), None)

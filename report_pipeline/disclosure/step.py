@@ -8,6 +8,7 @@ from report_pipeline.disclosure import descriptions
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import checked
 from report_pipeline.disclosure.estimates import EstimateRule, untested
+from report_pipeline.disclosure.fields import by_declared_rules
 from report_pipeline.disclosure.individuals import no_individuals
 from report_pipeline.disclosure.plots import Coarsening
 from report_pipeline.disclosure.remainders import without_equation, without_remainders
@@ -27,10 +28,12 @@ def disclose(results: Results, dataset: Dataset, study: Study, moved_references:
     min_count, hide = study.privacy.min_count, study.privacy.hides_individuals
     table = _table(results, dataset, min_count)
     if hide and table.census.is_small():
-        return replace(without_figures(results), privacy=Privacy(min_count, hide, ("small_site",)))
+        shown = by_declared_rules(without_figures(results), study.privacy)
+        return replace(shown, privacy=Privacy(min_count, hide, ("small_site",)))
     shown = _small_groups(results, table, study) if min_count else results
     if hide:
         shown = _individuals(shown, table)
+    shown = by_declared_rules(shown, study.privacy)
     reasons = tuple(sorted(set(reasons_in(shown))))
     sizes = tuple((group.n, group.typical_outcome) for group in (*shown.descriptives, *shown.primary_groups))
     in_answer = set(reasons_in((shown.primary, shown.relations, shown.funnels, sizes)))

@@ -1,4 +1,4 @@
-# Each field of the results is safe as it is, or is handled by a rule in report_pipeline/disclosure/.
+# The rule for each field of the results. A field that is not listed is withheld. docs/development.md has the rules.
 Check:
   safe: verdict
   handled: reason measures refit placing
@@ -6,7 +6,7 @@ Inflation:
   safe: parts gvif df
 InfluentialRow:
   safe: row
-  handled: leverage standardised_residual cooks_distance
+  individual: leverage standardised_residual cooks_distance
 Placing:
   safe: precedence tables tests
   handled: plots variant
@@ -137,6 +137,22 @@ Modelled:
 Procedure:
   safe: method clusters lag zero_in_range solved_directly strata psus absent_references
   handled: knots typical_outcome
+AllSites:
+  safe: title subjects min_count left_out has_primary cautions provenance
+  handled: sites coefficients effects
+Contribution:
+  safe: site estimate reported pooling_std_error weight
+IncludedSite:
+  safe: label warnings
+  counts: rows_read rows_used subjects
+LeftOutSite:
+  safe: label reason detail
+Pooled:
+  safe: estimate reported tau_squared i_squared q q_p_value prediction contributions
+PooledCoefficient:
+  safe: parts pooled left_out
+PooledEffect:
+  safe: effect pooled left_out without_cautions
 Provenance:
   safe: config_sha256 versions created
   handled: source
@@ -149,7 +165,8 @@ Rows:
   safe: read used missing subjects
   handled: exclusions
 Spread:
-  handled: mean sd minimum q1 median q3 maximum
+  handled: mean sd q1 median q3
+  individual: minimum maximum
 ModelComparison:
   handled: main models counts
 Subgroups:
