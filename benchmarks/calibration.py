@@ -41,6 +41,7 @@ COLUMNS = {
     },
     "misleading": {"wrong": "The answer is wrong", "caution": "`caution`"},
     "units": {"wrong": "The answer is wrong", "named": "`influence` names the rows"},
+    "real": {"wrong": "The answer is wrong", "needless": "Needless caution"},
 }
 # Rows count as named when this share of the wrong ones is.
 NAMED_SHARE = 0.6
@@ -70,6 +71,7 @@ def events(scenario: Scenario, trial: Trial) -> dict[str, bool]:
         "wrong": wrong,
         "misled": wrong and not warned,
         "caution": bool(warned),
+        "needless": bool(warned) and not wrong,
         "right_warning": scenario.check in warned,
         "named": np.isin(trial.wrong_rows, named).sum() >= NAMED_SHARE * len(trial.wrong_rows),
         "any_p": any(_rejects(analysis.checked.tests[name]) for name in USUAL_TESTS),

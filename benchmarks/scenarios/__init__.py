@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from benchmarks.scenarios import basic, misleading
+from benchmarks.scenarios import basic, misleading, real
 from benchmarks.scenarios.basic import Generator, Trial
 
 TINY, SMALL, LARGE, HUGE = (30, 40, 49), (50, 80, 100, 150), (200, 300, 500, 2000), (20_000, 100_000)
@@ -15,7 +15,7 @@ TINY, SMALL, LARGE, HUGE = (30, 40, 49), (50, 80, 100, 150), (200, 300, 500, 200
 @dataclass(frozen=True)
 class Scenario:
     name: str
-    kind: Literal["harmless", "harmful", "coverage", "misleading", "units"]
+    kind: Literal["harmless", "harmful", "coverage", "misleading", "units", "real"]
     make: Callable[[Generator, int], Trial]
     sizes: tuple[int, ...]
     check: str | None = None
@@ -102,4 +102,5 @@ SCENARIOS = (
     *(Scenario(name, "coverage", make, (size,)) for name, (make, sizes) in COVERAGE.items() for size in sizes),
     *(Scenario(name, "misleading", make, sizes) for name, make, sizes in MISLEADING),
     *(Scenario(name, "units", make, sizes, "influence") for name, make, sizes in UNITS),
+    *(Scenario(name, "real", real.planted(*study), (size,)) for size in (30, 500) for name, study in real.STUDIES.items()),
 )
