@@ -102,5 +102,9 @@ SCENARIOS = (
     *(Scenario(name, "coverage", make, (size,)) for name, (make, sizes) in COVERAGE.items() for size in sizes),
     *(Scenario(name, "misleading", make, sizes) for name, make, sizes in MISLEADING),
     *(Scenario(name, "units", make, sizes, "influence") for name, make, sizes in UNITS),
-    *(Scenario(name, "real", real.planted(*study), (size,)) for size in (30, 500) for name, study in real.STUDIES.items()),
+    *(
+        Scenario(name, "real", real.planted(*study), (size,))
+        for size in (30, 500)
+        for name, study in real.STUDIES.items()
+    ),
 )

@@ -1,19 +1,17 @@
 """What every check is given, and the shared ways of measuring a consequence."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.groupings import renumbered
-from report_pipeline.diagnostics.log_scale import projected_on_log_scale
 from report_pipeline.diagnostics.measurements import Measurements
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.selection import Selection
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Change, Inflation, Refit, TestResult
 from report_pipeline.records.dataset import Dataset, Variable
-from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.estimates import Effect, Method, Relation
 from report_pipeline.records.missing import Imputation
 
 WIDER_MATTERS = 1.15
@@ -33,6 +31,16 @@ class CheckContext:
     @property
     def rows(self) -> int:
         return len(self.fit.sample)
+
+    @property
+    def method(self) -> Method:
+        """Of the reported intervals."""
+        return self.fit.reported.method
+
+    @property
+    def rows_analysed(self) -> int:
+        """More than `rows` where the checks see only the complete ones."""
+        return self.imputation.rows if self.imputation else self.rows
 
     @cached_property
     def effects(self) -> list[Effect]:
@@ -63,19 +71,11 @@ class CheckContext:
 
     def p_values(self, tests: Sequence[str]) -> list[float]:
         """Of those of the named tests that have one."""
-        found = (self.tests[name].p_value for name in tests)
+        found = (self.tests[name].p_value for name in tests if name in self.tests)
         return [p_value for p_value in found if p_value is not None]
 
     def both_answers(self, change: Change, changed: FittedModel) -> Refit:
         return Refit(change, tuple(self.effects), changed.effects([effect.comparison for effect in self.effects]))
-
-    def cure_by_log(self, cures: Callable[[FittedModel], bool]) -> tuple[str, Refit] | None:
-        """The config entry and both answers, if the outcome can be logged and that `cures` the departure."""
-        screened = projected_on_log_scale(self.fit)
-        if screened is None or not (screened.working.perfect or cures(screened)):
-            return None
-        logged = self.fit.refit(outcome=screened.model.outcome)
-        return as_typed(logged.model.outcome), self.both_answers("log_outcome", logged)
 
     @cached_property
     def understatement(self) -> tuple[float, Refit | None]:

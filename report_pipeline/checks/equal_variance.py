@@ -9,6 +9,7 @@ A wrong shape of model can show up here as unequal scatter.
 from typing import Annotated, Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.log_scale import cure_by_log
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, judged
 from report_pipeline.diagnostics.spread import spread_ratio
 from report_pipeline.records.checks import Check
@@ -34,7 +35,7 @@ def judge(context: CheckContext) -> Check:
     p_values = context.p_values(TESTS)
     p_value, ratio = min([1.0, *(len(p_values) * p for p in p_values)]), spread_ratio(context.fit)
     found = Variance("even", p_value, context.rows, ratio)
-    if context.fit.sample.survey:
+    if context.method == "Taylor":
         return judged("note", found._replace(reason="by_survey_design"))
     if p_value >= EVIDENCE and (context.rows < ROWS_TO_SEE or not p_values):
         return judged("undetermined", found._replace(reason="few_rows"))
@@ -47,7 +48,7 @@ def judge(context: CheckContext) -> Check:
         return judged("ok", found)
     if classical:
         return judged("note", found._replace(reason="classical_holds"))
-    if cure := context.cure_by_log(lambda logged: spread_ratio(logged) < max(ratio**0.3, NOTABLE_RATIO)):
+    if cure := cure_by_log(context, lambda logged: spread_ratio(logged) < max(ratio**0.3, NOTABLE_RATIO)):
         entry, refit = cure
         return judged("note", found._replace(reason="even_on_log_scale", entry=entry), refit)
     return judged("note", found._replace(reason="allowed_for"))

@@ -51,8 +51,7 @@ def judge(context: CheckContext) -> Check:
         loss = loss._replace(missing_information=context.imputation.missing_information)
         most = context.imputation.missing_information > MOST_INFORMATION
         return judged("warning" if most else "note", loss._replace(reason="mostly_imputed" if most else "imputed"))
-    designed = context.fit.sample.clusters is not None or model.cluster or model.order_by or model.weight_column
-    variant = "" if designed or model.survey else "imputable"
+    variant = "" if context.fit.sample.clusters is not None or model.bars_imputing else "imputable"
     by_level = sorted(_losses_by_level(context, loss), key=lambda each: -each[0]) if dropped else []
     for gap, p_value, uneven in by_level:
         if gap >= UNEVEN and p_value < EVIDENCE:

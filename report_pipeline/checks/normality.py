@@ -6,12 +6,16 @@ nearly twice its stated rate warns. Any other departure is a note. Under 20 rows
 like skew here, and is the influence check's to name. An outcome that OLS does not suit is reported here too.
 """
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
+import numpy as np
+
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.log_scale import cure_by_log
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
-from report_pipeline.diagnostics.outcome_shape import is_count, piles, residual_shape
 from report_pipeline.diagnostics.small_groups import lopsidedness, score_skewness, simulated_misses
+from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 
@@ -23,7 +27,7 @@ EXCESS_MISSES = 0.035
 MORE_THAN_ONE_ROW = 1.2
 ROWS_TO_AVERAGE_OUT = 50
 MOSTLY, PILE, SMALLEST_PILE = 0.5, 0.15, 8
-ORDINAL_VALUES = 5
+ORDINAL_VALUES, SMALL_COUNT = 5, 10
 
 
 class Shape(NamedTuple):
@@ -62,7 +66,7 @@ def judge(context: CheckContext) -> Check:
         return judged("undetermined", FewRows("few_rows", context.rows))
     if heavy := _heavy_rows(context):
         return judged("warning", heavy)
-    skewness, kurtosis = residual_shape(context.fit)
+    skewness, kurtosis = _residual_shape(context.fit)
     found = Shape("bell_shaped", skewness, kurtosis, context.rows)
     if p_values := context.p_values(("anderson_darling", "dagostino_pearson")):
         evident = min(p_values) < EVIDENCE
@@ -77,9 +81,11 @@ def judge(context: CheckContext) -> Check:
 def _departure(context: CheckContext, found: Shape) -> Check:
     skewness, small = found.skewness, context.rows < ROWS_TO_AVERAGE_OUT
     harm = _worst_interval(context, skewness)
-    if skewness > 0 and not harm and is_count(context.fit):
+    if skewness > 0 and not harm and _is_count(context.fit):
         return judged("note", found._replace(reason="counts"))
-    cure = context.cure_by_log(lambda logged: abs(residual_shape(logged)[0]) < skewness / 3) if skewness >= 1 else None
+    cure = (
+        cure_by_log(context, lambda logged: abs(_residual_shape(logged)[0]) < skewness / 3) if skewness >= 1 else None
+    )
     entry, refit = cure or (None, None)
     if harm:
         misses, predictor = harm
@@ -93,7 +99,7 @@ def _departure(context: CheckContext, found: Shape) -> Check:
 
 def _heavy_rows(context: CheckContext) -> HeavyRows | None:
     """Where sampling weights follow the outcome, a few heavy rows pull one way and the estimate is itself skewed."""
-    if not context.fit.sample.survey or context.fit.sample.weights is None:
+    if context.method != "Taylor":
         return None
     for effect, direction in context.measured.thinnest_effects:
         skewness, evidence = score_skewness(context.fit, direction)
@@ -119,13 +125,37 @@ def _unsuited_outcome(context: CheckContext) -> Check | None:
     distinct, rows = context.fit.sample.profile(context.fit.model.outcome.column).distinct, context.rows
     if distinct == 2:
         return judged("warning", FewValues("two_values", distinct))
-    for highest, (limit, pile, neighbours) in enumerate(piles(context.fit)):
+    for highest, (limit, pile, neighbours) in enumerate(_piles(context.fit)):
         if limit == 0 and not highest and pile >= SMALLEST_PILE and pile > MOSTLY * rows:
             return judged("warning", Pile("mostly_zeros", pile / rows, limit))
         if pile >= max(SMALLEST_PILE, PILE * rows) and (pile > MOSTLY * rows or pile >= 2 * neighbours):
             return judged("warning", Pile("piled_at_highest" if highest else "piled_at_lowest", pile / rows, limit))
     ordinal = distinct <= ORDINAL_VALUES and rows >= 4 * distinct
     return judged("note", FewValues("few_values", distinct)) if ordinal else None
+
+
+def _residual_shape(fit: FittedModel) -> tuple[float, float]:
+    """The residuals' skewness and excess kurtosis in the population."""
+    residuals, mean = fit.comparable(fit.working.residuals), fit.sample.population_mean
+    deviations = residuals - mean(residuals)
+    deviations /= mean(deviations**2) ** 0.5 or 1.0
+    squares = deviations**2
+    return mean(squares * deviations), mean(squares * squares) - 3
+
+
+def _piles(fit: FittedModel) -> Iterator[tuple[float, int, int]]:
+    """For the lowest value and the highest: the value, its rows, and the rows at the value next to it."""
+    values = fit.sample.columns[fit.model.outcome.column]
+    for end in (np.min, np.max):
+        others = values[values != end(values)]
+        yield float(end(values)), len(values) - len(others), int(np.count_nonzero(others == end(others)))
+
+
+def _is_count(fit: FittedModel) -> bool:
+    """Small whole numbers from zero. This only picks the words, since a change of unit would undo it."""
+    column = fit.model.outcome.column
+    values, centiles = fit.sample.columns[column], fit.sample.profile(column).centiles
+    return bool(centiles[0] == 0 and centiles[50] <= SMALL_COUNT and np.array_equal(values, np.round(values)))
 
 
 TESTS = ("shapiro_wilk", "anderson_darling", "kolmogorov_smirnov", "lilliefors", "dagostino_pearson")

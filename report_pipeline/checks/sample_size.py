@@ -36,8 +36,7 @@ class Amount(NamedTuple):
 
 
 def judge(context: CheckContext) -> Check:
-    rows = context.imputation.rows if context.imputation else context.rows
-    width = context.fit.design.width
+    rows, width = context.rows_analysed, context.fit.design.width
     each = rows / width
     found = Amount("enough", rows, width, each)
     if rows < FEWEST_ROWS:
@@ -49,7 +48,7 @@ def judge(context: CheckContext) -> Check:
         count, adjustment, columns, levels = thinnest
         predictors = tuple(map(context.variable, columns))
         found = found._replace(predictor=predictors, level=" and ".join(levels), level_rows=count)
-        variant = "complete" if context.imputation else ""
+        variant = "complete" if rows > context.rows else ""
         if count != 1:
             return judged("note", found._replace(reason="thin_level"), variant=variant)
         if adjustment:

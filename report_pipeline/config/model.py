@@ -103,9 +103,9 @@ class ModelConfig(Section):
         if self.primary:
             self._check_primary(self.primary)
         if self.impute:
-            if key := self._first_given("survey", "weights", "cluster", "order_by"):
+            if other := self.bars_imputing:
                 raise ValueError(
-                    f"impute takes rows to be independent and of equal weight, so with {key} its intervals would be "
+                    f"impute takes rows to be independent and of equal weight, so with {other} its intervals would be "
                     "wrong. Remove impute, to analyse the complete rows."
                 )
             if set(self.impute.using) & set(self.id_columns):
@@ -118,6 +118,11 @@ class ModelConfig(Section):
             if not (self.survey.weights or self.survey.strata or self.survey.psu):
                 raise ValueError("survey names no column. Give its weights, strata or psu.")
         return self
+
+    @property
+    def bars_imputing(self) -> str | None:
+        """The key, if any, with which `impute` cannot go."""
+        return self._first_given("survey", "weights", "cluster", "order_by")
 
     def _first_given(self, *keys: str) -> str:
         return next((key for key in keys if getattr(self, key)), "")

@@ -21,7 +21,6 @@ ONE_BEND = (10, 50, 90)
 SEVERAL_BENDS = (5, 28, 50, 72, 95)
 ROWS_FOR_SEVERAL_BENDS = 30
 MOST_PRODUCT_COLUMNS, MOST_SHAPES_A_PASS = 24, 60
-OVERALL_MUST_BEAT = 1.5
 
 Shape = Callable[[slice], list[Floats]]
 """A probe's columns for some rows. Whole, they would take several times the design's memory."""
@@ -60,7 +59,8 @@ class CurvatureProbe:
         if self.columns:
             modelled = sum(self.fit.sum_of_squares(design.selection(design.terms_with(name))) for name in self.columns)
         else:
-            modelled = float(observed.fitted.var()) * observed.rows
+            deviations = observed.whitened(observed.fitted - observed.fitted.mean())
+            modelled = float(deviations @ deviations)
         return float((self.sum_sq / max(modelled, 1e-12 * self.sum_sq, 1e-300)) ** 0.5)
 
     @cached_property
@@ -93,16 +93,12 @@ def bendable(fit: FittedModel) -> list[Numeric]:
 
 
 def curvature_probes(fit: FittedModel) -> list[CurvatureProbe]:
-    """The largest first. A predictor's own curve also bends the fitted values, and is the more useful to name."""
     candidates = [bend for basis in bendable(fit) for bend in _bends_in(fit, basis)]
     if len(fit.design.bases) > 1:
         candidates += _overall_bends(fit) + _interaction_bends(fit)
     # Several share a pass over a wide design, but their products with one another are wasted.
     step = int(np.clip(fit.design.width // 2, 4, MOST_SHAPES_A_PASS))
-    probes = [
-        bend for start in range(0, len(candidates), step) for bend in _probe(fit, candidates[start : start + step])
-    ]
-    return sorted(probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
+    return [bend for start in range(0, len(candidates), step) for bend in _probe(fit, candidates[start : start + step])]
 
 
 def _bends_in(fit: FittedModel, basis: Numeric) -> list[_Candidate]:

@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from report_pipeline.diagnostics.scatter_data import bin_means, scatter_data, usual_range
+from report_pipeline.diagnostics.scatter_data import means_of, scatter_of, usual_range
 from report_pipeline.diagnostics.series import followers, is_time, periods, time_for
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
@@ -66,7 +66,7 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
     if y is not None and shared and series and _is_crowded(fit, column):
         means = {at: _series(fit, x, y, rows) for at, rows in groups.items()}
     elif y is not None:
-        scatter = scatter_data(x, fit.scale.in_outcome_units(y), sample.row_numbers, sample.weights)
+        scatter = scatter_of(sample, x, fit.scale.in_outcome_units(y))
         low, high = scatter.extent[:2]
     bands = tuple(
         replace(_band(fit, rows_at, _grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
@@ -110,8 +110,7 @@ def _partial_residuals(fit: FittedModel, column: str, rows_at: DesignRows, group
 def _series(fit: EstimatedModel, x: Floats, y: Floats, rows: Array) -> Means:
     """The mean at each time, or in runs of neighbouring times where there are too many to draw."""
     times, codes = np.unique(x[rows], return_inverse=True)
-    weights = None if fit.sample.weights is None else fit.sample.weights[rows]
-    means = bin_means(x[rows], y[rows], codes // ceil(len(times) / MOST_TIMES), weights)
+    means = means_of(fit.sample, rows, x, y, codes // ceil(len(times) / MOST_TIMES))
     return replace(means, y=fit.scale.in_outcome_units(means.y))
 
 

@@ -1,9 +1,10 @@
-"""Which rows to suspect, and what leaving them out would do, by closed form."""
+"""What leaving rows out would do, by closed form."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE, MOST_BY_DISTANCE, WorkingFit
@@ -11,8 +12,7 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.row_blocks import for_blocks, scaled_gram
 from report_pipeline.records.checks import InfluentialRow
 
-ROWS_PER_SUSPECT = 15
-NOTABLE_SHIFT, NOTABLE_RATIO = 1.0, 1.3
+# Hill's index of a tail for which a residual's isolation needs no discount.
 MIDDLING_TAIL = 0.33
 
 
@@ -65,14 +65,10 @@ def _unit_directions(fit: FittedModel, combinations: Floats) -> Floats:
     return directions / np.linalg.norm(directions, axis=1, keepdims=True).clip(1e-300)
 
 
-def suspects(fit: FittedModel) -> Iterator[Array]:
-    """The most influential row, then with the next, and so on."""
-    ranked = np.array(list(fit.working.most_influential))[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
-    yield from (ranked[: count + 1] for count in range(len(ranked)))
-
-
-def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion | None:
-    """None if the model needs these rows. Isolation is measured only where they make a notable difference."""
+def delete(
+    fit: FittedModel, combinations: Floats, positions: Array, notable: Callable[[float, float], bool]
+) -> Deletion | None:
+    """None if the model needs these rows. Isolation is measured only where the shift or the ratios are `notable`."""
     working, directions = fit.working, _unit_directions(fit, combinations)
     rows = working.q[positions]
     _, lengths, axes = np.linalg.svd(rows, full_matrices=False)
@@ -90,7 +86,7 @@ def delete(fit: FittedModel, combinations: Floats, positions: Array) -> Deletion
     reach = 1 + np.sum(rows**2, axis=1) + np.sum((rows @ stretch.T) ** 2, axis=1)
     studentised = float(np.max(np.abs(working.residuals[positions] + rows @ change) / np.sqrt(reach)) / sd)
     inflation, skewness, isolation = working.variance**0.5 / sd, 0.0, None
-    if np.max(moves / np.sqrt(variances)) >= NOTABLE_SHIFT or max(inflation, narrowing) >= NOTABLE_RATIO:
+    if notable(np.max(moves / np.sqrt(variances)), max(inflation, narrowing)):
         residuals = working.residuals + working.q @ change
         misses, side = np.abs(residuals[positions]), np.sign(residuals[positions].sum())
         residuals[positions] = 0
@@ -139,3 +135,38 @@ def _apart_by_leverage(working: WorkingFit, stretch: Floats, positions: Array) -
     reach[positions] = 0
     reach[reach >= FULL_LEVERAGE] = 0
     return np.sqrt(own / reach.max()) if reach.any() else np.zeros(len(positions))
+
+
+def residuals_of_fit_to(working: WorkingFit, used: Array) -> tuple[Floats, Array]:
+    """Every row's residual from the fit to the rows used, and that fit's (QᵀQ)⁻¹."""
+    inverse = np.linalg.inv(scaled_gram(working.q, used) + 1e-10 * np.eye(working.width))
+    return working.residuals - working.q @ (inverse @ (working.q.T @ (used * working.residuals))), inverse
+
+
+def off_the_line(working: WorkingFit, rows: Array, z: Floats) -> tuple[float, float, float]:
+    """Whether rows far out in `z`, a predictor less its median, lie on the line of the other rows.
+
+    That is a p-value. The others are the t statistic of a bend in the other rows, and the share of the miss that the
+    bend would explain.
+    """
+    used = np.ones(len(z), dtype=bool)
+    used[rows] = False
+    residuals, inverse = residuals_of_fit_to(working, used)
+    sides = np.sign(z[rows])
+    misses, place = sides * residuals[rows], sides @ working.q[rows] / len(rows)
+    # The scatter may grow towards the batch, so the rows next to it have a say in its size.
+    toward = z[used] * (np.sign(sides.sum()) or 1)
+    outer = residuals[used][toward >= np.quantile(toward, 1 - max(0.15, min(8 / len(z), 0.5)))]
+    variance = max(residuals[used] @ residuals[used] / max(working.df - len(rows), 1), np.mean(outer**2), 1e-300)
+    own = max(variance, misses.var(ddof=1) if len(rows) > 2 else 0)
+    t = misses.mean() / (variance * place @ inverse @ place + own / len(rows)) ** 0.5
+
+    inner = used & (np.abs(z) <= 0.8 * np.abs(z[rows]).min())
+    residuals, inverse = residuals_of_fit_to(working, inner)
+    square = working.whitened(z * z)
+    bend = square - working.q @ (inverse @ (working.q.T @ (inner * square)))
+    size = max((inner * bend) @ bend, 1e-300)
+    curvature = (inner * bend) @ residuals / size
+    share = curvature * (sides @ bend[rows]) / (sides @ residuals[rows] or np.inf)
+    p_value = 2 * special.stdtr(max(working.df - len(rows), 1), -abs(t))
+    return float(p_value), float(abs(curvature) * (size / variance) ** 0.5), float(share)

@@ -1,7 +1,7 @@
 """The measurements of one fit that several checks share, or that need its factorisation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -69,3 +69,12 @@ class Measurements:
 
     def within_groups(self, probe: CurvatureProbe, groups: Array) -> CurvatureProbe | None:
         return probe.within(with_group_means(self.fit, groups))
+
+
+def with_outcome(working: WorkingFit, outcome: Floats) -> WorkingFit:
+    """The same design fitted to another outcome by projection, for a cheap look at its residuals."""
+    whitened = working.whitened(outcome)
+    coordinates = working.q.T @ whitened
+    residuals = whitened - working.q @ coordinates
+    residuals *= residuals @ residuals > 1e-24 * (whitened @ whitened)
+    return replace(working, outcome=outcome, residuals=residuals, coordinates=coordinates, results=None)

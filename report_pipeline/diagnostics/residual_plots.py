@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 from scipy import special
 
-from report_pipeline.diagnostics.scatter_data import scatter_data, usual_range
+from report_pipeline.diagnostics.scatter_data import scatter_data, scatter_of, usual_range
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.fitted import FittedModel
@@ -31,12 +31,12 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
     if shares is None:
         scaled, ordered = standardised, np.sort(standardised)
     else:
-        scaled, ordered = _in_population(fit.comparable_residuals, shares)
+        scaled, ordered = _in_population(observed.raw_residuals, shares)
     usual = usual_range(ordered)
     quantiles, band = _quantile_plot(ordered, scaled, rows, usual)
     histogram = _histogram(ordered, usual)
     del ordered
-    fitted = scatter_data(observed.fitted, observed.raw_residuals, rows, weights, trend=True)
+    fitted = scatter_of(fit.sample, observed.fitted, observed.raw_residuals, trend=True)
     return ResidualPlots(
         fitted=fitted,
         by_predictor=_by_predictor(fit, checks["linearity"], fitted.extent[2:]),
@@ -44,7 +44,7 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
         quantile_band=band,
         histogram=histogram,
         scale_location=scatter_data(observed.fitted, np.sqrt(np.abs(scaled)), rows, shares, trend=True),
-        in_order=scatter_data(_positions(fit), observed.raw_residuals, rows, weights, trend=True),
+        in_order=scatter_of(fit.sample, _positions(fit), observed.raw_residuals, trend=True),
         influence=scatter_data(
             observed.leverage, standardised, rows, named=list(observed.most_influential)[:NAMED_ROWS]
         ),
@@ -76,7 +76,7 @@ def _by_predictor(
         values, residuals, weights = fit.sample.columns[column], fit.working.raw_residuals, fit.sample.weights
         if isinstance(basis, Numeric):
             x = np.log(values) if basis.log else values
-            points = scatter_data(x, residuals, fit.sample.row_numbers, weights, trend=True)
+            points = scatter_of(fit.sample, x, residuals, trend=True)
             plots.append((TermPart(column, basis.log), points))
         else:
             groups = np.split(np.argsort(values, kind="stable"), np.cumsum(fit.sample.level_counts(column))[:-1])
@@ -135,6 +135,6 @@ def _added_variable(fit: FittedModel, basis: Numeric) -> ScatterData:
     y = slope * unexplained
     y += fit.working.raw_residuals
     unexplained *= basis.scale
-    points = scatter_data(unexplained, y, fit.sample.row_numbers, fit.sample.weights)
+    points = scatter_of(fit.sample, unexplained, y)
     ends = np.array(points.extent[:2])
     return replace(points, trend=(ends, ends * slope / basis.scale))

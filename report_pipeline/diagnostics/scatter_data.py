@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.row_blocks import for_blocks, sum_over_blocks
 from report_pipeline.records.plots import Means, ScatterData
 
@@ -43,6 +44,16 @@ def scatter_data(
     crowd, cell_rows = (np.where(lonely, 0, each).reshape(GRID_UP, across) for each in (totals, counts.astype(int)))
     scatter = ScatterData(x[shown], y[shown], extent, crowd, line, labelled, cell_rows=cell_rows)
     return scatter if weights is None else replace(scatter, weights=weights[shown])
+
+
+def scatter_of(sample: Sample, x: Floats, y: Floats, trend: bool = False) -> ScatterData:
+    """Of two values for each of the sample's rows."""
+    return scatter_data(x, y, sample.row_numbers, sample.weights, trend)
+
+
+def means_of(sample: Sample, rows: Array, x: Floats, y: Floats, bins: Array) -> Means:
+    """`x` and `y` are for all the sample's rows, and `bins` for the chosen ones."""
+    return bin_means(x[rows], y[rows], bins, None if sample.weights is None else sample.weights[rows])
 
 
 def usual_range(values: Floats) -> tuple[float, float]:

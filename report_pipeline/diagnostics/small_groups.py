@@ -13,8 +13,8 @@ MOST_RESIDUALS = 100_000
 
 def lopsidedness(fit: FittedModel, direction: Floats) -> float:
     """The share of the errors' skewness that is left in an estimate: 1/√n for a mean, zero for two equal groups."""
-    weights = fit.working.q @ direction
-    return float(abs((weights * weights) @ weights) / (weights @ weights) ** 1.5)
+    shares = fit.working.q @ direction
+    return float(abs((shares * shares) @ shares) / (shares @ shares) ** 1.5)
 
 
 def score_skewness(fit: FittedModel, direction: Floats) -> tuple[float, float]:
@@ -27,13 +27,13 @@ def score_skewness(fit: FittedModel, direction: Floats) -> tuple[float, float]:
 def simulated_misses(fit: FittedModel, direction: Floats, critical_t: float) -> float:
     """By a residual bootstrap of the HC2 interval. Rows with little say in the estimate enter as one normal draw."""
     working = fit.working
-    weights = working.q @ (direction / np.linalg.norm(direction))
+    shares = working.q @ (direction / np.linalg.norm(direction))
     # Sorted, so that the order of the rows in the file does not change the draws.
-    rows = np.argsort(-np.round(np.abs(weights), 12), kind="stable")[:SIMULATED_ROWS]
+    rows = np.argsort(-np.round(np.abs(shares), 12), kind="stable")[:SIMULATED_ROWS]
     pool = np.sort(working.standardised_residuals[:: 1 + working.rows // MOST_RESIDUALS])
     pool = (pool - pool.mean()) / pool.std()
     rng = np.random.default_rng(0)
-    errors, own, q = pool[rng.integers(len(pool), size=(RUNS, len(rows)))], weights[rows], working.q[rows]
+    errors, own, q = pool[rng.integers(len(pool), size=(RUNS, len(rows)))], shares[rows], working.q[rows]
     rest = max(1 - float(own @ own), 0.0)
     estimates = errors @ own + rest**0.5 * rng.normal(size=RUNS)
     variances = (errors - errors @ q @ q.T) ** 2 @ (own * hc2_weights(working.leverage[rows])) ** 2 + rest

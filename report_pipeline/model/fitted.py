@@ -47,10 +47,9 @@ class FittedModel(EstimatedModel):
         directions = self.working.directions(combinations)
         return np.sqrt(np.sum((directions @ self._covariance(classical).matrix) * directions, axis=1).clip(0))
 
-    @property
-    def comparable_residuals(self) -> Floats:
-        """Residuals that would be alike under the model. Precision weights even them out; sampling weights do not."""
-        return self.working.raw_residuals if self.sample.survey else self.working.residuals
+    def comparable(self, residuals: Floats) -> Floats:
+        """Working residuals, made alike under the model. Precision weights even them out; sampling weights do not."""
+        return self.working.unwhitened(residuals) if self.sample.survey else residuals
 
     def wald_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         return inference.joint_test(self.working, self._covariance(classical), self.span(combinations))

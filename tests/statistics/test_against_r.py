@@ -157,7 +157,7 @@ def test_nested_models():
 
 
 def test_breusch_pagan_is_the_same_block_by_block(monkeypatch):
-    monkeypatch.setattr(auxiliary_regressions, "MOST_CELLS_TO_COPY", 0)
+    monkeypatch.setattr(auxiliary_regressions, "is_solved_directly", lambda cells: True)
     test_textbook_test("breusch_pagan")
 
 

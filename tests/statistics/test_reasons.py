@@ -1,5 +1,7 @@
 """Every reason that a check can give has its sentences, and they render with that reason's measures alone."""
 
+import ast
+import inspect
 from importlib import import_module
 from pkgutil import iter_modules
 from types import NoneType, UnionType
@@ -30,10 +32,14 @@ def example(kind):
     return EXAMPLES[kind]
 
 
-def records(spec):
+def modules(spec):
     module = import_module(spec.judge.__module__)
     parts = [import_module(f"{module.__name__}.{part.name}") for part in iter_modules(getattr(module, "__path__", []))]
-    found = (value for each in (module, *parts) for value in vars(each).values())
+    return [module, *parts]
+
+
+def records(spec):
+    found = (value for each in modules(spec) for value in vars(each).values())
     return [value for value in found if isinstance(value, type) and "reason" in getattr(value, "_fields", ())]
 
 
@@ -61,6 +67,16 @@ def test_every_reason_has_sentences_that_render_and_every_sentence_a_reason(spec
 
 
 @pytest.mark.parametrize("spec", checks.SPECS, ids=lambda spec: spec.name)
+def test_every_reason_is_given_somewhere_under_its_whole_name(spec):
+    trees = [ast.parse(inspect.getsource(module)) for module in modules(spec)]
+    nodes = [
+        node for tree in trees for body in tree.body if isinstance(body, ast.FunctionDef) for node in ast.walk(body)
+    ]
+    given = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    assert dict(reasons(spec)).keys() - given <= {"only_with_wild_rows"}
+
+
+@pytest.mark.parametrize("spec", checks.SPECS, ids=lambda spec: spec.name)
 def test_a_check_has_its_titles_and_names_plots_and_tables_that_exist(spec):
     for part in ["title", "heading", *["how_to_read"] * bool(spec.plots)]:
         assert SAY.plain(finding(f"checks.{spec.name}.{part}"))
@@ -71,4 +87,4 @@ def test_a_check_has_its_titles_and_names_plots_and_tables_that_exist(spec):
 
 def test_the_folder_holds_one_module_for_each_check():
     modules = {module.name for module in iter_modules(checks.__path__)}
-    assert modules - {"context", "spec"} == {spec.name for spec in checks.SPECS}
+    assert modules - {"context", "spec", "log_scale"} == {spec.name for spec in checks.SPECS}

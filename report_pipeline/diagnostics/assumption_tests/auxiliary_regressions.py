@@ -7,13 +7,12 @@ from scipy import linalg, special
 from statsmodels.stats.diagnostic import het_breuschpagan
 
 from report_pipeline.model import Floats
+from report_pipeline.model.estimators.least_squares import is_solved_directly
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.inference import f_p_value
 from report_pipeline.model.row_blocks import sum_over_blocks
 from report_pipeline.records.checks import TestResult
 
-# statsmodels' test holds five copies of the design, so a larger one goes block by block, like White's.
-MOST_CELLS_TO_COPY = 1_000_000
 WHITE_MOST_TERMS = 600
 WHITE_ROWS_PER_TERM = 5
 NO_VARIATION = "the residuals are too few, or all of one size"
@@ -24,10 +23,11 @@ def breusch_pagan(working: WorkingFit, intercept: bool) -> TestResult:
     """Koenker's studentised form, on the predictors."""
     if _untestable(working):
         return TestResult(reason=NO_VARIATION)
-    if working.q.size > MOST_CELLS_TO_COPY:
+    # On a design this large, statsmodels' test takes longer than all the rest of the analysis.
+    if is_solved_directly(working.q.size):
         return _lagrange(working, lambda rows: _with_constant(working, rows, intercept))
     # It needs an exact constant, and takes the number of columns for the rank.
-    spanning = _predictors(working, slice(None))
+    spanning = _predictors(working, slice(None)).T
     varying = spanning[:, 1:] if intercept else linalg.orth(spanning - spanning.mean(axis=0), rcond=1e-6)
     columns = np.vstack([np.full(working.rows, working.rows**-0.5), varying.T]).T
     if not 0 < (df := columns.shape[1] - 1) < working.rows - 1:
@@ -75,13 +75,12 @@ def _standardised_fitted(working: WorkingFit) -> Floats:
 
 
 def _predictors(working: WorkingFit, rows: slice) -> Floats:
-    """Well-scaled columns with the span of the unweighted design."""
-    roots = working.root_weights
-    return working.q[rows] if roots is None else working.q[rows] * (roots[0] / roots[rows, None])
+    """Well-scaled columns with the span of the design, one to a row."""
+    return working.unwhitened(working.q[rows].T, rows) * working.whitened(np.ones(1), slice(1))
 
 
 def _with_constant(working: WorkingFit, rows: slice, intercept: bool) -> Floats:
-    columns = _predictors(working, rows).T
+    columns = _predictors(working, rows)
     return columns if intercept else np.vstack([np.full(columns.shape[1], working.rows**-0.5), columns])
 
 

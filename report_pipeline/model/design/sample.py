@@ -63,6 +63,10 @@ class Sample:
         """Over the residual variance. A new row's weight is unknown, and is taken to be the average."""
         return 1.0 if self.weights is None else 1 / float(self.weights.mean())
 
+    def population_mean(self, values: Floats) -> float:
+        """Outside a survey, each row counts once."""
+        return self.mean(values) if self.survey else float(values.mean())
+
     def population_quantiles(self, values: Floats, shares: list[float]) -> Floats:
         """Outside a survey, the (n + 1)p-th values, which a new row passes with probability p."""
         if self.survey and self.weights is not None:

@@ -69,8 +69,8 @@ class WorkingFit:
         """Values for these rows, along the last axis, as the least squares problem holds them."""
         return values if self.root_weights is None else values * self.root_weights[rows]
 
-    def unwhitened(self, values: Floats) -> Floats:
-        return values if self.root_weights is None else values / self.root_weights
+    def unwhitened(self, values: Floats, rows: slice | Array = slice(None)) -> Floats:
+        return values if self.root_weights is None else values / self.root_weights[rows]
 
     @cached_property
     def standardised_residuals(self) -> Floats:

@@ -14,18 +14,11 @@ import numpy as np
 
 from report_pipeline.checks import linearity
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.influence.batches import Batch, against_the_line, batches, remoteness
+from report_pipeline.checks.log_scale import logs_of_skewed_columns
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.config.terms import as_typed
-from report_pipeline.diagnostics.deletion import (
-    NOTABLE_RATIO,
-    NOTABLE_SHIFT,
-    Deletion,
-    delete,
-    sole_support,
-    suspects,
-)
-from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
-from report_pipeline.diagnostics.outliers import Batch, batches, off_the_line, remoteness
+from report_pipeline.diagnostics.deletion import Deletion, delete, sole_support
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats
 from report_pipeline.model.estimators.working_fit import MOST_BY_DISTANCE
@@ -33,7 +26,8 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
-NOTABLE_NARROWING = 1.5
+ROWS_PER_SUSPECT = 15
+NOTABLE_SHIFT, NOTABLE_RATIO, NOTABLE_NARROWING = 1.0, 1.3, 1.5
 SHIFT_TIMES_ISOLATION, WILD_ISOLATION, WILD_INFLATION = 9.0, 8.0, 1.5
 # With fewer residual degrees of freedom, or at the end of a skewed tail, rows stand further apart by chance.
 STEADY_DF, SKEWED, SKEWED_ALLOWANCE = 70, 0.5, 3.0
@@ -105,8 +99,14 @@ def judge(context: CheckContext) -> Check:
     return judged("note", found) if worst else judged("ok", found._replace(reason="steady"))
 
 
+def _notable(shift: float, ratio: float) -> bool:
+    return shift >= NOTABLE_SHIFT or ratio >= NOTABLE_RATIO
+
+
 def _by_distance(fit: FittedModel, combinations: Floats) -> list[Deletion]:
-    attempts = (delete(fit, combinations, rows) for rows in suspects(fit))
+    """Without the most influential row, then without the next as well, and so on."""
+    ranked = np.array(list(fit.working.most_influential))[: max(len(fit.sample) // ROWS_PER_SUSPECT, 1)]
+    attempts = (delete(fit, combinations, ranked[: count + 1], _notable) for count in range(len(ranked)))
     return [deletion for deletion in attempts if deletion]
 
 
@@ -117,7 +117,7 @@ def _worst(fit: FittedModel, combinations: Floats, by_distance: list[Deletion]) 
         return None
     found = list(_isolated(fit, by_distance))
     for batch in batches(fit):
-        if deletion := delete(fit, combinations, batch.positions):
+        if deletion := delete(fit, combinations, batch.positions, _notable):
             harm = _in_predictor(fit, batch, deletion) if batch.column else _from_fit(batch, deletion)
             if harm or (batch.apart < CLEAR_GAP and not batch.column):
                 found.append(Suspect(harm or "stands_apart", deletion, batch.column))
@@ -159,7 +159,7 @@ def _in_predictor(fit: FittedModel, batch: Batch, deletion: Deletion) -> Reason 
     moves = deletion.shift >= NOTABLE_SHIFT and deletion.moved_share >= MOVED_SHARE
     if not moves and deletion.narrowing < NOTABLE_NARROWING:
         return None
-    p_value, bends = off_the_line(fit, batch)
+    p_value, bends = against_the_line(fit, batch)
     distance, skewness = remoteness(fit, batch)
     count, evidence = len(batch.positions), batch.apart * p_value
     remote = distance >= REMOTE and skewness < SKEWED and count > 1
@@ -188,7 +188,7 @@ def _cure_by_logs(context: CheckContext, deletion: Deletion) -> str | None:
         combinations = logged.design.contrast_rows([effect.comparison for effect in context.effects])
     if logged.working.perfect or not np.isfinite(combinations).all():
         return None
-    same = delete(logged, combinations, deletion.positions)
+    same = delete(logged, combinations, deletion.positions, _notable)
     if same and same.studentised < ORDINARY_MISS:
         worst = _worst(logged, combinations, _by_distance(logged, combinations))
         if not worst or worst.harm == "stands_apart":

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 from math import log
 
 import numpy as np
-from scipy import special
 
 from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
+from report_pipeline.diagnostics.deletion import off_the_line, residuals_of_fit_to
 from report_pipeline.model import Array, Floats, inference
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.row_blocks import scaled_gram
 
 # In standard deviations, as the median distance gives them.
 FAR_OUT, CENTRAL, NARROWEST_GAP = 3.0, 2.0, 0.3
@@ -29,6 +28,7 @@ FEWEST_VALUES = 8
 LOGS_CLOSER, SLIGHT_SKEW = 1.45, 0.2
 LIGHTEST_TAIL, WIDE_SPACING = 0.12, 2.0
 KEPT_SHARE, STEPS, ROWS_PER_COEFFICIENT, MOST_ROWS_TO_TRIM = 0.7, 3, 8, 2000
+EVIDENT_BEND, BEND_EXPLAINS = 2.0, 0.5
 MOST_ROWS_SAMPLED = 20_000
 
 
@@ -47,7 +47,7 @@ def batches(fit: FittedModel) -> Iterator[Batch]:
             values = fit.sample.columns[column]
             yield from _far_out(np.log(values) if basis.log else values, column)
     if fit.sample.profile(fit.model.outcome.column).distinct >= FEWEST_VALUES:
-        residuals = fit.comparable_residuals if fit.sample.survey else _resistant_residuals(fit.working)
+        residuals = fit.comparable(_resistant_residuals(fit.working))
         # Errors are often skewed, so each tail is judged by itself.
         yield from (batch for side in (1, -1) for batch in _far_out(residuals, None, side))
 
@@ -121,14 +121,8 @@ def _resistant_residuals(working: WorkingFit) -> Floats:
     for step in range(STEPS + 1):
         distances = np.abs(residuals - np.median(residuals))
         limit = np.sort(distances)[kept] if step < STEPS else FAR_OUT * np.median(distances) / MEDIAN_DISTANCE
-        residuals = _residuals_of_fit_to(working, distances <= limit * (1 + 1e-9))[0]
+        residuals = residuals_of_fit_to(working, distances <= limit * (1 + 1e-9))[0]
     return residuals
-
-
-def _residuals_of_fit_to(working: WorkingFit, used: Array) -> tuple[Floats, Array]:
-    """Every row's residual from the fit to the rows used, and that fit's (QᵀQ)⁻¹."""
-    inverse = np.linalg.inv(scaled_gram(working.q, used) + 1e-10 * np.eye(working.width))
-    return working.residuals - working.q @ (inverse @ (working.q.T @ (used * working.residuals))), inverse
 
 
 def remoteness(fit: FittedModel, batch: Batch) -> tuple[float, float]:
@@ -151,30 +145,10 @@ def remoteness(fit: FittedModel, batch: Batch) -> tuple[float, float]:
     return min(distance, logged * LOGS_CLOSER), skewness
 
 
-def off_the_line(fit: FittedModel, batch: Batch) -> tuple[float, bool]:
+def against_the_line(fit: FittedModel, batch: Batch) -> tuple[float, bool]:
     """The p-value for a batch lying on the other rows' line, and whether those rows already bend towards it."""
-    working, rows, basis = fit.working, batch.positions, fit.design.bases[str(batch.column)]
+    basis = fit.design.bases[str(batch.column)]
     assert isinstance(basis, Numeric)
     z = basis.standardised(fit.sample.columns[basis.column])
-    z = z - np.median(_thinned(z))
-    used = np.ones(len(z), dtype=bool)
-    used[rows] = False
-    residuals, inverse = _residuals_of_fit_to(working, used)
-    sides = np.sign(z[rows])
-    misses, place = sides * residuals[rows], sides @ working.q[rows] / len(rows)
-    # The scatter may grow towards the batch, so the rows next to it have a say in its size.
-    toward = z[used] * (np.sign(sides.sum()) or 1)
-    outer = residuals[used][toward >= np.quantile(toward, 1 - max(0.15, min(8 / len(z), 0.5)))]
-    variance = max(residuals[used] @ residuals[used] / max(working.df - len(rows), 1), np.mean(outer**2), 1e-300)
-    own = max(variance, misses.var(ddof=1) if len(rows) > 2 else 0)
-    t = misses.mean() / (variance * place @ inverse @ place + own / len(rows)) ** 0.5
-
-    inner = used & (np.abs(z) <= 0.8 * np.abs(z[rows]).min())
-    residuals, inverse = _residuals_of_fit_to(working, inner)
-    square = z * z if working.root_weights is None else z * z * working.root_weights
-    bend = square - working.q @ (inverse @ (working.q.T @ (inner * square)))
-    size = max((inner * bend) @ bend, 1e-300)
-    curvature = (inner * bend) @ residuals / size
-    share = curvature * (sides @ bend[rows]) / (sides @ residuals[rows] or np.inf)
-    bends = abs(curvature) * (size / variance) ** 0.5 >= 2 and share >= 0.5
-    return float(2 * special.stdtr(max(working.df - len(rows), 1), -abs(t))), bool(bends)
+    p_value, bend, share = off_the_line(fit.working, batch.positions, z - np.median(_thinned(z)))
+    return p_value, bend >= EVIDENT_BEND and share >= BEND_EXPLAINS

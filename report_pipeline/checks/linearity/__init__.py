@@ -9,16 +9,16 @@ stands. A bend that lies wholly in a thin tail of a predictor can be missed.
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.row_order import drifts_along
+from report_pipeline.checks.linearity.splines import with_splines
+from report_pipeline.checks.log_scale import cure_by_log, logs_of_skewed_columns
 from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.config.terms import Interaction, as_typed
 from report_pipeline.diagnostics.curvature import CurvatureProbe, bendable, curvature_probes
-from report_pipeline.diagnostics.log_scale import logs_of_skewed_columns
-from report_pipeline.diagnostics.splines import with_splines
 from report_pipeline.errors import ModelError
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.contrasts import main_comparisons, span_comparisons
@@ -32,6 +32,8 @@ THIN_ROWS_PER_COEFFICIENT = 8
 LARGE_CURVES = ((0.25, 0.05), (0.1, 0.5))
 # An average over a modest interaction is still a fair summary.
 LARGE_INTERACTIONS = ((0.5, 0.15), (0.25, 0.5))
+# A predictor's own curve also bends the fitted values, and is the more useful to name.
+OVERALL_MUST_BEAT = 1.5
 MOVED_SHARE = 0.1
 MOST_MIXED_GROUPS = 20
 INTERCEPT_EVIDENCE = 0.01
@@ -65,7 +67,7 @@ def judge(context: CheckContext) -> Check:
     fit = context.fit
     if not fit.design.intercept and (refit := _with_intercept(context)):
         return judged("warning", Unprobed("rests_on_no_intercept"), refit)
-    probes = context.measured.probes
+    probes = sorted(context.measured.probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
     if large := list(_large_and_evident(probes)):
         return _misshapen(context, large, probes)
     if slight := next(_evident(probes, len(probes)), None):
@@ -112,13 +114,13 @@ def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[
         pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
         check = _with_interaction(context, pair) if pair else None
         if check and check.reason == "varies_in_trial":
-            return _with_curves(context, curves, share) if curves else check
-        if cure := context.cure_by_log(lambda logged: not any(_large_and_evident(curvature_probes(logged)))):
+            return _with_curves(context, curves) if curves else check
+        if cure := cure_by_log(context, lambda logged: not any(_large_and_evident(curvature_probes(logged)))):
             entry, refit = cure
             return judged("warning", Reshaped("multiplies", predictors, share, entry), refit)
         if check:
             return check
-    return _with_curves(context, curves, share) if curves else judged("warning", Bend("misshapen", predictors, share))
+    return _with_curves(context, curves) if curves else judged("warning", Bend("misshapen", predictors, share))
 
 
 def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
@@ -134,7 +136,7 @@ def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
     return None
 
 
-def _with_curves(context: CheckContext, curves: list[CurvatureProbe], share: float) -> Check:
+def _with_curves(context: CheckContext, curves: list[CurvatureProbe]) -> Check:
     fit = context.fit
     # The reader needs to hear first of a curve in what is interpreted.
     bends = sorted(curves, key=lambda bend: bend.columns[0] not in fit.interpreted)
@@ -142,7 +144,7 @@ def _with_curves(context: CheckContext, curves: list[CurvatureProbe], share: flo
     first = columns[0]
     entries = with_splines(fit, columns)
     changes = ", ".join(as_typed(new) for new in entries if new not in fit.model.predictors)
-    found = Reshaped("curved", tuple(map(context.variable, columns)), share, changes)
+    found = Reshaped("curved", tuple(map(context.variable, columns)), _size(context, curves[0])[1], changes)
     groups = _mixed_groups(context, bends[0]) if first in fit.interpreted else None
     if first in fit.interpreted and not groups and (logs := _straight_in_logs(fit, first)):
         return judged("warning", found._replace(reason="straight_in_logs", entry=logs))
@@ -152,7 +154,6 @@ def _with_curves(context: CheckContext, curves: list[CurvatureProbe], share: flo
         changed = fit
     if changed.design.width <= fit.design.width:
         return judged("warning", found._replace(reason="beyond_curves"))
-    found = found._replace(share_of_unexplained=max(1 - changed.working.ss_error / fit.working.ss_error, 0.0))
     if first not in fit.interpreted:
         return _among_adjusters(context, context.both_answers("curve", changed), found)
     spans, bent = span_comparisons(fit.sample, fit.design, first), len(fit.design.bases[first].pieces()) > 1
@@ -209,14 +210,17 @@ def _with_intercept(context: CheckContext) -> Refit | None:
 
 
 def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Check:
+    curve = refit.change == "curve"
     # Randomisation makes the comparison fair whatever the adjustment variables do together.
-    by_design = context.fit.model.randomised and refit.change == "interaction"
-    if _moved(refit) and not by_design:
-        consequence = "_moves_answer"
+    if _moved(refit) and (curve or not context.fit.model.randomised):
+        found = found._replace(reason="adjuster_curve_moves_answer" if curve else "adjuster_interaction_moves_answer")
+    elif context.predicts and curve:
+        found = found._replace(reason="adjuster_curve_moves_predictions")
+    elif context.predicts:
+        found = found._replace(reason="adjuster_interaction_moves_predictions")
     else:
-        consequence = "_moves_predictions" if context.predicts else ""
-    reason: Any = f"adjuster_{refit.change}{consequence}"
-    return judged("warning" if consequence else "note", found._replace(reason=reason), refit)
+        return judged("note", found._replace(reason="adjuster_curve" if curve else "adjuster_interaction"), refit)
+    return judged("warning", found, refit)
 
 
 def _moved(refit: Refit) -> bool:

@@ -1,31 +1,33 @@
 """Which columns of a model would be better on the log scale."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from report_pipeline.config.terms import ModelColumn, Outcome
+from report_pipeline.checks.context import CheckContext
+from report_pipeline.config.terms import ModelColumn, as_typed
 from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
+from report_pipeline.diagnostics.measurements import with_outcome
 from report_pipeline.model import Array
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.records.checks import Refit
 
 SKEWED = 1.0
 
 
-def projected_on_log_scale(fit: FittedModel) -> FittedModel | None:
-    """The log outcome's fit by projection, for a cheap look at its residuals; None if it cannot be logged."""
-    working = fit.working
-    if fit.model.outcome.transform or working.outcome.min() <= 0:
+def cure_by_log(context: CheckContext, cures: Callable[[FittedModel], bool]) -> tuple[str, Refit] | None:
+    """The config entry and both answers, if the outcome can be logged and that `cures` the departure."""
+    fit, outcome = context.fit, context.fit.model.outcome
+    if outcome.kind != "measurement" or outcome.transform or fit.working.outcome.min() <= 0:
         return None
-    logs = np.log(working.outcome)
-    weighted = working.whitened(logs)
-    coordinates = working.q.T @ weighted
-    residuals = weighted - working.q @ coordinates
-    residuals *= residuals @ residuals > 1e-24 * (weighted @ weighted)
-    model = fit.model.model_copy(update={"outcome": Outcome(column=fit.model.outcome.column, transform="log")})
-    projected = replace(working, outcome=logs, residuals=residuals, coordinates=coordinates, results=None)
-    return FittedModel(fit.sample, replace(fit.plan, model=model), projected)
+    logged = outcome.model_copy(update={"transform": "log"})
+    plan = replace(fit.plan, model=fit.model.model_copy(update={"outcome": logged}))
+    screened = replace(fit, plan=plan, working=with_outcome(fit.working, np.log(fit.working.outcome)))
+    if screened.working.perfect or cures(screened):
+        return as_typed(logged), context.both_answers("log_outcome", fit.refit(outcome=logged))
+    return None
 
 
 def logs_of_skewed_columns(
@@ -44,6 +46,7 @@ def logs_of_skewed_columns(
         return entry.model_copy(update={"transform": "log"}) if evener else entry
 
     before: list[Any] = [fit.model.outcome, *fit.model.predictors]
-    outcome, *predictors = after = [logged(entry) for entry in before]
+    measured = fit.model.outcome.kind == "measurement"
+    outcome, *predictors = after = [logged(before[0]) if measured else before[0], *map(logged, before[1:])]
     changed = [new for new, old in zip(after, before, strict=True) if new is not old]
     return {"outcome": outcome, "predictors": tuple(predictors)}, changed
