@@ -24,6 +24,7 @@ def _as_pairs(given: Any) -> Any:
     return _as_mapping([given] if isinstance(given, str | int) else given)
 
 
+Typed = Annotated[str, BeforeValidator(lambda given: given.isoformat() if isinstance(given, date) else given)]
 Keys = Annotated[dict[str, str], BeforeValidator(_as_pairs, json_schema_input_type=str | list[str] | dict[str, str])]
 Markers = Annotated[OneOrMany[str], BeforeValidator(_without_blanks)]
 Levels = Annotated[dict[str, str], BeforeValidator(_as_mapping, json_schema_input_type=dict[str, str] | list[str])]
@@ -88,7 +89,7 @@ class FileConfig(CellConfig):
     """How one file is read."""
 
     sheet: str | None = None
-    """The worksheet's name, needed when several have the model's columns."""
+    """The worksheet's name, needed when several have the model's columns; or all, with stack."""
     dictionary: ConfigPath | None = None
     """A REDCap data dictionary that supplies labels and choices."""
     encoding: str | None = None
@@ -135,13 +136,15 @@ class FileConfig(CellConfig):
 
 class JoinConfig(FileConfig):
     path: ConfigPath
-    """A file with at most one row for each key."""
+    """The file whose columns are added."""
     by: Keys = Field(min_length=1)
     """The key: a column, a list of them, or {ours: theirs} where the files name it differently."""
     prefix: str = ""
     """Put before the names of this file's columns, to tell them from others of the same name."""
     keys: Literal["exact", "loose"] | None = None
     """Whether keys such as 007 and 7 differ (exact) or match (loose)."""
+    repeats: Literal["first", "last", "mean"] | None = None
+    """What to take where several of the file's rows have one key."""
 
     @model_validator(mode="before")
     @classmethod
@@ -221,8 +224,12 @@ class VariableConfig(Section):
     """The level that the others are compared with."""
     missing: Markers = ()
     """Values that mean missing in this column."""
-    valid: OneOrMany[float | date] = ()
-    """Numbers or dates that look like missing-value codes but are real."""
+    valid: OneOrMany[Typed] = ()
+    """Values that look like codes for missing but are real."""
+    limits: Literal["value", "half"] | None = None
+    """Read a laboratory's <2 as 2 (value) or as 1 (half). >90 is 90 in both."""
+    differs_by_file: bool = False
+    """true says that stacked files really differ in this column: in its size, its levels or in lacking it."""
     date_order: DateOrder | None = None
     fill_down: bool | None = None
     """true gives a blank cell the value above it, as for an identifier written once for each subject."""
@@ -231,6 +238,8 @@ class VariableConfig(Section):
 
     @model_validator(mode="after")
     def _levels_need_categories(self) -> Self:
+        if self.limits and (self.levels or self.reference or self.type in ("categorical", "date")):
+            raise ValueError("limits is for a column of numbers. Remove it, or the type, levels and reference.")
         if self.type in ("numeric", "date") and (self.levels or self.reference):
             raise ValueError(f"a {self.type} column has no levels or reference. Remove them, or the type.")
         return self

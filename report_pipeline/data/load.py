@@ -73,7 +73,7 @@ def _contents(part: Dataset | NewSubjects | Exception | None) -> Iterator[object
         yield part.kept.to_dict("list"), part.problems
         return
     source, groupings = part.source, part.candidate_groupings
-    yield list(part.variables.values()), part.exclusions, source.joins, source.derived, source.stacked
+    yield list(part.variables.values()), part.exclusions, source.joins, source.derived, source.stacked, source.limits
     yield list(part.roles), list(groupings), list(part.variations), *part.unusable.items()
     yield from (*part.roles.values(), part.psus_by_stratum, *(grouping.codes for grouping in groupings.values()))
     for other in (*part.variations.values(), part.before_where, part.new_subjects):

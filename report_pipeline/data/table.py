@@ -60,6 +60,8 @@ class Column:
     """Whether the source says that the categories have an order."""
     is_duration: bool = False
     """Whether the cells are spans of time, in `unit`."""
+    offsets: Floats | None = None
+    """For derived dates, as in `Values`."""
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,11 @@ Exclusion:
   safe: cause rows detail
   handled: by_level
 Join:
-  safe: name by matched unmatched joined_rows unused
+  safe: name by matched unmatched joined_rows unused repeats
+Limits:
+  safe: label rule below above
 Source:
-  safe: name sha256 group reading joins derived times subject
+  safe: name sha256 group reading joins derived limits times subject
   handled: stacked
 StackedFile:
   safe: name

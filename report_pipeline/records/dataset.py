@@ -82,6 +82,8 @@ class Join:
     joined_rows: int | None
     unused: int | None
     """Those of the joined file's rows that no row matched. Both are None where other reports share the file."""
+    repeats: Literal["first", "last", "mean"] | None = None
+    """What was taken of several rows with one key."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,16 @@ class DerivedColumn:
 
 
 @dataclass(frozen=True)
+class Limits:
+    """The cells such as <2 and >90 in one column, among the rows that `where` keeps."""
+
+    label: str
+    rule: Literal["value", "half"]
+    below: int
+    above: int
+
+
+@dataclass(frozen=True)
 class Source:
     name: str
     """The file's name without its folder, "stacked files", "database query" or "data frame"."""
@@ -117,6 +129,7 @@ class Source:
     joins: tuple[Join, ...] = ()
     derived: tuple[DerivedColumn, ...] = ()
     """Those that the analysis rests on, in the config's order."""
+    limits: tuple[Limits, ...] = ()
     times: int = 1
     """Under `to_long`, the rows that each row of the file became. Their numbers differ in the fraction."""
     subject: str = ""

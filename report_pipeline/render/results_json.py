@@ -53,7 +53,12 @@ def results_dict(results: Results) -> dict[str, Any]:
             "withheld": {reason: EXPLANATIONS[reason] for reason in results.privacy.reasons},
         },
         "arms": results.arms,
-        "preparation": {"stacked": source.stacked, "joins": source.joins, "derived": source.derived},
+        "preparation": {
+            "stacked": source.stacked,
+            "joins": source.joins,
+            "derived": source.derived,
+            "limits": source.limits,
+        },
         "collinearity": results.collinearity,
         "tests": results.tests,
         "influence": {

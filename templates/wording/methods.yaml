@@ -2,6 +2,14 @@ methods:
   stacked: "We stacked {count} files into one table."
   joined: "We linked {file} by {by:all}; every row had a match."
   joined/unmatched: "We linked {file} by {by:all}; {unmatched} of the {rows} rows had no match, and so no values from it."
+  repeats:
+    first: "Where several rows of {file} matched, we took the first."
+    last: "Where several rows of {file} matched, we took the last."
+    mean: "Where several rows of {file} matched, we took their mean."
+  limits:
+    below: "We took values of {name} below the limit of measurement (n = {count}) as that limit."
+    half: "We took values of {name} below the limit of measurement (n = {count}) as half that limit."
+    above: "We took values of {name} above the limit of measurement (n = {count}) as that limit."
   to_long: "We made {times} rows of each row in the file, one for each time of measurement, and counted those as read."
   derived:
     expression: "We defined {name} as <code>{definition}</code>."

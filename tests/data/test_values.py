@@ -96,7 +96,7 @@ def test_other_columns_show_the_decimal_mark(read):
         ["31 Jan 2024", "March 2, 2024"],
         ["31JAN2024", "02-Mar-24"],
         ["20240131", "20240302"],
-        ["2024-01-31T01:00:00+01:00", "2024-03-02T00:00:00Z"],
+        ["2024-01-31T00:00:00+01:00", "2024-03-02T00:00:00Z"],
     ],
 )
 def test_dates_become_days_since_new_year(read, cells):

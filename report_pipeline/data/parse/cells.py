@@ -18,6 +18,8 @@ MARKERS = frozenset(
 DASHES = frozenset(("-", "--", "---", "–", "—"))
 # Among words these can be levels: a negative test, or a deliberate "Missing" group.
 NUMBER_MARKERS = MARKERS | DASHES | {"missing", ".."}
+# A trial on this many cells rules out most readings of a column.
+PROBE_CELLS = 64
 PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 
 

@@ -1,34 +1,77 @@
-"""Dates in their usual spellings, as days since 1970."""
+"""Dates in their usual spellings, as days since 1970. The day and the time are those written, in whatever zone."""
+
+import re
+from datetime import UTC, date, datetime
+from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.data.parse.cells import Distinct, matches
 from report_pipeline.data.parse.values import Rules, Values, faults_at
-from report_pipeline.data.table import Floats, Mask
+from report_pipeline.data.table import Column, Floats, Mask
 
-TIME = r"((?:[ T:]|, )\d{1,2}:\d\d.*)?"
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
-YEAR_FIRST = rf"^(\d{{4}})[-/.](\d{{1,2}})[-/.](\d{{1,2}}){TIME}$"
-YEAR_LAST = rf"^(\d{{1,2}})[-/.](\d{{1,2}})[-/.](\d{{4}}|\d\d){TIME}$"
-YEAR_MONTH = r"^(?:19|20)\d\d-(?:0[1-9]|1[0-2])$"
-NAMED_MONTH = rf"(?i)^(?:[a-z]{{3,9}},? )?(?:{DAY}[-/ ]?{MONTH}|{MONTH}[-/ ]{DAY}),?[-/ ]?(?:\d{{4}}|\d\d){TIME}$"
-DATE = "|".join(f"(?:{form})" for form in (YEAR_FIRST, YEAR_LAST, YEAR_MONTH, NAMED_MONTH))
-COMPACT = r"^(\d{4})(\d\d)(\d\d)$"
-# In a column with such years, 25 is as likely to be 1925 as 2025.
-UNKNOWN_CENTURY = rf"^[^:]*[^\d:][4-6]\d{TIME}$"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*\.?"
+DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
+WEEKDAY = r"(?:[a-z]{3,9},? )?"
+YEAR = r"(?P<year>\d{4}|\d\d)"
+TIME = r"(?:(?:[T:]|,? +)(?P<time>\d{1,2}:\d\d.*))?"
+YEAR_FIRST = rf"(?P<year>\d{{4}})(?:[-/.年년] ?)(?P<month>\d{{1,2}})(?:[-/.月월] ?)(?P<day>\d{{1,2}})[日일.]?{TIME}"
+# Read with the day first, and turned round where the month is.
+YEAR_LAST = rf"(?P<day>\d{{1,2}})[-/.](?P<month>\d{{1,2}})[-/.]{YEAR}{TIME}"
+COMPACT = r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)"
+FORMS = (
+    YEAR_FIRST,
+    YEAR_LAST,
+    rf"{WEEKDAY}{DAY}[-/ ]?{MONTH},?[-/ ]?{YEAR}{TIME}",
+    rf"{WEEKDAY}{MONTH}[-/ ]{DAY}(?:,|,?[-/ ]){YEAR}{TIME}",
+    r"(?P<year>(?:19|20)\d\d)-(?P<month>0[1-9]|1[0-2])",
+    rf"{MONTH},? (?P<year>\d{{4}})",
+)
+DATE = "|".join(f"(?i:^{re.sub(r'P<[a-z]+>', ':', form)}$)" for form in FORMS)
+# GMT+0200 is two hours ahead, as in JavaScript and in mail.
+CLOCK = (
+    r"(?P<hour>\d+):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?:(?P<half>[ap])\.?m\.?)? ?"
+    r"(?P<zone>Z|UTC|GMT)? ?(?:(?P<ahead>[-+]\d\d??):?(?P<minutes>[0-5]\d)?)?(?: \(.*\))?"
+)
 # A spreadsheet date that has lost its format.
 SERIAL = r"^\d{5}(\.\d+)?$"
 SERIAL_OF_1970 = 25_569
-MICROSECONDS_A_DAY = 86_400e6
+SECONDS_A_DAY = 86_400
 
 
-def stored_dates(cells: pa.ChunkedArray) -> Floats:
-    return _days(cells.cast(pa.timestamp("us"), safe=False).to_numpy())
+def stored_dates(column: Column) -> Values:
+    cells = column.cells
+    if not getattr(cells.type, "tz", None):
+        return Values("date", _days(cells), offsets=column.offsets)
+    days = _days(pc.local_timestamp(cells))
+    return Values("date", days, offsets=days - _days(cells))
+
+
+def _days(cells: pa.ChunkedArray) -> Floats:
+    moments = cells.cast(pa.timestamp("us"), safe=False).to_numpy()
+    return np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / (SECONDS_A_DAY * 1e6))
+
+
+def as_days(text: str) -> tuple[float, float] | None:
+    """A date typed in the config, as days since 1970; and its offset from UTC, or NaN."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    offset = np.nan if (ahead := moment.utcoffset()) is None else ahead.total_seconds()
+    return moment.replace(tzinfo=UTC).timestamp() / SECONDS_A_DAY, offset / SECONDS_A_DAY
+
+
+def days_between(later: tuple[Any, Any], earlier: tuple[Any, Any]) -> Floats:
+    """From dates with their offsets. Zones count where both have one; and a millisecond is the finest step."""
+    days = later[0] - earlier[0]
+    if later[1] is not None and earlier[1] is not None:
+        days = days - np.nan_to_num(later[1] - earlier[1])
+    return np.rint(days * (SECONDS_A_DAY * 1e3)) / (SECONDS_A_DAY * 1e3)
 
 
 def are_compact_dates(numbers: Floats) -> bool:
@@ -40,68 +83,103 @@ def are_compact_dates(numbers: Floats) -> bool:
 
 
 def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
-    texts = words.texts
-    year_last = matches(texts, YEAR_LAST) & filled
-    readings = {
-        order: _parse(_year_first(texts, order), year_last)
-        for order in ([rules.date_order] if rules.date_order else ["dmy", "mdy"])
-    }
-    order = min(readings, key=lambda order: np.isnan(readings[order]).sum())
-    days = readings[order]
-    tied = [other for other in readings.values() if np.isnan(other).sum() == np.isnan(days).sum()]
-    ambiguous = year_last & (tied[0] != tied[-1]) & (len(tied) > 1) & ~(np.isnan(tied[0]) & np.isnan(tied[-1]))
+    texts = pc.utf8_normalize(words.texts, "NFKC")
+    year, month, day, seconds, offsets = np.full((5, len(texts)), np.nan)
+    form_of = np.full(len(texts), "", dtype=object)
+    for form in (*FORMS, COMPACT):
+        if len(places := np.flatnonzero(filled & np.isnan(year))):
+            fields, found = _fields(texts.take(places), form)
+            places = places[found]
+            form_of[places] = form
+            year[places], month[places] = _numbers(fields["year"]), _months(fields["month"])
+            day[places] = _numbers(fields["day"]) if "day" in fields else -1
+            seconds[places], offsets[places] = _clock(fields["time"]) if "time" in fields else (0, np.nan)
+    short = (year < 100) & ~matches(texts, r"^00\d\d|\D00\d\d\b")
+    year[short] += np.where(year[short] < 40, 2000, 1900)
+    monthly, year_last = day == -1, form_of == YEAR_LAST
+    day[monthly] = 1
 
-    iso = pc.replace_substring_regex(pc.replace_substring_regex(texts, COMPACT, r"\1-\2-\3"), YEAR_FIRST, r"\1-\2-\3\4")
-    days = np.where(year_last, days, _parse(iso, matches(iso, DATE) & filled & ~year_last))
+    readings = {"dmy": _calendar_days(year, month, day)}
+    readings["mdy"] = np.where(year_last, _calendar_days(year, day, month), readings["dmy"])
+    unread = {order: np.isnan(readings[order]).sum() for order in readings}
+    days = readings[rules.date_order or min(unread, key=unread.__getitem__)]
+    tied = not rules.date_order and unread["dmy"] == unread["mdy"]
+    ambiguous = tied & ~np.isclose(*readings.values(), rtol=0, equal_nan=True)  # type: ignore[call-overload]
+    days = (days * SECONDS_A_DAY + seconds) / SECONDS_A_DAY
     if rules.declared.type == "date" and (serial := matches(texts, SERIAL) & filled).any():
-        days[serial] = texts.filter(serial).cast(pa.float64()).to_numpy() - SERIAL_OF_1970
-
-    unclear_order = (
-        "is an ambiguous date: the day or the month could come first. "
-        "Set `data: {date_order: dmy}` or `data: {date_order: mdy}`."
-    )
-    unclear_century = "is a date whose century is unknown. Save the file with four-digit years."
+        days[serial] = _numbers(texts.filter(serial)) - SERIAL_OF_1970
 
     # A spreadsheet set to the other order turns what it can into dates, wrongly, and leaves the rest as text.
-    converted = matches(texts, YEAR_FIRST) & filled
-    swappable = matches(texts, r"^\d{4}-\d\d-(0[1-9]|1[0-2])\b") & filled
-    left_as_text = year_last.any() and not (year_last & matches(texts, r"^(0?\d|1[0-2])\D(0?\d|1[0-2])\D")).any()
-    swapped = swappable & (left_as_text and (swappable == converted).all())
-    perhaps_swapped = (
-        "was stored as a date, while those with a day above 12 stayed text, so a spreadsheet may have swapped its "
-        "day and month. Check these against the source, and write the whole column as 2024-01-31."
-    )
+    converted, swappable = form_of == YEAR_FIRST, (day <= 12) & (month <= 12)
+    swapped = converted & (year_last.any() and not swappable[year_last].any() and swappable[converted].all())
+    # In a column with years such as 55, 25 is as likely to be 1925 as 2025.
+    unknown_century = short & ~np.isnan(days) & ((year < 1970) | (year > date.today().year + 1))
+    is_monthly = bool(monthly.any() and monthly[~np.isnan(days)].all())
 
     def unreadable(value: str) -> str:
         return f"is not a date like the others. {rules.declare_missing(value)}If it is a date, write it as 2024-01-31."
 
+    def partial(value: str) -> str:
+        return f"has no day, unlike the other dates. {rules.declare_missing(value)}Or write the day to be assumed."
+
     faults = (
-        *faults_at(swapped, words.positions, perhaps_swapped),
-        *faults_at(ambiguous, words.positions, unclear_order),
-        *faults_at(~np.isnan(days) & matches(texts, UNKNOWN_CENTURY), words.positions, unclear_century),
+        *faults_at(
+            swapped,
+            words.positions,
+            "was stored as a date, while those with a day above 12 stayed text, so a spreadsheet may have swapped its "
+            "day and month. Check these against the source, and write the whole column as 2024-01-31.",
+        ),
+        *faults_at(
+            ambiguous,
+            words.positions,
+            "is an ambiguous date: the day or the month could come first. "
+            "Set `data: {date_order: dmy}` or `data: {date_order: mdy}`.",
+        ),
+        *faults_at(
+            unknown_century, words.positions, "is a date whose century is unknown. Save the file with four-digit years."
+        ),
+        *faults_at(monthly & (not is_monthly), words.positions, partial),
         *faults_at(filled & np.isnan(days), words.positions, unreadable),
     )
-    return Values("date", days[words.positions], faults=faults)
+    zones = None if np.isnan(offsets).all() else offsets[words.positions]
+    return Values("date", days[words.positions], faults=faults, offsets=zones, is_monthly=is_monthly)
 
 
-def _year_first(texts: pa.Array, order: str) -> pa.Array:
-    iso = pc.replace_substring_regex(texts, YEAR_LAST, r"\3-\2-\1\4" if order == "dmy" else r"\3-\1-\2\4")
-    iso = pc.replace_substring_regex(iso, r"^([0-3]\d-)", r"20\1")
-    return pc.replace_substring_regex(iso, r"^(\d\d-)", r"19\1")
+def _fields(texts: pa.Array, form: str) -> tuple[dict[str, pa.Array], Mask]:
+    """The named parts of the texts that have this form, and which texts those are."""
+    parts = pc.extract_regex(texts, f"(?i)^{form}$")
+    return dict(zip(parts.type.names, parts.drop_null().flatten(), strict=True)), np.asarray(parts.is_valid())
 
 
-def _parse(texts: pa.Array, chosen: Mask) -> Floats:
-    """Parse the chosen texts, in which the day and the month can no longer be confused."""
-    days = np.full(len(texts), np.nan)
-    # The general parser is a hundred times slower, and would rescue 2024-31-01 by swapping its fields.
-    wordy = matches(texts, r"(?i)[a-z]{2}|, ")
-    swappable = matches(texts, r"^\d{4}-(1[3-9]|[2-9]\d)")
-    for form, subset in (("ISO8601", chosen & ~wordy), ("mixed", chosen & wordy & ~swappable)):
-        if subset.any():
-            moments = pd.to_datetime(texts.filter(subset).to_pandas(), format=form, errors="coerce", utc=True)
-            days[subset] = _days(moments.dt.tz_localize(None).to_numpy("datetime64[us]"))
-    return days
+def _numbers(texts: pa.Array) -> Floats:
+    """A part that is left out is 0."""
+    return pc.if_else(pc.equal(texts, ""), "0", texts).cast(pa.float64()).to_numpy()
 
 
-def _days(moments: NDArray[np.datetime64]) -> Floats:
-    return np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / MICROSECONDS_A_DAY)
+def _months(texts: pa.Array) -> NDArray[np.number]:
+    if len(texts) and texts[0].as_py().isalpha():
+        return pc.index_in(pc.utf8_lower(texts), pa.array(MONTHS)).to_numpy() + 1
+    return _numbers(texts)
+
+
+def _calendar_days(year: Floats, month: Floats, day: Floats) -> Floats:
+    """NaN where the calendar has no such day."""
+    months = np.nan_to_num((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    start, end = ((months + later).astype("datetime64[D]").astype(float) for later in (0, 1))
+    return np.where((month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start), start + day - 1, np.nan)
+
+
+def _clock(times: pa.Array) -> tuple[Floats, Floats]:
+    """The seconds since midnight, NaN if unreadable; and the offset from UTC in days, NaN if none is written."""
+    words = pc.dictionary_encode(times)
+    fields, found = _fields(words.dictionary, CLOCK)
+    hour, minute, second, ahead, minutes = (
+        _numbers(fields[name]) for name in ("hour", "minute", "second", "ahead", "minutes")
+    )
+    half = matches(fields["half"], ".")
+    hour = np.where(half & (hour <= 12), hour % 12 + 12 * matches(fields["half"], "[pP]"), hour)
+    seconds, offsets = np.where(matches(words.dictionary, "."), np.nan, 0), np.full(len(found), np.nan)
+    seconds[found] = np.where(hour + minute / 60 <= 24, 3600 * hour + 60 * minute + second, np.nan)
+    zoned = matches(fields["zone"], ".") | matches(fields["ahead"], ".")
+    offsets[found] = np.where(zoned, (ahead + np.copysign(minutes, ahead) / 60) / 24, np.nan)
+    return seconds[words.indices.to_numpy()], offsets[words.indices.to_numpy()]

@@ -17,9 +17,16 @@ from report_pipeline.data.parse.cells import (
     is_text,
     matches,
 )
-from report_pipeline.data.parse.dates import DATE, are_compact_dates, stored_dates, written_dates
+from report_pipeline.data.parse.dates import DATE, are_compact_dates, as_days, stored_dates, written_dates
 from report_pipeline.data.parse.levels import find_level, level_lookup, read_levels
-from report_pipeline.data.parse.numbers import ANY_NUMBER, NUMBER_LIKE, plain_numbers, written_numbers
+from report_pipeline.data.parse.numbers import (
+    ANY_NUMBER,
+    BELOW_LIMIT,
+    LIMIT,
+    NUMBER_LIKE,
+    plain_numbers,
+    written_numbers,
+)
 from report_pipeline.data.parse.units import (
     DURATION,
     in_declared_unit,
@@ -46,10 +53,12 @@ CONTROL_ARMS = ("placebo", "control", "vehicle", "sham")
 
 def interpret(column: Column, rules: Rules, use: Use) -> Values:
     declared, cells = rules.declared, column.cells
+    if declared.limits and declared.type != "categorical" and is_text(cells):
+        return _within_limits(column, rules, use)
     if declared.type == "categorical" or declared.levels or (not declared.type and _is_coded(column, rules, use)):
         return _categories(distinct(cells), column, rules, use)
     if pa.types.is_temporal(cells.type):
-        return _without_missing_dates(Values("date", stored_dates(cells)), cells, rules)
+        return _without_missing_dates(stored_dates(column), rules)
     if declared.type != "date":
         numbers = plain_numbers(cells, rules) if is_text(cells) else cells.cast(pa.float64(), safe=False).to_numpy()
         if numbers is not None:
@@ -60,6 +69,20 @@ def interpret(column: Column, rules: Rules, use: Use) -> Values:
             return written_dates(words, ~among(words.texts, ("",)), rules)
     values = _from_text(distinct(cells), column, rules, use)
     return _finish_numbers(values, column, rules) if values.kind == "numeric" else values
+
+
+def _within_limits(column: Column, rules: Rules, use: Use) -> Values:
+    """Read <2 and >90 as the config says."""
+    words = distinct(column.cells)
+    limited = matches(words.texts, LIMIT) & ~among(words.texts, rules.missing)
+    texts = pc.if_else(limited, pc.replace_substring_regex(words.texts, LIMIT, ""), words.texts)
+    numeric = replace(rules, declared=rules.declared.model_copy(update={"type": "numeric"}))
+    values = _from_text(Distinct(texts, words.positions), column, numeric, use)
+    halved = limited & matches(words.texts, BELOW_LIMIT) & (rules.declared.limits == "half")
+    plain = _finish_numbers(values, column, rules)
+    # With `missing: [99]`, >99 is still a result.
+    data = np.where(limited[words.positions], values.data / (1 + halved[words.positions]), plain.data)
+    return replace(plain, data=data)
 
 
 def _is_coded(column: Column, rules: Rules, use: Use) -> bool:
@@ -164,9 +187,8 @@ def _finish_numbers(values: Values, column: Column, rules: Rules) -> Values:
     numbers = values.data
     codes = [as_number(marker.replace(",", ".") if rules.decimal == "," else marker) for marker in rules.missing]
     codes += [as_number(code) for code, label in column.value_labels.items() if label in rules.missing]
-    if exact := [code for code in codes if code is not None and abs(code) < 1e38]:
-        # Stata and Parquet may hold 99.9 in single precision.
-        numbers = np.where(np.isin(numbers, [*exact, *np.array(exact, np.float32).tolist()]), np.nan, numbers)
+    if exact := [code for code in codes if code is not None]:
+        numbers = np.where(np.isin(numbers, exact), np.nan, numbers)
     faults = values.faults
     if (infinite := np.isinf(numbers)).any():
         faults += (Fault(infinite, lambda cells: f"is not a finite number. {rules.declare_missing(cells)}".strip()),)
@@ -174,9 +196,6 @@ def _finish_numbers(values: Values, column: Column, rules: Rules) -> Values:
     return in_declared_unit(replace(values, data=numbers, faults=faults), column, rules)
 
 
-def _without_missing_dates(values: Values, cells: pa.ChunkedArray, rules: Rules) -> Values:
-    if not rules.missing:
-        return values
-    days = distinct(cells.cast(pa.date32(), safe=False))
-    is_missing = among(days.texts, (marker[:10] for marker in rules.missing))[days.positions]
-    return replace(values, data=np.where(is_missing, np.nan, values.data))
+def _without_missing_dates(values: Values, rules: Rules) -> Values:
+    days = [found[0] for marker in rules.missing if (found := as_days(marker[:10]))]
+    return replace(values, data=np.where(np.isin(np.floor(values.data), days), np.nan, values.data)) if days else values

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.data.parse.cells import as_number, cell_text
+from report_pipeline.data.parse.dates import as_days
 from report_pipeline.data.parse.labelled_codes import labelled_codes
 from report_pipeline.data.parse.values import Fault, Rules, Values
 from report_pipeline.data.table import Column, Floats, Mask
@@ -43,35 +43,27 @@ def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -
         observed = observed[~np.isin(observed, judged)] if judged else observed
         found["has a label in the file, and stands outside the scale"] = labelled
         found["lies far outside the other values, like a code for missing"] = _outlying_numbers(observed)
-    valid = [(item - date(1970, 1, 1)).days if isinstance(item, date) else item for item in rules.declared.valid]
+    valid = [
+        as_number(text) if values.kind != "date" else (as_days(text) or [None])[0] for text in rules.declared.valid
+    ]
     faults = []
     for why, codes in found.items():
-        if suspects := {code for code in codes if _as_valid(code, values) not in valid}:
+        if suspects := {code for code in codes if (np.floor(code) if values.kind == "date" else code) not in valid}:
             faults.append(_fault(why, sorted(suspects), values, rules))
     return tuple(faults)
 
 
-def _as_valid(code: float, values: Values) -> float:
-    """To the precision that `valid` lists it with: a whole day, or four decimals."""
-    return np.floor(code) if values.kind == "date" else round(float(code), 4)
-
-
 def _fault(why: str, suspects: list[float], values: Values, rules: Rules) -> Fault:
     # The cells may be written as 999,0 or 31/12/9999, which `valid` does not take.
-    numbers = (_as_valid(code, values) for code in suspects)
-    real = [np.datetime64(int(number), "D") if values.kind == "date" else number for number in numbers]
-    listed = private(", ".join(map(cell_text, dict.fromkeys((*rules.declared.valid, *real)))))
-
-    def explain(cells: str) -> str:
-        as_real = rules.setting(f"valid: [{cells if cells == '…' else listed}]")
-        return f"{why}. {rules.declare_missing(cells)}If it is real, set {as_real}."
-
-    return Fault(np.isin(values.data, suspects), explain)
+    real = [np.datetime64(int(number // 1), "D") if values.kind == "date" else float(number) for number in suspects]
+    listed = private(", ".join(map(cell_text, dict.fromkeys(real))))
+    return Fault(
+        np.isin(values.data, suspects), lambda cells: f"{why}. {rules.settle(cells, cells if cells == '…' else listed)}"
+    )
 
 
 def is_made_up(number: float) -> bool:
-    # Stata and Parquet may hold 99.9 in single precision.
-    return bool(MADE_UP.fullmatch(cell_text(round(abs(float(number)), 4))))
+    return bool(MADE_UP.fullmatch(cell_text(abs(float(number)))))
 
 
 def _beyond_gap(values: Floats, counts: Counts, judge: Judge) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report_pipeline.data.parse.cells import NUMBER_MARKERS, Distinct, matches
+from report_pipeline.data.parse.cells import NUMBER_MARKERS, PROBE_CELLS, Distinct, matches
 from report_pipeline.data.parse.values import Rules, Values, faults_at
 from report_pipeline.data.table import Floats, Mask
 
@@ -18,7 +18,8 @@ SIGN = "[-+−–]"
 OTHER_MARK = {".": ",", ",": "."}
 EITHER_WAY = rf"^{SIGN}?[1-9]\d{{0,2}}[.,]\d{{3}}$"
 MARKER_SPELLINGS = {spelling for marker in NUMBER_MARKERS for spelling in (marker, marker.upper(), marker.title())}
-PROBE_CELLS = 64
+# A laboratory's result that lies beyond what it can measure.
+LIMIT, BELOW_LIMIT = r"^\s*[<≤＜>≥＞]=?\s*", "[<≤＜]"
 
 
 def _pattern(decimal: str) -> str:
@@ -32,6 +33,16 @@ NUMBER = {mark: f"^{_pattern(mark)}$" for mark in OTHER_MARK}
 ANY_NUMBER = f"^({_pattern('.')}|{_pattern(',')})$"
 # Digits and marks alone, such as <5, 120/80 or a date.
 NUMBER_LIKE = r"^\W*\d[\d\W]*([eE][-+]?\d+)?$"
+
+
+@np.errstate(all="ignore")
+def without_noise(results: Floats, size: Floats | None = None) -> Floats:
+    """Make 8.2 - 7.7 exactly 0.5: a result is a short decimal where only rounding parts it from one.
+
+    `size` is that of the operands, where it may exceed the result's.
+    """
+    short, own = np.rint(results * 1e9) / 1e9, np.abs(results)
+    return np.where((np.abs(short - results) <= 1e-14 * (own if size is None else size)) & (own < 1e6), short, results)
 
 
 def looks_numeric(cell: str) -> bool:
@@ -99,6 +110,8 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "",
 
     def unreadable(cells: str) -> str:
         remedies = rules.declare_missing(cells)
+        if not rules.declared.limits and matches(texts, LIMIT + r"\d").any():
+            remedies += f"To read <2 as 2 and >90 as 90, set {rules.setting('limits: value')}; `half` reads <2 as 1. "
         if may_be_levels:
             remedies += f"If the column holds categories, set {rules.setting('type: categorical')}. "
         return f"is not a number. {remedies}To use its row, write a number there."

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import Distinct, matches, to_mask
-from report_pipeline.data.parse.numbers import SIGN, written_numbers
+from report_pipeline.data.parse.numbers import SIGN, without_noise, written_numbers
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
 from report_pipeline.data.table import Column, Mask
 from report_pipeline.errors import private
@@ -22,7 +22,7 @@ WITH_UNIT = (
     rf"^(?P<sign>{SIGN}?)(?P<before>[$€£¥]?) ?(?P<number>{SIGN}?[\d.,](?:[\d.,' \xa0]*\d)?)[ \xa0]?(?P<after>{UNIT})?$"
 )
 ACCOUNTING_LOSS = r"^\(([$€£¥] ?[\d.,]+)\)$"
-DURATION = r"^(?P<sign>-?)(?P<hours>\d+):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)$"
+DURATION = r"^(?P<sign>-?)(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?$"
 SECONDS = {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "d": 86_400, "wk": 604_800}
 # Commas part the units.
 SPELLINGS = """
@@ -74,15 +74,22 @@ def numbers_in(unit: str, words: Distinct, filled: Mask, rules: Rules) -> Values
 
 def written_durations(words: Distinct, filled: Mask, rules: Rules) -> Values:
     """Texts such as 39:27:00, in hours."""
-    parts = pc.extract_regex(words.texts, DURATION)
-    sign, *fields = parts.flatten()
-    hours, minutes, seconds = (field.cast(pa.float64()).to_numpy(zero_copy_only=False) for field in fields)
+    sign, *fields = pc.extract_regex(words.texts, DURATION).flatten()
+    hours, minutes, seconds = (
+        pc.utf8_lpad(field, 1, "0").cast(pa.float64()).to_numpy(zero_copy_only=False) for field in fields
+    )
     spans = np.where(matches(sign, "-"), -1, 1) * (3600 * hours + 60 * minutes + seconds) / 3600
+    unclear = matches(fields[2], "^$") & filled & (unit_key(rules.declared.unit or "") not in ("h", "d", "wk"))
+    question = (
+        f"could be hours and minutes, or minutes and seconds. Set {rules.setting('unit: hours')} for the first; "
+        "or write all three parts, as in 0:07:45."
+    )
 
     def unreadable(cells: str) -> str:
         return f"is not a duration like the others. {rules.declare_missing(cells)}If it is one, write it as 1:30:00."
 
     faults = faults_at(filled & np.isnan(spans), words.positions, unreadable)
+    faults += faults_at(unclear, words.positions, question)
     data = np.where(filled, spans, np.nan)[words.positions]
     return Values("numeric", data, unit="hours", faults=faults, is_duration=True)
 
@@ -95,7 +102,7 @@ def in_declared_unit(values: Values, column: Column, rules: Rules) -> Values:
     ours, theirs = unit_key(declared), unit_key(found)
     is_duration = values.is_duration or column.is_duration
     if is_duration and ours in SECONDS:
-        return replace(values, data=values.data * SECONDS[theirs] / SECONDS[ours], unit=declared)
+        return replace(values, data=without_noise(values.data * SECONDS[theirs] / SECONDS[ours]), unit=declared)
     if not (values.unit or is_duration or are_known_units(declared, found)):
         return values
     # A unit that we know is no one's data.

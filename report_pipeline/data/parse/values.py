@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import as_number
-from report_pipeline.data.table import Dialect, Mask, Request, Table
+from report_pipeline.data.table import Dialect, Floats, Mask, Request, Table
 
 Kind = Literal["numeric", "date", "categorical"]
 
@@ -34,6 +34,11 @@ class Rules:
         """The sentence that offers to read these cells as missing; none for too many to be markers."""
         markers = ", ".join((*map(as_marker, self.declared.missing), listed))
         return f"If it means missing, set {self.setting(f'missing: [{markers}]')}. " if listed else ""
+
+    def settle(self, listed: str, real: str = "") -> str:
+        """The sentences that offer to read doubtful cells as missing, or as they stand."""
+        valid = ", ".join((*map(as_marker, self.declared.valid), real or listed or "…"))
+        return f"{self.declare_missing(listed)}If it is real, set {self.setting(f'valid: [{valid}]')}."
 
 
 def rules_for(name: str, table: Table, request: Request) -> Rules:
@@ -72,10 +77,19 @@ class Values:
     unit: str = ""
     faults: tuple[Fault, ...] = ()
     is_duration: bool = False
+    offsets: Floats | None = None
+    """For dates, how many days each is ahead of UTC; NaN where it has no zone, and None if none has."""
+    is_monthly: bool = False
+    """Whether the dates were written without days, and stand for the first of their months."""
 
     @property
     def present(self) -> Mask:
         return self.data >= 0 if self.kind == "categorical" else ~np.isnan(self.data)
+
+    @property
+    def instants(self) -> Floats:
+        """Numbers as they are, and dates in UTC where they have a zone."""
+        return self.data if self.offsets is None else self.data - np.nan_to_num(self.offsets)
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         return replace(self, faults=(*self.faults, *faults))
@@ -85,7 +99,9 @@ class Values:
         faults = tuple(replace(fault, rows=np.append(fault.rows, False)[positions]) for fault in self.faults)
         data = self.data[positions]
         data[positions < 0] = -1 if self.kind == "categorical" else np.nan
-        return replace(self, data=data, faults=faults)
+        return replace(
+            self, data=data, faults=faults, offsets=None if self.offsets is None else self.offsets[positions]
+        )
 
 
 def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str] | str) -> tuple[Fault, ...]:

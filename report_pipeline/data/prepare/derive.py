@@ -11,8 +11,9 @@ import pyarrow as pa
 from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.derive import Cut, Derivation, ValueOf, sources_of
 from report_pipeline.config.expression import parse
+from report_pipeline.data.parse.dates import SECONDS_A_DAY
 from report_pipeline.data.prepare.evaluate import evaluate
-from report_pipeline.data.prepare.filter import SECONDS_A_DAY, RowSelection, compared, narrowed
+from report_pipeline.data.prepare.filter import RowSelection, compared, narrowed
 from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand
 from report_pipeline.data.prepare.roles import combined_codes
 from report_pipeline.data.prepare.working import Positions, Question, about_rows
@@ -107,7 +108,8 @@ def _value_of(entry: ValueOf, reader: ColumnReader, record: DerivedColumn) -> tu
     codes = combined_codes([table.columns[name].anonymous for name in entry.by])
     subjects = np.nan_to_num(codes, nan=-1).astype(np.intp)
     giving = marked.kept & ~np.isnan(source.data) & (subjects >= 0)
-    data = np.append(source.data, np.nan)[_first_of(giving, subjects)]
+    givers = _first_of(giving, subjects)
+    data = np.append(source.data, np.nan)[givers]
     clash = (
         f"gives {key} a second, different value of '{entry.value_of}' for the same {' and '.join(entry.by)}. Correct "
         "the row; or add the column that tells the two apart to `by`, or a condition on it to `where`."
@@ -119,7 +121,9 @@ def _value_of(entry: ValueOf, reader: ColumnReader, record: DerivedColumn) -> tu
     by = tuple(table.columns[name].label for name in entry.by)
     label = table.columns[entry.value_of].label
     record = replace(record, kind="value_of", definition=label, conditions=conditions, by=by)
-    return replace(source, data=data), Derived(record)
+    return replace(source, data=data, offsets=None if source.offsets is None else source.offsets[givers]), Derived(
+        record
+    )
 
 
 def _first_of(rows: Mask, subjects: Positions) -> Positions:
@@ -147,7 +151,10 @@ def _as_column(result: Operand, declared: VariableConfig, size: int) -> tuple[Co
     known = np.where(absent, 0, data)
     if result.kind == "date":
         microseconds = np.rint(known * SECONDS_A_DAY * 1e6).astype(np.int64)
-        return Column(pa.chunked_array([pa.array(microseconds, pa.timestamp("us"), mask=absent)])), declared
+        cells = pa.chunked_array([pa.array(microseconds, pa.timestamp("us"), mask=absent)])
+        return Column(
+            cells, offsets=None if result.offsets is None else np.broadcast_to(result.offsets, size)
+        ), declared
     if result.kind == "truth":
         levels = {
             YES_OR_NO.get(code.title(), code) if code.isalpha() else code: level

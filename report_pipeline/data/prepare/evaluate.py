@@ -8,9 +8,11 @@ import numpy as np
 
 from report_pipeline.config.expression import Step, parse, place_in
 from report_pipeline.config.terms import as_typed
+from report_pipeline.data.parse.dates import days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
-from report_pipeline.data.prepare.functions import COMPARISONS, LOGIC, OF_ALL, OF_THOSE_PRESENT, count_present
+from report_pipeline.data.prepare.functions import COMPARISONS, LOGIC, OF_THOSE_PRESENT, calculated, count_present
 from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand, on_shared_levels, operand_of
+from report_pipeline.data.table import Floats
 from report_pipeline.errors import DataError, private, suggestion
 
 KEEP_THE_UNIT = ("+", "-", "sum", "abs", "mean", "median", "min", "max")
@@ -33,10 +35,30 @@ def evaluate(expression: str, reader: ColumnReader, key: str) -> Operand:
     for step in parse(expression):
         arguments = [stack.pop() for _ in range(step.arity)][::-1]
         try:
-            stack.append(_operated(step.text, arguments, reader) if arguments else _value(step, reader))
+            result = _operated(step.text, arguments, reader) if arguments else _value(step, reader)
+            stack.append(_in_zone(result, arguments))
         except Mismatch as mismatch:
             raise DataError(f"{key}, {place_in(expression, step.start)}: {mismatch}") from None
     return stack.pop()
+
+
+def _in_zone(result: Operand, arguments: Sequence[Operand]) -> Operand:
+    """A date keeps the zone of the one that it was chosen or counted from."""
+    dates = [argument for argument in arguments if argument.kind == "date"]
+    if result.kind != "date" or all(date.offsets is None for date in dates):
+        return result
+    offsets = [np.nan if date.offsets is None else date.offsets for date in dates]
+    return replace(result, offsets=np.select([date.data == result.data for date in dates], offsets, offsets[0]))
+
+
+def _days_between(later: Operand, earlier: Operand) -> Floats:
+    monthly = [bool(date.column and date.column.values.is_monthly) for date in (later, earlier)]
+    if any(monthly) and not all(monthly) and later.literal is None and earlier.literal is None:
+        raise Mismatch(
+            f"{(earlier, later)[monthly[0]].name} gives only a year and a month, and the other date a day. "
+            "Count with year() and month(), or write in the file the day to be assumed."
+        )
+    return days_between((later.data, later.offsets), (earlier.data, earlier.offsets))
 
 
 def _value(step: Step, reader: ColumnReader) -> Operand:
@@ -85,7 +107,7 @@ def _calculated(name: str, arguments: Sequence[Operand]) -> Operand:
             f"{name} cannot take {'these dates' if any(dates) else 'a number'}. A date minus a date gives days, days "
             "can be added to a date, and year and month take a date. `type: date` in variables reads a column as dates."
         )
-    data = np.asarray((OF_ALL | OF_THOSE_PRESENT)[name](*(argument.data for argument in arguments)))
+    data = _days_between(*arguments) if gives == "days" else calculated(name, [each.data for each in arguments])
     gaps = (np.isnan(argument.data) for argument in arguments)
     absent = reduce(np.logical_and if name in OF_THOSE_PRESENT else np.logical_or, gaps)
     usable = (data >= FIRST_DAY) & (data < LAST_DAY) if gives == "date" else np.isfinite(data)
@@ -117,6 +139,8 @@ def _compared(name: str, first: Operand, second: Operand, reader: ColumnReader) 
         if left.kind == "date" and ":" not in (left.literal or right.literal or ":"):
             # A date without a time means that whole day.
             left, right = replace(left, data=np.floor(left.data)), replace(right, data=np.floor(right.data))
+        elif left.kind == "date":
+            left, right = replace(left, data=_days_between(left, right)), replace(right, data=np.float64(0))
     absent = np.isnan(left.data) | np.isnan(right.data)
     return Operand("truth", np.where(absent, np.nan, COMPARISONS[name](left.data, right.data)))
 

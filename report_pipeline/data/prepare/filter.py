@@ -4,7 +4,6 @@ import operator
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ import numpy as np
 from report_pipeline.config.data import Condition
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import as_number
+from report_pipeline.data.parse.dates import as_days, days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable, about_rows
@@ -21,7 +21,6 @@ from report_pipeline.errors import DataError, private
 from report_pipeline.records.dataset import Exclusion
 
 COMPARISONS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le, "below": operator.lt}
-SECONDS_A_DAY = 86_400
 
 
 class Dropped(NamedTuple):
@@ -151,16 +150,9 @@ def compared(compare: Callable[[Any, Any], Any], bound: str, values: Values, whe
         if (number := as_number(bound)) is None:
             raise DataError(f"{where} holds numbers, but '{bound}' is not one. Write it as in 18 or 2.5.")
         return compare(values.data, number)
-    if (days := as_days(bound)) is None:
+    if (moment := as_days(bound)) is None:
         raise DataError(f"{where} holds dates, but '{bound}' is not one. Write it as in 2024-01-31.")
-    # A bound without a time means that whole day.
-    return compare(values.data if ":" in bound else np.floor(values.data), days)
-
-
-def as_days(text: str) -> float | None:
-    """A date typed in the config, as days since 1970."""
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_A_DAY
+    if ":" not in bound:
+        # A bound without a time means that whole day.
+        return compare(np.floor(values.data), moment[0])
+    return compare(days_between((values.data, values.offsets), moment), 0)

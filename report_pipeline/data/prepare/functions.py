@@ -1,19 +1,29 @@
 """The arithmetic behind each operator and function, on whole columns with NaN for missing."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from report_pipeline.data.parse.numbers import without_noise
 from report_pipeline.data.table import Floats
+
+
+def calculated(name: str, columns: Sequence[Any]) -> Floats:
+    """The result as it would be on paper, so that it falls on the right side of a bound."""
+    results = np.asarray((OF_ALL | OF_THOSE_PRESENT)[name](*columns))
+    may_cancel = name in ("+", "-", "sum", "mean", "median")
+    return without_noise(results, reduce(np.fmax, map(np.abs, columns)) if may_cancel else None)
 
 
 def _rounded(numbers: Floats, digits: Floats | float = 0.0) -> Floats:
     scale = 10.0 ** np.abs(digits)
-    return np.where(np.less(digits, 0), np.rint(numbers / scale) * scale, np.rint(numbers * scale) / scale)
+    return np.where(
+        np.less(digits, 0), np.rint(numbers / scale) * scale, np.rint(without_noise(numbers * scale)) / scale
+    )
 
 
 def count_present(*columns: Floats) -> Floats:

@@ -11,16 +11,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import JoinConfig
-from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, as_number, is_text, matches
-from report_pipeline.data.parse.dates import DATE
-from report_pipeline.data.prepare.filter import SECONDS_A_DAY
+from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, PROBE_CELLS, as_number, is_text, matches
+from report_pipeline.data.parse.dates import DATE, SECONDS_A_DAY
+from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.questions import raise_anywhere
 from report_pipeline.data.prepare.stack import as_text
 from report_pipeline.data.prepare.working import Positions, WorkingColumn, WorkingTable
+from report_pipeline.data.table import Floats
 from report_pipeline.errors import DataError
 
 Key: TypeAlias = NDArray[np.int64] | pa.Array
-PROBE_CELLS = 64
 # Codes may run up to this many times the count of rows.
 SPAREST = 4
 # Exports write ="007", and 12.0 for 12. But 12,000 is not 12.
@@ -63,9 +63,17 @@ def _key(ours: tuple[WorkingTable, str], theirs: tuple[WorkingTable, str], entry
     if any(map(_may_be_dates, columns)) and all(column.values.kind == "date" for column in columns):
         for (table, _), column in zip((ours, theirs), columns, strict=True):
             raise_anywhere(table, column.questions(column.values, None))
-        return pd.factorize(np.round(np.concatenate([column.values.data for column in columns]) * SECONDS_A_DAY))[0]
+        return pd.factorize(np.concatenate(_moments([column.values for column in columns])))[0]
     numbers = [part for part in map(_whole_numbers, columns) if part is not None]
     return np.concatenate(numbers) if len(numbers) == 2 else _text_key(columns, entry.keys == "exact")
+
+
+def _moments(sides: Sequence[Values]) -> list[Floats]:
+    """Dates match by the day, unless both files mostly give the time too."""
+    if any(2 * np.count_nonzero(side.data % 1 > 0) <= side.present.sum() for side in sides):
+        return [np.floor(side.data) for side in sides]
+    zoned = all(side.offsets is not None for side in sides)
+    return [np.round((side.instants if zoned else side.data) * SECONDS_A_DAY) for side in sides]
 
 
 def _may_be_dates(column: WorkingColumn) -> bool:

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 
 from report_pipeline.data.names import level_key
+from report_pipeline.data.parse.dates import as_days
 from report_pipeline.data.parse.values import Values
-from report_pipeline.data.prepare.filter import as_days
 from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable
 from report_pipeline.data.table import Floats, Mask
 
@@ -33,6 +33,8 @@ class Operand:
     ordered: bool = False
     undefined: Any = np.False_
     """The rows that are missing through a division by zero or the like."""
+    offsets: Any = None
+    """For dates, as in `Values`."""
 
     @property
     def name(self) -> str:
@@ -77,8 +79,8 @@ class ColumnReader:
             return operand if operand.kind == "date" else replace(operand, kind="numeric")
         if operand.column:
             return self.operand(operand.column.name, as_numbers=True)
-        if operand.literal and (days := as_days(operand.literal)) is not None:
-            return Operand("date", np.float64(days), literal=operand.literal)
+        if operand.literal and (moment := as_days(operand.literal)):
+            return Operand("date", np.float64(moment[0]), literal=operand.literal, offsets=moment[1])
         raise Mismatch(f"{operand.name} is text, not a number. Write a number bare, and a date as in 2024-01-31.")
 
     def truth(self, operand: Operand) -> Operand:
@@ -97,7 +99,8 @@ class ColumnReader:
 
 def operand_of(values: Values, column: WorkingColumn) -> Operand:
     data = np.where(values.present, values.data, np.nan) if values.kind == "categorical" else values.data
-    return Operand(values.kind, data, values.levels, values.codes, column.unit(values), column, ordered=column.ordered)
+    operand = Operand(values.kind, data, values.levels, values.codes, column.unit(values), column)
+    return replace(operand, ordered=column.ordered, offsets=values.offsets)
 
 
 def on_shared_levels(operands: Sequence[Operand]) -> list[Operand]:

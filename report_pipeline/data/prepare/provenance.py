@@ -1,14 +1,17 @@
 """What a report says of how its rows were put together. It counts no row of another report."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from report_pipeline.data.parse.cells import is_text, matches
+from report_pipeline.data.parse.numbers import BELOW_LIMIT, LIMIT
 from report_pipeline.data.prepare.columns import PreparedTable
 from report_pipeline.data.prepare.working import Positions, WorkingTable
-from report_pipeline.records.dataset import Join, Source, StackedFile
+from report_pipeline.records.dataset import Join, Limits, Source, StackedFile
 
 
 def numbering(table: WorkingTable, positions: Positions) -> tuple[NDArray[Any], tuple[StackedFile, ...]]:
@@ -42,9 +45,18 @@ def source_of(prepared: PreparedTable, positions: Positions, source: Source, sha
         reading=tuple(reading),
         joins=tuple(replace(join, joined_rows=None, unused=None) if shares_joins else join for join in joins),
         derived=tuple(derived),
+        limits=tuple(_limits(prepared, positions)),
         times=table.times,
         subject=table.subject,
     )
+
+
+def _limits(prepared: PreparedTable, positions: Positions) -> Iterator[Limits]:
+    for column in (prepared.table.columns[name] for name in prepared.used):
+        if (rule := column.rules.declared.limits) and is_text(column.cells):
+            cells = column.cells.take(positions[(prepared.main.selection.kept & column.values.present)[positions]])
+            below, either = (int(matches(cells, pattern).sum()) for pattern in (BELOW_LIMIT, LIMIT))
+            yield Limits(column.label, rule, below, either - below)
 
 
 def joins_of(table: WorkingTable, positions: Positions) -> tuple[Join, ...]:

@@ -46,7 +46,7 @@ def roles_of(model: ModelConfig, table: WorkingTable, rows: Mask, kept: Mask) ->
         column = table.columns[model.order_by]
         if column.values.kind == "categorical":
             raise DataError(f"model.order_by: '{column.name}' holds text. Name a column of dates or numbers.")
-        roles["order"] = column.values.data
+        roles["order"] = column.values.instants
         questions += column.questions(column.values, kept)
     if model.weight_column:
         column = table.columns[model.weight_column]

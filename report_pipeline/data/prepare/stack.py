@@ -55,9 +55,15 @@ def stacked_values(by_file: Sequence[Values], columns: Mapping[str, Column], rul
         whole = replace(first, data=np.concatenate([part.data for part in parts]))
     else:
         whole = _merged_levels(parts, stacked_column(list(columns.values())), rules)
+    if any(part.offsets is not None for part in by_file):
+        offsets = [np.full(len(part.data), np.nan) if part.offsets is None else part.offsets for part in by_file]
+        whole = replace(whole, offsets=np.concatenate(offsets))
+    whole = replace(whole, is_monthly=all(part.is_monthly for part in filled.values()))
     faults: list[Fault] = []
     start = 0
     for part in by_file:
+        if part.is_monthly and not whole.is_monthly:
+            part = part.with_faults([Fault.saying(part.present, "has no day, unlike the other dates. Write one.")])
         faults += [fault.placed(start, len(whole.data)) for fault in part.faults]
         start += len(part.data)
     return replace(whole, faults=tuple(faults), unit=next((part.unit for part in parts if part.unit), ""))

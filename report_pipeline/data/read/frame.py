@@ -8,11 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from report_pipeline.data.layout.headers import build_table, select_columns
-from report_pipeline.data.parse.cells import cell_text, is_text
+from report_pipeline.data.parse.cells import PROBE_CELLS, cell_text, is_text
 from report_pipeline.data.parse.identifiers import filled_down
 from report_pipeline.data.read.redcap_rows import with_records
 from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError
+
+SINGLE_DIGITS = 7
 
 
 def read_frame(frame: pd.DataFrame, request: Request) -> Table:
@@ -43,17 +45,30 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> Column:
     if getattr(kind, "extension_name", "") == "pandas.interval":
         intervals = pd.Categorical(cells.to_pandas(), ordered=True)
         return from_python(intervals.rename_categories(str))
-    if pa.types.is_timestamp(kind) and kind.tz:
-        return Column(cells.cast(pa.timestamp(kind.unit)))
     if pa.types.is_boolean(kind):
         return Column(pc.if_else(cells, "True", "False"))
     if pa.types.is_duration(kind):
         return Column(pa.chunked_array([cells.to_numpy() / np.timedelta64(1, "D")]), unit="days", is_duration=True)
-    if pa.types.is_float16(kind):
-        return Column(cells.cast(pa.float64()))
-    usable = (pa.types.is_integer, pa.types.is_floating, pa.types.is_timestamp, pa.types.is_date)
+    if pa.types.is_floating(kind):
+        return Column(_as_entered(cells.cast(pa.float64())))
+    usable = (pa.types.is_integer, pa.types.is_timestamp, pa.types.is_date)
     # A decimal goes through its text, which is rounded once.
     return Column(cells if is_text(cells) or any(test(kind) for test in usable) else _as_text(cells))
+
+
+@np.errstate(all="ignore")
+def _as_entered(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Single precision holds 5.7 as 5.69999981, and keeps that when it is widened. This gives back 5.7."""
+    for part in (cells[:PROBE_CELLS], cells):
+        numbers = part.to_numpy()
+        if not np.array_equal(single := numbers.astype(np.float32), numbers, equal_nan=True):
+            return cells
+    if not (fractional := np.floor(numbers) < numbers).any():
+        return cells
+    scale = 10.0 ** (SINGLE_DIGITS - 1 - np.floor(np.log10(np.abs(numbers))))
+    short = np.rint(numbers * scale) / scale
+    entered = np.where(fractional & (short.astype(np.float32) == single), short, numbers)
+    return pa.chunked_array([pa.array(entered, from_pandas=True)])
 
 
 def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:

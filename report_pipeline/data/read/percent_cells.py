@@ -4,6 +4,7 @@ import io
 import posixpath
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 
 from lxml import etree
@@ -17,17 +18,14 @@ ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 ODS_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
-class UnreadableFormats(Exception):
-    """The values could be read, but not their formats."""
-
-
-def percent_cells(raw: bytes, sheet: str) -> set[Cell]:
+def percent_cells(raw: bytes, sheet: str) -> set[Cell] | None:
+    """None where the formats cannot be read, though the values could."""
     try:
         return _in_workbook(raw, sheet)
     except MemoryError:
         raise
-    except Exception as error:  # xlrd fails on a damaged file in many ways.
-        raise UnreadableFormats from error
+    except Exception:  # The libraries fail on an unusual file in many ways.
+        return None
 
 
 def _in_workbook(raw: bytes, sheet: str) -> set[Cell]:
@@ -88,13 +86,23 @@ def _in_ods(content: bytes, sheet: str) -> Iterator[Cell]:
 
 
 def _in_xls(raw: bytes, name: str) -> Iterator[Cell]:
-    import xlrd
+    from xlrd.book import XL_WORKBOOK_GLOBALS, Book
 
-    with xlrd.open_workbook(file_contents=raw, formatting_info=True, on_demand=True, logfile=io.StringIO()) as book:
-        forms = {key for key, form in book.format_map.items() if _is_percent(form.format_str or "")}
-        chosen = {place for place, style in enumerate(book.xf_list) if style.format_key in forms}
-        if not chosen:
-            return
+    class WithoutTexts(Book):
+        """xlrd cannot join an emoji that is split between two records, and the texts are not needed here."""
+
+        def handle_sst(self, data: bytes) -> None:
+            self._sharedstrings: dict[int, str] = defaultdict(str)
+
+    book = WithoutTexts()
+    book.biff2_8_load(
+        file_contents=raw, formatting_info=True, on_demand=True, logfile=io.StringIO(), ignore_workbook_corruption=True
+    )
+    book.biff_version = book.getbof(XL_WORKBOOK_GLOBALS)
+    book.parse_globals()
+    forms = {key for key, form in book.format_map.items() if _is_percent(form.format_str or "")}
+    if chosen := {place for place, style in enumerate(book.xf_list) if style.format_key in forms}:
+        book._sheet_list = [None] * len(book.sheet_names())
         sheet = book.sheet_by_name(name)
         for row in range(sheet.nrows):
             yield from ((row, at) for at in range(sheet.row_len(row)) if sheet.cell_xf_index(row, at) in chosen)

@@ -12,8 +12,8 @@ from report_pipeline.data.parse.cells import among, distinct
 from report_pipeline.data.table import Mask, Request, Table
 
 Codes = NDArray[np.intp]
-# Each arm has its own copy of an event.
-ARM = re.compile(r"_arm_\d+\w*$| \(Arm \d+.*\)$")
+# Each arm has its own copy of an event. Letters after the arm tell apart two events of like names.
+ARM = re.compile(r"(?<=_arm_)\d+(?=[a-z]*\d*$)| \(Arm \d+.*\)$")
 EVERY_ROW_HAS = {"redcap_data_access_group", "Data Access Group", *(n for ns in REDCAP_HEADERS.values() for n in ns)}
 
 
@@ -36,7 +36,12 @@ def with_records(table: Table, request: Request) -> Table:
     if not fields:
         return table
     holds = {name: np.isin(kind, kind[filled]) for name, filled in fields.items()}
-    wanted = holds[next(iter(fields))]
+    # An outcome that is derived from several forms has the rows of the most frequent, or else of the latest.
+    outcomes = [name for name in request.outcome if name in fields] or [next(iter(fields))]
+    wanted = max(
+        (holds[name] for name in outcomes),
+        key=lambda rows: (repeats[rows].any(), len(np.unique(kind[rows])), rows.argmax()),
+    )
     columns, carried = dict(table.columns), []
     for name, filled in fields.items():
         if (wanted & ~holds[name]).any() and not repeats[filled].any():

@@ -15,8 +15,8 @@ from report_pipeline.data.layout.grid import batches_of, find_layout, head_size,
 from report_pipeline.data.names import header_key
 from report_pipeline.data.parse.cells import cell_text, matches
 from report_pipeline.data.parse.numbers import looks_numeric
-from report_pipeline.data.read.percent_cells import Cell, UnreadableFormats, percent_cells
-from report_pipeline.data.table import Request, Table
+from report_pipeline.data.read.percent_cells import Cell, percent_cells
+from report_pipeline.data.table import Reading, Request, Table
 from report_pipeline.errors import DataError, suggestion
 
 # The last row of each cell that is merged downwards, by its first row and its column.
@@ -37,8 +37,7 @@ def read_workbook(raw: bytes, request: Request) -> Table:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as workbook:
             found = _choose(list(_candidates(workbook, not is_ods, request)), request)
-        percents = percent_cells(raw, found.sheet.name)
-    except (CalamineError, UnreadableFormats) as error:
+    except CalamineError as error:
         if "Cell limit" in str(error):
             raise DataError(
                 "a sheet spans over the limit of 100 million cells. Delete any stray cell far from the table, "
@@ -48,9 +47,12 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             "cannot be read as a workbook: it is damaged, has a password, or is another kind of document. "
             "Save it again as xlsx or CSV."
         ) from None
+    reading: Reading = (("sheet", found.sheet.name),)
+    if (percents := percent_cells(raw, found.sheet.name)) is None:
+        percents, reading = set(), (*reading, ("cell formats", "unreadable, so any 45% is read as 0.45"))
     layout = find_layout(found.head, found.header, request)
     rows = islice(_rows(found.sheet, found.merged, percents), layout.first_row - 1, request.options.last_row)
-    table = table_from_batches(batches_of(rows, len(layout.header)), layout, request, (("sheet", found.sheet.name),))
+    table = table_from_batches(batches_of(rows, len(layout.header)), layout, request, reading)
     # Unlike typed text, a cell with a percent format is surely an amount, however few its values.
     formatted = {position for _, position in percents}
     columns = dict(table.columns)

@@ -7,6 +7,8 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.dataset import DerivedColumn
 from report_pipeline.records.results import Results
 
+REPEATS = {"first": "methods.repeats.first", "last": "methods.repeats.last", "mean": "methods.repeats.mean"}
+
 
 def preparation(results: Results) -> Iterator[Finding]:
     source = results.provenance.source
@@ -15,6 +17,14 @@ def preparation(results: Results) -> Iterator[Finding]:
     for join in source.joins:
         key = "methods.joined/unmatched" if join.unmatched else "methods.joined"
         yield finding(key, file=join.name, by=join.by, unmatched=join.unmatched, rows=join.matched + join.unmatched)
+        if join.repeats:
+            yield finding(REPEATS[join.repeats], file=join.name)
+    for one in source.limits:
+        if one.below:
+            key = "methods.limits.half" if one.rule == "half" else "methods.limits.below"
+            yield finding(key, name=one.label, count=one.below)
+        if one.above:
+            yield finding("methods.limits.above", name=one.label, count=one.above)
     if source.times > 1:
         yield finding("methods.to_long", times=source.times)
     yield from map(_definition, source.derived)
