@@ -7,16 +7,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from report_pipeline.config.data import Condition
+from report_pipeline.config.data import Condition, Typed
 from report_pipeline.config.expression import parse
 from report_pipeline.config.fields import OneOrMany, Section
 
 MOST_DERIVED = 500
 MOST_CUTS = 100
-
-
-def _as_text(given: Any) -> Any:
-    return given.isoformat() if isinstance(given, date) else given
 
 
 def _size(cut: str) -> float:
@@ -29,22 +25,32 @@ def _size(cut: str) -> float:
 class Cut(Section):
     cut: str
     """The column of numbers or dates to put into bands."""
-    at: OneOrMany[Annotated[str, BeforeValidator(_as_text)]] = Field(min_length=1, max_length=MOST_CUTS)
+    at: OneOrMany[Typed] = Field((), max_length=MOST_CUTS)
     """Where each band after the first begins."""
+    quantiles: int | None = Field(None, ge=2, le=MOST_CUTS)
+    """In place of `at`, the number of bands of equal size: 4 for quartiles."""
     labels: OneOrMany[str] = ()
-    """A name for each band, from the lowest. The default is its range."""
+    """A name for each band, from the lowest. The default is its range, or Q1, Q2 and so on."""
 
     @property
     def ranges(self) -> tuple[str, ...]:
         return (f"<{self.at[0]}", *(f"{low} to <{high}" for low, high in pairwise(self.at)), f"{self.at[-1]}+")
 
+    @property
+    def default_labels(self) -> tuple[str, ...]:
+        return tuple(f"Q{band + 1}" for band in range(self.quantiles)) if self.quantiles else self.ranges
+
     @model_validator(mode="after")
     def _coherent(self) -> Self:
+        if bool(self.at) == bool(self.quantiles):
+            raise ValueError("give either at or quantiles, as in {cut: age, at: [40, 60]} or {cut: age, quantiles: 4}.")
         sizes = list(map(_size, self.at))
         if not all(map(isfinite, sizes)) or sizes != sorted(set(sizes)):
             raise ValueError("at must list numbers or dates in rising order, as in [40, 60]. Correct it.")
-        if self.labels and not len(set(self.labels)) == len(self.labels) == len(self.ranges):
-            raise ValueError(f"labels needs a different name for each of these bands: {', '.join(self.ranges)}.")
+        if self.labels and not len(set(self.labels)) == len(self.labels) == len(self.default_labels):
+            raise ValueError(
+                f"labels needs a different name for each of these bands: {', '.join(self.default_labels)}."
+            )
         return self
 
 
@@ -72,7 +78,7 @@ def sources_of(derivation: Derivation) -> tuple[str, ...]:
 def _derivation(given: Any) -> Any:
     # Choosing the type here keeps an error to the one form that the user meant.
     if isinstance(given, dict):
-        return (Cut if given.keys() & {"cut", "at", "labels"} else ValueOf).model_validate(given)
+        return (Cut if given.keys() & {"cut", "at", "quantiles", "labels"} else ValueOf).model_validate(given)
     if not isinstance(given, Derivation):
         raise ValueError("give an expression, as in weight / height ^ 2, or the keys of a cut or a value_of.")
     if not sources_of(given):

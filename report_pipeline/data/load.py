@@ -18,6 +18,7 @@ from report_pipeline.config.schema import Config, Study
 from report_pipeline.data.prepare.assemble import assemble
 from report_pipeline.data.prepare.columns import prepare
 from report_pipeline.data.prepare.datasets import dataset_of
+from report_pipeline.data.prepare.derive import as_fitted
 from report_pipeline.data.prepare.files import FRAME
 from report_pipeline.data.prepare.new_subjects import NewTable, read_new_table, subjects_of
 from report_pipeline.data.prepare.split import split
@@ -81,8 +82,10 @@ def _contents(part: Dataset | NewSubjects | Exception | None) -> Iterator[object
 
 
 def _parts(table: WorkingTable, study: Study, options: DataConfig, name: str) -> Iterator[GroupData]:
-    prepared, new = prepare(table, study, options), _new_table(study, options)
-    files = (*table.main, *table.joined, *(new.table.main if isinstance(new, NewTable) else ()))
+    prepared = prepare(table, study, options)
+    derivations = as_fitted(study.derive, (entry.record for entry in prepared.derived.values()))
+    new = _new_table(study.model_copy(update={"derive": derivations}), options)
+    files = (*table.main, *table.empty, *table.joined, *(new.table.main if isinstance(new, NewTable) else ()))
     source = Source(name, joint_digest(file.table.sha256 for file in files))
     patterns = () if options.stack else options.path
     shares_joins = bool(options.split_by or patterns[1:]) or any(not path.exists() for path in patterns)

@@ -1,5 +1,7 @@
 """What `init` chooses."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,3 +71,18 @@ def test_a_header_alone_is_refused_plainly(tmp_path):
     (tmp_path / "a.csv").write_text("age,sbp\n", encoding="utf-8")
     with pytest.raises(DataError, match="needs a numeric column"):
         draft_config(tmp_path / "a.csv")
+
+
+def test_a_code_for_missing_gets_its_line(tmp_path):
+    MEASURES.assign(sbp=[9999, *MEASURES["sbp"][1:]]).to_csv(tmp_path / "a.csv", index=False)
+    config, dataset = drafted(tmp_path / "a.csv")
+    assert config.variables["sbp"].missing == ("9999",)
+    assert dataset.frame["sbp"].isna().sum() == 1
+
+
+@pytest.mark.parametrize("subject", ["Subject", "patient_no", "record_id", None])
+def test_the_id_is_the_subjects_or_none(tmp_path, subject):
+    others = {"n": range(1, 41), "site_id": np.arange(40) // 5, "visit_id": range(500, 540)}
+    frame = pd.DataFrame(others | ({subject: np.arange(40) // 4} if subject else {})).join(MEASURES)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    assert re.findall(r"# id: (\w+)", draft_config(tmp_path / "a.csv")) == ([subject] if subject else [])

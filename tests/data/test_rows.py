@@ -247,3 +247,11 @@ def test_the_digest_follows_a_sites_own_rows_only(read):
     assert north(VISITS) == north(VISITS.replace("seen\n", "seen\nQ1,South,9,30,Unsure,2019-01-01\n"))
     assert north(VISITS) != north(VISITS.replace(",40,", ",41,"))
     assert north(VISITS) != north(VISITS.replace("007,north", "008,north"))
+
+
+@pytest.mark.parametrize("label", ["P{:02}", "{}", "Asthma"])
+def test_a_subject_with_the_others_rounded_means_is_known_by_its_label(read, label):
+    numbers = np.random.default_rng(0).integers(20, 90, (30, 2))
+    rows = [f"{label.format(at + 1)},{y},{x}\n" for at, (y, x) in enumerate([*numbers, numbers.mean(axis=0).round()])]
+    assert len(read.values("who,y,x\n" + "".join(rows))) == 31
+    assert "totals: drop" in read.refusal("y,x\n" + "".join(row.partition(",")[2] for row in rows))

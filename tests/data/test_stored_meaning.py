@@ -180,3 +180,14 @@ def test_only_what_is_recorded_once_carries_across_events(read):
 def test_an_outcome_recorded_once_is_never_multiplied(read):
     frame = read.dataset(EVENTS, ["x", "y"], model={"outcome": "z"}).frame
     assert frame.to_dict("list") == {"z": [5, 8], "x": [41, 37], "y": [110, 125]}
+
+
+def test_an_emoji_across_two_records_of_an_xls_hides_no_percent_format(read):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    # The texts differ by one unit, so that an emoji lies across the end of some record.
+    for row, cells in enumerate([("y", "x", "remark"), *((at, at / 10, "a" * at + "🙂" * 5000) for at in range(1, 5))]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, xlwt.easyxf(num_format_str="0%" if column == 1 else "General"))
+    book.save(read.folder / "a.xls")
+    assert read.values(read.folder / "a.xls") == [10, 20, 30, 40]

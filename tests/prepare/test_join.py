@@ -168,3 +168,33 @@ def test_a_rerun_notices_a_change_in_any_file(study):
     for changed in ("lab", "part_b", "new"):
         study.save(**{changed: files[changed].replace("11\n", "10\n")})
         assert status() == "written", changed
+
+
+READINGS = "id,x\n1,10\n2,20\n1,\n1,17\n3,5\n3,6\n"
+
+
+@pytest.mark.parametrize(("repeats", "taken"), [("first", 10), ("last", 17), ("mean", 13.5)])
+def test_repeats_says_what_to_take(study, repeats, taken):
+    data = {"join": {"path": "lab.csv", "by": "id", "repeats": repeats}}
+    dataset = study.save(main="id,y\n2,4\n1,7\n", lab=READINGS).dataset(data=data)
+    assert list(dataset.frame["x"]) == [20, taken]
+    assert (dataset.source.joins[0].unused, dataset.source.joins[0].repeats) == (2, repeats)
+
+
+def test_a_mean_hides_no_code_and_takes_no_categories(study):
+    data = {"join": {"path": "lab.csv", "by": "id", "repeats": "mean"}}
+    study.save(main="id,y\n2,4\n1,7\n3,5\n", lab=READINGS + "2,9999\n")
+    assert "row 8: '9999'" in study.refusal(data=data)
+    assert study.values(data=data, variables={"x": {"missing": 9999}}) == [20, 13.5, 5.5]
+    assert "`repeats: first` or `last`" in study.save(lab="id,x\n1,Low\n1,High\n").refusal(data=data)
+
+
+def test_rows_that_are_alike_are_one(study):
+    assert study.save(main="id,y\n2,4\n1,7\n", lab="id,x\n1,10\n2,20\n1,10\n").values(data=JOIN) == [20, 10]
+
+
+def test_a_day_matches_any_time_on_it(study):
+    study.save(main=keyed("y", ["2024-01-30", "2024-01-31"]), lab=keyed("x", ["2024-01-30", "2024-01-31T23:10-08:00"]))
+    assert study.values(data=JOIN) == [2, 3]
+    times = ["2024-01-30 08:00", "2024-01-30 14:00"]
+    assert study.save(main=keyed("y", times), lab=keyed("x", times[::-1])).values(data=JOIN) == [3, 2]

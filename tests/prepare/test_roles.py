@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from numpy.testing import assert_array_equal
 
 from report_pipeline.data.load import dataset_from_frame
@@ -98,3 +99,16 @@ def test_unnamed_columns_that_could_group_the_rows(study):
         assert_array_equal(found["k"].codes, 9 - rows // 6)
         assert_array_equal(found["species"].codes[:3], [0, 1, np.nan])
     assert "patient_id" not in study.dataset(model={"id": "patient_id"}).candidate_groupings
+
+
+def test_redcap_events_that_differ_by_a_suffix_stay_apart(study):
+    header = "record_id,redcap_event_name,redcap_repeat_instrument,redcap_repeat_instance,x,y\n"
+    rows = "1,visit_arm_1,,,19,\n1,visit_arm_1,bp,1,,138\n1,visit_arm_1b,,,14,\n1,visit_arm_1b,bp,1,,139\n"
+    dataset = study.save(main=header + rows).dataset()
+    assert (list(dataset.frame["x"]), dataset.source.subject) == ([19, 14], "record_id")
+
+
+@pytest.mark.parametrize("expression", ["start - sbp", "-sbp + start"])
+def test_the_order_of_operands_does_not_choose_redcap_rows(study, expression):
+    study.save(main="record_id,redcap_event_name,start,x,sbp\n1,a_arm_1,150,1,\n1,b_arm_1,,2,140\n1,c_arm_1,,4,135\n")
+    assert study.values("y", derive={"y": expression}) == [10, 15]

@@ -1,5 +1,6 @@
 """`data.stack`: several files as one table, each read as it would be alone."""
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
@@ -24,7 +25,14 @@ def test_files_that_code_a_level_differently_agree_by_its_label(study):
     for stem, labels in {"a": {1: "Male", 2: "Female"}, "b": {1: "Female", 2: "Male"}}.items():
         frame = pd.DataFrame({"y": [3.0, 8.0], "x": [1, 2]})
         pyreadstat.write_dta(frame, str(study.folder / f"{stem}.dta"), variable_value_labels={"x": labels})
-    assert study.values(data={**STACK, "path": "*.dta"}) == ["Male", "Female", "Female", "Male"]
+    data = {**STACK, "path": "*.dta"}
+    assert study.values(data=data) == ["Male", "Female", "Female", "Male"]
+    for by_code in (
+        {"data": data, "variables": {"x": {"type": "numeric"}}},
+        {"data": data, "variables": {"x": {"levels": {1: "Men", 2: "Women"}}}},
+        {"data": {**data, "where": {"column": "x", "not_equals": 1}}},
+    ):
+        assert "different codes for one label" in study.refusal(**by_code)
 
 
 def test_a_file_without_any_value_of_a_column_takes_the_others_kind(study):
@@ -77,3 +85,78 @@ def test_split_again_each_site_knows_only_its_own_file(study):
     _, south = study.save(north="y,x\n1,2\n5,3\n", south="y,x\n7,1\n").parts(data={**STACK, "split_by": "site"})
     assert south.dataset.source.stacked == (StackedFile("south.csv", 1, 0),)
     assert list(south.dataset.frame.index) == [2]
+
+
+def sites(study, change=lambda frame: frame):
+    """Three honest sites, which differ by about one SD; the last is then changed."""
+    rng = np.random.default_rng(0)
+    for place, name in enumerate("abc"):
+        frame = pd.DataFrame(
+            {"y": rng.normal(120 + 8 * place, 12, 30), "x": rng.lognormal(4.2 + 0.1 * place, 0.18, 30)}
+        )
+        frame = frame.round(1).assign(
+            sex=["Female", "Male"] * 15, smoker=[0, 1, 1] * 10, ward=[f"{name}1", f"{name}2"] * 15
+        )
+        study.save(**{name: (change(frame) if name == "c" else frame).to_csv(index=False)})
+    return {"data": STACK, "model": {"predictors": ["x", "sex", "smoker", "ward"]}}
+
+
+def test_honest_sites_pass(study):
+    assert len(study.dataset(**sites(study, lambda frame: frame.assign(sex="Female"))).frame) == 90
+
+
+@pytest.mark.parametrize(
+    ("column", "change", "said"),
+    [
+        ("x", lambda x: x * 2.2, "as if in another unit"),
+        ("y", lambda y: y / 7.5, "as if in another unit"),
+        ("sex", lambda sex: sex.str[0], "is not found in a.csv"),
+        ("sex", lambda sex: sex.replace("Female", "Woman"), "is not found in a.csv"),
+        ("smoker", lambda smoker: smoker + 1, "is not found in a.csv"),
+        ("x", lambda x: None, "nor has any row of its file"),
+    ],
+)
+def test_a_file_that_is_unlike_the_others_is_queried(study, column, change, said):
+    sections = sites(study, lambda frame: frame.assign(**{column: change(frame[column])}))
+    message = study.refusal(**sections)
+    assert said in message
+    assert "c.csv: " in message
+    assert len(study.dataset(**sections, variables={column: {"differs_by_file": True}}).frame) == 90
+    sections["data"] = {**STACK, "where": {"column": "site", "not_equals": "c"}}
+    assert len(study.dataset(**sections).frame) == 60
+
+
+def test_sources_and_conditions_are_compared_too_and_the_remedies_work(study):
+    sites(study, lambda frame: frame.assign(x=frame["x"] * 2.2, sex=frame["sex"].str[0]))
+    data, model = {**STACK, "where": {"column": "sex", "equals": "Female"}}, {"predictors": "z"}
+    levels = {"sex": {"levels": {"F": "Female", "Female": "Female", "M": "Male", "Male": "Male"}}}
+    assert "column 'sex'" in study.refusal(data=data, model=model, derive={"z": "smoker + 1"})
+    assert "column 'x'" in study.refusal(data=data, model=model, derive={"z": "x > 70"}, variables=levels)
+    converted = {"z": "if(site == 'c', x / 2.2, x)"}
+    assert len(study.dataset(data=data, model=model, derive=converted, variables=levels).frame) == 45
+
+
+def test_a_site_that_has_no_rows_yet_is_named(study):
+    study.save(a="y,x\n", b="y,x\n1,2\n5,3\n", c="y,x\n")
+    source = study.dataset(data=STACK).source
+    assert {file.name: file.rows for file in source.stacked} == {"a.csv": 0, "b.csv": 2, "c.csv": 0}
+    assert source.locate(3) == ("b.csv", 3)
+    parts = study.parts(data={**STACK, "split_by": "site"})
+    assert {part.group: bool(part.error) for part in parts} == {"a": True, "b": False, "c": True}
+
+
+def test_every_sheet_that_has_the_columns_is_stacked(study):
+    def save(**sheets):
+        with pd.ExcelWriter(study.folder / "main.xlsx") as book:
+            for name, columns in sheets.items():
+                pd.DataFrame(columns).to_excel(book, sheet_name=name.replace("_", ". "), index=False)
+
+    data, north = {"path": "main.xlsx", "sheet": "all", "stack": "site"}, {"y": [1, 5], "x": [2, 3]}
+    save(Notes={"read me": ["first"]}, St_Mary=north, South={"x": [8], "y": [4]})
+    dataset = study.dataset(data=data, model={"predictors": ["x", "site"]})
+    assert dataset.frame.to_numpy().tolist() == [[1, 2, "St. Mary"], [5, 3, "St. Mary"], [4, 8, "South"]]
+    assert dict(dataset.source.reading)["sheets skipped"] == "Notes"
+    save(North=north, South={"y": [4]})
+    assert "sheet 'South': there is no column 'x'" in study.refusal(data=data)
+    save(North=north, South=north)
+    assert "is a copy of" in study.refusal(data=data)

@@ -1,5 +1,6 @@
 """For `init`: a commented config, drafted from a file, that runs as it stands."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -7,20 +8,27 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.config.data import DataConfig
+from report_pipeline.config.data import DataConfig, VariableConfig
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.inspect.overview import ColumnSummary, summarise
 from report_pipeline.data.layout.bounds import LayoutError
 from report_pipeline.data.layout.headers import REPEATED_HEADER
 from report_pipeline.data.layout.totals import find_totals
-from report_pipeline.data.names import names_a_grouping
-from report_pipeline.data.parse.values import Values
+from report_pipeline.data.names import GROUPING, names_a_grouping, names_an_identifier
+from report_pipeline.data.parse.cells import distinct
+from report_pipeline.data.parse.values import Values, as_marker
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import Input, file_input, find_inputs
 from report_pipeline.data.table import NO_OPTIONS, Floats, Mask, Request, Table
 from report_pipeline.errors import DataError
 
-MOST_PREDICTORS = 5
+SUBJECT = re.compile(
+    r"(?i)^((pat(ient)?|pt|u?subj(ect)?|participant|person|respondent|child|animal)[\W_]?(id|no|nr|num(ber)?|code)?"
+    r"|pid|mrn|seqn)\.?$"
+)
+# An identifier of something else.
+NO_SUBJECT = re.compile(r"(?i)visit|event|encounter|sample|specimen|row|group|arm|sex|gender|race|count[rt]?y|region")
+MOST_PREDICTORS, MOST_ROUNDS, FEWEST_SUBJECTS = 5, 3, 4
 ROWS_A_COEFFICIENT = 5
 TRIAL_ROWS = 5000
 GUESSES = {
@@ -37,6 +45,13 @@ def draft_config(path: Path, sheet: str | None = None) -> str:
         table, request = _read(input, Request(options=options, every_column=True))
         rows = np.ones(len(table.rows), dtype=bool)
         summaries = [summarise(name, table, request, rows) for name in table.columns]
+        # One code can hide another.
+        for _ in range(MOST_ROUNDS):
+            codes = {found.name: (*request.declared(found.name).missing, *found.codes) for found in summaries}
+            request = replace(
+                request, variables={name: VariableConfig(missing=codes[name]) for name in codes if codes[name]}
+            )
+            summaries = [summarise(found.name, table, request, rows) if found.codes else found for found in summaries]
         readable = {found.name: found.values for found in summaries if found.values}
         if (totals := find_totals(table, readable, request)[0]).any():
             summaries = [summarise(name, table, request, ~totals) for name in table.columns]
@@ -48,7 +63,7 @@ def draft_config(path: Path, sheet: str | None = None) -> str:
     if doubts:
         row = table.rows[doubts[0].rows][0]
         settings.append(f"totals: drop  # row {row} looks like a totals row; write keep if it is a subject")
-    return "\n".join(_lines(path, table, settings, summaries, outcome, predictors)) + "\n"
+    return "\n".join(_lines(path, table, request, settings, summaries, outcome, predictors)) + "\n"
 
 
 def _read(input: Input, request: Request) -> tuple[Table, Request]:
@@ -63,7 +78,13 @@ def _read(input: Input, request: Request) -> tuple[Table, Request]:
 
 
 def _lines(
-    path: Path, table: Table, reading: list[str], summaries: list[ColumnSummary], outcome: str, predictors: list[str]
+    path: Path,
+    table: Table,
+    request: Request,
+    reading: list[str],
+    summaries: list[ColumnSummary],
+    outcome: str,
+    predictors: list[str],
 ) -> Iterator[str]:
     yield "# A draft. The outcome and the predictors are only a guess: put in your own."
     yield f"title: {as_typed(file_input(path).stem)}"
@@ -86,6 +107,9 @@ def _lines(
         if repeated := REPEATED_HEADER.search(found.name):
             settings += f", position: {repeated[1]}"
         summary = "".join(filter(str.isprintable, found.summary))
+        if codes := request.declared(found.name).missing:
+            settings += f", missing: [{', '.join(map(as_marker, codes))}]"
+            summary += "; the values under missing look like codes, so list any that is real under valid"
         yield f"  {'' if found.values else '# '}{as_typed(found.name)}: {{{settings}}}  # {summary}"
 
     yield "\nmodel:"
@@ -93,8 +117,20 @@ def _lines(
     yield "  predictors:"
     yield from (f"    - {as_typed(name)}" for name in predictors)
     yield f"  # exposure: {as_typed(predictors[0])}  # the question; the other predictors are then adjustment"
-    if identifier := next((found.name for found in summaries if found.is_identifier), None):
+    if identifier := _subject_column(table):
         yield f"  # id: {as_typed(identifier)}  # needed when a subject has several rows"
+
+
+def _subject_column(table: Table) -> str | None:
+    """The column that is named for a subject; or else, of the identifiers, one that repeats and has the most values."""
+    ranks = {}
+    for name, column in table.columns.items():
+        is_other = GROUPING.search(name) or NO_SUBJECT.search(name)
+        if SUBJECT.search(name) or (names_an_identifier(name) and not is_other):
+            count = len(distinct(column.cells).texts)
+            if count >= FEWEST_SUBJECTS:
+                ranks[name] = bool(SUBJECT.search(name)), name.lower() == "id", count < len(table.rows), count
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _starting_model(summaries: list[ColumnSummary], rows: Mask) -> tuple[str, list[str]]:

@@ -15,6 +15,7 @@ from report_pipeline.errors import DataError
 
 PERSONAL = re.compile(r"(?i)name|initials|address|e-?mail|phone|post ?code|zip|^(patient|subject|participant|person)$")
 NUMBERING = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|code|key|serial|pid|subj|case|chart|record|obs)\.?$|(num|#)$")
+TIME = re.compile(r"(?i)(^|[\W_])(year|month|week|day|date|time|age)s?$")
 MOST_LEVELS_SHOWN = 12
 
 
@@ -24,7 +25,8 @@ class ColumnSummary:
     summary: str
     values: Values | None = None
     """None where the column could not enter a model as it stands."""
-    is_identifier: bool = False
+    codes: tuple[str, ...] = ()
+    """The cells that look like codes for missing."""
 
 
 def summarise(name: str, table: Table, request: Request, rows: Mask, is_id: bool = False) -> ColumnSummary:
@@ -32,7 +34,7 @@ def summarise(name: str, table: Table, request: Request, rows: Mask, is_id: bool
     if is_id or (names_an_identifier(name) and not rules.declared.type):
         words = distinct(column.cells)
         count = len(np.unique(words.positions[rows & ~among(words.texts, MARKERS)[words.positions]]))
-        return ColumnSummary(name, f"identifier, {count:,} different values", is_identifier=True)
+        return ColumnSummary(name, f"identifier, {count:,} different values")
     try:
         values = interpret(column, rules, "predictor")
     except DataError:
@@ -40,8 +42,11 @@ def summarise(name: str, table: Table, request: Request, rows: Mask, is_id: bool
     codes = undeclared_codes(values, rows, column, rules)
     for fault in values.faults + codes:
         if len(bad := table.rows[fault.rows & rows]):
-            why = "a likely code for missing" if any(fault is code for code in codes) else "a cell unlike the others"
-            return ColumnSummary(name, f"{values.kind}, with {why} in row {bad[0]} ({len(bad):,} in all)")
+            is_code = any(fault is code for code in codes)
+            why = "a likely code for missing" if is_code else "a cell unlike the others"
+            cells = distinct(column.cells.filter(fault.rows & rows)).texts.to_pylist() if is_code else ()
+            summary = f"{values.kind}, with {why} in row {bad[0]} ({len(bad):,} in all)"
+            return ColumnSummary(name, summary, codes=tuple(cells))
     observed = values.data[rows & values.present]
     if not len(observed):
         return ColumnSummary(name, "empty")
@@ -51,7 +56,7 @@ def summarise(name: str, table: Table, request: Request, rows: Mask, is_id: bool
         return ColumnSummary(name, f"date, {first} to {last}{missing}", values)
     if values.kind == "numeric":
         if not rules.declared.type and name not in request.columns and _are_record_numbers(name, observed):
-            return ColumnSummary(name, f"identifier, {len(np.unique(observed)):,} different values", is_identifier=True)
+            return ColumnSummary(name, f"identifier, {len(np.unique(observed)):,} different values")
         # Long whole numbers that never repeat are record numbers more often than measurements.
         serial = observed.min() >= 1e4 and (observed % 1 == 0).all() and len(np.unique(observed)) == len(observed)
         extent = "whole numbers" if serial or PERSONAL.search(name) else f"{observed.min():g} to {observed.max():g}"
@@ -70,6 +75,8 @@ def _are_record_numbers(name: str, numbers: Floats) -> bool:
     values = np.unique(numbers)
     if PERSONAL.search(name) or NUMBERING.search(name):
         return len(values) > MOST_LEVELS_SHOWN or len(values) == len(numbers)
+    if TIME.search(name):
+        return False
     is_unique = len(values) == len(numbers) > 5
     # Measurements packed so closely would be expected to tie several times.
     is_packed = len(values) ** 2 / 10 > np.ptp(values) > 0 and len(values) > 20

@@ -28,7 +28,7 @@ def find_totals(table: Table, typed: Mapping[str, Values], request: Request) -> 
     for row, caption in captions.items():
         dropped[row] = agrees(caption, row, subjects)
     unconfirmed = ~subjects.mask & ~dropped
-    computed, odd = uncaptioned_summaries(subjects, texts if size <= MOST_ROWS else [])
+    computed, odd = uncaptioned_summaries(subjects, texts if size <= MOST_ROWS else [], table.spare.values())
     # Under a confirmed caption, the statistics that close the table need no caption of ours.
     closing = size - np.argmin((dropped | computed)[::-1])
     if closing < size and dropped[closing]:

@@ -1,15 +1,17 @@
 """Summary rows without a caption: those that give a group's statistics too exactly for chance."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report_pipeline.data.layout.computed import DEVIATIONS, STATISTICS, Statistic
+from report_pipeline.data.layout.computed import AVERAGES, DEVIATIONS, STATISTICS, Statistic
 from report_pipeline.data.layout.subjects import FEWEST_ADDENDS, FOOT_ROWS, Subjects
-from report_pipeline.data.parse.cells import distinct, matches
+from report_pipeline.data.parse.cells import NUMBER_MARKERS, distinct, matches
 from report_pipeline.data.table import Mask
 
 # Such rows are made by hand, so a long table or a large group ends the search for them.
@@ -18,8 +20,13 @@ MOST_ROWS, LARGEST_GROUP, MOST_LEVELS, MOST_ODD_ROWS = 20_000, 500, 12, 60
 UNLIKELY, RARE = 0.03, 0.003
 
 
-def uncaptioned_summaries(subjects: Subjects, texts: Sequence[pa.ChunkedArray]) -> tuple[Mask, Mask]:
-    """Those found by their numbers alone, and those found with an odd label's help. Each stops being a subject."""
+def uncaptioned_summaries(
+    subjects: Subjects, texts: Sequence[pa.ChunkedArray], others: Collection[pa.ChunkedArray]
+) -> tuple[Mask, Mask]:
+    """Those found by their numbers alone, and those found with an odd label's help. Each stops being a subject.
+
+    `others` are the columns that the config does not use.
+    """
     size, edges, is_subject = subjects.size, set(subjects.edges.tolist()), subjects.mask
     by_numbers, by_label, matches_running = np.zeros((3, size), dtype=bool)
     if not subjects.numbers:
@@ -42,11 +49,15 @@ def uncaptioned_summaries(subjects: Subjects, texts: Sequence[pa.ChunkedArray]) 
         if unnamed[row] and subjects.has_numbers(row):
             by_label[row] = True
         elif row == 0 or matches_running[row] or under_summary or stands_out:
-            chance = _chance(subjects, row, STATISTICS if under_summary else [np.mean], row)
+            labelled = partial(_is_labelled_as_subject, row, (*texts, *others), by_level=not stands_out)
+            chance = _chance(subjects, row, STATISTICS if under_summary else [np.mean], row, labelled)
             by_numbers[row] = chance < RARE / _places(subjects, row, edges, under_summary)
             if stands_out and not by_numbers[row]:
                 # The odd rows just above it may be subjects, or statistics that we do not know.
-                chance = min(_chance(subjects, row, STATISTICS, end, [is_subject, *levels]) for end in {first_odd, row})
+                groups = [is_subject, *levels]
+                # In a single column, some subject is always the least or the greatest.
+                tried = STATISTICS if under_summary or subjects.numbers[1:] else AVERAGES
+                chance = min(_chance(subjects, row, tried, end, labelled, groups) for end in {first_odd, row})
                 limit = UNLIKELY / odd_runs if odd[row] else RARE
                 any_match_counts = under_summary and (odd[row] or not is_subject[apart])
                 by_label[row] = chance < (1 if any_match_counts else limit)
@@ -67,14 +78,41 @@ def _places(subjects: Subjects, row: int, edges: Collection[int], under_summary:
     return min(subjects.size, LARGEST_GROUP) if subjects.mask[:row].all() else len(STATISTICS)
 
 
-def _chance(subjects: Subjects, row: int, tried: Sequence[Statistic], end: int, levels: Sequence[Mask] = ()) -> float:
+def _chance(
+    subjects: Subjects,
+    row: int,
+    tried: Sequence[Statistic],
+    end: int,
+    labelled: Callable[[], bool],
+    levels: Sequence[Mask] = (),
+) -> float:
     """The chance of a subject's matching a group as the row does, with any SD under it; 1 if it matches none."""
     chances = [1.0]
     for group in subjects.compared(row, end, levels):
         if group.size >= FEWEST_ADDENDS and (group.is_total() or group.gives(tried)):
+            if not (group.is_total() or group.has_more_digits()) and labelled():
+                continue
             below = subjects.compared(row + 1, end) if 0 < row < subjects.size - 1 else ()
             chances.append(group.chance() * min((sd.chance() for sd in below if sd.gives(DEVIATIONS)), default=1))
     return min(chances)
+
+
+def _is_labelled_as_subject(row: int, columns: Sequence[pa.ChunkedArray], by_level: bool) -> bool:
+    """Whether the row has what no arithmetic gives: an identifier like the others, or else a usual level."""
+    for cells in columns:
+        words = distinct(cells[max(row - LARGEST_GROUP, 0) : row + LARGEST_GROUP])
+        own = words.positions[min(row, LARGEST_GROUP)]
+        shapes = pc.replace_substring_regex(words.texts, r"\d+", "0")
+        shape, is_unique = shapes[own].as_py(), len(words.texts) == len(words.positions)
+        if not re.search(r"[^\W\d]", shape):
+            digits = words.texts.to_pylist()
+            if is_unique and all(map(str.isdecimal, digits)) and digits == sorted(digits, key=int):
+                return True
+        elif (by_level and words.counts[own] > 1 and shape.lower() not in NUMBER_MARKERS) or (
+            is_unique and len(shapes.unique()) == 1
+        ):
+            return True
+    return False
 
 
 def _odd_labels(texts: Sequence[pa.ChunkedArray], subjects: Subjects, apart: int) -> tuple[Mask, Mask, list[Mask]]:

@@ -1,5 +1,6 @@
 """Cells as text, and the usual ways of writing that a value is missing."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,12 @@ MARKERS = frozenset(
 DASHES = frozenset(("-", "--", "---", "–", "—"))
 # Among words these can be levels: a negative test, or a deliberate "Missing" group.
 NUMBER_MARKERS = MARKERS | DASHES | {"missing", ".."}
+# These may be levels too, so they are only ever asked about.
+NO_ANSWER = re.compile(
+    r"(?i)missing|refus|declined|unknown|^(unk|n/?[dk]|dk)$|do ?n.?t know|no (answer|response|reply|data)|prefer not"
+    r"|not (known|applicable|ascertained|recorded|asked|answered|done|stated|available|reported|assessed|tested)"
+    r"|pending|unbekannt|keine angabe|inconnu|ne sait pas|desconocid|no sabe|onbekend"
+)
 # A trial on this many cells rules out most readings of a column.
 PROBE_CELLS = 64
 PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
@@ -50,6 +57,14 @@ def distinct(cells: pa.ChunkedArray) -> Distinct:
 
 def is_text(cells: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
+
+
+def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow would write a long whole number with an exponent."""
+    if not pa.types.is_floating(cells.type):
+        return cells.cast(pa.string())
+    whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 2.0**63))
+    return pc.if_else(whole, cells.cast(pa.int64(), safe=False).cast(pa.string()), cells.cast(pa.string()))
 
 
 def has_letters(cells: pa.Array | pa.ChunkedArray) -> bool:

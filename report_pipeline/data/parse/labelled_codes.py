@@ -6,10 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.data.parse.cells import as_number
-
-# Only its words can give away a code that continues the scale, such as 6 after 1 to 5.
-NO_ANSWER = re.compile(r"(?i)missing|refus|unknown|don.?t know|no answer|not (known|applicable|ascertained|recorded)")
+from report_pipeline.data.parse.cells import NO_ANSWER, as_number
 
 
 def labelled_codes(
@@ -27,6 +24,7 @@ def labelled_codes(
     low, high = _labelled_ends(scale, labels) if len(scale) > 1 else _first_run(sorted({*labels, *scale}))
 
     def is_code(number: float, label: str) -> bool:
+        # Only its words can give away a code that continues the scale, such as 6 after 1 to 5.
         if by_words_only or NO_ANSWER.search(label):
             return bool(NO_ANSWER.search(label))
         # "90 or older" names its own number, but "9. No reply" and "(9) No reply" only repeat their code.

@@ -1,16 +1,18 @@
 """Undeclared codes for missing: numbers and dates that stand apart from the rest of their column."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.data.parse.cells import as_number, cell_text
+from report_pipeline.data.names import names_a_grouping
+from report_pipeline.data.parse.cells import NO_ANSWER, as_number, cell_text
 from report_pipeline.data.parse.dates import as_days
 from report_pipeline.data.parse.labelled_codes import labelled_codes
-from report_pipeline.data.parse.values import Fault, Rules, Values
+from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
 from report_pipeline.data.table import Column, Floats, Mask
 from report_pipeline.errors import private
 
@@ -20,6 +22,7 @@ Judge = Callable[[Floats, Counts, Floats, Counts], bool]
 
 # How people make up a number that nobody could have: 99, 888, 997 or 99.9.
 MADE_UP = re.compile(r"(\d)\1\1+|66|77|88|9[5-9]|99+\d|(88+|99+)\.(8+|9+)")
+YES_AND_NO = [set(pair.split("/")) for pair in ("yes/no", "y/n", "true/false", "ja/nein", "oui/non", "sí/no", "si/no")]
 MOST_CODES = 10
 NEIGHBOURS = 10
 FEWEST_OTHERS = 5
@@ -30,7 +33,7 @@ PLAUSIBLE_DAYS = np.array(["1905", "2099"], "datetime64[Y]").astype("datetime64[
 
 def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -> tuple[Fault, ...]:
     if values.kind == "categorical":
-        return ()
+        return _codes_among_levels(values, kept, rules)
     observed = values.data[kept & values.present]
     found: dict[str, list[float]] = {}
     if values.kind == "date":
@@ -51,6 +54,44 @@ def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -
         if suspects := {code for code in codes if (np.floor(code) if values.kind == "date" else code) not in valid}:
             faults.append(_fault(why, sorted(suspects), values, rules))
     return tuple(faults)
+
+
+def _codes_among_levels(values: Values, kept: Mask, rules: Rules) -> tuple[Fault, ...]:
+    """Levels that are bare numbers are judged as numbers are, and so are a file's negative codes."""
+    code_of = {level: code for code, level in values.codes}
+    numbers = np.array([as_number(code_of.get(level, level)) for level in values.levels], dtype=np.float64)
+    is_bare = np.array([level not in code_of for level in values.levels], dtype=bool)
+    doubted = ~np.isnan(numbers) & (is_bare | (numbers < 0))
+    if rules.declared.levels or names_a_grouping(rules.name) or not doubted.any():
+        return ()
+    observed = numbers[values.data[kept & values.present]]
+    suspects = _outlying_numbers(observed[~np.isnan(observed)])
+    if np.isnan(numbers).sum() > len(numbers) / 2:
+        suspects = [number for number in numbers if number < 0 or is_made_up(number)]
+    why = "stands apart from the other levels, like a code for missing"
+    return _doubted_levels(doubted & np.isin(numbers, suspects), why, values, rules)
+
+
+def unanswered(values: Values, named: Iterable[str], rules: Rules) -> tuple[Fault, ...]:
+    """The levels such as Refused that a test would take for a plain no. `named` are those that it allows for."""
+    if values.kind != "categorical":
+        return ()
+    words = [level.casefold() for level in values.levels]
+    pair = next((pair for pair in YES_AND_NO if pair <= set(words)), None)
+    doubted = np.array([word not in pair if pair else bool(NO_ANSWER.search(word)) for word in words], dtype=bool)
+    why = "may be no answer at all, but the test would count it as one"
+    return _doubted_levels(doubted, why, values, rules, named)
+
+
+def _doubted_levels(
+    doubted: Mask, why: str, values: Values, rules: Rules, named: Iterable[str] = ()
+) -> tuple[Fault, ...]:
+    if not doubted.any():
+        return ()
+    lookup = level_lookup(values.levels, values.codes)
+    real = {find_level(text, lookup) for text in (*rules.declared.valid, *named)}
+    flagged = np.append(doubted & [level not in real for level in values.levels], False)
+    return faults_at(flagged, values.data, lambda cells: f"{why}. {rules.settle(cells)}")
 
 
 def _fault(why: str, suspects: list[float], values: Values, rules: Rules) -> Fault:
@@ -96,11 +137,19 @@ def _distances(codes: Floats, others: Floats) -> tuple[float, float, float]:
     return codes[0] - others[-1], others[-1] - others[0], others[-1] - others[-NEIGHBOURS:][0]
 
 
+def _is_short_scale(values: Floats, counts: Counts) -> bool:
+    return len(values) <= NEIGHBOURS + 1 and bool((np.diff(values) == 1).all()) and counts.mean() >= 2
+
+
 def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) -> bool:
     """The fewer its rows and the more ordinary its digits, the wider the gap: one 999 may end a skewed column."""
     gap, spread, tail = _distances(codes, others)
     if len(others) < 2 or counts.sum() < FEWEST_OTHERS or gap < 0.1 * abs(codes[0]):
         return False
+    if _is_short_scale(others, counts) and codes[0] % 1 == 0 and 7 <= codes[0] <= codes[-1] <= 9:
+        # However few its rows: a scale of 0 to 3 has no tail. Doses of 1, 3 and 9 are real.
+        is_common = uses.sum() >= 3 and codes[-1] >= 8
+        return uses.sum() <= counts.sum() and gap >= (3 if is_common else max(spread, 4)) and counts[-1] > 1
     if all(map(is_made_up, codes)):
         if uses.sum() >= 3:
             return gap > tail and gap > 0.2 * spread
@@ -109,9 +158,6 @@ def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts)
     # A round number is a dose or a ceiling.
     if (codes % 1).any() or not (codes % 50).any() or codes[-1] < 7 or uses.sum() < 3 or uses.sum() > counts.sum():
         return False
-    if len(others) <= NEIGHBOURS + 1 and (np.diff(others) == 1).all() and counts.min() > 1 and codes[-1] <= 9:
-        # Beside a short scale such as 0 and 1, or 1 to 5. Doses of 1, 3 and 9 are real.
-        return gap >= 3 and codes[-1] >= 8
     # A measurement does not stop, then hit one far number again and again.
     is_tied = uses.sum() >= 3 * len(codes) or (np.ptp(codes) < MOST_CODES and uses.max() > 1)
     return bool(is_tied) and len(others) >= NEIGHBOURS and gap > 2 * spread
@@ -137,6 +183,8 @@ def _are_low_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) 
     if np.isin(-codes, others).all() and codes[-1] == -others[0]:
         # A scale from -3 to 3.
         return False
+    if _is_short_scale(others, counts) and others[-1] >= -1 and gap >= 4:
+        return True
     made_up = all(map(is_made_up, codes))
     if uses.max() == 1 and not (made_up and len(codes) > 1):
         is_far = -others[-1] >= codes[-1] > 1 or gap > (1 if made_up or len(codes) > 1 else 5) * spread

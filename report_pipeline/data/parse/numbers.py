@@ -36,13 +36,14 @@ NUMBER_LIKE = r"^\W*\d[\d\W]*([eE][-+]?\d+)?$"
 
 
 @np.errstate(all="ignore")
-def without_noise(results: Floats, size: Floats | None = None) -> Floats:
+def without_noise(results: Floats, size: Floats | None = None, steps: float = 1e9) -> Floats:
     """Make 8.2 - 7.7 exactly 0.5: a result is a short decimal where only rounding parts it from one.
 
-    `size` is that of the operands, where it may exceed the result's.
+    `size` is that of the operands, where it may exceed the result's. A short decimal is a multiple of 1 / `steps`.
     """
-    short, own = np.rint(results * 1e9) / 1e9, np.abs(results)
-    return np.where((np.abs(short - results) <= 1e-14 * (own if size is None else size)) & (own < 1e6), short, results)
+    short, own = np.rint(results * steps) / steps, np.abs(results)
+    is_noise = np.abs(short - results) <= 1e-14 * (own if size is None else size)
+    return np.where(is_noise & (own < 1e15 / steps), short, results)
 
 
 def looks_numeric(cell: str) -> bool:

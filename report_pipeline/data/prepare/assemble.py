@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,11 +13,11 @@ from report_pipeline.config.data import DataConfig, JoinConfig
 from report_pipeline.config.schema import Study
 from report_pipeline.data.names import header_key
 from report_pipeline.data.prepare.files import read_files
-from report_pipeline.data.prepare.join import partners_in, same_cells
+from report_pipeline.data.prepare.join import matched, same_cells
 from report_pipeline.data.prepare.long import to_long, wide_variables
 from report_pipeline.data.prepare.needs import measured_columns, notes_on, used_columns, uses_of, with_sources
 from report_pipeline.data.prepare.working import File, WorkingColumn, WorkingTable
-from report_pipeline.data.sources import Input, stack_labels
+from report_pipeline.data.sources import Input
 from report_pipeline.data.table import UNDECLARED, Column, Request
 from report_pipeline.errors import DataError, suggestion
 
@@ -66,10 +65,13 @@ def assemble(
     return to_long(table, layout, study.variables) if layout else table
 
 
-def _main_table(main: tuple[File, ...], wanted: Sequence[str], study: Study, options: DataConfig) -> WorkingTable:
+def _main_table(files: tuple[File, ...], wanted: Sequence[str], study: Study, options: DataConfig) -> WorkingTable:
     id_columns = {name for model in study.models for name in model.id_columns}
     shown = {*study.analysed_columns, options.split_by, options.stack}
-    table = WorkingTable(main, uses_of(study), frozenset(id_columns - shown))
+    main, empty = (
+        tuple(file for file in files if bool(len(file.table.rows)) == has_rows) for has_rows in (True, False)
+    )
+    table = WorkingTable(main, uses_of(study), frozenset(id_columns - shown), empty)
     for name in wanted:
         if all(name in file.table.columns for file in main):
             table.add(name, main)
@@ -89,7 +91,7 @@ def _add_stems(table: WorkingTable, name: str, study: Study) -> None:
     for file in table.main:
         if header_key(name) in map(header_key, file.table.headers):
             raise DataError(f"data.stack: {file.name} has a column '{name}' already. Give the new column another name.")
-    stems = stack_labels(table.main[0].request.options, (file.name for file in table.main))
+    stems = [file.stem for file in table.main]
     if len(set(stems)) < len(stems):
         twins = [file.name for file, stem in zip(table.main, stems, strict=True) if stems.count(stem) > 1]
         raise DataError(f"{twins[0]} and {twins[1]} may hold the same rows. Remove one, or give them different names.")
@@ -101,11 +103,9 @@ def _add_stems(table: WorkingTable, name: str, study: Study) -> None:
 def _join(table: WorkingTable, file: File, entry: JoinConfig, wanted: Sequence[str]) -> None:
     if absent := [name for name in entry.by if name not in table.columns]:
         raise DataError(f"its key '{absent[0]}' comes from a file that is joined later. List that file first.")
-    theirs = WorkingTable((replace(file, name=""),))
-    for name in entry.by.values():
-        theirs.add(name, theirs.main)
-    partners = partners_in(table, theirs, entry)
-    file = replace(file, partners=partners)
+    file = matched(table, file, entry)
+    partners = file.partners
+    assert partners is not None
     table.joined.append(file)
     for name in (name for name in wanted if name in file.request.columns):
         if name not in table.columns:

@@ -8,15 +8,16 @@ from itertools import chain
 import numpy as np
 
 from report_pipeline.config.data import DataConfig
-from report_pipeline.config.derive import ValueOf
+from report_pipeline.config.derive import ValueOf, sources_of
 from report_pipeline.config.schema import Study
 from report_pipeline.config.study import Variation
 from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.parse.values import Values
+from report_pipeline.data.prepare.agreement import differences, lost_files
 from report_pipeline.data.prepare.derive import Derived, derive
-from report_pipeline.data.prepare.filter import Dropped, RowSelection, narrowed
-from report_pipeline.data.prepare.groupings import candidate_groupings
+from report_pipeline.data.prepare.filter import Dropped, RowSelection, eligible_by, narrowed
+from report_pipeline.data.prepare.groupings import candidate_groupings, is_banding
 from report_pipeline.data.prepare.needs import grouping_columns, measured_columns, used_columns, with_sources
 from report_pipeline.data.prepare.operands import ColumnReader
 from report_pipeline.data.prepare.questions import Asked, questions_for
@@ -68,22 +69,37 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     gathered = options.to_long.columns.values() if options.to_long else ()
     totals, doubted = _totals(table, measured_columns(study).union(*gathered))
     subjects = ~totals
-    derived = derive(study.derive, study.variables, ColumnReader(table, subjects))
+    on_files = [condition for condition in options.where if condition.column not in study.derive]
+    eligible = eligible_by(on_files, table, subjects)
+    if on_files:
+        table.settle_on(eligible)
+    # A baseline table and `value_of` draw on rows that `where` removes.
+    draws_on_all = study.model.randomised or any(isinstance(entry, ValueOf) for entry in study.derive.values())
+    reader = ColumnReader(table, subjects, subjects if draws_on_all else eligible)
+    derived = derive(study.derive, study.variables, reader, eligible)
     everyone = RowSelection(subjects, subjects, (Dropped(Exclusion("totals", 0), totals),), doubted)
     selection = narrowed(everyone, options.where, table, "data.where")
+    if len(on_files) < len(options.where):
+        table.settle_on(selection.in_doubt)
     main = ModelRows(selection, roles_of(study.model, table, subjects, selection.kept))
 
     described = (*study.model.predictor_columns, *study.subgroups, *study.describe) if study.model.randomised else ()
     questions = [(question, selection.in_doubt) for question in main.questions]
+    by_file = [condition for condition in on_files if condition.column == options.stack]
+    chosen_files = eligible_by(by_file, table, subjects)
+    for condition in options.where:
+        loses_blanks = condition.present is None and condition.missing is None and condition not in by_file
+        questions += _between_files(condition.column, table, study, chosen_files, loses_blanks)
     essential = (*study.model.columns, *study.describe, *(study.model.impute.using if study.model.impute else ()))
     values, variables = {}, {}
-    asked: dict[str, Asked] = {}
+    asked: dict[str, list[tuple[Question, Mask]]] = {}
     refused: dict[str, DataError] = {}
     for name in study.analysed_columns:
         column = table.columns[name]
         judged_on, matters = (subjects, subjects) if name in described else (selection.kept, selection.in_doubt)
         try:
             asked[name] = [(question, matters) for question in column.questions(column.values, judged_on)]
+            asked[name] += _between_files(name, table, study, selection.kept, name in study.model.columns)
             values[name] = analysed_values(name, table, study, selection.kept)
             variable = variable_of(column, values[name], selection.kept)
             variables[name] = replace(variable, change_of=derived[name].change_of) if name in derived else variable
@@ -109,7 +125,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         extras={name: refused.get(name) or asked[name] for name in study.analysed_columns if name not in essential},
         derived=derived,
         used=with_sources(used_columns(study, options), study.derive),
-        groupings=_groupings(table, study, options),
+        groupings=_groupings(table, study, options, values[study.model.outcome.column]),
         units=_units(table, study),
     )
 
@@ -129,6 +145,17 @@ def _totals(table: WorkingTable, measured: Collection[str]) -> tuple[Mask, tuple
     return np.repeat(np.concatenate(found), table.times), tuple(questions)
 
 
+def _between_files(name: str, table: WorkingTable, study: Study, rows: Mask, loses_blanks: bool) -> Asked:
+    """The questions about how stacked files differ in a column and in those that it is derived from."""
+    stack = table.main[0].request.options.stack
+    # An entry that tests the file may be the very conversion that is called for.
+    derivations = {key: entry for key, entry in study.derive.items() if stack not in sources_of(entry)}
+    sources = (table.columns[source] for source in with_sources([name], derivations))
+    found = [question for column in sources for question in differences(column, table, rows)]
+    found += lost_files(table.columns[name], table, rows) if loses_blanks else []
+    return [(question, rows) for question in found]
+
+
 def _varied(
     name: str, entry: Variation, main: RowSelection, table: WorkingTable, subjects: Mask
 ) -> ModelRows | DataError:
@@ -145,11 +172,12 @@ def _units(table: WorkingTable, study: Study) -> dict[str, str]:
     return {column.name: unit for column in numeric if (unit := column.unit(column.values))}
 
 
-def _groupings(table: WorkingTable, study: Study, options: DataConfig) -> dict[str, Grouping]:
+def _groupings(table: WorkingTable, study: Study, options: DataConfig, outcome: Values) -> dict[str, Grouping]:
     keys = [name for entry in options.join for name in entry.by]
     keys += [name for entry in study.derive.values() if isinstance(entry, ValueOf) for name in entry.by]
     keys += [*filter(None, [options.stack]), *(condition.column for condition in options.where)]
     keys += [name for model in study.models[1:] for name in grouping_columns(model)]
     model = study.model
     taken = (*model.columns, *grouping_columns(model), *filter(None, (model.order_by, options.split_by)))
-    return candidate_groupings(table, [name for name in keys if name not in study.derive], taken)
+    found = candidate_groupings(table, [name for name in keys if name not in study.derive], taken)
+    return {name: grouping for name, grouping in found.items() if not is_banding(grouping, outcome.data)}

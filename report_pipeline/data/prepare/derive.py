@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,10 @@ import pyarrow as pa
 from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.derive import Cut, Derivation, ValueOf, sources_of
 from report_pipeline.config.expression import parse
+from report_pipeline.data.parse.cells import cell_text
 from report_pipeline.data.parse.dates import SECONDS_A_DAY
+from report_pipeline.data.parse.numbers import without_noise
+from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.evaluate import evaluate
 from report_pipeline.data.prepare.filter import RowSelection, compared, narrowed
 from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand
@@ -40,16 +43,16 @@ class Derived:
 
 
 def derive(
-    derivations: Mapping[str, Derivation], variables: Mapping[str, VariableConfig], reader: ColumnReader
+    derivations: Mapping[str, Derivation], variables: Mapping[str, VariableConfig], reader: ColumnReader, eligible: Mask
 ) -> dict[str, Derived]:
-    """Add the columns to the table in turn, and say what each is."""
+    """Add the columns to the table in turn, and say what each is. Quantiles are those of the eligible rows."""
     table, made = reader.table, {}
     require_memory(len(table.rows) * len(derivations) * BYTES_A_CELL, "deriving its columns")
     for name, derivation in derivations.items():
         declared, reader.questions = variables.get(name, UNDECLARED), []
         record = DerivedColumn(name, declared.label or name, "expression", "")
         if isinstance(derivation, Cut):
-            result, made[name] = _cut(derivation, reader, record)
+            result, made[name] = _cut(derivation, reader, record, eligible)
         elif isinstance(derivation, ValueOf):
             result, made[name] = _value_of(derivation, reader, record)
         else:
@@ -87,16 +90,45 @@ def _is_change(later: str, earlier: str) -> bool:
     return in_order and (not others or earlier.lower() in EARLIER)
 
 
-def _cut(cut: Cut, reader: ColumnReader, record: DerivedColumn) -> tuple[Operand, Derived]:
+def _cut(cut: Cut, reader: ColumnReader, record: DerivedColumn, eligible: Mask) -> tuple[Operand, Derived]:
     try:
         values = reader.values(cut.cut, as_numbers=True)
     except Mismatch:
         raise DataError(f"derive.{record.name}: '{cut.cut}' holds text. Cut a column of numbers or dates.") from None
     where = f"derive.{record.name}: column '{cut.cut}'"
+    if cut.quantiles and not cut.at:
+        cut = cut.model_copy(update={"at": _quantiles(values, eligible, cut.quantiles, where)})
     bands = sum(compared(operator.ge, start, values, where).view(np.int8) for start in cut.at)
-    labels, label = cut.labels or cut.ranges, reader.table.columns[cut.cut].label
+    labels, label = cut.labels or cut.default_labels, reader.table.columns[cut.cut].label
     record = replace(record, kind="cut", definition=label, bands=tuple(zip(labels, cut.ranges, strict=True)))
     return Operand("categorical", np.where(values.present, bands, np.nan), labels, ordered=True), Derived(record)
+
+
+def _quantiles(values: Values, rows: Mask, count: int, where: str) -> tuple[str, ...]:
+    """Those of R's `quantile`, each with the fewest digits, from four up, that part the rows in the same way."""
+    ordered = np.sort(values.data[rows & values.present])
+    ordered = np.floor(ordered) if values.kind == "date" else ordered
+    points = without_noise(np.quantile(ordered, np.arange(1, count) / count)) if len(ordered) else ordered
+    below = np.searchsorted(ordered, points)
+    if len(set(below) - {0}) < count - 1:
+        raise DataError(f"{where} has too few different values for {count} bands. Use fewer quantiles, or `at`.")
+    if values.kind == "date":
+        return tuple(map(str, np.ceil(points).astype("datetime64[D]")))
+    rounded = ((float(f"{point:.{digits}g}") for digits in range(4, 18)) for point in points)
+    return tuple(
+        cell_text(next(point for point in choices if np.searchsorted(ordered, point) == size))
+        for choices, size in zip(rounded, below, strict=True)
+    )
+
+
+def as_fitted(derivations: Mapping[str, Derivation], records: Iterable[DerivedColumn]) -> dict[str, Derivation]:
+    """For new subjects: each cut by quantiles at the points that the fitted data gave."""
+    fixed = dict(derivations)
+    for record in records:
+        if isinstance(cut := fixed[record.name], Cut) and cut.quantiles:
+            starts = tuple(limits.split()[0].removesuffix("+") for _, limits in record.bands[1:])
+            fixed[record.name] = cut.model_copy(update={"at": starts})
+    return fixed
 
 
 def _value_of(entry: ValueOf, reader: ColumnReader, record: DerivedColumn) -> tuple[Operand, Derived]:

@@ -10,6 +10,7 @@ from report_pipeline.config.expression import Step, parse, place_in
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.dates import days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.missing_codes import unanswered
 from report_pipeline.data.prepare.functions import COMPARISONS, LOGIC, OF_THOSE_PRESENT, calculated, count_present
 from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand, on_shared_levels, operand_of
 from report_pipeline.data.table import Floats
@@ -32,6 +33,7 @@ WITH_DATES = {
 @np.errstate(all="ignore")
 def evaluate(expression: str, reader: ColumnReader, key: str) -> Operand:
     stack: list[Operand] = []
+    reader.named = tuple(step.text for step in parse(expression) if step.kind in ("text", "number"))
     for step in parse(expression):
         arguments = [stack.pop() for _ in range(step.arity)][::-1]
         try:
@@ -153,6 +155,10 @@ def _as_levels(categories: Operand, other: Operand, reader: ColumnReader) -> Seq
         categories = operand_of(column.read_as("categorical"), column)
     if categories.kind != "categorical":
         return ()
+    for side in (categories, other):
+        if side.column and side.kind == "categorical":
+            values = side.column.values if side.column.values.levels else side.column.read_as("categorical")
+            reader.questions += side.column.asked(unanswered(values, reader.named, side.column.rules))
     if column is None or other.literal is None:
         return on_shared_levels([categories, other]) if other.kind == "categorical" else ()
     level = find_level(other.literal, level_lookup(categories.levels, categories.codes))

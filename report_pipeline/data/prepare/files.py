@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
@@ -14,9 +15,9 @@ from report_pipeline.data.names import header_key
 from report_pipeline.data.prepare.groupings import spare_columns_for
 from report_pipeline.data.prepare.questions import for_entry
 from report_pipeline.data.prepare.working import File
-from report_pipeline.data.read.dispatch import naming, read_table
+from report_pipeline.data.read.dispatch import naming, read_sheets, read_table
 from report_pipeline.data.read.frame import read_frame
-from report_pipeline.data.sources import Input, file_input, stacked_files
+from report_pipeline.data.sources import Input, file_input, stack_labels, stacked_files
 from report_pipeline.data.table import NO_OPTIONS, Request, Table
 from report_pipeline.errors import DataError, nearest
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FRAME = "data frame"
+NO_ROWS = "there are no rows of data under the header. Check the export."
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def read_files(
 def read_source(source: Input | pd.DataFrame, request: Request) -> Table:
     table = read_table(source, request) if isinstance(source, Input) else read_frame(source, request)
     if not len(table.rows):
-        raise DataError("there are no rows of data under the header. Check the export.")
+        raise DataError(NO_ROWS)
     return table
 
 
@@ -74,16 +76,30 @@ def _main_files(source: Input | pd.DataFrame, request: Request) -> tuple[File, .
         return (File("", read_source(source, replace(request, spare=spare_columns_for([source]))), request),)
     inputs = {name: file_input(path) for name, path in stacked_files(request.options).items()}
     request = replace(request, spare=spare_columns_for(list(inputs.values())))
-    files: dict[str, File] = {}
+    files: list[File] = []
     start = 0
-    for name, input in inputs.items():
+    for (name, input), stem in zip(inputs.items(), stack_labels(request.options, inputs), strict=True):
         with naming(name):
-            table = read_source(input, request)
-        if twin := files.get(table.sha256):
-            raise DataError(f"{name} is a copy of {twin.name}, so its rows would count twice. Remove one of them.")
-        files[table.sha256] = File(name, table, request, start)
-        start += len(table.rows)
-    return tuple(files.values())
+            tables = read_sheets(input, request) if request.options.sheet == "all" else {"": read_table(input, request)}
+        for sheet, table in tables.items():
+            own = "/".join(filter(None, (stem, sheet))) if len(inputs) > 1 else sheet or stem
+            file = File(f"{name}, sheet {sheet}" if sheet else name, table, request, start, stem=own)
+            if twin := next((other for other in files if _is_copy(table, other.table)), None):
+                raise DataError(f"{file.name} is a copy of {twin.name}, so its rows would count twice. Remove one.")
+            files.append(file)
+            start += len(table.rows)
+    if not start:
+        raise DataError(NO_ROWS)
+    return tuple(files)
+
+
+def _is_copy(table: Table, other: Table) -> bool:
+    """By the cells that were read, since a copy may be another sheet, or saved at another time."""
+    if not 0 < len(table.rows) == len(other.rows):
+        return False
+    first, second = ({name: part.cells for name, part in one.columns.items()} | {**one.spare} for one in (table, other))
+    labels = ([part.value_labels for part in one.columns.values()] for one in (table, other))
+    return first == second and operator.eq(*labels)
 
 
 def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request, tell: Callable[[_Offer], None]) -> File:
@@ -97,6 +113,9 @@ def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request, 
         # These two settings of our key are about our file's layout.
         unset = {"position": None, "fill_down": None} if our == their else {}
         declared[their] = main.declared(their).model_copy(update=unset)
+        if our != their:
+            missing = declared[their].missing + main.declared(our).missing
+            declared[their] = declared[their].model_copy(update={"missing": missing})
     options = reading_options(entry, main.options.missing)
     name, input = (source.name, file_input(source)) if isinstance(source, Path) else (FRAME, source)
 
@@ -104,7 +123,8 @@ def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request, 
         offered = tuple(own[header] for header in own if header in found)
         return _Offer(name, tuple(prefix + header for header in headers), offered)
 
-    request = Request(keys, declared, options, main.every_column, optional=(*own, *keys))
+    outcome = tuple(header for header in own if own[header] in main.outcome)
+    request = Request(keys, declared, options, main.every_column, optional=(*own, *keys), outcome=outcome)
     request = replace(request, spare=spare_columns_for([input]), on_header=lambda *header: tell(offer(*header)))
     try:
         table = read_source(input, request)

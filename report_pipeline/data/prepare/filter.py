@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -14,7 +15,9 @@ from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.dates import as_days, days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.missing_codes import unanswered
 from report_pipeline.data.parse.values import Values
+from report_pipeline.data.prepare.stack import refuse_opposite_codes
 from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable, about_rows
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError, private
@@ -48,11 +51,14 @@ def narrowed(selection: RowSelection, conditions: Iterable[Condition], table: Wo
     for condition in conditions:
         name, column = condition.column, table.columns[condition.column]
         values, is_private = _tested(condition, column, name in table.id_columns), table.is_private(name)
+        refuse_opposite_codes(column.parts, column.rules, (*condition.equals, *condition.not_equals))
         passed, blank = _passing(condition, values, is_private, key), ~values.present
         # In a model's column, codes are looked for among the rows that every condition keeps.
         looks_for_codes = condition.bounds and name not in table.uses
         own = column.questions(values, kept & passed if looks_for_codes else None)
         unreadable = np.logical_or.reduce([np.zeros_like(blank), *(question.affected for question in own)])
+        if condition.not_equals and not condition.equals and condition.missing != "keep" and not is_private:
+            own += column.asked(unanswered(values, condition.not_equals, column.rules))
         if condition.leaves_blanks_open:
             own += about_rows(blank & ~unreadable, _about_blanks(condition, key))
         if condition.missing == "keep" or condition.leaves_blanks_open:
@@ -65,6 +71,14 @@ def narrowed(selection: RowSelection, conditions: Iterable[Condition], table: Wo
         kept, in_doubt = kept & passed, in_doubt & (passed | unreadable)
         questions += own
     return RowSelection(kept, in_doubt, tuple(dropped), tuple(questions))
+
+
+def eligible_by(conditions: Iterable[Condition], table: WorkingTable, rows: Mask) -> Mask:
+    """The rows that these conditions may keep. One that cannot be tested yet is passed over."""
+    for condition in conditions:
+        with suppress(DataError):
+            rows = narrowed(RowSelection(rows, rows), [condition], table, "").in_doubt
+    return rows
 
 
 def _about_blanks(condition: Condition, key: str) -> str:
@@ -80,11 +94,12 @@ def _tested(condition: Condition, column: WorkingColumn, is_id: bool) -> Values:
         values = column.values
         sizes = np.array([*map(as_number, values.levels), np.nan], dtype=np.float64)
         return Values("numeric", sizes[values.data], faults=values.faults)
-    if column.use != "filter" or condition.bounds:
-        return column.values
-    named = any(as_number(text) is None for text in condition.equals + condition.not_equals)
-    if not is_id and (column.values.kind != "numeric" or not (column.values.faults or named)):
-        return column.values
+    values = column.values
+    named = any(as_number(text) is None and not as_days(text) for text in condition.equals + condition.not_equals)
+    only_picks = column.use == "filter"
+    is_mixed = (named and values.faults) or (only_picks and values.kind == "numeric" and (named or values.faults))
+    if condition.bounds or not (is_mixed or (is_id and only_picks)):
+        return values
     # Equality needs no arithmetic, so a mixture such as 1, 2, 2a is no obstacle.
     return column.read_as("categorical")
 

@@ -22,7 +22,7 @@ def calculated(name: str, columns: Sequence[Any]) -> Floats:
 def _rounded(numbers: Floats, digits: Floats | float = 0.0) -> Floats:
     scale = 10.0 ** np.abs(digits)
     return np.where(
-        np.less(digits, 0), np.rint(numbers / scale) * scale, np.rint(without_noise(numbers * scale)) / scale
+        np.less(digits, 0), np.rint(numbers / scale) * scale, np.rint(without_noise(numbers * scale, steps=2)) / scale
     )
 
 

@@ -15,6 +15,7 @@ from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, distinct, ma
 from report_pipeline.data.parse.dates import DATE
 from report_pipeline.data.prepare.working import File, Positions, WorkingTable, lined_up
 from report_pipeline.data.sources import Input
+from report_pipeline.data.table import Floats
 from report_pipeline.records.dataset import Grouping
 
 # How many columns are looked at, in a small table and in a large one.
@@ -22,6 +23,7 @@ MANY_COLUMNS, FEW_COLUMNS = 60, 4
 SMALL_BYTES, SMALL_ROWS = 5_000_000, 50_000
 # With fewer values than this, a number is a trait such as sex or grade.
 FEWEST_NUMBERS = 5
+MOST_BANDS = 20
 SUBJECT = re.compile(r"(?i)pat|subj|participant|person|pid|animal")
 WHOLE_NUMBER = r"^[-+]?\d{1,15}([.,]0*)?$"
 FRACTION = r"^[-+]?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?$"
@@ -67,6 +69,17 @@ def groupings_of_rows(groupings: Mapping[str, Grouping], kept: Positions | slice
         if (FEWEST_NUMBERS if grouping.kind == "number" else 2) <= len(groups) < np.count_nonzero(codes >= 0):
             found[name] = Grouping(np.where(codes < 0, np.nan, codes), grouping.kind)
     return found
+
+
+def is_banding(grouping: Grouping, outcome: Floats) -> bool:
+    """Whether the groups are only the outcome in bands, as a BMI's class is. Their rows are alike by definition."""
+    known = np.flatnonzero(~np.isnan(grouping.codes + outcome))
+    known = known[:: len(known) // SMALL_ROWS + 1]
+    ranges = pd.Series(outcome[known]).groupby(grouping.codes[known]).agg(["min", "max"]).sort_values(["min", "max"])
+    gaps = ranges["min"].to_numpy()[1:] - ranges["max"].to_numpy()[:-1]
+    # A column that is named like a centre may hold ones that lie far apart, whereas bands touch.
+    widest = (ranges["max"] - ranges["min"]).mean() / 2 if grouping.kind in ("centre", "subject") else np.inf
+    return len(ranges) <= MOST_BANDS and bool(((gaps >= 0) & (gaps <= widest)).all())
 
 
 def _holds_labels(cells: pa.ChunkedArray) -> bool:

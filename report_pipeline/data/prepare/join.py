@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -11,12 +12,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import JoinConfig
-from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, PROBE_CELLS, as_number, is_text, matches
+from report_pipeline.data.names import names_a_grouping
+from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, PROBE_CELLS, as_number, as_text, is_text, matches
 from report_pipeline.data.parse.dates import DATE, SECONDS_A_DAY
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.questions import raise_anywhere
-from report_pipeline.data.prepare.stack import as_text
-from report_pipeline.data.prepare.working import Positions, WorkingColumn, WorkingTable
+from report_pipeline.data.prepare.working import File, Positions, WorkingColumn, WorkingTable
 from report_pipeline.data.table import Floats
 from report_pipeline.errors import DataError
 
@@ -31,16 +32,27 @@ SHORT_EXPONENT = r"^\d(\.\d{1,3})?e\+(0\d|1[0-4])$"
 LOOSENINGS = ((r"[^\pL\pN]+", " "), (r"(\pL) | (\pL)", r"\1\2"), (r"(^|\D)0+(\d)", r"\1\2"))
 
 
-def partners_in(ours: WorkingTable, theirs: WorkingTable, entry: JoinConfig) -> Positions:
-    """For each of our rows, the position of the row of theirs with the same key, or -1."""
+def matched(ours: WorkingTable, file: File, entry: JoinConfig) -> File:
+    """The file, knowing for each of our rows the position of its own row with the same key."""
+    theirs = WorkingTable((replace(file, name=""),))
+    for name in (*entry.by.values(), *file.request.columns):
+        theirs.add(name, theirs.main)
     size = len(ours.rows)
     keys = [_key((ours, left), (theirs, right), entry) for left, right in entry.by.items()]
     codes = _codes([_loosened(key) for key in keys] if entry.keys == "loose" else keys)
     if (codes[:size] < 0).any():
-        raise_anywhere(ours, (question for name in entry.by for question in ours.columns[name].questions_as_key()))
-    position_of = _positions(codes[size:], codes.max())
-    _refuse_repeats(codes[size:], position_of, theirs.rows, entry)
+        raise_anywhere(ours, (question for name in entry.by for question in ours.columns[name].unfilled()))
+    position_of = _positions(codes[size:], codes.max(), last=entry.repeats == "last")
     partners = position_of[codes[:size]].astype(np.intp)
+    for name, key in zip(entry.by, keys, strict=True):
+        # A visit of 0 or 99 beside the subject is no placeholder.
+        if not keys[1:] or names_a_grouping(name) or ours.is_private(name):
+            own = _codes_of_one(key)[:size] if keys[1:] else codes[:size]
+            raise_anywhere(ours, ours.columns[name].placeholders(own), partners >= 0)
+    if np.count_nonzero(codes[size:] >= 0) > np.count_nonzero(position_of >= 0):
+        repeats = np.where(codes[size:] < 0, np.arange(len(theirs.rows)), position_of[codes[size:]])
+        _check_repeats(theirs, repeats, partners, entry)
+        file = replace(file, repeats=repeats, is_averaged=entry.repeats == "mean")
     if entry.keys is None and (partners < 0).any() and any(isinstance(key, pa.Array) for key in keys):
         _refuse_near_misses(keys, partners, ours, theirs.rows)
     if (partners < 0).all():
@@ -48,7 +60,7 @@ def partners_in(ours: WorkingTable, theirs: WorkingTable, entry: JoinConfig) -> 
             f"no row has a partner by {', '.join(entry.by)}. Check that `by` names the same thing in both files, "
             "and that both write it in the same way."
         )
-    return partners
+    return replace(file, partners=partners)
 
 
 def same_cells(ours: WorkingColumn, theirs: WorkingColumn) -> NDArray[np.bool_]:
@@ -146,26 +158,34 @@ def _compact(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
     return codes if known.all() else np.where(known, codes, -1)
 
 
-def _positions(codes: NDArray[np.int64], largest: int) -> NDArray[np.int32]:
-    """By code, the position of a row that has it, or -1."""
-    position_of = np.full(largest + 2, -1, np.int32)
-    position_of[codes] = np.arange(len(codes), dtype=np.int32)
+def _positions(codes: NDArray[np.int64], largest: int, last: bool = True) -> NDArray[np.int32]:
+    """By code, the position of the last or the first row that has it, or -1."""
+    position_of, order = np.full(largest + 2, -1, np.int32), slice(None, None, 1 if last else -1)
+    position_of[codes[order]] = np.arange(len(codes), dtype=np.int32)[order]
     # Blank keys have landed in the spare last place, and match nothing.
     position_of[-1] = -1
     return position_of
 
 
-def _refuse_repeats(
-    codes: NDArray[np.int64], position_of: NDArray[np.int32], rows: NDArray[np.int64], entry: JoinConfig
-) -> None:
-    if repeats := np.count_nonzero(codes >= 0) - np.count_nonzero(position_of >= 0):
-        displaced = (position_of[codes] != np.arange(len(codes))) & (codes >= 0)
-        first, second = rows[codes == codes[displaced.argmax()]][:2]
-        raise DataError(
-            f"rows {first} and {second} have the same {' and '.join(entry.by.values())}, so joining would multiply "
-            f"rows ({repeats:,} repeats in all). Remove the duplicates, or add the column that tells them "
-            "apart to `by`. If this file has a row for each visit, make it data.path and join the other to it."
-        )
+def _check_repeats(theirs: WorkingTable, repeats: Positions, partners: Positions, entry: JoinConfig) -> None:
+    """Rows with one key must say the same, unless `repeats` chooses among them or their mean can be taken."""
+    for name in theirs.main[0].request.columns if entry.repeats in (None, "mean") else ():
+        column = theirs.columns[name]
+        if entry.repeats and column.values.kind != "categorical":
+            # A mean would hide a code for missing, so it is sought beforehand.
+            in_use = np.isin(repeats, partners)
+            raise_anywhere(theirs, column.questions(column.values, in_use), in_use)
+            continue
+        says = _codes([_text_key([column], exact=False)])
+        if (differs := says != says[repeats]).any():
+            first, second = theirs.rows[[repeats[differs.argmax()], differs.argmax()]]
+            remedy = "`repeats: first` or `last`" if entry.repeats else "`repeats: first`, `last` or `mean`"
+            raise DataError(
+                f"rows {first} and {second} have the same {' and '.join(entry.by.values())} but differ in '{name}' "
+                f"({differs.sum():,} such rows in all). Set {remedy} in its entry of data.join, or add the column that "
+                "tells them apart to `by`. If this file has a row for each visit, make it data.path and join the other "
+                "to it."
+            )
 
 
 def _refuse_near_misses(keys: list[Key], partners: Positions, ours: WorkingTable, rows: NDArray[np.int64]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from report_pipeline.data.table import UNDECLARED, Column, Mask
 from report_pipeline.memory import require_memory
 
 BYTES_A_CELL = 24
-READING_KEYS = {"type", "levels", "unit", "date_order", "valid", "limits"}
+READING_KEYS = {"type", "levels", "unit", "date_order", "valid", "limits", "differs_by_file"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,10 @@ class GatheredColumn(WorkingColumn):
         """Totals are sought in the wide table, where this name can only be one of the sources'."""
         return next(source for source in self.sources.values() if source.name == self.name).by_file()
 
+    def settled_on(self, kept: Mask) -> Self:
+        by_time = kept.reshape(-1, self.files[0].times)
+        return replace(self, sources={at: source.settled_on(by_time[:, at]) for at, source in self.sources.items()})
+
     def read_as(self, kind: Kind) -> Values:
         return self._gathered([source.read_as(kind) for source in self.sources.values()])
 
@@ -63,7 +68,7 @@ class GatheredColumn(WorkingColumn):
         named = {f"'{source.name}'": source.parts[0] for source in self.sources.values()}
         return stacked_values(by_time, named, self.rules).take(self._order)
 
-    def _asked(self, faults: Iterable[Fault]) -> list[Question]:
+    def asked(self, faults: Iterable[Fault]) -> list[Question]:
         time_of_row = np.arange(len(self._order)) % self.files[0].times
         return [
             Question(source.name, replace(fault, rows=rows))
@@ -72,7 +77,7 @@ class GatheredColumn(WorkingColumn):
             if (rows := fault.rows & (time_of_row == time)).any()
         ]
 
-    def _each_cell_once(self, rows: Mask) -> Mask:
+    def each_cell_once(self, rows: Mask) -> Mask:
         return rows
 
 

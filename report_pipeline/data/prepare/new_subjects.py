@@ -11,16 +11,15 @@ from report_pipeline.config.data import FileConfig
 from report_pipeline.config.derive import sources_of
 from report_pipeline.config.schema import Study
 from report_pipeline.data.names import level_key
-from report_pipeline.data.parse.cells import cell_text
+from report_pipeline.data.parse.cells import as_text, cell_text
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.units import are_known_units, unit_key
 from report_pipeline.data.parse.values import Kind, Values
-from report_pipeline.data.prepare.derive import derive
+from report_pipeline.data.prepare.derive import as_fitted, derive
 from report_pipeline.data.prepare.files import FRAME, read_source, reading_options
 from report_pipeline.data.prepare.needs import with_sources
 from report_pipeline.data.prepare.operands import ColumnReader
 from report_pipeline.data.prepare.questions import for_entry
-from report_pipeline.data.prepare.stack import as_text
 from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
 from report_pipeline.data.sources import file_input
 from report_pipeline.data.table import Mask, Request
@@ -58,6 +57,7 @@ def _is_among(values: Values, levels: Iterable[str]) -> Mask:
 
 def read_subjects(frame: pd.DataFrame, study: Study, fitted: Dataset, missing: tuple[str, ...] = ()) -> NewSubjects:
     """`missing` holds the markers of `data.missing`."""
+    study = study.model_copy(update={"derive": as_fitted(study.derive, fitted.source.derived)})
     return subjects_of(read_new_table(frame, study, (), missing), study, fitted)
 
 
@@ -142,7 +142,8 @@ def _derived(file: File, study: Study, names: Sequence[str], needed: Sequence[st
         absent = next(source for source in sources if source not in table.columns)
         hint = private(suggestion(absent, filter(None, file.table.headers)), "")
         raise DataError(f"there is no column '{name}', nor '{absent}' to derive it from. Add one of them. {hint}")
-    derive(derivations, study.variables, ColumnReader(table, np.ones(len(table.rows), dtype=bool), whole=False))
+    everyone = np.ones(len(table.rows), dtype=bool)
+    derive(derivations, study.variables, ColumnReader(table, everyone, everyone, whole=False), everyone)
     return table
 
 

@@ -50,9 +50,13 @@ class ColumnReader:
     table: WorkingTable
     rows: Mask
     """All but the totals."""
+    in_use: Mask
+    """Those whose results some analysis may use, and on which a column is therefore judged."""
     whole: bool = True
     """False for a few new subjects, among whom a level may well be absent."""
     questions: list[Question] = field(default_factory=list)
+    named: tuple[str, ...] = ()
+    """The constants of the expression at hand, which has thereby allowed for them."""
     _read: dict[tuple[str, bool], tuple[Values, list[Question]]] = field(default_factory=dict)
 
     def values(self, name: str, as_numbers: bool = False) -> Values:
@@ -62,7 +66,7 @@ class ColumnReader:
             values = column.read_as("numeric") if as_numbers else column.values
             if as_numbers and self.whole and column.values.present.any() and not values.present.any():
                 raise Mismatch(f"'{name}' holds text, not numbers. Compare it with one of its levels, using ==.")
-            self._read[name, as_numbers] = values, column.questions(values, self.rows)
+            self._read[name, as_numbers] = values, column.questions(values, self.in_use)
         values, questions = self._read[name, as_numbers]
         if as_numbers and not self.whole:
             # Among a few rows, a bad cell or two can make a column of numbers look like text.
@@ -88,7 +92,7 @@ class ColumnReader:
         if operand.kind == "truth":
             return operand
         numbers = self.quantity(operand)
-        others = self.rows & ~np.isnan(numbers.data) & (numbers.data != 0) & (numbers.data != 1)
+        others = self.in_use & ~np.isnan(numbers.data) & (numbers.data != 0) & (numbers.data != 1)
         if numbers.kind == "date" or (others & ~self._doubtful()).any():
             raise Mismatch(f"{operand.name} is not a test, and not just 1 or 0. Compare it, as in smoker == 1.")
         return replace(numbers, kind="truth")

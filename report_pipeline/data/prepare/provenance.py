@@ -23,6 +23,8 @@ def numbering(table: WorkingTable, positions: Positions) -> tuple[NDArray[Any], 
         offsets = np.r_[0, np.cumsum(numbers[starts + counts - 1])[:-1]]
         numbers = numbers + np.repeat(offsets, counts)
         stacked = tuple(map(StackedFile, (table.main[file].name for file in files), counts.tolist(), offsets.tolist()))
+        if len(positions) == len(table.rows):
+            stacked += tuple(StackedFile(file.name, 0, int(numbers[-1])) for file in table.empty)
     return numbers if table.times == 1 else numbers + positions % table.times / table.times, stacked
 
 
@@ -67,6 +69,8 @@ def joins_of(table: WorkingTable, positions: Positions) -> tuple[Join, ...]:
         partners, size = file.partners[positions], len(file.table.rows)
         used = np.zeros(size + 1, dtype=bool)
         used[partners] = True
+        used = used if file.repeats is None else used[file.repeats]
         unmatched, unused = int(np.count_nonzero(partners < 0)), size - int(np.count_nonzero(used[:size]))
-        joins.append(Join(file.name, tuple(entry.by), len(positions) - unmatched, unmatched, size, unused))
+        repeats = None if file.repeats is None else entry.repeats
+        joins.append(Join(file.name, tuple(entry.by), len(positions) - unmatched, unmatched, size, unused, repeats))
     return tuple(joins)

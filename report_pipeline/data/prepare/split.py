@@ -9,6 +9,7 @@ from report_pipeline.data.limits import MOST_GROUPS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import cell_text, distinct
 from report_pipeline.data.prepare.columns import PreparedTable
+from report_pipeline.data.prepare.files import NO_ROWS
 from report_pipeline.data.prepare.questions import raise_anywhere
 from report_pipeline.data.prepare.working import Positions
 from report_pipeline.errors import DataError, private
@@ -26,7 +27,7 @@ def split(prepared: PreparedTable, name: str) -> Iterator[tuple[str, Positions |
         )
     groups = column.read_as("categorical")
     # A doubt about which group a row is in is a doubt about every report.
-    raise_anywhere(table, column.questions_as_key(), selection.in_doubt)
+    raise_anywhere(table, column.unfilled(), selection.in_doubt)
     # A group that `where` rules out by name, or that is only a totals row, is not owed a report.
     unwanted = np.logical_or.reduce([each.rows for each in selection.dropped if each.column in (None, name)])
     if unwanted.all():
@@ -36,6 +37,8 @@ def split(prepared: PreparedTable, name: str) -> Iterator[tuple[str, Positions |
     for group, positions in zip(groups.levels, grouped, strict=False):
         if not unwanted[positions].all():
             yield group, positions
+    if name == table.main[0].request.options.stack:
+        yield from ((file.stem, DataError(f"{file.name}: {NO_ROWS}")) for file in table.empty)
     # These rows could be any group's, so no group's report can count them.
     if len(lost := ungrouped[selection.kept[ungrouped]]):
         file = table.main[table.file_of_row[lost[0]]].name

@@ -1,13 +1,14 @@
 """One column from the same column of several files."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from report_pipeline.data.parse.cells import Distinct
+from report_pipeline.data.names import level_key
+from report_pipeline.data.parse.cells import Distinct, as_text
 from report_pipeline.data.parse.levels import read_levels
 from report_pipeline.data.parse.values import Fault, Rules, Values
 from report_pipeline.data.table import Column
@@ -20,14 +21,6 @@ def stacked_cells(cells: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
     if len({part.type for part in cells}) > 1:
         cells = [as_text(part) for part in cells]
     return pa.chunked_array([chunk for part in cells for chunk in part.chunks], cells[0].type)
-
-
-def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Arrow would write a long whole number with an exponent."""
-    if not pa.types.is_floating(cells.type):
-        return cells.cast(pa.string())
-    whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 2.0**63))
-    return pc.if_else(whole, cells.cast(pa.int64(), safe=False).cast(pa.string()), cells.cast(pa.string()))
 
 
 def stacked_column(columns: Sequence[Column]) -> Column:
@@ -46,6 +39,7 @@ def stacked_values(by_file: Sequence[Values], columns: Mapping[str, Column], rul
     filled = {name: part for name, part in zip(columns, by_file, strict=True) if part.present.any()}
     _require_agreement(filled, columns, rules)
     first = next(iter(filled.values()), by_file[0])
+    refuse_opposite_codes(list(columns.values()), rules, rules.declared.levels if first.levels else None)
     absent = -1 if first.kind == "categorical" else np.nan
     parts = [
         part if part.present.any() else replace(first, data=np.full(len(part.data), absent, first.data.dtype))
@@ -67,6 +61,20 @@ def stacked_values(by_file: Sequence[Values], columns: Mapping[str, Column], rul
         faults += [fault.placed(start, len(whole.data)) for fault in part.faults]
         start += len(part.data)
     return replace(whole, faults=tuple(faults), unit=next((part.unit for part in parts if part.unit), ""))
+
+
+def refuse_opposite_codes(columns: Sequence[Column], rules: Rules, used: Collection[str] | None) -> None:
+    """Where files give one label different codes, only the labels can be used. None says that every code is."""
+    codes: dict[str, set[str]] = defaultdict(set)
+    for column in columns if columns[1:] else ():
+        own = {level_key(label): code for code, label in column.value_labels.items() if label not in rules.missing}
+        for label, code in own.items():
+            codes[label].add(code)
+    if any(len(own) > 1 and (used is None or not own.isdisjoint(used)) for own in codes.values()):
+        raise DataError(
+            f"column '{rules.name}' has different codes for one label in different files, so its codes cannot be used. "
+            f"Set {rules.setting('type: categorical')}, and name its levels by their labels throughout the config."
+        )
 
 
 def _require_agreement(filled: Mapping[str, Values], columns: Mapping[str, Column], rules: Rules) -> None:

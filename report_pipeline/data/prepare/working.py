@@ -1,8 +1,10 @@
 """The table being prepared: columns of stacked and joined files and derived ones, lined up on the same rows."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -10,13 +12,15 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import VariableConfig
 from report_pipeline.data.names import names_an_identifier
-from report_pipeline.data.parse.identifiers import unfilled_identifiers
+from report_pipeline.data.parse.identifiers import placeholder_keys, unfilled_identifiers
 from report_pipeline.data.parse.interpret import Use, interpret
 from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.missing_codes import undeclared_codes
+from report_pipeline.data.parse.numbers import without_noise
 from report_pipeline.data.parse.values import Fault, Kind, Rules, Values, rules_for
 from report_pipeline.data.prepare.stack import stacked_cells, stacked_column, stacked_values
 from report_pipeline.data.table import Column, Floats, Mask, Request, Table
+from report_pipeline.errors import DataError
 
 Positions = NDArray[np.intp]
 
@@ -32,6 +36,12 @@ class File:
     start: int = 0
     partners: Positions | None = None
     """For a joined file, the position here of each working row's partner, or -1."""
+    repeats: Positions | None = None
+    """Where its keys repeat, the position for each of its rows of the one that stands for them."""
+    is_averaged: bool = False
+    """Whether that one stands for their mean."""
+    stem: str = ""
+    """For a stacked file or sheet, its value in the new column."""
     times: int = 1
     """How many working rows `to_long` made of each. `start` and `partners` count the rows before that."""
 
@@ -117,24 +127,57 @@ class WorkingColumn:
             self._readings[kind] = self._lined_up(self._interpreted(declared))
         return self._readings[kind]
 
+    def settled_on(self, kept: Mask) -> Self:
+        """The column as these rows alone would have it read. Its other rows are then read as the same kind."""
+        whole, declared = self.by_file(), self.rules.declared
+        if self.is_derived or (len({values.kind for values in whole}) == 1 and all(map(_is_plain, whole))):
+            return self
+        places = [file.own(np.flatnonzero(kept)) for file in self.files]
+        readings = {
+            at: interpret(replace(self.parts[at], cells=self.parts[at].cells.take(own)), self._rules_in(at), self.use)
+            for at, own in enumerate(places)
+            if len(own)
+        }
+        if len(kinds := {values.kind for values in readings.values() if values.present.any()}) != 1:
+            return self
+        settled = replace(self)
+        for at, rest in enumerate(self._interpreted(declared.model_copy(update={"type": kinds.pop()}))):
+            if whole[at].kind == rest.kind and not any(fault.rows[places[at]].any() for fault in whole[at].faults):
+                rest = whole[at]
+            elif at in readings and readings[at].kind == rest.kind:
+                rest = _overlaid(rest, readings[at], places[at])
+            settled._by_file.append(rest)
+        return settled
+
+    def placeholders(self, codes: NDArray[np.int64] | None = None) -> list[Question]:
+        """Keys that stand for nobody. With a join's `codes`, one row is enough to find a false partner."""
+        rows = slice(None, None, self.files[0].times)
+        cells = self.cells if rows.step == 1 else self.cells[rows]
+        own = self.anonymous[rows] if codes is None else codes
+        faults = placeholder_keys(cells, own, self.rules, fewest_rows=2 if codes is None else 1)
+        return self.asked(fault.repeated(rows.step) for fault in faults)
+
     def questions_as_key(self) -> list[Question]:
-        """The doubts about a column that says which rows belong together."""
+        """The doubts about a column that says which rows are one subject's or one cluster's."""
+        return [*self.unfilled(), *self.placeholders()]
+
+    def unfilled(self) -> list[Question]:
         as_written = not self.is_derived and self.files[0].partners is None
         times = self.files[0].times
         faults = unfilled_identifiers(self.anonymous[::times], self.rules) if as_written else ()
-        return self._asked(fault.repeated(times) for fault in faults)
+        return self.asked(fault.repeated(times) for fault in faults)
 
     def questions(self, values: Values, judged_on: Mask | None) -> list[Question]:
         """The faults of one reading, and any codes for missing that stand out in the rows of `judged_on`."""
         faults = values.faults
-        if judged_on is not None and not self.is_derived:
-            faults += undeclared_codes(values, self._each_cell_once(judged_on), stacked_column(self.parts), self.rules)
-        return self._asked(faults)
+        if judged_on is not None and not (self.is_derived or self.files[0].is_averaged):
+            faults += undeclared_codes(values, self.each_cell_once(judged_on), stacked_column(self.parts), self.rules)
+        return self.asked(faults)
 
-    def _asked(self, faults: Iterable[Fault]) -> list[Question]:
+    def asked(self, faults: Iterable[Fault]) -> list[Question]:
         return [*self.inherited, *(Question(self.name, fault) for fault in faults)]
 
-    def _each_cell_once(self, rows: Mask) -> Mask:
+    def each_cell_once(self, rows: Mask) -> Mask:
         """One of these rows for each cell, since an unusual value that is copied to every visit looks like a code."""
         file, places = self.files[0], np.flatnonzero(rows)
         if file.times == 1 and file.partners is None:
@@ -146,14 +189,21 @@ class WorkingColumn:
         return once[:-1]
 
     def _interpreted(self, declared: VariableConfig) -> list[Values]:
-        rules = (replace(rules_for(self.name, file.table, file.request), declared=declared) for file in self.files)
-        return [interpret(part, own, self.use) for part, own in zip(self.parts, rules, strict=True)]
+        return [
+            interpret(part, replace(self._rules_in(at), declared=declared), self.use)
+            for at, part in enumerate(self.parts)
+        ]
+
+    def _rules_in(self, place: int) -> Rules:
+        return rules_for(self.name, self.files[place].table, self.files[place].request)
 
     def _lined_up(self, by_file: list[Values]) -> Values:
         file, values = self.files[0], by_file[0]
         if len(by_file) > 1:
             named = {file.name: part for file, part in zip(self.files, self.parts, strict=True)}
             values = stacked_values(by_file, named, self.rules)
+        if file.is_averaged and file.repeats is not None and values.kind != "categorical":
+            values = _averaged(values, file.repeats)
         places = _places(file, len(values.data))
         return values if places is None else values.take(places)
 
@@ -165,6 +215,8 @@ class WorkingTable:
     uses: Mapping[str, Use] = field(default_factory=dict)
     id_columns: frozenset[str] = frozenset()
     """The columns that identify a subject, whatever their names."""
+    empty: tuple[File, ...] = ()
+    """The stacked files that have only a header."""
     joined: list[File] = field(default_factory=list)
     columns: dict[str, WorkingColumn] = field(default_factory=dict)
 
@@ -193,6 +245,13 @@ class WorkingTable:
         """Whether it holds identifiers, which no message may show."""
         return name in self.id_columns or (names_an_identifier(name) and name != self.main[0].request.options.split_by)
 
+    def settle_on(self, kept: Mask) -> None:
+        """Let only these rows decide how the columns are read."""
+        for name, column in self.columns.items():
+            # Whatever uses a column that cannot be read meets the error again, and reports it.
+            with suppress(DataError):
+                self.columns[name] = column if self.is_private(name) else column.settled_on(kept)
+
     def add(self, name: str, files: tuple[File, ...]) -> None:
         self.columns[name] = WorkingColumn(name, files, self.uses.get(name, "filter"))
 
@@ -201,6 +260,30 @@ class WorkingTable:
         file = File("", Table({name: column}, self.rows), Request((name,), {name: declared}))
         use = self.uses.get(name, "filter")
         self.columns[name] = WorkingColumn(name, (file,), use, tuple(inherited), is_derived=True)
+
+
+def _is_plain(values: Values) -> bool:
+    """Whether any of its rows would be read in the same way alone."""
+    return not values.faults and all(level[:1].isalpha() for level in values.levels)
+
+
+def _overlaid(whole: Values, some: Values, places: Positions) -> Values:
+    """A reading of all the cells, but with those at these places read as in `some`."""
+    origin = np.full(len(whole.data), -1)
+    origin[places] = np.arange(len(places))
+    some = some.take(origin)
+    faults = (*some.faults, *(replace(fault, rows=fault.rows & (origin < 0)) for fault in whole.faults))
+    if whole.kind == "categorical":
+        return replace(whole, faults=faults)
+    return replace(some, data=np.where(origin < 0, whole.data, some.data), faults=faults, offsets=whole.offsets)
+
+
+def _averaged(values: Values, firsts: Positions) -> Values:
+    """At each key's first row, the mean of the values that its rows have."""
+    keys, size = firsts[values.present], len(firsts)
+    with np.errstate(invalid="ignore"):
+        means = np.bincount(keys, values.data[values.present], size) / np.bincount(keys, minlength=size)
+    return replace(values, data=without_noise(means))
 
 
 def lined_up(cells: list[pa.ChunkedArray], files: tuple[File, ...]) -> pa.ChunkedArray:

@@ -56,6 +56,22 @@ def read_table(input: Input, request: Request) -> Table:
     else:
         raw = read_bytes(input.path)
         table = replace(_parse(unpacked(raw), request), sha256=hashlib.sha256(raw).hexdigest())
+    return _completed(table, request)
+
+
+def read_sheets(input: Input, request: Request) -> dict[str, Table]:
+    """The tables of a workbook by sheet. Any other file has one, without a name."""
+    assert input.path is not None
+    raw = read_bytes(input.path)
+    if not (content := unpacked(raw)).startswith(WORKBOOK_STARTS):
+        return {"": read_table(input, request)}
+    from report_pipeline.data.read.workbook import read_every_sheet
+
+    digest, tables = hashlib.sha256(raw).hexdigest(), read_every_sheet(content, request)
+    return {name: _completed(replace(table, sha256=digest), request) for name, table in tables.items()}
+
+
+def _completed(table: Table, request: Request) -> Table:
     table = with_records(filled_down(table, request), request)
     if request.options.dictionary:
         from report_pipeline.data.read.redcap import with_dictionary

@@ -33,10 +33,33 @@ class SheetHead:
 
 
 def read_workbook(raw: bytes, request: Request) -> Table:
+    return _table_of(_choose(_sheets(raw, request), request), raw, request)
+
+
+def read_every_sheet(raw: bytes, request: Request) -> dict[str, Table]:
+    """The sheets in view that name any of the columns. A sheet that is itself called "all" holds the others' rows."""
+    sheets = _sheets(raw, replace(request, options=request.options.model_copy(update={"sheet": None})))
+    if whole := [found for found in sheets if header_key(found.sheet.name) == "all"]:
+        return {"": _table_of(whole[0], raw, request)}
+    wanted = [found for found in sheets if found.visible and (found.header.matched or not names_to_find(request))]
+    skipped = ", ".join(found.sheet.name for found in sheets if found not in wanted)
+    tables = {}
+    for found in wanted or [_choose(sheets, request)]:
+        try:
+            table = _table_of(found, raw, request)
+        except DataError as error:
+            raise DataError(f"sheet '{found.sheet.name}': {error.marked} Hide a sheet to leave it out.") from None
+        tables[found.sheet.name] = replace(
+            table, reading=table.reading + (("sheets skipped", skipped),) * bool(skipped)
+        )
+    return tables
+
+
+def _sheets(raw: bytes, request: Request) -> list[SheetHead]:
     is_ods = raw.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(raw)).namelist()
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as workbook:
-            found = _choose(list(_candidates(workbook, not is_ods, request)), request)
+            return list(_candidates(workbook, not is_ods, request))
     except CalamineError as error:
         if "Cell limit" in str(error):
             raise DataError(
@@ -47,6 +70,9 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             "cannot be read as a workbook: it is damaged, has a password, or is another kind of document. "
             "Save it again as xlsx or CSV."
         ) from None
+
+
+def _table_of(found: SheetHead, raw: bytes, request: Request) -> Table:
     reading: Reading = (("sheet", found.sheet.name),)
     if (percents := percent_cells(raw, found.sheet.name)) is None:
         percents, reading = set(), (*reading, ("cell formats", "unreadable, so any 45% is read as 0.45"))
@@ -90,7 +116,8 @@ def _choose(candidates: list[SheetHead], request: Request) -> SheetHead:
         names = [candidate.sheet.name for candidate in complete]
         raise DataError(
             f"the sheets {', '.join(map(repr, names))} all have the model's columns. "
-            f'Choose one with `data: {{sheet: "{names[0]}"}}`.'
+            f'Choose one with `data: {{sheet: "{names[0]}"}}`, '
+            "or take them all with `data: {sheet: all, stack: site}`."
         )
     return max(candidates, key=lambda one: (one.header.matched, one.visible, _count_numbers(one), one.sheet.height))
 

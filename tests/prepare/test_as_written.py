@@ -1,0 +1,131 @@
+"""Numbers and dates mean what was written. The expected values come from decimal and datetime."""
+
+from datetime import datetime
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from report_pipeline.config.load import validated
+from report_pipeline.config.schema import Study
+from report_pipeline.data.load import dataset_from_frame
+from report_pipeline.records.dataset import Limits
+
+
+def table(**columns):
+    frame = pd.DataFrame(columns)
+    return frame.assign(y=np.arange(len(frame)) * 7 % 11 + 0.5).to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    ("expression", "exact"),
+    [
+        ("a - b", lambda a, b: a - b),
+        ("(a + b) * 0.1", lambda a, b: (a + b) / 10),
+        ("mean(a, b)", lambda a, b: (a + b) / 2),
+        ("a / 3 * 3 - b", lambda a, b: a - b),
+        ("round(a * b, 2)", lambda a, b: round(a * b, 2)),
+        ("floor((a - b) * 10)", lambda a, b: ((a - b) * 10).__floor__()),
+    ],
+)
+def test_arithmetic_gives_the_decimal_that_paper_does(study, expression, exact):
+    rng = np.random.default_rng(0)
+    a, b = ([Decimal(int(number)).scaleb(-places) for number in rng.integers(10, 9000, 300)] for places in (1, 2))
+    assert study.save(main=table(a=a, b=b)).values(derive={"x": expression}) == list(map(float, map(exact, a, b)))
+
+
+def test_a_bmi_of_exactly_30_is_in_the_upper_band(study):
+    derive = {"bmi": "kg / (cm / 100) ^ 2", "x": {"cut": "bmi", "at": 30}}
+    assert study.save(main=table(kg=[76.8, 76.7, 97.2], cm=[160, 160, 180])).values(derive=derive) == [
+        "30+",
+        "<30",
+        "30+",
+    ]
+
+
+def test_small_and_large_results_are_left_alone(study):
+    assert study.save(main=table(a=[3e-13, 123456789012.0])).values(derive={"x": "a * 2"}) == [6e-13, 246913578024]
+
+
+@pytest.mark.parametrize("widened", [False, True])
+def test_single_precision_gives_back_what_was_entered(study, widened):
+    single = np.float32([5.7, 6.4, 5.6, 123456.125, 2**30, np.nan])
+    frame = pd.DataFrame({"y": range(6), "x": single.astype(float) if widened else single})
+    frame.to_parquet(study.folder / "main.parquet")
+    assert study.values(data={"path": "main.parquet"}) == [5.7, 6.4, 5.6, 123456.125, 2**30, None]
+
+
+@pytest.mark.parametrize(
+    ("written", "moment"),
+    [
+        ("15-Mar-72", "1972-03-15T00:00Z"),
+        ("Mar 15, 72", "1972-03-15T00:00Z"),
+        ("15MAR2021:10:30:00.5", "2021-03-15T10:30:00.5Z"),
+        ("2021年3月15日", "2021-03-15T00:00Z"),
+        ("2021년 3월 15일", "2021-03-15T00:00Z"),
+        ("3/15/2021 1:05 PM", "2021-03-15T13:05Z"),
+        ("Thu Jun 03 2021 15:41:00 GMT+0200 (Central European Summer Time)", "2021-06-03T15:41+02:00"),
+        ("Thu, 3 Jun 2021 15:41:00 -0330", "2021-06-03T15:41-03:30"),
+        ("2021-06-03 15:41 UTC+2", "2021-06-03T15:41+02:00"),
+        ("2021-06-03 15:41:00+530", "2021-06-03T15:41+05:30"),
+        ("2021-06-03 15:41:00-08", "2021-06-03T15:41-08:00"),
+    ],
+)
+def test_the_time_between_two_moments(study, written, moment):
+    start = "2000-01-01T00:00:00Z"
+    hours = (datetime.fromisoformat(moment) - datetime.fromisoformat(start)).total_seconds() / 3600
+    study.save(main=table(a=[written], b=[start]))
+    assert study.values(derive={"x": "(a - b) * 24"}) == pytest.approx([hours], abs=1e-6)
+
+
+EVENINGS = ["2024-01-31T23:12:00-08:00", "2024-02-01T00:30:00+09:00"]
+
+
+def test_the_day_is_the_one_written(study):
+    study.save(main=table(a=EVENINGS, x=[1, 2]))
+    assert study.values(data={"where": {"column": "a", "at_most": "2024-01-31"}}) == [1]
+    assert study.values(data={"where": {"column": "a", "below": "2024-02-01T00:00Z"}}) == [2]
+    assert study.values("m", derive={"m": "month(a)"}, model={"predictors": "m"}) == [1, 2]
+
+
+def test_a_frame_keeps_its_zone_too():
+    moments = pd.to_datetime(["2024-03-09 23:00", "2024-03-31 23:00"]).tz_localize("America/Los_Angeles")
+    frame = pd.DataFrame({"a": moments, "b": moments + pd.Timedelta(hours=12)})
+    given = {"derive": {"y": "(b - a) * 24", "x": "month(a)"}, "model": {"outcome": "y", "predictors": "x"}}
+    assert dataset_from_frame(frame, validated(Study, given, "")).frame.to_numpy().tolist() == [[12, 3], [12, 3]]
+
+
+def test_a_derived_date_keeps_its_zone(study):
+    study.save(main=table(a=EVENINGS, b=["2024-02-01T12:00:00Z"] * 2))
+    derive = {"start": "min(a, b)", "x": "(b - start) * 24"}
+    assert study.values(derive=derive) == [4.8, 20.5]
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        (["2019-03", "2019-04-15", "2019-05-02"], "'2019-03' has no day"),
+        (["Mar 2019", "15 Apr 2019", "2 May 2019"], "'Mar 2019' has no day"),
+        (["2019-03", "2019-04", "2019-05"], "only a year and a month"),
+        (["15-Mar-55", "15-Mar-72", "15-Mar-75"], "century"),
+        (["2019-02-30", "2019-04-15", "2019-05-02"], "is not a date"),
+        (["2019-02-03 10:00 EST", "2019-04-15", "2019-05-02"], "is not a date"),
+    ],
+)
+def test_nothing_is_made_up_to_complete_a_date(study, cells, said):
+    assert said in study.save(main=table(a=cells, b=["2020-01-15"] * 3)).refusal(derive={"x": "b - a"})
+
+
+def test_hours_and_minutes_need_their_unit(study):
+    study.save(main=table(x=["7:45", "10:06"]))
+    assert study.values(variables={"x": {"unit": "hours"}}) == [7.75, 10.1]
+    assert "minutes and seconds" in study.refusal(variables={"x": {"unit": "minutes"}})
+
+
+@pytest.mark.parametrize(("rule", "low"), [("value", [2, 0.5]), ("half", [1, 0.25])])
+def test_limits_are_read_as_declared_and_counted(study, rule, low):
+    study.save(main=table(x=["<2", "≤ 0,5", ">90", "3,5", "12", "40", ""]))
+    assert "limits: value" in study.refusal()
+    assert study.values(variables={"x": {"limits": rule}}) == [*low, 90, 3.5, 12, 40, None]
+    assert study.dataset(variables={"x": {"limits": rule}}).source.limits == (Limits("x", rule, 2, 1),)

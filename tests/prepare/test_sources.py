@@ -1,0 +1,107 @@
+"""A column that feeds the model is checked like one that is in it, on the rows that `where` keeps."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+
+def table(**columns):
+    frame = pd.DataFrame(columns)
+    return frame.assign(y=np.arange(len(frame)) * 7 % 11 + 0.5).to_csv(index=False)
+
+
+@pytest.mark.parametrize("answers", [["Yes", "No", "Refused"], ["Yes", "No", "Keine Ahnung"], ["Yes", "Ex", "Unknown"]])
+@pytest.mark.parametrize("test", ["a == 'Yes'", "a in ('Yes')", "not a != 'Yes'"])
+def test_no_answer_is_not_taken_for_no(study, answers, test):
+    study.save(main=table(a=answers))
+    assert f"missing: [{answers[2]}]" in study.refusal(derive={"x": test})
+    assert study.values(derive={"x": test}, variables={"a": {"missing": answers[2]}}) == ["Yes", "No", None]
+    assert study.values(derive={"x": test}, variables={"a": {"valid": answers[2]}}) == ["Yes", "No", "No"]
+
+
+def test_a_level_that_the_config_allows_for_is_not_queried(study):
+    study.save(main=table(a=["Yes", "No", "Refused"]))
+    assert study.values(derive={"x": "if(a == 'Refused', missing, a == 'Yes')"}) == ["Yes", "No", None]
+    where = {"where": {"column": "a", "not_equals": "Refused"}}
+    assert study.values(derive={"x": "a == 'Yes'"}, data=where) == ["Yes", "No"]
+    assert "'Refused' may be no answer" in study.refusal(
+        model={"predictors": "a"}, data={"where": {"column": "a", "not_equals": "Yes"}}
+    )
+
+
+@pytest.mark.parametrize(("scale", "code"), [(range(4), 9), (range(1, 6), 9), (range(4), -9), (range(1, 5), 8)])
+def test_one_code_beside_a_short_scale_is_not_summed(study, scale, code):
+    study.save(main=table(a=[*scale, code, *scale, *scale], b=1))
+    assert f"missing: [{code}]" in study.refusal(derive={"x": "sum(a, b)"})
+
+
+@pytest.mark.parametrize("levels", [[1, 2, 3], ["Low", "High", "Mid"]])
+def test_a_code_does_not_become_a_level(study, levels):
+    study.save(main=table(x=[*levels * 4, -9, -9]))
+    assert "missing: [-9]" in study.refusal(variables={"x": {"type": "categorical"}})
+    assert study.values(variables={"x": {"type": "categorical", "valid": -9}})[-1] == "-9"
+
+
+@pytest.mark.parametrize("placeholder", ["unknown", "ohne Nummer", "9999", "-1"])
+def test_a_placeholder_is_neither_a_subject_nor_a_partner(study, placeholder):
+    keys = [*range(1, 9), placeholder]
+    study.save(main=table(id=keys * 2, x=range(18)), lab=pd.DataFrame({"id": keys, "z": range(9)}).to_csv(index=False))
+    joined = {"data": {"join": {"path": "lab.csv", "by": "id"}}, "model": {"predictors": "z"}}
+    for sections in ({"model": {"id": "id"}}, joined):
+        assert "row 10 (and 1 more): the cell looks like a placeholder" in study.refusal(**sections)
+        assert len(study.dataset(**sections, variables={"id": {"valid": placeholder}}).frame) == 18
+    assert study.values("z", **joined, variables={"id": {"missing": placeholder}})[7:9] == [7, None]
+
+
+@pytest.mark.parametrize("keys", [range(120), ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]])
+def test_ordinary_identifiers_pass(study, keys):
+    dataset = study.save(main=table(id=[*keys] * 2, x=range(2 * len(keys)))).dataset(model={"id": "id"})
+    assert len(set(dataset.roles["id"])) == len(keys)
+
+
+@pytest.mark.parametrize(
+    ("kept", "removed"),
+    [
+        (["10", "20", "10"], ["declined", "not dosed", "on a statin", "moved"]),
+        (["10", "20", "10"], ["Placebo", "none", "none", "none"]),
+        (["1.5", "2.5", "3"], ["1,5", "2,5", "3,5", "4,5"]),
+        (["13/02/2020", "01/03/2020", "02/03/2020"], ["02/14/2020", "02/15/2020", "02/16/2020", "02/17/2020"]),
+        (["Low", "High", "Low"], ["1", "2", "3", "4"]),
+    ],
+)
+@pytest.mark.parametrize("derived", [False, True])
+def test_removed_rows_have_no_say_in_the_reading(study, kept, removed, derived):
+    alone = study.save(main=table(x=kept)).values()
+    study.save(main=table(x=kept + removed, status=["in"] * 3 + ["out"] * 4))
+    derive = {"taken": "status == 'in'"} if derived else {}
+    where = {"column": "taken", "equals": "Yes"} if derived else {"column": "status", "equals": "in"}
+    assert study.values(data={"where": where}, derive=derive) == alone
+
+
+def test_a_condition_can_name_the_text_among_a_predictors_numbers(study):
+    study.save(main=table(x=[10, "declined", 20, 40]))
+    assert study.values(data={"where": {"column": "x", "not_equals": "declined"}}) == [10, 20, 40]
+
+
+def test_quantiles_are_those_of_the_rows_kept_and_hold_for_new_subjects(study):
+    numbers = np.random.default_rng(0).normal(25, 4, 60)
+    study.save(main=table(a=numbers, keep=[1, 1, 0] * 20), new="a\n10\n40\n")
+    dataset = study.dataset(
+        data={"where": {"column": "keep", "equals": 1}},
+        derive={"x": {"cut": "a", "quantiles": 4}},
+        predict={"path": "new.csv"},
+    )
+    expected = pd.qcut(numbers[np.arange(60) % 3 < 2], 4, labels=["Q1", "Q2", "Q3", "Q4"])
+    assert list(dataset.frame["x"]) == list(expected)
+    assert list(dataset.new_subjects.frame["x"]) == ["Q1", "Q4"]
+
+
+def test_too_many_ties_for_the_quantiles_are_refused(study):
+    study.save(main=table(a=[0, 0, 0, 0, 0, 0, 1, 2]))
+    assert "too few different values" in study.refusal(derive={"x": {"cut": "a", "quantiles": 4}})
+
+
+def test_the_outcome_in_bands_is_no_grouping_of_subjects(study):
+    y = np.random.default_rng(0).normal(27, 4, 60).round(1)
+    frame = pd.DataFrame({"y": y, "x": range(60), "class": np.where(y < 25, "Low", "High"), "team": [*"ABC"] * 20})
+    assert list(study.save(main=frame.to_csv(index=False)).dataset().candidate_groupings) == ["team"]
