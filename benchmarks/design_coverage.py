@@ -1,6 +1,7 @@
-"""Coverage and bias under imputation and survey designs, against known truth: design_coverage.py [RUNS] [NAME ...]"""
+"""Coverage under imputation and survey designs, against known truth: design_coverage.py [RUNS] [NAME ...]"""
 
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,59 +9,36 @@ from scipy import special
 
 from report_pipeline import analyse
 
-ROWS = 300
-IMPUTE = {"times": 20}
+ERRORS = {
+    "normal": lambda noise, x: 1.5 * noise,
+    "skewed": lambda noise, x: np.exp(0.8 * noise),
+    "fan": lambda noise, x: noise * np.exp(0.4 * (x - x.mean()) / x.std()),
+}
+# By name: the outcome's mean, the predictors beside z, a coefficient with its truth, and the incomplete column.
+SHAPES = {
+    "line": (lambda d: d.x, ["x"], "x", 1, "x"),
+    "lognormal": (lambda d: d.x, ["x"], "x", 1, "x"),
+    "curve": (lambda d: d.x + 0.5 * d.x**2, [{"column": "x", "degree": 2}], "x^2", 0.5, "x"),
+    "by group": (lambda d: d.x * (0.5 + (d.g == "b")), ["x", "g", {"interaction": ["x", "g"]}], "x:g[b]", 1, "x"),
+    "by number": (lambda d: d.x * (0.5 + 0.7 * d.z), ["x", {"interaction": ["x", "z"]}], "x:z", 0.7, "x"),
+    "factor": (lambda d: d.x, ["x"], "x[c]", 2, "x"),
+    "outcome": (lambda d: d.x, ["x"], "x", 1, "y"),
+}
 
 
-def with_gaps(frame, column, random):
-    """Remove 30% of a column at random given the outcome, which biases the complete cases."""
-    z = (frame.y.rank() - len(frame) / 2) / len(frame) * 12**0.5
-    return frame.assign(**{column: frame[column].mask(random.random(len(frame)) < special.expit(1.5 * z - 1.22))})
-
-
-def predictors(random):
-    z = random.normal(size=ROWS)
-    return pd.DataFrame({"z": z, "x": 0.5 * z + random.normal(size=ROWS), "noise": random.normal(size=ROWS)})
-
-
-def line(random):
-    frame = predictors(random).assign(y=lambda d: d.x + d.z + 1.5 * d.noise)
-    return with_gaps(frame, "x", random), {"predictors": ["x", "z"], "impute": IMPUTE}, "x", 1
-
-
-def skewed(random):
-    frame = predictors(random).assign(x=lambda d: np.exp(0.6 * d.x), y=lambda d: d.x + d.z + 1.5 * d.noise)
-    return with_gaps(frame, "x", random), {"predictors": ["x", "z"], "impute": IMPUTE}, "x", 1
-
-
-def logged(random):
-    frame = predictors(random).assign(y=lambda d: d.x + d.z + 1.5 * d.noise, x=lambda d: np.exp(d.x))
-    model = {"predictors": [{"column": "x", "transform": "log"}, "z"], "impute": IMPUTE}
-    return with_gaps(frame, "x", random), model, "log(x)", 1
-
-
-def curve(random):
-    frame = predictors(random).assign(y=lambda d: d.x + 0.5 * d.x**2 + d.z + 1.5 * d.noise)
-    return (
-        with_gaps(frame, "x", random),
-        {"predictors": [{"column": "x", "degree": 2}, "z"], "impute": IMPUTE},
-        "x^2",
-        0.5,
-    )
-
-
-def interaction(random):
-    frame = predictors(random).assign(g=random.choice(["a", "b"], ROWS))
-    frame["y"] = frame.x * (0.5 + (frame.g == "b")) + frame.z + 1.5 * frame.noise
-    model = {"predictors": ["x", "z", "g", {"interaction": ["x", "g"]}], "impute": IMPUTE}
-    return with_gaps(frame, "x", random), model, "x:g[b]", 1
-
-
-def categorical(random):
-    frame = predictors(random)
-    codes = (np.outer(frame.z, [0, 0.5, 1]) + random.gumbel(size=(ROWS, 3))).argmax(axis=1)
-    frame = frame.assign(x=np.array(["a", "b", "c"])[codes], y=codes + frame.z + 1.5 * frame.noise)
-    return with_gaps(frame, "x", random), {"predictors": ["x", "z"], "impute": IMPUTE}, "x[c]", 2
+def imputed(random, shape, errors, rows):
+    """30% of a column is missing: of x where the outcome is high, or of the outcome where x is."""
+    mean, predictors, term, truth, gappy = SHAPES[shape]
+    z, own, noise = random.normal(size=(3, rows))
+    codes = (np.outer(z, [0, 0.5, 1]) + random.gumbel(size=(rows, 3))).argmax(axis=1)
+    x = {"lognormal": np.exp(0.3 * z + 0.6 * own), "factor": codes}.get(shape, 0.5 * z + own)
+    frame = pd.DataFrame({"z": z, "x": x, "g": random.choice(["a", "b"], rows)})
+    frame["y"] = mean(frame) + z + ERRORS[errors](noise, x)
+    cause = (frame["x" if gappy == "y" else "y"].rank(pct=True) - 0.5) * 12**0.5
+    if shape == "factor":
+        frame["x"] = np.array(["a", "b", "c"])[codes]
+    frame[gappy] = frame[gappy].mask(random.random(rows) < special.expit(1.5 * cause - 1.22))
+    return frame, {"predictors": ["z", *predictors], "impute": {"times": 20}}, term, truth
 
 
 def survey(random):
@@ -80,27 +58,21 @@ def survey_without_psus(random):
     return frame, {"predictors": ["x"], "survey": {"weights": "w"}}, "x", 1
 
 
-SCENARIOS = (line, skewed, logged, curve, interaction, categorical, survey, survey_without_psus)
-
-
 def study(scenario, runs):
-    """Coverage and bias in standard errors; then the same with neither `impute` nor `survey`."""
+    """Coverage, and how often the report is sound though its interval misses."""
     random, found = np.random.default_rng(1), []
     for _ in range(runs):
         frame, model, term, truth = scenario(random)
-        for settings in (model, {"predictors": model["predictors"]}):
-            coefficients = analyse(frame, outcome="y", exposure="x", **settings).to_dict()["coefficients"]
-            (one,) = (coefficient for coefficient in coefficients if coefficient["term"] == term)
-            interval = one["reported"]
-            found.append(
-                (interval["ci_low"] <= truth <= interval["ci_high"], one["estimate"] - truth, interval["std_error"])
-            )
-    means = np.reshape(found, (runs, 2, 3)).mean(axis=0)
-    return [(covered, bias / std_error) for covered, bias, std_error in means]
+        results = analyse(frame, outcome="y", exposure="x", **model).to_dict()
+        (interval,) = (one["reported"] for one in results["coefficients"] if one["term"] == term)
+        covered = interval["ci_low"] <= truth <= interval["ci_high"]
+        found.append((covered, not covered and results["verdict"] == "sound"))
+    return "{:.0%} ({:.0%})".format(*np.mean(found, axis=0))
 
 
 if __name__ == "__main__":
-    print("| Scenario | Covers | Bias in SEs | Without the key: covers | Bias in SEs |\n|---|--:|--:|--:|--:|")
-    for scenario in (each for each in SCENARIOS if each.__name__ in (sys.argv[2:] or [each.__name__])):
-        figures = study(scenario, int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
-        print(f"| {scenario.__name__} |", *(f"{covered:.1%} | {bias:+.2f} |" for covered, bias in figures), flush=True)
+    runs, columns = int(sys.argv[1]) if len(sys.argv) > 1 else 300, (("normal", 300), ("skewed", 1000), ("fan", 1000))
+    rows = {shape: [partial(imputed, shape=shape, errors=it, rows=n) for it, n in columns] for shape in SHAPES}
+    rows |= {scenario.__name__: [scenario] for scenario in (survey, survey_without_psus)}
+    for name in sys.argv[2:] or rows:
+        print(f"| {name} |", *(f"{study(scenario, runs)} |" for scenario in rows[name]), flush=True)

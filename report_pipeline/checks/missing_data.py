@@ -3,8 +3,8 @@
 The measures are the share left out, and the largest standardised difference between those rows and the
 rows used, in anything recorded for both. Losing 40% warns, and so does losing 15% that clearly differ
 (by 0.25 SD, p < 0.01 after Bonferroni), or 15 points more of one compared group than of the rest. Under
-`impute` the rows are not lost, and it warns only where half the information on an estimate is missing. No
-check can see a difference in the missing values themselves.
+`impute` the rows are not lost, and it warns where half the information on an estimate is missing, or where
+matching is known to flatten one. No check can see a difference in the missing values themselves.
 """
 
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ ROWS_TO_COMPARE = 5
 class Loss(NamedTuple):
     reason: Literal[
         "complete", "few", "some", "some_unknown", "most", "some_differ", "many_differ", "uneven", "some_in_trial",
-        "imputed", "mostly_imputed",
+        "imputed", "mostly_imputed", "imputed_product", "no_donors",
     ]  # fmt: skip
     dropped: int
     share: float
@@ -41,12 +41,15 @@ class Loss(NamedTuple):
     level_share: Annotated[float | None, "uneven", "some_in_trial"] = None
     other_share: Annotated[float | None, "uneven", "some_in_trial"] = None
     missing_information: Annotated[float | None, "imputed", "mostly_imputed"] = None
+    column: Annotated[Variable | None, "imputed_product", "no_donors"] = None
 
 
 def judge(context: CheckContext) -> Check:
     dropped, missing, model = context.selection.incomplete, context.selection.missing, context.fit.model
     share, gappiest = dropped / (dropped + context.rows), max(missing, key=missing.__getitem__)
     loss = Loss("few" if dropped else "complete", dropped, share, context.dataset.variables.get(gappiest, gappiest))
+    if context.imputation and (weak := context.imputation.weakness):
+        return judged("warning", loss._replace(reason=weak.reason, column=context.dataset.variables[weak.column]))
     if context.imputation:
         loss = loss._replace(missing_information=context.imputation.missing_information)
         most = context.imputation.missing_information > MOST_INFORMATION

@@ -95,8 +95,10 @@ ColumnSummary:
   safe: n
   handled: mean sd shares
 Imputation:
-  safe: times rows complete_rows missing_information
+  safe: times rows complete_rows missing_information weakness
   handled: variables observed imputed complete_case_coefficients complete_case_effects
+Weakness:
+  safe: reason column
 LeftOut:
   safe: complete_rows incomplete_rows
   handled: complete incomplete
@@ -154,7 +156,7 @@ Pooled:
 PooledCoefficient:
   safe: parts pooled left_out
 PooledEffect:
-  safe: effect pooled left_out without_cautions
+  safe: effect pooled left_out without_cautions outliers without_outliers
 Provenance:
   safe: config_sha256 versions created
   handled: source

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Coefficient, Effect
@@ -28,6 +29,14 @@ class LeftOut:
 
 
 @dataclass(frozen=True)
+class Weakness:
+    """A column that interacts with a number, or whose gaps lie beyond the rows that could fill them."""
+
+    reason: Literal["imputed_product", "no_donors"]
+    column: str
+
+
+@dataclass(frozen=True)
 class Imputation:
     times: int
     rows: int
@@ -42,3 +51,4 @@ class Imputation:
     complete_case_coefficients: tuple[Coefficient, ...]
     complete_case_effects: tuple[Effect, ...]
     """The same comparisons from the complete rows alone, so far as those rows reach."""
+    weakness: Weakness | None = None

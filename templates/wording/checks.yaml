@@ -632,6 +632,22 @@ checks:
         In {dropped} of the rows ({share:percent}) a value is missing, most often {most_missing}. The gaps were filled by
         multiple imputation, which holds if the recorded values explain why they are missing. The other checks
         use the complete rows.
+    imputed_product:
+      brief: "Imputing {column} may understate how the effect varies."
+      detail: >-
+        The model lets the effect of {column} depend on a number. Imputed values follow such a pattern only in part, so
+        it may be stronger than it looks here, and the interval may miss the truth.
+      advice: >-
+        Compare the answer with that from the complete rows. Or make groups of the number, with <code>cut</code> under
+        <code>derive</code>, and use those in the interaction: each group is then imputed on its own.
+    no_donors:
+      brief: "Many rows that lack {column} are unlike any row that has it."
+      detail: >-
+        A gap in {column} is filled from similar rows, but many gaps lie beyond all the rows where it was recorded.
+        Their imputed values are too moderate, which can flatten the answer.
+      advice: >-
+        Recover some of those values, or use <code>data.where</code> to keep to the kind of rows in which {column} was
+        recorded. Compare the answer with that from the complete rows.
     mostly_imputed:
       brief: "Much of the answer rests on imputed values."
       detail: >-

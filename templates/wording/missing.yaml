@@ -41,8 +41,10 @@ missing:
   methods:
     imputed: >-
       In {incomplete} of the {rows} rows analysed, we imputed missing values of {columns:all}, assuming that they were
-      missing at random. We made {times} completed data sets (seed {seed}) by chained equations compatible with the
-      analysis model (SMC-FCS), which included the outcome and every term of that model.
+      missing at random. We made {times} completed data sets (seed {seed}) by chained equations with predictive mean
+      matching (Little, 1988), each drawing on the five nearest donors in a bootstrap sample. The equations included the
+      outcome and the model’s terms. A curve or a factor was matched on the predicted means of all its terms, and a
+      column that interacts with groups was imputed within each group.
     helpers: "The imputation also used {helpers:all}."
     pooled: >-
       Estimates were pooled by Rubin’s rules with Barnard–Rubin degrees of freedom, and joint tests by the D1 statistic.

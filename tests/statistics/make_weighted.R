@@ -27,8 +27,6 @@ wls <- lm(model, d, weights = w)
 scaled <- lm(I(y * sqrt(w)) ~ 0 + I(model.matrix(wls) * sqrt(w)), d)
 pearson <- resid(wls) * sqrt(d$w)
 
-imputed <- mice(d[c("y", "age", "gappy", "arm")], m = 400, method = "norm", printFlag = FALSE)
-long_run <- summary(pool(with(imputed, lm(y ~ age + gappy + arm))))
 # Five completed data sets, to test the pooling alone.
 five <- mice(d[c("y", "age", "gappy", "arm")], m = 5, printFlag = FALSE)
 fits <- with(five, lm(y ~ age + gappy + arm))
@@ -50,7 +48,6 @@ out <- list(
              shapiro_wilk = unname(shapiro.test(pearson)$statistic),
              breusch_pagan = n * summary(lm(pearson^2 ~ age + bmi + arm, d))$r.squared,
              cooks_distance = max(cooks.distance(wls))),
-  mice = list(estimate = long_run$estimate, std_error = long_run$std.error),
   five = list(values = unname(as.list(five$imp$gappy)), estimate = pooled$estimate, std_error = sqrt(pooled$t),
               df = pooled$df, missing_information = pooled$fmi))
 writeLines(jsonlite::toJSON(out, auto_unbox = TRUE, digits = 12), "weighted.json")

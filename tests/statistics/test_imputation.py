@@ -1,4 +1,4 @@
-"""Multiple imputation, against R's mice (see make_weighted.R) and against simulated truth."""
+"""Multiple imputation, against R's mice (see make_weighted.R and make_imputed.R) and against simulated truth."""
 
 import json
 from pathlib import Path
@@ -48,11 +48,44 @@ def test_pooling_is_that_of_mice_on_the_same_completed_data(monkeypatch):
     assert results["anova"][1]["reported"]["p_value"] == approx(single["p_value"])
 
 
-def test_a_long_run_agrees_with_mice():
-    results = fitted(impute={"times": 300}, exposure="gappy")
-    misses = np.subtract(column(results, "estimate"), R["mice"]["estimate"]) / R["mice"]["std_error"]
+@pytest.mark.parametrize(
+    ("case", "outcome", "predictors"),
+    [
+        ("pmm", "skewed", ["x", "z"]),
+        ("by_group", "crossed", ["x", "z", "arm", {"interaction": ["x", "arm"]}]),
+        ("curve_and_factor", "curved", [{"column": "x", "degree": 2}, "z", "grade"]),
+    ],
+)
+def test_a_long_run_agrees_with_mice(case, outcome, predictors):
+    expected = json.loads((HERE / "imputed.json").read_text())[case]
+    frame = pd.read_csv(HERE / "imputed.csv")
+    found = fitted(frame, outcome=outcome, predictors=predictors, exposure="z", impute={"times": 200})["coefficients"]
+    misses = np.subtract([one["estimate"] for one in found], expected["estimate"]) / expected["std_error"]
     assert np.abs(misses).max() < 0.2
-    assert column(results, "std_error") == approx(R["mice"]["std_error"], rel=0.08)
+    assert [one["reported"]["std_error"] for one in found] == approx(expected["std_error"], rel=0.1)
+
+
+def test_tied_rows_do_not_share_a_few_donors():
+    """The arm alone says nothing more of a missing outcome, so the complete rows give the right standard error."""
+    random = np.random.default_rng(5)
+    frame = pd.DataFrame({"arm": random.choice(["a", "b"], 2000), "y": random.normal(size=2000)})
+    frame.loc[:600, "y"] = np.nan
+    imputed, complete = (fitted(frame, predictors=["arm"], impute=impute) for impute in ({"times": 100}, False))
+    assert column(imputed, "std_error") == approx(column(complete, "std_error"), rel=0.08)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"predictors": ["age", "gappy", {"interaction": ["age", "gappy"]}]}, "imputed_product"),
+        ({"predictors": ["arm", "gappy", {"interaction": ["arm", "gappy"]}]}, None),
+        ({"frame": DATA.assign(y=DATA.y.mask(DATA.age > 65)), "predictors": ["age"]}, "no_donors"),
+    ],
+)
+def test_it_warns_where_matching_flattens_the_answer(settings, reason):
+    results = fitted(**settings)
+    assert (results["imputation"]["weakness"] or {}).get("reason") == reason
+    assert not reason or results["checks"]["missing_data"]["verdict"] == "warning"
 
 
 def test_it_is_repeatable_and_the_seed_changes_it():
@@ -91,13 +124,13 @@ def test_curves_interactions_and_levels_survive_where_complete_cases_are_biased(
         assert (np.abs(misses).max() < 3) == recovered
 
 
-def test_two_skewed_columns_that_are_missing_together_stay_plausible():
+def test_the_chain_settles_where_two_like_columns_are_missing_together():
     random = np.random.default_rng(4)
-    logs = random.normal(size=500) + 0.2 * random.normal(size=(2, 500))
-    frame = pd.DataFrame({"a": np.exp(logs[0]), "b": np.exp(logs[1]), "y": random.normal(size=500)})
-    frame.loc[:150, ["a", "b"]] = np.nan
-    imputation = fitted(frame, predictors=["a"], impute={"using": ["b"]})["imputation"]
-    assert imputation["imputed"]["a"]["mean"] == approx(imputation["observed"]["a"]["mean"], rel=0.2)
+    a, b = random.normal(size=3000) + 0.2 * random.normal(size=(2, 3000))
+    frame = pd.DataFrame({"a": a, "b": b, "y": a + 1.5 * random.normal(size=3000)})
+    frame.loc[:900, ["a", "b"]] = np.nan
+    results = fitted(frame, predictors=["a"], impute={"times": 10, "using": ["b"]})
+    assert column(results, "estimate")[1] == approx(1, abs=0.07)
 
 
 def test_extra_analyses_are_imputed_too():
@@ -120,7 +153,6 @@ def test_extra_analyses_are_imputed_too():
         ({"cluster": "stratum"}, "with cluster.*Remove impute"),
         ({"survey": {"weights": "w"}}, "with survey.*Remove impute"),
         ({"id": "stratum"}, "'stratum' repeats"),
-        ({"frame": DATA.assign(twice=2 * DATA.y), "impute": {"using": "twice"}}, "worked out exactly"),
     ],
 )
 def test_what_it_cannot_do_properly_is_refused(settings, said):

@@ -1,98 +1,136 @@
-"""Chained equations that are compatible with the analysis model (SMC-FCS; Bartlett and others, 2015).
+"""Chained equations with predictive mean matching (Little, 1988; Heitjan and Little, 1991).
 
-A missing predictor is drawn from a model of it on the other predictors, in proportion to how well each value explains
-the row's outcome under the analysis model itself. So logs, curves and interactions hold in the completed data.
-statsmodels' MICE has no categorical columns and no such step, and imputing without it weakens interactions and curves.
+A gap takes the recorded value of a row like its own, so nothing is assumed of a column's distribution or of the
+outcome's family. statsmodels' `MICEData` matches on one predicted mean, which flattens curves and interactions, and it
+has no categorical columns.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy import linalg, spatial
 
 from report_pipeline.config.design import ImputeConfig
 from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.terms import Form, as_typed
+from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.matrix import Design, Term, build_design
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.imputation.draws import draw_linear, draw_log_odds
-from report_pipeline.model.imputation.models import ImputationModels, imputation_models
+from report_pipeline.records.missing import Weakness
 
 # One chain is run, and sampled at intervals once it has forgotten its start.
-WARM_UP, SWEEPS_BETWEEN = 30, 3
-CANDIDATES = 12
+WARM_UP, SWEEPS_BETWEEN = 12, 3
+# The defaults of R's mice. The ridge lets predictors repeat one another.
+DONORS, RIDGE = 5, 1e-5
+MOST_COEFFICIENTS = 2000
+# In residual SDs: a step that matching never takes, and one that only breaks ties.
+FAR, NEAR = 1e3, 1e-6
+FEW_GAPS, FEW_ROWS = 0.05, 10
 
 
 def completed_samples(sample: Sample, model: ModelConfig, settings: ImputeConfig) -> Iterator[Sample]:
-    models = imputation_models(sample, model)
-    columns = {name: values.copy() for name, values in sample.columns.items()}
-    responses = (scale.forward(columns[name]) for name, scale in models.scales.items())
-    matrix = np.asfortranarray(np.column_stack([models.design.matrix(sample), *responses]))
-    chain = _Chain(models, columns, matrix, np.random.default_rng(settings.seed))
-    gaps = {name: rows for name, rows in sample.gaps.items() if name in models.scales or name in models.choices}
-    for sweep in range(1, WARM_UP + SWEEPS_BETWEEN * settings.times + 1):
-        for column, rows in gaps.items():
-            if column == model.outcome.column:
-                chain.redraw_outcome(column, rows)
-            else:
-                chain.redraw_predictor(column, rows)
-        if sweep > WARM_UP and (sweep - WARM_UP) % SWEEPS_BETWEEN == 0:
-            yield replace(sample, columns={**sample.columns, **{name: columns[name].copy() for name in gaps}}, gaps={})
+    (design, equations), random = _equations(sample, model), np.random.default_rng(settings.seed)
+    columns = {**sample.columns, **{name: sample.columns[name].copy() for name in sample.gaps}}
+    matrix = design.matrix(sample)
+    # A lone incomplete column is predicted from recorded values only, so its draws are independent.
+    warm_up, between = (WARM_UP, SWEEPS_BETWEEN) if len(equations) > 1 else (0, 1)
+    for sweep in range(1, warm_up + between * settings.times + 1):
+        for equation in equations:
+            values, gaps = columns[equation.column], sample.gaps[equation.column]
+            values[gaps] = values[equation.donors(matrix, columns, random)]
+            terms = design.terms_with(equation.column)
+            filled = {name: columns[name][gaps] for term in terms for name in term.columns}
+            blocks = [block for term in terms for block in term.evaluated(filled)]
+            matrix[gaps[:, None], design.positions(terms)] = np.transpose(blocks)
+        if sweep > warm_up and (sweep - warm_up) % between == 0:
+            yield replace(sample, columns=columns | {name: columns[name].copy() for name in sample.gaps}, gaps={})
 
 
-@dataclass
-class _Chain:
-    models: ImputationModels
-    columns: dict[str, Array]
-    matrix: Floats
-    """The design's columns; then the outcome and each incomplete number, on the scales on which they are drawn."""
-    random: np.random.Generator
-    log_odds: dict[str, Floats] = field(default_factory=dict)
+def weaknesses(
+    sample: Sample, completed: Sample, model: ModelConfig, interpreted: Collection[str]
+) -> Iterator[Weakness]:
+    """Where matching is known to flatten an estimate."""
+    for equation in _equations(sample, model)[1]:
+        column = equation.column
+        if len(sample.gaps[column]) > FEW_GAPS * len(sample):
+            for term, grouping in equation.partners.items():
+                if not grouping and not (term.columns | {column}).isdisjoint(interpreted):
+                    yield Weakness("imputed_product", column)
+        if equation.gaps_beyond_donors(completed) > max(len(sample) ** 0.5, FEW_ROWS):
+            yield Weakness("no_donors", column)
 
-    def redraw_outcome(self, column: str, rows: Array) -> None:
-        everything = np.arange(self.models.design.width)
-        self._store(column, rows, self._predictive(column, self.matrix.T @ self.matrix, everything, rows, 1)[0])
 
-    def redraw_predictor(self, column: str, rows: Array) -> None:
-        design, gram = self.models.design, self.matrix.T @ self.matrix
-        terms, everything = design.terms_with(column), np.arange(design.width)
-        own = np.array(design.positions(terms))
-        others = np.delete(everything, own)
-        candidates, log_weights = self._candidates(column, gram, self.models.predictors_of(column), rows)
-        values = {name: self.columns[name][rows] for term in terms for name in term.columns} | {column: candidates}
-        blocks = [block for term in terms for block in term.evaluated(values)]
-        _, coefficients, sd, _ = draw_linear(gram, everything, design.width, len(self.matrix), self.random)
-        here = self.matrix[rows]
-        misses = here[:, design.width] - here[:, others] @ coefficients[others]
-        for coefficient, block in zip(coefficients[own], blocks, strict=True):
-            misses = misses - coefficient * block
-        # The largest of log weights plus Gumbel noise is a draw in proportion to the weights.
-        scores = log_weights - 0.5 * (misses / sd) ** 2 + self.random.gumbel(size=candidates.shape)
-        chosen = scores.argmax(axis=0), np.arange(len(rows))
-        self.matrix[np.ix_(rows, own)] = np.transpose([block[chosen] for block in blocks])
-        self._store(column, rows, candidates[chosen])
+def _equations(sample: Sample, model: ModelConfig) -> tuple[Design, list["Equation"]]:
+    """The design has the model's terms, and one for each other column of the sample, the outcome among them."""
+    outcome = Form(column=model.outcome.column, transform=model.outcome.transform)
+    modelled = {*model.predictor_columns, outcome.column}
+    others = (outcome, *(Form(column=name) for name in sample.columns if name not in modelled))
+    varied = (form for form in others if sample.profile(form.column).distinct > 1)
+    design = build_design(sample, (*model.predictors, *varied), True)
+    return design, [Equation(design, sample, name) for name in sample.gaps if name in design.bases]
 
-    def _store(self, column: str, rows: Array, values: Array) -> None:
-        self.columns[column][rows] = values
-        if column in self.models.scales:
-            self.matrix[rows, self.models.position(column)] = self.models.scales[column].forward(values)
 
-    def _candidates(self, column: str, gram: Floats, others: Array, rows: Array) -> tuple[Array, Floats]:
-        """Possible values (down) for each row (across), with their log weights before the outcome is seen."""
-        if column in self.models.scales:
-            # With the present value among them, the draw is right however few the candidates are.
-            drawn = self._predictive(column, gram, others, rows, CANDIDATES)
-            return np.vstack([self.columns[column][rows], drawn]), np.zeros(1)
-        choices, predictors = self.models.choices[column], self.matrix[:, others]
-        levels = self.columns[column] == choices[1:, None]
-        drawn, self.log_odds[column] = draw_log_odds(predictors, levels, self.log_odds.get(column), self.random)
-        log_odds = np.vstack([np.zeros(len(rows)), drawn @ predictors[rows].T])
-        return np.repeat(choices[:, None], len(rows), axis=1), log_odds
+@dataclass(frozen=True)
+class Equation:
+    """The regression of one incomplete column on every term that does not hold it.
 
-    def _predictive(self, column: str, gram: Floats, predictors: Array, rows: Array, count: int) -> Floats:
-        """Drawn predictions plus other rows' residuals, which keep the column's skew."""
-        target = self.models.position(column)
-        best, drawn, sd, best_sd = draw_linear(gram, predictors, target, len(self.matrix), self.random)
-        weights = np.zeros((2, self.matrix.shape[1]))
-        weights[0, predictors], weights[0, target], weights[1, predictors] = -best, 1, drawn
-        residuals = self.random.choice(self.matrix @ weights[0], (count, len(rows)))
-        return self.models.scales[column].back(self.matrix[rows] @ weights[1] + sd / best_sd * residuals)
+    A curve or a factor has a predicted mean for each of its columns in the design. Whatever the column interacts with
+    multiplies the whole equation and is matched on too, so a grouping's levels are imputed separately.
+    """
+
+    design: Design
+    sample: Sample
+    column: str
+
+    def donors(self, matrix: Floats, columns: Mapping[str, Array], random: np.random.Generator) -> Array:
+        """For each gap, one of the nearest rows of a bootstrap sample, which carries the equation's uncertainty."""
+        recorded = np.flatnonzero(self.sample.recorded(self.column))
+        drawn = np.sort(random.choice(recorded, len(recorded)))
+        gaps, scores = self.sample.gaps[self.column], self._scores(matrix, columns, drawn)
+        offered, wanted = (np.column_stack([scores[at], NEAR * random.random(len(at))]) for at in (drawn, gaps))
+        count = min(DONORS, len(drawn))
+        nearest = spatial.KDTree(offered, balanced_tree=False).query(wanted, range(1, count + 1))[1]
+        return drawn[nearest[np.arange(len(gaps)), random.integers(count, size=len(gaps))]]
+
+    def gaps_beyond_donors(self, completed: Sample) -> int:
+        """How many have a predicted mean outside the range of the recorded rows'."""
+        recorded = self.sample.recorded(self.column)
+        means = self._scores(self.design.matrix(completed), completed.columns, recorded)[:, 0]
+        return int(np.count_nonzero((means < means[recorded].min()) | (means > means[recorded].max())))
+
+    @cached_property
+    def partners(self) -> dict[Term, bool]:
+        """What multiplies the column in each of its interactions, and whether that only divides rows into groups."""
+        interactions, sample = self.design.terms_with(self.column)[1:], self.sample
+        terms = (Term(tuple(one for one in term.members if one.column != self.column)) for term in interactions)
+        return {
+            term: all(sample.variables[name].levels or sample.profile(name).distinct == 2 for name in term.columns)
+            for term in terms
+        }
+
+    def _scores(self, matrix: Floats, columns: Mapping[str, Array], fitted_to: Array) -> Floats:
+        """The predicted means, scaled to give Mahalanobis distances in the residuals' covariance; then the partners."""
+        own = self.design.terms_with(self.column)[0]
+        partners = [(term, block) for term in self.partners for block in term.evaluated(columns)]
+        blocks = [(self._positions_without(term.columns), block[:, None]) for term, block in partners]
+        plain = [0, *self._positions_without(())]
+        if own.width * (len(plain) + sum(len(positions) for positions, _ in blocks)) > MOST_COEFFICIENTS:
+            raise ModelError(
+                f"impute: '{self.column}' needs over {MOST_COEFFICIENTS:,} coefficients to predict it. Merge levels, "
+                f"or leave its gaps out with `data: {{where: [{{column: {as_typed(self.column)}, present: true}}]}}`."
+            )
+        predictors = np.hstack([matrix[:, plain], *(matrix[:, positions] * block for positions, block in blocks)])
+        x, y = predictors[fitted_to], matrix[:, self.design.positions([own])][fitted_to]
+        coefficients = np.linalg.solve(x.T @ x + RIDGE * len(y) * np.eye(x.shape[1]), x.T @ y)
+        residuals, means = y - x @ coefficients, predictors @ coefficients
+        covariance = residuals.T @ residuals / len(y) + RIDGE * np.eye(own.width)
+        # The canonical variates, the strongest first, along which a tree of neighbours splits well.
+        axes = linalg.eigh(np.atleast_2d(np.cov(means, rowvar=False)), covariance)[1][:, ::-1]
+        return np.column_stack([means @ axes, *(block * (FAR if self.partners[it] else 1) for it, block in partners)])
+
+    def _positions_without(self, columns: Iterable[str]) -> list[int]:
+        left_out = {self.column, *columns}
+        return self.design.positions([term for term in self.design.terms if term.columns.isdisjoint(left_out)])
