@@ -9,15 +9,15 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.meta_analysis import combine_effects
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.fitted import fit_model
 from report_pipeline.model.funnel import funnels
-from report_pipeline.model.pooling.random_effects import pool
-from report_pipeline.records.all_sites import SiteEstimate
+from report_pipeline.model.inference import t_inference
+from report_pipeline.model.pooling.random_effects import outliers, pool
 from report_pipeline.records.dataset import Dataset, Source, Variable
+from report_pipeline.records.estimates import Estimate
 
 SLOPE = 0.5
 SITE_SIZES = {
@@ -37,10 +37,15 @@ FUNNEL_SIZES = {
 }
 
 
-def site_rows(rows, slope, random):
-    """Skewed errors whose spread grows with x, and differs between sites."""
+def site_rows(rows, slope, random, shape="fan"):
+    """Skewed errors. In a fan their spread grows with x and differs between sites; the lognormal ones are far worse."""
     x, z = random.normal(size=(2, rows))
     errors = (random.gamma(2, size=rows) - 2) / 2**0.5 * np.exp(0.2 * x + random.normal(0, 0.2))
+    if shape != "fan":
+        # An exposure of a quarter of the rows; or of a share that differs between sites.
+        share = 0.25 if shape == "lognormal" else random.uniform(0.05, 0.5)
+        x = 2.0 * (np.arange(rows) < max(2, share * rows))
+        errors = (random.lognormal(size=rows) - np.exp(0.5)) / 2.16
     return x, z, slope * x + z + errors
 
 
@@ -50,21 +55,25 @@ def slope_of(x, z, y):
     shares, room = q @ np.linalg.inv(r)[1], 1 - (q**2).sum(axis=1)
     weights, residuals = shares**2 / room, y - q @ (q.T @ y)
     df = (weights @ room) ** 2 / (weights**2 @ (2 * room - 1) + np.sum(((q.T * weights) @ q) ** 2))
-    return SiteEstimate(shares @ y, "HC2", (weights @ residuals**2) ** 0.5, df, shares @ shares)
+    reported = t_inference("HC2", shares @ y, (weights @ residuals**2) ** 0.5, df, 0.95, 1)
+    return Estimate(shares @ y, reported, reported)
 
 
-def pooled_coverage(count, sizes, spread, runs):
-    """Ours, and that of the usual normal interval with the sites' standard errors as they are."""
-    random, covered = np.random.default_rng(1), []
+def pooled_slope(sites):
+    sizes = {label: (len(x), len(x) - 3) for label, (x, _, _) in sites.items()}
+    return pool({label: slope_of(*columns) for label, columns in sites.items()}, sizes, 0.95)
+
+
+def pooled_coverage(count, sizes, spread, runs, shape="fan"):
+    """How often the interval holds the truth, misses it with no caution for one site's weight, and a site is named."""
+    random, found = np.random.default_rng(1), []
     for _ in range(runs):
-        rows = SITE_SIZES[sizes](count, random)
-        sites = [slope_of(*site_rows(n, SLOPE + random.normal(0, spread), random)) for n in rows]
-        ours = pool(dict(enumerate(sites)), 0.95).reported
-        usual = combine_effects(*np.array([(site.estimate, site.std_error**2) for site in sites]).T)
-        covered.append(
-            (ours.ci_low <= SLOPE <= ours.ci_high, abs(usual.mean_effect_re - SLOPE) <= 1.96 * usual.sd_eff_w_re)
-        )
-    return np.mean(covered, axis=0)
+        rows = enumerate(SITE_SIZES[sizes](count, random))
+        pooled = pooled_slope({at: site_rows(n, SLOPE + random.normal(0, spread), random, shape) for at, n in rows})
+        covered = pooled.reported.ci_low <= SLOPE <= pooled.reported.ci_high
+        named = pooled.sites_differ and list(outliers(pooled.contributions))
+        found.append((covered, not (covered or pooled.dominant), bool(named)))
+    return np.mean(found, axis=0)
 
 
 def funnel_of(sizes, outcome, random, shifts=0.0):
@@ -114,10 +123,12 @@ def print_table(headings, rows):
 
 def pooling_table(runs):
     def cells(count, sizes):
-        found = (pooled_coverage(count, sizes, spread, runs) for spread in HETEROGENEITY)
-        return [f"{count}: {sizes}", *(f"{ours:.1%} ({usual:.0%})" for ours, usual in found)]
+        found = [pooled_coverage(count, sizes, spread, runs, shape) for shape, spread in columns]
+        named = max(shares[2] for (_, spread), shares in zip(columns, found, strict=True) if not spread)
+        return [f"{count}: {sizes}", *(f"{held:.0%} ({misled:.0%})" for held, misled, _ in found), f"{named:.0%}"]
 
-    headings = ["Sites: rows", *(f"Slopes' SD {spread}" for spread in HETEROGENEITY)]
+    columns = [*product(["fan"], HETEROGENEITY), *product(["lognormal", "uneven"], HETEROGENEITY[:2])]
+    headings = ["Sites: rows", *(f"{shape.capitalize()}, SD {spread}" for shape, spread in columns), "Named wrongly"]
     print_table(headings, (cells(*design) for design in product((5, 10, 40), SITE_SIZES)))
 
 

@@ -3,32 +3,33 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Literal
+from typing import TypeVar
 
 from report_pipeline.config.schema import Config
 from report_pipeline.errors import ModelError
 from report_pipeline.model.pooling import comparisons
 from report_pipeline.model.pooling.coefficients import Parts, like_coefficients
-from report_pipeline.model.pooling.random_effects import pool
+from report_pipeline.model.pooling.random_effects import outliers, pool
 from report_pipeline.model.pooling.site_fit import SiteFit
 from report_pipeline.provenance import provenance
 from report_pipeline.records.all_sites import (
     AllSites,
+    Caution,
     Gap,
     IncludedSite,
     LeftOutSite,
+    Pooled,
     PooledCoefficient,
     PooledEffect,
-    SiteEstimate,
 )
 from report_pipeline.records.dataset import Source
-from report_pipeline.records.estimates import Comparison, Effect, Value
+from report_pipeline.records.estimates import Comparison, Effect, Estimate, Value
 from report_pipeline.records.listing import Report
 from report_pipeline.records.summary import Summary
 
 # Sites with a caution make the whole a caution when they carry more of the weight than this.
 MOST_CAUTIONED_WEIGHT = 0.25
-Answers = Mapping[str, SiteEstimate | Gap]
+Found = TypeVar("Found", bound=Estimate)
 
 
 def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) -> AllSites:
@@ -116,12 +117,14 @@ def _included(label: str, summary: Summary, fit: SiteFit) -> IncludedSite:
 
 def _cautions(
     sites: Sequence[IncludedSite], left_out: Sequence[LeftOutSite], leading: Sequence[PooledEffect]
-) -> Iterator[Literal["sites_left_out", "rests_on_cautions"]]:
+) -> Iterator[Caution]:
     if any(site.reason in ("failed", "held", "measured_differently") for site in left_out):
         yield "sites_left_out"
     cautioned = {site.label for site in sites if site.warnings}
     if any(_rests_on(effect, cautioned) for effect in leading):
         yield "rests_on_cautions"
+    if any(effect.pooled.dominant for effect in leading):
+        yield "rests_on_one_site"
 
 
 def _rests_on(effect: PooledEffect, cautioned: set[str]) -> bool:
@@ -144,34 +147,39 @@ class _Pooling:
     ) -> None:
         self._fits, self._sites, self._variables = fits, sites, variables
         self._confidence, self._hides = config.model.confidence, config.privacy.hides_individuals
+        self._sizes = {label: (fit.rows_used, fit.rows_used - fit.design.width) for label, fit in fits.items()}
 
     def effect(self, comparison: Comparison) -> PooledEffect | None:
-        answers: Answers = {
-            label: comparisons.estimate_at(fit, comparison, self._variables) or "no_rows"
+        answers: dict[str, Effect | Gap] = {
+            label: comparisons.estimate_at(fit, comparison, self._variables, self._confidence) or "no_rows"
             for label, fit in self._fits.items()
         }
         given, gaps = self._estimates_and_gaps(answers, comparisons.values_in(comparison))
-        if len(given) < 2:
+        if (pooled := self._pooled(given)) is None:
             return None
-        pooled = pool(given, self._confidence)
-        sound = {site.label: given[site.label] for site in self._sites if site.label in given and not site.warnings}
         start_mean = sum(site.weight * given[site.site].start_mean for site in pooled.contributions)
         effect = Effect(pooled.estimate, pooled.reported, pooled.reported, comparison, start_mean)
-        without = pool(sound, self._confidence) if 2 <= len(sound) < len(given) else None
-        return PooledEffect(effect, pooled, gaps, without)
+        cautioned = [site.label for site in self._sites if site.warnings and site.label in given]
+        apart = tuple(outliers(pooled.contributions)) if pooled.sites_differ else ()
+        without_cautions, without_outliers = (self._pooled(given, out) if out else None for out in (cautioned, apart))
+        return PooledEffect(effect, pooled, gaps, without_cautions, apart, without_outliers)
 
-    def coefficient(self, parts: Parts, answers: Answers) -> PooledCoefficient:
+    def coefficient(self, parts: Parts, answers: Mapping[str, Estimate | Gap]) -> PooledCoefficient:
         levels = [(part.column, part.level) for part in parts if part.level]
         references = [(name, str(self._variables[name].reference)) for name, _ in levels]
         given, gaps = self._estimates_and_gaps(answers, (*levels, *references))
-        return PooledCoefficient(parts, pool(given, self._confidence) if len(given) > 1 else None, gaps)
+        return PooledCoefficient(parts, self._pooled(given), gaps)
+
+    def _pooled(self, given: Mapping[str, Estimate], without: Sequence[str] = ()) -> Pooled | None:
+        kept = {label: found for label, found in given.items() if label not in without}
+        return pool(kept, self._sizes, self._confidence) if len(kept) > 1 else None
 
     def _estimates_and_gaps(
-        self, answers: Answers, compared: Iterable[tuple[str, Value]]
-    ) -> tuple[dict[str, SiteEstimate], dict[str, Gap]]:
+        self, answers: Mapping[str, Found | Gap], compared: Iterable[tuple[str, Value]]
+    ) -> tuple[dict[str, Found], dict[str, Gap]]:
         """The estimates that may be pooled and why the others may not, in the order in which sites are listed."""
         levels = _folded(compared)
-        given: dict[str, SiteEstimate] = {}
+        given: dict[str, Found] = {}
         gaps: dict[str, Gap] = {}
         for label in (site.label for site in self._sites):
             if isinstance(answer := answers[label], str):

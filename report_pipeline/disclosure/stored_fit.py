@@ -25,5 +25,5 @@ def without_extremes(stored: str, coarsening: Coarsening) -> str:
     def is_shown(comparison: Comparison) -> bool:
         return not any(set(group) <= set(values_in(comparison)) for group in fit.small_groups)
 
-    effects = [pair for pair in fit.effects if is_shown(pair[0])]
+    effects = [effect for effect in fit.effects if is_shown(effect.comparison)]
     return replace(fit, effects=effects, terms={name: inside(name, one) for name, one in fit.terms.items()}).stored()

@@ -4,24 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from report_pipeline.records.estimates import Effect, Inference, Method, TermPart
+from report_pipeline.records.estimates import Effect, Inference, TermPart
 from report_pipeline.records.results import Modelled, Provenance
 
 Absence = Literal["failed", "held", "gone", "small", "perfect", "duplicate", "measured_differently"]
 """Why a site is in no pooled estimate."""
 Gap = Literal["no_rows", "small_group", "other_meaning"]
 """Why a site is left out of one pooled estimate."""
-
-
-@dataclass(frozen=True)
-class SiteEstimate:
-    estimate: float
-    method: Method
-    std_error: float
-    df: float
-    unscaled_variance: float
-    """The classical variance over the residual variance: what the site's rows tell, whatever their outcomes."""
-    start_mean: float = 0.0
+Caution = Literal["sites_left_out", "rests_on_cautions", "rests_on_one_site"]
+HETEROGENEITY_ALPHA = 0.05
 
 
 @dataclass(frozen=True)
@@ -48,6 +39,16 @@ class Pooled:
     """The range for the true value at a further site; None with two sites."""
     contributions: tuple[Contribution, ...]
 
+    @property
+    def sites_differ(self) -> bool:
+        return self.q_p_value < HETEROGENEITY_ALPHA
+
+    @property
+    def dominant(self) -> Contribution | None:
+        """The site that holds most of the weight. Of two sites one always has half, so it needs three quarters."""
+        most = 0.5 if len(self.contributions) > 2 else 0.75
+        return next((site for site in self.contributions if site.weight > most), None)
+
 
 @dataclass(frozen=True)
 class PooledCoefficient:
@@ -64,6 +65,9 @@ class PooledEffect:
     left_out: Mapping[str, Gap]
     without_cautions: Pooled | None
     """From the sound sites alone, where there are two or more of them and some others."""
+    outliers: tuple[str, ...]
+    """Where the sites differ, those that stand apart from the rest."""
+    without_outliers: Pooled | None
 
 
 @dataclass(frozen=True)
@@ -95,8 +99,13 @@ class AllSites(Modelled):
     effects: tuple[PooledEffect, ...]
     """The primary one first, if there is one."""
     has_primary: bool
-    cautions: tuple[Literal["sites_left_out", "rests_on_cautions"], ...]
+    cautions: tuple[Caution, ...]
     provenance: Provenance
+
+    @property
+    def leading(self) -> tuple[PooledEffect, ...]:
+        """Those that page one and the verdict speak for."""
+        return self.effects[:1] if self.has_primary else self.effects
 
     @property
     def rows_read(self) -> int:

@@ -34,6 +34,7 @@ def render(
 
 def _summary(results: AllSites, say: Wording) -> Summary:
     warnings = findings.warnings(results)
+    doubts = (said for said in findings.doubts(results) if not any(said in one for one in warnings))
     return Summary(
         title=say.plain(title_and_question(results, results.title)[0]),
         created=results.provenance.created,
@@ -43,7 +44,7 @@ def _summary(results: AllSites, say: Wording) -> Summary:
         warnings=tuple(map(say.plain, warnings)),
         answer=say.plain(findings.answer(results)),
         headline=headline(results, results.effects[0].effect, say),
-        further=tuple(say.plain(said) for said in findings.doubts(results) if not any(said in one for one in warnings)),
+        further=tuple(map(say.plain, (*findings.outliers(results, results.leading), *doubts))),
     )
 
 
@@ -67,6 +68,8 @@ def _stored(results: AllSites) -> dict[str, Any]:
                 **_pooled(item.pooled),
                 "left_out": item.left_out,
                 "without_cautions": item.without_cautions and _interval(item.without_cautions),
+                "outliers": item.outliers,
+                "without_outliers": item.without_outliers and _interval(item.without_outliers),
             }
             for item in results.effects
         ],
@@ -85,7 +88,8 @@ def _interval(pooled: Pooled) -> dict[str, Any]:
 def _pooled(pooled: Pooled) -> dict[str, Any]:
     low, high = pooled.prediction or (None, None)
     heterogeneity = {key: getattr(pooled, key) for key in ("tau_squared", "i_squared", "q", "q_p_value")}
-    return _interval(pooled) | heterogeneity | {"pi_low": low, "pi_high": high, "by_site": pooled.contributions}
+    sites = [vars(site) | {"variance": site.pooling_std_error**2} for site in pooled.contributions]
+    return _interval(pooled) | heterogeneity | {"pi_low": low, "pi_high": high, "by_site": sites}
 
 
 def _tables(stored: dict[str, Any]) -> dict[str, list[Record]]:

@@ -16,6 +16,9 @@ pooled:
     <strong>The sites differ</strong> more than chance readily explains: about {share:percent} of the variation among
     their estimates appears to be real, so the average may not describe any one of them.
   cautioned_differ: "The sites’ estimates differ more than chance readily explains, but not once those with a caution are set aside."
+  outlier: "<strong>{site} stands apart</strong> from the other sites: its figure is {estimate}."
+  without_outliers: "Over the other {count} sites, it is {estimate}."
+  outliers_on: "Standing apart from the other sites on “{label}”: {sites}."
   another_site: "At any one site like these, the true figure could be from {low} to {high}."
   few_sites: "With only {count} sites, little is known of how much sites differ, which widens the interval."
   sound: "Every site’s own checks found no problem that changes its conclusions."
@@ -39,6 +42,9 @@ pooled:
   without_cautions: "Without them, the figure is {estimate}."
   without_cautions/one: "Without it, the figure is {estimate}."
   rests_on_cautions: "Pooling does not mend such faults: see the table of sites before relying on the answer."
+  rests_on_one_site: >-
+    One site, {site}, holds {weight:percent} of the weight. The others are too small to show whether they differ from it,
+    so the pooled figure is mostly that site’s own, and its interval may be too narrow for sites in general.
   typical_site: "The pooled figure is the average over sites like these, and not over all their rows."
   adjusted: "Within each site, it compares {noun} with the same {adjusters}."
   weight: "{weight:percent}"
@@ -83,22 +89,23 @@ pooled:
     duplicate: "Its results are exactly those of {detail}, so its rows would count twice."
     measured_differently: "Its {detail} is in a different unit from most sites’, or is a different kind of column."
   methods:
-    sites: "At each site, {outcome} was regressed on {predictors} by least squares (standard errors: {methods}), as its own report describes."
+    sites: "At each site, {outcome} was regressed on {predictors} (standard errors: {methods}), as its own report describes."
     weighted: "Rows were weighted by {weights} within each site."
     imputed: "Missing values were imputed within each site."
     model: >-
       The sites’ estimates were pooled in a random-effects model, with the Paule-Mandel estimate of the variance between
       sites (statsmodels’ combine_effects).
     variances: >-
-      For the weights, each site’s variance was shrunk towards the one expected from its design and the other sites, with a
-      prior weight of 20 degrees of freedom, so that a small site cannot gain weight by chance. It was raised where an
-      estimate had fewer than 3 degrees of freedom.
+      As in Berkey and others (1995), a site’s variance was the sites’ mean of n × variance, weighted by residual degrees
+      of freedom, over its own n rows, so that its weight does not follow its own scatter.
     interval: >-
       The {confidence:level} confidence intervals are Hartung and Knapp’s, never narrower than the unadjusted t interval.
-      Where weights were very unequal they were widened, at the one-sided 80% Q-profile limit of the variance between sites.
+      R’s metafor gives the same with <code>rma(yi, vi, method = "PM", test = "adhoc")</code>, from the estimates and
+      variances in the results.
     heterogeneity: >-
       Heterogeneity is given as τ, I² and a {confidence:level} prediction interval, and sites are said to differ where
-      Cochran’s Q has p below 0.05.
+      Cochran’s Q has p below 0.05. A site is then named if its studentised deleted residual passes Bonferroni’s limit
+      and its own interval leaves out the others’ mean.
     same_quantity: "A site entered an estimate only if it had rows at the levels and values compared."
     main_only: "Only the main model was pooled."
 table:

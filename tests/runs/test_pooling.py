@@ -11,7 +11,6 @@ from statsmodels.datasets import anes96, fair
 
 from benchmarks import sites
 from report_pipeline import analyse, run
-from report_pipeline.model.pooling.random_effects import pool
 from tests.runs.sites import write_config
 
 pytestmark = pytest.mark.usefixtures("inline")
@@ -59,14 +58,22 @@ def test_unequal_sites_agree_with_r(pooled):
         assert found[term]["sites"] == 7
 
 
-def test_large_sites_stay_close_to_plain_metafor(pooled):
-    frames = dict(iter(fair.load_pandas().data.groupby("religious")))
-    found = terms(pooled(frames, ["yrs_married", "educ"], "rate_marriage"))
-    for term, by_method in R["large"].items():
-        for method, expected in by_method.items():
-            slack = {"PM": 0.05, "REML": 0.25}[method] * expected["std_error"]
-            assert found[term]["estimate"] == approx(expected["estimate"], abs=slack)
-            assert found[term]["std_error"] == approx(expected["std_error"], rel=0.2)
+def test_the_results_hold_what_was_pooled_and_name_the_site_that_stands_apart(pooled):
+    frames = dict(iter(fair.load_pandas().data.groupby("occupation")))
+    frames[4.0] = frames[4.0].assign(rate_marriage=lambda d: d.rate_marriage + 0.04 * d.yrs_married)
+    results = pooled(frames, ["yrs_married", "educ"], "rate_marriage", exposure="yrs_married")
+    sites, (effect,) = terms(results)["yrs_married"]["by_site"], results["pooled_effects"]
+    for key in ("estimate", "variance"):
+        assert [site[key] for site in sites] == approx(R["apart"][key])
+    assert effect["outliers"] == [sites[at - 1]["site"] for at in R["apart"]["outliers"]] == ["4.0"]
+    assert effect["without_outliers"]["estimate"] == approx(R["apart"]["without"] * effect["step"], rel=1e-4)
+
+
+@pytest.mark.parametrize(("count", "rows", "cautions"), [(4, 20, ["rests_on_one_site"]), (4, 80, []), (2, 80, [])])
+def test_one_site_with_most_of_the_weight_is_a_caution(pooled, count, rows, cautions):
+    first = made(lambda frame: 0.1 * frame.x)["site0"]
+    frames = {f"small{at}": first[at : at + rows] for at in range(1, count)}
+    assert pooled(frames | {"large": first})["cautions"] == cautions
 
 
 def test_the_benchmarks_plain_fits_give_the_products_figures(pooled):
@@ -75,7 +82,7 @@ def test_the_benchmarks_plain_fits_give_the_products_figures(pooled):
     ours = terms(
         pooled({name: pd.DataFrame(dict(zip("xzy", it, strict=True))) for name, it in columns.items()}, ["x", "z"])
     )
-    plain = pool({name: sites.slope_of(*it) for name, it in columns.items()}, 0.95)
+    plain = sites.pooled_slope(columns)
     expected = (plain.estimate, plain.reported.ci_low, plain.reported.ci_high, plain.tau_squared)
     assert [ours["x"][key] for key in ("estimate", "ci_low", "ci_high", "tau_squared")] == approx(expected, rel=1e-8)
 

@@ -6,34 +6,34 @@ from dataclasses import replace
 
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.pooling.site_fit import SiteFit
-from report_pipeline.records.all_sites import Gap, SiteEstimate
+from report_pipeline.records.all_sites import Gap
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import TermPart
+from report_pipeline.records.estimates import Estimate, TermPart
 
 Parts = tuple[TermPart, ...]
 
 
 def like_coefficients(
     sites: Mapping[str, SiteFit], variables: Mapping[str, Variable]
-) -> dict[Parts, dict[str, SiteEstimate | Gap]]:
+) -> dict[Parts, dict[str, Estimate | Gap]]:
     """For each term, the estimate of every site at which it has its most usual meaning, and why the rest have none."""
     spellings = {(name, level.casefold()): level for name, one in variables.items() for level in one.levels}
-    by_term: dict[Parts, dict[str, tuple[Hashable, SiteEstimate]]] = {}
+    by_term: dict[Parts, dict[str, tuple[Hashable, Estimate]]] = {}
     for label, site in sites.items():
-        for parts, estimate in site.coefficients:
+        for found in site.coefficients:
             term = tuple(
                 replace(part, level=spellings[part.column, part.level.casefold()]) if part.level else part
-                for part in parts
+                for part in found.parts
             )
-            by_term.setdefault(term, {})[label] = _meaning(site, parts), estimate
-    found = {}
+            by_term.setdefault(term, {})[label] = _meaning(site, found.parts), found
+    like = {}
     for term, given in by_term.items():
         usual = Counter(meaning for meaning, _ in given.values()).most_common(1)[0][0]
-        answers: dict[str, SiteEstimate | Gap] = dict.fromkeys(sites, "no_rows")
+        answers: dict[str, Estimate | Gap] = dict.fromkeys(sites, "no_rows")
         for label, (meaning, estimate) in given.items():
             answers[label] = estimate if meaning == usual else "other_meaning"
-        found[term] = answers
-    return found
+        like[term] = answers
+    return like
 
 
 def _meaning(site: SiteFit, parts: Parts) -> Hashable:

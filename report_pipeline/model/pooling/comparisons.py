@@ -10,10 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from report_pipeline.model.inference import t_inference
 from report_pipeline.model.pooling.site_fit import SiteFit
-from report_pipeline.records.all_sites import SiteEstimate
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Comparison, Value
+from report_pipeline.records.estimates import Comparison, Effect, Value
 
 Variables = dict[str, Variable]
 MOST_PLANS_TRIED = 10
@@ -40,7 +40,7 @@ def common_comparisons(sites: Sequence[SiteFit], variables: Variables) -> list[C
     def answers(plan: list[Comparison]) -> int:
         return sum(bool(estimate_at(site, item, variables)) for site in sites for item in plan)
 
-    planned = [[_translated(item, site.variables, variables) for item, _ in site.effects] for site in sites]
+    planned = [[_translated(it.comparison, site.variables, variables) for it in site.effects] for site in sites]
     chosen: list[Comparison] = []
     for name in dict.fromkeys(item.predictor for plan in planned for item in plan if item):
         plans = [[item for item in plan if item and item.predictor == name] for plan in planned]
@@ -57,11 +57,11 @@ def common_primary(sites: Sequence[SiteFit], variables: Variables) -> Comparison
     return sites[0].primary and _translated(sites[0].primary, sites[0].variables, variables)
 
 
-def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables) -> SiteEstimate | None:
+def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables, confidence: float = 0.95) -> Effect | None:
     """None where the site has no rows at a level or a value that is compared."""
     if (own := _translated(comparison, variables, site.variables)) is None:
         return None
-    if made := next((found for item, found in site.effects if item == own), None):
+    if made := next((effect for effect in site.effects if effect.comparison == own), None):
         return made
     if (terms := site.terms.get(own.predictor)) is None:
         return None
@@ -70,12 +70,12 @@ def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables) -> 
             return None
     (end,), (start,) = site.design.compared_rows([own])
     weights = (end - start)[terms.positions]
-    variance, unscaled = (weights @ np.array(one) @ weights for one in (terms.covariance, terms.unscaled_covariance))
-    if variance <= 0:
+    if (variance := float(weights @ np.array(terms.covariance) @ weights)) <= 0:
         return None
     estimate, start_mean = (float(row @ site.working_coefficients) for row in (end - start, start))
-    method = site.coefficients[terms.positions[0]][1].method
-    return SiteEstimate(estimate, method, float(variance**0.5), terms.df, float(unscaled), start_mean)
+    method = site.coefficients[terms.positions[0]].reported.method
+    reported = t_inference(method, estimate, variance**0.5, terms.df, confidence, 1)
+    return Effect(estimate, reported, reported, own, start_mean)
 
 
 def values_in(comparison: Comparison) -> Iterable[tuple[str, Value]]:

@@ -5,20 +5,18 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter, with_config
 
 from report_pipeline.model.design.group_sizes import subjects_by_level
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.planning.support import extent
-from report_pipeline.records.all_sites import SiteEstimate
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Comparison, Estimate, Relation, Setting, TermPart
+from report_pipeline.records.estimates import Coefficient, Comparison, Effect, Relation, Setting
 from report_pipeline.records.results import EstimateSet
 
 # A covariance matrix grows with the square of this.
 MOST_COEFFICIENTS_KEPT = 60
-MOST_DF = 1e9
 
 
 @dataclass(frozen=True)
@@ -27,13 +25,13 @@ class FittedTerms:
 
     positions: list[int]
     covariance: list[list[float]]
-    unscaled_covariance: list[list[float]]
     df: float
     """The fewest of the site's own comparisons."""
     extents: dict[str, tuple[float, float]]
     """For each number in these terms, the range in which every level in them has rows."""
 
 
+@with_config(ConfigDict(ser_json_inf_nan="constants"))
 @dataclass(frozen=True)
 class SiteFit:
     variables: dict[str, Variable]
@@ -43,8 +41,8 @@ class SiteFit:
     rows_used: int
     subjects: int | None
     perfect: bool
-    coefficients: list[tuple[tuple[TermPart, ...], SiteEstimate]]
-    effects: list[tuple[Comparison, SiteEstimate]]
+    coefficients: tuple[Coefficient, ...]
+    effects: list[Effect]
     primary: Comparison | None
     terms: dict[str, FittedTerms]
     small_groups: list[Setting]
@@ -64,13 +62,6 @@ def _adapter() -> TypeAdapter[SiteFit]:
 
 
 def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteFit:
-    variance = fit.residual_variance or 1.0
-
-    def kept(found: Estimate, start_mean: float = 0.0) -> SiteEstimate:
-        reported, unscaled = found.reported, found.classical.std_error**2 / variance
-        df = min(reported.df, MOST_DF)
-        return SiteEstimate(found.estimate, reported.method, reported.std_error, df, unscaled, start_mean)
-
     effects = [*filter(None, [results.primary]), *results.effects]
     return SiteFit(
         variables=dict(results.variables),
@@ -80,12 +71,10 @@ def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteF
         rows_used=results.rows.used,
         subjects=results.rows.subjects,
         perfect=fit.perfect,
-        coefficients=[(item.parts, kept(item)) for item in results.coefficients],
-        effects=[
-            (item.comparison, kept(item, item.start_mean)) for item in effects if _is_shared(item.comparison, fit)
-        ],
+        coefficients=results.coefficients,
+        effects=[item for item in effects if _is_shared(item.comparison, fit)],
         primary=fit.plan.primary,
-        terms={item.predictor: terms for item in results.relations if (terms := _terms(fit, item, variance))},
+        terms={item.predictor: terms for item in results.relations if (terms := _terms(fit, item))},
         small_groups=list(_small_groups(fit, min_count)),
     )
 
@@ -96,7 +85,7 @@ def _is_shared(comparison: Comparison, fit: EstimatedModel) -> bool:
     return comparison.support != "none" and (not levels or comparison.start in levels)
 
 
-def _terms(fit: EstimatedModel, relation: Relation, variance: float) -> FittedTerms | None:
+def _terms(fit: EstimatedModel, relation: Relation) -> FittedTerms | None:
     terms, variables = fit.design.terms_with(relation.predictor), fit.sample.variables
     positions = fit.design.positions(terms)
     if len(positions) > MOST_COEFFICIENTS_KEPT or not relation.effects:
@@ -111,8 +100,7 @@ def _terms(fit: EstimatedModel, relation: Relation, variance: float) -> FittedTe
     return FittedTerms(
         positions,
         fit.covariance_of(combinations, classical_stands_in).tolist(),
-        (fit.covariance_of(combinations, classical=True) / variance).tolist(),
-        min(MOST_DF, *(effect.reported.df for effect in relation.effects)),
+        min(effect.reported.df for effect in relation.effects),
         extents,
     )
 

@@ -78,6 +78,7 @@ def _results(results: AllSites, after_summary: bool) -> Iterator[Block]:
         yield Paragraph(findings.answer(results))
     yield tables.effects_table(results)
     yield Paragraph([said for item in results.effects[1:] for said in findings.gaps(results, item)], "note")
+    yield Paragraph(list(findings.outliers(results, results.effects[1:])), "note")
     drawn_already = 1 if after_summary and _sites_on_page_one(results) else 0
     for item in results.effects[drawn_already:MOST_FORESTS]:
         yield from forests.sites_forests(results, item)

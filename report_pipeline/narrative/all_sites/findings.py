@@ -1,6 +1,6 @@
 """What the all-sites report says: the pooled answer, how far the sites agree, and which were left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from report_pipeline.narrative import scale
@@ -21,7 +21,6 @@ from report_pipeline.records.estimates import Estimate
 # Below this many sites, how much they differ is hardly known.
 FEW_SITES = 5
 MOST_WORDED = 3
-HETEROGENEITY_ALPHA = 0.05
 
 
 def answer(results: AllSites) -> list[Finding]:
@@ -37,8 +36,9 @@ def answer(results: AllSites) -> list[Finding]:
         return [*said, finding("primary.others")]
     if len(results.effects) <= MOST_WORDED:
         said += [sentence for other in others for sentence in _lead(results, other)]
-    if varied := tuple(scale.label(results, other.effect.comparison) for other in others if disagree(other.pooled)):
+    if varied := tuple(scale.label(results, other.effect.comparison) for other in others if other.pooled.sites_differ):
         said.append(finding("pooled.others_differ", labels=varied))
+        said += outliers(results, others)
     return [*said, finding("pooled.several", count=len(results.effects))]
 
 
@@ -54,7 +54,7 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
     values |= {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
     if len(clear) == len(sites):
         key = "every_site"
-    elif disagree(item.pooled):
+    elif item.pooled.sites_differ:
         key = "varied"
     else:
         side = "lower" if effect.estimate < 0 else "higher"
@@ -68,20 +68,34 @@ def difference(results: AllSites, found: Contribution | Pooled) -> Interval:
     return scale.difference(results, Estimate(found.estimate, found.reported, found.reported))
 
 
-def disagree(pooled: Pooled) -> bool:
-    return pooled.q_p_value < HETEROGENEITY_ALPHA
-
-
 def _heterogeneity(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     pooled, count = item.pooled, len(item.pooled.contributions)
-    by_cautions = disagree(pooled) and item.without_cautions is not None and not disagree(item.without_cautions)
-    key = "cautioned_differ" if by_cautions else "sites_differ" if disagree(pooled) else "sites_agree"
+    by_cautions = pooled.sites_differ and item.without_cautions is not None and not item.without_cautions.sites_differ
+    key = "cautioned_differ" if by_cautions else "sites_differ" if pooled.sites_differ else "sites_agree"
     yield finding(f"pooled.{key}", share=pooled.i_squared)
+    yield from _outliers(results, item)
     if pooled.prediction and pooled.tau_squared and not by_cautions:
         shown = prediction(results, pooled.estimate, pooled.prediction)
         yield finding("pooled.another_site", low=signed(shown, shown.low), high=signed(shown, shown.high))
     if count < FEW_SITES:
         yield finding("pooled.few_sites", count=count)
+
+
+def outliers(results: AllSites, items: Sequence[PooledEffect]) -> Iterator[Finding]:
+    """The sites that stand apart from the rest, by name alone."""
+    for item in items:
+        if item.outliers:
+            yield finding("pooled.outliers_on", sites=item.outliers, label=scale.label(results, item.effect.comparison))
+
+
+def _outliers(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
+    for site in item.pooled.contributions:
+        if site.site in item.outliers:
+            own = estimate_phrase(results, difference(results, site))
+            yield finding("pooled.outlier", site=site.site, estimate=own)
+    if rest := item.without_outliers:
+        shown = estimate_phrase(results, difference(results, rest))
+        yield finding("pooled.without_outliers", count=len(rest.contributions), estimate=shown)
 
 
 def prediction(results: AllSites, estimate: float, limits: tuple[float, float]) -> Interval:
@@ -91,12 +105,12 @@ def prediction(results: AllSites, estimate: float, limits: tuple[float, float]) 
 
 def doubts(results: AllSites) -> list[Finding]:
     """Every site that is missing from the answer or has a caution."""
-    return [*_left_out(results), *_cautioned(results)]
+    return [*_left_out(results), *_cautioned(results), *_dominant(results)]
 
 
 def warnings(results: AllSites) -> list[list[Finding]]:
     """What makes the report a caution."""
-    said = {"sites_left_out": _left_out, "rests_on_cautions": _cautioned}
+    said = {"sites_left_out": _left_out, "rests_on_cautions": _cautioned, "rests_on_one_site": _dominant}
     return [list(said[caution](results)) for caution in results.cautions]
 
 
@@ -128,6 +142,11 @@ def _cautioned(results: AllSites) -> Iterator[Finding]:
         yield finding(f"pooled.without_cautions{variant}", estimate=estimate_phrase(results, shown))
     if "rests_on_cautions" in results.cautions:
         yield finding("pooled.rests_on_cautions")
+
+
+def _dominant(results: AllSites) -> Iterator[Finding]:
+    if site := next(filter(None, (item.pooled.dominant for item in results.leading)), None):
+        yield finding("pooled.rests_on_one_site", site=site.site, weight=site.weight)
 
 
 def context(results: AllSites) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """The all-sites report's tables."""
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.all_sites.findings import disagree, prediction
+from report_pipeline.narrative.all_sites.findings import prediction
 from report_pipeline.narrative.blocks import Cell, Row, Table, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.tables.analyses import verdict_badge
@@ -16,7 +16,7 @@ def effects_table(results: AllSites) -> Table:
             count(len(item.pooled.contributions)),
             estimate(scale.difference(results, item.effect)),
             p_value(item.pooled.reported.p_value),
-            finding("pooled.differ." + ("yes" if disagree(item.pooled) else "unclear")),
+            finding("pooled.differ." + ("yes" if item.pooled.sites_differ else "unclear")),
             _i_squared(item.pooled),
             _prediction(results, item.pooled),
         )
