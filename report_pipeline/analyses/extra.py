@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from report_pipeline.analyses.one_model import analyse_model, without_constants
+from report_pipeline.analyses.agreement import agreement
+from report_pipeline.analyses.one_model import ModelAnalysis, analyse_model, without_constants
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Study
 from report_pipeline.errors import PipelineError
@@ -19,8 +20,9 @@ def secondary_outcomes(dataset: Dataset, study: Study, main: AnalysisPlan) -> tu
     return tuple(replace(extra, adjusted_p=p_value) for extra, p_value in zip(found, adjusted, strict=True))
 
 
-def sensitivity_analyses(dataset: Dataset, study: Study, main: AnalysisPlan) -> tuple[ExtraAnalysis, ...]:
-    return tuple(_extra(name, dataset.variations[name], model, main) for name, model in study.sensitivity.items())
+def sensitivity_analyses(dataset: Dataset, study: Study, main: ModelAnalysis) -> tuple[ExtraAnalysis, ...]:
+    found = (_extra(name, dataset.variations[name], model, main.fit.plan) for name, model in study.sensitivity.items())
+    return tuple(replace(extra, agreement=agreement(main.results, extra.results)) for extra in found)
 
 
 def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main: AnalysisPlan) -> ExtraAnalysis:

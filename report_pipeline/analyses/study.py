@@ -65,7 +65,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         scoring_error=str(new) if isinstance(new, PipelineError) else None,
         compared=compared(analysis, dataset, study),
         secondary_outcomes=extra.secondary_outcomes(dataset, study, fit.plan),
-        sensitivity=extra.sensitivity_analyses(dataset, study, fit.plan),
+        sensitivity=extra.sensitivity_analyses(dataset, study, analysis),
         subgroups=tuple(subgroups(dataset, fit.plan, column) for column in study.subgroups),
         worked=textbook.worked_calculation(fit),
         tests=context.tests,

@@ -123,7 +123,15 @@ class EstimateRule:
         if not all(effect.withheld for effect in relation.effects):
             return relation
         overall, moderation, trend = untested(relation.overall), untested(relation.moderation), untested(relation.trend)
-        return replace(relation, overall=overall, moderation=moderation, trend=trend, adjusted_p=None)
+        return replace(
+            relation,
+            overall=overall,
+            moderation=moderation,
+            trend=trend,
+            trend_slope=None,
+            nonlinearity=untested(relation.nonlinearity),
+            adjusted_p=None,
+        )
 
     def _funnel(self, funnel: Funnel) -> Funnel:
         """A larger level keeps its point even where its count is withheld, since it may be the one that stands out."""

@@ -76,7 +76,7 @@ Prediction:
   handled: mean ci_low ci_high classical_ci_low classical_ci_high pi_low pi_high classical_pi_low classical_pi_high
 Relation:
   safe: predictor moderators family curved
-  handled: effects crude overall moderation means pairs usual_ranges widest trend adjusted_p
+  handled: effects crude overall moderation means pairs usual_ranges widest peaks trend trend_slope nonlinearity adjusted_p
 Scores:
   safe: kept figures extrapolation problems pi_method
 TermPart:
@@ -127,7 +127,7 @@ Correlation:
   safe: first second
   handled: r
 ExtraAnalysis:
-  safe: name nested nested_reported
+  safe: name agreement nested nested_reported
   handled: results error p_value adjusted_p outcome_sd
 Group:
   safe: level
@@ -139,7 +139,7 @@ Modelled:
   safe: model
   handled: variables
 Procedure:
-  safe: method clusters lag zero_in_range solved_directly strata psus absent_references
+  safe: method clusters lag zero_in_range never_negative solved_directly strata psus absent_references
   handled: knots typical_outcome
 AllSites:
   safe: title subjects min_count left_out has_primary cautions provenance

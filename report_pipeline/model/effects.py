@@ -11,7 +11,16 @@ from report_pipeline.model.inference import holm
 from report_pipeline.model.planning.contrasts import Contrasts
 from report_pipeline.model.planning.support import extent
 from report_pipeline.model.row_blocks import in_threads
-from report_pipeline.records.estimates import AdjustedMean, Comparison, Effect, JointTest, Relation, Setting, Value
+from report_pipeline.records.estimates import (
+    AdjustedMean,
+    Comparison,
+    Effect,
+    Estimate,
+    JointTest,
+    Relation,
+    Setting,
+    Value,
+)
 
 CURVE_POINTS = 61
 
@@ -32,6 +41,8 @@ def _relation(fit: EstimatedModel, column: str, crude: tuple[Effect, ...]) -> Re
     family = len(planned.pairs)
     basis, products = design.bases[column], design.terms_with(column)[1:]
     means = fit.estimates(design.rows_at([{**dict(at), column: level} for level, at in planned.means]))
+    trend, slope, nonlinearity = _trend(fit, column)
+    curved = isinstance(basis, Numeric) and basis.curved
     return Relation(
         predictor=column,
         effects=fit.effects(planned.effects),
@@ -46,9 +57,12 @@ def _relation(fit: EstimatedModel, column: str, crude: tuple[Effect, ...]) -> Re
         pairs=fit.effects(planned.pairs, family) if family > 1 else (),
         family=family,
         usual_ranges=fit.effects(planned.usual_ranges),
-        curved=isinstance(basis, Numeric) and basis.curved,
+        curved=curved,
         widest=fit.effects(_widest(fit, column, planned)),
-        trend=_trend(fit, column),
+        peaks=fit.effects(_peaks(fit, planned) if curved else ()),
+        trend=trend,
+        trend_slope=slope,
+        nonlinearity=nonlinearity or _nonlinearity(fit, column),
     )
 
 
@@ -87,13 +101,34 @@ def _widest(fit: EstimatedModel, column: str, planned: Contrasts) -> list[Compar
     return widest
 
 
-def _trend(fit: EstimatedModel, column: str) -> JointTest | None:
-    """Refit with the ordered levels scored 0, 1, 2 and so on, and test that slope."""
+def _peaks(fit: EstimatedModel, planned: Contrasts) -> list[Comparison]:
+    """On each side of a curve's reference value, the point of the usual range that differs most from it."""
+    peaks = []
+    for side in planned.effects:
+        ends = np.linspace(float(side.start), float(side.end), CURVE_POINTS)[1:].tolist()
+        steps = [replace(side, end=end) for end in ends]
+        peaks.append(steps[int(np.abs(fit.design.contrast_rows(steps) @ fit.coefficients).argmax())])
+    return peaks
+
+
+def _trend(fit: EstimatedModel, column: str) -> tuple[JointTest | None, Estimate | None, JointTest | None]:
+    """Refit with the ordered levels scored 0, 1, 2 and so on: the slope's test, the slope, and a test of the rest."""
     variable = fit.sample.variables[column]
     if not variable.ordered or len(variable.levels) < 3 or fit.design.moderators(column) or not fit.design.intercept:
-        return None
-    scored = fit.with_scores(column)
-    return scored.joint_test(scored.design.selection(scored.design.terms_with(column)))
+        return None, None, None
+    scored, bends = fit.with_scores(column), np.diff(fit.design.rows_at([{column: it} for it in variable.levels]), 2, 0)
+    slope = scored.design.selection(scored.design.terms_with(column))
+    per_level = slope * scored.design.to_raw()[slope[0] > 0, slope[0] > 0]
+    return scored.joint_test(slope), scored.estimates(per_level)[0], fit.joint_test(bends)
+
+
+def _nonlinearity(fit: EstimatedModel, column: str) -> JointTest | None:
+    """The test of every piece of a curve but its straight part."""
+    bent = [
+        any(part.column == column and max(part.power, part.spline_piece or 1) > 1 for part in parts)
+        for parts in fit.design.parts
+    ]
+    return fit.joint_test(np.eye(fit.design.width)[bent]) if any(bent) else None
 
 
 def _crude(fit: EstimatedModel, column: str) -> tuple[Effect, ...]:

@@ -104,3 +104,4 @@ class Document:
     verdict: Span | None = None
     """In a word, for the top of a screen."""
     sections: Mapping[str, Sequence[Block]] = field(default_factory=dict)
+    overlays: tuple[str, ...] = ()

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.records.results import Results
 
 LOSSES = {"where": "ineligible", "blank": "ineligible"}
+CAUSES = Keys("account.ineligible", "account.missing", "account.totals", "account.zero_weight")
 
 
 def noun(results: Results) -> Finding:
@@ -33,6 +34,6 @@ def account(results: Results) -> list[Finding]:
     lost: Counter[str] = Counter()
     for exclusion in rows.exclusions:
         lost[LOSSES.get(exclusion.cause, exclusion.cause)] += exclusion.rows
-    reasons = tuple(finding(f"account.{cause}", count=count) for cause, count in lost.items() if count)
+    reasons = tuple(finding(CAUSES(cause), count=count) for cause, count in lost.items() if count)
     used = counted(results, rows.used, rows.subjects)
     return [finding("account.some" if reasons else "account.all", used=used, read=rows.read, reasons=reasons)]

@@ -12,15 +12,31 @@ from report_pipeline.records.estimates import Value
 class Finding:
     key: str
     values: Mapping[str, Any]
+    overlays: tuple[str, ...] | None = None
+    """Where it is about another analysis than its document is, the overlays of that one's wording."""
+    variant: str = ""
+    """A special case that only some of a check's sentences have."""
 
 
 def finding(key: str, /, **values: Any) -> Finding:
     return Finding(key, values)
 
 
-def findings_where(conditions: Mapping[str, object], values: Mapping[str, Any], prefix: str = "") -> list[Finding]:
+def findings_where(conditions: Mapping[str, object], values: Mapping[str, Any]) -> list[Finding]:
     """A finding for each key whose condition is true, all with the same values."""
-    return [Finding(prefix + key, values) for key, applies in conditions.items() if applies]
+    return [Finding(key, values) for key, applies in conditions.items() if applies]
+
+
+class Keys:
+    """A choice of wording keys, each written out in full so that a search finds it."""
+
+    def __init__(self, *keys: str) -> None:
+        self._keys = keys
+
+    def __call__(self, *ending: str, variant: str = "") -> str:
+        """The key with these last parts; or its special case, where that is listed."""
+        (key,) = (key for key in self._keys if tuple(key.split(".")[-len(ending) :]) == ending)
+        return f"{key}/{variant}" if f"{key}/{variant}" in self._keys else key
 
 
 @dataclass(frozen=True)

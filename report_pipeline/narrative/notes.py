@@ -30,6 +30,10 @@ def prediction_notes(results: Results) -> Iterator[Finding]:
             yield finding("predictions.uneven")
         elif results.checks["normality"].verdict in ("note", "warning"):
             yield finding("predictions.not_normal")
-    lowest = results.descriptives[0].numeric[results.outcome.name].minimum
-    if lowest is not None and lowest >= 0 and any(prediction.mean < 0 for prediction in results.predictions):
-        yield finding("predictions.negative", outcome=results.outcome)
+    if not results.procedure.never_negative:
+        return
+    scored = results.scores.figures if results.scores else {}
+    for name, key in (("mean", "predictions.negative"), ("pi_low", "predictions.negative_limit")):
+        if any(getattr(one, name) < 0 for one in results.predictions) or (scored and (scored[name] < 0).any()):
+            yield finding(key, outcome=results.outcome)
+            return

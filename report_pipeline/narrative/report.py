@@ -16,7 +16,6 @@ from report_pipeline.narrative.counts import account, noun
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.methods.paragraphs import methods
 from report_pipeline.narrative.notes import coefficient_notes, prediction_notes
-from report_pipeline.narrative.study.agreement import is_overturned
 from report_pipeline.narrative.study.overview import on_page_one
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect, Relation
@@ -82,7 +81,7 @@ def narrate(results: Results) -> Narrative:
     by_rank = ranked(results)
     title, question = title_and_question(results, results.title)
     unchecked = any(check.verdict == "undetermined" for check in checks.values())
-    trust = "but_sensitive" if is_overturned(results) else "partly" if unchecked else "fully"
+    trust = "trust.but_sensitive" if results.overturned else "trust.partly" if unchecked else "trust.fully"
     worded = [item for item in by_rank if len(results.relations) <= MOST_WORDED or stands_out(results, item)]
     return Narrative(
         title=title,
@@ -100,7 +99,7 @@ def narrate(results: Results) -> Narrative:
         lines_by_rank=[line for item in by_rank for line in _primary_first(by_predictor[item.predictor])],
         meaningful=meaningful_band(results, effects) if effects else None,
         favours=favours(results, effects) if effects else None,
-        trust=finding("trust.perfect" if results.fit.perfect else f"trust.{trust}"),
+        trust=finding("trust.perfect" if results.fit.perfect else trust),
         checks=checks,
         warnings=[checks[name] for name in warnings_worst_first(results)],
         coefficient_notes=list(coefficient_notes(results)),
@@ -113,9 +112,9 @@ def title_and_question(results: Modelled, given: str | None) -> tuple[Finding, F
     asked, held = results.interpreted, adjusters(results)
     values = {"outcome": results.outcome, "predictors": asked, "adjusters": held, "count": len(asked)}
     causal = is_causal(results, asked[0].name)
-    title = "given" if given else "one/trial" if causal else "one" if len(asked) == 1 else "many"
-    question = "trial" if causal else "adjusted" if held else "plain"
-    return finding(f"title.{title}", title=given, **values), Finding(f"question.{question}", values)
+    title = "title.one/trial" if causal else "title.one" if len(asked) == 1 else "title.many"
+    question = "question.trial" if causal else "question.adjusted" if held else "question.plain"
+    return finding("title.given" if given else title, title=given, **values), Finding(question, values)
 
 
 def _lines(results: Results, relation: Relation) -> Iterator[EffectLine]:

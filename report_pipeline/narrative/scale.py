@@ -1,26 +1,61 @@
 """Estimates on the reader's scale, and the names of comparisons and terms."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
+from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys, Reading, finding
+from report_pipeline.records.checks import Change
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison, Estimate, Setting, TermPart
 from report_pipeline.records.results import Modelled
-from report_pipeline.records.scale import EffectScale
+from report_pipeline.records.scale import DIFFERENCE, GEOMETRIC
+
+CHANGES = Keys(
+    "change.slope",
+    "change.slope/one",
+    "change.later",
+    "change.later/day",
+    "change.span",
+    "change.level",
+    "change.doubling",
+    "change.percent",
+)
+LABELS = Keys(
+    "label.slope", "label.slope/one", "label.slope/day", "label.doubling", "label.percent", "label.level", "label.span"
+)
 
 
-def of(results: Modelled) -> EffectScale:
-    return EffectScale.of(results.model.outcome)
+def difference(results: Modelled, estimate: Estimate, refit: Change | None = None) -> Interval:
+    """`refit` says how the model that gave the estimate differs from the one in the results."""
+    scale = GEOMETRIC if refit == "log_outcome" else results.scale
+    return _interval(estimate, scale.as_shown, "%" if scale.ratio else unit_of_effects(results))
 
 
-def difference(results: Modelled, estimate: Estimate, logged: bool = False) -> Interval:
-    """`logged` marks an estimate from a refit on the log of the outcome."""
-    scale = EffectScale.RATIO if logged else of(results)
-    return _interval(estimate, scale.as_shown, "%" if logged else unit_of_effects(results))
+def with_own_unit(results: Modelled, estimate: Estimate) -> Interval:
+    """To stand among other outcomes' effects. An outcome that has no unit is given none."""
+    shown = difference(results, estimate)
+    return shown if results.scale.ratio or results.outcome.unit else replace(shown, unit="")
 
 
 def mean(results: Modelled, estimate: Estimate) -> Interval:
-    return _interval(estimate, of(results).in_outcome_units, results.outcome.unit)
+    return _interval(estimate, results.scale.in_outcome_units, results.outcome.unit)
+
+
+def precision_of_mean(results: Modelled, mean: float, of_effects: float) -> float:
+    """That of a mean in the outcome's units, from that of an effect as it is shown."""
+    return mean * of_effects / 100 if results.scale.ratio else of_effects
+
+
+def error_size(results: Modelled, error: float) -> Amount:
+    """A typical error on the model's scale: an amount, or a factor."""
+    if results.scale.ratio:
+        return Amount(factor := 1 + results.scale.as_shown(error) / 100, (factor - 1) / 5)
+    return Amount(error, error / 10, unit_of_effects(results))
+
+
+def is_in_own_units(results: Modelled) -> bool:
+    """Whether fitted values and effects are in the outcome's units as they stand."""
+    return results.scale == DIFFERENCE
 
 
 def _interval(found: Estimate, shown: Callable[[float], float], unit: str) -> Interval:
@@ -33,16 +68,16 @@ def unit_of_differences(unit: str) -> str:
 
 
 def unit_of_effects(results: Modelled) -> str:
-    return "%" if results.logged else unit_of_differences(results.outcome.unit)
+    return "%" if results.scale.ratio else unit_of_differences(results.outcome.unit)
 
 
 def unit_of_means(outcome: Variable) -> str:
     return unit_of_differences(outcome.unit) if outcome.change_of and outcome.unit else outcome.unit
 
 
-def setting(results: Modelled, at: Setting, variant: str = "") -> tuple[Finding, ...]:
+def setting(results: Modelled, at: Setting, key: str = "setting") -> tuple[Finding, ...]:
     readings = (Reading(results.variables[name], value) for name, value in at)
-    return tuple(finding(f"setting{variant}", predictor=reading.variable, value=reading) for reading in readings)
+    return tuple(finding(key, predictor=reading.variable, value=reading) for reading in readings)
 
 
 def slots(results: Modelled, comparison: Comparison) -> dict[str, object]:
@@ -57,18 +92,18 @@ def slots(results: Modelled, comparison: Comparison) -> dict[str, object]:
         "step": Amount(comparison.step or 1, unit=unit),
     }
     kind = "later" if predictor.date_origin and comparison.kind == "slope" else comparison.kind
-    return values | {"change": Finding(f"change.{kind}{_variant(predictor, comparison)}", values)}
+    return values | {"change": Finding(CHANGES(kind, variant=_variant(predictor, comparison)), values)}
 
 
 def _variant(predictor: Variable, comparison: Comparison) -> str:
     """A unit is never made singular, so a step of one has words of its own."""
-    return "" if comparison.step != 1 else "/day" if predictor.date_origin else "/one"
+    return "" if comparison.step != 1 else "day" if predictor.date_origin else "one"
 
 
 def label(results: Modelled, comparison: Comparison) -> Finding:
     """For a table's row or a plot's line."""
     variant = _variant(results.variables[comparison.predictor], comparison)
-    plain = Finding(f"label.{comparison.kind}{variant}", slots(results, comparison))
+    plain = Finding(LABELS(comparison.kind, variant=variant), slots(results, comparison))
     key = "label.apart" if comparison.support == "none" else "label.within"
     return finding(key, label=plain, setting=setting(results, comparison.at)) if comparison.at else plain
 

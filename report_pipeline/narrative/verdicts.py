@@ -8,12 +8,26 @@ from typing import cast
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import estimate_phrase
 from report_pipeline.narrative.answer.evidence import is_significant
-from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
+from report_pipeline.narrative.overlays import about
 from report_pipeline.records.checks import Check, Measure, Placing, Refit, Verdict
 from report_pipeline.records.dataset import Source, Variable
 from report_pipeline.records.results import EstimateSet, Results
 
 MOST_ANSWERS_IN_PROSE = 2
+REFITS = Keys(
+    "refit.without_rows", "refit.curve", "refit.log_outcome", "refit.interaction", "refit.intercept", "refit.robust"
+)
+READINGS = Keys(
+    "tests.normality.significant",
+    "tests.normality.not_significant",
+    "tests.variance.significant",
+    "tests.variance.not_significant",
+    "tests.serial.significant",
+    "tests.serial.not_significant",
+    "tests.shape.significant",
+    "tests.shape.not_significant",
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +47,7 @@ class CheckNarrative:
     brief: Finding
     detail: Finding
     advice: Finding
-    """Has no wording where there is nothing to do."""
+    """Is empty where there is nothing to do."""
     change: Finding | None
     answers: tuple[BothAnswers, ...]
     answers_in_prose: tuple[Finding, ...]
@@ -71,7 +85,7 @@ def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
 def _narrative(results: EstimateSet, name: str, check: Check, source: Source | None) -> CheckNarrative:
     values = slots(results.outcome, check.measures, source)
     key = "checks.perfect_fit" if check.reason == "perfect_fit" else f"checks.{name}.{check.reason}"
-    change = Finding(f"refit.{check.refit.change}", values) if check.refit else None
+    change = Finding(REFITS(check.refit.change), values) if check.refit else None
     answers = _both_answers(results, check.refit) if check.refit else ()
     prose = tuple(
         finding(
@@ -84,16 +98,20 @@ def _narrative(results: EstimateSet, name: str, check: Check, source: Source | N
         for answer in answers
         if len(answers) <= MOST_ANSWERS_IN_PROSE
     )
-    variant = check.placing.variant and f"/{check.placing.variant}"
+    # The check's own file names it and its reasons, and a test holds those to checks.yaml.
+    brief, detail, advice = (
+        about(results, Finding(f"{key}.{part}", values, variant=check.placing.variant))
+        for part in ("brief", "detail", "advice")
+    )
     return CheckNarrative(
         name=name,
         verdict=check.verdict,
         title=finding(f"checks.{name}.title"),
         heading=finding(f"checks.{name}.heading"),
         how_to_read=finding(f"checks.{name}.how_to_read"),
-        brief=Finding(f"{key}.brief{variant}", values),
-        detail=Finding(f"{key}.detail{variant}", values),
-        advice=Finding(f"{key}.advice{variant}", values),
+        brief=brief,
+        detail=detail,
+        advice=advice,
         change=change,
         answers=answers,
         answers_in_prose=prose,
@@ -102,12 +120,11 @@ def _narrative(results: EstimateSet, name: str, check: Check, source: Source | N
 
 
 def _both_answers(results: EstimateSet, refit: Refit) -> tuple[BothAnswers, ...]:
-    logged = results.logged or refit.change == "log_outcome"
     return tuple(
         BothAnswers(
             scale.label(results, main.comparison),
             scale.difference(results, main),
-            scale.difference(results, changed, logged),
+            scale.difference(results, changed, refit.change),
         )
         for main, changed in zip(refit.main, refit.changed, strict=True)
     )
@@ -120,5 +137,5 @@ def usual_reading(results: Results, name: str) -> Finding:
         return finding("tests.not_computed", reason=test.reason)
     family = {"breusch_pagan": "variance", "white": "variance", "durbin_watson": "serial", "reset": "shape"}
     outcome = "significant" if is_significant(results, test.p_value) else "not_significant"
-    reading = finding(f"tests.{family.get(name, 'normality')}.{outcome}")
+    reading = finding(READINGS(family.get(name, "normality"), outcome))
     return finding("tests.with_reason", reading=reading, reason=test.reason) if test.reason else reading

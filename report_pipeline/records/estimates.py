@@ -149,7 +149,13 @@ class Relation:
     curved: bool
     widest: tuple[Effect, ...] = ()
     """For a curve or a meaningful difference: at each setting, the contrast whose interval reaches furthest."""
+    peaks: tuple[Effect, ...] = ()
+    """For a curve, its furthest from the reference value on each side, inside the usual range."""
     trend: JointTest | None = None
     """For ordered levels, the test of a straight line through their ranks."""
+    trend_slope: Estimate | None = None
+    """That line's rise from one level to the next."""
+    nonlinearity: JointTest | None = None
+    """For a curve or ordered levels, the test that a straight line would do."""
     adjusted_p: float | None = None
     """The overall p-value, with the Holm-Šidák correction for the number of interpreted predictors."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
@@ -16,6 +16,13 @@ from report_pipeline.records.plots import Curve, ResidualPlots
 from report_pipeline.records.prediction import Equation, Prediction, Scores
 from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
+from report_pipeline.records.scale import EffectScale
+
+Overturns = Literal["reversed", "lost", "larger"]
+Differs = Literal["other_outliers", "appeared", "not_small", "unconfirmed", "weakened", "moved"]
+Agrees = Literal["direction", "partly", "held", "open"]
+Agreement = Literal[Overturns, Differs, Agrees, "other", "withheld", "failed"]
+"""From the furthest from the main answer to the nearest; then those that say nothing of it."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,8 @@ class Procedure:
     typical_outcome: float
     """The mean, or the geometric mean of a logged outcome."""
     zero_in_range: bool
+    never_negative: bool
+    """Whether no outcome is below zero."""
     solved_directly: bool
     """Whether the design was too large for statsmodels' own fit."""
     strata: int | None = None
@@ -80,8 +89,18 @@ class Modelled:
         )
 
     @property
-    def logged(self) -> bool:
-        return self.model.outcome.transform == "log"
+    def scale(self) -> EffectScale:
+        return EffectScale.of(self.model.outcome)
+
+    def sizes(self, effect: Effect, *values: float) -> list[float]:
+        """In the outcome's units. A ratio's size depends on the mean that it multiplies, so both means are tried."""
+        start, end = effect.start_mean, effect.start_mean + effect.estimate
+        return [abs(self.scale.change(*step)) for value in values for step in ((start, value), (end, -value))]
+
+    def is_small(self, effect: Effect) -> bool:
+        """Whether the whole interval lies inside the difference that matters."""
+        limit, interval = self.outcome.meaningful_difference, effect.reported
+        return limit is not None and max(self.sizes(effect, interval.ci_low, interval.ci_high)) < limit
 
 
 @dataclass(frozen=True)
@@ -140,6 +159,8 @@ class ExtraAnalysis:
     """Holm's, among the secondary outcomes."""
     outcome_sd: float | None = None
     """On the scale of the model, so that outcomes in different units can be drawn together."""
+    agreement: Agreement | None = None
+    """Of a sensitivity analysis with the main answer."""
     nested: JointTest | None = None
     """For another model, the classical F test against the main one, where one contains the other."""
     nested_reported: JointTest | None = None
@@ -210,7 +231,12 @@ class Results(EstimateSet):
 
     @property
     def verdict(self) -> Literal["sound", "caution"]:
-        return "caution" if self.data_changes else super().verdict
+        return "caution" if self.data_changes or self.overturned else super().verdict
+
+    @property
+    def overturned(self) -> bool:
+        """Whether a sensitivity analysis leads to another conclusion."""
+        return any(extra.agreement in get_args(Overturns) for extra in self.sensitivity)
 
     @property
     def failed_analyses(self) -> tuple[tuple[str, str], ...]:

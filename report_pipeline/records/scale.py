@@ -1,6 +1,7 @@
-"""What a logged outcome means: its means are geometric, and its effects are ratios."""
+"""How the figures of a model read: what its fitted values and its effects are in the outcome's own terms."""
 
-from enum import StrEnum
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,30 @@ from report_pipeline.config.terms import Outcome
 LARGEST_LOG = 700.0
 
 
-class EffectScale(StrEnum):
-    DIFFERENCE = "difference"
-    RATIO = "ratio"
+@dataclass(frozen=True)
+class EffectScale:
+    wording: str
+    """The overlay in templates/wording that has its sentences; empty for the plain ones."""
+    in_outcome_units: Callable[[Any], Any]
+    """The inverse link, for a fitted value or an array of them."""
+    ratio: bool
+    """Whether its effects are logs of ratios, which read as percentage changes."""
 
-    @classmethod
-    def of(cls, outcome: Outcome) -> "EffectScale":
-        return cls.RATIO if outcome.transform else cls.DIFFERENCE
-
-    def in_outcome_units(self, fitted: Any) -> Any:
-        """A fitted value, or an array of them, as a mean or a geometric mean."""
-        return np.exp(np.minimum(fitted, LARGEST_LOG)) if self is self.RATIO else fitted
+    @staticmethod
+    def of(outcome: Outcome) -> "EffectScale":
+        return GEOMETRIC if outcome.transform else DIFFERENCE
 
     def as_shown(self, effect: float) -> float:
-        """A difference as it is; a ratio as a percentage change."""
-        return 100 * float(np.expm1(min(effect, LARGEST_LOG))) if self is self.RATIO else effect
+        return 100 * float(np.expm1(min(effect, LARGEST_LOG))) if self.ratio else effect
+
+    def change(self, fitted: float, effect: float) -> float:
+        """What an effect adds to a fitted value, in the outcome's units."""
+        return float(self.in_outcome_units(fitted + effect) - self.in_outcome_units(fitted)) if self.ratio else effect
+
+
+def _exp(fitted: Any) -> Any:
+    return np.exp(np.minimum(fitted, LARGEST_LOG))
+
+
+DIFFERENCE = EffectScale("", lambda fitted: fitted, ratio=False)
+GEOMETRIC = EffectScale("when_logged", _exp, ratio=True)

@@ -8,6 +8,7 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.all_sites import findings
 from report_pipeline.narrative.all_sites.document import document
 from report_pipeline.narrative.changes import changes
+from report_pipeline.narrative.overlays import overlays
 from report_pipeline.narrative.report import title_and_question
 from report_pipeline.records.all_sites import AllSites, Pooled
 from report_pipeline.records.estimates import term_name
@@ -22,7 +23,7 @@ from report_pipeline.render.text.wording import Wording, wording
 def render(
     results: AllSites, style: HouseStyle, formats: Collection[str], previous: Summary | None
 ) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
-    say, stored = wording(style), _stored(results)
+    say, stored = wording(style, overlays(results)), _stored(results)
     summary, tables = _summary(results, say), csv_files(_tables(stored))
     files = tables | ({FILE_BY_FORMAT["json"]: results_json.to_json(stored)} if "json" in formats else {})
     wanted, changed = style.config.sections, changes(previous, summary) if previous else []

@@ -55,7 +55,7 @@ def write_other_report(
     from report_pipeline.render.html import page
 
     style = style.without_own_sections()
-    figures = FigureSet(wording(style), page.legible(style.config.accent), "html" in formats)
+    figures = FigureSet(wording(style, document.overlays), page.legible(style.config.accent), "html" in formats)
     return write_documents(page.content(document, style, figures, results, tables), figures, style, formats)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.changes import changes
+from report_pipeline.narrative.overlays import overlays
 from report_pipeline.narrative.report import narrate
 from report_pipeline.narrative.sections import front, sections
 from report_pipeline.records.results import Results
@@ -23,7 +24,7 @@ def render(
 ) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
     if results.privacy.whole:
         return small_site.render(results, style, formats)
-    narrative, say = narrate(results), wording(style)
+    narrative, say = narrate(results), wording(style, overlays(results))
     summary = report_summary(results, narrative, say)
     stored = results_dict(results)
     tables = csv_tables(stored)

@@ -119,7 +119,8 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
 
 def _extra(extra: ExtraAnalysis) -> dict[str, Any]:
     found = _model_results(extra.results) if extra.results else {"verdict": None}
-    return {"name": extra.name, **found, "p_value": extra.p_value, "adjusted_p": extra.adjusted_p, "error": extra.error}
+    own = {key: getattr(extra, key) for key in ("p_value", "adjusted_p", "agreement", "error")}
+    return {"name": extra.name, **found, **own}
 
 
 def _subgroups(groups: Subgroups) -> dict[str, Any]:

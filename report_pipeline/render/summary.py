@@ -17,14 +17,14 @@ def report_summary(results: Results, narrative: Narrative, say: Wording) -> Summ
     main, data_changes = narrative.main, data_cautions(results.data_changes)
     held = [[finding("data_change.opening"), *data_changes]] if data_changes else []
     followed = _funnel_headline(results, main, say) if isinstance(main, Funnel) else headline(results, main.effect, say)
-    further = overview(results)
+    further, overturned = overview(results), [say.plain("trust.overturned")] if results.overturned else []
     return Summary(
         title=say.plain(narrative.title),
         created=results.provenance.created,
         rows_read=results.rows.read,
         rows_used=results.rows.used,
         verdict=results.verdict,
-        warnings=(*map(say.plain, held), *(say.plain(warning.brief) for warning in narrative.warnings)),
+        warnings=(*map(say.plain, held), *(say.plain(warning.brief) for warning in narrative.warnings), *overturned),
         answer=say.plain([said for said in (narrative.headline, *narrative.support) if said not in further]),
         headline=followed,
         further=tuple(map(say.plain, further)),

@@ -114,13 +114,9 @@ table:
     reading: >-
       I² is the share of the variation among the sites’ estimates that appears to be real. The range for one site is the
       {confidence:level} prediction interval for the true figure at a site like these.
-    logged: "Percentages compare geometric means."
   pooled_coefficients:
     caption: "Pooled coefficients of the regression of {outcome:unit}, with {confidence:level} confidence intervals"
     plain: "Estimates are per one unit of each column. τ is the standard deviation of the sites’ true values. Each term is pooled on its own."
-    logged: >-
-      Estimates are per one unit of each column, on the log scale of the outcome. τ is the standard deviation of the sites’
-      true values. Each term is pooled on its own.
     unpooled: >-
       A site is left out of a term that it lacks, that rests there on a withheld group, or that it measures from other
       knots, another date or another reference level. The CSV tables list these.

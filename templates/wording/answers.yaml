@@ -147,11 +147,9 @@ two:
   for_each: "for {change}"
 primary:
   group: "{mean} for {level} ({count})"
-  observed: "The observed means were {groups}."
-  observed/geometric: "The observed geometric means were {groups}."
+  means: "means"
+  observed: "The observed {means} were {groups}."
   observed/change: "The observed mean changes were {groups}."
-  weighted: "The weighted means were {groups}."
-  weighted/geometric: "The weighted geometric means were {groups}."
   unadjusted: "Before allowing for {adjusters}, {sentence:small}"
   others: "This is the primary comparison; the intervals of the others do not allow for their number."
 better:
@@ -171,8 +169,8 @@ importance:
   exceeds: "The whole interval is beyond the {meaningful} that it takes to matter."
   may_reach: "The difference may or may not reach the {meaningful} that it takes to matter."
   not_ruled_out: "A difference that matters, {meaningful} or more, is not ruled out."
-  somewhere: "At its widest, the difference by {predictor} is clearly beyond the {meaningful} that it takes to matter."
-  at_widest: "At its widest, the estimated difference by {predictor} passes the {meaningful} that it takes to matter."
+  somewhere: "Within the usual values of {predictor}, the largest difference is clearly beyond the {meaningful} that it takes to matter."
+  at_widest: "Within the usual values of {predictor}, the largest difference may or may not reach the {meaningful} that it takes to matter."
   open: "Across the observed values of {predictor}, a difference that matters, {meaningful} or more, is not ruled out."
   in_units: "At typical values, that is a difference of about {size}."
 relation:
@@ -202,9 +200,10 @@ relation:
     untested: "The model fits {outcome} as a curve in {predictor}, but cannot test the curve as a whole."
   settings:
     alike: "{outcome} averaged <strong>from {least} to {most}</strong> {compared}, in {count} comparisons by {moderators}."
-    curve: >-
-      {outcome} averaged <strong>from {least} to {most}</strong> with {predictor} at {end} than at {start:bare}, and at
-      {second_end} than at {second_start:bare}, in {count} comparisons by {moderators}.
+    curves: >-
+      In {count} comparisons by {moderators}, {outcome} averaged <strong>from {least} to {most}</strong> with {predictor}
+      at {end} than at {start:bare}, and <strong>from {second_least} to {second_most}</strong> at {second_end} than at
+      {second_start:bare}.
     moderated: "The association of {outcome} with {predictor} <strong>differed by {moderators}</strong> ({p_value:p})."
     moderated/trial: "The effect of {predictor} on {outcome} <strong>differed by {moderators}</strong> ({p_value:p})."
     differ: "{outcome} <strong>varied with {predictor}</strong>, taking its {count} comparisons by {moderators} together ({p_value:p})."
@@ -224,6 +223,11 @@ relation:
   none_clear_from_reference: "No one level stands out from {start}, after allowing for the number of comparisons."
   usual_range: "From {start:bare} to {end}, which spans most of the data, that comes to {difference} ({interval})."
   chance: "With {count} predictors examined, that could be chance."
+  steady_trend: >-
+    {outcome} averaged <strong>{difference}</strong> ({interval}) with each step up in {predictor}, from {first} to {last}
+    ({p_value:p} for trend).
+  bends: "The relation was not a straight line ({p_value:p} for non-linearity)."
+  may_be_straight: "A straight line is not ruled out ({p_value:p} for non-linearity)."
   trend: "There was a trend across the ordered levels ({p_value:p})."
   apart: "The levels of {predictor} <strong>cannot be compared</strong> at the same {moderators}, because they do not overlap there."
   partly_apart: "Some levels do not overlap in {moderators}, so their comparisons are extrapolated."
@@ -246,8 +250,6 @@ others:
     For each of the {count} predictors, any difference in {outcome} was <strong>too small to matter</strong>, which takes {meaningful}.
 
 context:
-  geometric: "Percentages compare geometric means, a kind of average that gives large values less weight."
-  survey: "Estimates are weighted to the population that the survey sampled."
   adjusted: "This compares {noun} with the same {adjusters}."
   crude: "Without that adjustment the figure is {estimate}."
   held_equal: "Each comparison holds the other predictors equal."
@@ -258,7 +260,6 @@ context:
   absent_reference: "No row here has {absent} for {predictor}, so {used} is the reference."
   no_intercept: "The model has no intercept, as the analyst chose."
   itself: "{outcome}"
-  log_of: "{outcome} on the log scale"
   explained: "The model accounts for {share:percent} of the variation in {outcome}."
   explained_by_chance: >-
     The model accounts for {share:percent} of the variation in {outcome}, or {adjusted:percent} after allowing
@@ -266,7 +267,8 @@ context:
 trust:
   fully: "The checks found no problem that changes the conclusions."
   partly: "The checks found no problem that changes the conclusions, though some could not be made."
-  but_sensitive: "The checks found no problem in the main model, but its answer did not hold in every sensitivity analysis."
+  but_sensitive: "The answer did not hold in every sensitivity analysis, so it depends on how the data are analysed."
+  overturned: "The answer did not hold in every sensitivity analysis."
   perfect: >-
     The model fits every row exactly, so the scatter cannot be checked. Measured data hardly ever do that:
     see whether the outcome was calculated from the predictors.
@@ -284,6 +286,9 @@ coefficients:
 predictions:
   uneven: "<strong>The scatter here is uneven, so a prediction interval may be much too narrow or too wide.</strong>"
   not_normal: "<strong>The scatter here is not bell-shaped, so the prediction intervals are only rough.</strong>"
+  negative_limit: >-
+    <strong>A prediction interval reaches below zero, though no value of {outcome} does.</strong> Read that limit as zero,
+    and the interval as rough.
   negative: "<strong>A prediction is below zero, though no value of {outcome} is: the model fails there.</strong>"
 
 changes:

@@ -14,5 +14,3 @@ axis:
   means:
     mean: "Mean: {outcome}"
     adjusted_mean: "Adjusted mean: {outcome}"
-    geometric_mean: "Geometric mean: {outcome}"
-    adjusted_geometric_mean: "Adjusted geometric mean: {outcome}"

@@ -10,7 +10,6 @@ funnel:
       {outcome} was <strong>above the expected range for {above}, and below it for {below}</strong>: {outside} of the
       {count} compared.
   overall: "The mean of all was {mean}."
-  overall/geometric: "The geometric mean of all was {mean}."
   described: "{level} averaged {mean}, where {low} to {high} was expected."
   described/adjusted: "Allowing for case mix, {level} averaged {mean}, where {low} to {high} was expected."
   variation:
@@ -74,7 +73,6 @@ table:
   funnel:
     caption: "{outcome:unit} by {predictor}, against the mean of all"
     adjusted: "Each mean is the one that the group would have with the case mix of all the {noun}."
-    logged: "Means are geometric."
     order: >-
       The order is no ranking. Whether a group stands out is decided by its range alone, and not by the table of
       coefficients, whose tests allow neither for the number of groups nor for their usual differences.

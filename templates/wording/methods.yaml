@@ -25,7 +25,7 @@ methods:
     The design was randomised. We estimated the effect of {exposure} on {outcome} by {squares} regression, adjusting for
     {adjusters:all}. Crude estimates used the same rows.
   trial/alone: "The design was randomised. We estimated the effect of {exposure} on {outcome} by {squares} regression."
-  squares: {ordinary: "ordinary least squares", weighted: "weighted least squares"}
+  squares: {ordinary: "ordinary least squares"}
   primary: "The primary comparison was “{label}”."
   weights: "The fit and the descriptive figures weighted each row by {weights}, taken as inversely proportional to its variance."
   survey:
@@ -35,7 +35,6 @@ methods:
     psu: "primary sampling units ({column})"
     single_psu: "Any stratum with one sampling unit was centred at the overall mean."
   no_intercept: "The model had no intercept."
-  log_outcome: "The outcome was log-transformed, so differences are percentage differences in its geometric mean."
   categorical: "We treated {predictor} as categorical, with {reference} as the reference."
   date: "We counted {predictor} in days from {origin}."
   log_predictor: "We entered {predictor} as its natural logarithm."

@@ -51,15 +51,12 @@ caption:
   curve:
     title: "{outcome} against {predictor}."
     average: "The fitted average, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
-    geometric: "The fitted geometric mean, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
     average_points: "Each point is a fitted average; its bar is the {confidence:level} confidence interval (CI), the range that fits the data."
-    geometric_points: "Each point is a fitted geometric mean; its bar is the {confidence:level} confidence interval (CI), the range that fits the data."
     times: "Points are the averages at each time."
     weights: "A dot’s area shows its weight."
     arrows: "An arrow marks a row that lies off the plot."
     dots: "Dots show the rows."
     density: "Grey shading and dots show the rows."
-    complete: "Rows with an imputed value are in the fit, but are not drawn."
     adjusted: "The other predictors are at typical values."
     moved: "The rows are moved to those values."
     some: "Showing {shown} of {count} groups."
@@ -72,7 +69,6 @@ caption:
   some_predictors: "Showing {shown} of {count} predictors; all were checked."
 equation:
   plain: "{outcome} ="
-  logged: "log({outcome}) ="
   first: "{size}"
   plus: "+\_{size}"
   minus: "−\_{size}"

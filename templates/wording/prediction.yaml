@@ -4,9 +4,6 @@ predict:
   error: >-
     {tried}, predictions were typically off by <strong>{error}</strong> (the cross-validated root mean squared error),
     against {spread} from using the mean for everyone. Expect more in another place or time.
-  error/logged: >-
-    {tried}, predictions were typically off by <strong>a factor of {error}</strong> (from the cross-validated root mean
-    squared error of the logs), against {spread} from using the geometric mean for everyone. Expect more in another place or time.
   left_out:
     rows: "For rows left out of the fit"
     clusters: "For whole clusters ({column}) left out of the fit"
@@ -27,7 +24,6 @@ predict:
   power: "({base}){power:raised}"
   truncated: "max({base}, 0)³"
   example: "For example, where {at:all}, the prediction is {value}."
-  example/logged: "For example, where {at:all}, the total is {total} and the prediction is {value}."
   scoring: "scoring the new subjects"
   scored:
     all: "The file scored.csv has a prediction with its intervals for every new row (n\_=\_{rows})."
@@ -39,7 +35,6 @@ table:
   equation:
     caption: "How to predict {outcome:unit}"
     total: "Work out each line, multiply, and add up the lines: the total is the prediction."
-    logged: "Work out each line, multiply, and add up the lines. The prediction, a geometric mean, is exp(total)."
     levels: "A statement in square brackets is 1 if it is true and 0 if not."
     truncated: "max(x,\_0) is x if that is positive, and 0 otherwise."
     log: "The natural logarithm is written ln."

@@ -28,7 +28,6 @@ study:
   definition/same: "For {name}, the main model was fitted as it was."
   change:
     outcome: "with {outcome} as the outcome"
-    outcome/log: "with the log of {outcome} as the outcome"
     where: "to the rows that met {conditions:all}"
     imputed: "after multiple imputation ({times} data sets)"
     complete: "to the complete cases"
@@ -47,12 +46,11 @@ study:
       it could use.
     secondary/one: >-
       The secondary outcome was {outcomes}. It was analysed and checked like the main outcome, on the rows that it could use.
-    logged: "We log-transformed {outcomes:all}."
     holm: "We adjusted the {count} secondary outcomes’ p-values by Holm’s method; their intervals were not widened."
     sensitivity: "We made {count} sensitivity analyses."
     held: >-
       The answer was said to hold where the interval led to the same conclusion and the estimate lay inside the main
-      analysis’s interval.
+      analysis’s interval. A changed conclusion was a caution unless a wider interval alone explained it.
     sensitivity/one: "We made one sensitivity analysis."
     subgroups: >-
       We examined subgroups by {variables:all}, one at a time, by fitting the main model within each level, without any
@@ -104,7 +102,6 @@ secondary:
     standardised: >-
       The outcomes have different units, so each is drawn in its own standard deviations among the rows used; the
       figures beside it are in its own unit.
-    standardised_log: "A percentage is drawn on the log scale."
     hollow: "A hollow dot marks an analysis with a caution."
 
 sensitivity:
@@ -129,6 +126,8 @@ sensitivity:
     lost: "<strong>the answer did not hold</strong> under {names}, where the interval included zero"
     lost/some: "<strong>a comparison did not hold</strong> under {names}, where its interval included zero"
     appeared: "<strong>a difference appeared</strong> under {names} that the main analysis leaves open"
+    larger: "<strong>the difference was larger, and may matter</strong>, under {names}"
+    unconfirmed: "<strong>the interval included zero</strong> under {names}, which neither confirms nor contradicts the answer"
     not_small: "<strong>a difference that matters was no longer ruled out</strong> under {names}"
     weakened: "the estimate was similar under {names}, but <strong>its interval included zero</strong>"
     weakened/some: "the estimates were similar under {names}, but <strong>an interval came to include zero</strong>"
@@ -173,7 +172,6 @@ table:
     values: "Values are differences with their {confidence:level} confidence intervals."
     same_rows: "Every model used the same {n} rows."
     fewer: "These are the rows that every model can use; the main analysis used {used}."
-    logged: "Percentages compare geometric means."
     blank: "A blank marks a comparison that the model does not make."
     trend: "The test for trend scores the levels 0, 1, 2 and so on."
   secondary:
@@ -181,11 +179,8 @@ table:
     caption/common: "Secondary outcomes ({label})"
     own_rows: "Each outcome has its own model, rows and checks."
     observed: "Means are as observed; differences are from the model."
-    weighted: "Means are weighted; differences are from the model."
-    logged: "A percentage compares geometric means."
     joint: "The p-value beside an outcome tests its comparisons together."
     holm: "Holm’s p allows for the {count} outcomes; the intervals do not."
   sensitivity:
     caption: "Sensitivity analyses of {subject}"
     caption/common: "Sensitivity analyses of {subject}. {label}"
-    logged: "A percentage compares geometric means."

@@ -47,7 +47,6 @@ table:
     trend: "Test for trend across the levels of {predictor}: {p:p}."
     crude: "Crude figures leave out the other predictors, on the same rows; p is for the adjusted figure."
     means: "Adjusted means hold each numeric predictor at its mean (geometric, if logged), and weight the levels of any other equally."
-    logged: "Percentages compare geometric means, and any means shown are geometric."
     method: "Standard errors: {method}."
     stand_in: "Classical ones stand in where a comparison rests on one row or cluster."
   pairs:
@@ -56,11 +55,7 @@ table:
   coefficients:
     caption: "Coefficients of the linear regression of {outcome:unit}, n\_=\_{n}"
     scale: "Estimates are per one unit of each column. Beta is the standardised coefficient, and SE the standard error."
-    scale_logged: >-
-      Estimates are per one unit of each column, on the log scale of the outcome. Beta is the standardised coefficient,
-      and SE the standard error.
     robust: "The report’s words follow the robust figures; the classical ones are the textbook’s."
-    survey: "The classical figures ignore the survey’s strata and clusters, and should not be cited."
     critical: "Critical t = {critical} ({df} df, two-sided α = {alpha:exact}): a t further from zero is significant."
     brackets: "In the equation, a bracketed term is 1 for that level and 0 otherwise."
   anova:
@@ -77,13 +72,11 @@ table:
     names: "RMSE is the root mean squared error, MAE the mean absolute error, and CV cross-validated, leaving one row out."
     unit: "Errors are in {unit}."
     no_unit: "Errors are in the outcome’s units."
-    logged: "Errors are on the log scale."
     uncentred: "R² is uncentred, and cannot be compared with that of a model with an intercept."
     undefined: "A dash marks what is undefined: {reason}."
   predictions:
     caption: "Predictions of {outcome:unit}"
     average: "The confidence interval ({method}) is for the average of all such rows."
-    geometric: "The confidence interval ({method}) is for the geometric mean of all such rows."
     new_row: "The prediction interval is for one new row, and assumes even, bell-shaped scatter."
     empirical: >-
       The prediction interval is for one new row, and follows the scatter and skew of the residuals. The classical
@@ -103,7 +96,6 @@ table:
   worked:
     caption: "The calculation, step by step"
     plain: "Here x is {x} and y is {y}."
-    logged: "Here x is {x} and y is the log of {y}."
 column: {
   check: Check, verdict: Verdict, seen: What was seen, step: Step, arm: "{level}", total: Total, rows: Rows, calculation: Calculation,
   characteristic: Characteristic, variable: Variable, missing: "Missing, n\_(%)", summary: "Mean\_(SD) or n\_(%)",

@@ -10,6 +10,7 @@ from scipy import stats
 
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.overlays import overlays
 from report_pipeline.narrative.report import narrate
 from report_pipeline.render.text.wording import wording
 
@@ -19,13 +20,14 @@ SMALL = "too small to matter"
 
 def told(frame, **settings):
     """Page one's answer, its small print, and the paragraphs of the results and methods."""
-    narrative = narrate(analyse(pd.DataFrame(frame), **{"outcome": "y", **settings})._results)
+    results = analyse(pd.DataFrame(frame), **{"outcome": "y", **settings})._results
+    narrative, say = narrate(results), wording(HouseStyle(), overlays(results))
     parts = (
         [narrative.headline, *narrative.support],
         narrative.context,
         list(chain(*narrative.answers, narrative.methods)),
     )
-    return [SAY.plain(part).replace("\u00a0", " ") for part in parts]
+    return [say.plain(part).replace("\u00a0", " ") for part in parts]
 
 
 def judged(frame, variables=None, **settings):
@@ -56,7 +58,7 @@ def test_a_curve_is_small_only_if_its_whole_swing_is(swing):
     frame = {"hour": hour, "y": swing / 2 * np.sin(2 * np.pi * (hour - 2) / 20) + rng.normal(0, 2, 3000)}
     text = judged(frame, predictors=[{"column": "hour", "spline": 7}])
     assert (SMALL in text) == (swing < 5)
-    assert swing < 5 or ("averaged" not in text and "passes the 5" in text)
+    assert swing < 5 or ("averaged" not in text and "clearly beyond the 5" in text)
 
 
 @pytest.mark.parametrize("slope", [0, 0.02, 0.2, -0.5])

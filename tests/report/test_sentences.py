@@ -36,7 +36,7 @@ def signed(size, direction):
 def assert_sentence_is_true(results, effect):
     sentence = SAY.plain(effect_sentence(results, effect)).replace("\u00a0", " ")
     truth = np.array([effect.estimate, effect.reported.ci_low, effect.reported.ci_high])
-    truth = 100 * np.expm1(np.minimum(truth, 700)) if results.logged else truth
+    truth = 100 * np.expm1(np.minimum(truth, 700)) if results.model.outcome.transform else truth
     estimate, low, high = truth
 
     def close(said, true):

@@ -8,6 +8,7 @@ import pytest
 
 from report_pipeline import analyse
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.narrative.overlays import overlays
 from report_pipeline.narrative.report import narrate
 from report_pipeline.render.text.wording import wording
 
@@ -16,9 +17,10 @@ CAUSAL = re.compile(r"lowered|raised|effect|[aA]ssign")
 
 
 def words(frame, **settings):
-    narrative = narrate(analyse(frame, **settings)._results)
+    results = analyse(frame, **settings)._results
+    narrative, say = narrate(results), wording(HouseStyle(), overlays(results))
     names = "question", "rows", "headline", "support", "context", "methods"
-    found = {name: SAY.plain(getattr(narrative, name)).replace("\u00a0", " ") for name in names}
+    found = {name: say.plain(getattr(narrative, name)).replace("\u00a0", " ") for name in names}
     return found | {"favours": [SAY.plain(side) for side in narrative.favours or ()], "main": narrative.main}
 
 
@@ -167,6 +169,6 @@ def test_a_curve_that_rises_in_every_group_is_given_a_size():
     headline = words(confounded(), outcome="y", predictors=predictors, exposure="age")["headline"]
     least, most, end, start = map(
         float,
-        re.search(r"from (\S+) units higher to (\S+) units higher with age at (\S+) than at (\S+),", headline).groups(),
+        re.search(r"from (\S+) units higher to (\S+) units higher at (\S+) than at (\S+)\.$", headline).groups(),
     )
     assert least - 1 < end - start < most + 1

@@ -12,11 +12,13 @@ import pandas as pd
 import pytest
 
 from report_pipeline import analyse
+from report_pipeline.errors import OutputError
 from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import narrate
 from report_pipeline.records.dataset import Variable
-from report_pipeline.render.text.wording import CASES, NUMBER_FORMATS, plain_key, wording
+from report_pipeline.render.text.wording import CASES, NUMBER_FORMATS, wording
+from report_pipeline.render.text.wording_files import plain_key
 from tests.report.generated import generated
 
 SAY = wording(HouseStyle())
@@ -71,8 +73,8 @@ def test_an_override_may_use_every_slot_and_style_of_the_first_release():
     say, seen = overridden(FIRST_SLOTS), set()
     for analysis in filter(None, map(generated, range(200))):
         for said in findings_in(narrate(analysis._results)):
-            if SAY.has(said) or not said.key.endswith((".advice", ".how_to_read")):
-                assert SAY(said) and say(said)
+            if not said.key.endswith(".how_to_read"):
+                assert bool(SAY(said)) <= bool(say(said))
                 seen.add(said.key)
     assert len(seen) > 100
 
@@ -95,15 +97,28 @@ def test_an_override_replaces_the_variants_of_its_sentence():
 
 @pytest.mark.parametrize(("label", "case"), [("Charlson index", "small"), ("pH", "capital")])
 def test_a_change_of_case_never_touches_a_label(label, case):
-    say = overridden(f"{{outer: '{{inner:{case}}}', named: '{{x}} rose', word: 'Or', low: 'or'}}")
-    assert say("outer", inner=finding("named", x=Variable("x", label))) == f"{label} rose"
-    for word in ("word", "low"):
-        assert say("outer", inner=finding("named", x=finding(word))) == CASES[case]("o") + "r rose"
+    say = overridden(f"{{estimate: '{{inner:{case}}}', setting: '{{x}} rose', higher: 'Or', lower: 'or'}}")
+    assert say("estimate", inner=finding("setting", x=Variable("x", label))) == f"{label} rose"
+    for word in ("higher", "lower"):
+        assert say("estimate", inner=finding("setting", x=finding(word))) == CASES[case]("o") + "r rose"
+
+
+def test_a_mistyped_key_is_an_error_in_the_code_and_in_an_override():
+    for key in ("context.asociation", "label.slope/two"):
+        with pytest.raises(OutputError, match=key):
+            SAY([finding(key)])
+    with pytest.raises(OutputError, match=r"context\.asociation.*context\.association"):
+        overridden("context: {asociation: Ours.}")
+
+
+def test_an_override_follows_a_sentence_that_has_moved():
+    style = HouseStyle(overrides={"wording/answers.yaml": "context: {geometric: Ours.}"})
+    assert (wording(style, ("when_logged",))("context.scale"), wording(style)("context.scale")) == ("Ours.", "")
 
 
 def test_labels_and_units_are_printed_as_given():
     frame = pd.DataFrame({"x": range(30), "y": [i + i % 3 for i in range(30)]})
     variables = {"x": {"label": "Viral load", "unit": "copies"}, "y": {"label": "Charlson index"}}
     narrative = narrate(analyse(frame, outcome="y", predictors=["x"], variables=variables)._results)
-    text = " ".join(SAY.plain(said) for said in findings_in(narrative) if SAY.has(said))
+    text = " ".join(SAY.plain(said) for said in findings_in(narrative) if not said.key.endswith("how_to_read"))
     assert "unit of Viral load (copies)" in text and not re.search(r"charlson|viral|copie\b|\b1.copies", text)

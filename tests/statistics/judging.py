@@ -22,8 +22,8 @@ def judged(frame, **settings):
     analysis = analyse(frame, **{"outcome": "y", "predictors": PREDICTORS, "privacy": {"min_count": 0}, **settings})
     checks = analysis.to_dict()["checks"]
     for name, check in narrate(analysis._results).checks.items():
-        advised = check.verdict == "warning" or SAY.has(check.advice)
-        checks[name]["words"] = words = SAY.plain([check.brief, check.detail, *[check.advice] * advised])
+        assert check.verdict != "warning" or SAY(check.advice)
+        checks[name]["words"] = words = SAY.plain([check.brief, check.detail, check.advice])
         assert words.endswith(".") and "None" not in words and " ." not in words
     return checks
 

@@ -12,7 +12,7 @@ from statsmodels.datasets import anes96
 
 from benchmarks import sites
 from report_pipeline import PipelineError, analyse
-from report_pipeline.records.scale import EffectScale
+from report_pipeline.records.scale import GEOMETRIC
 from report_pipeline.render.figures.funnel import FunnelTexts, funnel_plot
 
 R = json.loads(Path(__file__).with_name("sites.json").read_text())
@@ -102,7 +102,7 @@ def test_the_picture_marks_exactly_the_points_beyond_its_lines(shift):
             assert all(((y < np.interp(x, *low)) | (y > np.interp(x, *high))) == beyond)
         return len(diamonds[0])
 
-    marked = funnel_plot(funnel, EffectScale.RATIO, FunnelTexts("x", "y", "all"), (500, 240), "#123456", check)
+    marked = funnel_plot(funnel, GEOMETRIC, FunnelTexts("x", "y", "all"), (500, 240), "#123456", check)
     assert marked == len(funnel.outside)
 
 

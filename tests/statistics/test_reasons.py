@@ -57,7 +57,7 @@ def test_every_reason_has_sentences_that_render_and_every_sentence_a_reason(spec
     prefix = f"checks.{spec.name}."
     for reason, measures in reasons(spec):
         values = slots(EXAMPLES[Variable], measures)
-        keys = [key for key in SAY.sentences if key.startswith(f"{prefix}{reason}.")]
+        keys = [key for key in SAY.sentences if key.startswith(f"{prefix}{reason}.") and SAY.sentences[key]]
         assert {f"{prefix}{reason}.brief", f"{prefix}{reason}.detail"} <= set(keys)
         for key in keys:
             assert SAY.plain(Finding(key, values)).endswith(".")

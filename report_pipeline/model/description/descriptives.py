@@ -131,6 +131,7 @@ def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:
         typical_outcome=_typical_outcome(sample, fit.model),
         zero_in_range=_zero_in_range(fit, numeric),
         solved_directly=is_solved_directly(fit.cells),
+        never_negative=bool(sample.columns[fit.model.outcome.column].min() >= 0),
         strata=strata,
         psus=psus,
     )

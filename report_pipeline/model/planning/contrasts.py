@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import combinations, pairwise, product
+from itertools import combinations, product
 from math import floor, log10
 from typing import get_args
 
@@ -71,11 +71,13 @@ def against_overall(variable: Variable) -> list[Comparison]:
 
 
 def span_comparisons(sample: Sample, design: Design, column: str) -> list[Comparison]:
-    return [
-        Comparison(column, "span", *step, at)
-        for at in moderator_settings(sample, design, column)
-        for step in pairwise(landmarks_within(sample, column, at))
-    ]
+    """Each end of the usual range against one reference value, which is near the median."""
+    found = []
+    for at in moderator_settings(sample, design, column):
+        marks = landmarks_within(sample, column, at)
+        reference = marks[(len(marks) - 1) // 2]
+        found += [Comparison(column, "span", reference, mark, at) for mark in marks if mark != reference]
+    return found
 
 
 def moderator_settings(sample: Sample, design: Design, column: str) -> list[Setting]:

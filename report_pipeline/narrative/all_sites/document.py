@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from report_pipeline.narrative.all_sites import findings, forests, tables
 from report_pipeline.narrative.blocks import Block, Document, Heading, Panel, Paragraph, Span
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.overlays import overlays
 from report_pipeline.narrative.report import title_and_question
 from report_pipeline.narrative.sections.methods import provenance_blocks
 from report_pipeline.records.all_sites import AllSites
@@ -43,6 +44,7 @@ def document(results: AllSites, label: str, changes: list[Finding], wanted: Coll
         preamble=[Paragraph(question, "question"), Paragraph(account, "source")],
         verdict=Span(finding(f"verdict.short.{results.verdict}"), f"flag {results.verdict}"),
         sections=sections,
+        overlays=overlays(results),
     )
 
 

@@ -99,7 +99,7 @@ def _outliers(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
 
 
 def prediction(results: AllSites, estimate: float, limits: tuple[float, float]) -> Interval:
-    shown = scale.of(results).as_shown
+    shown = results.scale.as_shown
     return Interval(shown(estimate), shown(limits[0]), shown(limits[1]), scale.unit_of_effects(results))
 
 
@@ -151,8 +151,7 @@ def _dominant(results: AllSites) -> Iterator[Finding]:
 
 def context(results: AllSites) -> Iterator[Finding]:
     yield finding("pooled.typical_site")
-    if results.logged:
-        yield finding("context.geometric")
+    yield finding("context.scale")
     if held := adjusters(results):
         yield finding("pooled.adjusted", adjusters=held, noun=results.subjects or finding("noun.rows"))
     elif not results.model.exposure and len(results.model.columns) > 2:
@@ -168,8 +167,7 @@ def methods(results: AllSites) -> Iterator[Finding]:
     outcome, *predictors = (results.variables[name] for name in model.columns)
     used = {site.reported.method: None for item in results.effects for site in item.pooled.contributions}
     yield finding("pooled.methods.sites", outcome=outcome, predictors=tuple(predictors), methods=tuple(used))
-    if results.logged:
-        yield finding("methods.log_outcome")
+    yield finding("methods.scale")
     if model.weight_column:
         yield finding("pooled.methods.weighted", weights=model.weight_column)
     if model.impute:

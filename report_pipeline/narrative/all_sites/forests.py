@@ -36,8 +36,12 @@ def sites_forests(results: AllSites, item: PooledEffect, height: float = 0) -> I
     values = {"confidence": results.model.confidence, "label": scale.label(results, item.effect.comparison)}
     size = ceil(len(lines) / ceil(len(lines) / MOST_SITES_IN_A_FIGURE))
     for part in (lines[start : start + size] for start in range(0, len(lines), size)):
-        said = {"sites": True, "hollow": any(line.hollow for line in part), "part": size < len(lines)}
-        caption = findings_where(said, values, "pooled.caption.")
+        said = {
+            "pooled.caption.sites": True,
+            "pooled.caption.hollow": any(line.hollow for line in part),
+            "pooled.caption.part": size < len(lines),
+        }
+        caption = findings_where(said, values)
         plot = _plot(results, "sites", [*part, total], [item], finding("pooled.column.weight"))
         yield Figure({"listed": (plot, height)}, Finding("pooled.caption.sites_title", values), caption)
 

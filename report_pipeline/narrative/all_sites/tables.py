@@ -24,9 +24,9 @@ def effects_table(results: AllSites) -> Table:
     ]
     sites, *rest = _columns("sites", "differ", "i_squared", "prediction")
     values = {"outcome": results.outcome, "unit": scale.unit_of_effects(results)}
-    notes = {"reading": True, "logged": results.logged}
-    columns: list[str | Finding] = ["comparison", sites, "difference", "p", *rest]
-    return table("pooled", columns, rows, notes, confidence=results.model.confidence, **values)
+    notes = {"table.pooled.reading": True, "table.pooled.scale": True}
+    columns: list[str | Finding] = ["column.comparison", sites, "column.difference", "column.p", *rest]
+    return table("table.pooled.caption", columns, rows, notes, confidence=results.model.confidence, **values)
 
 
 def _i_squared(pooled: Pooled) -> Cell:
@@ -37,18 +37,18 @@ def _prediction(results: AllSites, pooled: Pooled) -> Text:
     if pooled.prediction is None:
         return finding("pooled.too_few")
     shown = prediction(results, pooled.estimate, pooled.prediction)
-    return Cell("estimate", (shown.low, shown.high), shown.precision, "%" if results.logged else "")
+    return Cell("estimate", (shown.low, shown.high), shown.precision, "%" if shown.unit == "%" else "")
 
 
 def coefficients_table(results: AllSites) -> Table:
     columns = _columns("term", "sites", "estimate", "std_error", "interval", "tau", "i_squared", "q_p")
     notes = {
-        "logged" if results.logged else "plain": True,
-        "unpooled": any(item.left_out for item in results.coefficients),
+        "table.pooled_coefficients.plain": True,
+        "table.pooled_coefficients.unpooled": any(item.left_out for item in results.coefficients),
     }
     rows = (_coefficient(results, item) for item in results.coefficients)
     values = {"outcome": results.outcome, "confidence": results.model.confidence}
-    return table("pooled_coefficients", columns, rows, notes, **values)
+    return table("table.pooled_coefficients.caption", columns, rows, notes, **values)
 
 
 def _coefficient(results: AllSites, item: PooledCoefficient) -> Row:
@@ -73,7 +73,7 @@ def included_table(results: AllSites) -> Table:
     for site in results.sites:
         verdict = verdict_badge("caution" if site.warnings else "sound")
         rows.append(row(site.label, count(site.rows_read), count(site.rows_used), verdict, list(site.warnings)))
-    return table("pooled_sites", _columns("site", "read", "used", "checks", "warnings"), rows, {})
+    return table("table.pooled_sites.caption", _columns("site", "read", "used", "checks", "warnings"), rows, {})
 
 
 def left_out_table(results: AllSites) -> Table:
@@ -81,7 +81,7 @@ def left_out_table(results: AllSites) -> Table:
         row(site.label, finding(f"pooled.reason.{site.reason}", detail=site.detail, min_count=results.min_count))
         for site in results.left_out
     ]
-    return table("pooled_left_out", _columns("site", "reason"), rows, {})
+    return table("table.pooled_left_out.caption", _columns("site", "reason"), rows, {})
 
 
 def _columns(*names: str) -> list[Finding]:

@@ -11,7 +11,10 @@ from report_pipeline.records.results import Modelled
 def which_is_better(results: Modelled, effect: Effect | None) -> Iterator[Finding]:
     if not (better := results.outcome.better):
         return
-    values = {"outcome": results.outcome, "direction": finding(f"better.{better}")}
+    values = {
+        "outcome": results.outcome,
+        "direction": finding("better.lower" if better == "lower" else "better.higher"),
+    }
     if effect and effect.reported.excludes_zero and has_named_groups(results, effect.comparison.predictor):
         ends_better = (effect.estimate < 0) == (better == "lower")
         favoured = effect.comparison.end if ends_better else effect.comparison.start

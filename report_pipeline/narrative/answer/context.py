@@ -24,10 +24,7 @@ def adjusters(results: Modelled) -> tuple[Variable, ...]:
 
 
 def context(results: Results) -> Iterator[Finding]:
-    if results.logged:
-        yield finding("context.geometric")
-    if results.model.survey:
-        yield finding("context.survey")
+    yield from map(finding, ("context.scale", "context.design"))
     yield from _adjustment(results)
     yield from _imputation(results)
     if results.model.randomised:
@@ -62,9 +59,11 @@ def _explained(results: Results) -> Iterator[Finding]:
     if not fit.centred:
         yield finding("context.no_intercept")
     elif not (fit.perfect or results.model.randomised or is_withheld(fit.r_squared)):
-        key = "explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "explained"
-        modelled = finding("context.log_of" if results.logged else "context.itself", outcome=results.outcome)
-        yield finding(f"context.{key}", outcome=modelled, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))
+        key = (
+            "context.explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "context.explained"
+        )
+        modelled = finding("context.itself", outcome=results.outcome)
+        yield finding(key, outcome=modelled, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))
 
 
 def _imputation(results: Results) -> Iterator[Finding]:

@@ -5,13 +5,47 @@ from typing import Any
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.importance import meaningful_phrase
-from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled
 
 SHAPES = {"slope": "step", "doubling": "step", "percent": "step", "span": "span", "level": "pair"}
 ANSWERS = {"yes", "no", "y", "n", "true", "false", "none"}
+CAUSES = Keys("cause.step", "cause.span", "cause.pair", "cause.pair/named")
+EFFECTS = Keys(
+    "effect.step.clear",
+    "effect.step.clear/trial",
+    "effect.step.unclear",
+    "effect.step.unclear/trial",
+    "effect.step.negligible",
+    "effect.step.none",
+    "effect.span.clear",
+    "effect.span.clear/trial",
+    "effect.span.unclear",
+    "effect.span.unclear/trial",
+    "effect.span.negligible",
+    "effect.span.negligible/trial",
+    "effect.span.none",
+    "effect.pair.clear",
+    "effect.pair.clear/trial",
+    "effect.pair.clear/change",
+    "effect.pair.unclear",
+    "effect.pair.unclear/trial",
+    "effect.pair.negligible",
+    "effect.pair.negligible/trial",
+    "effect.pair.none",
+)
+TWO = Keys(
+    "two.levels",
+    "two.levels/named",
+    "two.levels/trial",
+    "two.levels/change",
+    "two.curve",
+    "two.curve/trial",
+    "two.settings",
+    "two.settings/trial",
+)
 
 
 def is_causal(results: Modelled, predictor: str) -> bool:
@@ -34,9 +68,9 @@ def interval_phrase(shown: Interval, confidence: float) -> Finding:
     if shown.low == shown.high:
         return finding("interval.exact")
     near, far = (shown.amount(limit, with_unit=False) for limit in sorted((abs(shown.low), abs(shown.high))))
-    kind = "higher" if shown.low > 0 else "lower" if shown.high < 0 else "either"
+    key = "interval.higher" if shown.low > 0 else "interval.lower" if shown.high < 0 else "interval.either"
     low, high = shown.amount(-shown.low, with_unit=False), shown.amount(shown.high, with_unit=False)
-    return finding(f"interval.{kind}", confidence=confidence, near=near, far=far, low=low, high=high)
+    return finding(key, confidence=confidence, near=near, far=far, low=low, high=high)
 
 
 def estimate_phrase(results: Modelled, shown: Interval) -> Finding:
@@ -48,7 +82,7 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
     """What any sentence about this effect may mention."""
     shown, comparison = scale.difference(results, effect), effect.comparison
     values = scale.slots(results, comparison)
-    named = "/named" if has_named_groups(results, comparison.predictor) else ""
+    named = "named" if has_named_groups(results, comparison.predictor) else ""
     if named:
         values = values | {"change": Finding("change.level/named", values)}
     later, earlier = results.outcome.change_of or ("", "")
@@ -60,10 +94,10 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
         "low": signed(shown, shown.low),
         "high": signed(shown, shown.high),
         "meaningful": meaningful_phrase(results, effect),
-        "setting": scale.setting(results, comparison.at, "/past"),
-        "cause": Finding(f"cause.{SHAPES[comparison.kind]}{named}", values),
+        "setting": scale.setting(results, comparison.at, "setting/past"),
+        "cause": Finding(CAUSES(SHAPES[comparison.kind], variant=named), values),
         "caused": finding("caused.lower" if effect.estimate < 0 else "caused.higher", size=size, **values),
-        "moved": finding(f"moved.{_movement(effect)}", size=size),
+        "moved": finding(_movement(effect), size=size),
         # After a verb that gives the direction.
         "sizes": interval_phrase(_unsigned(shown), results.model.confidence),
         "later": later,
@@ -77,17 +111,18 @@ def _unsigned(shown: Interval) -> Interval:
 
 def _movement(effect: Effect) -> str:
     """For a change score: which way the compared group moved, and whether further than the other."""
-    fell = effect.start_mean + effect.estimate < 0
-    return f"{'fell' if fell else 'rose'}_{'more' if fell == (effect.estimate < 0) else 'less'}"
+    if effect.start_mean + effect.estimate < 0:
+        return "moved.fell_more" if effect.estimate < 0 else "moved.fell_less"
+    return "moved.rose_less" if effect.estimate < 0 else "moved.rose_more"
 
 
 def _variant(results: Modelled, *effects: Effect) -> str:
     """The variant for a change score or a trial. Their verbs state a direction, so they need a clear one."""
     comparison, clear = effects[0].comparison, all(effect.reported.excludes_zero for effect in effects)
     moved = not any(is_withheld(effect.start_mean) for effect in effects)
-    if clear and moved and comparison.kind == "level" and results.outcome.change_of and not results.logged:
-        return "/change"
-    return "/trial" if is_causal(results, comparison.predictor) and (clear or len(effects) == 1) else ""
+    if clear and moved and comparison.kind == "level" and results.outcome.change_of and scale.is_in_own_units(results):
+        return "change"
+    return "trial" if is_causal(results, comparison.predictor) and (clear or len(effects) == 1) else ""
 
 
 def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False) -> Finding:
@@ -96,7 +131,7 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
     else:
         conclusion = "negligible" if negligible else "clear" if effect.reported.excludes_zero else "unclear"
     values = effect_slots(results, effect)
-    said = Finding(f"effect.{SHAPES[effect.comparison.kind]}.{conclusion}{_variant(results, effect)}", values)
+    said = Finding(EFFECTS(SHAPES[effect.comparison.kind], conclusion, variant=_variant(results, effect)), values)
     return in_its_setting(said)
 
 
@@ -117,5 +152,5 @@ def two_effects_sentence(results: Modelled, first: Effect, second: Effect) -> Fi
         return None
     values = effect_slots(results, first)
     values |= {f"second_{name}": value for name, value in effect_slots(results, second).items()}
-    named = "/named" if kind == "levels" and has_named_groups(results, one.predictor) else ""
-    return Finding(f"two.{kind}{_variant(results, first, second) or named}", values)
+    named = "named" if kind == "levels" and has_named_groups(results, one.predictor) else ""
+    return Finding(TWO(kind, variant=_variant(results, first, second) or named), values)

@@ -19,10 +19,23 @@ def varies(results: EstimateSet, funnel: Funnel) -> bool:
     return is_significant(results, funnel.p_value)
 
 
+def follows_a_trend(results: EstimateSet, relation: Relation) -> bool:
+    """Whether a straight line through ordered levels is clear, and describes them.
+
+    Where the test of all the levels finds nothing, this is a second try, and so has half the level.
+    """
+    if not (relation.trend and relation.nonlinearity) or (p_value := relation.trend.p_value) is None:
+        return False
+    tries = 1 if is_significant(results, relation.overall.p_value) else 2
+    return is_significant(results, tries * p_value) and not is_significant(results, relation.nonlinearity.p_value)
+
+
 def stands_out(results: EstimateSet, relation: Relation) -> bool:
     """Whether the data would show the relation, were it the only one examined."""
     if funnel := results.funnel_of(relation.predictor):
         return bool(funnel.outside) or varies(results, funnel)
+    if follows_a_trend(results, relation):
+        return True
     if relation.overall.p_value is None:
         return any(effect.reported.excludes_zero for effect in relation.pairs or relation.effects)
     return is_significant(results, relation.overall.p_value)
@@ -32,7 +45,9 @@ def is_evident(results: EstimateSet, relation: Relation) -> bool:
     """Whether the data show the relation, allowing for the number of predictors examined."""
     if results.funnel_of(relation.predictor):
         return stands_out(results, relation)
-    allowed_for = relation.adjusted_p is None or is_significant(results, relation.adjusted_p)
+    allowed_for = (
+        len(results.relations) == 1 or relation.adjusted_p is None or is_significant(results, relation.adjusted_p)
+    )
     return allowed_for and stands_out(results, relation) and bool(supported(relation.effects))
 
 

@@ -6,11 +6,12 @@ from math import sqrt
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import has_named_groups
 from report_pipeline.narrative.answer.evidence import is_significant, varies
-from report_pipeline.narrative.finding import Amount, Finding, finding
+from report_pipeline.narrative.finding import Amount, Finding, Keys, finding
 from report_pipeline.records.funnel import Funnel, FunnelLevel
 from report_pipeline.records.results import EstimateSet
 
 MOST_DESCRIBED = 3
+FOUND = Keys("funnel.found.none", "funnel.found.above", "funnel.found.below", "funnel.found.both")
 
 
 def funnel_paragraph(results: EstimateSet, funnel: Funnel) -> list[Finding]:
@@ -18,11 +19,11 @@ def funnel_paragraph(results: EstimateSet, funnel: Funnel) -> list[Finding]:
     below = tuple(_name(results, funnel, level) for level in funnel.outside if level.position == "below")
     key = "both" if above and below else "above" if above else "below" if below else "none"
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "count": len(funnel.levels)}
-    said = [finding(f"funnel.found.{key}", above=above, below=below, outside=len(funnel.outside), **values)]
+    said = [finding(FOUND(key), above=above, below=below, outside=len(funnel.outside), **values)]
     if unshown := len(funnel.predictor.levels) - len(funnel.levels):
         said.append(finding("privacy.funnel/one" if unshown == 1 else "privacy.funnel", count=unshown))
     mean = overall_mean(results, funnel)
-    said.append(finding("funnel.overall/geometric" if results.logged else "funnel.overall", mean=mean))
+    said.append(finding("funnel.overall", mean=mean))
     if len(funnel.outside) <= MOST_DESCRIBED:
         said += [_described(results, funnel, level) for level in funnel.outside]
     said += _variation(results, funnel)
@@ -35,7 +36,7 @@ def overall_mean(results: EstimateSet, funnel: Funnel) -> Amount:
 
 def shown_precision(results: EstimateSet, funnel: Funnel) -> float:
     """One for every figure, in the outcome's units, and fine enough to show a mean apart from the limit it passes."""
-    units, centre = scale.of(results).in_outcome_units, funnel.overall_mean
+    units, centre = results.scale.in_outcome_units, funnel.overall_mean
     gaps = (3 * max(level.mean - level.high, level.low - level.mean) for level in funnel.outside)
     finest = min(level.high - level.low for level in funnel.levels) / 2
     return float(units(centre + max(min([finest, *gaps]), finest / 100)) - units(centre))
@@ -46,7 +47,7 @@ def funnel_methods(results: EstimateSet) -> Iterator[Finding]:
         count = len(funnel.predictor.levels)
         yield finding("funnel.methods.compared", predictor=funnel.predictor)
         yield finding("funnel.methods.limits", confidence=results.model.confidence, count=count)
-        yield finding("funnel.methods." + ("chance" if funnel.limits.tau_squared is None else "overdispersion"))
+        yield finding("funnel.methods.chance" if funnel.limits.tau_squared is None else "funnel.methods.overdispersion")
 
 
 def _name(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
@@ -56,7 +57,7 @@ def _name(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
 
 def _mean(results: EstimateSet, funnel: Funnel, value: float, with_unit: bool = True) -> Amount:
     unit = scale.unit_of_means(results.outcome) if with_unit else ""
-    return Amount(float(scale.of(results).in_outcome_units(value)), shown_precision(results, funnel), unit)
+    return Amount(float(results.scale.in_outcome_units(value)), shown_precision(results, funnel), unit)
 
 
 def _described(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
@@ -72,7 +73,7 @@ def _described(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Find
 def _variation(results: EstimateSet, funnel: Funnel) -> Iterator[Finding]:
     tau_squared = funnel.limits.tau_squared
     if tau_squared and is_significant(results, funnel.p_value_within):
-        size = scale.of(results).as_shown(sqrt(tau_squared))
+        size = results.scale.as_shown(sqrt(tau_squared))
         yield finding("funnel.variation.usual", size=Amount(size, size / 2, scale.unit_of_effects(results)))
     elif varies(results, funnel) and not funnel.outside:
         yield finding("funnel.variation.together", p_value=funnel.p_value)

@@ -7,14 +7,16 @@ from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_sentence
 from report_pipeline.narrative.answer.evidence import is_evident, ranked, stands_out, supported
-from report_pipeline.narrative.answer.importance import importance, is_negligible, is_small, meaningful_phrase
+from report_pipeline.narrative.answer.importance import importance, is_negligible, meaningful_phrase
 from report_pipeline.narrative.answer.relations import paragraph
 from report_pipeline.narrative.counts import counted
-from report_pipeline.narrative.finding import Amount, Finding, finding
+from report_pipeline.narrative.finding import Amount, Finding, Keys, finding
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Results
+
+OTHERS = Keys("others.evident", "others.negligible", "others.chance", "others.unclear", "others.withheld")
 
 
 def answer(results: Results) -> list[Finding]:
@@ -43,7 +45,7 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
     else:
         # A declared pair of values is the whole of what its sentence claims; a step stands for a whole range.
         whole_claim = effect.comparison.has_fixed_ends or is_negligible(results, relation)
-        negligible = is_small(results, effect) and whole_claim
+        negligible = results.is_small(effect) and whole_claim
         headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
     yield headline
     if not only and len(relation.effects) > 1:
@@ -65,13 +67,13 @@ def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
     for group in results.primary_groups:
         if (mean := group.typical_outcome) is None or is_withheld(mean):
             return
-        precision = mean * (shown.precision or 0) / 100 if results.logged else shown.precision
+        precision = scale.precision_of_mean(results, mean, shown.precision or 0) or None
         amount = Amount(mean, precision, scale.unit_of_means(results.outcome))
         size = counted(results, group.n, group.subjects)
         groups.append(finding("primary.group", mean=amount, level=group.level, count=size))
-    variant = "/geometric" if results.logged else "/change" if results.outcome.change_of else ""
-    weighted = "weighted" if results.model.weight_column else "observed"
-    said = finding(f"primary.{weighted}{variant}", groups=tuple(groups))
+    changed = results.outcome.change_of and scale.is_in_own_units(results)
+    key = "primary.observed/change" if changed else "primary.observed"
+    said = finding(key, groups=tuple(groups), means=finding("primary.means"))
     held = adjusters(results)
     # These may lie much further apart than the headline says.
     yield finding("primary.unadjusted", adjusters=held, sentence=said) if held else said
@@ -92,7 +94,7 @@ def _others(results: Results, relations: list[Relation], skip: str) -> Iterator[
     for kind in ("evident", "negligible", "chance", "unclear", "withheld"):
         named = tuple(results.variables[name] for name in kinds if kinds[name] == kind)
         if named and kind != skip:
-            yield finding(f"others.{kind}", outcome=results.outcome, predictors=named, count=len(results.relations))
+            yield finding(OTHERS(kind), outcome=results.outcome, predictors=named, count=len(results.relations))
 
 
 def _kind(results: Results, relation: Relation) -> str:

@@ -7,9 +7,31 @@ from math import isfinite
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import effect_slots, is_causal, signed
 from report_pipeline.narrative.answer.evidence import is_significant, stands_out
-from report_pipeline.narrative.finding import Finding, finding
-from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.narrative.finding import Finding, Keys, finding
+from report_pipeline.records.estimates import Comparison, Effect, Relation
 from report_pipeline.records.results import EstimateSet
+
+TOGETHER = Keys(
+    "relation.levels.differ",
+    "relation.levels.differ/trial",
+    "relation.levels.unclear",
+    "relation.levels.differ/sized",
+    "relation.levels.differ/sized_trial",
+    "relation.levels.unclear/sized",
+    "relation.levels.unclear/sized_trial",
+    "relation.levels.untested",
+    "relation.levels_tested.differ",
+    "relation.levels_tested.unclear",
+    "relation.curve.differ",
+    "relation.curve.unclear",
+    "relation.curve.untested",
+    "relation.settings.moderated",
+    "relation.settings.moderated/trial",
+    "relation.settings.differ",
+    "relation.settings.differ/trial",
+    "relation.settings.unclear",
+    "relation.settings.untested",
+)
 
 
 def taken_together(results: EstimateSet, relation: Relation, effects: list[Effect]) -> Iterator[Finding]:
@@ -18,7 +40,7 @@ def taken_together(results: EstimateSet, relation: Relation, effects: list[Effec
     kind = "settings" if relation.moderators else "levels" if levels else "curve"
     key = "untested" if p_value is None else "differ" if stands_out(results, relation) else "unclear"
     causal = is_causal(results, relation.predictor)
-    variant = "/trial" if causal else ""
+    variant = "trial" if causal else ""
     values = effect_slots(results, effects[0]) | {
         "count": len(effects) if relation.moderators else len(levels),
         "moderators": tuple(results.variables[name] for name in relation.moderators),
@@ -26,13 +48,13 @@ def taken_together(results: EstimateSet, relation: Relation, effects: list[Effec
     if key == "differ" and (alike := _alike_in_every_setting(results, relation, effects, values)):
         yield alike
     elif key == "differ" and relation.moderation and is_significant(results, relation.moderation.p_value):
-        yield finding(f"relation.settings.moderated{variant}", p_value=relation.moderation.p_value, **values)
+        yield finding(TOGETHER("settings", "moderated", variant=variant), p_value=relation.moderation.p_value, **values)
     elif kind == "levels" and key != "untested" and (spanned := _span_of_levels(results, relation, effects)):
-        sized = "/sized_trial" if causal else "/sized"
-        yield finding(f"relation.levels.{key}{sized}", p_value=p_value, **values | spanned)
-        yield finding(f"relation.levels_tested.{key}", p_value=p_value, **values)
+        sized = "sized_trial" if causal else "sized"
+        yield finding(TOGETHER("levels", key, variant=sized), p_value=p_value, **values | spanned)
+        yield finding(TOGETHER("levels_tested", key), p_value=p_value, **values)
     else:
-        yield finding(f"relation.{kind}.{key}{variant}", p_value=p_value, **values)
+        yield finding(TOGETHER(kind, key, variant=variant), p_value=p_value, **values)
     if kind == "levels" and key == "differ":
         yield _clear_levels(relation)
 
@@ -40,19 +62,22 @@ def taken_together(results: EstimateSet, relation: Relation, effects: list[Effec
 def _alike_in_every_setting(
     results: EstimateSet, relation: Relation, effects: list[Effect], values: dict[str, object]
 ) -> Finding | None:
-    """The range of sizes, where one comparison, or a curve's two, clearly goes the same way in every setting."""
-    _, *others = dict.fromkeys(replace(effect.comparison, at=()) for effect in effects)
-    two_stretches = len(others) == 1 and relation.curved and bool(relation.moderators)
-    all_clear = all(effect.reported.excludes_zero for effect in effects)
-    one_way = len({effect.estimate > 0 for effect in effects}) == 1
-    if not (all_clear and one_way) or (others and not two_stretches):
+    """The range of sizes, where one comparison, or each of a curve's two, clearly goes one way in every setting."""
+    by_comparison: dict[Comparison, list[Effect]] = {}
+    for effect in sorted(effects, key=lambda one: abs(one.estimate)):
+        by_comparison.setdefault(replace(effect.comparison, at=()), []).append(effect)
+    compared = list(dict.fromkeys(replace(effect.comparison, at=()) for effect in effects))
+    if len(compared) > (2 if relation.curved and relation.moderators else 1):
         return None
-    least, *_, most = (scale.difference(results, one) for one in sorted(effects, key=lambda one: abs(one.estimate)))
-    values = values | {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
-    if not two_stretches:
-        return Finding("relation.settings.alike", values)
-    second = scale.slots(results, others[0])
-    return finding("relation.settings.curve", second_start=second["start"], second_end=second["end"], **values)
+    for comparison, prefix in zip(compared, ("", "second_"), strict=False):
+        own = by_comparison[comparison]
+        if not all(one.reported.excludes_zero and one.estimate * own[0].estimate > 0 for one in own):
+            return None
+        least, most = (scale.difference(results, one) for one in (own[0], own[-1]))
+        slots: dict[str, object] = {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
+        slots |= {end: scale.slots(results, comparison)[end] for end in ("start", "end")}
+        values = values | {prefix + name: value for name, value in slots.items()}
+    return Finding("relation.settings.alike" if len(compared) == 1 else "relation.settings.curves", values)
 
 
 def _span_of_levels(results: EstimateSet, relation: Relation, effects: list[Effect]) -> dict[str, object]:
@@ -79,5 +104,5 @@ def _clear_levels(relation: Relation) -> Finding:
         return finding("relation.none_clear_from_reference", start=start)
     higher = tuple(pair.comparison.end for pair in clear if pair.estimate > 0)
     lower = tuple(pair.comparison.end for pair in clear if pair.estimate < 0)
-    key = "both" if higher and lower else "higher" if higher else "lower"
-    return finding(f"relation.clear.{key}", start=start, higher=higher, lower=lower, family=relation.family)
+    key = "relation.clear.both" if higher and lower else "relation.clear.higher" if higher else "relation.clear.lower"
+    return finding(key, start=start, higher=higher, lower=lower, family=relation.family)

@@ -1,7 +1,15 @@
 """The paragraph about one predictor. Its first sentence can stand alone, and it words at most two comparisons."""
 
-from report_pipeline.narrative.answer.effects import effect_sentence, effect_slots, is_causal, two_effects_sentence
-from report_pipeline.narrative.answer.evidence import is_evident, is_significant, stands_out, supported
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.effects import (
+    effect_sentence,
+    effect_slots,
+    interval_phrase,
+    is_causal,
+    signed,
+    two_effects_sentence,
+)
+from report_pipeline.narrative.answer.evidence import follows_a_trend, is_evident, is_significant, stands_out, supported
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
 from report_pipeline.narrative.answer.importance import (
     importance,
@@ -11,12 +19,18 @@ from report_pipeline.narrative.answer.importance import (
 )
 from report_pipeline.narrative.answer.many_comparisons import taken_together
 from report_pipeline.narrative.answer.usual_range import range_of_many_steps, usual_range_to_add
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.privacy import withheld
-from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.estimates import Effect, Estimate, Relation
 from report_pipeline.records.results import EstimateSet
 
 HIDDEN_SWING = 1.5
+MODERATION = Keys(
+    "relation.moderation.evident",
+    "relation.moderation.evident/trial",
+    "relation.moderation.unclear",
+    "relation.moderation.unclear/trial",
+)
 
 
 def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
@@ -39,7 +53,11 @@ def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
         said.append(withheld(results, "answer.some"))
     if len(effects) + hidden < len(relation.effects):
         said.append(finding("relation.partly_apart", moderators=moderators))
-    if evident and relation.trend and is_significant(results, relation.trend.p_value):
+    if relation.curved and relation.nonlinearity and (p_value := relation.nonlinearity.p_value) is not None:
+        bends = is_significant(results, p_value)
+        said.append(finding("relation.bends" if bends else "relation.may_be_straight", p_value=p_value))
+    trended = follows_a_trend(results, relation)
+    if evident and not trended and relation.trend and is_significant(results, relation.trend.p_value):
         said.append(finding("relation.trend", p_value=relation.trend.p_value))
     if evident and "moderated" not in said[0].key:
         said += _moderation(results, relation)
@@ -50,9 +68,9 @@ def _moderation(results: EstimateSet, relation: Relation) -> list[Finding]:
     if relation.moderation is None or (p_value := relation.moderation.p_value) is None:
         return []
     key = "evident" if is_significant(results, p_value) else "unclear"
-    variant = "/trial" if is_causal(results, relation.predictor) else ""
+    variant = "trial" if is_causal(results, relation.predictor) else ""
     moderators = tuple(results.variables[name] for name in relation.moderators)
-    return [finding(f"relation.moderation.{key}{variant}", moderators=moderators, p_value=p_value)]
+    return [finding(MODERATION(key, variant=variant), moderators=moderators, p_value=p_value)]
 
 
 def _one(results: EstimateSet, relation: Relation, effect: Effect) -> list[Finding]:
@@ -75,21 +93,33 @@ def _several(results: EstimateSet, relation: Relation, effects: list[Effect]) ->
     shown = stands_out(results, relation)
     clear = [effect.reported.excludes_zero for effect in effects]
     worded = len(effects) == 2 and shown and any(clear) and not _misses_a_swing(relation)
-    if worded and (both := two_effects_sentence(results, *effects)):
+    if follows_a_trend(results, relation) and (slope := relation.trend_slope) and not slope.withheld:
+        said = [_trend(results, relation, slope)]
+        said += filter(None, [two_effects_sentence(results, *effects) if worded else None])
+    elif worded and (both := two_effects_sentence(results, *effects)):
         said = [both] if all(clear) else [both, finding("two.second_open" if clear[0] else "two.first_open")]
     else:
         said = list(taken_together(results, relation, effects))
     return said + overall_importance(results, relation, shown)
 
 
+def _trend(results: EstimateSet, relation: Relation, slope: Estimate) -> Finding:
+    predictor, shown = results.variables[relation.predictor], scale.difference(results, slope)
+    return finding(
+        "relation.steady_trend",
+        outcome=results.outcome,
+        predictor=predictor,
+        first=predictor.levels[0],
+        last=predictor.levels[-1],
+        difference=signed(shown, shown.estimate),
+        interval=interval_phrase(shown, results.model.confidence),
+        p_value=slope.reported.p_value,
+    )
+
+
 def _misses_a_swing(relation: Relation) -> bool:
     """Whether, within the stretches that are compared, a curve clearly moves far more than their ends suggest."""
     if not relation.curved or relation.moderators:
         return False
-    low, high = float(relation.effects[0].comparison.start), float(relation.effects[-1].comparison.end)
     told = sum(abs(effect.estimate) for effect in relation.effects)
-    return any(
-        max(swing.reported.ci_low, -swing.reported.ci_high) > HIDDEN_SWING * told
-        for swing in relation.widest
-        if all(low <= float(end) <= high for end in (swing.comparison.start, swing.comparison.end))
-    )
+    return any(max(peak.reported.ci_low, -peak.reported.ci_high) > HIDDEN_SWING * told for peak in relation.peaks)

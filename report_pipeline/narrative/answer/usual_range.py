@@ -3,7 +3,6 @@
 from math import log
 
 from report_pipeline.narrative.answer.evidence import is_evident
-from report_pipeline.narrative.answer.importance import is_small
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.results import EstimateSet
 
@@ -15,7 +14,7 @@ def usual_range_to_add(results: EstimateSet, relation: Relation, effect: Effect)
     whole = _usual_range(relation, effect) if results.outcome.meaningful_difference else None
     if whole is None or whole.comparison == effect.comparison or effect.withheld:
         return None
-    understates = is_small(results, effect) and not is_small(results, whole)
+    understates = results.is_small(effect) and not results.is_small(whole)
     return whole if understates or _steps_in(whole, effect) < 1 else None
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative.counts import counted
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.records.dataset import DerivedColumn
 from report_pipeline.records.results import Results
 
 REPEATS = {"first": "methods.repeats.first", "last": "methods.repeats.last", "mean": "methods.repeats.mean"}
+DERIVED = Keys("methods.derived.expression", "methods.derived.cut", "methods.derived.value_of")
 
 
 def preparation(results: Results) -> Iterator[Finding]:
@@ -36,7 +37,7 @@ def _definition(column: DerivedColumn) -> Finding:
         for level, limits in column.bands
     )
     return finding(
-        f"methods.derived.{column.kind}",
+        DERIVED(column.kind),
         name=column.label,
         definition=column.definition,
         bands=bands,

@@ -7,11 +7,29 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.funnel import funnel_methods
 from report_pipeline.narrative.answer.importance import meaningful_phrase
-from report_pipeline.narrative.finding import Finding, Reading, finding
+from report_pipeline.narrative.finding import Finding, Keys, Reading, finding
 from report_pipeline.narrative.methods.data import preparation, rows_analysed
 from report_pipeline.narrative.study.methods import further_analyses
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
+
+SURVEY = Keys("methods.survey.weights", "methods.survey.strata", "methods.survey.psu")
+ERRORS = Keys(
+    "methods.errors.classical",
+    "methods.errors.HC2",
+    "methods.errors.HC3",
+    "methods.errors.CR2",
+    "methods.errors.Newey-West",
+    "methods.errors.Taylor",
+)
+REFITS = Keys(
+    "methods.refit.without_rows",
+    "methods.refit.curve",
+    "methods.refit.log_outcome",
+    "methods.refit.interaction",
+    "methods.refit.intercept",
+    "methods.refit.robust",
+)
 
 
 def methods(results: Results) -> list[list[Finding]]:
@@ -31,14 +49,14 @@ def _design(results: Results) -> Iterator[Finding]:
     outcome, *predictors = (variables[name] for name in model.columns)
     held = adjusters(results)
     exposure = variables[model.exposure] if model.exposure else None
-    key = "trial" if model.randomised else "adjusted" if held else "model"
+    trial, observed = ("methods.trial", "methods.adjusted") if held else ("methods.trial/alone", "methods.model")
     yield finding(
-        f"methods.{key}" if held else f"methods.{key}/alone",
+        trial if model.randomised else observed,
         outcome=outcome,
         exposure=exposure,
         adjusters=held,
         predictors=tuple(predictors),
-        squares=finding("methods.squares.weighted" if model.weight_column else "methods.squares.ordinary"),
+        squares=finding("methods.squares.ordinary"),
     )
     if model.primary and results.primary:
         yield finding("methods.primary", label=scale.label(results, results.primary.comparison))
@@ -46,7 +64,7 @@ def _design(results: Results) -> Iterator[Finding]:
         yield finding("methods.weights", weights=model.weights)
     if model.survey:
         parts = {part: getattr(model.survey, part) for part in ("weights", "strata", "psu")}
-        named = tuple(finding(f"methods.survey.{part}", column=column) for part, column in parts.items() if column)
+        named = tuple(finding(SURVEY(part), column=column) for part, column in parts.items() if column)
         yield finding("methods.survey.design", parts=named)
         if model.survey.single_psu == "centre":
             yield finding("methods.survey.single_psu")
@@ -56,8 +74,7 @@ def _terms(results: Results) -> Iterator[Finding]:
     model, variables = results.model, results.variables
     if not model.intercept:
         yield finding("methods.no_intercept")
-    if results.logged:
-        yield finding("methods.log_outcome")
+    yield finding("methods.scale")
     for form in forms_of(model.predictors):
         variable = variables[form.column]
         if variable.levels:
@@ -82,7 +99,7 @@ def _terms(results: Results) -> Iterator[Finding]:
 def _inference(results: Results) -> Iterator[Finding]:
     model, procedure = results.model, results.procedure
     yield finding(
-        f"methods.errors.{procedure.method}",
+        ERRORS(procedure.method),
         confidence=model.confidence,
         clusters=procedure.clusters,
         column=model.cluster_columns or model.id_columns or results.provenance.source.subject,
@@ -113,15 +130,16 @@ def _comparisons(results: Results) -> Iterator[Finding]:
 
 
 def _predictions(results: Results) -> Iterator[Finding]:
-    for method in dict.fromkeys(prediction.pi_method for prediction in results.predictions):
-        yield finding(f"methods.predictions.{method}")
+    used = [*(one.pi_method for one in results.predictions), results.scores and results.scores.pi_method]
+    for method in dict.fromkeys(filter(None, used)):
+        yield finding("methods.predictions.empirical" if method == "empirical" else "methods.predictions.classical")
 
 
 def _checks(results: Results) -> Iterator[Finding]:
     yield finding("methods.perfect_fit" if results.fit.perfect else "methods.checks")
     changes = dict.fromkeys(check.refit.change for check in results.checks.values() if check.refit)
     if changes:
-        yield finding("methods.sensitivity", refits=tuple(finding(f"methods.refit.{change}") for change in changes))
+        yield finding("methods.sensitivity", refits=tuple(finding(REFITS(change)) for change in changes))
 
 
 def _software(results: Results) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from report_pipeline.narrative import privacy
 from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Paragraph, Span
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections import checks, findings, methods, secondary, sensitivity, subgroups, summary
 from report_pipeline.narrative.sections.funnels import funnel_figure, funnels
@@ -19,6 +19,8 @@ from report_pipeline.narrative.tables import (
     predictions,
 )
 from report_pipeline.records.results import Results
+
+HEADINGS = Keys("section.data", "section.results", "section.checks", "section.methods")
 
 
 def _privacy_note(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -68,7 +70,7 @@ def front(results: Results, narrative: Narrative) -> Document:
         kind=finding("page.kind"),
         created=results.provenance.created,
         preamble=[Paragraph(narrative.question, "question"), Paragraph(account, "source")],
-        verdict=Span(finding(f"verdict.short.{kind}"), f"flag {kind}"),
+        verdict=Span(finding(summary.SHORT_VERDICTS(kind)), f"flag {kind}"),
     )
 
 
@@ -86,7 +88,7 @@ def sections(
             continue
         opening = _beyond_page_one(results, narrative, first, page) if name == "results" else ()
         blocks = (block for part in parts for block in part(results, narrative))
-        made[name] = [Heading(finding(f"section.{name}"), anchor=name), *opening, *blocks]
+        made[name] = [Heading(finding(HEADINGS(name)), anchor=name), *opening, *blocks]
     return made
 
 

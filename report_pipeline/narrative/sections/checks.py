@@ -5,13 +5,36 @@ from collections.abc import Iterator
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table
 from report_pipeline.narrative.changes import data_cautions
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import estimate, fraction, p_value, row, statistic, table, table_slots
 from report_pipeline.narrative.verdicts import CheckNarrative, usual_reading
 from report_pipeline.records.results import Results
 
 MOST_ANSWERS, MOST_TERMS = 12, 30
+VERDICTS = Keys("verdict.ok", "verdict.note", "verdict.warning", "verdict.undetermined")
+NAMES = Keys(
+    "test.names.shapiro_wilk",
+    "test.names.anderson_darling",
+    "test.names.kolmogorov_smirnov",
+    "test.names.lilliefors",
+    "test.names.dagostino_pearson",
+    "test.names.breusch_pagan",
+    "test.names.white",
+    "test.names.durbin_watson",
+    "test.names.reset",
+)
+STATISTICS = Keys(
+    "test.statistics.shapiro_wilk",
+    "test.statistics.anderson_darling",
+    "test.statistics.kolmogorov_smirnov",
+    "test.statistics.lilliefors",
+    "test.statistics.dagostino_pearson",
+    "test.statistics.breusch_pagan",
+    "test.statistics.white",
+    "test.statistics.durbin_watson",
+    "test.statistics.reset",
+)
 
 
 def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -46,12 +69,15 @@ def _both_answers(check: CheckNarrative) -> Table:
         row(one.label, estimate(one.main, with_unit=True), estimate(one.changed, with_unit=True))
         for one in check.answers[:MOST_ANSWERS]
     ]
-    columns, notes = ["comparison", "this_model", "refitted"], {"some": len(check.answers) > MOST_ANSWERS}
-    return table("both", columns, rows, notes, check=check.title, change=check.change, shown=MOST_ANSWERS)
+    columns, notes = (
+        ["column.comparison", "column.this_model", "column.refitted"],
+        {"table.both.some": len(check.answers) > MOST_ANSWERS},
+    )
+    return table("table.both.caption", columns, rows, notes, check=check.title, change=check.change, shown=MOST_ANSWERS)
 
 
 def badge(check: CheckNarrative) -> Span:
-    return Span(finding(f"verdict.{check.verdict}"), f"v {check.verdict}-v")
+    return Span(finding(VERDICTS(check.verdict)), f"v {check.verdict}-v")
 
 
 def _tests(results: Results, check: CheckNarrative) -> Iterator[Finding]:
@@ -63,11 +89,11 @@ def _tests(results: Results, check: CheckNarrative) -> Iterator[Finding]:
             untested.setdefault(test.reason, []).append(name)
             continue
         value = (fraction if name == "shapiro_wilk" else statistic)(test.statistic, 4)
-        result = finding(f"test.statistics.{name}", value=value, df=test.df)
+        result = finding(STATISTICS(name), value=value, df=test.df)
         p, reading = p_value(test.p_value), usual_reading(results, name)
-        yield finding("test.line", name=finding(f"test.names.{name}"), result=result, p=p, reading=reading)
+        yield finding("test.line", name=finding(NAMES(name)), result=result, p=p, reading=reading)
     for names in untested.values():
-        named = tuple(finding(f"test.names.{name}") for name in names)
+        named = tuple(finding(NAMES(name)) for name in names)
         yield finding("test.untested", names=named, reading=usual_reading(results, names[0]))
 
 
@@ -81,7 +107,9 @@ def _influential(results: Results, check: CheckNarrative) -> Block:
         )
         for one in results.influential[: 3 if check.verdict == "ok" else 5]
     ]
-    return table("influential", ["in_source", "leverage", "residual", "cook"], rows, {})
+    return table(
+        "table.influential.caption", ["column.in_source", "column.leverage", "column.residual", "column.cook"], rows, {}
+    )
 
 
 def _located(results: Results, number: int) -> Finding:

@@ -17,31 +17,33 @@ def added_variable(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine], height: float = 0) -> Figure:
     said = {
-        "dots": True,
-        "steps": len(results.relations) > 1 and any(relation.usual_ranges for relation in results.relations),
-        "band": narrative.meaningful,
-        "some": len(lines) < len(narrative.lines),
+        "caption.forest.dots": True,
+        "caption.forest.steps": len(results.relations) > 1
+        and any(relation.usual_ranges for relation in results.relations),
+        "caption.forest.band": narrative.meaningful,
+        "caption.forest.some": len(lines) < len(narrative.lines),
     }
     values = {"confidence": results.model.confidence, "shown": len(lines), "count": len(narrative.lines)}
     title = finding("caption.forest.title", outcome=results.outcome)
-    return Figure({"forest": (lines, height)}, title, findings_where(said, values, "caption.forest."))
+    return Figure({"forest": (lines, height)}, title, findings_where(said, values))
 
 
 def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
-    scatter, mean = curve.scatter, "geometric" if results.logged else "average"
+    scatter = curve.scatter
     said = {
-        f"{mean}_points" if curve.levels else mean: True,
-        "dots" if scatter and scatter.counts is None else "density": scatter and not results.privacy.hides_individuals,
-        "complete": scatter and results.imputation,
-        "binned": scatter and scatter.means,
-        "shaded": scatter and scatter.means and scatter.counts is not None,
-        "times": any(band.means for band in curve.bands),
-        "weights": scatter and scatter.weights is not None,
-        "arrows": scatter and scatter.named,
-        "adjusted": curve.adjusted,
-        "moved": curve.adjusted and curve.scatter,
-        "some": curve.groups > len(curve.bands),
+        "caption.curve.average_points" if curve.levels else "caption.curve.average": True,
+        "caption.curve.dots" if scatter and scatter.counts is None else "caption.curve.density": scatter
+        and not results.privacy.hides_individuals,
+        "caption.curve.complete": scatter,
+        "caption.curve.binned": scatter and scatter.means,
+        "caption.curve.shaded": scatter and scatter.means and scatter.counts is not None,
+        "caption.curve.times": any(band.means for band in curve.bands),
+        "caption.curve.weights": scatter and scatter.weights is not None,
+        "caption.curve.arrows": scatter and scatter.named,
+        "caption.curve.adjusted": curve.adjusted,
+        "caption.curve.moved": curve.adjusted and curve.scatter,
+        "caption.curve.some": curve.groups > len(curve.bands),
     }
     values = {"confidence": results.model.confidence, "shown": len(curve.bands), "count": curve.groups}
     title = finding("caption.curve.title", outcome=results.outcome, predictor=results.variables[curve.predictor])
-    return Figure({"curve": (curve, *height)}, title, findings_where(said, values, "caption.curve."))
+    return Figure({"curve": (curve, *height)}, title, findings_where(said, values))

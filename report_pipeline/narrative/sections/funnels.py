@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.funnel import funnel_paragraph, shown_precision
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Paragraph, Table, Text
-from report_pipeline.narrative.finding import Finding, finding, findings_where
+from report_pipeline.narrative.finding import Finding, Keys, finding, findings_where
+from report_pipeline.narrative.overlays import about
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.methods import secondary_definitions, sensitivity_definitions
@@ -14,15 +15,17 @@ from report_pipeline.narrative.tables.build import count, row, table
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.results import EstimateSet, Results
 
+POSITIONS = Keys("funnel.position.within", "funnel.position.above", "funnel.position.below")
+
 
 def funnel_figure(results: EstimateSet, funnel: Funnel, *height: float) -> Figure:
     said = {
-        "dots/adjusted" if len(results.model.columns) > 2 else "dots": True,
-        "limits" if funnel.limits.tau_squared is not None else "chance": True,
-        "marked": funnel.outside,
+        "funnel.caption.dots/adjusted" if len(results.model.columns) > 2 else "funnel.caption.dots": True,
+        "funnel.caption.limits" if funnel.limits.tau_squared is not None else "funnel.caption.chance": True,
+        "funnel.caption.marked": funnel.outside,
     }
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "alpha": 1 - results.model.confidence}
-    caption = findings_where(said, values, "funnel.caption.")
+    caption = findings_where(said, values)
     return Figure({"funnel": (results, funnel, *height)}, Finding("funnel.caption.title", values), caption)
 
 
@@ -56,16 +59,23 @@ def outliers_by_analysis(results: Results) -> Table:
 
     rows = [row(finding("sensitivity.main"), *cells(results))]
     rows += [row(extra.name, *cells(extra.results)) for extra in results.sensitivity]
-    sides = (finding(f"funnel.column.{side}") for side in ("above", "below"))
+    sides = map(finding, ("funnel.column.above", "funnel.column.below"))
     columns = [finding("study.column.analysis"), size_heading(results), *sides, finding("study.column.checks")]
-    return table("funnel_sensitivity", columns, rows, {}, *sensitivity_definitions(results), outcome=results.outcome)
+    return table(
+        "table.funnel_sensitivity.caption",
+        columns,
+        rows,
+        {},
+        *sensitivity_definitions(results),
+        outcome=results.outcome,
+    )
 
 
 def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
-    effect_scale, precision = scale.of(results), shown_precision(results, funnel)
-    unit = "%" if results.logged else ""
+    effect_scale, precision = results.scale, shown_precision(results, funnel)
+    unit = "%" if scale.unit_of_effects(results) == "%" else ""
     # As a percentage, a difference takes the digits of the means that it compares.
-    relative = 100 / effect_scale.in_outcome_units(funnel.overall_mean) if results.logged else 1
+    relative = 1 / scale.precision_of_mean(results, effect_scale.in_outcome_units(funnel.overall_mean), 1)
 
     def means(*values: float) -> Cell:
         return Cell("estimate", tuple(float(effect_scale.in_outcome_units(value)) for value in values), precision)
@@ -77,11 +87,18 @@ def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
             means(level.mean),
             Cell("estimate", (effect_scale.as_shown(level.difference),), precision * relative, unit),
             means(level.low, level.high),
-            finding(f"funnel.position.{level.position}"),
+            finding(POSITIONS(level.position)),
         )
         for level in funnel.levels
     ]
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "noun": noun}
-    names = ("level", "rows", "mean", "difference", "limits", "position")
-    notes = {"adjusted": len(results.model.columns) > 2, "logged": results.logged, "order": True}
-    return table("funnel", [Finding(f"funnel.column.{name}", values) for name in names], rows, notes, **values)
+    columns = [
+        "funnel.column.level",
+        "funnel.column.rows",
+        "funnel.column.mean",
+        "funnel.column.difference",
+        "funnel.column.limits",
+        "funnel.column.position",
+    ]
+    notes = {"table.funnel.adjusted": len(results.model.columns) > 2, "table.funnel.order": True}
+    return table("table.funnel.caption", columns, rows, notes, about(results, finding("table.funnel.scale")), **values)

@@ -4,10 +4,35 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, fraction, precise, row, table
 from report_pipeline.records.results import Provenance, Results
+
+STEPS = Keys(
+    "row.worked.rows",
+    "row.worked.sums",
+    "row.worked.squares",
+    "row.worked.products",
+    "row.worked.centred",
+    "row.worked.slope",
+    "row.worked.slope_through_zero",
+    "row.worked.intercept",
+    "row.worked.total",
+    "row.worked.share",
+)
+CALCULATIONS = Keys(
+    "cell.worked.rows",
+    "cell.worked.sums",
+    "cell.worked.squares",
+    "cell.worked.products",
+    "cell.worked.centred",
+    "cell.worked.slope",
+    "cell.worked.slope_through_zero",
+    "cell.worked.intercept",
+    "cell.worked.total",
+    "cell.worked.share",
+)
 
 
 def methods(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -30,12 +55,19 @@ def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block
         "share": [fraction(fit.r_squared)],
     }
     rows = [
-        row(finding(f"row.worked.{step}"), finding(f"cell.worked.{step}", **dict(zip("abc", cells, strict=False))))
+        row(finding(STEPS(step)), finding(CALCULATIONS(step), **dict(zip("abc", cells, strict=False))))
         for step, cells in steps.items()
         if cells
     ]
-    notes = {"logged" if results.logged else "plain": True}
-    yield table("worked", ["step", "calculation"], rows, notes, x=scale.term(results, slope.parts), y=results.outcome)
+    notes = {"table.worked.plain": True}
+    yield table(
+        "table.worked.caption",
+        ["column.step", "column.calculation"],
+        rows,
+        notes,
+        x=scale.term(results, slope.parts),
+        y=results.outcome,
+    )
 
 
 def provenance(results: Results, narrative: Narrative) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.headline import has_group_means
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table, Text
 from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
+from report_pipeline.narrative.overlays import on_each_scale
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import common_comparison, completed
@@ -20,7 +21,6 @@ from report_pipeline.narrative.tables.analyses import (
     failure,
     size_heading,
     size_of_answer,
-    with_own_unit,
 )
 from report_pipeline.narrative.tables.build import count, estimate, p_value, row, table, table_slots
 from report_pipeline.records.estimates import Effect
@@ -52,18 +52,31 @@ def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> 
     adjusted = len(done) > 1
     sizes = [finding("study.column.group_n"), finding("study.column.mean")] * 2 if grouped else [size_heading(results)]
     holm, checks = [finding("study.column.holm")] if adjusted else [], finding("study.column.checks")
-    columns: list[str | Finding] = [finding("study.column.outcome"), *sizes, "difference", "p", *holm, checks]
+    columns: list[str | Finding] = [
+        finding("study.column.outcome"),
+        *sizes,
+        "column.difference",
+        "column.p",
+        *holm,
+        checks,
+    ]
     rows = [one for extra in results.secondary_outcomes for one in _rows(extra, bool(label), grouped, adjusted)]
     notes = {
-        "own_rows": True,
-        "observed": grouped and not results.model.weight_column,
-        "weighted": grouped and results.model.weight_column,
-        "logged": any(other.logged for other in done),
-        "joint": any(not other.primary for other in done),
-        "holm": adjusted,
+        "table.secondary.own_rows": True,
+        "table.secondary.observed": grouped,
+        "table.secondary.joint": any(not other.primary for other in done),
+        "table.secondary.holm": adjusted,
     }
     values = table_slots(results) | {"count": len(done), "label": label}
-    made = table("secondary", columns, rows, notes, *secondary_definitions(results), **values)
+    made = table(
+        "table.secondary.caption",
+        columns,
+        rows,
+        notes,
+        *on_each_scale(done, finding("table.secondary.scale")),
+        *secondary_definitions(results),
+        **values,
+    )
     if label:
         made = replace(made, caption=Finding("table.secondary.caption/common", values))
     groups: list[tuple[Text, int]] = [(str(group.level), 2) for group in done[0].primary_groups]
@@ -89,7 +102,7 @@ def _groups(results: EstimateSet) -> Iterator[Text]:
 
 def _forest(results: Results, done: list[EstimateSet], label: Finding | None) -> Iterator[Block]:
     """Outcomes share an axis in their own unit only if it is one unit; otherwise each is divided by its SD."""
-    units = {with_own_unit(other, other.answer[0]).unit for other in done}
+    units = {scale.with_own_unit(other, other.answer[0]).unit for other in done}
     alike = len(done) == 1 or (len(units) == 1 and units != {""})
     lines = []
     for extra in results.secondary_outcomes:
@@ -99,7 +112,7 @@ def _forest(results: Results, done: list[EstimateSet], label: Finding | None) ->
         if not label:
             lines.append(ForestLine(name, n=n))
         for effect in other.answer:
-            shown = with_own_unit(other, effect)
+            shown = scale.with_own_unit(other, effect)
             drawn = shown if alike else _in_standard_deviations(effect, extra.outcome_sd or 1)
             own_label = name if label else scale.label(other, effect.comparison)
             text, cautioned = estimate(shown, with_unit=True), other.verdict == "caution"
@@ -110,12 +123,12 @@ def _forest(results: Results, done: list[EstimateSet], label: Finding | None) ->
     sides = favours(done[0], effects) if len({other.outcome.better for other in done}) == 1 else None
     headings = size_heading(results), Finding("column.difference", table_slots(results))
     said = {
-        "lead": True,
-        "standardised": not alike,
-        "standardised_log": not alike and any(other.logged for other in done),
-        "hollow": any(line.hollow for line in lines),
+        "secondary.caption.lead": True,
+        "secondary.caption.standardised": not alike,
+        "secondary.caption.hollow": any(line.hollow for line in lines),
     }
-    caption = findings_where(said, table_slots(results), "secondary.caption.")
+    caption = findings_where(said, table_slots(results))
+    caption += [] if alike else on_each_scale(done, finding("secondary.caption.scale"))
     plot = ForestPlot("secondary-outcomes", lines, axis, headings, sides)
     title = finding("secondary.title/common" if label else "secondary.title", label=label)
     yield from forest_figures(plot, title, caption)

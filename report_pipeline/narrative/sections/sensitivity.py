@@ -6,6 +6,7 @@ from dataclasses import replace
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Table
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.overlays import on_each_scale
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections.funnels import outliers_by_analysis
 from report_pipeline.narrative.study.agreement import agreement_sentence
@@ -36,7 +37,9 @@ def _table(results: Results) -> Table:
     extras = results.sensitivity
     analyses = [results, *completed(extras)]
     common, alike = common_comparison(analyses), len({other.model.outcome for other in analyses}) == 1
-    rows = list(analysis_rows(finding("sensitivity.main"), results, bool(common), own_unit=not alike))
+    rows = list(
+        analysis_rows(finding("sensitivity.main"), replace(results, sensitivity=()), bool(common), own_unit=not alike)
+    )
     for extra in extras:
         not_done = [row(extra.name, "", finding("study.not_done"))]
         rows += (
@@ -51,7 +54,7 @@ def _table(results: Results) -> Table:
         ),
         "label": common and scale.label(results, common),
     }
-    notes = {"logged": any(other.logged for other in analyses)}
-    columns: list[str | Finding] = [first, size_heading(results), "difference", "p", checks]
-    made = table("sensitivity", columns, rows, notes, *sensitivity_definitions(results), **values)
+    notes = [*on_each_scale(analyses, finding("table.sensitivity.scale")), *sensitivity_definitions(results)]
+    columns: list[str | Finding] = [first, size_heading(results), "column.difference", "column.p", checks]
+    made = table("table.sensitivity.caption", columns, rows, {}, *notes, **values)
     return replace(made, caption=Finding("table.sensitivity.caption/common", values)) if common else made

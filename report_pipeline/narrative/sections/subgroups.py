@@ -38,8 +38,10 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
     ]
     effects = list(overall)
     for groups in done:
-        variant = "/untested" if groups.p_value is None else ""
-        tested = finding(f"subgroups.interaction{variant}", p_value=groups.p_value)
+        tested = finding(
+            "subgroups.interaction/untested" if groups.p_value is None else "subgroups.interaction",
+            p_value=groups.p_value,
+        )
         lines.append(ForestLine(finding("term.plain", predictor=groups.variable), text=tested))
         for level in groups.levels:
             found = level.results

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table, Text
 from report_pipeline.narrative.changes import data_cautions
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.sections.checks import badge
 from report_pipeline.narrative.sections.findings import curve_figure, forest_figure
@@ -19,6 +19,8 @@ from report_pipeline.records.results import Results
 LEAST_PICTURE, LEAST_CURVE, MOST_CURVE = 70.0, 130.0, 380.0
 FOREST_AXIS, FOREST_ROW, ROOMY_ROW = 50.0, 16.0, 45.0
 MOST_DATA_CHANGES = 3
+VERDICTS = Keys("verdict.sound", "verdict.caution", "verdict.perfect")
+SHORT_VERDICTS = Keys("verdict.short.sound", "verdict.short.caution", "verdict.short.perfect")
 
 
 class PageFit(Protocol):
@@ -34,7 +36,7 @@ class PageFit(Protocol):
 def summary(results: Results, narrative: Narrative, changes: list[Finding], page: PageFit) -> list[Block]:
     """Where the words crowd the picture, the caution first loses its second answer, and then the picture moves on."""
     rows = [row(Span(check.title, link=check.name), badge(check), check.brief) for check in narrative.checks.values()]
-    card = Table("", [finding(f"column.{name}") for name in ("check", "verdict", "seen")], rows)
+    card = Table("", list(map(finding, ("column.check", "column.verdict", "column.seen"))), rows)
     trust: list[Block] = [Paragraph(narrative.context, "note"), Heading(finding("section.trust"))]
     # A few comparisons cannot fill a page, so the card then spreads out.
     ample = inf if results.curves or narrative.funnel else FOREST_AXIS + ROOMY_ROW * (len(narrative.lines) + 2)
@@ -66,7 +68,7 @@ def verdict_banner(results: Results, narrative: Narrative, both_answers: bool = 
     if results.fit.perfect or not paragraphs:
         paragraphs.append([narrative.trust])
     kind, (first, *rest) = verdict_kind(results), paragraphs
-    return Panel(f"banner {kind}", [Paragraph(said) for said in ([finding(f"verdict.{kind}"), *first], *rest)])
+    return Panel(f"banner {kind}", [Paragraph(said) for said in ([finding(VERDICTS(kind)), *first], *rest)])
 
 
 def verdict_kind(results: Results) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.overlays import about
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Coefficient, TermPart
 from report_pipeline.records.results import EstimateSet
@@ -36,8 +37,7 @@ def model_changes(main: EstimateSet, other: EstimateSet, outcome: bool = True) -
     found = (*_rows(main, other), *_terms(main, other), *_estimation(main, other))
     if not outcome or other.model.outcome == main.model.outcome:
         return found
-    variant = "/log" if other.logged else ""
-    return finding(f"study.change.outcome{variant}", outcome=other.outcome), *found
+    return about(other, finding("study.change.outcome", outcome=other.outcome)), *found
 
 
 def _rows(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
@@ -52,8 +52,10 @@ def _terms(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     ours, theirs = (terms(each.coefficients, each.variables) for each in (main, other))
     added, dropped = tuple(one for one in theirs if one not in ours), tuple(one for one in ours if one not in theirs)
     if added or dropped:
-        key = "replaced" if added and dropped else "added" if added else "dropped"
-        yield finding(f"study.change.{key}", added=added, dropped=dropped)
+        key = (
+            "study.change.replaced" if added and dropped else "study.change.added" if added else "study.change.dropped"
+        )
+        yield finding(key, added=added, dropped=dropped)
 
 
 def _estimation(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:

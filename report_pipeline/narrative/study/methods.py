@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.overlays import about
 from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.definitions import definition, model_changes, terms
 from report_pipeline.records.results import Results
@@ -20,8 +21,6 @@ def further_analyses(results: Results) -> Iterator[Finding]:
     if results.equation and results.equation.validation.rmse is not None:
         folds = results.equation.validation.folds
         yield finding("study.methods.validation/folds" if folds else "study.methods.validation", folds=folds)
-    if results.scores and results.scores.pi_method and not results.predictions:
-        yield finding(f"methods.predictions.{results.scores.pi_method}")
 
 
 def _uses_wild_bootstrap(results: Results) -> bool:
@@ -60,8 +59,10 @@ def _secondary(results: Results) -> Iterator[Finding]:
         outcomes=tuple(one.outcome for one in done),
     )
     yield from secondary_definitions(results)
-    if logged := tuple(other.outcome for other in done if other.logged):
-        yield finding("study.methods.logged", outcomes=logged)
+    for scale, other in {other.scale: other for other in done}.items():
+        yield about(
+            other, finding("study.methods.scale", outcomes=tuple(it.outcome for it in done if it.scale == scale))
+        )
     if count > 1 and not results.answering_funnel:
         yield finding("study.methods.holm", count=count)
 

@@ -5,10 +5,21 @@ from collections.abc import Iterator
 from report_pipeline.narrative.answer.effects import effect_sentence
 from report_pipeline.narrative.answer.evidence import is_significant
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
+from report_pipeline.narrative.overlays import about
 from report_pipeline.narrative.study.agreement import agreement_sentence
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results, Subgroups
+
+SECONDARY = Keys(
+    "secondary.shown",
+    "secondary.shown/trial",
+    "secondary.unclear",
+    "secondary.unclear/trial",
+    "secondary.rest",
+    "secondary.rest/trial",
+)
+INTERACTIONS = Keys("subgroups.differed", "subgroups.chance", "subgroups.unclear", "subgroups.untested")
 
 
 def on_page_one(results: Results) -> Iterator[Finding]:
@@ -28,7 +39,9 @@ def overview(results: Results) -> list[Finding]:
 def secondary_sentences(results: Results) -> Iterator[Finding]:
     exposure = results.model.exposure
     done = [(extra.results, extra.adjusted_p) for extra in results.secondary_outcomes if extra.results]
-    yield from (funnel_paragraph(other, other.answering_funnel)[0] for other, _ in done if other.answering_funnel)
+    yield from (
+        about(other, funnel_paragraph(other, other.answering_funnel)[0]) for other, _ in done if other.answering_funnel
+    )
     tested = [(other, p_value) for other, p_value in done if not other.answering_funnel]
     values = {
         "exposure": results.variables[exposure] if exposure else finding("secondary.predictors"),
@@ -36,16 +49,16 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
     }
     shown = tuple(other.outcome for other, p_value in tested if is_significant(results, p_value))
     unclear = tuple(other.outcome for other, p in tested if other.outcome not in shown and not is_withheld(p))
-    variant = "/trial" if results.model.randomised else ""
+    variant = "trial" if results.model.randomised else ""
     opening = finding("secondary.opening/one" if values["count"] == 1 else "secondary.opening", **values)
     if results.primary and len(results.relations[0].effects) > 1:
         opening = finding("secondary.in_primary", opening=opening)
     if shown:
-        yield finding(f"secondary.shown{variant}", outcomes=shown, opening=opening, **values)
+        yield finding(SECONDARY("shown", variant=variant), outcomes=shown, opening=opening, **values)
     if unclear:
-        key = "secondary.rest" if shown else "secondary.unclear"
+        key = SECONDARY("rest" if shown else "unclear", variant=variant)
         named = finding("secondary.any", outcomes=unclear) if len(unclear) > 1 and not shown else unclear
-        yield finding(key + variant, outcomes=named, opening=opening, **values)
+        yield finding(key, outcomes=named, opening=opening, **values)
     if hidden := tuple(other.outcome for other, p_value in tested if is_withheld(p_value)):
         yield finding("others.withheld", predictors=hidden)
     if cautioned := tuple(other.outcome for other, _ in done if other.verdict == "caution"):
@@ -56,7 +69,7 @@ def secondary_sizes(results: Results) -> Iterator[Finding]:
     """The size and direction of each difference that `secondary_sentences` claims."""
     for extra in results.secondary_outcomes:
         if (other := extra.results) and other.primary and is_significant(results, extra.adjusted_p):
-            yield effect_sentence(other, other.primary)
+            yield about(other, effect_sentence(other, other.primary))
 
 
 def interaction_sentences(results: Results) -> Iterator[Finding]:
@@ -71,9 +84,9 @@ def interaction_sentences(results: Results) -> Iterator[Finding]:
 
     for name in ("differed", "chance", "unclear", "untested"):
         if tested := tuple(_tested(groups) for groups in results.subgroups if kind(groups) == name):
-            yield finding(f"subgroups.{name}", subject=subject, tested=tested, count=count)
+            yield finding(INTERACTIONS(name), subject=subject, tested=tested, count=count)
 
 
 def _tested(groups: Subgroups) -> Finding:
-    variant = "/without" if groups.p_value is None else ""
-    return finding(f"subgroups.tested{variant}", variable=groups.variable, p_value=groups.p_value)
+    key = "subgroups.tested/without" if groups.p_value is None else "subgroups.tested"
+    return finding(key, variable=groups.variable, p_value=groups.p_value)

@@ -7,7 +7,7 @@ from typing import Literal
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Row, Span, Text
 from report_pipeline.narrative.counts import noun, subjects_noun
-from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.tables.build import count, estimate, p_value, row
 from report_pipeline.narrative.verdicts import check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect
@@ -39,7 +39,7 @@ def analysis_rows(
     """One row where all the analyses make a `common` comparison; otherwise its comparisons stand below it."""
 
     def figures(effect: Effect) -> list[Text]:
-        shown = with_own_unit(results, effect)
+        shown = scale.with_own_unit(results, effect)
         # In a list, a cell keeps its own decimals and not those of a column of other units.
         return [[estimate(shown, with_unit=True)] if own_unit else estimate(shown), p_value(effect.reported.p_value)]
 
@@ -50,18 +50,16 @@ def analysis_rows(
 
 
 def size_heading(results: Results) -> Finding:
-    variant = "/repeated" if results.rows.repeated else ""
-    return finding(f"study.column.n{variant}", noun=noun(results), who=subjects_noun(results))
-
-
-def with_own_unit(results: EstimateSet, effect: Effect) -> Interval:
-    """To stand among other outcomes' effects. An outcome that has no unit is given none."""
-    shown = scale.difference(results, effect)
-    return shown if results.logged or results.outcome.unit else replace(shown, unit="")
+    return finding(
+        "study.column.n/repeated" if results.rows.repeated else "study.column.n",
+        noun=noun(results),
+        who=subjects_noun(results),
+    )
 
 
 def verdict_badge(kind: Literal["sound", "caution"]) -> Span:
-    return Span(finding(f"study.verdict.{kind}"), "v ok-v" if kind == "sound" else "v warning-v")
+    key, style = ("study.verdict.sound", "v ok-v") if kind == "sound" else ("study.verdict.caution", "v warning-v")
+    return Span(finding(key), style)
 
 
 def cautions(main: Results, named: Iterable[tuple[Finding, EstimateSet]]) -> Iterator[Block]:

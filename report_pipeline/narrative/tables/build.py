@@ -9,17 +9,17 @@ from report_pipeline.records.results import Results
 
 
 def table(
-    name: str,
+    caption: str,
     columns: Iterable[str | Finding],
     rows: Iterable[Row],
     notes: Mapping[str, object],
     *more: Finding,
     **values: Any,
 ) -> Table:
-    """With the words of table.NAME.caption, column.COLUMN and, for each note that is true, table.NAME.NOTE."""
-    headings = [Finding(f"column.{column}", values) if isinstance(column, str) else column for column in columns]
-    said = findings_where(notes, values, f"table.{name}.")
-    return Table(Finding(f"table.{name}.caption", values), headings, list(rows), [*said, *more])
+    """From wording keys, with those of the notes that are true."""
+    headings = [Finding(column, values) if isinstance(column, str) else column for column in columns]
+    said = findings_where(notes, values)
+    return Table(Finding(caption, values), headings, list(rows), [*said, *more])
 
 
 def table_slots(results: Results) -> dict[str, Any]:

@@ -22,27 +22,39 @@ def baseline(results: Results, narrative: Narrative) -> Iterator[Block]:
         arms = results.arms[first : first + GROUPS_IN_A_TABLE]
         rows = [one for variable in _at_baseline(results).values() for one in _baseline_rows(variable, arms)]
         notes = {
-            "recorded": any(arm.baseline.counts for arm in arms),
-            "chance": True,
-            "others": len(results.arms) > MOST_GROUPS,
+            "table.baseline.recorded": any(arm.baseline.counts for arm in arms),
+            "table.baseline.chance": True,
+            "table.baseline.others": len(results.arms) > MOST_GROUPS,
         }
-        yield table("baseline", ["characteristic", *(_heading(arm.baseline) for arm in arms)], rows, notes, who=who)
+        yield table(
+            "table.baseline.caption",
+            ["column.characteristic", *(_heading(arm.baseline) for arm in arms)],
+            rows,
+            notes,
+            who=who,
+        )
 
 
 def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
     """With a column for each group, the medians and ranges have a table of their own."""
     everyone, *groups = results.descriptives
-    missing = ["missing"] if any(number != 0 for number in _missing(results).values()) else []
+    missing = ["column.missing"] if any(number != 0 for number in _missing(results).values()) else []
     notes = {
-        "weighted": results.model.weight_column,
-        "imputed" if results.imputation else "eligible": missing,
-        "of_recorded": not results.imputation and any(one.missing for one in results.described),
+        "table.described.weighted": results.model.weight_column,
+        "table.described.imputed" if results.imputation else "table.described.eligible": missing,
+        "table.described.of_recorded": not results.imputation and any(one.missing for one in results.described),
     }
     names = [*everyone.numeric, *everyone.counts]
     values = {"n": count(everyone.n), "noun": narrative.noun}
     if not groups:
         rows = _described(results, names, [everyone], bool(missing))
-        yield table("described", ["characteristic", "summary", "median", "range", *missing], rows, notes, **values)
+        yield table(
+            "table.described.caption",
+            ["column.characteristic", "column.summary", "column.median", "column.range", *missing],
+            rows,
+            notes,
+            **values,
+        )
         return
     exposure = results.variables[results.relations[0].predictor]
     names = [name for name in names if name not in _at_baseline(results)]
@@ -50,15 +62,29 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         shown = [*groups[first : first + GROUPS_IN_A_TABLE], everyone]
         rows = _described(results, names, shown, bool(missing))
         said = {
-            "summary": True,
-            **notes,
-            "part": len(groups) > GROUPS_IN_A_TABLE,
-            "others": len(groups) > MOST_GROUPS and first + GROUPS_IN_A_TABLE == MOST_GROUPS,
+            "table.by_group.summary": True,
+            **{key.replace("described", "by_group"): applies for key, applies in notes.items()},
+            "table.by_group.part": len(groups) > GROUPS_IN_A_TABLE,
+            "table.by_group.others": len(groups) > MOST_GROUPS and first + GROUPS_IN_A_TABLE == MOST_GROUPS,
         }
-        columns: list[str | Finding] = ["characteristic", *map(_heading, shown), *missing]
-        yield table("by_group", columns, rows, said, exposure=exposure, part=1 + first // GROUPS_IN_A_TABLE, **values)
+        columns: list[str | Finding] = ["column.characteristic", *map(_heading, shown), *missing]
+        yield table(
+            "table.by_group.caption",
+            columns,
+            rows,
+            said,
+            exposure=exposure,
+            part=1 + first // GROUPS_IN_A_TABLE,
+            **values,
+        )
     spreads = [row(_titled(_variables(results)[name]), *_spread(results, name)) for name in everyone.numeric]
-    yield table("spread", ["variable", "median", "range"], spreads, {"weighted": notes["weighted"]}, **values)
+    yield table(
+        "table.spread.caption",
+        ["column.variable", "column.median", "column.range"],
+        spreads,
+        {"table.spread.weighted": results.model.weight_column},
+        **values,
+    )
 
 
 def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -72,8 +98,13 @@ def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
         row(finding("row.pair", first=variables[pair.first], second=variables[pair.second]), fraction(pair.r, 2))
         for pair in pairs[:MOST_CORRELATIONS]
     ]
-    notes = {"strongest": len(pairs) > len(rows), "weighted": results.model.weight_column}
-    yield table("correlations", ["pair", "r"], rows, notes, shown=len(rows), count=len(pairs))
+    notes = {
+        "table.correlations.strongest": len(pairs) > len(rows),
+        "table.correlations.weighted": results.model.weight_column,
+    }
+    yield table(
+        "table.correlations.caption", ["column.pair", "column.r"], rows, notes, shown=len(rows), count=len(pairs)
+    )
 
 
 def _variables(results: Results) -> dict[str, Variable]:

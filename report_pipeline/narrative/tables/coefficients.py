@@ -18,10 +18,10 @@ MOST_TERMS = 16
 def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
     if any(one.withheld for one in results.coefficients):
         return
-    said = [finding("equation.logged" if results.logged else "equation.plain", outcome=results.outcome)]
+    said = [finding("equation.plain", outcome=results.outcome)]
     for one in results.coefficients[:MOST_TERMS]:
-        sign = "minus" if one.estimate < 0 else "plus" if len(said) > 1 else "first"
-        term = finding(f"equation.{sign}", size=precise(abs(one.estimate), error=10 * one.resolution))
+        sign = "equation.minus" if one.estimate < 0 else "equation.plus" if len(said) > 1 else "equation.first"
+        term = finding(sign, size=precise(abs(one.estimate), error=10 * one.resolution))
         for part in one.parts:
             key = "equation.times" if part.level is None else "equation.times_level"
             term = finding(key, first=term, term=scale.term(results, (part,)))
@@ -34,22 +34,24 @@ def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
     robust, items, values = results.procedure.method != "classical", results.coefficients, table_slots(results)
-    reported, classical = ["interval", "p", "error", "df"] if robust else [], ["error", "t", "p", "interval"]
+    reported, classical = (
+        ["column.interval", "column.p", "column.error", "column.df"] if robust else [],
+        ["column.error", "column.t", "column.p", "column.interval"],
+    )
     notes = {
-        "scale_logged" if results.logged else "scale": True,
-        "robust": robust,
-        "survey": results.model.survey,
-        # Under imputation each coefficient has degrees of freedom of its own.
-        "critical": not (results.fit.perfect or results.imputation),
-        "brackets": any(part.level for one in items for part in one.parts),
+        "table.coefficients.scale": True,
+        "table.coefficients.robust": robust,
+        "table.coefficients.design": True,
+        "table.coefficients.critical": not results.fit.perfect,
+        "table.coefficients.brackets": any(part.level for one in items for part in one.parts),
     }
     values |= {
         "critical": statistic(next((one for one in items if not one.withheld), items[0]).classical.critical_t),
         "df": results.fit.df_residual,
         "n": results.rows.used,
     }
-    columns = ["term", "estimate", "beta", *reported, *classical]
-    made = table("coefficients", columns, _rows(results, robust), notes, **values)
+    columns = ["column.term", "column.estimate", "column.beta", *reported, *classical]
+    made = table("table.coefficients.caption", columns, _rows(results, robust), notes, **values)
     spanners: list[tuple[Text, int]] = [
         ("", 3),
         (Finding("column.robust", values), 4),

@@ -43,17 +43,19 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         names, shown = zip(*columns[start : start + MOST_COLUMNS], strict=True)
         rows = [*_effect_rows(results, comparison, shown), *_test_rows(shown)]
         notes = {
-            "values": True,
-            "same_rows": True,
-            "uncorrected": results.answering_funnel,
-            "fewer": used < results.rows.used,
-            "logged": results.logged,
-            "blank": any(_effects(other).keys() != _effects(shown[0]).keys() for other in shown),
-            "trend": any(other.relations[0].trend for other in shown),
+            "table.models.values": True,
+            "table.models.same_rows": True,
+            "table.models.uncorrected": results.answering_funnel,
+            "table.models.fewer": used < results.rows.used,
+            "table.models.scale": True,
+            "table.models.blank": any(_effects(other).keys() != _effects(shown[0]).keys() for other in shown),
+            "table.models.trend": any(other.relations[0].trend for other in shown),
         }
-        headings: list[str | Finding] = ["comparison", finding("study.column.group_n"), *names]
+        headings: list[str | Finding] = ["column.comparison", finding("study.column.group_n"), *names]
         counts = {"n": used, "used": results.rows.used}
-        yield table("models", headings, rows, notes, *model_definitions(results), main, **counts, **values)
+        yield table(
+            "table.models.caption", headings, rows, notes, *model_definitions(results), main, **counts, **values
+        )
 
 
 def _columns(comparison: ModelComparison) -> list[tuple[Finding, EstimateSet]]:
@@ -111,10 +113,21 @@ def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     fitted, used = [(one, one.results) for one in comparison.models if one.results], comparison.main.rows.used
     rows = [row(finding("row.main_model"), *_criteria(comparison.main.fit))] if fitted else []
     rows += [row(one.name, *_criteria(other.fit), *_nested(one)) for one, other in fitted]
-    columns = ["model", "adjusted_r_squared", "aic", "bic", "cv_rmse", "nested", "p", "reported_p"]
-    notes = {"fewer": used < results.rows.used, "reading": True}
+    columns = [
+        "column.model",
+        "column.adjusted_r_squared",
+        "column.aic",
+        "column.bic",
+        "column.cv_rmse",
+        "column.nested",
+        "column.p",
+        "column.reported_p",
+    ]
+    notes = {"table.compared.fewer": used < results.rows.used, "table.compared.reading": True}
     values = table_slots(results) | {"n": used, "used": results.rows.used}
-    yield table("compared", columns, rows, notes, *(_listed(one.name, other) for one, other in fitted), **values)
+    yield table(
+        "table.compared.caption", columns, rows, notes, *(_listed(one.name, other) for one, other in fitted), **values
+    )
     yield from (failure(one.name, one.error) for one in comparison.models if one.error)
 
 

@@ -16,15 +16,19 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (lines := narrative.lines):
         return
     crude, means = any(line.crude for line in lines), any(relation.means for relation in results.relations)
-    columns = ["comparison", *(["crude", "adjusted"] if crude else ["difference"]), "p"]
+    columns = [
+        "column.comparison",
+        *(["column.crude", "column.adjusted"] if crude else ["column.difference"]),
+        "column.p",
+    ]
     if means:
-        columns.append("mean")
+        columns.append("column.mean")
     notes = {
-        "crude": crude,
-        "means": means,
-        "logged": results.logged,
-        "method": True,
-        "stand_in": any(line.effect.reported.reason for line in lines) and not results.fit.perfect,
+        "table.effects.crude": crude,
+        "table.effects.means": means,
+        "table.effects.scale": True,
+        "table.effects.method": True,
+        "table.effects.stand_in": any(line.effect.reported.reason for line in lines) and not results.fit.perfect,
     }
     trends = [
         finding("table.effects.trend", predictor=results.variables[one.predictor], p=one.trend.p_value)
@@ -32,7 +36,7 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         if one.trend and one.trend.p_value is not None
     ]
     values = {"unit": lines[0].adjusted.unit, "n": results.rows.used, **table_slots(results)}
-    yield table("effects", columns, _rows(results, lines, crude), notes, *trends, **values)
+    yield table("table.effects.caption", columns, _rows(results, lines, crude), notes, *trends, **values)
 
 
 def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -45,7 +49,13 @@ def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
             difference = estimate(scale.difference(results, one))
             rows.append(row(label, difference, p_value(one.reported.p_value), indented=True))
     values = table_slots(results) | {"unit": scale.unit_of_effects(results)}
-    yield table("pairs", ["comparison", "difference", "p"], rows, {"corrected": True}, **values)
+    yield table(
+        "table.pairs.caption",
+        ["column.comparison", "column.difference", "column.p"],
+        rows,
+        {"table.pairs.corrected": True},
+        **values,
+    )
 
 
 def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Row]:

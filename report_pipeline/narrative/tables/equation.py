@@ -5,13 +5,14 @@ from functools import reduce
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph
-from report_pipeline.narrative.finding import Amount, Finding, Reading, finding
+from report_pipeline.narrative.finding import Amount, Finding, Keys, Reading, finding
 from report_pipeline.narrative.tables import coefficients
 from report_pipeline.narrative.tables.build import precise, row, table
 from report_pipeline.records.prediction import Equation, Factor, Validation
 from report_pipeline.records.results import Results
 
 MOST_TERMS = 60
+LEFT_OUT = Keys("predict.left_out.rows", "predict.left_out.clusters", "predict.left_out.fellows")
 
 
 def equation(results: Results, fitted: Equation) -> Iterator[Block]:
@@ -32,36 +33,29 @@ def equation(results: Results, fitted: Equation) -> Iterator[Block]:
     # In a list, each coefficient keeps the digits that it needs.
     rows = [row(_term(results, one.factors), [precise(one.coefficient, error=one.resolution)]) for one in fitted.terms]
     notes = {
-        "logged" if results.logged else "total": True,
-        "levels": levels,
-        "truncated": any(factor.truncated for factor in factors),
-        "log": any(factor.log for factor in factors),
+        "table.equation.total": True,
+        "table.equation.levels": levels,
+        "table.equation.truncated": any(factor.truncated for factor in factors),
+        "table.equation.log": any(factor.log for factor in factors),
     }
     columns = [finding("predict.column.term"), finding("predict.column.coefficient")]
-    yield table("equation", columns, rows, notes, _example(results, fitted), outcome=results.outcome)
+    yield table("table.equation.caption", columns, rows, notes, _example(results, fitted), outcome=results.outcome)
 
 
 def _is_plain(results: Results, factors: list[Factor]) -> bool:
     """Whether the equation that every report prints can be applied as it stands."""
     untouched = all(not (one.log or one.power > 1 or results.variables[one.column].date_origin) for one in factors)
-    return untouched and not results.logged and len(results.coefficients) <= coefficients.MOST_TERMS
+    return untouched and scale.is_in_own_units(results) and len(results.coefficients) <= coefficients.MOST_TERMS
 
 
 def _error(results: Results, validation: Validation) -> Finding:
     if validation.rmse is None:
         return finding("predict.no_error")
-    errors = (validation.rmse, validation.outcome_sd)
-    if results.logged:
-        ratios = map(scale.of(results).in_outcome_units, errors)
-        error, spread = (Amount(float(ratio), float(ratio - 1) / 5) for ratio in ratios)
-    else:
-        error, spread = (Amount(size, size / 10, scale.unit_of_differences(results.outcome.unit)) for size in errors)
+    error, spread = (scale.error_size(results, size) for size in (validation.rmse, validation.outcome_sd))
     left_out = "clusters" if validation.folds else "fellows" if results.procedure.clusters else "rows"
     column = results.model.cluster or results.model.id or results.provenance.source.subject
-    tried = finding(f"predict.left_out.{left_out}", column=column)
-    return finding(
-        "predict.error/logged" if results.logged else "predict.error", error=error, spread=spread, tried=tried
-    )
+    tried = finding(LEFT_OUT(left_out), column=column)
+    return finding("predict.error", error=error, spread=spread, tried=tried)
 
 
 def _term(results: Results, factors: tuple[Factor, ...]) -> Finding:
@@ -91,10 +85,10 @@ def _factor(results: Results, factor: Factor) -> Finding:
 
 def _example(results: Results, fitted: Equation) -> Finding:
     total, step = fitted.example_total, (fitted.validation.rmse or fitted.validation.outcome_sd) / 10
-    mean = float(scale.of(results).in_outcome_units(total))
-    predicted = Amount(mean, step * mean if results.logged else step, results.outcome.unit)
+    mean = float(results.scale.in_outcome_units(total))
+    predicted = Amount(mean, results.scale.change(total, step), results.outcome.unit)
     return finding(
-        "predict.example/logged" if results.logged else "predict.example",
+        "predict.example",
         at=scale.setting(results, fitted.example),
         total=Amount(total, step),
         value=predicted,

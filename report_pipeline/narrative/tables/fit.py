@@ -19,28 +19,37 @@ def anova(results: Results, narrative: Narrative) -> Iterator[Block]:
         rows.append(row(scale.term(results, one.parts), *_squares(one.sum_sq, one.df), *tests, indented=True))
     rows.append(row(finding("row.error"), *_squares(fit.ss_error, fit.df_residual)))
     rows.append(row(finding("row.total"), *_squares(fit.ss_total, fit.df_model + fit.df_residual)[:2]))
-    columns = ["source", "squares", "df", "mean_square", "f", "p"]
+    columns = ["column.source", "column.squares", "column.df", "column.mean_square", "column.f", "column.p"]
     if terms:
-        columns += ["reported_p", "partial"]
+        columns += ["column.reported_p", "column.partial"]
     notes = {
-        "perfect": fit.perfect,
-        "critical": not (fit.perfect or results.imputation),
-        "terms": terms,
-        "untested": any(one.reported.p_value is None for one in terms),
-        "uncentred": not fit.centred,
+        "table.anova.perfect": fit.perfect,
+        "table.anova.critical": not fit.perfect,
+        "table.anova.terms": terms,
+        "table.anova.untested": any(one.reported.p_value is None for one in terms),
+        "table.anova.uncentred": not fit.centred,
     }
-    yield table("anova", columns, rows, notes, critical=statistic(fit.critical_f), **table_slots(results))
+    yield table("table.anova.caption", columns, rows, notes, critical=statistic(fit.critical_f), **table_slots(results))
 
 
 def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
     fit, unit = results.fit, results.outcome.unit
-    cells = {"r": fraction(fit.r)} if fit.r is not None else {}
-    cells |= {"r_squared": fraction(fit.r_squared), "adjusted_r_squared": fraction(fit.adj_r_squared)}
-    cells |= {"see": precise(fit.residual_se), "rmse": precise(fit.rmse), "mae": precise(fit.mae)}
-    cells |= {"cv_rmse": precise(fit.loo_rmse), "aic": statistic(fit.aic, 1), "bic": statistic(fit.bic, 1)}
-    errors = "logged" if results.logged else "unit" if unit else "no_unit"
-    notes = {"names": True, errors: True, "uncentred": not fit.centred, "undefined": fit.reason}
-    yield table("fit", cells, [row(*cells.values())], notes, unit=unit, reason=fit.reason)
+    cells = {"column.r": fraction(fit.r)} if fit.r is not None else {}
+    cells |= {"column.r_squared": fraction(fit.r_squared), "column.adjusted_r_squared": fraction(fit.adj_r_squared)}
+    cells |= {"column.see": precise(fit.residual_se), "column.rmse": precise(fit.rmse), "column.mae": precise(fit.mae)}
+    cells |= {
+        "column.cv_rmse": precise(fit.loo_rmse),
+        "column.aic": statistic(fit.aic, 1),
+        "column.bic": statistic(fit.bic, 1),
+    }
+    errors = "table.fit.unit" if unit else "table.fit.no_unit"
+    notes = {
+        "table.fit.names": True,
+        errors: True,
+        "table.fit.uncentred": not fit.centred,
+        "table.fit.undefined": fit.reason,
+    }
+    yield table("table.fit.caption", cells, [row(*cells.values())], notes, unit=unit, reason=fit.reason)
 
 
 def _squares(total: float, df: int) -> list[Text]:

@@ -38,9 +38,13 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     steps.append(step(finding("row.used/trial" if once_each else "row.used"), rows.used, used))
     if arms and not once_each:
         steps += _subjects(results)
-    notes = {"first": len(rows.exclusions) > 1, "no_arm": arms and _total(list(read.values())) not in (None, rows.read)}
-    columns = ["step", *(finding("column.arm", level=arm) for arm in arms), "total" if arms else "rows"]
-    yield table("by_arm" if arms else "flow", columns, steps, notes, *prepared)
+    notes = {
+        "table.by_arm.first" if arms else "table.flow.first": len(rows.exclusions) > 1,
+        "table.by_arm.no_arm": arms and _total(list(read.values())) not in (None, rows.read),
+    }
+    by_arm = (finding("column.arm", level=arm) for arm in arms)
+    columns = ["column.step", *by_arm, "column.total" if arms else "column.rows"]
+    yield table("table.by_arm.caption" if arms else "table.flow.caption", columns, steps, notes, *prepared)
 
 
 def _subjects(results: Results) -> Iterator[Row]:

@@ -23,15 +23,26 @@ def left_out(results: Results, narrative: Narrative) -> Iterator[Block]:
         finding(f"missing.column.{kind}.incomplete", n=count(compared.incomplete_rows)),
     ]
     rows = _side_by_side(results.variables, compared.complete, compared.incomplete)
-    notes = {"reading": True, "unweighted": results.model.weight_column}
-    yield table(f"left_out_{kind}", ["characteristic", *columns, finding("missing.column.recorded")], rows, notes)
+    notes = {f"table.left_out_{kind}.reading": True, f"table.left_out_{kind}.unweighted": results.model.weight_column}
+    yield table(
+        f"table.left_out_{kind}.caption",
+        ["column.characteristic", *columns, finding("missing.column.recorded")],
+        rows,
+        notes,
+    )
 
 
 def imputed_values(results: Results, narrative: Narrative) -> Iterator[Block]:
     if imputation := results.imputation:
         columns = [finding(f"missing.column.{name}") for name in ("observed", "drawn", "gaps")]
         rows = _side_by_side(imputation.variables, imputation.observed, imputation.imputed)
-        yield table("imputed", ["variable", *columns], rows, {"reading": True}, times=imputation.times)
+        yield table(
+            "table.imputed.caption",
+            ["column.variable", *columns],
+            rows,
+            {"table.imputed.reading": True},
+            times=imputation.times,
+        )
 
 
 def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -54,8 +65,10 @@ def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
         finding("missing.column.information"),
     ]
     unit = scale.unit_of_effects(results)
-    notes = {"reading": True, "rest": True}
-    yield table("complete_cases", ["comparison", *columns], rows, notes, unit=unit, **table_slots(results))
+    notes = {"table.complete_cases.reading": True, "table.complete_cases.rest": True}
+    yield table(
+        "table.complete_cases.caption", ["column.comparison", *columns], rows, notes, unit=unit, **table_slots(results)
+    )
 
 
 def _side_by_side(

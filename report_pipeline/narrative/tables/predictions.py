@@ -20,9 +20,12 @@ def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield _cases(results, narrative)
     if scores := results.scores:
         counts = {"rows": scores.rows, "scored": scores.scored, "extrapolated": scores.extrapolated}
-        said = {"all" if scores.scored == scores.rows else "some": True, "extrapolated": scores.extrapolated}
+        said = {
+            "predict.scored.all" if scores.scored == scores.rows else "predict.scored.some": True,
+            "predict.scored.extrapolated": scores.extrapolated,
+        }
         notes = [] if results.predictions else narrative.prediction_notes
-        yield Paragraph([*findings_where(said, counts, "predict.scored."), *notes])
+        yield Paragraph([*findings_where(said, counts), *notes])
     if results.scoring_error:
         yield failure(finding("predict.scoring"), results.scoring_error)
 
@@ -30,18 +33,18 @@ def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
 def _cases(results: Results, narrative: Narrative) -> Table:
     cases, robust = results.predictions, results.procedure.method != "classical"
     empirical = any(one.pi_method == "empirical" for one in cases)
-    classical = ["classical_interval"] if robust else []
+    classical = ["column.classical_interval"] if robust else []
     if empirical:
-        classical.append("classical_prediction")
+        classical.append("column.classical_prediction")
     notes = {
-        "geometric" if results.logged else "average": True,
-        "empirical" if empirical else "new_row": True,
-        "extrapolation": any(one.extrapolation for one in cases),
-        "assumed": any(one.assumed for one in cases),
+        "table.predictions.average": True,
+        "table.predictions.empirical" if empirical else "table.predictions.new_row": True,
+        "table.predictions.extrapolation": any(one.extrapolation for one in cases),
+        "table.predictions.assumed": any(one.assumed for one in cases),
     }
-    columns = ["at", "predicted", "prediction_interval", *classical, "kind"]
+    columns = ["column.at", "column.predicted", "column.prediction_interval", *classical, "column.kind"]
     rows = [_row(results, one, robust) for one in cases]
-    return table("predictions", columns, rows, notes, *narrative.prediction_notes, **table_slots(results))
+    return table("table.predictions.caption", columns, rows, notes, *narrative.prediction_notes, **table_slots(results))
 
 
 def _row(results: Results, one: Prediction, robust: bool) -> Row:
@@ -53,9 +56,9 @@ def _row(results: Results, one: Prediction, robust: bool) -> Row:
         spans.append((one.classical_ci_low, one.classical_ci_high))
     if one.pi_method == "empirical":
         spans.append((one.classical_pi_low, one.classical_pi_high))
-    kind = "outside" if one.outside else "new_combination" if one.extrapolation else "interpolation"
+    kind = "cell.outside" if one.outside else "cell.new_combination" if one.extrapolation else "cell.interpolation"
     return row(
         finding("cell.settings", settings=tuple(at)) if at else finding("cell.typical"),
         *(Cell("estimate", values, (one.ci_high - one.ci_low) / 5) for values in spans),
-        finding(f"cell.{kind}", predictors=tuple(variables[name] for name in one.outside)),
+        finding(kind, predictors=tuple(variables[name] for name in one.outside)),
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.finding import Finding, Interval
+from report_pipeline.narrative.finding import Finding, Interval, Keys
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.tables.build import estimate
 from report_pipeline.records.estimates import Comparison, Relation
@@ -54,10 +54,8 @@ def with_means(plot: Forest, relation: Relation, results: Results, narrative: Na
         for mean in (mean for mean in relation.means if mean.at == at):
             shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
             rows.append(ForestRow(mean.level, shown, cell_text(estimate(shown), say, place), n))
-    kind = "geometric_mean" if results.logged else "mean"
-    if len(results.collinearity) > 1 + len(relation.moderators):
-        kind = f"adjusted_{kind}"
-    title = say.plain(f"axis.means.{kind}", outcome=titled(results.outcome))
+    adjusted = len(results.collinearity) > 1 + len(relation.moderators)
+    title = say.plain("axis.means.adjusted_mean" if adjusted else "axis.means.mean", outcome=titled(results.outcome))
     means = Forest(rows, title, headings=_headings(rows, "mean", results, narrative, say), zero=False)
     return replace(plot, rows=[replace(row, n="") for row in plot.rows], headings=("", plot.headings[1]), above=means)
 
@@ -71,7 +69,9 @@ def _headings(
 ) -> tuple[str, str]:
     key = "axis.heading.n/mean" if kind == "mean" else "axis.heading.n"
     n = say.plain(key, noun=narrative.noun) if any(row.n for row in rows) else ""
-    return n, say.plain(f"axis.heading.{kind}", confidence=results.model.confidence)
+    return n, say.plain(
+        "axis.heading.mean" if kind == "mean" else "axis.heading.difference", confidence=results.model.confidence
+    )
 
 
 def _compared(results: Results, comparison: Comparison, say: Wording) -> str:
@@ -100,5 +100,9 @@ def curve_axis(curve: Curve, results: Results) -> Axis:
 def curve_texts(curve: Curve, results: Results, narrative: Narrative, say: Wording) -> CurveTexts:
     legend = [say.plain("axis.legend", setting=scale.setting(results, band.at)) for band in curve.bands if band.at]
     note = [say.plain("axis.count", count=results.rows.used, noun=narrative.noun)]
-    note += [say.plain(f"axis.better.{better}")] if (better := results.outcome.better) else []
+    note += (
+        [say.plain(Keys("axis.better.lower", "axis.better.higher")(better))]
+        if (better := results.outcome.better)
+        else []
+    )
     return CurveTexts(titled(results.outcome), legend, " ".join(note), say.plain("axis.point", row="{row}"))

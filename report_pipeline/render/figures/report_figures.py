@@ -66,7 +66,7 @@ class Figures(FigureSet):
         )
         counts = {"outside": len(funnel.outside), "count": len(funnel.levels)}
         alt = say("funnel.alt", outcome=results.outcome, predictor=predictor, **counts)
-        draw = partial(funnel_plot, funnel, scale.of(results), texts)
+        draw = partial(funnel_plot, funnel, results.scale, texts)
         wide = draw((WIDE, height), self.accent, for_publication)
         return self._publish("funnel", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
 
@@ -79,7 +79,7 @@ class Figures(FigureSet):
         return figures
 
     def fitted(self, plots: ResidualPlots) -> list[PlacedPicture]:
-        return [self._scatter(plots.fitted, *self._titles("fitted", "residual"))]
+        return [self._scatter(plots.fitted, *self._titles("axis.fitted", "axis.residual"))]
 
     def by_predictor(self, plots: ResidualPlots) -> list[PlacedPicture]:
         figures, residual = [], self.say.plain("axis.residual")
@@ -96,7 +96,7 @@ class Figures(FigureSet):
         return figures
 
     def scale_location(self, plots: ResidualPlots) -> list[PlacedPicture]:
-        return [self._scatter(plots.scale_location, *self._titles("fitted", "root_size"), zero_line=False)]
+        return [self._scatter(plots.scale_location, *self._titles("axis.fitted", "axis.root_size"), zero_line=False)]
 
     def in_order(self, plots: ResidualPlots) -> list[PlacedPicture]:
         order = self.results.model.order_by
@@ -104,23 +104,23 @@ class Figures(FigureSet):
         return [self._scatter(plots.in_order, title, self.say.plain("axis.residual"))]
 
     def quantiles(self, plots: ResidualPlots) -> list[PlacedPicture]:
-        titles = self._titles("expected", "standardised")
+        titles = self._titles("axis.expected", "axis.standardised")
         picture = panels.quantiles(plots.quantiles, plots.quantile_band, *titles, self.accent, self._row_label)
         return [self._keep(self.say.plain("alt.quantiles"), picture)]
 
     def histogram(self, plots: ResidualPlots) -> list[PlacedPicture]:
-        picture = panels.histogram(*plots.histogram, *self._titles("standardised", "density"), self.accent)
+        picture = panels.histogram(*plots.histogram, *self._titles("axis.standardised", "axis.density"), self.accent)
         return [self._keep(self.say.plain("alt.histogram"), picture)]
 
     def influence(self, plots: ResidualPlots) -> list[PlacedPicture]:
-        return [self._scatter(plots.influence, *self._titles("leverage", "standardised"))]
+        return [self._scatter(plots.influence, *self._titles("axis.leverage", "axis.standardised"))]
 
     @property
     def _row_label(self) -> str:
         return self.say.plain("axis.point", row="{row}")
 
     def _titles(self, x: str, y: str) -> tuple[str, str]:
-        return self.say.plain(f"axis.{x}"), self.say.plain(f"axis.{y}")
+        return self.say.plain(x), self.say.plain(y)
 
     def _scatter(
         self, scatter: ScatterData, x: str, y: str, zero_line: bool = True, origin: date | None = None

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Heading, Panel, Paragraph, Span, Table, Text
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.render.html.environment import fill
 from report_pipeline.render.html.grid import grid
 from report_pipeline.render.text.cells import cell_text
@@ -17,6 +17,8 @@ from report_pipeline.render.text.numbers import with_relation
 from report_pipeline.render.text.wording import Wording
 
 IMAGES_IN_A_ROW, MOST_LINES_UNSPLIT, MOST_ROOMY_COLUMNS = 3, 16, 8
+
+NUMBERED = Keys("page.table", "page.figure")
 
 
 @dataclass
@@ -45,9 +47,7 @@ class Layout:
                 return Markup('<a href="#{}">{}</a>').format(link, self.html(said))
             case Span(said, style, _, needs_link):
                 return Markup() if needs_link else Markup('<span class="{}">{}</span>').format(style, self.html(said))
-        # Some sentences, such as a check's advice, have no wording where there is nothing to say.
-        parts = (self.html(one) for one in text if not isinstance(one, Finding) or self.say.has(one))
-        return Markup(" ").join(filter(None, parts))
+        return Markup(" ").join(filter(None, map(self.html, text)))
 
     def _cells_as_text(self, value: Any) -> Any:
         if isinstance(value, Finding):
@@ -103,7 +103,7 @@ class Layout:
         if not caption:
             return {"caption": "", "anchor": ""}
         number = len(self.entries[kind]) + 1
-        anchor, title = f"{kind}-{number}", self.say(f"page.{kind}", number=number) + " " + self.html(caption)
+        anchor, title = f"{kind}-{number}", self.say(NUMBERED(kind), number=number) + " " + self.html(caption)
         self.entries[kind].append((anchor, title))
         return {"caption": title, "anchor": anchor}
 

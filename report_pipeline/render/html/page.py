@@ -47,7 +47,7 @@ def content(
     tables: Mapping[str, bytes] | None = None,
 ) -> Content:
     """`tables` are CSV files by path, which the HTML carries for download."""
-    say, organisation = wording(style), style.config.organisation
+    say, organisation = figures.say, style.config.organisation
     own = {name for name in document.sections if section_template(name) in style.overrides}
     anchors = {one for name, blocks in document.sections.items() if name not in own for one in anchors_in(blocks)}
     layout = Layout(style, say, figures, anchors)

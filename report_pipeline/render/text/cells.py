@@ -13,7 +13,7 @@ from report_pipeline.render.text.wording import Wording
 
 # Any other kind has a value unless it is withheld.
 MAY_BE_UNDEFINED = ("precise", "statistic", "fraction", "p")
-PATTERNS = ("one", "limits", "with_limits")
+PATTERNS = ("cell.one", "cell.limits", "cell.with_limits")
 MOST_EXTRA_DECIMALS, DIGITS_OF_SQUARES = 2, 7
 # Elsewhere four digits may be a year, and have no comma.
 FOUR_DIGITS = re.compile(r"^(\d)(\d{3})\b")
@@ -42,16 +42,16 @@ def cell_text(cell: Cell, say: Wording, place: int | None = None) -> str:
         place = own
     texts = [_number(cell, value, place) for value in cell.values]
     if cell.kind == "share":
-        pattern = "bracketed" if first and rest[0] else "one"
+        pattern = "cell.bracketed" if first and rest[0] else "cell.one"
         texts[1] = numbers.rounded(100 * (rest[0] or 0), -1) + "%"
     elif cell.kind == "mean_sd":
-        pattern = "date_and_days" if cell.date_origin else "bracketed"
+        pattern = "cell.date_and_days" if cell.date_origin else "cell.bracketed"
         texts[1] = _number(replace(cell, date_origin=None), rest[0], place)
     if cell.unit == "%":
         texts = [text + cell.unit for text in texts]
     elif cell.unit:
         texts[0] += numbers.NO_BREAK + cell.unit
-    return say.plain(f"cell.{pattern}", **dict(zip("abc", texts, strict=False)))
+    return say.plain(pattern, **dict(zip("abc", texts, strict=False)))
 
 
 def _number(cell: Cell, value: float | None, place: int | None) -> str:

@@ -2,24 +2,23 @@
 
 import html
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
+from functools import cached_property
 from string import Formatter
 from typing import Any
 
-import yaml
 from markupsafe import Markup, escape
 
 from report_pipeline.errors import OutputError
-from report_pipeline.house_style import BUILT_IN_TEMPLATES, HouseStyle, template_names
+from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.render.text import numbers
+from report_pipeline.render.text.wording_files import FILES, overlaid
 
-FILES = tuple(name for name in template_names() if name.startswith("wording/"))
 MOST_LISTED = 8
 CASES = {"capital": str.upper, "small": str.lower}
 TAG = re.compile(r"<[^>]*>")
@@ -37,24 +36,31 @@ NUMBER_FORMATS: Mapping[str, Any] = {
 
 @dataclass(frozen=True)
 class Wording:
-    sentences: Mapping[str, str]
+    files: tuple[tuple[str, str], ...]
+    """The user's own, by name."""
+    overlays: tuple[str, ...] = ()
+
+    @cached_property
+    def sentences(self) -> Mapping[str, str]:
+        return overlaid(self.files, self.overlays)
 
     def __call__(self, said: Finding | list[Finding] | str, **values: Any) -> Markup:
         if isinstance(said, list):
-            return Markup(" ").join(self(sentence) for sentence in said)
+            return Markup(" ").join(filter(None, map(self, said)))
         return Markup(self._sentence(finding(said, **values) if isinstance(said, str) else said, opens=True))
-
-    def has(self, said: Finding) -> bool:
-        return plain_key(said.key) in self.sentences
 
     def plain(self, said: Finding | list[Finding] | str, **values: Any) -> str:
         return plain_text(self(said, **values))
 
     def _sentence(self, said: Finding, case: str = "", opens: bool = False) -> str:
         """`case` changes the wording's own first letter. A label takes its heading form where it `opens` a sentence."""
+        if said.overlays not in (None, self.overlays):
+            return Wording(self.files, said.overlays or ())._sentence(said, case, opens)
         key, text = said.key, ""
         try:
-            for literal, slot, style, _ in Formatter().parse(self.sentences.get(key, self.sentences[plain_key(key)])):
+            for literal, slot, style, _ in Formatter().parse(
+                self.sentences.get(f"{key}/{said.variant}", self.sentences[key])
+            ):
                 if case in CASES and not text:
                     literal = CASES[case](literal[:1]) + literal[1:]
                     # Where a slot opens the sentence, the first letter is that of its filling.
@@ -95,11 +101,6 @@ class Wording:
 def plain_text(markup: Markup) -> str:
     """Unlike `striptags`, it keeps no-break spaces."""
     return html.unescape(TAG.sub("", str(markup)))
-
-
-def plain_key(key: str) -> str:
-    """The key of which "key/variant" is a special case."""
-    return key.partition("/")[0]
 
 
 def _text(value: Any, style: str) -> str:
@@ -144,27 +145,7 @@ def interval_text(shown: Interval, say: Wording, with_unit: bool = False, confid
     return say.plain(key, estimate=estimate, low=low, high=high, confidence=confidence)
 
 
-def wording(style: HouseStyle) -> Wording:
-    return _wording(tuple((name, style.overrides[name]) for name in FILES if name in style.overrides))
-
-
-@lru_cache(maxsize=8)
-def _wording(overrides: tuple[tuple[str, str], ...]) -> Wording:
-    """An override need only hold the sentences that it changes, and each replaces its variants too."""
-    built_in = [(name, (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8")) for name in FILES]
-    sentences: dict[str, str] = {}
-    for name, text in (*built_in, *overrides):
-        try:
-            given = dict(_flattened(yaml.load(text, yaml.CBaseLoader) or {}, ""))
-        except (yaml.YAMLError, AttributeError) as error:
-            raise OutputError(f"style.templates: {name} must hold keys and sentences in YAML ({error}).") from None
-        sentences = {key: sentence for key, sentence in sentences.items() if plain_key(key) not in given} | given
-    return Wording(sentences)
-
-
-def _flattened(tree: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-    for key, branch in tree.items():
-        if isinstance(branch, str):
-            yield prefix + key, branch
-        else:
-            yield from _flattened(branch, f"{prefix}{key}.")
+def wording(style: HouseStyle, overlays: tuple[str, ...] = ()) -> Wording:
+    files = tuple((name, style.overrides[name]) for name in FILES if name in style.overrides)
+    overlaid(files, overlays)  # a fault in the user's files shows at once
+    return Wording(files, overlays)
