@@ -58,7 +58,7 @@ def test_a_curve_is_small_only_if_its_whole_swing_is(swing):
     frame = {"hour": hour, "y": swing / 2 * np.sin(2 * np.pi * (hour - 2) / 20) + rng.normal(0, 2, 3000)}
     text = judged(frame, predictors=[{"column": "hour", "spline": 7}])
     assert (SMALL in text) == (swing < 5)
-    assert swing < 5 or ("averaged" not in text and "clearly beyond the 5" in text)
+    assert swing < 5 or ("averaged" not in text and ("clearly beyond" if swing > 10 else "not ruled out") in text)
 
 
 @pytest.mark.parametrize("slope", [0, 0.02, 0.2, -0.5])

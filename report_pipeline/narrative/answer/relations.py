@@ -121,5 +121,5 @@ def _misses_a_swing(relation: Relation) -> bool:
     """Whether, within the stretches that are compared, a curve clearly moves far more than their ends suggest."""
     if not relation.curved or relation.moderators:
         return False
-    told = sum(abs(effect.estimate) for effect in relation.effects)
+    told = max(abs(effect.estimate) for effect in relation.effects)
     return any(max(peak.reported.ci_low, -peak.reported.ci_high) > HIDDEN_SWING * told for peak in relation.peaks)
