@@ -75,6 +75,7 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
         min_count=config.privacy.min_count,
         sites=sites,
         left_out=tuple(left_out),
+        files={one.label: f"{one.name}/{next(iter(one.documents))}" for one in reports if one.documents},
         coefficients=tuple(pooling.coefficient(*term) for term in like_coefficients(fits, variables).items()),
         effects=effects,
         has_primary=has_primary,

@@ -142,7 +142,7 @@ Procedure:
   safe: method clusters lag zero_in_range never_negative solved_directly strata psus absent_references
   handled: knots typical_outcome
 AllSites:
-  safe: title subjects min_count left_out has_primary cautions provenance
+  safe: title subjects min_count left_out files has_primary cautions provenance
   handled: sites coefficients effects
 Contribution:
   safe: site estimate reported pooling_std_error weight

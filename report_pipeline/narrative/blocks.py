@@ -27,13 +27,15 @@ class Cell:
 
 @dataclass(frozen=True)
 class Span:
-    """Text with a CSS class, or a link to an anchor."""
+    """Text with a CSS class, or a link to an anchor or to another file of the output folder."""
 
-    text: Finding
+    text: Finding | str
     style: str = ""
     link: str = ""
     needs_link: bool = False
     """Whether it is left out of a document that lacks the anchor."""
+    file: str = ""
+    """A path from the report's folder. Only the HTML that stays in that folder links to it."""
 
 
 Text = Finding | Span | Cell | str | Sequence["Text"]
@@ -57,6 +59,8 @@ class Table:
     spanners: Sequence[tuple[Text, int]] = ()
     """Headings above the columns' own, each with the number of columns that it covers."""
     style: str = ""
+    uncut: bool = False
+    """Whether every row is shown, however many there are."""
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,8 @@ class AllSites(Modelled):
     min_count: int
     sites: tuple[IncludedSite, ...]
     left_out: tuple[LeftOutSite, ...]
+    files: Mapping[str, str]
+    """By a site's label, the path of its own report in the output folder."""
     coefficients: tuple[PooledCoefficient, ...]
     effects: tuple[PooledEffect, ...]
     """The primary one first, if there is one."""

@@ -45,7 +45,7 @@ def _summary(results: AllSites, say: Wording) -> Summary:
         warnings=tuple(map(say.plain, warnings)),
         answer=say.plain(findings.answer(results)),
         headline=headline(results, results.effects[0].effect, say),
-        further=tuple(map(say.plain, (*findings.outliers(results, results.leading), *doubts))),
+        further=tuple(map(say.plain, doubts)),
     )
 
 

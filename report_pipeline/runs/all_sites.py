@@ -40,7 +40,7 @@ def update_all_sites(
 def _contribution(report: Report) -> object:
     """Not when its report was written: the same results again are no reason to send this one again."""
     summary = report.summary
-    return report.label, report.held, summary and (summary.for_pooling, summary.warnings)
+    return report.name, report.label, report.held, summary and (summary.for_pooling, summary.warnings)
 
 
 def _gone(store: ReportStore, sites: Mapping[Site, Report]) -> list[str]:

@@ -17,7 +17,8 @@ pooled:
     their estimates appears to be real, so the average may not describe any one of them.
   cautioned_differ: "The sites’ estimates differ more than chance readily explains, but not once those with a caution are set aside."
   outlier: "<strong>{site} stands apart</strong> from the other sites: its figure is {estimate}."
-  without_outliers: "Over the other {count} sites, it is {estimate}."
+  outlier/uncertain: "The figure for <strong>{site}</strong> lies far from the others, but is very uncertain: {estimate}."
+  without_outliers: "Over the other {count} sites, the figure is {estimate}."
   outliers_on: "Standing apart from the other sites on “{label}”: {sites}."
   another_site: "At any one site like these, the true figure could be from {low} to {high}."
   few_sites: "With only {count} sites, little is known of how much sites differ, which widens the interval."
@@ -57,7 +58,7 @@ pooled:
     sites_title: "{label}, site by site."
     sites: >-
       Each dot is an estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
-      Some of the spread is chance, most of all at small sites, so this is no ranking.
+      Some of the spread is chance, most of all at small sites, so this is no ranking. A site’s weight follows its number of rows.
     hollow: "A hollow dot has a caution."
     part: "The sites take several figures; the last line is of them all."
     prediction: "The second line is the range for the true figure at any one site."
@@ -104,8 +105,7 @@ pooled:
       variances in the results.
     heterogeneity: >-
       Heterogeneity is given as τ, I² and a {confidence:level} prediction interval, and sites are said to differ where
-      Cochran’s Q has p below 0.05. A site is then named if its studentised deleted residual passes Bonferroni’s limit
-      and its own interval leaves out the others’ mean.
+      Cochran’s Q has p below 0.05. A site is then named if its studentised deleted residual passes Bonferroni’s limit.
     same_quantity: "A site entered an estimate only if it had rows at the levels and values compared."
     main_only: "Only the main model was pooled."
 table:

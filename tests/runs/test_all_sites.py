@@ -4,10 +4,14 @@ import json
 import re
 import time
 import zipfile
+from urllib.parse import unquote
 
 import pytest
+from bs4 import BeautifulSoup
 
 from report_pipeline import pipeline, run
+from report_pipeline.render import pdf
+from report_pipeline.render.html import grid
 from report_pipeline.runs.plan import job_for
 from report_pipeline.runs.run import RunOptions, run_job
 from tests.runs.sites import (
@@ -79,6 +83,36 @@ def test_an_open_average_does_not_hide_what_the_sites_show(tmp_path, slopes, ope
     for site, slope in zip(SITES, slopes, strict=False):
         write_rows(tmp_path / f"data/{site}.csv", [(age, sbp + (slope - 0.5) * age) for age, sbp in rows(site, 100)])
     assert run(write_config(tmp_path, pool=True)).reports[0].summary.answer.startswith(opening)
+
+
+def test_the_html_links_to_each_site_but_a_copy_that_travels_does_not(tmp_path, post, monkeypatch):
+    post.open()
+    config, folder = project(tmp_path, *SITES, "a&b #1", pool=True, deliver=DELIVER), tmp_path / "outputs/all-sites"
+    run(config, formats="html", send=True)
+    links = BeautifulSoup((folder / "report.html").read_bytes(), "html.parser").select("table a")
+    assert {link.text for link in links} == {*SITES, "a&b #1"}
+    assert all((folder / unquote(link["href"])).is_file() for link in links)
+    attached = (part for message in post.messages_for(LEAD) for part in message.iter_attachments())
+    (mailed,) = (part.get_payload(decode=True) for part in attached if part.get_filename() == "all-sites.html")
+    assert b"a&amp;b #1" in mailed and b"../" not in mailed
+    monkeypatch.setattr(pdf, "write_pdf", lambda page, *_: page.encode())
+    run(config, formats="pdf")
+    assert b"../" not in (folder / "report.pdf").read_bytes()
+
+
+def test_the_report_and_the_index_name_the_site_that_differs_and_count_only_sites(tmp_path, monkeypatch):
+    monkeypatch.setattr(grid, "MOST_ROWS", 2)
+    config = project(tmp_path, *SITES, pool=True)
+    write_rows(tmp_path / "data/steep.csv", [(age, sbp + 2 * age) for age, sbp in rows("steep")])
+    write_site(tmp_path / "data/zigzag.csv", "bent", 80, curve=0.08)
+    run(config, formats="html")
+    report, index = (
+        BeautifulSoup((tmp_path / "outputs" / name).read_bytes(), "html.parser")
+        for name in ("all-sites/report.html", "index.html")
+    )
+    assert "steep stands apart" in report.text and "steep stands apart" in index.text
+    assert [link.text for link in report.select("table a")] == ["zigzag", "east", "north", "south", "steep", "west"]
+    assert sum(int(total.text) for total in index.select(".totals b")) == 6 and "6 written" in index.text
 
 
 def test_a_held_site_is_left_out_until_it_is_released(tmp_path):

@@ -54,17 +54,14 @@ def pool(sites: Mapping[str, Estimate], sizes: Mapping[str, tuple[int, int]], co
 
 
 def outliers(sites: Sequence[Contribution]) -> Iterator[str]:
-    """Those whose studentised deleted residual, as metafor's `rstudent`, passes Bonferroni's limit.
-
-    A site is named only if its own interval also leaves out the others' mean, as its rows may tell less than theirs.
-    """
+    """Those whose studentised deleted residual, as metafor's `rstudent`, passes Bonferroni's limit."""
     estimates, variances = np.array([(site.estimate, site.pooling_std_error**2) for site in sites]).T
     whole, limit = _combined(estimates, variances), -special.ndtri(HETEROGENEITY_ALPHA / 2 / len(sites))
     furthest = np.argsort(-((estimates - whole.mean_effect_re) ** 2) / (variances + whole.tau2))
     for at in furthest[: min(MOST_OUTLIERS, (len(sites) - 1) // 2)]:
-        rest, own = _combined(np.delete(estimates, at), np.delete(variances, at)), sites[at].reported
+        rest = _combined(np.delete(estimates, at), np.delete(variances, at))
         residual = (estimates[at] - rest.mean_effect_re) / (variances[at] + rest.tau2 + rest.var_eff_w_re) ** 0.5
-        if abs(residual) > limit and not own.ci_low <= rest.mean_effect_re <= own.ci_high:
+        if abs(residual) > limit:
             yield sites[at].site
 
 

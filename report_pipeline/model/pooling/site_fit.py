@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from pydantic import ConfigDict, TypeAdapter, with_config
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
+from report_pipeline.errors import ModelError
 from report_pipeline.model.design.group_sizes import subjects_by_level
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.estimated import EstimatedModel
@@ -53,7 +54,10 @@ class SiteFit:
 
     @staticmethod
     def from_stored(text: str) -> "SiteFit":
-        return _adapter().validate_json(text)
+        try:
+            return _adapter().validate_json(text)
+        except ValidationError:
+            raise ModelError("pool: a site was last fitted by another version. Run again, which refits it.") from None
 
 
 @cache

@@ -73,10 +73,10 @@ def _heterogeneity(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     by_cautions = pooled.sites_differ and item.without_cautions is not None and not item.without_cautions.sites_differ
     key = "cautioned_differ" if by_cautions else "sites_differ" if pooled.sites_differ else "sites_agree"
     yield finding(f"pooled.{key}", share=pooled.i_squared)
-    yield from _outliers(results, item)
     if pooled.prediction and pooled.tau_squared and not by_cautions:
         shown = prediction(results, pooled.estimate, pooled.prediction)
         yield finding("pooled.another_site", low=signed(shown, shown.low), high=signed(shown, shown.high))
+    yield from _outliers(results, item)
     if count < FEW_SITES:
         yield finding("pooled.few_sites", count=count)
 
@@ -89,13 +89,14 @@ def outliers(results: AllSites, items: Sequence[PooledEffect]) -> Iterator[Findi
 
 
 def _outliers(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
-    for site in item.pooled.contributions:
-        if site.site in item.outliers:
-            own = estimate_phrase(results, difference(results, site))
-            yield finding("pooled.outlier", site=site.site, estimate=own)
-    if rest := item.without_outliers:
-        shown = estimate_phrase(results, difference(results, rest))
-        yield finding("pooled.without_outliers", count=len(rest.contributions), estimate=shown)
+    if not (rest := item.without_outliers):
+        return
+    for site in (site for site in item.pooled.contributions if site.site in item.outliers):
+        uncertain = site.reported.ci_low <= rest.estimate <= site.reported.ci_high
+        own = estimate_phrase(results, difference(results, site))
+        yield finding("pooled.outlier/uncertain" if uncertain else "pooled.outlier", site=site.site, estimate=own)
+    shown = estimate_phrase(results, difference(results, rest))
+    yield finding("pooled.without_outliers", count=len(rest.contributions), estimate=shown)
 
 
 def prediction(results: AllSites, estimate: float, limits: tuple[float, float]) -> Interval:

@@ -2,7 +2,7 @@
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.all_sites.findings import prediction
-from report_pipeline.narrative.blocks import Cell, Row, Table, Text
+from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.tables.analyses import verdict_badge
 from report_pipeline.narrative.tables.build import count, estimate, p_value, precise, row, table
@@ -70,18 +70,27 @@ def _coefficient(results: AllSites, item: PooledCoefficient) -> Row:
 
 def included_table(results: AllSites) -> Table:
     rows = []
-    for site in results.sites:
+    for site in sorted(results.sites, key=lambda site: not site.warnings):
         verdict = verdict_badge("caution" if site.warnings else "sound")
-        rows.append(row(site.label, count(site.rows_read), count(site.rows_used), verdict, list(site.warnings)))
-    return table("table.pooled_sites.caption", _columns("site", "read", "used", "checks", "warnings"), rows, {})
+        name = _linked(results, site.label)
+        rows.append(row(name, count(site.rows_read), count(site.rows_used), verdict, list(site.warnings)))
+    columns = _columns("site", "read", "used", "checks", "warnings")
+    return Table(finding("table.pooled_sites.caption"), columns, rows, uncut=True)
 
 
 def left_out_table(results: AllSites) -> Table:
     rows = [
-        row(site.label, finding(f"pooled.reason.{site.reason}", detail=site.detail, min_count=results.min_count))
+        row(
+            _linked(results, site.label),
+            finding(f"pooled.reason.{site.reason}", detail=site.detail, min_count=results.min_count),
+        )
         for site in results.left_out
     ]
-    return table("table.pooled_left_out.caption", _columns("site", "reason"), rows, {})
+    return Table(finding("table.pooled_left_out.caption"), _columns("site", "reason"), rows, uncut=True)
+
+
+def _linked(results: AllSites, site: str) -> Text:
+    return Span(site, file=f"../{results.files[site]}") if site in results.files else site
 
 
 def _columns(*names: str) -> list[Finding]:

@@ -42,7 +42,7 @@ class Grid:
 
 
 def grid(table: Table, html: Callable[..., Markup], size: float = TYPE_SIZE) -> Grid:
-    rows, count = table.rows[:MOST_ROWS], len(table.columns)
+    rows, count = table.rows if table.uncut else table.rows[:MOST_ROWS], len(table.columns)
     columns = [[row.cells[index] for row in rows if index < len(row.cells)] for index in range(count)]
     places = [shared_place([cell for cell in column if isinstance(cell, Cell)]) for column in columns]
     styles = ["" if any(map(_is_number, column)) else "t" for column in columns]
@@ -108,7 +108,7 @@ def _cells(row: Row, places: list[int | None], styles: list[str], html: Callable
             cell, style = cells[index], styles[index]
             if row.indented and index == 0:
                 style += " in"
-            if isinstance(cell, Span) and not cell.link:
+            if isinstance(cell, Span) and not (cell.link or cell.file):
                 style, cell = f"{style} {cell.style}", cell.text
             yield GridCell(html(cell, places[index]), style, index)
 

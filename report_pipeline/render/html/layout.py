@@ -11,6 +11,7 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Heading, Panel, Paragraph, Span, Table, Text
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.render.html.environment import fill
+from report_pipeline.render.html.file_links import file_link
 from report_pipeline.render.html.grid import grid
 from report_pipeline.render.text.cells import cell_text
 from report_pipeline.render.text.numbers import with_relation
@@ -43,6 +44,8 @@ class Layout:
                 return escape(cell_text(text, self.say, place))
             case Finding():
                 return self.say(self._cells_as_text(text))
+            case Span(said, file=path) if path:
+                return file_link(path, self.html(said))
             case Span(said, _, link) if link and (self.anchors is None or link in self.anchors):
                 return Markup('<a href="#{}">{}</a>').format(link, self.html(said))
             case Span(said, style, _, needs_link):

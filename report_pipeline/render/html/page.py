@@ -15,6 +15,7 @@ from report_pipeline.render.figures.figure_set import FigureSet
 from report_pipeline.render.figures.pictures import media_type
 from report_pipeline.render.fonts import printable
 from report_pipeline.render.html.environment import data_uri, fill, logo_png
+from report_pipeline.render.html.file_links import without_file_links
 from report_pipeline.render.html.layout import Layout, anchors_in
 from report_pipeline.render.text.numbers import long_date
 from report_pipeline.render.text.wording import wording
@@ -79,7 +80,7 @@ def content(
     contents = fill("contents.html.j2", style, entries=layout.entries, downloads=downloads, say=say)
     listed = Markup(contents) if len(document.sections) > 1 else ""
     return Content(
-        body=printable(body(contents="", flag="")),
+        body=without_file_links(printable(body(contents="", flag=""))),
         screen_body=printable(body(contents=listed, flag=layout.html(document.verdict or ""))),
         pictures=figures.pictures,
         title=printable(say.plain(document.title)),

@@ -10,6 +10,7 @@ from typing import Any
 
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.records.listing import Report
+from report_pipeline.render.html.file_links import without_file_links
 from report_pipeline.render.index import fill_listing
 from report_pipeline.runs.plain_text import one_line
 
@@ -28,7 +29,8 @@ def report_message(
     message = _message(style, sender, to, "mail/report.txt.j2", report=report, outdated=outdated)
     for name, content in files.items():
         kind, _, subtype = (mimetypes.guess_type(name)[0] or "application/octet-stream").partition("/")
-        message.add_attachment(content, maintype=kind, subtype=subtype, filename=report.name + Path(name).suffix)
+        alone = without_file_links(content.decode()).encode() if subtype == "html" else content
+        message.add_attachment(alone, maintype=kind, subtype=subtype, filename=report.name + Path(name).suffix)
     return message
 
 
