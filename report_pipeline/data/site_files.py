@@ -13,10 +13,12 @@ WILDCARDS = {"**/": "(?:.*/)??", "*": "[^/]*?", "?": "[^/]"}
 
 def newest_by_site(pattern: Path, paths: Sequence[Path]) -> dict[str, Path]:
     """Each site's newest file, of the absolute paths that match the pattern. Case does not tell two sites apart."""
-    matcher = _matcher(pattern)
+    matcher, fixed = _matcher(pattern), len(re.split(r"[{*?]", pattern.absolute().as_posix())[0])
     files: dict[str, dict[Path, str]] = {}
     for path in paths:
-        if match := matcher.fullmatch(path.as_posix()):
+        # No part of a date is taken for the site. A pattern may also spell out part of one, as in {site}_2027-*.
+        masked = path.as_posix()[:fixed] + DATE.sub("\0", path.as_posix()[fixed:])
+        if match := matcher.fullmatch(masked) or matcher.fullmatch(path.as_posix()):
             files.setdefault(match["site"].casefold(), {})[path] = match["site"]
     # The first spelling is kept, so that one file saved as NORTH does not rename the site.
     return {its[_in_order(list(its))[0]]: _in_order(list(its))[-1] for its in files.values()}
@@ -37,7 +39,7 @@ def _in_order(paths: Sequence[Path]) -> list[Path]:
 
 def _matcher(pattern: Path) -> re.Pattern[str]:
     """The site's part is as long as it can be without taking in a date, so that st_marys stays whole."""
-    site = rf"(?P<site>(?:(?!{DATE.pattern})[^/])+)"
+    site = rf"(?P<site>(?:(?!{DATE.pattern})[^/\0])+)"
     expression = ""
     for piece in re.split(r"(\{site\}|\*\*/|[*?])", pattern.absolute().as_posix()):
         if piece == SITE:

@@ -7,6 +7,7 @@ from typing import Literal
 from report_pipeline.records.summary import Summary
 
 DOCUMENTS = {"report.html": "HTML", "report.pdf": "PDF", "report.docx": "Word", "results.json": "JSON"}
+State = Literal["current", "incomplete", "awaited", "late", "waiting", "held", "failed", "gone"]
 Plots = Mapping[str, tuple[str, ...]]
 
 
@@ -30,6 +31,8 @@ class Report:
     """The main file of each of the latest earlier reports, as TIMESTAMP/FILE, the newest first."""
     pooled: bool = False
     """Whether it is the report on all sites together."""
+    state: State | None = None
+    """What the run made of the site, as `runs.states` sets out; None until it is over."""
 
     @property
     def failed_analyses(self) -> tuple[str, ...]:

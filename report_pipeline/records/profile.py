@@ -26,6 +26,26 @@ class ColumnProfile:
 
 
 @dataclass(frozen=True)
+class Subjects:
+    """A set of subjects as digests of their analysed values, taken together."""
+
+    count: int
+    sums: tuple[int, ...]
+    """Power sums of their hashes, which tell by how many two sets differ, if that is few."""
+    signature: str = ""
+    """Bits that mostly agree for two sets that are mostly the same."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the stacked files."""
+
+    digest: int = 0
+    expected: bool = True
+    """False where it has so few of a group's rows that it may have none next week."""
+
+
+@dataclass(frozen=True)
 class DataProfile:
     rows_read: int
     rows_kept: int = 0
@@ -38,15 +58,20 @@ class DataProfile:
     input_digest: str = ""
     modified: float | None = None
     """The data file's Unix time."""
+    rows_used: int = 0
+    """Those that are complete in the main model's columns."""
+    subjects: Mapping[str, Subjects] = field(default_factory=dict)
+    """For each analysis, in a job that mails its reports."""
+    parts: Mapping[str, Part] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class DataChange:
     """A way in which a data set differs too much from that of its last accepted report."""
 
-    kind: Literal["restored", "older", "fewer", "doubled", "larger", "smaller", "mixed", "missing"]
+    kind: Literal["restored", "older", "fewer", "doubled", "larger", "smaller", "mixed", "missing", "absent"]
     label: str | None = None
-    """The variable, where the change is in one."""
+    """The variable or the stacked file, where the change is in one."""
     before: float | None = None
     after: float | None = None
     """Counts of rows, or shares missing; for a change of scale, `after` is the factor."""

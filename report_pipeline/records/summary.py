@@ -19,6 +19,12 @@ class Headline:
     key: str = ""
     """Names the comparison whatever the wording; empty in older records."""
 
+    def is_like(self, other: "Headline") -> bool:
+        """Whether the two estimate the same thing."""
+        keyed = bool(self.key and other.key)
+        same = self.key == other.key if keyed else self.label.casefold() == other.label.casefold()
+        return same and self.unit == other.unit
+
 
 @dataclass(frozen=True)
 class Summary:

@@ -16,7 +16,8 @@ from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import Progress
-from report_pipeline.runs.store.record import ALL_SITES, Site
+from report_pipeline.runs.store.admission import is_held_like
+from report_pipeline.runs.store.record import ALL_SITES, Record, Site
 from report_pipeline.runs.store.run_files import Origin
 from report_pipeline.runs.workers import tasks
 from report_pipeline.runs.workers.pool import Pool, Task, Worker
@@ -25,8 +26,8 @@ log = logging.getLogger(__name__)
 
 
 class Batch:
-    def __init__(self, job: Job, inputs: Inputs, progress: Progress, leave: Collection[str] = ()) -> None:
-        """The reports named in `leave` stay as they are, whatever has become of their data."""
+    def __init__(self, job: Job, inputs: Inputs, progress: Progress, leave: Collection[str] | None = None) -> None:
+        """On a further try, the reports in `leave` stay as they are, unless new data mend a failed analysis."""
         self._job, self._inputs, self._store, self._progress = job, inputs, inputs.store, progress
         self.reports: dict[Site, Report] = {}
         self.all_sites: Report | None = None
@@ -36,11 +37,12 @@ class Batch:
         self._origins: dict[Site, Origin] = {}
         self._extra_errors: dict[Site, tuple[PipelineError, ...]] = {}
         self._expected = len(inputs.files)
+        self._further_try = leave is not None
         self._left: set[str] = set()
         for file, origins in inputs.origins.items():
             current = self._store.current(file) if leave else {}
             for origin in origins:
-                if origin.name in leave and origin.site.group in current:
+                if origin.name in (leave or ()) and origin.site.group in current:
                     self._keep(origin)
                     self._left.add(origin.name)
 
@@ -115,7 +117,8 @@ class Batch:
         origins = [origin for origin in known if origin.name not in self._left]
         if not known or any(current.get(origin.site.group) != origin.fingerprint for origin in origins):
             return False
-        if any(origin.file_digest != self._inputs.digest(file) for origin in origins):
+        # Those that are left count too: the file may have gained a site.
+        if any(origin.file_digest != self._inputs.digest(file) for origin in known):
             return False
         self._expected += len(known) - 1
         for origin in origins:
@@ -127,11 +130,13 @@ class Batch:
         self._store.names.follow_respellings(file, dict.fromkeys(read.group for read in groups))
         for read in groups:
             site = replace(file, group=read.group)
-            # Named here, in the file's order, and not in the order in which workers finish.
-            if self._store.names.name(site) in self._left:
-                continue
             # The hash is of the bytes that the worker read, since the file may have changed again since.
             origin = Origin(site, read.fingerprint, combined(self._inputs.settings, read.file_sha256))
+            # Named here, in the file's order, and not in the order in which workers finish.
+            if (name := self._store.names.name(site)) in self._left:
+                self._origins[site] = origin
+                if not (read.profile and self._store.records[name].summary.failed_analyses):
+                    continue
             self._extra_errors[site] = read.extra_errors
             if read.error is not None:
                 self._failed(site, read.error)
@@ -147,16 +152,19 @@ class Batch:
                     self._pool().add(task, first=True)  # before more files are read into memory
 
     def _analysed(self, origin: Origin, profile: DataProfile, results: bytes) -> None:
-        last = self._store.record(origin.site)
-        previous = last.accepted.summary if last and last.accepted else None
-        changes, _ = self._store.screen(origin.site, origin.fingerprint, profile)
+        previous = self._store.previous(origin.site, profile)
+        changes = self._store.screen(origin.site, origin.fingerprint, profile).changes
         arguments = (results, self._job.style, self._job.config.output.formats, previous, changes)
         then, otherwise = partial(self._rendered, origin, profile), partial(self._failed, origin.site)
         self._pool().add(Task("render", tasks.render, arguments, then, otherwise))
 
     def _rendered(self, origin: Origin, profile: DataProfile, rendered: Rendered) -> None:
+        record = self._store.draft(origin.site, origin.fingerprint, profile, rendered)
+        if self._further_try and self._is_no_better(record):
+            self._keep(origin)
+            return
         try:
-            report = self._store.put(origin.site, origin.fingerprint, profile, rendered)
+            report = self._store.put(record, rendered.files)
         except PipelineError as error:
             self._failed(origin.site, error)
             return
@@ -164,6 +172,16 @@ class Batch:
             log.warning("%s: %s", report.name, one_line(notice))
         self._origins[origin.site] = origin
         self._done(origin.site, report)
+
+    def _is_no_better(self, new: Record) -> bool:
+        """A live source changes between tries, and that alone must not bring one report after another."""
+        name, last = self._store.names.name(new.site), self._store.record(new.site)
+        if not last or new.site.group not in self._store.current(new.site.file):
+            return False
+        if name in self._left:
+            mends = len(new.summary.failed_analyses) < len(last.summary.failed_analyses)
+            return new.held or not mends
+        return is_held_like(last, new)
 
     def _keep(self, origin: Origin) -> None:
         try:
@@ -179,10 +197,11 @@ class Batch:
         origins = self._inputs.origins.get(file) or [Origin(file)]
         self._expected += len(origins) - 1
         for origin in origins:
-            if origin.name not in self._left:
-                self._failed(origin.site, error)
+            self._failed(origin.site, error)
 
     def _failed(self, site: Site, error: PipelineError) -> None:
+        if self._store.names.name(site) in self._left:
+            return
         self.misconfigured |= isinstance(error, ConfigError)
         self._done(site, self._store.fail(site, str(error)), error)
 

@@ -13,14 +13,14 @@ from report_pipeline.records.dataset import Dataset
 from report_pipeline.render.text.wording import wording
 from report_pipeline.runs.all_sites import ONE_SITE
 from report_pipeline.runs.fingerprint import report_fingerprint
-from report_pipeline.runs.inputs import Inputs
+from report_pipeline.runs.inputs import Inputs, dated_names
 from report_pipeline.runs.mail.recipients import route
 from report_pipeline.runs.mail.smtp import server_for
 from report_pipeline.runs.plain_text import one_line, plain_lines
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.result import DONE, FAILED
 from report_pipeline.runs.schedule.timetable import next_due
-from report_pipeline.runs.screening.profile import profile
+from report_pipeline.runs.screening.profile import site_profile
 from report_pipeline.runs.store.record import ALL_SITES, Site
 
 
@@ -50,7 +50,7 @@ def check(job: Job, show: Callable[[str], None]) -> int:
             show(f"    for {', '.join(routing.recipients[name]) or 'nobody'}")
             if site != ALL_SITES:
                 show(one_line(f"    its key in to_by_group is '{routing.keys[name]}'"))
-    for line in (*_arrangements(job), *routing.faults):
+    for line in (*_arrangements(job), *dated_names(job.config, inputs.files), *routing.faults):
         show(line)
     return FAILED if routing.faults or failing or any(extra_errors.values()) else DONE
 
@@ -79,9 +79,12 @@ def _forecast(
     rows = rows_digest(dataset)
     fingerprint = report_fingerprint(inputs.settings, dataset.source, rows)
     forecast = "unchanged" if fingerprint == current.get(site.group) else "would be written"
-    outline = replace(profile(dataset, rows), modified=inputs.modified(site.file))
-    changes, held = inputs.store.screen(site, fingerprint, outline)
-    return f"{forecast}, and held. {wording(job.style).plain(data_cautions(changes))}" if held else forecast
+    outline = replace(site_profile(dataset, rows, job.config), modified=inputs.modified(site.file))
+    if (screened := inputs.store.screen(site, fingerprint, outline)).held:
+        return f"{forecast}, and held. {wording(job.style).plain(data_cautions(screened.changes))}"
+    if analysis := inputs.store.too_close(site, outline, {}):
+        return f"{forecast}, and would wait: in {analysis}, too few subjects differ from the last report sent"
+    return forecast
 
 
 def _arrangements(job: Job) -> list[str]:

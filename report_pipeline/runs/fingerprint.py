@@ -17,6 +17,7 @@ SHAPES_NO_REPORT: dict[str, Any] = {
     "data": {"path": True, "join": {"__all__": {"path"}}},
     "style": {"logo", "templates"},
 }
+NOT_IN_A_REPORT = ("index.", "mail/", "wording/runs.")
 
 
 def combined(*parts: str | None) -> str:
@@ -38,13 +39,17 @@ def file_digest(path: Path | None) -> str | None:
         return None
 
 
+def choices_digest(config: Config, style: HouseStyle) -> str:
+    """The analyst's own part of the settings, which stays the same when the program is upgraded."""
+    ignored = SHAPES_NO_REPORT | ({"predict": {"path"}} if config.scoring else {})
+    keys = config.model_dump_json(exclude=ignored, exclude_defaults=True)
+    templates = (text for name, text in sorted(style.overrides.items()) if not name.startswith(NOT_IN_A_REPORT))
+    logo = hashlib.sha256(style.logo or b"").hexdigest()
+    return combined(keys, logo, *templates, *map(file_digest, side_files(config.data)))
+
+
 def settings_digest(config: Config, style: HouseStyle) -> str:
     """Everything but the rows that shapes a report. Where files lie and who gets the report do not."""
-    keys = config.model_dump_json(exclude=SHAPES_NO_REPORT | ({"predict": {"path"}} if config.scoring else {}))
-    templates = (
-        style.overrides.get(name) or (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8")
-        for name in template_names()
-        if not name.startswith(("index.", "mail/", "wording/runs."))
-    )
-    logo = hashlib.sha256(style.logo or b"").hexdigest()
-    return combined(__version__, keys, logo, *templates, *map(file_digest, side_files(config.data)))
+    built_in = (name for name in template_names() if not name.startswith(NOT_IN_A_REPORT))
+    templates = ((BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8") for name in built_in)
+    return combined(__version__, choices_digest(config, style), *templates)

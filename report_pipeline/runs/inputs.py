@@ -1,13 +1,18 @@
 """A job's data files as they stand at the start of a run, set against what the last run made from them."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from pathlib import PurePosixPath
 
+from report_pipeline.config.schema import Config
+from report_pipeline.data.site_files import DATE, SITE
 from report_pipeline.data.sources import Input, files_read, joint_digest
 from report_pipeline.errors import PipelineError
 from report_pipeline.runs.fingerprint import combined, file_digest, settings_digest
+from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.store.moves import moved_files
 from report_pipeline.runs.store.record import Site
@@ -44,3 +49,25 @@ class Inputs:
             if isinstance(input, Input) and (paths := files_read(input, self._config)):
                 return combined(self.settings, joint_digest(map(file_digest, paths)))
         return ""
+
+
+def dated_names(config: Config, files: Mapping[Site, Input | PipelineError]) -> list[str]:
+    """What to write in a weekly job whose glob finds files with dates in their paths."""
+    if not (config.deliver or config.schedule):
+        return []
+    patterns, advice = " ".join(map(str, config.data.path)), set()
+    for file, input in files.items():
+        parts = PurePosixPath(file.source).parts
+        dated = [place for place, part in enumerate(parts) if DATE.search(part) and part not in patterns]
+        if dated and isinstance(input, Input) and not input.pattern:
+            ending = DATE.sub("*", "/".join([*parts[dated[0] : -1], input.stem]))
+            # The last words are the site. Where there are none, the folder is.
+            marked, found = re.subn(r"[^\W_](?:[^*/]*[^\W_])?(?=[\W_]*$)", SITE, ending)
+            advice.add((marked if found else f"{SITE}/{ending}") + input.name.removeprefix(input.stem))
+    return [
+        one_line(
+            "The files' names hold dates, so each new one counts as a new site, with no history and a new key. "
+            f"To take each site's newest file, end data.path with {pattern} and put it in quotes."
+        )
+        for pattern in sorted(advice)
+    ]

@@ -78,13 +78,14 @@ def report_invalid(path: Path, error: PipelineError, send: bool, out: str | Path
             with folder_lock(folder, seconds=0):
                 run_files.mark_not_run(folder, last, datetime.now(UTC).isoformat(timespec="seconds"), fault)
     if send and good.deliver:
+        from report_pipeline.runs.mail.outbox import Outbox
         from report_pipeline.runs.mail.owner import OwnerMail
-        from report_pipeline.runs.mail.smtp import server_for
+        from report_pipeline.runs.states import Notice, this_week
 
         with suppress(ConfigError):  # the fault may be that there is no server to tell the owner through
-            deliver = validated(DeliverConfig, good.deliver, str(_file(path)))
-            owner = OwnerMail(deliver, server_for(deliver), one_line(path.name), folder, job_id, HouseStyle())
-            for problem in owner.tell([fault]):
+            outbox = Outbox(validated(DeliverConfig, good.deliver, str(_file(path))), folder, job_id, "further try")
+            owner = OwnerMail(outbox, one_line(path.name), folder, job_id, HouseStyle())
+            for problem in owner.tell([Notice(fault, occasion=this_week())], whole_run=False):
                 log.error("%s", problem)
 
 

@@ -33,7 +33,9 @@ def log_line(report: Report, errors: Sequence[PipelineError], done: int, expecte
     if report.error is not None:
         log.error("%s: failed: %s", report.name, report.error)
     elif report.held and report.summary:
-        log.warning("%s: %s, and held until --release. %s", report.name, report.status, report.summary.warnings[0])
+        log.warning(
+            "%s: %s, and held until --release. %s", report.name, report.status, " ".join(report.summary.warnings[:1])
+        )
     else:
         log.info("%s: %s%s", report.name, report.status, ", with a caution" if report.verdict == "caution" else "")
     for failure in report.failed_analyses:

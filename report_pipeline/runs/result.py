@@ -21,8 +21,8 @@ class RunResult:
     """What the owner should know, though nothing failed."""
     misconfigured: bool = False
     """Whether a report failed through a fault in the config and not in its data."""
-    posted: tuple[str, ...] | None = None
-    """The reports that this run was the first to try to send; None if it was not asked to send."""
+    sending: bool = False
+    """Whether the run was asked to send."""
     made: tuple[str, ...] = ()
     """For the scheduler: the reports that are made from this due time's data."""
     awaiting_data: bool = False
@@ -36,7 +36,7 @@ class RunResult:
         return tuple(report for report in self.reports if report.held)
 
     def exit_status(self, fail_on_warning: bool = False) -> int:
-        undelivered = self.held and self.posted is not None
+        undelivered = self.held and self.sending
         if self.failed or self.problems or undelivered or any(report.failed_analyses for report in self.reports):
             return MISUSED if self.misconfigured else FAILED
         return WARNED if fail_on_warning and any(report.verdict == "caution" for report in self.reports) else DONE

@@ -13,17 +13,18 @@ from report_pipeline.errors import ConfigError, PipelineError
 from report_pipeline.records.listing import Listing, Report
 from report_pipeline.runs.all_sites import ONE_SITE
 from report_pipeline.runs.batch import Batch
-from report_pipeline.runs.inputs import Inputs
+from report_pipeline.runs.inputs import Inputs, dated_names
 from report_pipeline.runs.last_good import open_job
 from report_pipeline.runs.mail.recipients import route
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import SILENT, Progress
 from report_pipeline.runs.result import RunResult
-from report_pipeline.runs.schedule.lateness import late_inputs, made_on_time
+from report_pipeline.runs.states import Notice, SiteStates
 from report_pipeline.runs.store import run_files
+from report_pipeline.runs.store.admission import is_held_like
 from report_pipeline.runs.store.folder import recover
 from report_pipeline.runs.store.lock import folder_lock
-from report_pipeline.runs.store.record import ALL_SITES
+from report_pipeline.runs.store.record import ALL_SITES, Record
 from report_pipeline.runs.store.reports import ReportStore
 from report_pipeline.runs.unexpected import explained
 
@@ -73,7 +74,8 @@ def run_job(job: Job, options: RunOptions, progress: Progress = SILENT) -> RunRe
     if options.send:
         from report_pipeline.runs.mail.mailer import Mailer
 
-        mailer = Mailer(job, remind=options.leave is None)
+        further = options.leave is not None
+        mailer = Mailer(job, "further try" if further else "by hand" if options.due is None else "due time")
     fault, files = None, {}
     try:
         try:
@@ -105,14 +107,15 @@ def _update(
     mailer: "Mailer | None",
 ) -> RunResult:
     store = inputs.store
-    to_release = _held_rows(store, options.release)
+    to_release = _to_release(store, options.release)
     events = [CUT_SHORT] if run_files.begin(job.out) else []
-    batch = Batch(job, inputs, SILENT if fault else progress, options.leave or ())
+    batch = Batch(job, inputs, SILENT if fault else progress, options.leave)
     with closing(batch):
         if fault:
             batch.fail_all(fault)
         else:
             batch.run(options.force)
+        store.hold_copies(batch.reports.values())
         _release(batch, store, to_release)
         written = [report for report in batch.reports.values() if report.summary]
         lone_site = job.config.pool and len(written) == len(batch.reports) == 1
@@ -122,19 +125,21 @@ def _update(
     by_site = batch.reports | ({ALL_SITES: batch.all_sites} if batch.all_sites else {})
     sites = {report.name: site for site, report in by_site.items()}
     routing = route(job.config, sites, store.sites)
-    reports = sorted((replace(r, group=routing.keys[r.name]) for r in by_site.values()), key=lambda r: r.name)
+    states = SiteStates(job, inputs, by_site, options.due, options.leave or ())
+    reports = [replace(r, group=routing.keys[r.name], state=states.by_name[r.name]) for r in by_site.values()]
+    reports.sort(key=lambda report: report.name)
     retired, problems = store.retire_others(reports)
-    notices = (*late_inputs(job.config, batch.reports, store), *routing.unaddressed(reports))
-    if lone_site:
-        notices += (ONE_SITE,)
+    of_sites = list(states.notices())
+    general = (*dated_names(job.config, inputs.files), *routing.unaddressed(reports), *[ONE_SITE] * lone_site)
+    # The index and run.json have places of their own for the rest.
+    notices = (*(notice.text for notice in of_sites if notice.listed), *general)
     finished = datetime.now(UTC).isoformat(timespec="seconds")
     result = RunResult(job.out, finished, tuple(reports), retired, problems, notices, batch.misconfigured)
+    result = replace(result, made=states.made, awaiting_data=states.awaiting_data)
     if mailer:
         result = replace(result, problems=(*problems, *routing.faults))
-        result = mailer.deliver(result, store, sites, routing.recipients, events)
-    if options.due is not None:
-        made, awaited = made_on_time(job.config, result, sites, store, options.due, options.leave or ())
-        result = replace(result, made=made, awaiting_data=awaited)
+        for_owner = [*of_sites, *map(Notice, (*general, *events))]
+        result = mailer.deliver(result, store, sites, routing.recipients, for_owner)
     new_notices = notices if options.leave is None else ()  # a further try would only repeat them
     for problem in dict.fromkeys((*result.problems, *routing.faults, *new_notices)):
         log.warning("%s", problem)
@@ -150,22 +155,28 @@ def _shared_title(reports: Sequence[Report]) -> str | None:
     return titles.pop() if len(titles) == 1 else None
 
 
-def _held_rows(store: ReportStore, release: bool | Collection[str]) -> dict[str, str]:
-    """The hash of the rows of each report that is to be released."""
-    held = {name: record.rows_digest for name, record in store.records.items() if record.held}
+def _to_release(store: ReportStore, release: bool | Collection[str]) -> dict[str, Record]:
+    """The records, as the owner has had the chance to see them. One that waits is released only by name."""
     if isinstance(release, bool):
-        return held if release else {}
-    if unknown := set(release) - held.keys():
+        return {name: record for name, record in store.records.items() if release and record.held}
+    stopped = {name: record for name, record in store.records.items() if record.held or record.too_close}
+    if unknown := set(release) - stopped.keys():
         raise ConfigError(
-            f"--release-only: no report named '{min(unknown)}' is held. Held: {', '.join(held) or 'none'}."
+            f"--release-only: no report named '{min(unknown)}' is held. Held: {', '.join(stopped) or 'none'}."
         )
-    return {name: held[name] for name in release}
+    return {name: stopped[name] for name in release}
 
 
-def _release(batch: Batch, store: ReportStore, held_rows: Mapping[str, str]) -> None:
-    """Accept only the rows that the owner has had the chance to see."""
+def _release(batch: Batch, store: ReportStore, seen: Mapping[str, Record]) -> None:
+    """A live source has moved on since the owner looked, so a held report need only be like the one seen."""
     for site, report in batch.reports.items():
-        if report.held and store.records[report.name].rows_digest == held_rows.get(report.name):
-            store.amend(report.name, held=False)
-            batch.reports[site] = replace(report, held=False)
-            log.info("%s: released", report.name)
+        if not report.summary:
+            continue
+        name, record = report.name, store.records[report.name]
+        if name in seen and is_held_like(seen[name], record):
+            store.amend(name, held=False)
+            log.info("%s: released", name)
+        elif name in seen and not seen[name].held and record.too_close and record.has_data_of(seen[name]):
+            store.amend(name, too_close="")
+            log.info("%s: released", name)
+        batch.reports[site] = replace(report, held=store.records[name].held)

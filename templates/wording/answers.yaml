@@ -298,7 +298,7 @@ changes:
     changed: "Rows used went from {before} to {after}."
   estimate:
     same: "The main estimate is the same."
-    changed: "The main estimate ({label}) went from {before} to {after}."
+    changed: "The main estimate went from {before} to {after}."
     other: "The main estimate is of a different comparison."
   verdict:
     same: "The verdict is the same."

@@ -9,4 +9,5 @@ data_change:
   smaller: The values of {label} were about {after:rough} times as large before, as if the unit had changed.
   mixed: The values of {label} vary far more than before, as if some were in another unit.
   missing: The share of rows with no value of {label} rose from {before:percent} to {after:percent}.
+  absent: The rows of {label} are gone.
   advice: Check the export, and correct it if it is wrong. If the change is real, accept it by running with --release.

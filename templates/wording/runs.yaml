@@ -35,14 +35,25 @@ index:
 
 mail:
   subject: {sound: "{title}", caution: "Caution: {title}"}
-  attached: The report for {label}, dated {date}, is attached.
-  outdated: It could not be sent at the time, and the data have changed since.
+  outdated: This report could not be sent at the time, and the data have changed since.
+  replaces: Your last report was on {date}.
+  change:
+    same: The main estimate has not changed.
+    estimate: The main estimate was {before} then, and is {after} now.
+    small: That change is small beside their uncertainty.
+    large: That change is larger than their uncertainty, so it is worth a look.
+    other: It estimated something else, so the two cannot be compared.
+    rows: The rows used went from {before} to {after}.
+    caution: The caution below is new.
+    sound: Its caution no longer applies.
   warning: Caution. {warning}
-  sound: The checks found no problem that changes the conclusions. The report says what they could and could not judge.
-  rows: "Rows used: {used} of {read}."
-  replaces: This replaces the report of {date}.
+  act: Please read page one before you act on this result.
+  sound: The checks found no problem that changes the conclusions, so there is nothing to put right.
+  attached: The full report for {label}, dated {date}, is attached.
+  rows: It uses {used} of {read} rows.
   owner:
     subject: "Reports need attention: {name}"
     opening: These things went wrong or need a decision. Only the owner of the job gets this message.
+    standing: "Problems that you were told of before, and that still stand: {count}. The index lists them."
     values: Values from the data are left out of this message. To see them, run report-pipeline check on the config.
     folder: The output folder is {out}

@@ -53,6 +53,7 @@ class MailServer:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.received, self.refuses, self._controller = [], set(), None
+        self.asked, self.unknown = [], set()
         self.busy, self.on_message = False, None
         authority = trustme.CA()
         authority.cert_pem.write_to_path(certificate_file)
@@ -78,6 +79,9 @@ class MailServer:
         )
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        self.asked.append(address)
+        if address in self.unknown:
+            return "550 no such user"
         if address in self.refuses:
             return "450 mailbox busy"
         envelope.rcpt_tos.append(address)

@@ -33,6 +33,10 @@ def rows(seed, count=30, curve=0.0):
     return [(age, round(100 + 0.5 * age + curve * (age - 50) ** 2 + chance.gauss(0, 6), 1)) for age in ages]
 
 
+def in_kpa(its_rows):
+    return [(age, round(sbp / 7.5, 2)) for age, sbp in its_rows]
+
+
 def write_rows(path: Path, its_rows):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("age,sbp\n" + "".join(f"{age},{sbp}\n" for age, sbp in its_rows))
@@ -85,6 +89,12 @@ def unprivileged(*arguments):
 def run_json(folder: Path):
     """The entries of a project's run.json, by name."""
     return {entry["name"]: entry for entry in json.loads((folder / "outputs/run.json").read_text())["reports"]}
+
+
+def received(post, address):
+    """The rows used by each report that an address was sent."""
+    parts = (part for message in post.messages_for(address) for part in message.iter_attachments())
+    return [json.loads(part.get_content())["rows"]["used"] for part in parts]
 
 
 def statuses(outcome):

@@ -125,7 +125,7 @@ def test_the_owner_hears_of_an_input_that_is_unchanged_over_two_due_times(tmp_pa
         write_site(tmp_path / "data/south.csv", week)
         assert cli("schedule", config, "--once") == 0
     (notice,) = post.told(OWNER)
-    assert "north has not changed since 2026-01-05 06:00 UTC, over two due times" in notice
+    assert "north has not changed since 2026-01-05 06:00 UTC, so it is late" in notice
     assert "south" not in notice
     assert [len(post.messages_for(address)) for address in (NORTH, SOUTH)] == [1, 3]
 

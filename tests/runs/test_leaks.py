@@ -74,7 +74,7 @@ def test_an_absent_site_is_offered_no_other_and_the_owner_hears_of_an_unaddresse
     post.open()
     write_groups(tmp_path / "v.csv", {"Site 12": rows(1)})
     assert cli("run", hospitals(tmp_path, {"Site 11": NORTH}), "--send") == 1
-    absent, unaddressed = (line for line in post.told(OWNER)[0].splitlines() if line.startswith("- "))
+    unaddressed, absent = (line for line in post.told(OWNER)[0].splitlines() if line.startswith("- "))
     assert "'Site 11'" in absent and "12" not in absent
     assert "Site 12 has no recipient" in unaddressed
     assert "Did you mean" not in capsys.readouterr().err
@@ -92,7 +92,7 @@ def test_a_new_file_of_the_same_name_inherits_nothing(tmp_path, post, renamed):
     (name,) = run_json(tmp_path)
     assert name != "visits"
     assert history(tmp_path / "outputs" / name) == []
-    assert "replaces" not in post.told(LEAD)[1]
+    assert "last report" not in post.told(LEAD)[1]
 
 
 def test_a_file_in_a_new_format_keeps_its_history(tmp_path):

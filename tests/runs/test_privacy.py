@@ -66,7 +66,7 @@ def test_a_site_of_four_gets_a_report_without_figures(tmp_path, post):
     assert found["rows"]["used"] is found["coefficients"][1]["estimate"] is found["fit"]["r_squared"] is None
     assert "privacy.min_count" in found["rows"]["withheld"]
     assert "no figures, because it would rest on fewer than 5 subjects" in mailed(post, LEAD)
-    assert "Rows used" not in mailed(post, LEAD)
+    assert "It uses" not in mailed(post, LEAD)
     assert "too few subjects for any result" in text_of((tmp_path / "outputs/index.html").read_bytes())
     # It grows, and the report that follows has nothing to say of the last one's figures.
     assert cli("run", hospitals(tmp_path, {"predictors": ["age"]}, tiny=6, deliver=DELIVER)) == 0

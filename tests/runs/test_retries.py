@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import json
 import os
 import shutil
 import subprocess
@@ -25,6 +24,7 @@ from tests.runs.sites import (
     cli,
     monday,
     project,
+    received,
     rows,
     rows_used,
     run_json,
@@ -49,12 +49,6 @@ def once(config, clock):
         return cli("schedule", config, "--once")
 
     return once
-
-
-def received(post, address):
-    """The rows used by each report that an address was sent."""
-    parts = (part for message in post.messages_for(address) for part in message.iter_attachments())
-    return [json.loads(part.get_content())["rows"]["used"] for part in parts]
 
 
 def export(config, site, count):

@@ -22,6 +22,8 @@ pytestmark = pytest.mark.usefixtures("inline")
         ("{site}_*.csv", ["a_2027-01-04.csv", "a_corrected.csv"], {"a": 1}),
         ("{site}*.csv", ["north20270111.csv", "north20270104.csv"], {"north": 0}),
         ("*_{site}.csv", ["2027-01-11_st_marys.csv", "2027-01-04_st_anne.csv"], {"st_marys": 0, "st_anne": 1}),
+        ("*-{site}.csv", ["2027-01-11-north.csv", "2027-01-04-north.csv"], {"north": 0}),
+        ("{site}_2027-*.csv", ["a_2027-01-11.csv", "a_2027-01-04.csv"], {"a": 0}),
         ("{site}/*.csv", ["north/2027-W02.csv", "north/2027-W01.csv", "south/x.csv"], {"north": 0, "south": 2}),
         ("*/{site}.csv", ["2027-01-11/north.csv", "2027-01-04/north.csv"], {"north": 0}),
     ],
@@ -52,4 +54,4 @@ def test_too_many_subgroup_levels_are_refused(tmp_path):
     write_groups(tmp_path / "v.csv", {f"ward {n}": rows(n, 6) for n in range(499)})
     model = {"outcome": "sbp", "predictors": ["age"], "exposure": "age"}
     assert cli("run", write_config(tmp_path, data={"path": "v.csv"}, model=model, subgroups=["site"])) == 1
-    assert "more than 100 levels" in run_json(tmp_path)["v"]["failed_analyses"][0]
+    assert "at most 100" in run_json(tmp_path)["v"]["failed_analyses"][0]

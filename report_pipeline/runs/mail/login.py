@@ -15,6 +15,10 @@ TOKEN_SECONDS = 30
 class LoginError(OSError):
     """Signing in failed. The message has the other side's reason, and no secret."""
 
+    def __init__(self, message: str, permanent: bool = True) -> None:
+        super().__init__(message)
+        self.permanent = permanent
+
 
 class Login:
     def __init__(self, user: str, password: str, oauth: OAuthConfig | None) -> None:
@@ -22,7 +26,7 @@ class Login:
         self._client_secret = _secret(oauth.client_secret_env) if oauth else ""
         self._refresh_token = _secret(oauth.refresh_token_env) if oauth and oauth.refresh_token_env else ""
         self._token: Any = None
-        self.refusal = ""
+        self.credentials = (user, password, self._client_secret, self._refresh_token, repr(oauth))
 
     def sign_in(self, smtp: smtplib.SMTP) -> None:
         try:
@@ -34,16 +38,15 @@ class Login:
                 self._by_password(smtp)
             return
         except smtplib.SMTPAuthenticationError as error:
-            refusal = server_said(error.smtp_code, error.smtp_error)
+            refusal, permanent = server_said(error.smtp_code, error.smtp_error), error.smtp_code >= 500
         except UnicodeEncodeError:
-            refusal = "the user name and password must be in ASCII"
+            refusal, permanent = "the user name and password must be in ASCII", True
         except LoginError as error:
-            refusal = str(error)
+            refusal, permanent = str(error), error.permanent
         token = self._token and self._token.get("access_token")
         for secret in filter(None, (self._password, self._client_secret, self._refresh_token, token)):
             refusal = refusal.replace(secret, "…")
-        self.refusal = f"signing in failed: {refusal}"
-        raise LoginError(self.refusal)
+        raise LoginError(f"signing in failed: {refusal}", permanent)
 
     def _by_password(self, smtp: smtplib.SMTP) -> None:
         """Use one mechanism. smtplib's `login` tries each that is offered, and each counts as a failed login."""
@@ -77,9 +80,9 @@ class Login:
                         oauth.token_url, timeout=TOKEN_SECONDS, allow_redirects=False, **grant
                     )
             except OAuthError as error:
-                raise LoginError(f"the token service said {error}") from None
+                raise LoginError(f"the token service said {error}", error.error != "temporarily_unavailable") from None
             except Exception as error:
-                raise LoginError(f"deliver.oauth.token_url gave no token: {type(error).__name__}") from None
+                raise LoginError(f"deliver.oauth.token_url gave no token: {type(error).__name__}", False) from None
         if not self._token.get("access_token"):
             raise LoginError("deliver.oauth.token_url gave no token")
         return str(self._token["access_token"])

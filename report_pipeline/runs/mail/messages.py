@@ -12,6 +12,7 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.records.listing import Report
 from report_pipeline.render.html.file_links import without_file_links
 from report_pipeline.render.index import fill_listing
+from report_pipeline.runs.mail.news import news
 from report_pipeline.runs.plain_text import one_line
 
 ATTACHED = ("report.pdf", "report.docx")
@@ -26,7 +27,7 @@ def attached(report: Report) -> list[str]:
 def report_message(
     style: HouseStyle, sender: str, to: Sequence[str], report: Report, files: Mapping[str, bytes], outdated: bool
 ) -> EmailMessage:
-    message = _message(style, sender, to, "mail/report.txt.j2", report=report, outdated=outdated)
+    message = _message(style, sender, to, "mail/report.txt.j2", report=report, outdated=outdated, news=news)
     for name, content in files.items():
         kind, _, subtype = (mimetypes.guess_type(name)[0] or "application/octet-stream").partition("/")
         alone = without_file_links(content.decode()).encode() if subtype == "html" else content

@@ -7,7 +7,6 @@ from pathlib import PurePosixPath
 from report_pipeline.config.schema import Config
 from report_pipeline.records.listing import Report
 from report_pipeline.runs.plain_text import one_line
-from report_pipeline.runs.store.moves import series
 from report_pipeline.runs.store.record import ALL_SITES, Site
 
 
@@ -36,8 +35,8 @@ def route(config: Config, sites: Mapping[str, Site], known: Mapping[str, Site]) 
     A site that has left the data still claims its keys, lest its address get a namesake's report in a week when its own
     file is late. Last week's file of a dated series claims none.
     """
-    current = {(series(site), site.group) for site in sites.values()}
-    absent = {name: site for name, site in known.items() if (series(site), site.group) not in current}
+    current = {site.series for site in sites.values()}
+    absent = {name: site for name, site in known.items() if site.series not in current}
     candidates = {
         name: _keys(name, site, bool(config.data.split_by)) for name, site in sorted((absent | dict(sites)).items())
     }

@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from report_pipeline.config.job import THIS_MACHINE, DeliverConfig
 from report_pipeline.errors import ConfigError
+from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.mail.login import Login, LoginError, login_for, server_said
 from report_pipeline.runs.plain_text import one_line
 
@@ -28,6 +29,19 @@ class Server:
     port: int
     variable: str
     login: Login | None = field(repr=False)
+
+    @property
+    def mark(self) -> str:
+        """Changes with the address and the secrets. Of these it holds 8 bits, which are no help in guessing them."""
+        return f"{self.host}:{self.port} {combined(*self.login.credentials)[:2] if self.login else ''}"
+
+
+@dataclass(frozen=True)
+class Refused:
+    reason: str
+    permanent: bool
+    to_message: bool = False
+    """Whether the server refused the message, and not the address."""
 
 
 class UnconfirmedError(OSError):
@@ -51,8 +65,6 @@ def server_for(deliver: DeliverConfig) -> Server:
 
 @contextmanager
 def connected(server: Server, sender: str) -> Iterator[smtplib.SMTP]:
-    if server.login and server.login.refusal:
-        raise LoginError(server.login.refusal)
     context = ssl.create_default_context()
     # Left to itself, smtplib asks DNS for this machine's name, which can stall.
     greeting = sender.partition("@")[2]
@@ -76,16 +88,16 @@ def connected(server: Server, sender: str) -> Iterator[smtplib.SMTP]:
 
 def send(
     smtp: smtplib.SMTP, message: EmailMessage, sender: str, to: Sequence[str], committing: Callable[[list[str]], None]
-) -> dict[str, str]:
+) -> dict[str, Refused]:
     """Send a message, and say who did not get it and why.
 
     `committing` is told the accepted addresses just before the last line, without which a server delivers nothing.
     smtplib's own `send_message` has no such moment, so a kill while it waits leaves no trace of a message that went.
     """
     if (reply := smtp.mail(sender))[0] != 250:
-        return dict.fromkeys(to, server_said(*reply))
+        raise smtplib.SMTPSenderRefused(*reply, sender)
     replies = {address: smtp.rcpt(address) for address in to}
-    refused = {address: server_said(code, text) for address, (code, text) in replies.items() if code not in (250, 251)}
+    refused = {address: _refused(*reply) for address, reply in replies.items() if reply[0] not in (250, 251)}
     if not (accepted := [address for address in to if address not in refused]):
         return refused
     if (reply := smtp.docmd("DATA"))[0] == 354:
@@ -98,13 +110,21 @@ def send(
             reply = smtp.getreply()
         except smtplib.SMTPServerDisconnected:
             raise UnconfirmedError from None
-    return refused if reply[0] == 250 else dict.fromkeys(accepted, server_said(*reply)) | refused
+    return refused if reply[0] == 250 else dict.fromkeys(accepted, _refused(*reply, to_message=True)) | refused
+
+
+def _refused(code: int, text: bytes, to_message: bool = False) -> Refused:
+    return Refused(server_said(code, text), code >= 500, to_message)
+
+
+def is_permanent(error: OSError | UnicodeError) -> bool:
+    return error.permanent if isinstance(error, LoginError) else getattr(error, "smtp_code", 0) >= 500
 
 
 def unsent(server: Server, error: OSError | UnicodeError) -> str:
     return one_line(
         f"Mail was not sent through {server.host}:{server.port} ({reason(error)}). "
-        f"Check the server and {server.variable}. The next run sends what is left."
+        f"Check the server and {server.variable}."
     )
 
 

@@ -1,1 +1,1 @@
-"""Notices when an export differs too much from the last accepted one to be sent unseen."""
+"""Notices when an export differs too much from the last accepted one, or too little from the last one mailed."""

@@ -6,14 +6,19 @@ runs in the main process, which loads no statistics library.
 """
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator
 from statistics import NormalDist
 
+from report_pipeline.data.site_files import without_dates
 from report_pipeline.records.profile import ColumnProfile, DataChange, DataProfile, Moments
+from report_pipeline.runs.screening.overlap import MOSTLY_THE_SAME, likeness, signature
 
 FAR_FEWER, DOUBLED = 2 / 3, 1.8
 # Miles to kilometres and g/dl to mmol/l of haemoglobin, both 1.61, are about the smallest changes of unit.
 NEW_SCALE = 1.5
+# An export that has been growing may lose a few rows to corrections, and no more.
+LONG_RISE, MOST_ROWS_LOST, MOST_SHARE_LOST = 3, 5, 0.05
 MISSING_JUMP = 0.1
 OLDER_BY_SECONDS = 24 * 3600
 # Chances of a false alarm, which must come to under 1%. That for the variables is shared among them.
@@ -22,15 +27,20 @@ ROWS_ALPHA, VARIABLES_ALPHA = 0.004, 0.001
 NARROW_BAND, MIXED_BAND, MIXED_RATIO, FEWEST_FOR_BAND = math.log(4), math.log(3), 3, 30
 
 
-def data_changes(before: DataProfile, after: DataProfile, past_digests: Collection[str]) -> tuple[DataChange, ...]:
-    """What is suspect, the most telling first. `past_digests` are of the rows of every accepted report."""
+def data_changes(
+    before: DataProfile, after: DataProfile, past_digests: Collection[str], rises: int = 0
+) -> tuple[DataChange, ...]:
+    """What is suspect, the most telling first.
+
+    `past_digests` are of the rows of every accepted report, and `rises` is how many in a row have grown.
+    """
     if after.input_digest == before.input_digest or after.rows_digest == before.rows_digest:
         return ()  # whatever differs comes from the config
     if after.rows_digest in past_digests:
         return (DataChange("restored"),)
     shared = [(before.columns[name], column) for name, column in after.columns.items() if name in before.columns]
     limit = _z_limit(VARIABLES_ALPHA / max(len(shared), 1))
-    found = list(_row_changes(before, after, shared))
+    found = [*_absent_parts(before, after), *_row_changes(before, after, shared, rises)]
     for old, new in shared:
         found += _scale_changes(old, new, limit)
         if before.conditions == after.conditions and _missing_jumped(before, after, old, new, limit):
@@ -43,11 +53,20 @@ def data_changes(before: DataProfile, after: DataProfile, past_digests: Collecti
     return tuple(found)
 
 
+def _absent_parts(before: DataProfile, after: DataProfile) -> Iterator[DataChange]:
+    """A file that has given way to one of a later date is not absent."""
+    lost = Counter(map(without_dates, before.parts)) - Counter(map(without_dates, after.parts))
+    for name, part in before.parts.items():
+        if part.expected and name not in after.parts and lost[without_dates(name)]:
+            yield DataChange("absent", name)
+
+
 def _row_changes(
-    before: DataProfile, after: DataProfile, shared: list[tuple[ColumnProfile, ColumnProfile]]
+    before: DataProfile, after: DataProfile, shared: list[tuple[ColumnProfile, ColumnProfile]], rises: int
 ) -> Iterator[DataChange]:
     """Counts of subjects are taken to be Poisson."""
-    counts = [(before.rows_read, after.rows_read)]
+    # A report without figures stored no count.
+    counts = [(before.rows_read, after.rows_read)] if before.rows_read else []
     if before.conditions == after.conditions:
         counts.append((before.rows_kept, after.rows_kept))
     means = [(old.log_size.mean, new.log_size.mean) for old, new in shared if old.log_size and new.log_size]
@@ -55,7 +74,10 @@ def _row_changes(
     for old, new in counts:
         clear = abs(new - old) > _z_limit(ROWS_ALPHA) * math.sqrt((old + new) * before.rows_per_subject)
         appended_twice = new == 2 * old and same_means
-        if appended_twice or (clear and not FAR_FEWER < new / old < DOUBLED):
+        # Fresh samples and rolling windows fall now and then, so two signs of an export that only grows are needed.
+        signs = clear + (rises >= LONG_RISE) + (likeness(signature(before), signature(after)) >= MOSTLY_THE_SAME)
+        shrank = rises and signs >= 2 and old - new > max(MOST_ROWS_LOST, MOST_SHARE_LOST * old)
+        if appended_twice or shrank or (clear and not FAR_FEWER * old < new < DOUBLED * old):
             yield DataChange("fewer" if new < old else "doubled", before=old, after=new)
             return
 

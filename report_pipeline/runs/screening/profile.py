@@ -7,9 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from report_pipeline.config.schema import Config
+from report_pipeline.data.sources import stack_labels
 from report_pipeline.records.dataset import Dataset, Variable
-from report_pipeline.records.profile import ColumnProfile, DataProfile, Moments
+from report_pipeline.records.profile import ColumnProfile, DataProfile, Moments, Part
 from report_pipeline.runs.fingerprint import combined
+from report_pipeline.runs.screening.overlap import PRIME
+from report_pipeline.runs.screening.subjects import row_hashes, subject_sets
 
 # The mean of fewer would say too much about each.
 FEWEST_SUBJECTS = 5
@@ -17,6 +21,17 @@ FEWEST_SUBJECTS = 5
 FEWEST_VALUES = 10
 # A change of unit is plain in this many, and logs of a million rows take time.
 MOST_SAMPLED = 20_000
+FEWEST_EXPECTED = 10
+
+
+def site_profile(dataset: Dataset, rows_digest: str, config: Config) -> DataProfile:
+    """The profile, with what a job needs to follow its stacked files and its mailed subjects from week to week."""
+    outline = replace(profile(dataset, rows_digest), parts=_parts(dataset, config))
+    if not config.deliver:
+        return outline
+    needed = [config.model.outcome.column] if config.model.impute else list(config.model.columns)
+    complete = int((dataset.frame[needed].notna().all(axis=1).to_numpy() & dataset.eligible).sum())
+    return replace(outline, rows_used=complete, subjects=subject_sets(dataset, config))
 
 
 def profile(dataset: Dataset, rows_digest: str) -> DataProfile:
@@ -36,6 +51,16 @@ def profile(dataset: Dataset, rows_digest: str) -> DataProfile:
         rows_digest=rows_digest[:16],
         input_digest=dataset.source.sha256,
     )
+
+
+def _parts(dataset: Dataset, config: Config) -> dict[str, Part]:
+    if not (files := dataset.source.stacked):
+        return {}
+    starts = np.searchsorted(dataset.frame.index.to_numpy(), [file.offset + 1 for file in files])
+    digests = (int(rows.sum()) % PRIME for rows in np.split(row_hashes(dataset, dataset.frame), starts[1:]))
+    labels = stack_labels(config.data, (file.name for file in files))
+    expected = (dataset.source.group is None or file.rows >= FEWEST_EXPECTED for file in files)
+    return dict(zip(labels, map(Part, digests, expected), strict=True))
 
 
 def _column(

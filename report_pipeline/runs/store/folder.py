@@ -8,7 +8,7 @@ finishes whatever a kill cut short. Only files listed in the folder's record are
 import errno
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
@@ -69,10 +69,10 @@ def latest_history(folder: Path) -> tuple[str, ...]:
         return ()
 
 
-def new_stamp(folder: Path, last: Record | None) -> str:
+def new_stamp(folder: Path, earlier: Iterable[Record]) -> str:
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H%M%SZ")
     stamps = (f"{now}-{number}" if number > 1 else now for number in count(1))
-    used = {version.stamp for version in last.versions} if last else set()
+    used = {version.stamp for version in earlier}
     return next(stamp for stamp in stamps if stamp not in used and not (folder / HISTORY / stamp).exists())
 
 

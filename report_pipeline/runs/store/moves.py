@@ -1,14 +1,11 @@
 """When two paths are the same source. A name alone proves nothing: every hospital's export may be visits.csv."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from pathlib import PurePosixPath
 
 from report_pipeline.runs.store.record import Site
 from report_pipeline.runs.store.run_files import Origin
-
-DATE = re.compile(r"20\d\d[-_.]?w?[0-5]\d([-_.]?\d\d)?|\d\d[-_.]\d\d[-_.]20\d\d|week[-_ ]?\d+", re.IGNORECASE)
 
 
 def moved_files(files: Collection[Site], origins: Sequence[Origin], digest: Callable[[Site], str]) -> dict[str, Site]:
@@ -24,11 +21,6 @@ def moved_files(files: Collection[Site], origins: Sequence[Origin], digest: Call
     }
     uses = Counter(each for pair in pairs for each in pair)
     return {source: file for source, file in pairs if uses[source] == uses[file] == 1}
-
-
-def series(site: Site) -> str:
-    """The source without its dates, which is the same for each week's export under a new name."""
-    return DATE.sub("", site.source)
 
 
 def _folder(site: Site) -> PurePosixPath:

@@ -1,7 +1,9 @@
-"""What a report's folder remembers. New fields have defaults, so that older records open."""
+"""A site's record: what its reports were made from, and who has had them. New fields have defaults."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 
+from report_pipeline.data.site_files import without_dates
 from report_pipeline.records.profile import DataChange, DataProfile
 from report_pipeline.records.summary import Summary
 
@@ -15,13 +17,18 @@ class Site:
     """What a report is about."""
 
     source: str
-    """The data file, relative to the output folder; empty for a database."""
+    """The data file or the pattern of its names, relative to the output folder; empty for a database or a stack."""
     stem: str
     group: str | None = None
 
     @property
     def file(self) -> "Site":
         return replace(self, group=None)
+
+    @property
+    def series(self) -> tuple[str, str | None]:
+        """What is the same for each week's export under a new, dated name."""
+        return without_dates(self.source) or self.stem, self.group
 
 
 ALL_SITES = Site("", "all-sites")
@@ -55,7 +62,17 @@ class Record:
     past_digests: tuple[str, ...] = ()
     """Of the rows of the accepted reports before this one."""
     earlier: tuple["Record", ...] = ()
-    """The reports in history that still matter, oldest first: the last accepted one, and any with mail to go."""
+    """The reports in history that still matter, oldest first: the last accepted, the last mailed, any still owed."""
+    choices: str = ""
+    """A hash of the analyst's config and templates; empty before release 0.3."""
+    too_close: str = ""
+    """The analysis whose subjects differ too little from those last mailed for this report to be mailed as well."""
+    copy_of: str = ""
+    """The label of another site whose data these seem to be."""
+    rises: int = 0
+    """How many accepted reports in a row, up to this one, read more rows than the one before."""
+    parts_since: dict[str, float] = field(default_factory=dict)
+    """`data_since` for each stacked file."""
 
     @property
     def versions(self) -> tuple["Record", ...]:
@@ -63,31 +80,68 @@ class Record:
 
     @property
     def accepted(self) -> "Record | None":
+        """The last version that is not held, against which new data are screened."""
         return next((version for version in reversed(self.versions) if not version.held), None)
+
+    @property
+    def mailed(self) -> "Record | None":
+        """The last version that readers have had, or are owed."""
+        return next((version for version in reversed(self.versions) if version.sent_to or version.owed_to), None)
 
     @property
     def rows_digest(self) -> str:
         return self.profile.rows_digest if self.profile else ""
 
+    def has_data_of(self, other: "Record") -> bool:
+        """The hash of the rows changes with their order and with the release, so it cannot settle this alone."""
+        ours, theirs = self.profile, other.profile
+        if ours and theirs and ours.rows_digest == theirs.rows_digest:
+            return True
+        if ours and theirs and other.choices:
+            return bool(ours.subjects) and ours.subjects == theirs.subjects
+        same_columns = not (ours and theirs) or _sizes(ours) == _sizes(theirs)
+        return same_columns and self._has_figures_of(other)
+
+    def repeats(self, other: "Record") -> bool:
+        """Whether it tells readers nothing that the other did not, as when only the program's version has changed."""
+        return self.fingerprint == other.fingerprint or (
+            other.choices in ("", self.choices) and self.has_data_of(other) and self._has_figures_of(other)
+        )
+
     def after(self, last: "Record") -> "Record":
         """This new record, with what it inherits from the one that it replaces."""
-        accepted = last.accepted
-        # Writing the same report again is no reason to send it again.
-        same = next((each for each in (last, accepted) if each and each.fingerprint == self.fingerprint), self)
-        same_rows = next((each for each in (last, accepted) if each and each.rows_digest == self.rows_digest), self)
+        accepted, mailed = last.accepted, last.mailed
+        known = [version for version in (mailed, last, accepted) if version]
+        same = next((version for version in known if self.repeats(version)), self)
+        same_data = next((version for version in known if self.has_data_of(version)), self)
         kept = [
             replace(version, earlier=(), past_digests=())
+            if version is not same
+            else replace(version, earlier=(), past_digests=(), owed_to=(), unconfirmed=())
             for version in last.versions
-            if (version is accepted and self.held) or (version is not same and (version.owed_to or version.unconfirmed))
+            if version is accepted or version is mailed or version.owed_to or version.unconfirmed
         ]
         past = last.past_digests if last.held else (*last.past_digests, last.rows_digest)
+        before, parts = last.profile.parts if last.profile else {}, self.profile.parts if self.profile else {}
+        unchanged = {name: since for name, since in last.parts_since.items() if parts.get(name) == before.get(name)}
         return replace(
             self,
-            previous=accepted.summary if accepted else None,
+            previous=same.previous if same.owed_to else self.previous,
             sent_to=same.sent_to,
             owed_to=same.owed_to,
             unconfirmed=same.unconfirmed,
-            data_since=same_rows.data_since,
+            copy_of=same.copy_of if not same.held else "",
+            data_since=same_data.data_since or self.data_since,
+            parts_since=self.parts_since | unchanged,
             past_digests=tuple(dict.fromkeys(past))[-MOST_PAST_DIGESTS:],
             earlier=tuple(kept[-MOST_UNSENT:]),
         )
+
+    def _has_figures_of(self, other: "Record") -> bool:
+        ours, theirs = self.summary, other.summary
+        counts = {(each.rows_used, len(each.failed_analyses)) for each in (ours, theirs)}
+        return len(counts) == 1 and math.isclose(ours.headline.estimate or 0, theirs.headline.estimate or 0)
+
+
+def _sizes(profile: DataProfile) -> dict[str, object]:
+    return {name: (column.missing, column.log_size) for name, column in profile.columns.items()}

@@ -1,20 +1,24 @@
 """A job's reports in its output folder: which are current, and what becomes of each in a run."""
 
+import json
 import logging
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from report_pipeline.errors import OutputError
 from report_pipeline.pipeline import Rendered
 from report_pipeline.records.listing import Report, Retired
-from report_pipeline.records.profile import DataChange, DataProfile
+from report_pipeline.records.profile import DataProfile
+from report_pipeline.records.summary import Summary
+from report_pipeline.runs.fingerprint import choices_digest
 from report_pipeline.runs.plain_text import plain_lines
 from report_pipeline.runs.plan import Job
-from report_pipeline.runs.screening.compare import data_changes
-from report_pipeline.runs.store import folder
+from report_pipeline.runs.screening.stored_results import Stored
+from report_pipeline.runs.store import admission, folder
 from report_pipeline.runs.store.names import Names
 from report_pipeline.runs.store.record import ALL_SITES, Record, Site
 from report_pipeline.runs.store.run_files import Origin
@@ -37,6 +41,9 @@ class ReportStore:
         }
         """Every site that had a folder before this run, by the folder's name."""
         self.names = Names(job.out, list(files), self.sites, moved, job.config.pool)
+        self._choices = choices_digest(job.config, job.style)
+        by_age = sorted(self.records.items(), key=lambda item: item[1].stamp) if job.config.deliver else []
+        self._latest_in_series = {record.site.series: (name, record) for name, record in by_age}
 
     def record(self, site: Site) -> Record | None:
         return self.records.get(self.names.name(site))
@@ -50,17 +57,29 @@ class ReportStore:
                 fingerprints[site.group] = record.fingerprint
         return fingerprints
 
-    def screen(self, site: Site, fingerprint: str, profile: DataProfile) -> tuple[tuple[DataChange, ...], bool]:
-        """How the data differ too much from the site's last accepted report's, and whether that holds the report."""
+    def screen(self, site: Site, fingerprint: str, profile: DataProfile) -> admission.Screened:
+        return admission.screen(*self._last(site), fingerprint, profile)
+
+    def previous(self, site: Site, profile: DataProfile | None) -> Summary | None:
+        """The report with which a new one is compared: the last that readers have had, or else the last accepted."""
         last = self.record(site)
+        if last and last.mailed:
+            return last.mailed.summary
         accepted = last.accepted if last else None
-        if not (last and accepted):
-            return (), False
-        if accepted.fingerprint == fingerprint:
-            return accepted.data_changes, False  # a released report keeps its caution when it is written again
-        before = accepted.profile or DataProfile(accepted.summary.rows_read or 0)
-        changes = data_changes(before, profile, last.past_digests)
-        return changes, bool(changes)
+        if not accepted or (profile and self._too_close(site, accepted, profile, {})):
+            return None
+        return accepted.summary
+
+    def too_close(self, site: Site, profile: DataProfile, results: Stored) -> str:
+        _, last = self._last(site)
+        return self._too_close(site, last.mailed, profile, results) if last and last.mailed else ""
+
+    def hold_copies(self, reports: Collection[Report]) -> None:
+        """Hold each report that seems to be of another site's data, and free one that no longer does."""
+        labels = {report.name: report.label for report in reports if report.summary}
+        for name, other in list(admission.copies(self.records, labels)):
+            if other != (record := self.records[name]).copy_of:
+                self.amend(name, copy_of=other, held=bool(other or record.data_changes))
 
     def keep(self, site: Site) -> Report:
         name = self.names.name(site)
@@ -68,32 +87,46 @@ class ReportStore:
             self.amend(name, owner=self._job.id, site=site)
         return replace(self.report(site, self.records[name]), status="unchanged")
 
-    def put(self, site: Site, fingerprint: str, profile: DataProfile | None, rendered: Rendered) -> Report:
-        name, last = self.names.name(site), self.record(site)
-        changes, held = self.screen(site, fingerprint, profile) if profile else ((), False)
+    def draft(self, site: Site, fingerprint: str, profile: DataProfile | None, rendered: Rendered) -> Record:
+        """The record that a new report would have."""
+        (_, last), now = self._last(site), time.time()
+        screened = self.screen(site, fingerprint, profile) if profile else admission.Screened()
+        record = Record(
+            owner=self._job.id,
+            site=site,
+            fingerprint=fingerprint,
+            formats=self._formats,
+            stamp="",
+            sizes={file: len(content) for file, content in rendered.files.items()},
+            summary=rendered.summary,
+            previous=self.previous(site, profile),
+            profile=profile,
+            data_since=now,
+            data_changes=screened.changes,
+            held=screened.held,
+            choices=self._choices,
+            rises=screened.rises,
+            parts_since=dict.fromkeys(profile.parts if profile else (), now),
+        )
+        record = record.after(last) if last else record
+        if profile and record.mailed not in (None, record):
+            results = json.loads(rendered.files.get(admission.RESULTS, b"{}"))
+            record = replace(record, too_close=self.too_close(site, profile, results))
+        return record
+
+    def put(self, record: Record, files: Mapping[str, bytes]) -> Report:
+        name = self.names.name(record.site)
         with self._writing(name):
             if folder.is_locked(self._job.out / name):
                 raise OutputError(
                     f"{self._job.out / name} is locked, or was left half moved as a hidden folder beside it. "
                     "Check that you may read and write all of it and that no file in it is open, then run again."
                 )
-            record = Record(
-                owner=self._job.id,
-                site=site,
-                fingerprint=fingerprint,
-                formats=self._formats,
-                stamp=folder.new_stamp(self._job.out / name, last),
-                sizes={file: len(content) for file, content in rendered.files.items()},
-                summary=rendered.summary,
-                profile=profile,
-                data_since=time.time(),
-                data_changes=changes,
-                held=held,
-            )
-            record = record.after(last) if last else record
-            folder.publish(self._job.out / name, record, rendered.files)
+            stamp = folder.new_stamp(self._job.out / name, (*record.earlier, self.records.get(name, record)))
+            record = replace(record, stamp=stamp)
+            folder.publish(self._job.out / name, record, files)
         self.records[name] = record
-        return self.report(site, record)
+        return self.report(record.site, record)
 
     def amend(self, name: str, stamp: str | None = None, /, **changes: Any) -> None:
         """Change the record of a folder's last report, or of the earlier one with this stamp."""
@@ -147,6 +180,22 @@ class ReportStore:
         return replace(
             report, summary=record.summary, previous=record.previous, files=tuple(record.sizes), held=record.held
         )
+
+    def _last(self, site: Site) -> tuple[Path, Record | None]:
+        """A site's last record and its folder. A newly dated file has its forerunner's, less the mail that is owed."""
+        name = self.names.name(site)
+        if name in self.records or site.series not in self._latest_in_series:
+            return self._job.out / name, self.records.get(name)
+        name, record = self._latest_in_series[site.series]
+        *earlier, last = (replace(version, owed_to=(), unconfirmed=()) for version in record.versions)
+        return self._job.out / name, replace(last, earlier=tuple(earlier))
+
+    def _too_close(self, site: Site, earlier: Record, profile: DataProfile, results: Stored) -> str:
+        def both_results() -> tuple[Stored, Stored]:
+            place, last = self._last(site)
+            return admission.stored_results(place, last or earlier, earlier), results
+
+        return admission.too_close(earlier, profile, self._choices, self._job.config, both_results)
 
     @contextmanager
     def _writing(self, name: str) -> Iterator[None]:

@@ -85,7 +85,9 @@ def finish(out: Path, run: LastRun, style: HouseStyle) -> None:
 
 def mark_not_run(out: Path, last: LastRun, finished: str, error: str) -> None:
     """Say that a job could not start. Its reports stay where they are, but none counts as a success any more."""
-    failed = (Report(each.name, each.label, "failed", each.group, error) for each in last.listing.reports)
+    failed = (
+        Report(each.name, each.label, "failed", each.group, error, state="failed") for each in last.listing.reports
+    )
     listing = Listing(last.listing.title, last.listing.job, finished, tuple(failed), problems=(error,))
     finish(out, replace(last, listing=listing), HouseStyle())
 
@@ -119,7 +121,7 @@ def _run_json(listing: Listing) -> str:
 
 
 def _entry(report: Report) -> dict[str, Any]:
-    fields = ("name", "status", "verdict", "error", "label", "group", "files", "held", "failed_analyses")
+    fields = ("name", "status", "verdict", "error", "label", "group", "files", "held", "failed_analyses", "state")
     return {field: getattr(report, field) for field in fields}
 
 

@@ -40,7 +40,7 @@ class ReadGroup:
 def read(input: Input, config: Config, settings: str, current: Mapping[str | None, str]) -> list[ReadGroup]:
     """`current` holds the fingerprint of each group whose report is in place."""
     from report_pipeline.data.load import load_datasets, rows_digest
-    from report_pipeline.runs.screening.profile import profile
+    from report_pipeline.runs.screening.profile import site_profile
 
     _ready_to_analyse()
     parts = load_datasets(input, config)
@@ -57,13 +57,15 @@ def read(input: Input, config: Config, settings: str, current: Mapping[str | Non
         elif len(parts) == 1:
             # A whole file may be huge, so it is analysed where it was read.
             try:
-                groups.append(replace(group, profile=profile(dataset, rows), results=_results(dataset, config)))
+                groups.append(
+                    replace(group, profile=site_profile(dataset, rows, config), results=_results(dataset, config))
+                )
             except PipelineError as error:
                 groups.append(replace(group, error=PipelineError(error.marked)))
         else:
             # Groups go back to be shared out, and so that one that hangs takes no other with it.
             table = pickle.dumps(dataset, pickle.HIGHEST_PROTOCOL)
-            groups.append(replace(group, profile=profile(dataset, rows), dataset=table))
+            groups.append(replace(group, profile=site_profile(dataset, rows, config), dataset=table))
     return groups
 
 
