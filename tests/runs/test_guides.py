@@ -85,4 +85,5 @@ def test_the_weekly_job(follow, post):
     follow("weekly-sites.md")
     assert len(post.messages_for("north@example.org")) == len(post.messages_for("west@example.org")) == 1
     assert len(post.messages_for("lead@example.org")) == 7
+    assert any("North: the report waits" in text for text in post.told("analyst@example.org"))
     assert any("held" in text for text in post.told("analyst@example.org"))
