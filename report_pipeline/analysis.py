@@ -61,7 +61,7 @@ class Analysis:
     def _fit(self) -> EstimatedModel:
         from report_pipeline.analyses.scoring import main_fit
 
-        return main_fit(self._dataset, self._study.model)
+        return main_fit(self._dataset, self._study.settled(self._dataset.outcomes).model)
 
     def save(self, path: str | Path) -> Path:
         """Write the report in the format that the suffix names: .html, .pdf, .docx or .json."""

@@ -36,6 +36,7 @@ def analyse_dataset(dataset: Dataset, study: Study) -> Results:
     from report_pipeline.disclosure.before_fitting import safe_references, with_safe_comparisons, without_counts
     from report_pipeline.disclosure.step import disclose
 
+    study = study.settled(dataset.outcomes)
     try:
         results = results_for(with_safe_comparisons(dataset, study, {}), study)
     except ModelError as error:

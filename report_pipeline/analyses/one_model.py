@@ -12,6 +12,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.memory import releasing_memory
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives, missing
+from report_pipeline.model.design.events import event_counts
 from report_pipeline.model.design.selection import Selection, column_values, missing_in, select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.estimated import EstimatedModel
@@ -65,10 +66,11 @@ def estimate_set(dataset: Dataset, selection: Selection, fit: EstimatedModel, cr
     with releasing_memory(8 * fit.cells):
         related, primary = relations(fit, crude), primary_effect(fit)
     exclusions = dataset.exclusions + selection.exclusions
+    events = event_counts(sample, fit.model.outcome)
     return EstimateSet(
         model=fit.model,
         variables=sample.variables,
-        rows=Rows(dataset.rows_read, len(sample), exclusions, selection.missing, sample.subject_count()),
+        rows=Rows(dataset.rows_read, len(sample), exclusions, selection.missing, sample.subject_count(), *events),
         procedure=descriptives.procedure(fit, dataset),
         coefficients=coefficients,
         relations=related,

@@ -46,7 +46,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
     arm = model.exposure if has_arms else None
     pools = isinstance(study, Config) and study.pool
     described = [name for name in dict.fromkeys(study.describe) if name not in model.columns]
-    fixed = (*model.columns[1:], *study.subgroups, *described)
+    fixed = (*model.predictor_columns, *study.subgroups, *described)
     baseline = [name for name in fixed if name not in (arm, *dataset.unusable)]
     return Results(
         **vars(main),

@@ -63,7 +63,7 @@ class ModelConfig(Section):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (self.outcome.column, *self.predictor_columns)
+        return tuple(dict.fromkeys((self.outcome.column, *self.predictor_columns, *self.outcome.companions)))
 
     @property
     def predictor_columns(self) -> tuple[str, ...]:
@@ -89,6 +89,8 @@ class ModelConfig(Section):
             raise ValueError("predictors is empty. Name at least one column.")
         if self.outcome.column in columns:
             raise ValueError(f"'{self.outcome.column}' is both the outcome and a predictor. Remove the predictor.")
+        if self.outcome.status in columns:
+            raise ValueError(f"'{self.outcome.status}' is both the status and a predictor. Remove the predictor.")
         if self.id in (*columns, self.outcome.column):
             raise ValueError(f"'{self.id}' is the id column, so it cannot be in the model. Remove it from there.")
         if self.exposure is not None and self.exposure not in columns:

@@ -1,5 +1,6 @@
 """The whole config."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo, field_validator, model_validator
@@ -77,8 +78,22 @@ class Study(Section):
     def secondary_model(self, entry: SecondaryOutcome) -> ModelConfig:
         """The main model on this outcome. Where the outcome is also a predictor there, it is left out."""
         predictors = entry.predictors or [item for item in self.model.predictors if entry.column not in item.columns]
-        outcome = Outcome(column=entry.column, transform=entry.transform)
-        return ModelConfig.model_validate(self.model.with_predictors(predictors).model_dump() | {"outcome": outcome})
+        keys = self.model.with_predictors(predictors).model_dump()
+        return ModelConfig.model_validate(keys | {"outcome": entry.outcome})
+
+    def settled(self, outcomes: Mapping[Outcome, Outcome]) -> Self:
+        """With each outcome's kind and event as a data set found them."""
+        if not outcomes:
+            return self
+
+        def model(given: ModelConfig) -> ModelConfig:
+            return given.model_copy(update={"outcome": outcomes.get(given.outcome, given.outcome)})
+
+        secondary = (one.model_copy(update=dict(outcomes.get(one.outcome, ()))) for one in self.secondary_outcomes)
+        varied = {name: model(entry) for name, entry in self.sensitivity.items()}
+        return self.model_copy(
+            update={"model": model(self.model), "secondary_outcomes": tuple(secondary), "sensitivity": varied}
+        )
 
     @property
     def compared_columns(self) -> tuple[str, ...]:

@@ -17,6 +17,10 @@ class SecondaryOutcome(Outcome):
     predictors: Predictors | None = None
     """In place of the main model's."""
 
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome.model_validate(self.model_dump(exclude={"predictors"}))
+
 
 SecondaryEntry = Annotated[
     SecondaryOutcome, BeforeValidator(named_column, json_schema_input_type=str | SecondaryOutcome)

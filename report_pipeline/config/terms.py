@@ -5,7 +5,14 @@ from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 from report_pipeline.config.fields import OneOrMany, Section
 
@@ -16,7 +23,20 @@ def named_column(given: Any) -> Any:
     return {"column": given} if isinstance(given, str | int | float) else given
 
 
-Kind = Literal["measurement"]
+Kind = Literal["measurement", "binary", "count", "time_to_event"]
+OUTCOME_KEYS: dict[Kind, tuple[str, ...]] = {
+    "measurement": ("transform",),
+    "binary": ("event",),
+    "count": ("follow_up",),
+    "time_to_event": ("status", "event", "competing", "horizon"),
+}
+CellValue = Annotated[
+    str,
+    BeforeValidator(
+        lambda given: str(given).lower() if isinstance(given, bool) else given,
+        json_schema_input_type=str | float | bool,
+    ),
+]
 
 
 class ModelColumn(Section):
@@ -25,9 +45,47 @@ class ModelColumn(Section):
 
 
 class Outcome(ModelColumn):
+    stated_kind: Kind | None = Field(None, alias="kind")
+    """Without it, a column of 0 and 1, true and false, or yes and no is binary, and other numbers a measurement."""
+    event: CellValue | None = None
+    """The value that marks the event, in a binary outcome or in `status`."""
+    follow_up: str | None = None
+    """For a count, the column of the time over which each row was counted."""
+    status: str | None = None
+    """For a time to an event, the column that says how each row's follow-up ended."""
+    competing: OneOrMany[CellValue] = ()
+    """The values of `status` after which the event can no longer happen."""
+    horizon: float | None = Field(None, gt=0)
+    """The time at which risks and restricted means are given."""
+
     @property
     def kind(self) -> Kind:
-        return "measurement"
+        return self.stated_kind or ("time_to_event" if self.status else "binary" if self.event else "measurement")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the data have yet to show if it is binary."""
+        return not (self.stated_kind or self.status or self.event or self.transform)
+
+    @property
+    def companions(self) -> tuple[str, ...]:
+        """The columns that it needs besides its own."""
+        return tuple(filter(None, (self.status, self.follow_up)))
+
+    @model_serializer(mode="wrap")
+    def _without_empty_list(self, plainly: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        return {key: value for key, value in plainly(self).items() if key != "competing" or value}
+
+    @model_validator(mode="after")
+    def _keys_suit_the_kind(self) -> Self:
+        for kind, keys in OUTCOME_KEYS.items():
+            if key := next((key for key in keys if getattr(self, key) and key not in OUTCOME_KEYS[self.kind]), None):
+                raise ValueError(f"`{key}` is for an outcome with `kind: {kind}`. Set that kind, or remove {key}.")
+        if self.kind == "time_to_event" and not self.status:
+            raise ValueError("a time to an event needs `status`, the column that says who had the event. Name it.")
+        if self.column in self.companions:
+            raise ValueError(f"'{self.column}' is both the outcome and its status or follow-up. Name another column.")
+        return self
 
 
 class Form(ModelColumn):

@@ -32,7 +32,7 @@ StackedFile:
   handled: rows offset
 Variable:
   safe: name label unit per meaningful_difference date_origin ordered better against_overall change_of
-    hides_extremes has_label
+    hides_extremes has_label event
   handled: levels reference codes
 Equation:
   safe: example validation
@@ -59,7 +59,10 @@ Comparison:
 DescribedColumn:
   safe: variable missing
 Effect:
-  handled: comparison start_mean
+  handled: comparison start_mean measures
+Measure:
+  safe: name method reason
+  handled: estimate ci_low ci_high
 Estimate:
   handled: estimate classical reported
 FitStatistics:
@@ -167,6 +170,7 @@ Results:
     for_pooling
 Rows:
   safe: read used missing subjects
+  counts: events non_events
   handled: exclusions
 Spread:
   handled: mean sd q1 median q3

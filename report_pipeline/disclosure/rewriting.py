@@ -57,6 +57,8 @@ def without(record: Record, reason: Reason, *names: str) -> Record:
             blanks[name] = Withheld(reason)
         elif hasattr(value, "__dataclass_fields__"):
             blanks[name] = without(value, reason)
+        elif name == "measures" and isinstance(value, tuple):
+            blanks[name] = tuple(without(measure, reason) for measure in value)
         elif name == "reason":
             # Why a figure is undefined says something of the rows, such as that a level has only one.
             blanks[name] = None

@@ -13,6 +13,7 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.covariance.wild_bootstrap import concerns_factors, has_small_levels, wild_test
+from report_pipeline.model.design.events import require_events
 from report_pipeline.model.design.matrix import Term
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimated import EstimatedModel
@@ -115,4 +116,5 @@ def fit_model(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = No
 
 def fit_plan(sample: Sample, plan: AnalysisPlan) -> FittedModel:
     require_rows(len(sample), plan.design.width)
+    require_events(sample, plan.model.outcome)
     return FittedModel(sample, plan, family_of(plan.model).fit(sample, plan.design, plan.model))

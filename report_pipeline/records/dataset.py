@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
+    from report_pipeline.config.terms import Outcome
+
 Role = Literal["id", "cluster", "order", "weight", "stratum", "psu"]
 
 
@@ -44,6 +46,8 @@ class Variable:
     """Whether its minimum and maximum are withheld, so that no comparison may be made at either."""
     has_label: bool = False
     """False where the column's name stands in for one."""
+    event: str | None = None
+    """For a binary outcome, the value that is counted as 1."""
 
     @property
     def heading(self) -> str:
@@ -191,6 +195,8 @@ class Dataset:
     """Columns of extra analyses that are left out of the frame, each with the error that fails those analyses."""
     units: Mapping[str, str] = field(default_factory=dict)
     """Of the predictors and the columns that they are derived from. New subjects must be in the same."""
+    outcomes: Mapping[Outcome, Outcome] = field(default_factory=dict)
+    """For `Study.settled`: the config's outcomes, each with its kind and its events as the data spell them."""
 
     @property
     def errors(self) -> tuple[PipelineError, ...]:

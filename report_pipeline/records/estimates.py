@@ -115,10 +115,29 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Measure:
+    """A comparison in natural units, such as risk_difference, or one side of it, such as risk_start."""
+
+    name: str
+    estimate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    method: str = "delta"
+    """Of the interval."""
+    reason: str | None = None
+    """Why a figure is undefined."""
+
+
+@dataclass(frozen=True)
 class Effect(Estimate):
     comparison: Comparison
     start_mean: float
     """The fitted value at the comparison's start, with other predictors as for adjusted means."""
+    measures: tuple[Measure, ...] = ()
+    """Empty for a measurement."""
+
+    def measure(self, name: str) -> Measure | None:
+        return next((measure for measure in self.measures if measure.name == name), None)
 
 
 @dataclass(frozen=True)

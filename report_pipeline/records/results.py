@@ -34,6 +34,10 @@ class Rows:
     """By column, among the rows that passed the filters."""
     subjects: int | None = None
     """How many the rows used belong to, where there is an `id`."""
+    events: int | None = None
+    """Among the rows used; None for a measurement."""
+    non_events: int | None = None
+    """The rows used that have no event."""
 
     @property
     def repeated(self) -> bool:

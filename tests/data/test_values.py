@@ -185,7 +185,7 @@ def test_the_outcome_in_another_case_is_not_a_predictor(read):
 
 
 def test_a_text_outcome_is_refused_without_quoting_it(read):
-    message = read.refusal("y,x\nAnn,1\nBob,2\n")
+    message = read.refusal("y,x\nAnn,1\nBob,2\nCy,3\n")
     assert "numeric outcome" in message
     assert "Ann" not in message
 

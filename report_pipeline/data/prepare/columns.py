@@ -11,6 +11,7 @@ from report_pipeline.config.data import DataConfig
 from report_pipeline.config.derive import ValueOf, sources_of
 from report_pipeline.config.schema import Study
 from report_pipeline.config.study import Variation
+from report_pipeline.config.terms import Outcome
 from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.parse.values import Values
@@ -63,6 +64,7 @@ class PreparedTable:
     groupings: Mapping[str, Grouping]
     units: Mapping[str, str]
     """Of the predictors and the columns that they are derived from."""
+    outcomes: Mapping[Outcome, Outcome]
 
 
 def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedTable:
@@ -94,14 +96,17 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     values, variables = {}, {}
     asked: dict[str, list[tuple[Question, Mask]]] = {}
     refused: dict[str, DataError] = {}
+    outcomes: dict[Outcome, Outcome] = {}
     for name in study.analysed_columns:
         column = table.columns[name]
         judged_on, matters = (subjects, subjects) if name in described else (selection.kept, selection.in_doubt)
         try:
             asked[name] = [(question, matters) for question in column.questions(column.values, judged_on)]
             asked[name] += _between_files(name, table, study, selection.kept, name in study.model.columns)
-            values[name] = analysed_values(name, table, study, selection.kept)
-            variable = variable_of(column, values[name], selection.kept)
+            reading = analysed_values(name, table, study, selection.kept)
+            asked[name] += [(Question(name, fault), matters) for fault in reading.faults]
+            values[name], outcomes = reading.values, outcomes | reading.settled
+            variable = replace(variable_of(column, values[name], selection.kept), event=reading.event)
             variables[name] = replace(variable, change_of=derived[name].change_of) if name in derived else variable
         except DataError as error:
             refused[name] = error
@@ -127,6 +132,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         used=with_sources(used_columns(study, options), study.derive),
         groupings=_groupings(table, study, options, values[study.model.outcome.column]),
         units=_units(table, study),
+        outcomes=outcomes,
     )
 
 

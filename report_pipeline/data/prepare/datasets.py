@@ -56,7 +56,7 @@ def dataset_of(
     source = replace(source_of(prepared, positions, source, shares_joins), stacked=stacked)
     group = _Group(prepared, positions, row_numbers, source)
     dataset = _with_rows(_columns(group, usable, prepared.main.selection.kept), group, prepared.main)
-    dataset = replace(dataset, unusable=unusable, units=prepared.units)
+    dataset = replace(dataset, unusable=unusable, units=prepared.units, outcomes=prepared.outcomes)
     arm = study.model.exposure if study.model.randomised else None
     if arm and dataset.exclusions:
         dataset = replace(dataset, exclusions=_exclusions(group, prepared.main.selection, prepared.values[arm]))

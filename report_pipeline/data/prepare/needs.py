@@ -17,7 +17,7 @@ def grouping_columns(model: ModelConfig) -> Iterator[str]:
 
 
 def quantity_columns(model: ModelConfig) -> Iterator[str]:
-    return filter(None, (model.outcome.column, model.order_by, model.weight_column))
+    return filter(None, (model.outcome.column, model.outcome.follow_up, model.order_by, model.weight_column))
 
 
 def used_columns(study: Study, options: DataConfig) -> tuple[str, ...]:

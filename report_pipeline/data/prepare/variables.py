@@ -11,6 +11,7 @@ from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.interpret import too_many_levels
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Rules, Values
+from report_pipeline.data.prepare.outcomes import Reading, read_for
 from report_pipeline.data.prepare.working import WorkingColumn, WorkingTable
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError, private, suggestion
@@ -20,7 +21,7 @@ FEWEST_IDENTIFIERS = 10
 MOST_SUBGROUP_CODES = 12
 
 
-def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) -> Values:
+def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) -> Reading:
     """A column's values, unless it cannot play its part in the study."""
     column, outcome = table.columns[name], table.columns[study.model.outcome.column]
     values, rules = column.values, column.rules
@@ -28,14 +29,9 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
         remedy = "if it holds formulas, open the file in a spreadsheet program and save it again"
         remedy = "or correct its entry in derive" if column.is_derived else remedy
         raise DataError(f"column '{name}' is empty: every value is missing. Remove it from the model; {remedy}.")
-    if any(name == model.outcome.column for model in study.models):
-        if values.kind != "numeric":
-            holds = "dates" if values.kind == "date" else "text or categories"
-            raise DataError(
-                f"the outcome '{name}' holds {holds}, and linear regression needs a numeric outcome. Choose another "
-                f"column; or, if its codes are amounts, set {rules.setting('type: numeric')}."
-            )
-        return values
+    outcomes = [model.outcome for model in study.models if name in (model.outcome.column, *model.outcome.companions)]
+    if outcomes:
+        return read_for(outcomes, column, kept)
     if header_key(name) == header_key(outcome.name) and column.cells.equals(outcome.cells):
         raise DataError(f"'{name}' is both the outcome and a predictor. Remove the predictor.")
     modelled = (*study.compared_columns, *(other for model in study.models for other in model.columns))
@@ -43,9 +39,9 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
         name in study.subgroups and name not in modelled and values.kind == "numeric" and not rules.declared.type
     )
     if may_be_codes and len(np.unique(values.data[kept & values.present])) <= MOST_SUBGROUP_CODES:
-        return column.read_as("categorical")
+        return Reading(column.read_as("categorical"))
     _refuse_identifier(values, kept, rules)
-    return values
+    return Reading(values)
 
 
 def variable_of(column: WorkingColumn, values: Values, kept: Mask) -> Variable:

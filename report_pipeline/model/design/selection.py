@@ -8,6 +8,7 @@ import numpy as np
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.events import status_values
 from report_pipeline.model.design.sample import Sample, cluster_codes
 from report_pipeline.model.design.weights import fit_weights, survey_design
 from report_pipeline.records.dataset import Dataset, Exclusion, Variable
@@ -50,6 +51,9 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
     if order is not None:
         kept = np.flatnonzero(complete)[np.argsort(order[complete], kind="stable")]
     variables = {name: dataset.variables[name] for name in columns}
+    if (status := model.outcome.status) and status in columns:
+        columns[status] = status_values(columns[status], variables[status].levels, model.outcome)
+        variables[status] = replace(variables[status], levels=(), reference=None, codes=())
     unfilled = {}
     for name, values in columns.items():
         columns[name] = values[kept]

@@ -1,6 +1,7 @@
 """How each kind of outcome is fitted. A family is a file here, named in `FAMILIES`."""
 
 from report_pipeline.config.model import ModelConfig
+from report_pipeline.errors import ModelError
 from report_pipeline.model.families.family import Family
 from report_pipeline.model.families.linear import LINEAR
 
@@ -8,4 +9,6 @@ FAMILIES = {family.kind: family for family in (LINEAR,)}
 
 
 def family_of(model: ModelConfig) -> Family:
+    if model.outcome.kind not in FAMILIES:
+        raise ModelError(f"an outcome with `kind: {model.outcome.kind}` cannot be fitted.")
     return FAMILIES[model.outcome.kind]

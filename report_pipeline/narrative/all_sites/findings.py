@@ -155,7 +155,7 @@ def context(results: AllSites) -> Iterator[Finding]:
     yield finding("context.scale")
     if held := adjusters(results):
         yield finding("pooled.adjusted", adjusters=held, noun=results.subjects or finding("noun.rows"))
-    elif not results.model.exposure and len(results.model.columns) > 2:
+    elif not results.model.exposure and len(results.model.predictor_columns) > 1:
         yield finding("context.held_equal")
     if results.model.randomised:
         yield finding("context.randomised/losses", exposure=results.variables[str(results.model.exposure)])
@@ -165,7 +165,7 @@ def context(results: AllSites) -> Iterator[Finding]:
 
 def methods(results: AllSites) -> Iterator[Finding]:
     model = results.model
-    outcome, *predictors = (results.variables[name] for name in model.columns)
+    outcome, *predictors = (results.variables[name] for name in (model.outcome.column, *model.predictor_columns))
     used = {site.reported.method: None for item in results.effects for site in item.pooled.contributions}
     yield finding("pooled.methods.sites", outcome=outcome, predictors=tuple(predictors), methods=tuple(used))
     yield finding("methods.scale")

@@ -62,7 +62,7 @@ def _mean(results: EstimateSet, funnel: Funnel, value: float, with_unit: bool = 
 
 def _described(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
     return finding(
-        "funnel.described/adjusted" if len(results.model.columns) > 2 else "funnel.described",
+        "funnel.described/adjusted" if len(results.model.predictor_columns) > 1 else "funnel.described",
         level=_name(results, funnel, level),
         mean=_mean(results, funnel, level.mean),
         low=_mean(results, funnel, level.low, with_unit=False),

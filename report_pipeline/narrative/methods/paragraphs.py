@@ -46,7 +46,7 @@ def methods(results: Results) -> list[list[Finding]]:
 
 def _design(results: Results) -> Iterator[Finding]:
     model, variables = results.model, results.variables
-    outcome, *predictors = (variables[name] for name in model.columns)
+    outcome, *predictors = (variables[name] for name in (model.outcome.column, *model.predictor_columns))
     held = adjusters(results)
     exposure = variables[model.exposure] if model.exposure else None
     trial, observed = ("methods.trial", "methods.adjusted") if held else ("methods.trial/alone", "methods.model")

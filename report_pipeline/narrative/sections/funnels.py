@@ -20,7 +20,7 @@ POSITIONS = Keys("funnel.position.within", "funnel.position.above", "funnel.posi
 
 def funnel_figure(results: EstimateSet, funnel: Funnel, *height: float) -> Figure:
     said = {
-        "funnel.caption.dots/adjusted" if len(results.model.columns) > 2 else "funnel.caption.dots": True,
+        "funnel.caption.dots/adjusted" if len(results.model.predictor_columns) > 1 else "funnel.caption.dots": True,
         "funnel.caption.limits" if funnel.limits.tau_squared is not None else "funnel.caption.chance": True,
         "funnel.caption.marked": funnel.outside,
     }
@@ -100,5 +100,5 @@ def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
         "funnel.column.limits",
         "funnel.column.position",
     ]
-    notes = {"table.funnel.adjusted": len(results.model.columns) > 2, "table.funnel.order": True}
+    notes = {"table.funnel.adjusted": len(results.model.predictor_columns) > 1, "table.funnel.order": True}
     return table("table.funnel.caption", columns, rows, notes, about(results, finding("table.funnel.scale")), **values)

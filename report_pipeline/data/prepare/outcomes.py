@@ -1,0 +1,178 @@
+"""An outcome's columns: which kind it is, which value is the event, and the cells that it cannot have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from report_pipeline.config.terms import Outcome, as_typed
+from report_pipeline.data.limits import MOST_LEVELS
+from report_pipeline.data.parse.cells import as_number
+from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.values import Fault, Values, as_marker
+from report_pipeline.data.prepare.working import WorkingColumn
+from report_pipeline.data.table import Mask
+from report_pipeline.errors import DataError, private, suggestion
+
+# Each with the event second.
+PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One column, read for its part in some outcomes."""
+
+    values: Values
+    faults: tuple[Fault, ...] = ()
+    event: str | None = None
+    """For a binary outcome, the value that became 1."""
+    settled: dict[Outcome, Outcome] = field(default_factory=dict)
+    """Each outcome as the config has it, and with its kind and its events as the data spell them."""
+
+
+def read_for(outcomes: Sequence[Outcome], column: WorkingColumn, kept: Mask) -> Reading:
+    """A column has one reading in a study. A status keeps its levels, so that outcomes may differ in their event."""
+    readings = [_read(outcome, column, kept) for outcome in dict.fromkeys(outcomes)]
+    first = readings[0].values
+    if not all(np.array_equal(first.data, other.values.data, equal_nan=True) for other in readings[1:]):
+        raise DataError(
+            f"two outcomes read '{column.name}' in different ways. Copy it under derive, as in "
+            f"`copy: {as_typed(column.name)}`, and name the copy in one of them."
+        )
+    return Reading(
+        first,
+        tuple(fault for reading in readings for fault in reading.faults),
+        next((reading.event for reading in readings if reading.event), None),
+        {given: settled for reading in readings for given, settled in reading.settled.items()},
+    )
+
+
+def _read(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
+    values = column.values
+    if column.name == outcome.status:
+        return _status(outcome, column, kept)
+    if column.name == outcome.follow_up or outcome.kind == "time_to_event":
+        _require_numbers(column, "a length of follow-up")
+        problem = "is a follow-up of zero or less. Correct it, or leave such rows out with data.where."
+        return Reading(values, _faults(values.data <= 0, problem))
+    if outcome.kind == "count":
+        _require_numbers(column, "a count")
+        problem = (
+            "is negative or a fraction, so it is not a count. Correct it. For a rate, name the number of events as "
+            "the outcome and the time as its follow_up."
+        )
+        return Reading(values, _faults((values.data < 0) | (values.data % 1 > 0), problem))
+    if outcome.kind == "binary" or (outcome.is_open and _looks_binary(values, kept)):
+        return _binary(outcome, column, kept)
+    _require_numbers(column, "a numeric outcome")
+    return Reading(values)
+
+
+def _looks_binary(values: Values, kept: Mask) -> bool:
+    if values.kind == "categorical":
+        found = _levels_in(values, kept)
+        return len(found) <= 2 or _plain_event(values, found[:2]) is not None
+    return False
+
+
+def _binary(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
+    values = _as_levels(column, kept)
+    found = _levels_in(values, kept)
+    event = _event(outcome, values, found[:2], column.name)
+    others = [level for level in found if level != event]
+    place = values.levels.index(event) if event in values.levels else len(values.levels)
+    strays = np.isin(values.data, [values.levels.index(level) for level in others[1:]])
+
+    def third(listed: str) -> str:
+        return (
+            f"is a third value in a yes-or-no outcome. {column.rules.declare_missing(listed)}"
+            "Otherwise correct it, or make a column of two values under derive."
+        )
+
+    data = np.where(values.present, values.data == place, np.nan)
+    settled = outcome.model_copy(update={"stated_kind": "binary", "event": event})
+    return Reading(Values("numeric", data), (Fault(strays, third),) if strays.any() else (), event, {outcome: settled})
+
+
+def _status(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
+    values = _as_levels(column, kept)
+    event = _event(outcome, values, _levels_in(values, kept), column.name)
+    competing = tuple(_level(name, values, "competing", column.name) for name in outcome.competing)
+    if event in competing:
+        raise DataError(f"the event in '{column.name}' is listed under competing too. Remove it there.")
+    return Reading(values, settled={outcome: outcome.model_copy(update={"event": event, "competing": competing})})
+
+
+def _event(outcome: Outcome, values: Values, found: Sequence[str], name: str) -> str:
+    if outcome.event is not None:
+        return _level(outcome.event, values, "event", name)
+    if event := _plain_event(values, found):
+        return event
+    *others, last = sorted(found) or ["nothing"]
+    held = private(f"{', '.join(others)} and {last}" if others else f"only {last}", "other values than 0 and 1")
+    entry = as_typed(outcome.model_copy(update={"event": "…"}))
+    raise DataError(
+        f"column '{name}' holds {held}, and which value marks the event is never guessed. Name it, as in `{entry}`."
+    )
+
+
+def _plain_event(values: Values, found: Sequence[str]) -> str | None:
+    """The level for 1, true or yes, if these levels or their codes are all of one such pair."""
+    codes = {level: code for code, level in values.codes}
+    for names in ({level: level for level in values.levels}, codes):
+        levels = {_folded(name): level for level, name in names.items()}
+        for no, yes in PLAIN_PAIRS:
+            if set(found) <= {levels.get(no), levels.get(yes)}:
+                return levels.get(yes, yes)
+    return None
+
+
+def _folded(name: str) -> str:
+    return name.casefold() if (number := as_number(name)) is None else f"{number:g}"
+
+
+def _level(name: str, values: Values, key: str, column: str) -> str:
+    if level := find_level(name, level_lookup(values.levels, values.codes)):
+        return level
+    # A site where nobody had the event lacks its level, and is told that it has no events.
+    if len(values.levels) == 1 and key == "event":
+        return name
+    hint = private(suggestion(name, map(as_marker, values.levels)), "`check` lists its values.")
+    raise DataError(f"the outcome's {key}, '{name}', is not a value of '{column}'. {hint}")
+
+
+def _as_levels(column: WorkingColumn, kept: Mask) -> Values:
+    """Numbers become levels, which a file's labels for them may name too."""
+    values = column.values
+    if values.kind == "categorical":
+        return values
+    numbers = np.unique(values.data[kept & values.present])
+    if values.kind == "date" or len(numbers) > MOST_LEVELS:
+        raise DataError(
+            f"column '{column.name}' holds dates or measurements, so it cannot say whether an event happened. "
+            f"Make a column that does under derive, as in `high: {as_typed(column.name)} >= 140`."
+        )
+    levels = tuple(f"{number:.15g}" for number in numbers)
+    labels = {_folded(code): label for part in column.parts for code, label in part.value_labels.items()}
+    data = np.where(np.isin(values.data, numbers), np.searchsorted(numbers, values.data), -1)
+    codes = tuple((labels[level], level) for level in levels if level in labels)
+    return replace(values, kind="categorical", data=data.astype(np.int32), levels=levels, codes=codes)
+
+
+def _levels_in(values: Values, kept: Mask) -> list[str]:
+    """The commonest first."""
+    counts = np.bincount(values.data[kept & values.present], minlength=len(values.levels))
+    return [values.levels[place] for place in np.argsort(-counts, kind="stable") if counts[place]]
+
+
+def _require_numbers(column: WorkingColumn, part: str) -> None:
+    if column.values.kind != "numeric":
+        holds = "dates" if column.values.kind == "date" else "text or categories"
+        raise DataError(
+            f"the outcome '{column.name}' holds {holds}, where {part} is needed. Choose another column; or make one "
+            f"of yes and no under derive; or, if its codes are amounts, set {column.rules.setting('type: numeric')}."
+        )
+
+
+def _faults(rows: Mask, problem: str) -> tuple[Fault, ...]:
+    return (Fault.saying(rows, problem),) if rows.any() else ()

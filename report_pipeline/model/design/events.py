@@ -1,0 +1,44 @@
+"""The events among the rows used, for any outcome but a measurement."""
+
+import numpy as np
+
+from report_pipeline.config.terms import Outcome
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.sample import Sample
+
+CENSORED, EVENT, COMPETING = 0.0, 1.0, 2.0
+
+
+def status_values(codes: Array, levels: tuple[str, ...], outcome: Outcome) -> Floats:
+    """A status column's levels as CENSORED, EVENT or COMPETING, and NaN where it is missing."""
+    meanings = dict.fromkeys(outcome.competing, COMPETING) | {outcome.event: EVENT}
+    return np.array([*(meanings.get(level, CENSORED) for level in levels), np.nan])[codes]
+
+
+def events_in(sample: Sample, outcome: Outcome) -> Floats:
+    """How many each row has."""
+    return (sample.columns[outcome.status] == EVENT).astype(float) if outcome.status else sample.columns[outcome.column]
+
+
+def event_counts(sample: Sample, outcome: Outcome) -> tuple[int, int] | tuple[None, None]:
+    """The events, and the rows without one. An imputed outcome is neither."""
+    if outcome.kind == "measurement":
+        return None, None
+    events = events_in(sample, outcome)[sample.recorded(outcome.status or outcome.column)]
+    return int(events.sum()), int(np.count_nonzero(events == 0))
+
+
+def require_events(sample: Sample, outcome: Outcome) -> None:
+    events, without = event_counts(sample, outcome)
+    name = outcome.status or outcome.column
+    if events == 0:
+        raise ModelError(
+            f"there are no events in '{name}' among the rows used, so there is nothing to compare. "
+            "Check the column, the outcome's event and data.where."
+        )
+    if without == 0 and outcome.kind == "binary":
+        raise ModelError(
+            f"every row used has the event in '{name}', so there is nothing to compare. Check the column and "
+            "data.where; if a blank means no, fill it in under derive."
+        )
