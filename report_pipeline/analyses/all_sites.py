@@ -52,7 +52,11 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
     variables = comparisons.common_variables(list(fits.values()))
     sites = tuple(_included(label, summary, fits[label]) for label, summary in summaries.items() if label in fits)
     pooling = _Pooling(fits, sites, variables, config)
-    primary = comparisons.common_primary(list(fits.values()), variables) if config.model.primary else None
+    primary = (
+        comparisons.common_primary(list(fits.values()), variables)
+        if config.model.primary or not config.model.predictors
+        else None
+    )
     planned = dict.fromkeys([*filter(None, [primary]), *comparisons.common_comparisons(list(fits.values()), variables)])
     effects = tuple(filter(None, map(pooling.effect, planned)))
     if not effects and (own := next((name for name, it in variables.items() if it.against_overall), None)):

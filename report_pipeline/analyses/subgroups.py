@@ -84,7 +84,10 @@ def _members(dataset: Dataset, column: str) -> tuple[Variable, Mapping[str, Arra
 
 
 def _apart_from(column: str, comparison: Comparison) -> Comparison:
-    return replace(comparison, at=tuple(pair for pair in comparison.at if pair[0] != column))
+    at, baseline = (tuple(pair for pair in each if pair[0] != column) for each in (comparison.at, comparison.baseline))
+    if baseline != comparison.baseline and baseline == at:
+        raise ModelError(f"the primary comparison is between levels of '{column}'. Remove it from subgroups.")
+    return replace(comparison, at=at, baseline=baseline)
 
 
 def _within(

@@ -19,6 +19,7 @@ SPECS: list[CheckSpec] = sorted((each.SPEC for each in _MODULES if hasattr(each,
 def judge_all(context: CheckContext) -> dict[str, Check]:
     perfect = Check("undetermined", "perfect_fit") if context.fit.working.perfect else None
     specs = [spec for spec in SPECS if context.fit.family.kind in spec.kinds]
+    specs = [spec for spec in specs if context.relations or not spec.needs_predictors]
     checks = {spec.name: perfect if perfect and spec.needs_residuals else spec.judge(context) for spec in specs}
     checks |= _discounted_for_wild_rows(context, specs, checks)
     return {spec.name: spec.placed(checks[spec.name]) for spec in specs}

@@ -61,4 +61,12 @@ def judge(context: CheckContext) -> Check:
     return judged("ok", found)
 
 
-SPEC = CheckSpec("collinearity", judge, position=60, precedence=50, tables=("collinearity",), needs_residuals=False)
+SPEC = CheckSpec(
+    "collinearity",
+    judge,
+    position=60,
+    precedence=50,
+    tables=("collinearity",),
+    needs_residuals=False,
+    needs_predictors=True,
+)

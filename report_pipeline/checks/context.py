@@ -45,7 +45,7 @@ class CheckContext:
     @cached_property
     def effects(self) -> list[Effect]:
         """The figures that the reader is asked to believe: the primary contrast, or else every interpreted one."""
-        if self.fit.model.primary and self.fit.plan.primary:
+        if self.fit.plan.primary and (self.fit.model.primary or not self.relations):
             return list(self.fit.effects([self.fit.plan.primary]))
         return [effect for relation in self.relations for effect in relation.effects]
 

@@ -54,4 +54,6 @@ def judge(context: CheckContext) -> Check:
     return judged("note", found._replace(reason="allowed_for"))
 
 
-SPEC = CheckSpec("equal_variance", judge, position=20, precedence=70, plots=("scale_location",), tests=TESTS)
+SPEC = CheckSpec(
+    "equal_variance", judge, position=20, precedence=70, plots=("scale_location",), tests=TESTS, needs_predictors=True
+)

@@ -28,6 +28,7 @@ class CheckSpec:
     kinds: tuple[Kind, ...] = ("measurement",)
     """The families that it applies to."""
     needs_residuals: bool = True
+    needs_predictors: bool = False
     mimicked_by_wild_rows: bool = False
 
     def placed(self, check: Check) -> Check:

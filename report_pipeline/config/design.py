@@ -14,6 +14,8 @@ class PrimaryConfig(Section):
     """Two values of the exposure: the first is compared with the second."""
     at: dict[str, str] = Field(default_factory=dict)
     """A value for each predictor that the exposure interacts with."""
+    differs_by: dict[str, tuple[str, str]] = Field(default_factory=dict, max_length=1)
+    """A difference in differences: the comparison at the first of a predictor's two values, less that at the second."""
 
 
 class SurveyConfig(Section):

@@ -14,6 +14,7 @@ from report_pipeline.errors import suggestion
 class ModelConfig(Section):
     outcome: Annotated[Outcome, BeforeValidator(named_column, json_schema_input_type=str | Outcome)]
     predictors: Predictors
+    """An empty list estimates one figure, such as a mean or a paired change."""
     exposure: str | None = None
     """The predictor that the question is about; the others are adjustment."""
     intercept: bool = True
@@ -75,7 +76,8 @@ class ModelConfig(Section):
         if self.primary is None:
             return changed
         at = {name: value for name, value in self.primary.at.items() if name in changed._moderators()}
-        primary = self.primary.model_copy(update={"at": at}) if at.keys() == changed._moderators() else None
+        whole = at.keys() | self.primary.differs_by.keys() == changed._moderators()
+        primary = self.primary.model_copy(update={"at": at}) if whole else None
         return changed.model_copy(update={"primary": primary})
 
     def _moderators(self) -> set[str]:
@@ -85,8 +87,8 @@ class ModelConfig(Section):
     @model_validator(mode="after")
     def _roles_differ(self) -> Self:
         columns = self.predictor_columns
-        if not columns:
-            raise ValueError("predictors is empty. Name at least one column.")
+        if not (columns or self.intercept):
+            raise ValueError("with no predictors and no intercept there is nothing to estimate. Remove intercept.")
         if self.outcome.column in columns:
             raise ValueError(f"'{self.outcome.column}' is both the outcome and a predictor. Remove the predictor.")
         if self.outcome.status in columns:
@@ -131,13 +133,16 @@ class ModelConfig(Section):
 
     def _check_primary(self, primary: PrimaryConfig) -> None:
         moderators = self._moderators()
-        if needless := primary.at.keys() - moderators:
-            column = min(needless)
+        if both := primary.at.keys() & primary.differs_by.keys():
+            raise ValueError(f"primary names '{min(both)}' under both at and differs_by. Remove it from at.")
+        named = primary.at.keys() | primary.differs_by.keys()
+        if needless := named - moderators:
+            key = "at" if (column := min(needless)) in primary.at else "differs_by"
             entry = f"{{interaction: [{as_typed(str(self.exposure))}, {as_typed(column)}]}}"
             raise ValueError(
-                f"primary.at names '{column}', but the model gives the exposure one effect at all its values. "
-                f"Remove it from at, or add {entry} to the predictors."
+                f"primary.{key} names '{column}', but the model gives the exposure one effect at all its values. "
+                f"Remove it from {key}, or add {entry} to the predictors."
             )
-        if lacking := moderators - primary.at.keys():
+        if lacking := moderators - named:
             column = min(lacking)
             raise ValueError(f"the exposure interacts with '{column}', so primary.at needs a value for it. Add one.")

@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from report_pipeline.diagnostics.scatter_data import means_of, scatter_of, usual_range
-from report_pipeline.diagnostics.series import followers, is_time, periods, time_for
+from report_pipeline.diagnostics.series import followers, interruptions, is_time, periods, time_for
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.estimated import EstimatedModel
@@ -41,6 +41,11 @@ def _curves(fit: EstimatedModel) -> tuple[Curve, ...]:
     design, lone = fit.design, len(fit.interpreted) == 1
     if lone and (time := time_for(fit, fit.interpreted[0])):
         return (_curve(fit, time),)
+    times = (name for name in fit.interpreted if is_time(fit, name))
+    if not lone and (
+        broken := next((name for name in times if periods(fit, name) or interruptions(followers(fit, name))), None)
+    ):
+        return (_curve(fit, broken),)
     numeric = [basis for column in fit.interpreted if isinstance(basis := design.bases[column], Numeric)]
     shown = [basis for basis in numeric if lone or basis.curved or basis.log or design.moderators(basis.column)]
     return tuple(_curve(fit, basis.column) for basis in shown[:MOST_CURVES])
@@ -53,9 +58,10 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
     following = followers(fit, column) if series else {}
     rows_at = partial(_design_rows, fit, column, following)
     adjusted = len(fit.design.bases) > 1 + len(settings[0]) + len(following)
+    band = partial(_band, fit, rows_at, partial(_counterfactual, fit, column, following, next(iter(groups))))
     if levels:
-        bands = tuple(_band(fit, rows_at, np.unique(x[rows]), at) for at, rows in groups.items())
-        return Curve(column, bands, None, adjusted, len(settings), levels)
+        bands = tuple(band(np.unique(x[rows]), at) for at, rows in groups.items())
+        return _earlier_first(fit, Curve(column, bands, None, adjusted, len(settings), levels))
 
     # Where a number moderates, or some groups are left out, the rows cannot be shared among the lines.
     shared = len(groups) == len(settings) and all(isinstance(value, str) for _, value in settings[0])
@@ -69,7 +75,7 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
         scatter = scatter_of(sample, x, fit.scale.in_outcome_units(y))
         low, high = scatter.extent[:2]
     bands = tuple(
-        replace(_band(fit, rows_at, _grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
+        replace(band(_grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
         for at, rows in groups.items()
     )
     return Curve(column, bands, scatter, adjusted, len(settings))
@@ -125,11 +131,52 @@ def _design_rows(
     return fit.design.rows_at(points)
 
 
-def _band(fit: EstimatedModel, rows_at: DesignRows, x: Array, at: Setting) -> Band:
+def _band(
+    fit: EstimatedModel, rows_at: DesignRows, without: Callable[[Array, Setting], Floats | None], x: Array, at: Setting
+) -> Band:
     rows, every = rows_at(x, at), EXACT_EVERY if len(x) == GRID_POINTS else 1
     exact = [estimate.reported for estimate in fit.estimates(rows[::every])]
     std_errors = fit.std_errors(rows, classical=any(inference.method == "classical" for inference in exact))
     margin = np.interp(x, x[::every], [inference.critical_t for inference in exact]) * std_errors
     middle = rows @ fit.coefficients
     middle, low, high = fit.scale.in_outcome_units(np.array([middle, middle - margin, middle + margin]))
-    return Band(x.astype(float), middle, low, high, at)
+    return Band(x.astype(float), middle, low, high, at, counterfactual=without(x, at))
+
+
+def _counterfactual(
+    fit: EstimatedModel,
+    column: str,
+    following: Mapping[str, tuple[Floats, Floats]],
+    first: Setting,
+    x: Array,
+    at: Setting,
+) -> Floats | None:
+    """A group's line had it changed as its comparison group did; or a series' line had it gone on as it began."""
+    actual, primary = _design_rows(fit, column, following, x, at), fit.plan.primary
+    if primary and primary.baseline:
+        if dict(at).get(primary.predictor) != primary.end:
+            return None
+        other, gap = {**dict(at), primary.predictor: primary.start}, replace(primary, at=primary.baseline, baseline=())
+        rows = _design_rows(fit, column, following, x, tuple(other.items())) + fit.design.contrast_rows([gap])
+        variable, start = fit.sample.variables[column], dict(primary.baseline)[column]
+        shown = x >= (variable.levels.index(str(start)) if variable.ordered else -np.inf if variable.levels else start)
+    elif is_time(fit, column):
+        held = interruptions(following)
+        before = {**dict(at), **{name: dict(first)[name] for name in periods(fit, column)}, **held}
+        moving = {name: known for name, known in following.items() if name not in held}
+        rows = _design_rows(fit, column, moving, x, tuple(before.items()))
+        shown = (rows != actual).any(axis=1)
+    else:
+        return None
+    return np.where(shown, fit.scale.in_outcome_units(rows @ fit.coefficients), np.nan) if shown.any() else None
+
+
+def _earlier_first(fit: EstimatedModel, curve: Curve) -> Curve:
+    """A difference in differences over levels of no order of their own is drawn from its baseline to its end."""
+    primary = fit.plan.primary
+    if not (primary and primary.baseline) or fit.sample.variables[curve.predictor].ordered:
+        return curve
+    ends = tuple(str(dict(each)[curve.predictor]) for each in (primary.baseline, primary.at))
+    codes = [curve.levels.index(level) for level in ends]
+    bands = (band.at_points(np.searchsorted(band.x, codes)) for band in curve.bands if np.isin(codes, band.x).all())
+    return replace(curve, bands=tuple(replace(band, x=np.arange(2.0)) for band in bands), levels=ends)

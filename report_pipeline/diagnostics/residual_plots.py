@@ -39,7 +39,7 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
     fitted = scatter_of(fit.sample, observed.fitted, observed.raw_residuals, trend=True)
     return ResidualPlots(
         fitted=fitted,
-        by_predictor=_by_predictor(fit, checks["linearity"], fitted.extent[2:]),
+        by_predictor=_by_predictor(fit, checks["linearity"], fitted.extent[2:]) if fit.design.terms else (),
         quantiles=quantiles,
         quantile_band=band,
         histogram=histogram,

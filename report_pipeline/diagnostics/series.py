@@ -1,5 +1,7 @@
 """Which predictor is time, and which are periods of it, so that a series can be drawn in its fitted segments."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from report_pipeline.diagnostics.scatter_data import usual_range
@@ -11,13 +13,20 @@ FEWEST_TIMES = 8
 
 
 def time_for(fit: EstimatedModel, exposure: str) -> str | None:
-    """What a categorical exposure is best drawn along: the weeks of an arm, or the dates of a period."""
-    variables, moderators = fit.sample.variables, fit.design.moderators(exposure)
-    if not variables[exposure].levels:
-        return None
+    """What an exposure is best drawn along: the weeks of an arm, or the dates of a period or a step."""
+    if (primary := fit.plan.primary) and primary.baseline:
+        return next(name for name, value in primary.at if (name, value) not in primary.baseline)
+    moderators = fit.design.moderators(exposure)
     candidates = [name for name in fit.design.bases if name != exposure and is_time(fit, name)]
+    if not fit.sample.variables[exposure].levels:
+        return next((name for name in candidates if exposure in interruptions(followers(fit, name))), None)
     linked = (name for name in candidates if name in moderators or exposure in periods(fit, name))
     return next(linked, exposure if moderators and is_time(fit, exposure) else None)
+
+
+def interruptions(following: Mapping[str, tuple[Floats, Floats]]) -> dict[str, float]:
+    """Those followers that stand still at first, as a step or the months since a change do, with that first value."""
+    return {name: float(values[0]) for name, (_, values) in following.items() if values[0] == values[1]}
 
 
 def is_time(fit: EstimatedModel, column: str) -> bool:

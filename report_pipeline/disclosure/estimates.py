@@ -79,10 +79,12 @@ class EstimateRule:
 
     def _rests_on_small(self, comparison: Comparison) -> bool:
         census, column = self.table.census, comparison.predictor
+        if comparison.baseline and self._rests_on_small(replace(comparison, at=comparison.baseline, baseline=())):
+            return True
         # One large level against the mean of all is that level against the small ones.
         if comparison.start == OVERALL and np.count_nonzero(census.sizes(column) >= census.min_count) < 2:
             return True
-        ends = (comparison.start, comparison.end) if comparison.kind == "level" else census.levels(column)
+        ends = (comparison.start, comparison.end) if isinstance(comparison.end, str) else census.levels(column)
         return census.is_small(comparison.at) or any(census.is_small((*comparison.at, (column, end))) for end in ends)
 
     def _effect(self, effect: Effect) -> Effect:
@@ -91,7 +93,10 @@ class EstimateRule:
             start, end = (self._value(comparison.predictor, value) for value in (comparison.start, comparison.end))
             comparison = replace(comparison, start=start, end=end, at=self._setting(comparison.at))
             return replace(without(effect, "small_estimate"), comparison=comparison)
-        if self._hides_mean(((comparison.predictor, comparison.start), *comparison.at)):
+        if any(
+            self._hides_mean(((comparison.predictor, comparison.start), *at))
+            for at in (comparison.at, comparison.baseline or comparison.at)
+        ):
             return without(effect, "small_group", "start_mean")
         return effect
 

@@ -55,7 +55,7 @@ Coefficient:
   handled: standardised resolution
 Comparison:
   safe: predictor kind step support
-  handled: start end at
+  handled: start end at baseline
 DescribedColumn:
   safe: variable missing
 Effect:
@@ -107,7 +107,7 @@ LeftOut:
   handled: complete incomplete
 Band:
   safe: at
-  handled: x middle low high means
+  handled: x middle low high means counterfactual
 Boxes:
   handled: levels five_numbers limits
 Curve:

@@ -162,7 +162,7 @@ def _curve(curve: Curve, table: Suppression, hide: bool) -> Curve | None:
 
     def points(band: Band) -> Band:
         kept = [not census.is_small((*band.at, (column, curve.levels[int(x)]))) for x in band.x]
-        return Band(band.x[kept], band.middle[kept], band.low[kept], band.high[kept], band.at)
+        return band.at_points(kept)
 
     def is_small(band: Band) -> bool:
         return any(census.is_small((*band.at, (column, end))) for end in census.levels(column) or [0.0])
@@ -172,6 +172,9 @@ def _curve(curve: Curve, table: Suppression, hide: bool) -> Curve | None:
     else:
         bands = [band for band in curve.bands if not (hide and is_small(band))]
     kept = tuple(band for band in bands if len(band.x))
+    if sum(len(band.x) for band in kept) < sum(len(band.x) for band in curve.bands):
+        # It follows another group's line, which may be the one that went.
+        kept = tuple(replace(band, counterfactual=None) for band in kept)
     return replace(curve, bands=kept) if kept else None
 
 

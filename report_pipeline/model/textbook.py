@@ -104,6 +104,8 @@ def _fit_statistics(fit: FittedModel) -> FitStatistics:
 
 
 def overall_test(fit: EstimatedModel, classical: bool = False) -> JointTest:
+    if not fit.design.terms:
+        return JointTest("classical", 0, reason="the model has no predictor")
     return fit.joint_test(fit.design.selection(fit.design.terms), classical)
 
 
@@ -129,9 +131,9 @@ def _anova_row(fit: EstimatedModel, term: Term) -> AnovaRow:
 
 
 def worked_calculation(fit: EstimatedModel) -> WorkedCalculation | None:
-    basis = fit.design.terms[0].members[0]
+    basis = next(iter(fit.design.bases.values()), None)
     one_line = len(fit.design.terms) == 1 and isinstance(basis, Numeric) and not basis.curved
-    if not one_line or fit.model.weight_column or not isinstance(fit, FittedModel):
+    if basis is None or not one_line or fit.model.weight_column or not isinstance(fit, FittedModel):
         return None
     x, y = transformed(fit.sample, fit.forms[basis.column]), fit.working.outcome
     deviations = x - x.mean()

@@ -26,7 +26,7 @@ def coefficient_notes(results: Results) -> Iterator[Finding]:
 
 def prediction_notes(results: Results) -> Iterator[Finding]:
     if any(prediction.pi_method == "classical" for prediction in results.predictions):
-        if results.checks["equal_variance"].verdict in ("note", "warning"):
+        if (even := results.checks.get("equal_variance")) and even.verdict in ("note", "warning"):
             yield finding("predictions.uneven")
         elif results.checks["normality"].verdict in ("note", "warning"):
             yield finding("predictions.not_normal")

@@ -14,6 +14,7 @@ def overlays(results: Modelled) -> tuple[str, ...]:
         "when_surveyed": results.model.survey,
         "when_imputed": getattr(results, "imputation", None),
         results.scale.wording: results.scale.wording,
+        "when_no_predictor": not results.model.predictors,
     }
     return tuple(name for name, holds in applies.items() if holds)
 

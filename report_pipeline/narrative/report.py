@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.context import adjusters, context
-from report_pipeline.narrative.answer.effects import is_causal
+from report_pipeline.narrative.answer.effects import is_causal, is_paired_change
 from report_pipeline.narrative.answer.evidence import ranked, stands_out
 from report_pipeline.narrative.answer.headline import answer
 from report_pipeline.narrative.answer.importance import meaningful_band
@@ -77,7 +77,10 @@ def narrate(results: Results) -> Narrative:
     checks, page_one = check_narratives(results), answer(results)
     by_predictor = {relation.predictor: list(_lines(results, relation)) for relation in results.relations}
     lines = [line for group in by_predictor.values() for line in group]
-    effects = [line.effect for line in lines]
+    if results.primary and not results.relations:
+        label, shown = scale.label(results, results.primary.comparison), scale.difference(results, results.primary)
+        lines = [EffectLine(label, shown, None, results.primary, primary=True)]
+    effects = [line.effect for line in lines if results.relations or is_paired_change(results)]
     by_rank = ranked(results)
     title, question = title_and_question(results, results.title)
     unchecked = any(check.verdict == "undetermined" for check in checks.values())
@@ -96,7 +99,7 @@ def narrate(results: Results) -> Narrative:
         funnel=None if results.primary else results.funnel_of(by_rank[0].predictor),
         tabulated=len(results.effects) > 2 or len(results.relations) > 1,
         lines=lines,
-        lines_by_rank=[line for item in by_rank for line in _primary_first(by_predictor[item.predictor])],
+        lines_by_rank=[line for item in by_rank for line in _primary_first(by_predictor[item.predictor])] or lines,
         meaningful=meaningful_band(results, effects) if effects else None,
         favours=favours(results, effects) if effects else None,
         trust=finding("trust.perfect" if results.fit.perfect else trust),
@@ -111,7 +114,7 @@ def narrate(results: Results) -> Narrative:
 def title_and_question(results: Modelled, given: str | None) -> tuple[Finding, Finding]:
     asked, held = results.interpreted, adjusters(results)
     values = {"outcome": results.outcome, "predictors": asked, "adjusters": held, "count": len(asked)}
-    causal = is_causal(results, asked[0].name)
+    causal = any(is_causal(results, variable.name) for variable in asked)
     title = "title.one/trial" if causal else "title.one" if len(asked) == 1 else "title.many"
     question = "question.trial" if causal else "question.adjusted" if held else "question.plain"
     return finding("title.given" if given else title, title=given, **values), Finding(question, values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import permutations
 
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys, Reading, finding
 from report_pipeline.records.checks import Change
@@ -11,6 +12,8 @@ from report_pipeline.records.results import Modelled
 from report_pipeline.records.scale import DIFFERENCE, GEOMETRIC
 
 CHANGES = Keys(
+    "change.change",
+    "change.mean",
     "change.slope",
     "change.slope/one",
     "change.later",
@@ -21,13 +24,23 @@ CHANGES = Keys(
     "change.percent",
 )
 LABELS = Keys(
-    "label.slope", "label.slope/one", "label.slope/day", "label.doubling", "label.percent", "label.level", "label.span"
+    "label.change",
+    "label.mean",
+    "label.slope",
+    "label.slope/one",
+    "label.slope/day",
+    "label.doubling",
+    "label.percent",
+    "label.level",
+    "label.span",
 )
 
 
 def difference(results: Modelled, estimate: Estimate, refit: Change | None = None) -> Interval:
     """`refit` says how the model that gave the estimate differs from the one in the results."""
     scale = GEOMETRIC if refit == "log_outcome" else results.scale
+    if not results.model.predictors:
+        return _interval(estimate, scale.in_outcome_units, unit_of_means(results.outcome))
     return _interval(estimate, scale.as_shown, "%" if scale.ratio else unit_of_effects(results))
 
 
@@ -68,6 +81,8 @@ def unit_of_differences(unit: str) -> str:
 
 
 def unit_of_effects(results: Modelled) -> str:
+    if not results.model.predictors:
+        return unit_of_means(results.outcome) or "units"
     return "%" if results.scale.ratio else unit_of_differences(results.outcome.unit)
 
 
@@ -91,6 +106,12 @@ def slots(results: Modelled, comparison: Comparison) -> dict[str, object]:
         "end": Reading(predictor, comparison.end),
         "step": Amount(comparison.step or 1, unit=unit),
     }
+    if comparison.baseline:
+        ((name, later),), ((_, earlier),) = (
+            set(one) - set(other) for one, other in permutations((comparison.at, comparison.baseline))
+        )
+        time = results.variables[name]
+        values |= {"time": time, "after": Reading(time, later), "before": Reading(time, earlier)}
     kind = "later" if predictor.date_origin and comparison.kind == "slope" else comparison.kind
     return values | {"change": Finding(CHANGES(kind, variant=_variant(predictor, comparison)), values)}
 
@@ -105,7 +126,7 @@ def label(results: Modelled, comparison: Comparison) -> Finding:
     variant = _variant(results.variables[comparison.predictor], comparison)
     plain = Finding(LABELS(comparison.kind, variant=variant), slots(results, comparison))
     key = "label.apart" if comparison.support == "none" else "label.within"
-    return finding(key, label=plain, setting=setting(results, comparison.at)) if comparison.at else plain
+    return finding(key, label=plain, setting=setting(results, at)) if (at := comparison.held) else plain
 
 
 def term(results: Modelled, parts: tuple[TermPart, ...]) -> Finding:

@@ -90,10 +90,13 @@ class Coefficient(Estimate):
 
 @dataclass(frozen=True)
 class Comparison:
-    """Two values of one predictor, with everything else equal."""
+    """Two values of one predictor, with everything else equal.
+
+    A `change` is such a difference less the same at a baseline. A `mean` is of the outcome, against zero.
+    """
 
     predictor: str
-    kind: Literal["slope", "doubling", "percent", "span", "level"]
+    kind: Literal["slope", "doubling", "percent", "span", "level", "change", "mean"]
     start: Value
     end: Value
     at: Setting = ()
@@ -101,16 +104,23 @@ class Comparison:
     step: float | None = None
     support: Support = "shared"
     """Whether both groups have rows around `at`, meet there end to end, or lie apart on either side of it."""
+    baseline: Setting = ()
+    """For a change, `at` with the earlier value in place of the later one."""
 
     @property
     def has_fixed_ends(self) -> bool:
         """Whether it is of these two values alone. The other kinds are steps, which hold wherever they start."""
-        return self.kind in ("level", "span")
+        return self.kind in ("level", "span", "change")
+
+    @property
+    def held(self) -> Setting:
+        """The values in `at` that are the same throughout."""
+        return tuple(pair for pair in self.at if pair in (self.baseline or self.at))
 
     @property
     def estimand(self) -> "Comparison":
         """Without what depends on the rows: a slope is the same wherever it starts."""
-        plain = replace(self, at=tuple(sorted(self.at)), support="shared")
+        plain = replace(self, at=tuple(sorted(self.at)), baseline=tuple(sorted(self.baseline)), support="shared")
         return plain if self.has_fixed_ends else replace(plain, start=0.0, end=0.0)
 
 

@@ -1,6 +1,6 @@
 """What the figures show, at a size that does not grow with the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -48,6 +48,14 @@ class Band:
     at: Setting = ()
     means: Means | None = None
     """The observed series, where many rows share each time."""
+    counterfactual: Array | None = None
+    """Where the middle would lie without a step, a change of slope or a group's own change; NaN before that."""
+
+    def at_points(self, points: Any) -> "Band":
+        arrays = ("x", "middle", "low", "high", "counterfactual")
+        return replace(
+            self, **{name: getattr(self, name)[points] for name in arrays if getattr(self, name) is not None}
+        )
 
 
 @dataclass(frozen=True)

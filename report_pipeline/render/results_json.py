@@ -209,7 +209,7 @@ def _record(record: Any) -> dict[str, Any]:
     content.pop("placing", None)
     if isinstance(record, StackedFile) and isinstance(record.rows, Withheld):
         content["offset"] = None  # it adds up the rows of the files before
-    for pairs in content.keys() & {"at", "by_level"}:
+    for pairs in content.keys() & {"at", "baseline", "by_level"}:
         content[pairs] = dict(content[pairs])
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
         own = tuple(int(cast(float, number)) for number in numbers[:MOST_ROW_NUMBERS])

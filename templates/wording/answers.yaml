@@ -49,11 +49,15 @@ change:
   span: "with {predictor} at {end} rather than {start:bare}"
   level: "where {predictor} was {end} rather than {start}"
   level/named: "in the {end} group than in the {start} group"
+  change: "where {predictor} was {end} rather than {start}"
+  mean: "on average"
   doubling: "each doubling of {predictor}"
   percent: "each {step} increase in {predictor}"
 cause:
   step: "{change}"
   span: "setting {predictor} to {end} rather than {start:bare}"
+  change: "setting {predictor} to {end} rather than {start}"
+  mean: "time"
   pair: "setting {predictor} to {end} rather than {start}"
   pair/named: "assignment to {end} rather than {start}"
 caused:
@@ -72,6 +76,8 @@ label:
   percent: "{predictor}, per {step} increase"
   level: "{predictor}: {end} vs {start}"
   span: "{predictor}: {end:bare} vs {start}"
+  change: "{predictor}: {end} vs {start}, in the change from {before} to {after}"
+  mean: "All"
   against: "{predictor}, compared with {start}"
   within: "{label}, where {setting}"
   apart: "{label}, extrapolated to where {setting}"
@@ -123,6 +129,27 @@ effect:
       {change}, and it takes {meaningful} to matter.
     negligible/trial: *hardly_caused
     none: *none
+  change:
+    clear: >-
+      As {time} went from {before} to {after}, the change in {outcome} was <strong>{difference}</strong> {change}
+      ({interval}). This is a difference in differences.
+    unclear: >-
+      The data do not show whether {outcome} changed differently {change}, as {time} went from {before} to {after}: the
+      difference in differences could be anything from <strong>{low} to {high}</strong>.
+    negligible: >-
+      As {time} went from {before} to {after}, any difference in the change in {outcome} {change} was
+      <strong>too small to matter</strong>: the difference in differences could be {low} to {high}, and it takes {meaningful} to matter.
+    none: *none
+  one_figure: "{outcome} averaged <strong>{value}</strong> ({confidence:level} CI {low} to {high})."
+  mean:
+    clear: "On average, {later} was <strong>{difference}</strong> than {earlier} ({interval})."
+    unclear: >-
+      The data do not show whether {later} was higher or lower than {earlier} on average: they fit anything from
+      <strong>{low} to {high}</strong>.
+    negligible: >-
+      The average change from {earlier} to {later} was <strong>too small to matter</strong>: the data fit {low} to {high},
+      and it takes {meaningful} to matter.
+    none: "On average, {later} was exactly the same as {earlier}."
 two:
   levels: >-
     {outcome} averaged <strong>{difference}</strong> ({interval}) where {predictor} was {end}, and
@@ -151,6 +178,8 @@ primary:
   observed: "The observed {means} were {groups}."
   observed/change: "The observed mean changes were {groups}."
   unadjusted: "Before allowing for {adjusters}, {sentence:small}"
+  parallel: >-
+    It can be read as an effect only if the two groups would otherwise have changed alike, which these figures cannot show.
   others: "This is the primary comparison; the intervals of the others do not allow for their number."
 better:
   lower: "lower"
@@ -255,6 +284,7 @@ context:
   held_equal: "Each comparison holds the other predictors equal."
   many: "With {count} predictors, one may stand out by chance alone: the words allow for that, and the intervals do not."
   association: "An association does not show cause."
+  uncontrolled: "With no group to compare, a change does not show its cause: it can come from time alone, or from choosing subjects at their worst."
   randomised: "With {exposure} assigned at random, a difference can be read as its effect."
   randomised/losses: "With {exposure} assigned at random, a difference can be read as its effect, unless leaving out rows biased it."
   absent_reference: "No row here has {absent} for {predictor}, so {used} is the reference."

@@ -27,6 +27,9 @@ methods:
   trial/alone: "The design was randomised. We estimated the effect of {exposure} on {outcome} by {squares} regression."
   squares: {ordinary: "ordinary least squares"}
   primary: "The primary comparison was “{label}”."
+  difference_in_differences: >-
+    It was a difference in differences, which assumes parallel trends: that the groups would have changed by the same
+    amount on the scale of the model, but for what sets them apart.
   weights: "The fit and the descriptive figures weighted each row by {weights}, taken as inversely proportional to its variance."
   survey:
     design: "The survey design had {parts}; rows that were left out of the model stayed in the design."

@@ -52,6 +52,8 @@ caption:
     title: "{outcome} against {predictor}."
     average: "The fitted average, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
     average_points: "Each point is a fitted average; its bar is the {confidence:level} confidence interval (CI), the range that fits the data."
+    parallel: "The grey dotted line is where {end} would have been, had it changed as {start} did."
+    uninterrupted: "The grey dotted line is where the series would have been, had it gone on as before."
     times: "Points are the averages at each time."
     weights: "A dot’s area shows its weight."
     arrows: "An arrow marks a row that lies off the plot."

@@ -231,4 +231,13 @@ def _moved(refit: Refit) -> bool:
 
 
 PLOTS = ("fitted", "by_predictor")
-SPEC = CheckSpec("linearity", judge, 10, precedence=10, plots=PLOTS, tests=("reset",), mimicked_by_wild_rows=True)
+SPEC = CheckSpec(
+    "linearity",
+    judge,
+    10,
+    precedence=10,
+    plots=PLOTS,
+    tests=("reset",),
+    mimicked_by_wild_rows=True,
+    needs_predictors=True,
+)

@@ -121,11 +121,16 @@ class Design:
         return np.subtract(*self.compared_rows(comparisons))
 
     def compared_rows(self, comparisons: Sequence[Comparison]) -> tuple[Floats, Floats]:
-        """Design rows for the comparisons' ends, and for their starts."""
+        """Design rows for the comparisons' ends, and for their starts. A change starts from its counterfactual."""
         ends = [{**dict(item.at), item.predictor: item.end} for item in comparisons]
         starts = [{**dict(item.at), item.predictor: item.start} for item in comparisons]
-        rows = self.rows_at(ends + starts)
-        return rows[: len(ends)], rows[len(ends) :]
+        end_rows, start_rows = np.split(self.rows_at(ends + starts), 2)
+        for row, item in zip(start_rows, comparisons, strict=True):
+            if item.baseline:
+                row += self.contrast_rows([replace(item, at=item.baseline, baseline=())])[0]
+            elif item.kind == "mean":
+                row[:] = 0
+        return end_rows, start_rows
 
     def to_raw(self) -> Floats:
         """The matrix that turns working coefficients into those of raw columns and raw powers."""

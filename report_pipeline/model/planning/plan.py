@@ -44,6 +44,8 @@ def make_plan(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = No
 def _primary(
     sample: Sample, model: ModelConfig, design: Design, contrasts: Mapping[str, Contrasts]
 ) -> Comparison | None:
+    if not design.terms:
+        return Comparison(model.outcome.column, "mean", 0.0, 0.0)
     if model.exposure is None or model.exposure not in contrasts:
         return None
     planned = contrasts[model.exposure]

@@ -9,16 +9,18 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.planning.contrasts import Contrasts
 from report_pipeline.model.planning.support import extent, shared_values
 from report_pipeline.model.planning.typed_values import typed_value
-from report_pipeline.records.estimates import Comparison
+from report_pipeline.records.estimates import Comparison, Setting
 
 
 def primary_comparison(
     sample: Sample, design: Design, exposure: str, planned: Contrasts, declared: PrimaryConfig
 ) -> Comparison:
-    at = tuple(
-        (name, typed_value(declared.at[name], design.bases[name], sample.variables[name]))
-        for name in design.moderators(exposure)
-    )
+    def setting(side: int) -> Setting:
+        given = declared.at | {name: values[side] for name, values in declared.differs_by.items()}
+        names = design.moderators(exposure)
+        return tuple((name, typed_value(given[name], design.bases[name], sample.variables[name])) for name in names)
+
+    at, baseline = setting(0), setting(1)
     if declared.compare:
         end, start = (
             typed_value(text, design.bases[exposure], sample.variables[exposure]) for text in declared.compare
@@ -30,7 +32,12 @@ def primary_comparison(
         comparison = replace(planned.effects[0], at=at, support="shared")
     else:
         raise ModelError(f"'{exposure}' has several comparisons. Name one, as in `compare: [first, second]`.")
-    return _with_support(sample, comparison)
+    if not declared.differs_by:
+        return _with_support(sample, comparison)
+    if at == baseline or not comparison.has_fixed_ends:
+        raise ModelError("differs_by needs two different values, and two values of the exposure under compare.")
+    _with_support(sample, replace(comparison, at=baseline))
+    return replace(_with_support(sample, comparison), kind="change", baseline=baseline)
 
 
 def _with_support(sample: Sample, comparison: Comparison) -> Comparison:

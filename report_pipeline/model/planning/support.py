@@ -1,6 +1,7 @@
 """Where the data have rows, so that nothing is compared at a value that a group never takes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import floor, log10
 
 import numpy as np
@@ -64,6 +65,8 @@ def shared_values(sample: Sample, column: str, extents: Sequence[tuple[float, fl
 def has_rows(sample: Sample, comparison: Comparison) -> bool:
     """Whether each side of the comparison has rows that reach its numbers. A slope holds wherever it starts."""
     name, at = comparison.predictor, comparison.at
+    if comparison.baseline and not has_rows(sample, replace(comparison, at=comparison.baseline, baseline=())):
+        return False
     sides = [(*at, (name, end)) for end in (comparison.start, comparison.end)]
     if sample.variables[name].against_overall and comparison.start == OVERALL:
         sides = sides[1:]

@@ -81,7 +81,7 @@ def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables, con
 def values_in(comparison: Comparison) -> Iterable[tuple[str, Value]]:
     """The levels and numbers at which a site needs rows. A slope holds wherever it starts."""
     ends = (comparison.start, comparison.end) if comparison.has_fixed_ends else ()
-    return (*comparison.at, *((comparison.predictor, end) for end in ends))
+    return (*comparison.at, *comparison.baseline, *((comparison.predictor, end) for end in ends))
 
 
 def _translated(comparison: Comparison, source: Variables, target: Variables) -> Comparison | None:
@@ -95,7 +95,9 @@ def _translated(comparison: Comparison, source: Variables, target: Variables) ->
 
     try:
         start, end = (moved(comparison.predictor, value) for value in (comparison.start, comparison.end))
-        at = tuple((name, moved(name, value)) for name, value in comparison.at)
+        at, baseline = (
+            tuple((name, moved(name, it)) for name, it in each) for each in (comparison.at, comparison.baseline)
+        )
     except KeyError:
         return None
-    return replace(comparison, start=start, end=end, at=at)
+    return replace(comparison, start=start, end=end, at=at, baseline=baseline)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.answer.effects import estimate_phrase
+from report_pipeline.narrative.answer.effects import estimate_phrase, is_paired_change
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.records.dataset import Variable
@@ -32,7 +32,7 @@ def context(results: Results) -> Iterator[Finding]:
         exposure = results.variables[results.relations[0].predictor]
         yield finding("context.randomised/losses" if lost else "context.randomised", exposure=exposure)
     else:
-        yield finding("context.association")
+        yield finding("context.uncontrolled" if is_paired_change(results) else "context.association")
     for column, level in results.procedure.absent_references.items():
         variable = results.variables[column]
         yield finding("context.absent_reference", predictor=variable, absent=level, used=variable.reference)
@@ -58,7 +58,7 @@ def _explained(results: Results) -> Iterator[Finding]:
     fit = results.fit
     if not fit.centred:
         yield finding("context.no_intercept")
-    elif not (fit.perfect or results.model.randomised or is_withheld(fit.r_squared)):
+    elif results.relations and not (fit.perfect or results.model.randomised or is_withheld(fit.r_squared)):
         key = (
             "context.explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "context.explained"
         )

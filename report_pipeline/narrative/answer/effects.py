@@ -10,10 +10,26 @@ from report_pipeline.records.estimates import Effect
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled
 
-SHAPES = {"slope": "step", "doubling": "step", "percent": "step", "span": "span", "level": "pair"}
+SHAPES = {
+    "slope": "step",
+    "doubling": "step",
+    "percent": "step",
+    "span": "span",
+    "level": "pair",
+    "change": "change",
+    "mean": "mean",
+}
 ANSWERS = {"yes", "no", "y", "n", "true", "false", "none"}
-CAUSES = Keys("cause.step", "cause.span", "cause.pair", "cause.pair/named")
+CAUSES = Keys("cause.change", "cause.mean", "cause.step", "cause.span", "cause.pair", "cause.pair/named")
 EFFECTS = Keys(
+    "effect.change.clear",
+    "effect.change.unclear",
+    "effect.change.negligible",
+    "effect.change.none",
+    "effect.mean.clear",
+    "effect.mean.unclear",
+    "effect.mean.negligible",
+    "effect.mean.none",
     "effect.step.clear",
     "effect.step.clear/trial",
     "effect.step.unclear",
@@ -52,6 +68,11 @@ def is_causal(results: Modelled, predictor: str) -> bool:
     return results.model.randomised and predictor == results.model.exposure
 
 
+def is_paired_change(results: Modelled) -> bool:
+    """Whether the one figure that is estimated is a change, so that zero means something."""
+    return not results.model.predictors and bool(results.outcome.change_of) and scale.is_in_own_units(results)
+
+
 def has_named_groups(results: Modelled, predictor: str) -> bool:
     """Whether levels can stand without their column, as "Placebo" can under its question, and "Yes" or "2" cannot."""
     levels = [level.casefold() for level in results.variables[predictor].levels]
@@ -83,7 +104,7 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
     shown, comparison = scale.difference(results, effect), effect.comparison
     values = scale.slots(results, comparison)
     named = "named" if has_named_groups(results, comparison.predictor) else ""
-    if named:
+    if named and not comparison.baseline:
         values = values | {"change": Finding("change.level/named", values)}
     later, earlier = results.outcome.change_of or ("", "")
     size = shown.amount(abs(shown.estimate))
@@ -94,7 +115,7 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
         "low": signed(shown, shown.low),
         "high": signed(shown, shown.high),
         "meaningful": meaningful_phrase(results, effect),
-        "setting": scale.setting(results, comparison.at, "setting/past"),
+        "setting": scale.setting(results, comparison.held, "setting/past"),
         "cause": Finding(CAUSES(SHAPES[comparison.kind], variant=named), values),
         "caused": finding("caused.lower" if effect.estimate < 0 else "caused.higher", size=size, **values),
         "moved": finding(_movement(effect), size=size),
@@ -126,6 +147,11 @@ def _variant(results: Modelled, *effects: Effect) -> str:
 
 
 def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False) -> Finding:
+    if effect.comparison.kind == "mean" and not is_paired_change(results):
+        shown = scale.difference(results, effect)
+        low, high = (shown.amount(limit, with_unit=False) for limit in (shown.low, shown.high))
+        values = {"outcome": results.outcome, "confidence": results.model.confidence, "low": low, "high": high}
+        return finding("effect.one_figure", value=shown.amount(shown.estimate), **values)
     if effect.reported.ci_low == effect.reported.ci_high == 0:
         conclusion = "none"
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
-from report_pipeline.narrative.answer.effects import effect_sentence
+from report_pipeline.narrative.answer.effects import effect_sentence, is_paired_change
 from report_pipeline.narrative.answer.evidence import is_evident, ranked, stands_out, supported
 from report_pipeline.narrative.answer.importance import importance, is_negligible, meaningful_phrase
 from report_pipeline.narrative.answer.relations import paragraph
@@ -21,10 +21,12 @@ OTHERS = Keys("others.evident", "others.negligible", "others.chance", "others.un
 
 def answer(results: Results) -> list[Finding]:
     """The declared contrast leads; or else the first predictor, in the analyst's order, that the data show."""
-    first, *others = ranked(results)
     if results.primary and results.primary.withheld:
         label = scale.label(results, results.primary.comparison)
         return [withheld(results, "answer.primary", label=label), withheld(results, "answer.remedy")]
+    if results.primary and not results.relations:
+        return _one_figure(results, results.primary)
+    first, *others = ranked(results)
     if results.primary and results.primary.comparison.support != "none":
         return list(_primary(results, first, results.primary))
     # A claim about all the predictors cannot be made where one's result is withheld.
@@ -38,6 +40,13 @@ def answer(results: Results) -> list[Finding]:
     return [*paragraph(results, first), *better, *rest]
 
 
+def _one_figure(results: Results, effect: Effect) -> list[Finding]:
+    if not is_paired_change(results):
+        return [effect_sentence(results, effect)]
+    said = effect_sentence(results, effect, results.is_small(effect))
+    return [said, *importance(results, effect), *which_is_better(results, None)]
+
+
 def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[Finding]:
     only = [item.comparison for item in relation.effects] == [effect.comparison]
     if only:
@@ -48,7 +57,11 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
         negligible = results.is_small(effect) and whole_claim
         headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
     yield headline
-    if not only and len(relation.effects) > 1:
+    if effect.comparison.baseline:
+        yield from (
+            [] if results.model.randomised else [Finding("primary.parallel", scale.slots(results, effect.comparison))]
+        )
+    elif not only and len(relation.effects) > 1:
         yield finding("primary.others")
     yield from (*_groups(results, effect), *rest, *which_is_better(results, effect))
 

@@ -60,6 +60,8 @@ def _design(results: Results) -> Iterator[Finding]:
     )
     if model.primary and results.primary:
         yield finding("methods.primary", label=scale.label(results, results.primary.comparison))
+    if results.primary and results.primary.comparison.baseline:
+        yield finding("methods.difference_in_differences")
     if model.weights:
         yield finding("methods.weights", weights=model.weights)
     if model.survey:

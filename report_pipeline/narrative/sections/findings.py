@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Figure
 from report_pipeline.narrative.finding import finding, findings_where
 from report_pipeline.narrative.report import EffectLine, Narrative
@@ -29,7 +30,7 @@ def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine
 
 
 def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
-    scatter = curve.scatter
+    scatter, changed = curve.scatter, results.primary and results.primary.comparison.baseline
     said = {
         "caption.curve.average_points" if curve.levels else "caption.curve.average": True,
         "caption.curve.dots" if scatter and scatter.counts is None else "caption.curve.density": scatter
@@ -38,12 +39,20 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
         "caption.curve.binned": scatter and scatter.means,
         "caption.curve.shaded": scatter and scatter.means and scatter.counts is not None,
         "caption.curve.times": any(band.means for band in curve.bands),
+        "caption.curve.parallel" if changed else "caption.curve.uninterrupted": any(
+            band.counterfactual is not None for band in curve.bands
+        ),
         "caption.curve.weights": scatter and scatter.weights is not None,
         "caption.curve.arrows": scatter and scatter.named,
         "caption.curve.adjusted": curve.adjusted,
         "caption.curve.moved": curve.adjusted and curve.scatter,
         "caption.curve.some": curve.groups > len(curve.bands),
     }
-    values = {"confidence": results.model.confidence, "shown": len(curve.bands), "count": curve.groups}
+    values: dict[str, object] = {
+        "confidence": results.model.confidence,
+        "shown": len(curve.bands),
+        "count": curve.groups,
+    }
+    values |= scale.slots(results, results.answer[0].comparison) if changed else {}
     title = finding("caption.curve.title", outcome=results.outcome, predictor=results.variables[curve.predictor])
     return Figure({"curve": (curve, *height)}, title, findings_where(said, values))

@@ -42,7 +42,7 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
         yield _table(results, done, label)
     yield from cautions(results, ((finding("term.plain", predictor=other.outcome), other) for other in done))
     yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
-    if done and not results.answering_funnel:
+    if done and results.relations and not results.answering_funnel:
         yield from _forest(results, done, label)
 
 

@@ -37,6 +37,8 @@ def overview(results: Results) -> list[Finding]:
 
 
 def secondary_sentences(results: Results) -> Iterator[Finding]:
+    if not results.relations:
+        return
     exposure = results.model.exposure
     done = [(extra.results, extra.adjusted_p) for extra in results.secondary_outcomes if extra.results]
     yield from (
@@ -68,7 +70,11 @@ def secondary_sentences(results: Results) -> Iterator[Finding]:
 def secondary_sizes(results: Results) -> Iterator[Finding]:
     """The size and direction of each difference that `secondary_sentences` claims."""
     for extra in results.secondary_outcomes:
-        if (other := extra.results) and other.primary and is_significant(results, extra.adjusted_p):
+        if (
+            (other := extra.results)
+            and other.primary
+            and (not other.relations or is_significant(results, extra.adjusted_p))
+        ):
             yield about(other, effect_sentence(other, other.primary))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.effects import is_paired_change
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Row, Span, Text
 from report_pipeline.narrative.counts import noun, subjects_noun
 from report_pipeline.narrative.finding import Finding, finding
@@ -17,6 +18,11 @@ from report_pipeline.records.results import EstimateSet, Results, Rows
 def size(rows: Rows) -> Finding | Cell:
     """The number of rows, and of subjects where they have several each."""
     return finding("study.repeated", rows=rows.used, subjects=rows.subjects) if rows.repeated else count(rows.used)
+
+
+def is_untested(results: EstimateSet) -> bool:
+    """Whether the answer is one figure that nobody expects to be zero."""
+    return not (results.relations or is_paired_change(results))
 
 
 def size_of_answer(results: EstimateSet) -> Finding | Cell:
@@ -43,6 +49,7 @@ def analysis_rows(
         # In a list, a cell keeps its own decimals and not those of a column of other units.
         return [[estimate(shown, with_unit=True)] if own_unit else estimate(shown), p_value(effect.reported.p_value)]
 
+    tests = [""] * len(tests or [""]) if is_untested(results) else tests
     difference, p = figures(results.answer[0]) if common else ("", "")
     yield row(name, *(sizes or [size_of_answer(results)]), difference, *(tests or [p]), verdict_badge(results.verdict))
     for effect in () if common else results.answer:

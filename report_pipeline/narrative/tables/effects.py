@@ -7,13 +7,14 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.narrative.tables.build import estimate, p_value, row, table, table_slots
 from report_pipeline.records.estimates import Setting, Value
 from report_pipeline.records.results import Results
 
 
 def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
-    if not (lines := narrative.lines):
+    if not (lines := narrative.lines) or is_untested(results):
         return
     crude, means = any(line.crude for line in lines), any(relation.means for relation in results.relations)
     columns = [
@@ -73,7 +74,7 @@ def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Ro
     groups: dict[tuple[str, Setting, Value], list[EffectLine]] = {}
     for line in lines:
         compared = line.effect.comparison
-        groups.setdefault((compared.predictor, compared.at, compared.start), []).append(line)
+        groups.setdefault((compared.predictor, (*compared.at, *compared.baseline), compared.start), []).append(line)
     for (name, at, start), group in groups.items():
         levels = group[0].effect.comparison.kind == "level"
         if levels:

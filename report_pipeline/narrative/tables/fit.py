@@ -11,6 +11,8 @@ from report_pipeline.records.results import Results
 
 
 def anova(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if not results.anova:
+        return
     fit, terms = results.fit, results.anova if results.fit.df_model > 1 else ()
     overall = statistic(fit.f), p_value(fit.f_p_value)
     rows = [row(finding("row.regression"), *_squares(fit.ss_regression, fit.df_model), *overall)]

@@ -69,9 +69,11 @@ def fitted_curves(
 
 def _draw_group(axes: Axes, curve: Curve, band: Band, number: int, accent: str) -> Line2D:
     colour, dashes, marker = (accent, *GROUP_COLOURS)[number], GROUP_DASHES[number], GROUP_MARKERS[number]
+    # Side by side, so that the groups' intervals do not hide each other.
+    x = band.x + bool(curve.levels) * 0.012 * axes.viewLim.width * (number - (len(curve.bands) - 1) / 2)
+    if band.counterfactual is not None:
+        axes.plot(x, band.counterfactual, color=QUIET, dashes=(1, 1.6), linewidth=1.5)
     if curve.levels:
-        # Side by side, so that the groups' intervals do not hide each other.
-        x = band.x + 0.012 * axes.viewLim.width * (number - (len(curve.bands) - 1) / 2)
         axes.vlines(x, band.low, band.high, colors=colour, linewidth=1)
         return axes.plot(x, band.middle, color=colour, dashes=dashes, linewidth=1.3, marker=marker, markersize=4.5)[0]
     if band.means:
@@ -84,6 +86,7 @@ def _outcome_range(curve: Curve) -> tuple[float, float]:
     observed = [
         curve.scatter.extent[2:] if curve.scatter else (),
         *(band.means.y for band in curve.bands if band.means),
+        *(line[np.isfinite(line)] for band in curve.bands if (line := band.counterfactual) is not None),
     ]
     values = np.concatenate([*(band.middle for band in curve.bands), *observed])
     limits = np.concatenate([values, *(edge for band in curve.bands for edge in (band.low, band.high))])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Finding, Interval, Keys
 from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.narrative.tables.build import estimate
 from report_pipeline.records.estimates import Comparison, Relation
 from report_pipeline.records.plots import Curve
@@ -34,7 +35,14 @@ def differences(lines: Sequence[EffectLine], results: Results, narrative: Narrat
     title = say.plain("axis.difference", outcome=results.outcome, unit=lines[0].adjusted.unit)
     sides = (say.plain(narrative.favours[0]), say.plain(narrative.favours[1])) if narrative.favours else ("", "")
     headings = _headings(rows, "difference", results, narrative, say)
-    return Forest([ForestRow(shared), *rows] if shared else rows, title, narrative.meaningful, sides, headings)
+    return Forest(
+        [ForestRow(shared), *rows] if shared else rows,
+        title,
+        narrative.meaningful,
+        sides,
+        headings,
+        zero=not is_untested(results),
+    )
 
 
 def _shared_reference(results: Results, narrative: Narrative, say: Wording) -> str:

@@ -31,9 +31,9 @@ class Figures(FigureSet):
     def forest(self, lines: list[EffectLine], height: float = 0) -> PlacedPicture:
         """A lone categorical predictor also shows its groups' means, where there is room and no series has them."""
         context = self.results, self.narrative, self.say
-        plot, (relation, *others) = main_figures.differences(lines, *context), self.results.relations
-        if any(not mean.withheld for mean in relation.means) and not others and not self.results.curves:
-            both = main_figures.with_means(plot, relation, *context)
+        plot, relations = main_figures.differences(lines, *context), self.results.relations
+        if len(relations) == 1 and any(not mean.withheld for mean in relations[0].means) and not self.results.curves:
+            both = main_figures.with_means(plot, relations[0], *context)
             plot = both if least_height(both, WIDE) <= (height or MOST_FOREST_HEIGHT) else plot
         return replace(self.rows("forest", plot, height), means=bool(plot.above))
 

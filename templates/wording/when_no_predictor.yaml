@@ -1,0 +1,18 @@
+# The sentences that differ where the model has no predictor, and so estimates one figure.
+when_no_predictor:
+  title.many: "{outcome}"
+  question.plain: "What was {outcome}, on average?"
+  headline: "{outcome}"
+  context.association: "The interval is the range that fits the data, for others like those studied."
+  context.scale: ""
+  methods.model: "We estimated the mean of {outcome} from a model with no predictors."
+  column.difference: "Estimate ({confidence:level}\_CI)"
+  axis.difference: "{outcome} ({unit})"
+  axis.heading.difference: "Estimate ({confidence:level} CI)"
+  caption.forest.title: "{outcome}."
+  caption.forest.dots: "The dot is the estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data."
+  table.effects.caption: "{outcome} ({unit}), n\_=\_{n}"
+  table.secondary.caption: "Secondary outcomes"
+  table.secondary.scale: ""
+  table.sensitivity.scale: ""
+  table.sensitivity.caption: "Sensitivity analyses of {subject}"
