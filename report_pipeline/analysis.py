@@ -55,7 +55,9 @@ class Analysis:
         found = scores(self._fit, read_subjects(frame, self._study, self._dataset, missing=self._missing))
         problems = pd.array(found.problems, dtype="string")
         extrapolation = pd.arrays.BooleanArray(found.extrapolation, mask=~problems.isna())
-        return pd.DataFrame({**found.figures, "extrapolation": extrapolation, "problem": problems}, index=frame.index)
+        return pd.DataFrame(
+            {**found.figures, "extrapolation": extrapolation, "problem": problems, **found.standing}, index=frame.index
+        )
 
     @cached_property
     def _fit(self) -> EstimatedModel:

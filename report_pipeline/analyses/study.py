@@ -19,6 +19,7 @@ from report_pipeline.model.description.arms import arms
 from report_pipeline.model.description.missing import left_out
 from report_pipeline.model.pooling.site_fit import site_fit
 from report_pipeline.model.prediction.equation import equation
+from report_pipeline.model.prediction.external_validation import external_validation
 from report_pipeline.model.prediction.predictions import predictions, scores
 from report_pipeline.model.prediction.validation import validation
 from report_pipeline.provenance import provenance
@@ -48,6 +49,10 @@ def _results(dataset: Dataset, study: Study) -> Results:
     described = [name for name in dict.fromkeys(study.describe) if name not in model.columns]
     fixed = (*model.predictor_columns, *study.subgroups, *described)
     baseline = [name for name in fixed if name not in (arm, *dataset.unusable)]
+    scored = validated = None
+    if isinstance(new, NewSubjects):
+        scored = scores(fit, new)
+        validated = external_validation(fit, new, scored, study.privacy.min_count)
     return Results(
         **vars(main),
         title=study.title,
@@ -61,7 +66,8 @@ def _results(dataset: Dataset, study: Study) -> Results:
         anova=textbook.anova(fit),
         predictions=predictions(fit, study.cases),
         equation=equation(fit, validation(context.fit)) if study.predict else None,
-        scores=scores(fit, new) if isinstance(new, NewSubjects) else None,
+        scores=scored,
+        external_validation=validated,
         scoring_error=str(new) if isinstance(new, PipelineError) else None,
         compared=compared(analysis, dataset, study),
         secondary_outcomes=extra.secondary_outcomes(dataset, study, fit.plan),

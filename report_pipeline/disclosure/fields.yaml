@@ -81,7 +81,13 @@ Relation:
   safe: predictor moderators family curved
   handled: effects crude overall moderation means pairs usual_ranges widest peaks trend trend_slope nonlinearity adjusted_p
 Scores:
-  safe: kept figures extrapolation problems pi_method
+  safe: kept figures extrapolation problems pi_method standing
+ExternalValidation:
+  safe: n rmse mean_error slope coverage c_statistic groups
+CalibrationGroup:
+  safe: n predicted observed
+IntervalEstimate:
+  safe: estimate ci_low ci_high
 TermPart:
   safe: column log power spline_piece level
 WorkedCalculation:
@@ -164,7 +170,7 @@ Provenance:
   safe: config_sha256 versions created
   handled: source
 Results:
-  safe: title subjects described scores scoring_error tests collinearity
+  safe: title subjects described scores scoring_error external_validation tests collinearity
   handled: descriptives left_out correlations overall anova predictions equation compared arms
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
     for_pooling

@@ -8,6 +8,7 @@ from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys, R
 from report_pipeline.records.checks import Change
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison, Estimate, Setting, TermPart
+from report_pipeline.records.prediction import IntervalEstimate
 from report_pipeline.records.results import Modelled
 from report_pipeline.records.scale import DIFFERENCE, GEOMETRIC
 
@@ -40,8 +41,15 @@ def difference(results: Modelled, estimate: Estimate, refit: Change | None = Non
     """`refit` says how the model that gave the estimate differs from the one in the results."""
     scale = GEOMETRIC if refit == "log_outcome" else results.scale
     if not results.model.predictors:
-        return _interval(estimate, scale.in_outcome_units, unit_of_means(results.outcome))
+        unit = unit_of_effects(results) if results.outcome.change_of else results.outcome.unit
+        return _interval(estimate, scale.in_outcome_units, unit)
     return _interval(estimate, scale.as_shown, "%" if scale.ratio else unit_of_effects(results))
+
+
+def gap(results: Modelled, found: IntervalEstimate) -> Interval:
+    """A gap between observed and predicted values."""
+    shown = results.scale.as_shown
+    return Interval(shown(found.estimate), shown(found.ci_low), shown(found.ci_high), unit_of_effects(results))
 
 
 def with_own_unit(results: Modelled, estimate: Estimate) -> Interval:

@@ -169,6 +169,8 @@ class NewSubjects:
     """The `keep` columns, as text."""
     problems: tuple[str | None, ...]
     """For each row, why it cannot be scored. These quote its cells, so they belong only beside that row."""
+    outcome: NDArray[np.float64] | None = None
+    """Where the file has it; NaN where it is missing or cannot be used."""
 
 
 @dataclass(frozen=True)

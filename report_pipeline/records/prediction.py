@@ -1,7 +1,7 @@
 """Predictions, the equation from which they can be worked out by hand, and how well it predicts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from report_pipeline.records.estimates import Setting
@@ -31,6 +31,38 @@ class Prediction:
 
 
 @dataclass(frozen=True)
+class IntervalEstimate:
+    estimate: float
+    ci_low: float
+    ci_high: float
+
+
+@dataclass(frozen=True)
+class CalibrationGroup:
+    """New subjects with similar predictions, in the outcome's units."""
+
+    n: int
+    predicted: float
+    observed: IntervalEstimate
+
+
+@dataclass(frozen=True)
+class ExternalValidation:
+    """How the predictions did on new subjects whose outcome is known. Errors are on the scale of the model."""
+
+    n: int
+    rmse: float
+    mean_error: IntervalEstimate
+    """Observed less predicted."""
+    slope: IntervalEstimate | None
+    """Of the outcome on the prediction; None where all the predictions are the same."""
+    coverage: float | None
+    """The share that fell inside their prediction intervals."""
+    c_statistic: float | None
+    groups: tuple[CalibrationGroup, ...]
+
+
+@dataclass(frozen=True)
 class Scores:
     """Predictions for new subjects. They are per-row data, so they go only into scored.csv."""
 
@@ -41,6 +73,8 @@ class Scores:
     problems: tuple[str | None, ...]
     pi_method: IntervalMethod | None
     """None where no row could be scored."""
+    standing: Mapping[str, Any] = field(default_factory=dict)
+    """Where the outcome is known, an array each for its z-score and its centile."""
 
     @property
     def rows(self) -> int:

@@ -13,7 +13,7 @@ from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculati
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation, LeftOut
 from report_pipeline.records.plots import Curve, ResidualPlots
-from report_pipeline.records.prediction import Equation, Prediction, Scores
+from report_pipeline.records.prediction import Equation, ExternalValidation, Prediction, Scores
 from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
 from report_pipeline.records.scale import EffectScale
@@ -215,6 +215,7 @@ class Results(EstimateSet):
     """Where the config has `predict`."""
     scores: Scores | None
     scoring_error: str | None
+    external_validation: ExternalValidation | None
     compared: ModelComparison | None
     arms: tuple[Arm, ...]
     """Empty unless the design is randomised and the exposure has levels."""

@@ -20,6 +20,7 @@ class EffectScale:
     """The inverse link, for a fitted value or an array of them."""
     ratio: bool
     """Whether its effects are logs of ratios, which read as percentage changes."""
+    link: Callable[[Any], Any] = np.asarray
 
     @staticmethod
     def of(outcome: Outcome) -> "EffectScale":
@@ -33,9 +34,13 @@ class EffectScale:
         return float(self.in_outcome_units(fitted + effect) - self.in_outcome_units(fitted)) if self.ratio else effect
 
 
+def _log(values: Any) -> Any:
+    return np.log(np.where(values > 0, values, np.nan))
+
+
 def _exp(fitted: Any) -> Any:
     return np.exp(np.minimum(fitted, LARGEST_LOG))
 
 
 DIFFERENCE = EffectScale("", lambda fitted: fitted, ratio=False)
-GEOMETRIC = EffectScale("when_logged", _exp, ratio=True)
+GEOMETRIC = EffectScale("when_logged", _exp, ratio=True, link=_log)

@@ -42,6 +42,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "predictions": results.predictions,
         "equation": results.equation,
         "scoring": _scoring(results),
+        "external_validation": results.external_validation,
         "compare": results.compared and _compared(results.compared),
         "secondary_outcomes": map(_extra, results.secondary_outcomes),
         "sensitivity": map(_extra, results.sensitivity),

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping
+from math import isnan
 from typing import Any
 
 from report_pipeline.records.prediction import Scores
@@ -30,6 +31,7 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         ],
         "predictions": content["predictions"],
         "equation": list(map(_equation_term, content["equation"]["terms"])) if content["equation"] else [],
+        "calibration": list(content["external_validation"]["groups"]) if content["external_validation"] else [],
         "primary": [content["primary"]] if content["primary"] else [],
         "compare": _compared(content["compare"]) if content["compare"] else [],
         "compare_effects": list(_compared_effects(content["compare"])) if content["compare"] else [],
@@ -80,9 +82,10 @@ def scored_csv(scores: Scores) -> bytes:
     columns: dict[str, Any] = {name: values.tolist() for name, values in scores.figures.items()}
     columns["extrapolation"] = scores.extrapolation.tolist()
     computed, blank = zip(*columns.values(), strict=True), (None,) * len(columns)
-    subjects = zip(*scores.kept.values(), computed, scores.problems, strict=True)
-    rows = ((*kept, *(blank if problem else figures), problem) for *kept, figures, problem in subjects)
-    return _written([*scores.kept, *columns, "problem"], rows)
+    standing = ([None if isnan(value) else value for value in values.tolist()] for values in scores.standing.values())
+    subjects = zip(*scores.kept.values(), computed, zip(scores.problems, *standing, strict=True), strict=True)
+    rows = ((*kept, *(blank if last[0] else figures), *last) for *kept, figures, last in subjects)
+    return _written([*scores.kept, *columns, "problem", *scores.standing], rows)
 
 
 def _effects(relations: list[Record]) -> list[Record]:

@@ -31,6 +31,22 @@ predict:
       The file scored.csv has a prediction with its intervals for {scored} of the {rows} new rows, and gives the reason
       beside each row that has none.
     extrapolated: "It marks {extrapolated} as outside the fitted data, where a prediction may be far off."
+    standing: "Where a new row has the outcome, the file also gives its z-score and centile among subjects like it."
+  validation:
+    error: "On the {n} new rows whose outcome is known, predictions were typically off by <strong>{error}</strong>."
+    biased: "<strong>They missed to one side:</strong> on average the outcome was {estimate} than predicted."
+    unbiased: "They did not clearly miss to one side: on average the outcome was {estimate} than predicted."
+    slope: "The calibration slope, with its {confidence:level} CI, was {slope}; 1 is ideal."
+    too_extreme: "<strong>The predictions differed more than the outcomes did, so the model overstates how much subjects differ.</strong>"
+    too_timid: "<strong>The outcomes differed more than the predictions did, so the model understates how much subjects differ.</strong>"
+    coverage: "The {confidence:level} prediction intervals held {share:percent} of the outcomes."
+    c_statistic: "The C statistic was {c}: the chance that a subject with the event had the higher predicted risk."
+    title: "Observed against predicted, in the new rows."
+    caption: >-
+      The rows are in {count} groups of similar predictions. Each point is a group’s average, shaded with its
+      {confidence:level} confidence interval. With perfect predictions they would lie on the dotted line.
+    predicted: "Predicted: {outcome}"
+    observed: "Observed: {outcome}"
 table:
   equation:
     caption: "How to predict {outcome:unit}"

@@ -28,3 +28,7 @@ when_logged:
   table.predictions.average: "The confidence interval ({method}) is for the geometric mean of all such rows."
   table.fit.no_unit: "Errors are on the log scale."
   primary.means: "geometric means"
+  effect.one_figure: >-
+    The geometric mean of {outcome}, an average that gives large values less weight, was <strong>{value}</strong>
+    ({confidence:level} CI {low} to {high}).
+  predict.validation.error: "On the {n} new rows whose outcome is known, predictions were typically off by <strong>a factor of {error}</strong>."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from report_pipeline.config.data import FileConfig
 from report_pipeline.config.derive import sources_of
@@ -70,7 +71,7 @@ def read_new_table(
 ) -> NewTable:
     is_file = isinstance(source, Path)
     predictors = study.model.predictor_columns
-    names = with_sources((*predictors, *keep, *filter(None, [split_by])), study.derive)
+    names = with_sources((*study.model.columns, *keep, *filter(None, [split_by])), study.derive)
     # A position is a place in the fitted file; only a file without a header can be meant to have the same layout.
     options = reading_options(study.scoring if study.scoring and is_file else NO_KEYS, missing)
     placeless = {"position": None} if options.header else {}
@@ -114,7 +115,21 @@ def subjects_of(new: NewTable, study: Study, fitted: Dataset, group: str | None 
     if mismatch := _other_unit(new.table, fitted.units):
         problems[:] = mismatch
     frame = pd.DataFrame(dict(reversed(columns.items())), index=new.table.rows[positions])
-    return NewSubjects(frame, new.kept.iloc[positions], tuple(problems))
+    outcome = _outcome(new.table, study.model.outcome.column, fitted)
+    return NewSubjects(
+        frame, new.kept.iloc[positions], tuple(problems), None if outcome is None else outcome[positions]
+    )
+
+
+def _outcome(table: WorkingTable, name: str, fitted: Dataset) -> NDArray[np.float64] | None:
+    """None where the file lacks it, or has it in another unit. A doubtful value costs its row no score."""
+    if name not in table.columns or _other_unit(table, {name: fitted.variables[name].unit}):
+        return None
+    values = table.columns[name].read_as("numeric")
+    usable = values.present.copy()
+    for question in table.columns[name].questions(values, np.ones(len(usable), dtype=bool)):
+        usable &= ~question.affected
+    return np.where(usable, values.data, np.nan) if usable.any() and values.kind == "numeric" else None
 
 
 def _other_unit(table: WorkingTable, fitted: Mapping[str, str]) -> str | None:

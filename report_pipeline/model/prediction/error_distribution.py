@@ -23,6 +23,7 @@ from report_pipeline.model.estimators.working_fit import hc2_weights
 MOST_ROWS = 20_000
 MOST_TERMS = 3
 ROWS_PER_COLUMN = 20
+SHARES = np.linspace(0.001, 0.999, 999).tolist()
 
 Feature = Callable[[Floats], Floats]
 """Columns for the model of size, from rows of the design."""
@@ -31,9 +32,15 @@ Feature = Callable[[Floats], Floats]
 @dataclass(frozen=True)
 class ErrorDistribution:
     size_at: Callable[[Floats], Floats]
+    quantiles: Floats
+    """Of the residuals over their size, at each of `SHARES`."""
     centiles: tuple[float, float]
     variance: float
-    """Both are of the residuals over their size."""
+
+    def standing(self, design_rows: Floats, errors: Floats) -> tuple[Floats, Floats]:
+        """Each error in standard deviations of rows like its own, and the share of those rows that lie below it."""
+        scaled = errors / self.size_at(design_rows)
+        return scaled / self.variance**0.5, np.interp(scaled, self.quantiles, SHARES)
 
     def offsets(self, design_rows: Floats, std_errors: Floats) -> tuple[Floats, Floats]:
         """From the fitted value to each limit, allowing for that value's own standard error."""
@@ -58,8 +65,9 @@ def error_distribution(fit: EstimatedModel) -> ErrorDistribution | None:
     )
     size_at = _size_model(_candidates(fit, design), design, np.abs(residuals))
     scaled = residuals / size_at(design)
-    low, high = fit.sample.take(rows).population_quantiles(scaled, [tail, 1 - tail])
-    return ErrorDistribution(size_at, (float(low), float(high)), float(np.mean(scaled**2)))
+    found = fit.sample.take(rows).population_quantiles(scaled, [tail, 1 - tail, *SHARES])
+    low, high = found[:2]
+    return ErrorDistribution(size_at, found[2:], (float(low), float(high)), float(np.mean(scaled**2)))
 
 
 def _candidates(fit: EstimatedModel, design: Floats) -> list[tuple[Feature, Feature]]:

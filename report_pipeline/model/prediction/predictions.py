@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
@@ -12,7 +13,7 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.inference import critical_t
 from report_pipeline.model.planning.typed_values import typed_value
-from report_pipeline.model.prediction.error_distribution import error_distribution
+from report_pipeline.model.prediction.error_distribution import ErrorDistribution, error_distribution
 from report_pipeline.records.dataset import NewSubjects
 from report_pipeline.records.prediction import IntervalMethod, Prediction, Scores
 
@@ -26,6 +27,7 @@ class _Predicted:
     pi_method: IntervalMethod
     outside: dict[str, Array]
     extrapolation: Array
+    errors: ErrorDistribution | None
 
 
 def predictions(fit: EstimatedModel, cases: Sequence[Mapping[str, str]]) -> tuple[Prediction, ...]:
@@ -62,13 +64,17 @@ def scores(fit: EstimatedModel, subjects: NewSubjects) -> Scores:
             problems[rows & usable] = reason
             usable &= ~rows
     figures, extrapolation = np.full((len(SCORED), len(usable)), np.nan), np.zeros(len(usable), dtype=bool)
-    found = None
+    found, standing = None, {}
     if usable.any():
         columns = {name: values[usable] for name, values in columns.items()}
         design_rows = fit.design.matrix(Sample(columns, fit.sample.variables, np.flatnonzero(usable), None, False))
         numbers = {name: values for name, values in columns.items() if not fit.sample.variables[name].levels}
         found = _predict(fit, design_rows, numbers)
         figures[:, usable], extrapolation[usable] = [found.figures[name] for name in SCORED], found.extrapolation
+        if subjects.outcome is not None and not fit.perfect:
+            standing = {name: np.full(len(usable), np.nan) for name in ("z_score", "centile")}
+            z, share = _standing(fit, found.errors, design_rows, subjects.outcome[usable])
+            standing["z_score"][usable], standing["centile"][usable] = z, 100 * share
     kept = {str(name): column.fillna("").tolist() for name, column in subjects.kept.items()}
     return Scores(
         kept,
@@ -76,7 +82,19 @@ def scores(fit: EstimatedModel, subjects: NewSubjects) -> Scores:
         extrapolation,
         tuple(problems),
         found.pi_method if found else None,
+        standing,
     )
+
+
+def _standing(
+    fit: EstimatedModel, errors: ErrorDistribution | None, design_rows: Floats, outcome: Floats
+) -> tuple[Floats, Floats]:
+    """Each outcome's z-score and the share of like subjects below it, as for the prediction intervals."""
+    gaps = fit.scale.link(outcome) - design_rows @ fit.coefficients
+    if errors:
+        return errors.standing(design_rows, gaps)
+    z = gaps / (fit.residual_variance * fit.sample.new_row_variance) ** 0.5
+    return z, special.stdtr(fit.residual_df, z)
 
 
 def _model_values(subjects: NewSubjects, basis: Basis) -> tuple[Array, dict[str, Array]]:
@@ -107,4 +125,4 @@ def _predict(fit: EstimatedModel, design_rows: Floats, numbers: Mapping[str, Flo
     new_combination = (len(fit.design.bases) > 1) & (leverage > fit.furthest_leverage)
     figures = {name: fit.scale.in_outcome_units(mean + offset) for name, offset in offsets.items()}
     extrapolation = np.any([new_combination, *outside.values()], axis=0)
-    return _Predicted(figures, "empirical" if errors else "classical", outside, extrapolation)
+    return _Predicted(figures, "empirical" if errors else "classical", outside, extrapolation, errors)

@@ -8,6 +8,7 @@ from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.analyses import failure
 from report_pipeline.narrative.tables.build import row, table, table_slots
 from report_pipeline.narrative.tables.equation import equation
+from report_pipeline.narrative.tables.validation import validation
 from report_pipeline.records.prediction import Prediction
 from report_pipeline.records.results import Results
 
@@ -23,9 +24,12 @@ def predictions(results: Results, narrative: Narrative) -> Iterator[Block]:
         said = {
             "predict.scored.all" if scores.scored == scores.rows else "predict.scored.some": True,
             "predict.scored.extrapolated": scores.extrapolated,
+            "predict.scored.standing": scores.standing,
         }
         notes = [] if results.predictions else narrative.prediction_notes
         yield Paragraph([*findings_where(said, counts), *notes])
+    if results.external_validation:
+        yield from validation(results, results.external_validation)
     if results.scoring_error:
         yield failure(finding("predict.scoring"), results.scoring_error)
 

@@ -1,18 +1,21 @@
 """The report's figures, drawn when a template asks for them, with their titles and alt text."""
 
 from bisect import bisect
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from datetime import date
 from functools import partial
+
+import numpy as np
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.funnel import Funnel
-from report_pipeline.records.plots import Boxes, Curve, ResidualPlots, ScatterData
+from report_pipeline.records.plots import Band, Boxes, Curve, Means, ResidualPlots, ScatterData
+from report_pipeline.records.prediction import ExternalValidation
 from report_pipeline.records.results import EstimateSet, Results
 from report_pipeline.render.figures import main_figures, panels
 from report_pipeline.render.figures.axes import spanning
-from report_pipeline.render.figures.curves import fitted_curves
+from report_pipeline.render.figures.curves import CurveTexts, fitted_curves
 from report_pipeline.render.figures.figure_set import NARROW, WIDE, FigureSet, PlacedPicture
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.funnel import FunnelTexts, funnel_plot
@@ -58,6 +61,18 @@ class Figures(FigureSet):
         plain = len(curve.bands) == 1 and not (curve.scatter and curve.scatter.named)
         wide = draw((WIDE, height), self.accent, partial(for_publication, only_colour=self.accent if plain else None))
         return self._publish("curve", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
+
+    def calibration(self, found: ExternalValidation) -> PlacedPicture:
+        say, outcome = self.say.plain, titled(self.results.outcome)
+        x, y, low, high, n = np.array([(one.predicted, *astuple(one.observed), one.n) for one in found.groups]).T
+        band = Band(x, y, low, high, means=Means(x, y, n, n), counterfactual=x)
+        across = spanning(x[0], x[-1], say("predict.validation.predicted", outcome=outcome))
+        texts = CurveTexts(say("predict.validation.observed", outcome=outcome), [], "", "")
+        draw = partial(fitted_curves, Curve("", (band,), None, False, 1), across, texts)
+        wide, narrow = draw((WIDE, CURVE_HEIGHT), self.accent, for_publication), (NARROW, NARROW_CURVE_HEIGHT)
+        return self._publish(
+            "calibration", say("predict.validation.title"), wide, partial(draw, narrow, self.accent, as_svg)
+        )
 
     def funnel(self, results: EstimateSet, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> PlacedPicture:
         say, predictor = self.say.plain, funnel.predictor
