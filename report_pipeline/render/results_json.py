@@ -205,12 +205,12 @@ def _record(record: Any) -> dict[str, Any]:
         parts: tuple[TermPart, ...] = content.pop("parts")
         content = {"term": term_name(parts), **content}
     if isinstance(record, Effect):
-        content = {**vars(content.pop("comparison")), **content}
+        content = {**vars(content.pop("comparison")), "baseline": dict(record.comparison.baseline), **content}
     content.pop("resolution", None)
     content.pop("placing", None)
     if isinstance(record, StackedFile) and isinstance(record.rows, Withheld):
         content["offset"] = None  # it adds up the rows of the files before
-    for pairs in content.keys() & {"at", "baseline", "by_level"}:
+    for pairs in content.keys() & {"at", "by_level"}:
         content[pairs] = dict(content[pairs])
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
         own = tuple(int(cast(float, number)) for number in numbers[:MOST_ROW_NUMBERS])
