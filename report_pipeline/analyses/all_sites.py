@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import TypeVar
 
@@ -69,9 +70,8 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
             "no two sites have rows for the same comparison, so there is nothing to pool. Give the levels the same "
             "names at every site under variables, or name two values that the sites share under model.primary."
         )
-    has_primary = effects[0].effect.comparison == primary
     digest = sha256("".join(summaries[site.label].for_pooling for site in sites).encode()).hexdigest()
-    return AllSites(
+    results = AllSites(
         model=config.model,
         variables=variables,
         title=config.title,
@@ -82,10 +82,11 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
         files={one.label: f"{one.name}/{next(iter(one.documents))}" for one in reports if one.documents},
         coefficients=tuple(pooling.coefficient(*term) for term in like_coefficients(fits, variables).items()),
         effects=effects,
-        has_primary=has_primary,
-        cautions=tuple(_cautions(sites, left_out, effects[:1] if has_primary else effects)),
+        has_primary=effects[0].effect.comparison == primary,
+        cautions=(),
         provenance=provenance(Source("the sites' results", digest), config),
     )
+    return replace(results, cautions=tuple(_cautions(results)))
 
 
 def _unfit_to_pool(fits: Mapping[str, SiteFit], min_count: int) -> Iterator[LeftOutSite]:
@@ -120,15 +121,13 @@ def _included(label: str, summary: Summary, fit: SiteFit) -> IncludedSite:
     return IncludedSite(label, fit.rows_read, fit.rows_used, fit.subjects, summary.warnings)
 
 
-def _cautions(
-    sites: Sequence[IncludedSite], left_out: Sequence[LeftOutSite], leading: Sequence[PooledEffect]
-) -> Iterator[Caution]:
-    if any(site.reason in ("failed", "held", "measured_differently") for site in left_out):
+def _cautions(results: AllSites) -> Iterator[Caution]:
+    if any(site.reason in ("failed", "held", "measured_differently") for site in results.left_out):
         yield "sites_left_out"
-    cautioned = {site.label for site in sites if site.warnings}
-    if any(_rests_on(effect, cautioned) for effect in leading):
+    cautioned = {site.label for site in results.sites if site.warnings}
+    if any(_rests_on(effect, cautioned) for effect in results.leading):
         yield "rests_on_cautions"
-    if any(effect.pooled.dominant for effect in leading):
+    if any(effect.pooled.dominant for effect in results.leading):
         yield "rests_on_one_site"
 
 

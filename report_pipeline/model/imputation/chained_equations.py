@@ -59,7 +59,7 @@ def weaknesses(
             for term, grouping in equation.partners.items():
                 if not grouping and not (term.columns | {column}).isdisjoint(interpreted):
                     yield Weakness("imputed_product", column)
-        if equation.gaps_beyond_donors(completed) > max(len(sample) ** 0.5, FEW_ROWS):
+        if column in model.columns and equation.gaps_beyond_donors(completed) > max(len(sample) ** 0.5, FEW_ROWS):
             yield Weakness("no_donors", column)
 
 
@@ -92,7 +92,7 @@ class Equation:
         gaps, scores = self.sample.gaps[self.column], self._scores(matrix, columns, drawn)
         offered, wanted = (np.column_stack([scores[at], NEAR * random.random(len(at))]) for at in (drawn, gaps))
         count = min(DONORS, len(drawn))
-        nearest = spatial.KDTree(offered, balanced_tree=False).query(wanted, range(1, count + 1))[1]
+        nearest = spatial.KDTree(offered, leafsize=64, balanced_tree=False).query(wanted, range(1, count + 1))[1]
         return drawn[nearest[np.arange(len(gaps)), random.integers(count, size=len(gaps))]]
 
     def gaps_beyond_donors(self, completed: Sample) -> int:
