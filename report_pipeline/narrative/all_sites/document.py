@@ -8,6 +8,7 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.overlays import overlays
 from report_pipeline.narrative.report import title_and_question
 from report_pipeline.narrative.sections.methods import provenance_blocks
+from report_pipeline.narrative.sections.summary import SHORT_VERDICTS, VERDICTS
 from report_pipeline.records.all_sites import AllSites
 
 MOST_LINES_ON_PAGE_ONE, MOST_FORESTS = 24, 8
@@ -42,7 +43,7 @@ def document(results: AllSites, label: str, changes: list[Finding], wanted: Coll
         kind=finding("pooled.kind"),
         created=results.provenance.created,
         preamble=[Paragraph(question, "question"), Paragraph(account, "source")],
-        verdict=Span(finding(f"verdict.short.{results.verdict}"), f"flag {results.verdict}"),
+        verdict=Span(finding(SHORT_VERDICTS(results.verdict)), f"flag {results.verdict}"),
         sections=sections,
         overlays=overlays(results),
     )
@@ -68,7 +69,7 @@ def _sites_on_page_one(results: AllSites) -> bool:
 
 
 def _verdict(results: AllSites) -> Panel:
-    doubts, said = findings.doubts(results), [finding(f"verdict.{results.verdict}")]
+    doubts, said = findings.doubts(results), [finding(VERDICTS(results.verdict))]
     if results.verdict == "sound":
         said.append(finding("pooled.sound/despite" if doubts else "pooled.sound"))
     return Panel(f"banner {results.verdict}", [Paragraph([*said, *doubts])])

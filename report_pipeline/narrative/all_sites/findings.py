@@ -14,13 +14,32 @@ from report_pipeline.narrative.answer.effects import (
     signed,
 )
 from report_pipeline.narrative.answer.importance import importance
-from report_pipeline.narrative.finding import Finding, Interval, finding
+from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
 from report_pipeline.records.all_sites import Absence, AllSites, Contribution, Gap, Pooled, PooledEffect
 from report_pipeline.records.estimates import Estimate
 
 # Below this many sites, how much they differ is hardly known.
 FEW_SITES = 5
 MOST_WORDED = 3
+LEFT_OUT = Keys(
+    "pooled.left_out.failed",
+    "pooled.left_out.held",
+    "pooled.left_out.gone",
+    "pooled.left_out.small",
+    "pooled.left_out.perfect",
+    "pooled.left_out.duplicate",
+    "pooled.left_out.measured_differently",
+)
+GAPS = Keys("pooled.gap.no_rows", "pooled.gap.small_group", "pooled.gap.other_meaning")
+CAUTIONED = Keys("pooled.cautioned", "pooled.cautioned/one", "pooled.cautioned/all")
+METHODS = (
+    "pooled.methods.model",
+    "pooled.methods.variances",
+    "pooled.methods.interval",
+    "pooled.methods.heterogeneity",
+    "pooled.methods.same_quantity",
+    "pooled.methods.main_only",
+)
 
 
 def answer(results: AllSites) -> list[Finding]:
@@ -53,14 +72,14 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
     values = effect_slots(results, effect) | {"count": len(sites), "clear": len(clear)}
     values |= {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
     if len(clear) == len(sites):
-        key = "every_site"
+        key = "pooled.every_site"
     elif item.pooled.sites_differ:
-        key = "varied"
+        key = "pooled.varied"
     else:
-        side = "lower" if effect.estimate < 0 else "higher"
-        most_sites = Finding("pooled.most_sites", values | {"direction": finding(f"better.{side}")})
+        side = "better.lower" if effect.estimate < 0 else "better.higher"
+        most_sites = Finding("pooled.most_sites", values | {"direction": finding(side)})
         return [average, most_sites] if len(clear) > len(sites) / 2 else [average]
-    return [in_its_setting(Finding(f"pooled.{key}", values)), Finding("pooled.open_average", values)]
+    return [in_its_setting(Finding(key, values)), Finding("pooled.open_average", values)]
 
 
 def difference(results: AllSites, found: Contribution | Pooled) -> Interval:
@@ -71,8 +90,8 @@ def difference(results: AllSites, found: Contribution | Pooled) -> Interval:
 def _heterogeneity(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     pooled, count = item.pooled, len(item.pooled.contributions)
     by_cautions = pooled.sites_differ and item.without_cautions is not None and not item.without_cautions.sites_differ
-    key = "cautioned_differ" if by_cautions else "sites_differ" if pooled.sites_differ else "sites_agree"
-    yield finding(f"pooled.{key}", share=pooled.i_squared)
+    key = "pooled.sites_differ" if pooled.sites_differ else "pooled.sites_agree"
+    yield finding("pooled.cautioned_differ" if by_cautions else key, share=pooled.i_squared)
     if pooled.prediction and pooled.tau_squared and not by_cautions:
         shown = prediction(results, pooled.estimate, pooled.prediction)
         yield finding("pooled.another_site", low=signed(shown, shown.low), high=signed(shown, shown.high))
@@ -118,7 +137,7 @@ def warnings(results: AllSites) -> list[list[Finding]]:
 def _left_out(results: AllSites) -> Iterator[Finding]:
     for reason in get_args(Absence):
         if sites := tuple(site.label for site in results.left_out if site.reason == reason):
-            yield finding(f"pooled.left_out.{reason}", sites=sites, min_count=results.min_count)
+            yield finding(LEFT_OUT(reason), sites=sites, min_count=results.min_count)
     yield from gaps(results, results.effects[0])
     if "sites_left_out" in results.cautions:
         yield finding("pooled.left_out.matters")
@@ -128,7 +147,7 @@ def gaps(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     label = scale.label(results, item.effect.comparison)
     for reason in get_args(Gap):
         if sites := tuple(site for site, its in item.left_out.items() if its == reason):
-            yield finding(f"pooled.gap.{reason}", sites=sites, label=label, min_count=results.min_count)
+            yield finding(GAPS(reason), sites=sites, label=label, min_count=results.min_count)
 
 
 def _cautioned(results: AllSites) -> Iterator[Finding]:
@@ -136,11 +155,12 @@ def _cautioned(results: AllSites) -> Iterator[Finding]:
         return
     first = results.effects[0]
     weight = sum(site.weight for site in first.pooled.contributions if site.site in sites)
-    variant = "/all" if len(sites) == len(results.sites) else "/one" if len(sites) == 1 else ""
-    yield finding(f"pooled.cautioned{variant}", sites=sites, weight=weight)
+    variant = "all" if len(sites) == len(results.sites) else "one" if len(sites) == 1 else ""
+    yield finding(CAUTIONED("cautioned", variant=variant), sites=sites, weight=weight)
     if without := first.without_cautions:
         shown = difference(results, without)
-        yield finding(f"pooled.without_cautions{variant}", estimate=estimate_phrase(results, shown))
+        key = "pooled.without_cautions/one" if len(sites) == 1 else "pooled.without_cautions"
+        yield finding(key, estimate=estimate_phrase(results, shown))
     if "rests_on_cautions" in results.cautions:
         yield finding("pooled.rests_on_cautions")
 
@@ -173,5 +193,4 @@ def methods(results: AllSites) -> Iterator[Finding]:
         yield finding("pooled.methods.weighted", weights=model.weight_column)
     if model.impute:
         yield finding("pooled.methods.imputed")
-    for key in ("model", "variances", "interval", "heterogeneity", "same_quantity", "main_only"):
-        yield finding(f"pooled.methods.{key}", confidence=model.confidence)
+    yield from (finding(key, confidence=model.confidence) for key in METHODS)

@@ -1,12 +1,24 @@
 """The all-sites report's tables."""
 
+from dataclasses import replace
+
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.all_sites.findings import prediction
 from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Keys, finding
 from report_pipeline.narrative.tables.analyses import verdict_badge
 from report_pipeline.narrative.tables.build import count, estimate, p_value, precise, row, table
 from report_pipeline.records.all_sites import AllSites, Pooled, PooledCoefficient
+
+REASONS = Keys(
+    "pooled.reason.failed",
+    "pooled.reason.held",
+    "pooled.reason.gone",
+    "pooled.reason.small",
+    "pooled.reason.perfect",
+    "pooled.reason.duplicate",
+    "pooled.reason.measured_differently",
+)
 
 
 def effects_table(results: AllSites) -> Table:
@@ -16,16 +28,16 @@ def effects_table(results: AllSites) -> Table:
             count(len(item.pooled.contributions)),
             estimate(scale.difference(results, item.effect)),
             p_value(item.pooled.reported.p_value),
-            finding("pooled.differ." + ("yes" if item.pooled.sites_differ else "unclear")),
+            finding("pooled.differ.yes" if item.pooled.sites_differ else "pooled.differ.unclear"),
             _i_squared(item.pooled),
             _prediction(results, item.pooled),
         )
         for item in results.effects
     ]
-    sites, *rest = _columns("sites", "differ", "i_squared", "prediction")
     values = {"outcome": results.outcome, "unit": scale.unit_of_effects(results)}
     notes = {"table.pooled.reading": True, "table.pooled.scale": True}
-    columns: list[str | Finding] = ["column.comparison", sites, "column.difference", "column.p", *rest]
+    columns = ["column.comparison", "pooled.column.sites", "column.difference", "column.p", "pooled.column.differ"]
+    columns += ["pooled.column.i_squared", "pooled.column.prediction"]
     return table("table.pooled.caption", columns, rows, notes, confidence=results.model.confidence, **values)
 
 
@@ -41,7 +53,8 @@ def _prediction(results: AllSites, pooled: Pooled) -> Text:
 
 
 def coefficients_table(results: AllSites) -> Table:
-    columns = _columns("term", "sites", "estimate", "std_error", "interval", "tau", "i_squared", "q_p")
+    columns = ["pooled.column.term", "pooled.column.sites", "pooled.column.estimate", "pooled.column.std_error"]
+    columns += ["pooled.column.interval", "pooled.column.tau", "pooled.column.i_squared", "pooled.column.q_p"]
     notes = {
         "table.pooled_coefficients.plain": True,
         "table.pooled_coefficients.unpooled": any(item.left_out for item in results.coefficients),
@@ -74,24 +87,21 @@ def included_table(results: AllSites) -> Table:
         verdict = verdict_badge("caution" if site.warnings else "sound")
         name = _linked(results, site.label)
         rows.append(row(name, count(site.rows_read), count(site.rows_used), verdict, list(site.warnings)))
-    columns = _columns("site", "read", "used", "checks", "warnings")
-    return Table(finding("table.pooled_sites.caption"), columns, rows, uncut=True)
+    columns = ["pooled.column.site", "pooled.column.read", "pooled.column.used", "pooled.column.checks"]
+    return replace(table("table.pooled_sites.caption", [*columns, "pooled.column.warnings"], rows, {}), uncut=True)
 
 
 def left_out_table(results: AllSites) -> Table:
     rows = [
         row(
             _linked(results, site.label),
-            finding(f"pooled.reason.{site.reason}", detail=site.detail, min_count=results.min_count),
+            finding(REASONS(site.reason), detail=site.detail, min_count=results.min_count),
         )
         for site in results.left_out
     ]
-    return Table(finding("table.pooled_left_out.caption"), _columns("site", "reason"), rows, uncut=True)
+    columns = ["pooled.column.site", "pooled.column.reason"]
+    return replace(table("table.pooled_left_out.caption", columns, rows, {}), uncut=True)
 
 
 def _linked(results: AllSites, site: str) -> Text:
     return Span(site, file=f"../{results.files[site]}") if site in results.files else site
-
-
-def _columns(*names: str) -> list[Finding]:
-    return [finding(f"pooled.column.{name}") for name in names]
