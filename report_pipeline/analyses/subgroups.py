@@ -43,7 +43,7 @@ def _subgroups(dataset: Dataset, main: AnalysisPlan, column: str) -> Subgroups:
         count = None if subjects is None else len(np.unique(subjects, equal_nan=False))
         rows[level] = Rows(int(own.sum()), int(used.sum()), (), {}, count)
         try:
-            part = dataset.within(own, (*whole.sample.columns, column))
+            part = dataset.within(own, (*whole.sample.columns, *main.model.time_columns, column))
             fits[level], found = _within(part, main, column, planned, primary)
             levels.append(ExtraAnalysis(level, _labelled(found, variable, level)))
         except ModelError as error:

@@ -22,6 +22,8 @@ class ModelConfig(Section):
     """The subject identifier, or the columns that together make it. Repeated values make clusters."""
     cluster_columns: OneOrMany[str] = Field((), alias="cluster")
     """The column, or columns, whose groups of rows are not independent, such as a hospital."""
+    time: str | None = None
+    """The visit, or the time as a number, at which each of a subject's rows was measured. It makes a mixed model."""
     order_by: str | None = None
     """The date or number that puts the rows in sequence."""
     standard_errors: Literal["robust", "classical", "hc3"] = "robust"
@@ -67,6 +69,11 @@ class ModelConfig(Section):
         return tuple(dict.fromkeys((self.outcome.column, *self.predictor_columns, *self.outcome.companions)))
 
     @property
+    def time_columns(self) -> tuple[str, ...]:
+        """The time need not be a predictor."""
+        return (self.time,) if self.time else ()
+
+    @property
     def predictor_columns(self) -> tuple[str, ...]:
         return tuple(form.column for form in forms_of(self.predictors))
 
@@ -107,7 +114,7 @@ class ModelConfig(Section):
         if self.primary:
             self._check_primary(self.primary)
         if self.impute:
-            if other := self.bars_imputing:
+            if (other := self.bars_imputing) and not self.time:
                 raise ValueError(
                     f"impute takes rows to be independent and of equal weight, so with {other} its intervals would be "
                     "wrong. Remove impute, to analyse the complete rows."
@@ -123,10 +130,29 @@ class ModelConfig(Section):
                 raise ValueError("survey names no column. Give its weights, strata or psu.")
         return self
 
+    @model_validator(mode="after")
+    def _time_is_coherent(self) -> Self:
+        if self.time is None:
+            return self
+        if self.outcome.kind != "measurement":
+            raise ValueError(
+                f"time fits a mixed model to a measurement, and '{self.outcome.column}' is not one. Remove time: "
+                "id alone makes clusters of each subject's rows, and the intervals allow for them."
+            )
+        if self.time in (self.outcome.column, *self.id_columns):
+            raise ValueError(f"time names '{self.time}', which is the outcome or the id. Name the column of visits.")
+        if self.impute:
+            raise ValueError("time already allows for missed visits, and cannot go with impute. Remove impute.")
+        if key := self._first_given("survey", "weights", "order_by"):
+            raise ValueError(f"time cannot go with {key}. Remove either; without time, id still makes clusters.")
+        if self.standard_errors != "robust":
+            raise ValueError("with time, the standard errors are clustered by subject. Remove standard_errors.")
+        return self
+
     @property
     def bars_imputing(self) -> str | None:
         """The key, if any, with which `impute` cannot go."""
-        return self._first_given("survey", "weights", "cluster", "order_by")
+        return self._first_given("survey", "weights", "cluster", "order_by", "time")
 
     def _first_given(self, *keys: str) -> str:
         return next((key for key in keys if getattr(self, key)), "")

@@ -109,7 +109,7 @@ class Study(Section):
     def analysed_columns(self) -> tuple[str, ...]:
         """The outcome, then every other column of every analysis."""
         helpers = (column for model in self.models if model.impute for column in model.impute.using)
-        modelled = (column for model in self.models for column in model.columns)
+        modelled = (column for model in self.models for column in (*model.columns, *model.time_columns))
         return tuple(dict.fromkeys((*self.compared_columns, *modelled, *self.subgroups, *helpers, *self.describe)))
 
     @model_validator(mode="after")
@@ -120,6 +120,11 @@ class Study(Section):
         for column in self.subgroups:
             if column in (model.exposure, model.outcome.column, model.id) or self.subgroups.count(column) > 1:
                 raise ValueError(f"subgroups: '{column}' is repeated, or is the exposure, outcome or id. Remove it.")
+        if model.time in self.subgroups:
+            raise ValueError(
+                f"subgroups: '{model.time}' is the time, and a visit fitted alone would lose what the earlier ones "
+                "tell. Remove it, and add its interaction with the exposure to the predictors."
+            )
         if identifiers := set(self.describe) & set(model.id_columns):
             raise ValueError(f"describe: '{min(identifiers)}' is the id, which no report shows. Remove it.")
         for entry in self.secondary_outcomes:

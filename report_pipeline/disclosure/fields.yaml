@@ -148,7 +148,7 @@ Modelled:
   safe: model
   handled: variables
 Procedure:
-  safe: method clusters lag zero_in_range never_negative solved_directly strata psus absent_references
+  safe: method clusters lag zero_in_range never_negative solved_directly strata psus absent_references structure
   handled: knots typical_outcome
 AllSites:
   safe: title subjects min_count left_out files has_primary cautions provenance

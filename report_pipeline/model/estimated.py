@@ -146,9 +146,7 @@ class EstimatedModel(ABC):
     @cached_property
     def furthest_leverage(self) -> float:
         """The largest `leverage_at` of any row, with room for rounding."""
-        return float(
-            self.mean_of(lambda fit: fit.working.unwhitened(fit.working.leverage**0.5).max() ** 2) * (1 + 1e-9)
-        )
+        return float(self.mean_of(lambda fit: fit.working.design_leverage.max()) * (1 + 1e-9))
 
     def sum_of_squares(self, combinations: Floats) -> float:
         """How much the error would grow if all the combinations were held at zero."""

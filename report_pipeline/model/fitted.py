@@ -71,7 +71,11 @@ class FittedModel(EstimatedModel):
         return np.linalg.qr(directions.T).Q.T[-term.width :] @ self.working.r
 
     def combinations_beyond(self, smaller: EstimatedModel) -> Floats | None:
-        overlap = smaller.fits[0].working.q.T @ self.working.q
+        own = smaller.fits[0].working
+        if own.whitening:
+            # Each model has estimated its own covariance.
+            own = replace(own, q=np.linalg.qr(self.working.whitened(own.design_columns(slice(None))).T).Q)
+        overlap = own.q.T @ self.working.q
         nested = len(overlap) < self.design.width and len(overlap) - np.sum(overlap**2) <= 1e-10
         return linalg.null_space(overlap).T @ self.working.r if nested else None
 

@@ -81,4 +81,5 @@ def _side_by_side(fits: Sequence[WorkingFit], members: Sequence[Array]) -> Worki
         r=r,
         coordinates=coordinates,
         results=None,
+        whitening=None,
     )

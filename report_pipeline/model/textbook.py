@@ -14,6 +14,7 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import Coefficient, JointTest
 from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
 
+BY_REML = "a REML likelihood cannot compare sets of predictors, and a subject's rows cannot be left out singly"
 NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it is left out"
 
 
@@ -79,7 +80,7 @@ def _fit_statistics(fit: FittedModel) -> FitStatistics:
     left_out = observed.raw_residuals / (1 - observed.leverage) if predictable else None
     reason = None if predictable else NO_LEAVE_ONE_OUT
     mean = fit.sample.mean
-    return FitStatistics(
+    found = FitStatistics(
         r=float(np.copysign(r_squared**0.5, fit.coefficients[-1])) if design.intercept and df_model == 1 else None,
         r_squared=r_squared,
         adj_r_squared=1.0 if exact else float(ols.rsquared_adj),
@@ -101,6 +102,15 @@ def _fit_statistics(fit: FittedModel) -> FitStatistics:
         perfect=exact,
         reason=inference.PERFECT_FIT if exact else reason,
     )
+    return _of_mixed_model(found) if observed.whitening and not exact else found
+
+
+def _of_mixed_model(found: FitStatistics) -> FitStatistics:
+    """The total is about the generalised mean, which gives Buse's R². statsmodels saw only whitened rows."""
+    total = found.ss_regression + found.ss_error
+    share, stretch = found.ss_regression / total, 1 + found.df_model / found.df_residual
+    found = replace(found, ss_total=total, r_squared=share, adj_r_squared=1 - (1 - share) * stretch)
+    return replace(found, r=None, loo_rmse=None, aic=None, bic=None, reason=BY_REML)
 
 
 def overall_test(fit: EstimatedModel, classical: bool = False) -> JointTest:
@@ -133,7 +143,7 @@ def _anova_row(fit: EstimatedModel, term: Term) -> AnovaRow:
 def worked_calculation(fit: EstimatedModel) -> WorkedCalculation | None:
     basis = next(iter(fit.design.bases.values()), None)
     one_line = len(fit.design.terms) == 1 and isinstance(basis, Numeric) and not basis.curved
-    if basis is None or not one_line or fit.model.weight_column or not isinstance(fit, FittedModel):
+    if basis is None or not one_line or fit.model.weight_column or fit.model.time or not isinstance(fit, FittedModel):
         return None
     x, y = transformed(fit.sample, fit.forms[basis.column]), fit.working.outcome
     deviations = x - x.mean()

@@ -12,6 +12,7 @@ def overlays(results: Modelled) -> tuple[str, ...]:
     applies = {
         "when_weighted": results.model.weight_column,
         "when_surveyed": results.model.survey,
+        "when_repeated": results.model.time,
         "when_imputed": getattr(results, "imputation", None),
         results.scale.wording: results.scale.wording,
         "when_no_predictor": not results.model.predictors,

@@ -17,6 +17,7 @@ from report_pipeline.records.prediction import Equation, ExternalValidation, Pre
 from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
 from report_pipeline.records.scale import EffectScale
+from report_pipeline.records.visits import Structure
 
 Overturns = Literal["reversed", "lost", "larger"]
 Differs = Literal["other_outliers", "appeared", "not_small", "unconfirmed", "weakened", "moved"]
@@ -64,6 +65,8 @@ class Procedure:
     """Whether the design was too large for statsmodels' own fit."""
     strata: int | None = None
     psus: int | None = None
+    structure: Structure | None = None
+    """Under `time`, that of the covariance within subjects."""
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,8 @@ def _standardised_fitted(working: WorkingFit) -> Floats:
 
 def _predictors(working: WorkingFit, rows: slice) -> Floats:
     """Well-scaled columns with the span of the design, one to a row."""
-    return working.unwhitened(working.q[rows].T, rows) * working.whitened(np.ones(1), slice(1))
+    columns = working.design_columns(rows)
+    return columns if working.root_weights is None else columns * working.root_weights[0]
 
 
 def _with_constant(working: WorkingFit, rows: slice, intercept: bool) -> Floats:

@@ -13,6 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.estimators.whitening import Subjects, Whitening
 from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE, WorkingFit, hc2_weights
 from report_pipeline.model.row_blocks import BLOCK_CELLS, gram, in_threads, scaled_gram, sum_over_blocks
 
@@ -30,6 +31,8 @@ class Sandwich:
     residuals: Floats
     starts: Array | None
     """Where each cluster's rows begin; None where every row is its own cluster."""
+    turned: Floats | None = None
+    """The rows as they enter the scores, where they differ; see `_by_subject`."""
     _known_df: dict[bytes, float] = field(default_factory=dict, init=False)
     """A slope is asked for as a coefficient, an effect and a joint test."""
 
@@ -38,9 +41,13 @@ class Sandwich:
         """Directions (rows) that rest on one row or one cluster, so that no residual tells their variance."""
         return self.rows[self.leverage >= FULL_LEVERAGE]
 
+    @property
+    def _scored(self) -> Floats:
+        return self.rows if self.turned is None else self.turned
+
     def covariance(self) -> Floats:
         def scores(block: slice) -> Floats:
-            return self.rows[block].T * (self.residuals[block] * hc2_weights(self.leverage[block]))
+            return self._scored[block].T * (self.residuals[block] * hc2_weights(self.leverage[block]))
 
         if self.starts is None:
             return gram(scores, *self.rows.shape)
@@ -80,7 +87,7 @@ class Sandwich:
                 # An upper bound on the variance, so the df errs on the safe side.
                 return max(count * (count + 1) / (within + between), 1.0)
         weights = hc2_weights(self.leverage)
-        shares = directions @ self.rows.T * (weights > 0)
+        shares = directions @ self._scored.T * (weights > 0)
         scaled = shares * weights
         between = self._all_pairs(scaled) - self._own_pairs(scaled * np.sqrt(self.leverage))
         return max(count * (count + 1) / (self._own_pairs(shares) + max(between, 0.0)), 1.0)
@@ -101,7 +108,7 @@ class Sandwich:
 
         def bounds(clusters: slice) -> Floats:
             span, starts = self._rows_of(clusters)
-            squares, leverage = np.square(directions @ self.rows[span].T), self.leverage[span]
+            squares, leverage = np.square(directions @ self._scored[span].T), self.leverage[span]
             squares = squares.sum(axis=0, keepdims=True) if jointly else squares
             scales, links = hc2_weights(leverage) ** 2, leverage * (1 - leverage)
             if starts is None:
@@ -150,6 +157,8 @@ def sandwich(working: WorkingFit, clusters: Array | None) -> Sandwich:
     if clusters is None:
         return Sandwich(working.q, working.leverage, working.residuals, None)
     sizes, width = np.bincount(clusters), working.q.shape[1]
+    if working.whitening and working.whitening.is_by(clusters):
+        return _by_subject(working, working.whitening)
     lengths = np.minimum(np.sort(sizes), width)
     starts = np.cumsum(lengths) - lengths
     rows, residuals = np.empty((lengths.sum(), width), order="F"), np.empty(lengths.sum())
@@ -162,6 +171,25 @@ def sandwich(working: WorkingFit, clusters: Array | None) -> Sandwich:
 
     in_threads(rotate, list(_batches(clusters, sizes, width)), working.rows * max(width, OPERATIONS_A_ROW))
     return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, starts)
+
+
+def _by_subject(working: WorkingFit, whitening: Whitening) -> Sandwich:
+    """CR2 under a covariance LLᵀ. Of the roots of (I − H)⁻¹, clubSandwich takes the one that is symmetric before
+    whitening. That is the symmetric root after whitening, turned by the orthogonal polar factor of LᵀL(I − H)^½."""
+
+    def rotate(batch: Subjects) -> tuple[Floats, ...]:
+        q = working.q[batch.rows]
+        leverage, axes = np.linalg.eigh(q @ q.mT)
+        left, _, right = np.linalg.svd(
+            batch.factors.mT @ batch.factors @ axes * np.sqrt(1 - leverage.clip(0, 1))[:, None]
+        )
+        parts = axes.mT @ q, axes.mT @ working.residuals[batch.rows][..., None], (left @ right).mT @ q
+        return tuple(part.reshape(batch.rows.size, -1) for part in parts)
+
+    parts = in_threads(rotate, whitening.batches, working.rows * OPERATIONS_A_ROW)
+    rows, residuals, turned = map(np.concatenate, zip(*parts, strict=True))
+    sizes = np.concatenate([np.full(*batch.rows.shape) for batch in whitening.batches])
+    return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals[:, 0], np.cumsum(sizes) - sizes, turned)
 
 
 def _batches(clusters: Array, sizes: Array, width: int) -> Iterator[tuple[int, Array]]:

@@ -134,6 +134,7 @@ def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:
         never_negative=bool(sample.columns[fit.model.outcome.column].min() >= 0),
         strata=strata,
         psus=psus,
+        structure=whitening.structure if (whitening := fit.fits[0].working.whitening) else None,
     )
 
 

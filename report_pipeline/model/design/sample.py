@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.times import Times
 from report_pipeline.model.design.weights import SurveyDesign
 from report_pipeline.records.dataset import Source, Variable
 from report_pipeline.records.estimates import Setting
@@ -37,6 +38,7 @@ class Sample:
     gaps: Mapping[str, Array] = field(default_factory=dict)
     """The positions of missing values, by column. Those to be imputed hold random recorded values until then."""
     source: Source | None = None
+    times: Times | None = None
     _profiles: dict[str, Profile] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -106,6 +108,7 @@ class Sample:
             row_numbers=self.row_numbers[rows],
             clusters=None if self.clusters is None else cluster_codes(self.clusters[rows]),
             subjects=None if self.subjects is None else self.subjects[rows],
+            times=self.times and replace(self.times, values=self.times.values[rows]),
             weights=None if self.weights is None else self.weights[rows],
             survey=self.survey and replace(self.survey, strata=self.survey.strata[rows], psus=self.survey.psus[rows]),
         )

@@ -10,6 +10,7 @@ from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.events import status_values
 from report_pipeline.model.design.sample import Sample, cluster_codes
+from report_pipeline.model.design.times import Times, require_visits
 from report_pipeline.model.design.weights import fit_weights, survey_design
 from report_pipeline.records.dataset import Dataset, Exclusion, Variable
 
@@ -54,6 +55,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
     if (status := model.outcome.status) and status in columns:
         columns[status] = status_values(columns[status], variables[status].levels, model.outcome)
         variables[status] = replace(variables[status], levels=(), reference=None, codes=())
+    times = _times(dataset, model.time, kept) if model.time else None
     unfilled = {}
     for name, values in columns.items():
         columns[name] = values[kept]
@@ -63,7 +65,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
             columns[name], variables[name] = _drop_unused_levels(columns[name], variables[name])
     sample = Sample(
         columns,
-        variables,
+        variables | {times.variable.name: times.variable} if times else variables,
         row_numbers=dataset.frame.index.to_numpy()[kept],
         clusters=None if groups is None else cluster_codes(groups[kept]),
         ordered=order is not None,
@@ -72,10 +74,22 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
         survey=survey_design(dataset, model, kept),
         gaps=unfilled,
         source=dataset.source,
+        times=times,
     )
     _check_magnitudes(sample)
     missing = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}
     return Selection(sample, complete, missing, tuple(exclusions))
+
+
+def _times(dataset: Dataset, name: str, kept: Array | slice) -> Times:
+    if "id" not in dataset.roles:
+        raise ModelError("model.time needs to know whose each row is. Name the subject's column under model.id.")
+    values, variable = column_values(dataset, name)[kept], dataset.variables[name]
+    if variable.levels:
+        values, variable = _drop_unused_levels(values, variable)
+    times = Times(variable, values)
+    require_visits(times, dataset.roles["id"][kept], dataset.frame.index.to_numpy()[kept], dataset.source)
+    return times
 
 
 def _gaps(
@@ -90,10 +104,12 @@ def _gaps(
     ]
     if model.survey:
         needed += [(model.survey.strata, roles.get("stratum")), (model.survey.psu, roles.get("psu"))]
+    if model.time:
+        needed += [(model.id, roles.get("id")), (model.time, column_values(dataset, model.time))]
     gaps = {name: missing_in(values) for name, values in columns.items()}
     for name, keys in needed:
         if name is not None and keys is not None:
-            gaps.setdefault(name, np.isnan(keys))
+            gaps.setdefault(name, missing_in(keys))
     eligible = dataset.eligible
     return gaps if eligible.all() else {name: gap & eligible for name, gap in gaps.items()}
 

@@ -1,9 +1,12 @@
 """Least squares on the orthonormal columns Q. On X itself statsmodels loses every digit of a timestamp or a power."""
 
+from dataclasses import replace
+
 import numpy as np
 from statsmodels.regression.linear_model import OLS, WLS, RegressionResults
 
 from report_pipeline.model import Floats
+from report_pipeline.model.estimators.whitening import Whitening
 from report_pipeline.model.estimators.working_fit import WorkingFit, without_noise
 
 # statsmodels' SVD takes time with the square of the columns, and holds four copies of them.
@@ -24,13 +27,29 @@ def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Float
     else:
         model = WLS(outcome - mean, q / roots[:, None], weights, hasconst=intercept)
         model.wexog = q
-    if is_solved_directly(q.size):
-        model.rank = len(r)
-        results = RegressionResults(model, q.T @ model.wendog, np.eye(len(r)))
-    else:
-        results = model.fit()
-        model.pinv_wexog = None  # It is as large as the design, and is only Q transposed.
+    results = _fit(model, q)
     coordinates = results.params.copy()
     coordinates[0] += mean * r[0, 0]
     residuals = without_noise(results.wresid, outcome, roots)
     return WorkingFit(outcome, residuals, np.einsum("ij,ij->i", q, q), roots, q, r, coordinates, results)
+
+
+def generalised(plain: WorkingFit, whitening: Whitening, intercept: bool) -> WorkingFit:
+    """Generalised least squares: the ordinary fit's design and outcome, whitened and fitted again."""
+    if plain.perfect:
+        return replace(plain, whitening=whitening)
+    q, r = np.linalg.qr(whitening.applied(plain.q.T).T)
+    r, mean = r @ plain.r, plain.outcome.mean() if intercept else 0.0
+    results = _fit(OLS(whitening.applied(plain.outcome - mean), q, hasconst=intercept), q)
+    coordinates = results.params + mean * r[:, 0]
+    leverage = np.einsum("ij,ij->i", q, q)
+    return WorkingFit(plain.outcome, results.wresid, leverage, None, q, r, coordinates, results, whitening=whitening)
+
+
+def _fit(model: WLS, q: Floats) -> RegressionResults:
+    if is_solved_directly(q.size):
+        model.rank = q.shape[1]
+        return RegressionResults(model, q.T @ model.wendog, np.eye(q.shape[1]))
+    results = model.fit()
+    model.pinv_wexog = None  # It is as large as the design, and is only Q transposed.
+    return results

@@ -5,7 +5,7 @@ The sandwich, the influence of rows and the search for curvature read nothing el
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 from scipy import linalg
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.estimators.whitening import Whitening
 from report_pipeline.model.row_blocks import for_blocks, sum_over_blocks
 
 FULL_LEVERAGE = 1 - 1e-8
@@ -32,6 +33,8 @@ class WorkingFit:
     coordinates: Floats
     results: Any = None
     """statsmodels' own, for the statistics of the whole fit. A fit made for one test or comparison may have none."""
+    whitening: Whitening | None = field(default=None, kw_only=True)
+    """In place of weights, where a subject's errors are correlated. It mixes rows, so it takes them all at once."""
 
     @property
     def width(self) -> int:
@@ -67,10 +70,27 @@ class WorkingFit:
 
     def whitened(self, values: Floats, rows: slice | Array = slice(None)) -> Floats:
         """Values for these rows, along the last axis, as the least squares problem holds them."""
+        if self.whitening:
+            return self.whitening.applied(values)
         return values if self.root_weights is None else values * self.root_weights[rows]
 
     def unwhitened(self, values: Floats, rows: slice | Array = slice(None)) -> Floats:
+        if self.whitening:
+            return self.whitening.applied(values, undo=True)
         return values if self.root_weights is None else values / self.root_weights[rows]
+
+    def design_columns(self, rows: slice) -> Floats:
+        """These rows of the design before whitening, in Q's coordinates and with a column to a row."""
+        return self._unmixed_q[:, rows] if self.whitening else self.unwhitened(self.q[rows].T, rows)
+
+    @cached_property
+    def _unmixed_q(self) -> Floats:
+        return self.unwhitened(self.q.T)
+
+    @property
+    def design_leverage(self) -> Floats:
+        """The classical variance of each fitted value, over the residual variance."""
+        return np.sum(self._unmixed_q**2, axis=0) if self.whitening else self.unwhitened(self.leverage**0.5) ** 2
 
     @cached_property
     def standardised_residuals(self) -> Floats:
@@ -115,7 +135,7 @@ class WorkingFit:
             new = self.whitened(np.array(columns(block), float), block)
             return np.column_stack([new @ new.T, new @ self.q[block], new @ self.residuals[block]])
 
-        sums = sum_over_blocks(products, self.rows, count)
+        sums = products(slice(None)) if self.whitening else sum_over_blocks(products, self.rows, count)
         return sums[:, :count], sums[:, count:-1], sums[:, -1]
 
     def extended(self, added: Floats) -> "WorkingFit":
@@ -129,6 +149,7 @@ class WorkingFit:
             np.concatenate([self.q.T, added.T]).T,
             linalg.block_diag(self.r, np.eye(len(gains))),
             np.concatenate([self.coordinates, gains]),
+            whitening=self.whitening,
         )
 
 

@@ -22,6 +22,14 @@ ERRORS = Keys(
     "methods.errors.Newey-West",
     "methods.errors.Taylor",
 )
+STRUCTURES = Keys(
+    "visits.structure.unstructured",
+    "visits.structure.toeplitz",
+    "visits.structure.compound_symmetry",
+    "visits.structure.random_slope",
+    "visits.structure.random_intercept",
+    "visits.structure.independent",
+)
 REFITS = Keys(
     "methods.refit.without_rows",
     "methods.refit.curve",
@@ -58,6 +66,10 @@ def _design(results: Results) -> Iterator[Finding]:
         predictors=tuple(predictors),
         squares=finding("methods.squares.ordinary"),
     )
+    if structure := results.procedure.structure:
+        yield finding(STRUCTURES(structure), time=variables[str(model.time)])
+        if structure != "independent":
+            yield finding("visits.reml")
     if model.primary and results.primary:
         yield finding("methods.primary", label=scale.label(results, results.primary.comparison))
     if results.primary and results.primary.comparison.baseline:

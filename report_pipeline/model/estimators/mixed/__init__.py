@@ -1,0 +1,1 @@
+"""Repeated measurements of each subject, under `model.time`."""
