@@ -197,6 +197,10 @@ class DataConfig(TableConfig, FileConfig):
     split_by: str | None = None
     """One report for each value of this column."""
 
+    @property
+    def takes_every_sheet(self) -> bool:
+        return (self.sheet or "").lower() == "all"
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if bool(self.path) == bool(self.sql):

@@ -112,6 +112,7 @@ def test_honest_sites_pass(study):
         ("y", lambda y: y / 7.5, "as if in another unit"),
         ("sex", lambda sex: sex.str[0], "is not found in a.csv"),
         ("sex", lambda sex: sex.replace("Female", "Woman"), "is not found in a.csv"),
+        ("sex", lambda sex: ["F", *["Male"] * 29], "is not found in a.csv"),
         ("smoker", lambda smoker: smoker + 1, "is not found in a.csv"),
         ("x", lambda x: None, "nor has any row of its file"),
     ],

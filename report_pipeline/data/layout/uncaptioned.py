@@ -36,8 +36,11 @@ def uncaptioned_summaries(
     apart = last_block if texts and last_block > max(foot, FEWEST_ADDENDS) else size
     odd, unnamed, levels = _odd_labels(texts, subjects, apart)
     odd_runs = np.count_nonzero(odd[1:] & ~odd[:-1])
-    first_odd = 0
+    first_odd = searched_to = 0
+    marked = edges.union(np.flatnonzero(odd[:MOST_ROWS] | ~np.roll(is_subject[:MOST_ROWS], 1)).tolist())
     for row in chain(range(min(foot, MOST_ROWS)), range(foot, size)):
+        if searched_to < row < foot and row not in marked:
+            continue
         under_summary = row > 0 and not is_subject[row - 1]
         stands_out = odd[row] or row >= apart
         if row and not odd[row - 1]:
@@ -62,10 +65,10 @@ def uncaptioned_summaries(
                 any_match_counts = under_summary and (odd[row] or not is_subject[apart])
                 by_label[row] = chance < (1 if any_match_counts else limit)
         if by_numbers[row] or by_label[row]:
-            is_subject[row] = False
+            is_subject[row], searched_to = False, max(searched_to, row + 1)
         elif under_summary or row in edges:
             # A group starts here.
-            end = min(row + LARGEST_GROUP, size)
+            searched_to = end = min(row + LARGEST_GROUP, size)
             matches_running[row + 1 : end] |= subjects.running_matches(row, row + 1, end)
     return by_numbers, by_label
 

@@ -18,7 +18,7 @@ MONTH = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*\.?"
 DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
 WEEKDAY = r"(?:[a-z]{3,9},? )?"
 YEAR = r"(?P<year>\d{4}|\d\d)"
-TIME = r"(?:(?:[T:]|,? +)(?P<time>\d{1,2}:\d\d.*))?"
+TIME = r"(?:(?:[T:]|,? +|日)(?P<time>\d{1,2}[:時]\d\d.*))?"
 YEAR_FIRST = rf"(?P<year>\d{{4}})(?:[-/.年년] ?)(?P<month>\d{{1,2}})(?:[-/.月월] ?)(?P<day>\d{{1,2}})[日일.]?{TIME}"
 # Read with the day first, and turned round where the month is.
 YEAR_LAST = rf"(?P<day>\d{{1,2}})[-/.](?P<month>\d{{1,2}})[-/.]{YEAR}{TIME}"
@@ -34,7 +34,7 @@ FORMS = (
 DATE = "|".join(f"(?i:^{re.sub(r'P<[a-z]+>', ':', form)}$)" for form in FORMS)
 # GMT+0200 is two hours ahead, as in JavaScript and in mail.
 CLOCK = (
-    r"(?P<hour>\d+):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?:(?P<half>[ap])\.?m\.?)? ?"
+    r"(?P<hour>\d+)[:時](?P<minute>[0-5]\d)(?:[:分](?P<second>[0-5]\d(?:\.\d+)?))?[分秒]? ?(?:(?P<half>[ap])\.?m\.?)? ?"
     r"(?P<zone>Z|UTC|GMT)? ?(?:(?P<ahead>[-+]\d\d??):?(?P<minutes>[0-5]\d)?)?(?: \(.*\))?"
 )
 # A spreadsheet date that has lost its format.

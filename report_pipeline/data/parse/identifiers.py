@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report_pipeline.data.parse.cells import NO_ANSWER, among, as_text, distinct, matches, to_mask
+from report_pipeline.data.parse.cells import NO_ANSWER, among, as_text, distinct, has_letters, matches, to_mask
 from report_pipeline.data.parse.values import Fault, Rules
 from report_pipeline.data.table import Floats, Request, Table
 
@@ -36,18 +36,22 @@ def unfilled_identifiers(codes: Floats, rules: Rules) -> tuple[Fault, ...]:
 def placeholder_keys(cells: pa.ChunkedArray, codes: NDArray[Any], rules: Rules, fewest_rows: int) -> tuple[Fault, ...]:
     """Keys such as "unknown" or 9999, which several subjects may share. `codes` tell the keys apart."""
     texts = as_text(cells)
-    # Most keys are serial numbers, and those from 1 to 8 need no pattern.
-    places = np.flatnonzero(to_mask(pc.or_(pc.less(texts, "1"), pc.greater_equal(texts, "9"))) & (codes >= 0))
-    others = texts if len(places) == len(texts) else texts.filter(np.bincount(places, minlength=len(texts)) > 0)
+    # Most keys are serial numbers, and those that start with 1 to 8, or are like P01, need no pattern.
+    outer = to_mask(pc.or_(pc.less(texts, "1"), pc.greater_equal(texts, "9"))) & (codes >= 0)
+    if has_letters(texts):
+        outer &= ~(to_mask(pc.greater(texts, "A")) & to_mask(pc.ascii_is_decimal(pc.utf8_slice_codeunits(texts, -1))))
+    others = texts.filter(outer)
     if not (odd := matches(others, ODD_KEY)).any():
         return ()
-    words, places = distinct(others.filter(odd)), places[odd]
+    words, places = distinct(others.filter(odd)), np.flatnonzero(outer)[odd]
     uses = np.bincount(codes[codes >= 0].astype(np.intp))
     uses[codes[places].astype(np.intp)] = 0
-    # A word stands out among numbers, and 999 where no other key is in the 900s.
+    # A word stands out among numbers, 999 where no other key is in the 900s, and 0 where none is under 100.
     numbered = np.count_nonzero(uses) >= FEWEST_NUMBERED * np.count_nonzero(~matches(words.texts, r"\d"))
     nines = pc.binary_length(others.filter(to_mask(pc.starts_with(others, "9")) & ~odd)).unique()
     apart = matches(words.texts, "^9") & ~to_mask(pc.is_in(pc.binary_length(words.texts), nines))
+    if (zero := matches(words.texts, "^0$")).any():
+        apart |= zero & (np.count_nonzero(pc.less(pc.binary_length(texts), 3)) == words.counts[zero].sum())
     apart |= matches(words.texts, r"^-\d") & (np.count_nonzero(uses) >= FEWEST_NUMBERED * len(words.texts))
     apart |= matches(words.texts, r"\d") & (words.counts > 1.5 * uses.max()) & (np.count_nonzero(uses) >= 10)
     apart |= matches(words.texts, NO_KEY) | (~matches(words.texts, r"\d") & numbered)

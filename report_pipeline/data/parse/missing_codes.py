@@ -22,7 +22,8 @@ Judge = Callable[[Floats, Counts, Floats, Counts], bool]
 
 # How people make up a number that nobody could have: 99, 888, 997 or 99.9.
 MADE_UP = re.compile(r"(\d)\1\1+|66|77|88|9[5-9]|99+\d|(88+|99+)\.(8+|9+)")
-YES_AND_NO = [set(pair.split("/")) for pair in ("yes/no", "y/n", "true/false", "ja/nein", "oui/non", "sí/no", "si/no")]
+ANSWERS = "yes/no y/n true/false positive/negative pos/neg ja/nein oui/non sí/no si/no"
+YES_AND_NO = [set(pair.split("/")) for pair in ANSWERS.split()]
 MOST_CODES = 10
 NEIGHBOURS = 10
 FEWEST_OTHERS = 5
@@ -68,6 +69,8 @@ def _codes_among_levels(values: Values, kept: Mask, rules: Rules) -> tuple[Fault
     suspects = _outlying_numbers(observed[~np.isnan(observed)])
     if np.isnan(numbers).sum() > len(numbers) / 2:
         suspects = [number for number in numbers if number < 0 or is_made_up(number)]
+    elif {1, 2} <= set(numbers) and not {0, -2} & set(numbers):
+        suspects += [-1]
     why = "stands apart from the other levels, like a code for missing"
     return _doubted_levels(doubted & np.isin(numbers, suspects), why, values, rules)
 
@@ -138,7 +141,11 @@ def _distances(codes: Floats, others: Floats) -> tuple[float, float, float]:
 
 
 def _is_short_scale(values: Floats, counts: Counts) -> bool:
-    return len(values) <= NEIGHBOURS + 1 and bool((np.diff(values) == 1).all()) and counts.mean() >= 2
+    """Whole numbers in a row, of which a longer run may lack one."""
+    unused = np.ptp(values) + 1 - len(values)
+    return (
+        len(values) <= NEIGHBOURS + 1 and not (values % 1).any() and unused <= (len(values) > 2) and counts.mean() >= 2
+    )
 
 
 def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) -> bool:
@@ -149,7 +156,11 @@ def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts)
     if _is_short_scale(others, counts) and codes[0] % 1 == 0 and 7 <= codes[0] <= codes[-1] <= 9:
         # However few its rows: a scale of 0 to 3 has no tail. Doses of 1, 3 and 9 are real.
         is_common = uses.sum() >= 3 and codes[-1] >= 8
-        return uses.sum() <= counts.sum() and gap >= (3 if is_common else max(spread, 4)) and counts[-1] > 1
+        return (
+            uses.sum() <= counts.sum()
+            and gap >= (3 if is_common else max(spread, 4))
+            and (counts[-1] > 1 or gap >= 2 * spread)
+        )
     if all(map(is_made_up, codes)):
         if uses.sum() >= 3:
             return gap > tail and gap > 0.2 * spread

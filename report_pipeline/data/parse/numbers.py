@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,7 @@ SIGN = "[-+−–]"
 OTHER_MARK = {".": ",", ",": "."}
 EITHER_WAY = rf"^{SIGN}?[1-9]\d{{0,2}}[.,]\d{{3}}$"
 MARKER_SPELLINGS = {spelling for marker in NUMBER_MARKERS for spelling in (marker, marker.upper(), marker.title())}
+CACHED_ROWS = 16_384
 # A laboratory's result that lies beyond what it can measure.
 LIMIT, BELOW_LIMIT = r"^\s*[<≤＜>≥＞]=?\s*", "[<≤＜]"
 
@@ -36,14 +38,19 @@ NUMBER_LIKE = r"^\W*\d[\d\W]*([eE][-+]?\d+)?$"
 
 
 @np.errstate(all="ignore")
-def without_noise(results: Floats, size: Floats | None = None, steps: float = 1e9) -> Floats:
-    """Make 8.2 - 7.7 exactly 0.5: a result is a short decimal where only rounding parts it from one.
+def without_noise(results: Floats, operands: Sequence[Floats] = (), steps: float = 1e9) -> Floats:
+    """Make 8.2 - 7.7 exactly 0.5: a result is a multiple of 1 / `steps` where only rounding parts it from one.
 
-    `size` is that of the operands, where it may exceed the result's. A short decimal is a multiple of 1 / `steps`.
+    The rounding is judged by the size of the results, or of `operands` where these may have cancelled.
     """
-    short, own = np.rint(results * steps) / steps, np.abs(results)
-    is_noise = np.abs(short - results) <= 1e-14 * (own if size is None else size)
-    return np.where(is_noise & (own < 1e15 / steps), short, results)
+    results = np.array(results, dtype=np.float64)
+    for start in range(0, results.size, CACHED_ROWS):
+        span = slice(start, start + CACHED_ROWS)
+        block = results.reshape(-1)[span]
+        short, size = np.rint(block * steps) / steps, np.abs(block)
+        scale = reduce(np.fmax, (np.abs(each[span] if each.ndim else each) for each in operands), size)
+        np.copyto(block, short, where=(np.abs(short - block) <= 1e-14 * scale) & (size < 1e15 / steps))
+    return results
 
 
 def looks_numeric(cell: str) -> bool:

@@ -1,14 +1,13 @@
 """Stacked files compared with one another. Real sites differ, so only what looks like a slip is queried."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import compress, product
 
 import numpy as np
-import pandas as pd
 
 from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Fault, Values
-from report_pipeline.data.prepare.working import Positions, Question, WorkingColumn, WorkingTable
+from report_pipeline.data.prepare.working import Positions, Question, WorkingColumn, WorkingTable, about_rows
 from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import private
 
@@ -29,14 +28,14 @@ def differences(column: WorkingColumn, table: WorkingTable, rows: Mask) -> list[
     values = column.values
     if values.kind == "date" or column.rules.declared.levels:
         return []
-    places = np.flatnonzero(column.each_cell_once(rows) & values.present)
-    parts = np.split(values.data[places], np.searchsorted(table.file_of_row[places], np.arange(1, len(table.main))))
-    samples = [part[:: len(part) // MOST_SAMPLED + 1] for part in parts]
-    seen = pd.unique(values.data[places]) if len(np.unique(np.concatenate(samples))) <= MOST_LEVELS else None
+    judged = column.each_cell_once(rows)
+    parts = [values.data[span][judged[span]] for span in table.spans]
+    parts = [part[part >= 0] if values.levels else part[~np.isnan(part)] for part in map(_sample, parts)]
+    seen = np.unique(np.concatenate(parts))
     name = [file.name for file in table.main]
     faults = []
-    if seen is not None and (values.levels or (len(seen) <= MOST_CODES and np.isin(seen, np.arange(10)).all())):
-        for file, other, own, theirs in _other_levels(parts):
+    if len(seen) <= (MOST_LEVELS if values.levels else MOST_CODES) and (values.levels or set(seen) <= {*range(10)}):
+        for file, other, own, theirs in _other_levels(parts, values.levels):
             listed = private(", ".join(_level(values, each) for each in theirs), "other values")
             question = (
                 f"is not found in {name[other]}, which has {listed} instead. If they mean the same, give each spelling "
@@ -44,7 +43,7 @@ def differences(column: WorkingColumn, table: WorkingTable, rows: Mask) -> list[
             )
             faults.append((file, np.isin(values.data, own), question))
     elif not values.levels:
-        for file, other, ratio in _other_scales(samples):
+        for file, other, ratio in _other_scales(parts):
             size = private(f"{max(ratio, 1 / ratio):.3g} times as {'large' if ratio > 1 else 'small'} as", "far from")
             question = (
                 f"is among values that are {size} those of {name[other]}, as if in another unit. Convert the file, or "
@@ -59,8 +58,8 @@ def lost_files(column: WorkingColumn, table: WorkingTable, rows: Mask) -> list[Q
     """The files that would leave the analysis whole, for want of a column that the others mostly have."""
     if not _is_compared(column, table):
         return []
-    count = partial(np.bincount, minlength=len(table.main))
-    sizes, present = count(table.file_of_row[rows]), count(table.file_of_row[rows & column.values.present])
+    filled = rows & column.values.present
+    sizes, present = (np.array([np.count_nonzero(flags[span]) for span in table.spans]) for flags in (rows, filled))
     elsewhere = sizes[present > 0].sum()
     share_blank = (elsewhere - present.sum() + 1) / (elsewhere + 2)
     lost = (present == 0) & (share_blank ** (sizes / table.times) < CHANCE) & present.any()
@@ -68,25 +67,31 @@ def lost_files(column: WorkingColumn, table: WorkingTable, rows: Mask) -> list[Q
         f"has no value of '{column.name}', and nor has any row of its file, which would all be left out. Check the "
         f"export. To go on without them, set {column.rules.setting('differs_by_file: true')}."
     )
-    firsts = np.flatnonzero(rows)[np.searchsorted(table.file_of_row[rows], np.flatnonzero(lost))]
-    return [Question("", Fault.saying(np.isin(np.arange(len(rows)), firsts), question))] if lost.any() else []
+    firsts = np.zeros(len(rows), dtype=bool)
+    firsts[[span.start + rows[span].argmax() for span in compress(table.spans, lost)]] = True
+    return about_rows(firsts, question)
 
 
 def _is_compared(column: WorkingColumn, table: WorkingTable) -> bool:
     return len(table.main) > 1 and not column.rules.declared.differs_by_file and not table.is_private(column.name)
 
 
+def _sample(part: Floats) -> Floats:
+    """At random, since a file may be sorted or may take its levels in turn."""
+    return part if len(part) <= MOST_SAMPLED else np.random.default_rng(0).choice(part, MOST_SAMPLED, replace=False)
+
+
 def _level(values: Values, value: float) -> str:
     return values.levels[int(value)] if values.levels else f"{value:g}"
 
 
-def _other_levels(parts: list[Floats]) -> Iterator[tuple[int, int, Positions, Positions]]:
-    """Each file that has levels which the largest lacks, and lacks some that it has, both beyond chance."""
+def _other_levels(parts: list[Floats], levels: Sequence[str]) -> Iterator[tuple[int, int, Positions, Positions]]:
+    """Each file that has levels which the largest lacks, and lacks some that it has, beyond chance or as initials."""
     width = int(max(part.max(initial=0) for part in parts)) + 1
     counts = [np.bincount(part.astype(np.intp), minlength=width) for part in parts]
     # A column with one level in each file describes the file, and one with new levels in each is nested in it.
     files_with = np.count_nonzero(counts, axis=0)
-    if all(np.count_nonzero(own) < 2 for own in counts) or (len(parts) > 2 and files_with.max() == 1):
+    if all(np.count_nonzero(own) < 2 for own in counts) or (len(parts) > 3 and files_with.max() == 1):
         return
     largest = max(range(len(parts)), key=lambda file: (np.count_nonzero(counts[file]) > 1, len(parts[file])))
     theirs = counts[largest]
@@ -97,9 +102,17 @@ def _other_levels(parts: list[Floats]) -> Iterator[tuple[int, int, Positions, Po
             _all_within(own.sum(), size, own[only_own].sum()),
             _all_within(theirs.sum(), size, theirs[only_theirs].sum()),
         )
+        pairs = product(compress(levels, only_own), compress(levels, only_theirs))
+        is_short = any(_abbreviates(*sorted(pair, key=len)) for pair in pairs)
         # Two spellings of one level do not meet in any file.
-        if max(chances) < CHANCE and not any(each[only_own].any() and each[only_theirs].any() for each in counts):
+        meet = any(each[only_own].any() and each[only_theirs].any() for each in counts)
+        if (is_short or max(chances) < CHANCE) and not meet:
             yield file, largest, np.flatnonzero(only_own), np.flatnonzero(only_theirs)
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """As Y does Yes; but not as I does III."""
+    return word.isalpha() and not word.isupper() and word.casefold().startswith(short.casefold())
 
 
 def _all_within(part: int, whole: int, rows: int) -> float:

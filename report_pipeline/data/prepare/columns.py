@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import chain
 
 import numpy as np
@@ -72,9 +73,12 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     totals, doubted = _totals(table, measured_columns(study).union(*gathered))
     subjects = ~totals
     on_files = [condition for condition in options.where if condition.column not in study.derive]
-    eligible = eligible_by(on_files, table, subjects)
+    # Most tables have no column in doubt and derive none, and so test their conditions only once.
+    find_eligible = cache(partial(eligible_by, on_files, table, subjects))
     if on_files:
-        table.settle_on(eligible)
+        tested = (condition.column for condition in on_files if not table.is_private(condition.column))
+        table.settle_on({*measured_columns(study), *tested}, find_eligible)
+    eligible = find_eligible() if study.derive else subjects
     # A baseline table and `value_of` draw on rows that `where` removes.
     draws_on_all = study.model.randomised or any(isinstance(entry, ValueOf) for entry in study.derive.values())
     reader = ColumnReader(table, subjects, subjects if draws_on_all else eligible)
@@ -82,7 +86,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     everyone = RowSelection(subjects, subjects, (Dropped(Exclusion("totals", 0), totals),), doubted)
     selection = narrowed(everyone, options.where, table, "data.where")
     if len(on_files) < len(options.where):
-        table.settle_on(selection.in_doubt)
+        table.settle_on(study.analysed_columns, lambda: selection.in_doubt)
     main = ModelRows(selection, roles_of(study.model, table, subjects, selection.kept))
 
     described = (*study.model.predictor_columns, *study.subgroups, *study.describe) if study.model.randomised else ()

@@ -80,7 +80,9 @@ def _main_files(source: Input | pd.DataFrame, request: Request) -> tuple[File, .
     start = 0
     for (name, input), stem in zip(inputs.items(), stack_labels(request.options, inputs), strict=True):
         with naming(name):
-            tables = read_sheets(input, request) if request.options.sheet == "all" else {"": read_table(input, request)}
+            tables = (
+                read_sheets(input, request) if request.options.takes_every_sheet else {"": read_table(input, request)}
+            )
         for sheet, table in tables.items():
             own = "/".join(filter(None, (stem, sheet))) if len(inputs) > 1 else sheet or stem
             file = File(f"{name}, sheet {sheet}" if sheet else name, table, request, start, stem=own)

@@ -15,8 +15,7 @@ from report_pipeline.data.table import Floats
 def calculated(name: str, columns: Sequence[Any]) -> Floats:
     """The result as it would be on paper, so that it falls on the right side of a bound."""
     results = np.asarray((OF_ALL | OF_THOSE_PRESENT)[name](*columns))
-    may_cancel = name in ("+", "-", "sum", "mean", "median")
-    return without_noise(results, reduce(np.fmax, map(np.abs, columns)) if may_cancel else None)
+    return without_noise(results, columns if name in ("+", "-", "sum", "mean", "median") else ())
 
 
 def _rounded(numbers: Floats, digits: Floats | float = 0.0) -> Floats:

@@ -78,8 +78,10 @@ def is_banding(grouping: Grouping, outcome: Floats) -> bool:
     ranges = pd.Series(outcome[known]).groupby(grouping.codes[known]).agg(["min", "max"]).sort_values(["min", "max"])
     gaps = ranges["min"].to_numpy()[1:] - ranges["max"].to_numpy()[:-1]
     # A column that is named like a centre may hold ones that lie far apart, whereas bands touch.
-    widest = (ranges["max"] - ranges["min"]).mean() / 2 if grouping.kind in ("centre", "subject") else np.inf
-    return len(ranges) <= MOST_BANDS and bool(((gaps >= 0) & (gaps <= widest)).all())
+    width = (ranges["max"] - ranges["min"]).mean()
+    widest = width / 2 if grouping.kind in ("centre", "subject") else np.inf
+    # Bands of a rounded value overlap a little.
+    return len(ranges) <= MOST_BANDS and bool(((gaps >= -width / 20) & (gaps <= widest)).all())
 
 
 def _holds_labels(cells: pa.ChunkedArray) -> bool:

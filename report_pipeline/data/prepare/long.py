@@ -1,6 +1,6 @@
 """`to_long`: a row for each visit, from a table that has a column for each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -49,9 +49,11 @@ class GatheredColumn(WorkingColumn):
         """Totals are sought in the wide table, where this name can only be one of the sources'."""
         return next(source for source in self.sources.values() if source.name == self.name).by_file()
 
-    def settled_on(self, kept: Mask) -> Self:
-        by_time = kept.reshape(-1, self.files[0].times)
-        return replace(self, sources={at: source.settled_on(by_time[:, at]) for at, source in self.sources.items()})
+    def settled_on(self, kept: Callable[[], Mask]) -> Self:
+        by_time = kept().reshape(-1, self.files[0].times)
+        return replace(
+            self, sources={at: source.settled_on(by_time[:, at].copy) for at, source in self.sources.items()}
+        )
 
     def read_as(self, kind: Kind) -> Values:
         return self._gathered([source.read_as(kind) for source in self.sources.values()])

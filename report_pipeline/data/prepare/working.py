@@ -1,6 +1,6 @@
 """The table being prepared: columns of stacked and joined files and derived ones, lined up on the same rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -44,6 +44,11 @@ class File:
     """For a stacked file or sheet, its value in the new column."""
     times: int = 1
     """How many working rows `to_long` made of each. `start` and `partners` count the rows before that."""
+
+    @cached_property
+    def is_copied(self) -> bool:
+        """Whether any of its rows stands in several working rows."""
+        return self.times > 1 or (self.partners is not None and np.bincount(self.partners + 1)[1:].max() > 1)
 
     def own(self, positions: Positions) -> Positions:
         """The positions in this file of those working rows that it has a part in."""
@@ -127,12 +132,12 @@ class WorkingColumn:
             self._readings[kind] = self._lined_up(self._interpreted(declared))
         return self._readings[kind]
 
-    def settled_on(self, kept: Mask) -> Self:
+    def settled_on(self, kept: Callable[[], Mask]) -> Self:
         """The column as these rows alone would have it read. Its other rows are then read as the same kind."""
         whole, declared = self.by_file(), self.rules.declared
         if self.is_derived or (len({values.kind for values in whole}) == 1 and all(map(_is_plain, whole))):
             return self
-        places = [file.own(np.flatnonzero(kept)) for file in self.files]
+        places = [file.own(np.flatnonzero(kept())) for file in self.files]
         readings = {
             at: interpret(replace(self.parts[at], cells=self.parts[at].cells.take(own)), self._rules_in(at), self.use)
             for at, own in enumerate(places)
@@ -179,9 +184,9 @@ class WorkingColumn:
 
     def each_cell_once(self, rows: Mask) -> Mask:
         """One of these rows for each cell, since an unusual value that is copied to every visit looks like a code."""
-        file, places = self.files[0], np.flatnonzero(rows)
-        if file.times == 1 and file.partners is None:
+        if not (file := self.files[0]).is_copied:
             return rows
+        places = np.flatnonzero(rows)
         cells = places // file.times if file.partners is None else file.partners[places // file.times]
         chosen, once = np.full(cells.max(initial=0) + 2, -1), np.zeros(len(rows) + 1, dtype=bool)
         chosen[cells] = places
@@ -227,6 +232,11 @@ class WorkingTable:
         return rows if self.times == 1 else np.repeat(rows, self.times)
 
     @property
+    def spans(self) -> list[slice]:
+        """The working rows of each main file."""
+        return [slice(file.start * file.times, (file.start + len(file.table.rows)) * file.times) for file in self.main]
+
+    @property
     def times(self) -> int:
         return self.main[0].times
 
@@ -245,12 +255,12 @@ class WorkingTable:
         """Whether it holds identifiers, which no message may show."""
         return name in self.id_columns or (names_an_identifier(name) and name != self.main[0].request.options.split_by)
 
-    def settle_on(self, kept: Mask) -> None:
-        """Let only these rows decide how the columns are read."""
-        for name, column in self.columns.items():
+    def settle_on(self, names: Iterable[str], kept: Callable[[], Mask]) -> None:
+        """Let only the kept rows decide how these columns are read."""
+        for name in self.columns.keys() & names:
             # Whatever uses a column that cannot be read meets the error again, and reports it.
             with suppress(DataError):
-                self.columns[name] = column if self.is_private(name) else column.settled_on(kept)
+                self.columns[name] = self.columns[name].settled_on(kept)
 
     def add(self, name: str, files: tuple[File, ...]) -> None:
         self.columns[name] = WorkingColumn(name, files, self.uses.get(name, "filter"))

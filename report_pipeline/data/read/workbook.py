@@ -95,7 +95,8 @@ def _candidates(workbook: CalamineWorkbook, has_merges: bool, request: Request) 
         alike = [sheet for sheet in sheets if header_key(sheet.name) == header_key(name)]
         sheets = [sheet for sheet in alike if sheet.name == name] or alike
         if not sheets:
-            raise DataError(f"data.sheet: there is no sheet '{name}'. {suggestion(name, names)}")
+            hint = "Add `stack: site` to take them all. " if request.options.takes_every_sheet else ""
+            raise DataError(f"data.sheet: there is no sheet '{name}'. {hint}{suggestion(name, names)}")
     for entry in sheets:
         sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=has_merges)
         ranges = sheet.merged_cell_ranges if has_merges else []
