@@ -42,7 +42,7 @@ def test_a_code_does_not_become_a_level(study, levels):
     assert study.values(variables={"x": {"type": "categorical", "valid": -9}})[-1] == "-9"
 
 
-@pytest.mark.parametrize("placeholder", ["unknown", "ohne Nummer", "9999", "-1", "0"])
+@pytest.mark.parametrize("placeholder", ["unknown", "ohne Nummer", "9999", "-1"])
 def test_a_placeholder_is_neither_a_subject_nor_a_partner(study, placeholder):
     keys = [*range(101, 109), placeholder]
     study.save(main=table(id=keys * 2, x=range(18)), lab=pd.DataFrame({"id": keys, "z": range(9)}).to_csv(index=False))

@@ -107,7 +107,8 @@ def _ids_cross_clusters(context: CheckContext, found: Groups) -> Check | None:
     if not share_varying(renumbered(context.of_rows_used(roles["id"])), context.of_rows_used(roles["cluster"])):
         return None
     entry = ", ".join(map(as_typed, dict.fromkeys((*model.cluster_columns, *model.id_columns))))
-    return judged("warning", found._replace(reason="ids_cross_clusters", id=model.id, entry=entry))
+    subject = model.id or context.dataset.source.subject
+    return judged("warning", found._replace(reason="ids_cross_clusters", id=subject, entry=entry))
 
 
 def _merged_ids(context: CheckContext, ids: Array, found: Groups) -> Check | None:

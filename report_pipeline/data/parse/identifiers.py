@@ -46,12 +46,10 @@ def placeholder_keys(cells: pa.ChunkedArray, codes: NDArray[Any], rules: Rules, 
     words, places = distinct(others.filter(odd)), np.flatnonzero(outer)[odd]
     uses = np.bincount(codes[codes >= 0].astype(np.intp))
     uses[codes[places].astype(np.intp)] = 0
-    # A word stands out among numbers, 999 where no other key is in the 900s, and 0 where none is under 100.
+    # A word stands out among numbers, and 999 where no other key is in the 900s.
     numbered = np.count_nonzero(uses) >= FEWEST_NUMBERED * np.count_nonzero(~matches(words.texts, r"\d"))
     nines = pc.binary_length(others.filter(to_mask(pc.starts_with(others, "9")) & ~odd)).unique()
     apart = matches(words.texts, "^9") & ~to_mask(pc.is_in(pc.binary_length(words.texts), nines))
-    if (zero := matches(words.texts, "^0$")).any():
-        apart |= zero & (np.count_nonzero(pc.less(pc.binary_length(texts), 3)) == words.counts[zero].sum())
     apart |= matches(words.texts, r"^-\d") & (np.count_nonzero(uses) >= FEWEST_NUMBERED * len(words.texts))
     apart |= matches(words.texts, r"\d") & (words.counts > 1.5 * uses.max()) & (np.count_nonzero(uses) >= 10)
     apart |= matches(words.texts, NO_KEY) | (~matches(words.texts, r"\d") & numbered)

@@ -1,18 +1,18 @@
 """Undeclared codes for missing: numbers and dates that stand apart from the rest of their column."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.data.names import names_a_grouping
-from report_pipeline.data.parse.cells import NO_ANSWER, as_number, cell_text
+from report_pipeline.data.parse.cells import as_number, cell_text
 from report_pipeline.data.parse.dates import as_days
 from report_pipeline.data.parse.labelled_codes import labelled_codes
-from report_pipeline.data.parse.levels import find_level, level_lookup
-from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
+from report_pipeline.data.parse.no_answers import doubted_levels
+from report_pipeline.data.parse.values import Fault, Rules, Values
 from report_pipeline.data.table import Column, Floats, Mask
 from report_pipeline.errors import private
 
@@ -22,8 +22,6 @@ Judge = Callable[[Floats, Counts, Floats, Counts], bool]
 
 # How people make up a number that nobody could have: 99, 888, 997 or 99.9.
 MADE_UP = re.compile(r"(\d)\1\1+|66|77|88|9[5-9]|99+\d|(88+|99+)\.(8+|9+)")
-ANSWERS = "yes/no y/n true/false positive/negative pos/neg ja/nein oui/non sí/no si/no"
-YES_AND_NO = [set(pair.split("/")) for pair in ANSWERS.split()]
 MOST_CODES = 10
 NEIGHBOURS = 10
 FEWEST_OTHERS = 5
@@ -72,29 +70,7 @@ def _codes_among_levels(values: Values, kept: Mask, rules: Rules) -> tuple[Fault
     elif {1, 2} <= set(numbers) and not {0, -2} & set(numbers):
         suspects += [-1]
     why = "stands apart from the other levels, like a code for missing"
-    return _doubted_levels(doubted & np.isin(numbers, suspects), why, values, rules)
-
-
-def unanswered(values: Values, named: Iterable[str], rules: Rules) -> tuple[Fault, ...]:
-    """The levels such as Refused that a test would take for a plain no. `named` are those that it allows for."""
-    if values.kind != "categorical":
-        return ()
-    words = [level.casefold() for level in values.levels]
-    pair = next((pair for pair in YES_AND_NO if pair <= set(words)), None)
-    doubted = np.array([word not in pair if pair else bool(NO_ANSWER.search(word)) for word in words], dtype=bool)
-    why = "may be no answer at all, but the test would count it as one"
-    return _doubted_levels(doubted, why, values, rules, named)
-
-
-def _doubted_levels(
-    doubted: Mask, why: str, values: Values, rules: Rules, named: Iterable[str] = ()
-) -> tuple[Fault, ...]:
-    if not doubted.any():
-        return ()
-    lookup = level_lookup(values.levels, values.codes)
-    real = {find_level(text, lookup) for text in (*rules.declared.valid, *named)}
-    flagged = np.append(doubted & [level not in real for level in values.levels], False)
-    return faults_at(flagged, values.data, lambda cells: f"{why}. {rules.settle(cells)}")
+    return doubted_levels(doubted & np.isin(numbers, suspects), why, values, rules)
 
 
 def _fault(why: str, suspects: list[float], values: Values, rules: Rules) -> Fault:
@@ -143,9 +119,8 @@ def _distances(codes: Floats, others: Floats) -> tuple[float, float, float]:
 def _is_short_scale(values: Floats, counts: Counts) -> bool:
     """Whole numbers in a row, of which a longer run may lack one."""
     unused = np.ptp(values) + 1 - len(values)
-    return (
-        len(values) <= NEIGHBOURS + 1 and not (values % 1).any() and unused <= (len(values) > 2) and counts.mean() >= 2
-    )
+    is_run = len(values) <= NEIGHBOURS + 1 and not (values % 1).any() and unused <= (len(values) > 2)
+    return bool(is_run and counts.mean() >= 2)
 
 
 def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) -> bool:

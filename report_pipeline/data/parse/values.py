@@ -91,6 +91,21 @@ class Values:
         """Numbers as they are, and dates in UTC where they have a zone."""
         return self.data if self.offsets is None else self.data - np.nan_to_num(self.offsets)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether any of the rows would be read in the same way alone."""
+        return not self.faults and all(level[:1].isalpha() for level in self.levels)
+
+    def overlaid(self, some: Self, places: NDArray[np.intp]) -> Self:
+        """The same, but with the cells at these places read as in `some`."""
+        origin = np.full(len(self.data), -1)
+        origin[places] = np.arange(len(places))
+        some = some.take(origin)
+        faults = (*some.faults, *(replace(fault, rows=fault.rows & (origin < 0)) for fault in self.faults))
+        if self.kind == "categorical":
+            return replace(self, faults=faults)
+        return replace(some, data=np.where(origin < 0, self.data, some.data), faults=faults, offsets=self.offsets)
+
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         return replace(self, faults=(*self.faults, *faults))
 

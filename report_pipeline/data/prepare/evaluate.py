@@ -10,7 +10,7 @@ from report_pipeline.config.expression import Step, parse, place_in
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.dates import days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
-from report_pipeline.data.parse.missing_codes import unanswered
+from report_pipeline.data.parse.no_answers import unanswered
 from report_pipeline.data.prepare.functions import COMPARISONS, LOGIC, OF_THOSE_PRESENT, calculated, count_present
 from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand, on_shared_levels, operand_of
 from report_pipeline.data.table import Floats

@@ -15,7 +15,7 @@ from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.dates import as_days, days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
-from report_pipeline.data.parse.missing_codes import unanswered
+from report_pipeline.data.parse.no_answers import unanswered
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.stack import refuse_opposite_codes
 from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable, about_rows

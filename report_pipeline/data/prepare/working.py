@@ -135,7 +135,9 @@ class WorkingColumn:
     def settled_on(self, kept: Callable[[], Mask]) -> Self:
         """The column as these rows alone would have it read. Its other rows are then read as the same kind."""
         whole, declared = self.by_file(), self.rules.declared
-        if self.is_derived or (len({values.kind for values in whole}) == 1 and all(map(_is_plain, whole))):
+        if self.is_derived or (
+            len({values.kind for values in whole}) == 1 and all(values.is_plain for values in whole)
+        ):
             return self
         places = [file.own(np.flatnonzero(kept())) for file in self.files]
         readings = {
@@ -150,7 +152,7 @@ class WorkingColumn:
             if whole[at].kind == rest.kind and not any(fault.rows[places[at]].any() for fault in whole[at].faults):
                 rest = whole[at]
             elif at in readings and readings[at].kind == rest.kind:
-                rest = _overlaid(rest, readings[at], places[at])
+                rest = rest.overlaid(readings[at], places[at])
             settled._by_file.append(rest)
         return settled
 
@@ -270,22 +272,6 @@ class WorkingTable:
         file = File("", Table({name: column}, self.rows), Request((name,), {name: declared}))
         use = self.uses.get(name, "filter")
         self.columns[name] = WorkingColumn(name, (file,), use, tuple(inherited), is_derived=True)
-
-
-def _is_plain(values: Values) -> bool:
-    """Whether any of its rows would be read in the same way alone."""
-    return not values.faults and all(level[:1].isalpha() for level in values.levels)
-
-
-def _overlaid(whole: Values, some: Values, places: Positions) -> Values:
-    """A reading of all the cells, but with those at these places read as in `some`."""
-    origin = np.full(len(whole.data), -1)
-    origin[places] = np.arange(len(places))
-    some = some.take(origin)
-    faults = (*some.faults, *(replace(fault, rows=fault.rows & (origin < 0)) for fault in whole.faults))
-    if whole.kind == "categorical":
-        return replace(whole, faults=faults)
-    return replace(some, data=np.where(origin < 0, whole.data, some.data), faults=faults, offsets=whole.offsets)
 
 
 def _averaged(values: Values, firsts: Positions) -> Values:

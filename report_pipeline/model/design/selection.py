@@ -40,8 +40,8 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
     roles, order, groups = dataset.roles, dataset.roles.get("order"), _groups(dataset, model)
     if imputing and groups is not None:
         raise ModelError(
-            f"impute takes rows to be independent, but '{model.id}' repeats, and the intervals would be wrong. "
-            "Remove impute; or keep one row for each subject with data.where."
+            f"impute takes rows to be independent, but '{model.id or dataset.source.subject}' repeats, and the "
+            "intervals would be wrong. Remove impute; or keep one row for each subject with data.where."
         )
     # Someone with no arm was not randomised.
     imputed = [name for name in columns if not (model.randomised and name == model.exposure)] if imputing else []
@@ -98,7 +98,7 @@ def _gaps(
     """The rows that lack a value, for each column and each role. A row of zero weight is not missing data."""
     roles = dataset.roles
     needed = [
-        (model.cluster or model.id, groups),
+        (model.cluster or model.id or dataset.source.subject, groups),
         (model.order_by, roles.get("order")),
         (model.weight_column, roles.get("weight")),
     ]
@@ -163,7 +163,8 @@ def _groups(dataset: Dataset, model: ModelConfig) -> Floats | None:
     if not model.survey:
         return dataset.roles.get("cluster", repeated)
     if repeated is not None and not model.survey.psu:
-        raise ModelError(f"'{model.id}' repeats, so the rows are not sampled one by one. Name it as survey.psu too.")
+        name = model.id or dataset.source.subject
+        raise ModelError(f"'{name}' repeats, so the rows are not sampled one by one. Name it as survey.psu too.")
     return None
 
 
