@@ -64,7 +64,7 @@ def test_a_trial_counts_its_losses_by_arm_and_keeps_everyone_for_the_baseline(st
 
 def test_a_secondary_outcome_is_numeric_and_a_coded_subgroup_categorical(study):
     study.save(main=TRIAL)
-    assert "the outcome 'arm' holds text" in str(study.dataset(secondary_outcomes="arm").unusable["arm"])
+    assert "which value marks the event" in str(study.dataset(secondary_outcomes="arm").unusable["arm"])
     assert study.dataset(model={"exposure": "x"}, subgroups="pt").variables["pt"].levels == ("1", "2", "3")
 
 
