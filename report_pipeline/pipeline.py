@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from report_pipeline.errors import ModelError
-
 if TYPE_CHECKING:
     from report_pipeline.config.schema import Config, Study
     from report_pipeline.house_style import HouseStyle
@@ -33,18 +31,9 @@ class Rendered:
 def analyse_dataset(dataset: Dataset, study: Study) -> Results:
     """The results that may be shown. Nothing that is written or sent is made from any others."""
     from report_pipeline.analyses.study import results_for
-    from report_pipeline.disclosure.before_fitting import safe_references, with_safe_comparisons, without_counts
-    from report_pipeline.disclosure.step import disclose
+    from report_pipeline.disclosure.step import disclosed
 
-    study = study.settled(dataset.outcomes)
-    try:
-        results = results_for(with_safe_comparisons(dataset, study, {}), study)
-    except ModelError as error:
-        raise without_counts(error, dataset, study) from None
-    if references := safe_references(results, dataset, study):
-        dataset = with_safe_comparisons(dataset, study, references)
-        results = results_for(dataset, study)
-    return disclose(results, dataset, study, tuple(references))
+    return disclosed(dataset, study.settled(dataset.outcomes), results_for)
 
 
 def render_report(
@@ -74,7 +63,7 @@ def render_all_sites(
 
 def prepare_analysis() -> None:
     from report_pipeline.analyses import study  # noqa: F401
-    from report_pipeline.disclosure import before_fitting, step  # noqa: F401
+    from report_pipeline.disclosure import step  # noqa: F401
 
 
 def prepare_rendering(style: HouseStyle, formats: Collection[str]) -> None:

@@ -186,9 +186,12 @@ class _Pooling:
         given: dict[str, Found] = {}
         gaps: dict[str, Gap] = {}
         for label in (site.label for site in self._sites):
+            small = self._fits[label].small_groups if self._hides else ()
             if isinstance(answer := answers[label], str):
-                gaps[label] = answer
-            elif self._hides and any(_folded(group) <= levels for group in self._fits[label].small_groups):
+                # A rare level has lost its name, so it cannot be told from one that is absent.
+                unnamed = any(len(group) == 1 and group[0][0] in dict(levels) for group in small)
+                gaps[label] = "small_group" if answer == "no_rows" and unnamed else answer
+            elif any(_folded(group) <= levels for group in small):
                 gaps[label] = "small_group"
             else:
                 given[label] = answer

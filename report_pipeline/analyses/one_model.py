@@ -39,12 +39,15 @@ def analyse_model(
 ) -> ModelAnalysis:
     selection = select_rows(dataset, model, model.columns)
     fit = fit_selection(selection, make_plan(selection.sample.only(model.columns), model, like))
-    results = estimate_set(dataset, selection, fit)
+    results = estimate_set(dataset, selection, fit, described=True)
     complete, checked = _complete_cases(dataset, fit) if model.impute else (selection, fit.fits[0])
     judged, imputation = results.relations, None
     if checked is not fit:
         effects = [*filter(None, [results.primary]), *results.effects]
         judged, imputation = relations(checked), missing.imputation(selection.sample, fit, checked, effects)
+        results = replace(
+            results, statistics=(*results.statistics, *missing.of_imputed(dataset, selection, complete, fit))
+        )
     with releasing_memory(8 * checked.cells):
         tests = run_tests(checked)
     context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, imputation)
@@ -58,7 +61,9 @@ def fit_selection(selection: Selection, plan: AnalysisPlan) -> EstimatedModel:
     return fit_analysis(sample if sample.gaps else sample.only(plan.model.columns), plan)
 
 
-def estimate_set(dataset: Dataset, selection: Selection, fit: EstimatedModel, crude: bool = True) -> EstimateSet:
+def estimate_set(
+    dataset: Dataset, selection: Selection, fit: EstimatedModel, crude: bool = True, described: bool = False
+) -> EstimateSet:
     """Everything that was planned, unchecked."""
     sample = fit.sample.only(fit.model.columns)
     # The coefficients come first: one pass finds all their degrees of freedom, which the slopes then share.
@@ -76,7 +81,7 @@ def estimate_set(dataset: Dataset, selection: Selection, fit: EstimatedModel, cr
         relations=related,
         funnels=funnels(fit),
         primary=primary,
-        primary_groups=descriptives.primary_groups(sample, fit.plan),
+        statistics=tuple(descriptives.of_any_model(dataset, selection, fit.plan, described)),
         fit=textbook.fit_statistics(fit),
         checks={},
         imputation=None,

@@ -1,5 +1,6 @@
 """From a typed table to everything known about it: the statistical stages in order."""
 
+from dataclasses import replace
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -15,8 +16,7 @@ from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives
-from report_pipeline.model.description.arms import arms
-from report_pipeline.model.description.missing import left_out
+from report_pipeline.model.description.missing import of_left_out
 from report_pipeline.model.pooling.site_fit import site_fit
 from report_pipeline.model.prediction.equation import equation
 from report_pipeline.model.prediction.external_validation import external_validation
@@ -42,26 +42,29 @@ def _results(dataset: Dataset, study: Study) -> Results:
     analysis = analyse_model(dataset, study.model, predicts=bool(study.predict))
     main, fit, context = analysis.results, analysis.fit, analysis.checked
     model, new = study.model, dataset.new_subjects
-    sample = analysis.selection.sample.only(model.columns)
-    has_arms = model.randomised and model.exposure and sample.variables[model.exposure].levels
+    selection = analysis.selection
+    has_arms = model.randomised and model.exposure and selection.sample.variables[model.exposure].levels
     arm = model.exposure if has_arms else None
     pools = isinstance(study, Config) and study.pool
     described = [name for name in dict.fromkeys(study.describe) if name not in model.columns]
-    fixed = (*model.predictor_columns, *study.subgroups, *described)
-    baseline = [name for name in fixed if name not in (arm, *dataset.unusable)]
+    others = [name for name in (*study.subgroups, *described) if name not in dataset.unusable]
+    baseline = [name for name in dict.fromkeys((*model.predictor_columns, *others)) if name != arm]
+    statistics = (
+        *main.statistics,
+        *descriptives.of_analysed(dataset, selection, model, (*described, *others)),
+        *(descriptives.of_randomised(dataset, selection, arm, baseline) if arm else ()),
+        *of_left_out(dataset, context.selection),
+    )
     scored = validated = None
     if isinstance(new, NewSubjects):
         scored = scores(fit, new)
         validated = external_validation(fit, new, scored, study.privacy.min_count)
     return Results(
-        **vars(main),
+        **vars(replace(main, statistics=statistics)),
         title=study.title,
         subjects=study.subjects,
-        descriptives=descriptives.descriptives(descriptives.with_described(sample, dataset, described), model),
         described=descriptives.described_columns(dataset, described),
-        left_out=left_out(dataset, context.selection),
         correlations=descriptives.correlations(context.fit.sample),
-        arms=arms(dataset, sample, arm, baseline) if arm else (),
         overall=textbook.overall_test(fit),
         anova=textbook.anova(fit),
         predictions=predictions(fit, study.cases),

@@ -1,54 +1,129 @@
 """How many subjects the groups among some rows have. Results count rows, and one subject may have many."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import prod
-from typing import Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from report_pipeline.config.model import ModelConfig
-from report_pipeline.model import Array
-from report_pipeline.model.design.selection import column_values, select_rows
+from report_pipeline.config.schema import Study
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.description.statistics import is_fixed, subject_codes
+from report_pipeline.model.design.selection import column_values
+from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Dataset
+from report_pipeline.records.descriptives import Group, Population, Statistic
 from report_pipeline.records.estimates import Setting, Value
 
 FIRST_LOOK = 200
+PERSON = re.compile(r"(?i)pat|subj|participant|person|pid|mrn")
+# A column that is not named for a person is taken to mark subjects only if its groups are this many and this small.
+FEWEST_SUBJECTS, MOST_ROWS_EACH = 10, 30
+
+
+def census_of(dataset: Dataset, study: Study, checks: Mapping[str, Check] | None = None) -> "Census":
+    """Without `model.id`, subjects are counted by a column that is named like one, or that a check has noticed."""
+    if "id" in dataset.roles:
+        return Census(dataset, study.privacy.min_count, dataset.roles["id"])
+    noticed = [check.measures.get("column") for check in (checks or {}).values()]
+    groupings = dataset.candidate_groupings.items()
+    found = {
+        name: one.codes
+        for name, one in groupings
+        if one.kind == "subject" or (name in noticed and one.kind != "centre")
+    }
+    if "cluster" in dataset.roles and PERSON.search(name := str(study.model.cluster)):
+        found[name] = dataset.roles["cluster"]
+    likely = [
+        (bool(PERSON.search(name)), count, name)
+        for name, codes in found.items()
+        if (count := len(pd.unique(codes))) >= max(FEWEST_SUBJECTS, len(codes) / MOST_ROWS_EACH) or PERSON.search(name)
+    ]
+    name = max(likely)[2] if likely else ""
+    return Census(dataset, study.privacy.min_count, found.get(name), name)
 
 
 @dataclass(frozen=True)
 class Census:
     dataset: Dataset
     min_count: int
+    ids: Floats | None
+    counted_by: str = ""
+    """The column that stands in for `model.id`."""
     rows: Array | None = None
     """Which of the data set's rows are counted; None for all."""
+    earlier: "Census | None" = None
+    """Of the main analysis. What it hides stays hidden, or the two would fill each other's gaps."""
+    spared: frozenset[tuple[str, Value]] = frozenset()
+    """Levels that are hidden to cover for a small one only if no other will do."""
     _coded: dict[str, tuple[tuple[Value, ...], Array]] = field(default_factory=dict, init=False)
     _sizes: dict[tuple[str, ...], Array] = field(default_factory=dict, init=False)
+    _hidden: dict[str, frozenset[Value]] = field(default_factory=dict, init=False)
 
-    def fitted(self, model: ModelConfig, used: int, columns: Iterable[str] = (), impute: bool = True) -> Self:
-        """Of the rows that a model used. Their number spares selecting them again when none was left out."""
-        if used == len(self.dataset.frame):
+    def of(self, statistics: Sequence[Statistic], population: Population = "analysed") -> "Census":
+        """Of that population, or of the same rows as now where the statistics have none."""
+        group = next((one.group for one in statistics if one.group == Group(population, None)), None)
+        if group is None:
             return self
-        return replace(self, rows=select_rows(self.dataset, model, columns or model.columns, impute).complete)
+        rows = np.zeros(len(self.dataset.frame), bool)
+        rows[self.places(group.rows)] = True
+        return self._within(rows)
 
-    @property
+    def at(self, column: str, level: str) -> "Census":
+        """Of a subgroup, whose level may be a number as text."""
+        values, levels = column_values(self.dataset, column), self.dataset.variables[column].levels
+        own = values == levels.index(level) if levels else np.isclose(values, float(level), 1e-13, 0)
+        return self._within(self.mask & own)
+
+    def _within(self, rows: Array) -> "Census":
+        if self.rows is not None and np.array_equal(rows, self.rows):
+            return self
+        return replace(self, rows=rows, earlier=None if self.rows is None else self)
+
+    def everyone(self) -> "Census":
+        """Of all rows, and in a trial of those that `where` left out too."""
+        dataset, wider, ids = self.dataset, self.dataset.before_where, self.ids
+        if wider:
+            frame = wider.frame.join(dataset.frame.drop(columns=wider.frame.columns, errors="ignore"))
+            ids = wider.roles.get(
+                "id", ids if ids is None else pd.Series(ids, dataset.frame.index).reindex(frame.index)
+            )
+            dataset = replace(dataset, frame=frame, variables={**dataset.variables, **wider.variables})
+        return Census(dataset, self.min_count, ids if ids is None else np.asarray(ids), earlier=self)
+
+    def places(self, row_numbers: Any) -> Array:
+        return np.asarray(self.dataset.frame.index.get_indexer(row_numbers))
+
+    @cached_property
     def mask(self) -> Array:
         return np.ones(len(self.dataset.frame), bool) if self.rows is None else self.rows
 
+    @cached_property
+    def _kept(self) -> Array | slice:
+        return slice(None) if self.mask.all() else self.mask
+
     def values(self, column: str) -> Array:
-        values = column_values(self.dataset, column)
-        return values if self.rows is None else values[self.rows]
+        return column_values(self.dataset, column)[self._kept]
 
     @cached_property
     def subjects(self) -> Array | None:
-        """A code for each row; None unless some subject has several. A row without an id is a subject of its own."""
-        if (ids := self.dataset.roles.get("id")) is None:
-            return None
-        codes, known = pd.factorize(ids if self.rows is None else ids[self.rows])
-        codes[codes < 0] = len(known) + np.arange(np.count_nonzero(codes < 0))
-        return codes if codes.max(initial=-1) + 1 < len(codes) else None
+        """A code for each row; None unless some subject has several."""
+        codes = None if self.ids is None else subject_codes(self.ids[self._kept])
+        return codes if codes is not None and codes.max(initial=-1) + 1 < len(codes) else None
+
+    def is_fixed(self, column: str) -> bool:
+        """Whether subjects have several rows, and one value in them all."""
+        return self.subjects is not None and is_fixed(self.values(column), self.subjects)
+
+    def are_few(self, places: Array) -> bool:
+        """Whether these rows, of those counted, belong to a small group."""
+        if self.subjects is not None and len(places) < self.enough_rows:
+            places = np.unique(self.subjects[places])
+        return 0 < len(places) < self.min_count
 
     def rows_for(self, count: int, within: str | None = None) -> int:
         """The fewest rows that are sure to belong to so many subjects; or the same among rows that share a value."""
@@ -66,6 +141,9 @@ class Census:
     def levels(self, column: str) -> tuple[Value, ...]:
         """A number with just two values marks groups as levels do. Any other number has none."""
         return self._code(column)[0]
+
+    def codes(self, column: str) -> Array:
+        return self._code(column)[1]
 
     def _code(self, column: str) -> tuple[tuple[Value, ...], Array]:
         """The levels, and each row's position among them counted from one, with zero for a missing value."""
@@ -114,6 +192,22 @@ class Census:
         sizes = self.sizes(*factors)
         cells = np.argwhere((sizes > 0) & (sizes < self.min_count))
         return [{name: self.levels(name)[code] for name, code in zip(factors, cell, strict=True)} for cell in cells]
+
+    def hidden(self, column: str) -> frozenset[Value]:
+        """The small levels, and then the smallest others, until what the total gives away is a large group."""
+        if column not in self._hidden:
+            sizes = {level: size for level, size in zip(self.levels(column), self.sizes(column), strict=False) if size}
+            hidden = {level for level, size in sizes.items() if size < self.min_count}
+            hidden |= self.earlier.hidden(column) if self.earlier else set()
+            # Where subjects have several rows, two levels may hold the very same ones.
+            together = sum if self.subjects is None else max
+            for level in sorted(sizes, key=lambda level: ((column, level) in self.spared, sizes[level])):
+                filled = [sizes[one] for one in hidden if one in sizes]
+                if not filled or (len(filled) > 1 and together(filled) >= self.min_count):
+                    break
+                hidden.add(level)
+            self._hidden[column] = frozenset(hidden)
+        return self._hidden[column]
 
     def present(self, column: str) -> list[Value]:
         return [level for level, size in zip(self.levels(column), self.sizes(column), strict=False) if size]

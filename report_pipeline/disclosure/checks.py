@@ -1,10 +1,13 @@
 """The checks keep their verdicts, and lose the measures that count a small group or give a row's value."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from report_pipeline.disclosure.suppression import Suppression
+import numpy as np
+
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.disclosure.census import Census
 from report_pipeline.records.checks import Check
 from report_pipeline.records.privacy import Reason, Withheld
 
@@ -12,18 +15,19 @@ OF_FLAGGED_ROWS = ("shift", "isolation", "inflation", "studentised", "narrowing"
 OF_A_LEVEL = ("level_share", "other_share")
 
 
-def checked(check: Check, table: Suppression, rows: int) -> Check:
+def checked(check: Check, census: Census, counted: Collection[str], model: ModelConfig) -> Check:
+    """`counted` are the columns whose counts on these same rows are all in the descriptive table."""
     measures: Any = check.measures
-    census = table.census
-    if measures.get("level_rows") and _is_hidden_cell(table, measures):
+    rows, lost = np.count_nonzero(census.mask), replace(census, rows=~census.mask)
+    if measures.get("level_rows") and not _is_shown_cell(census, counted, measures):
         # The other reasons would tell that there is just one.
         return replace(_without(check, "small_group", ["level_rows"]), reason="thin_level")
     if measures.get("level_share") is not None:
-        name, lost = measures["predictor"].name, replace(census, rows=~census.mask)
-        # With the number lost, the shares would give the sizes of both sides.
-        if table.of(name).levels or (not census.size(((name, measures["level"]),)) and lost.small_cells(name)):
+        name = measures["predictor"].name
+        # With the number lost, the shares give the sizes of both sides. A trial's flow has those anyway.
+        if census.hidden(name) or (not model.randomised and (name not in counted or lost.small_cells(name))):
             check = _without(check, "small_group", OF_A_LEVEL)
-    if measures.get("differs_in") and measures["dropped"] < census.min_count:
+    if measures.get("differs_in") and lost.is_small():
         check = _without(check, "small_group", ["difference"])
     if "limit" in measures and measures["share"] * rows < census.min_count - 0.5:
         check = _without(check, "small_group", ["share"])
@@ -40,11 +44,9 @@ def without_single_rows(check: Check) -> Check:
     return replace(check, placing=replace(check.placing, plots=plots))
 
 
-def _is_hidden_cell(table: Suppression, measures: Any) -> bool:
-    names, level = [variable.name for variable in measures["predictor"]], measures["level"]
-    if measures["level_rows"] < table.census.min_count or level in table.of(names[0]).levels:
-        return True
-    return len(names) > 1 and any(table.of(name).levels or table.of(name).cells for name in names)
+def _is_shown_cell(census: Census, counted: Collection[str], measures: Any) -> bool:
+    names = [variable.name for variable in measures["predictor"]]
+    return measures["level_rows"] >= census.enough_rows and all(name in counted for name in names)
 
 
 def _without(check: Check, reason: Reason, names: Iterable[str]) -> Check:

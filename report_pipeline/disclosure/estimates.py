@@ -5,13 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, Self, TypeVar
 
-import numpy as np
-
+from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.rewriting import without
-from report_pipeline.disclosure.suppression import Suppression
 from report_pipeline.records.checks import Check
 from report_pipeline.records.estimates import (
-    OVERALL,
     AdjustedMean,
     Coefficient,
     Comparison,
@@ -21,8 +18,8 @@ from report_pipeline.records.estimates import (
     Setting,
     Value,
 )
-from report_pipeline.records.fit import FitStatistics
-from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.funnel import Funnel, FunnelLevel
+from report_pipeline.records.plots import Band, Curve
 from report_pipeline.records.prediction import Prediction
 from report_pipeline.records.privacy import Withheld
 from report_pipeline.records.results import EstimateSet
@@ -36,7 +33,7 @@ FROM_THE_SLOPES = ("r", "r_squared", "adj_r_squared", "f", "f_p_value", "ss_regr
 class EstimateRule:
     """A rule for `rewritten`, so that it meets an estimate wherever the results hold one."""
 
-    table: Suppression
+    census: Census
     hide: bool
     predictors: tuple[str, ...]
     exposure: str | None
@@ -44,8 +41,8 @@ class EstimateRule:
     """Numbers at which large groups are compared too. Any other was chosen from a small group's own rows."""
 
     @classmethod
-    def of(cls, results: EstimateSet, table: Suppression, hide: bool) -> Self:
-        rule = cls(table, hide, results.model.predictor_columns, results.model.exposure)
+    def of(cls, results: EstimateSet, census: Census, hide: bool) -> Self:
+        rule = cls(census, hide, results.model.predictor_columns, results.model.exposure)
         if not hide:
             return rule
         planned = (one.comparison for each in results.relations for one in (*each.effects, *each.usual_ranges))
@@ -62,30 +59,54 @@ class EstimateRule:
                 return self._relation(record)
             case (Funnel(), *_):
                 return tuple(funnel for funnel in map(self._funnel, record) if len(funnel.levels) > 1)
+            case (Curve(), *_):
+                return tuple(curve for curve in map(self._curve, record) if curve.bands)
             case (Coefficient(), *_) if self.hide:
                 return self._coefficients(record)
-            case Prediction() if self.hide and self._reaches_small(record.at):
+            case Prediction() if self.hide and any(self._is_small((pair,)) for pair in record.at):
                 return without(record, "small_estimate")
             case EstimateSet() if only_withheld_slopes(record.coefficients):
-                return replace(record, fit=without_explained(record.fit))
+                return replace(record, fit=without(record.fit, "small_estimate", *FROM_THE_SLOPES))
             case Check(refit=refit) if refit and any(effect.withheld for effect in refit.main):
                 shown = [not effect.withheld for effect in refit.main]
                 main, changed = tuple(compress(refit.main, shown)), tuple(compress(refit.changed, shown))
                 return replace(record, refit=replace(refit, main=main, changed=changed) if main else None)
         return record
 
-    def _reaches_small(self, at: Setting) -> bool:
-        return any(self.table.census.is_small((pair,)) for pair in at)
+    def _is_small(self, at: Setting) -> bool:
+        """Levels compared with the mean of all add up to it, so one that covers for a small one goes with it."""
+        variables = self.census.dataset.variables
+        covers = (value in self.census.hidden(name) for name, value in at if variables[name].against_overall)
+        return self.census.is_small(at) or (self.hide and any(covers))
 
     def _rests_on_small(self, comparison: Comparison) -> bool:
-        census, column = self.table.census, comparison.predictor
+        column = comparison.predictor
         if comparison.baseline and self._rests_on_small(replace(comparison, at=comparison.baseline, baseline=())):
             return True
-        # One large level against the mean of all is that level against the small ones.
-        if comparison.start == OVERALL and np.count_nonzero(census.sizes(column) >= census.min_count) < 2:
-            return True
-        ends = (comparison.start, comparison.end) if isinstance(comparison.end, str) else census.levels(column)
-        return census.is_small(comparison.at) or any(census.is_small((*comparison.at, (column, end))) for end in ends)
+        ends = (comparison.start, comparison.end) if isinstance(comparison.end, str) else self.census.levels(column)
+        return self._is_small(comparison.at) or any(self._is_small((*comparison.at, (column, end))) for end in ends)
+
+    def _curve(self, curve: Curve) -> Curve:
+        """A point at a level is an adjusted mean. A line is an estimate, so it goes only where its coefficients do."""
+        column = curve.predictor
+
+        def points(band: Band) -> Band:
+            kept = [not self._is_small((*band.at, (column, curve.levels[int(x)]))) for x in band.x]
+            return band.at_points(kept)
+
+        def is_small(band: Band) -> bool:
+            return any(self._is_small((*band.at, (column, end))) for end in self.census.levels(column) or [0.0])
+
+        bands = (
+            map(points, curve.bands)
+            if curve.levels
+            else (one for one in curve.bands if not (self.hide and is_small(one)))
+        )
+        kept = tuple(band for band in bands if len(band.x))
+        if sum(len(band.x) for band in kept) < sum(len(band.x) for band in curve.bands):
+            # It follows another group's line, which may be the one that went.
+            kept = tuple(replace(band, counterfactual=None) for band in kept)
+        return replace(curve, bands=kept)
 
     def _effect(self, effect: Effect) -> Effect:
         comparison = effect.comparison
@@ -101,7 +122,7 @@ class EstimateRule:
         return effect
 
     def _value(self, column: str, value: Value) -> Value:
-        census = self.table.census
+        census = self.census
         common = isinstance(value, str) or (column, value) in self.common_values
         marks_large_group = value in census.levels(column) and not census.is_small(((column, value),))
         return value if common or marks_large_group else OWN_VALUE
@@ -111,8 +132,8 @@ class EstimateRule:
 
     def _hides_mean(self, at: Setting) -> bool:
         """As in the descriptive tables. A mean weighs all of another column's levels alike, however small one is."""
-        census, named = self.table.census, dict(at)
-        if census.is_small(at) or any(value in self.table.of(name).levels for name, value in at):
+        census, named = self.census, dict(at)
+        if census.is_small(at) or any(value in self.census.hidden(name) for name, value in at):
             return True
         return self.hide and any(census.small_cells(name) for name in self.predictors if name not in named)
 
@@ -120,7 +141,7 @@ class EstimateRule:
         at = ((column, mean.level), *mean.at)
         if not self._hides_mean(at):
             return mean
-        own = self.hide and self.table.census.is_small(at)
+        own = self.hide and self.census.is_small(at)
         return replace(without(mean, "small_group"), at=self._setting(mean.at) if own else mean.at)
 
     def _relation(self, relation: Relation) -> Relation:
@@ -139,20 +160,23 @@ class EstimateRule:
         )
 
     def _funnel(self, funnel: Funnel) -> Funnel:
-        """A larger level keeps its point even where its count is withheld, since it may be the one that stands out."""
-        name, census = funnel.predictor.name, self.table.census
+        name = funnel.predictor.name
         levels = tuple(
-            without(one, "small_group", "rows", "subjects") if one.level in self.table.of(name).levels else one
+            without(one, "small_group", "rows", "subjects") if one.level in self.census.hidden(name) else one
             for one in funnel.levels
-            if not census.is_small(((name, one.level),))
+            if not self._is_small(((name, one.level),))
         )
-        return replace(funnel, levels=levels)
+        return _off_hidden_median(funnel, levels) if self.hide else replace(funnel, levels=levels)
 
     def _coefficients(self, coefficients: tuple[Coefficient, ...]) -> tuple[Coefficient, ...]:
         """A coefficient compares the cells of a term that have its own levels or the reference levels."""
-        census = self.table.census
+        census = self.census
         terms = dict.fromkeys(tuple(part.column for part in one.parts) for one in coefficients)
         small = [(set(term), cell) for term in terms for cell in census.small_cells(*term)]
+        factors = [term[0] for term in terms if len(term) == 1]
+        small += [
+            ({name}, {name: one}) for name in factors for one in census.hidden(name) if self._is_small(((name, one),))
+        ]
         if not small:
             return coefficients
         references = {column: census.reference(column) for _, cell in small for column in cell}
@@ -172,10 +196,25 @@ class EstimateRule:
             if reveals(one):
                 return replace(without(one, "small_estimate"), resolution=0.0)
             # It is scaled by the level's share.
-            counted = any(part.level in self.table.of(part.column).levels for part in one.parts if part.level)
+            counted = any(part.level in self.census.hidden(part.column) for part in one.parts if part.level)
             return without(one, "small_group", "standardised") if counted else one
 
         return tuple(map(shown, coefficients))
+
+
+def _off_hidden_median(funnel: Funnel, shown: tuple[FunnelLevel, ...]) -> Funnel:
+    """The limits rest on the median level's mean. If that is hidden, the nearest that alters no finding serves."""
+    means, overall = sorted(one.mean for one in funnel.levels), funnel.overall_mean
+    middle = {means[len(means) // 2], means[(len(means) - 1) // 2]}
+    if funnel.limits.lower_centre == funnel.limits.upper_centre or middle <= {one.mean for one in shown}:
+        return replace(funnel, levels=shown)
+    for centre in sorted([overall, *(one.mean for one in shown)], key=lambda mean: abs(mean - max(middle))):
+        limits = replace(funnel.limits, lower_centre=min(centre, overall), upper_centre=max(centre, overall))
+        ends = [limits.at(one.effective_rows) for one in shown]
+        levels = tuple(replace(one, low=low, high=high) for one, (low, high) in zip(shown, ends, strict=True))
+        if all((one.low <= one.mean <= one.high) == (one.position == "within") for one in levels):
+            return replace(funnel, limits=limits, levels=levels)
+    return replace(funnel, levels=())
 
 
 def untested(test: Test) -> Test:
@@ -186,7 +225,3 @@ def untested(test: Test) -> Test:
 def only_withheld_slopes(coefficients: Iterable[Coefficient]) -> bool:
     slopes = [one.withheld for one in coefficients if one.parts]
     return bool(slopes) and all(slopes)
-
-
-def without_explained(fit: FitStatistics) -> FitStatistics:
-    return without(fit, "small_estimate", *FROM_THE_SLOPES)

@@ -100,17 +100,11 @@ Funnel:
 FunnelLevel:
   safe: level
   handled: rows subjects mean difference std_error effective_rows low high position
-ColumnSummary:
-  safe: n
-  handled: mean sd shares
 Imputation:
   safe: times rows complete_rows missing_information weakness
-  handled: variables observed imputed complete_case_coefficients complete_case_effects
+  handled: variables complete_case_coefficients complete_case_effects
 Weakness:
   safe: reason column
-LeftOut:
-  safe: complete_rows incomplete_rows
-  handled: complete incomplete
 Band:
   safe: at
   handled: x middle low high means counterfactual
@@ -130,20 +124,21 @@ Privacy:
 DataChange:
   safe: kind label
   handled: before after
-Arm:
-  handled: baseline missing eligible analysed
+Group:
+  safe: population level
+  handled: rows
+Statistic:
+  safe: group variable name kind level per_subject
+  handled: value
 Correlation:
   safe: first second
   handled: r
 ExtraAnalysis:
   safe: name agreement nested nested_reported
   handled: results error p_value adjusted_p outcome_sd
-Group:
-  safe: level
-  handled: n numeric counts shares subjects typical_outcome
 EstimateSet:
   safe: privacy
-  handled: rows procedure coefficients relations funnels primary primary_groups fit checks imputation
+  handled: rows procedure coefficients relations funnels primary statistics fit checks imputation
 Modelled:
   safe: model
   handled: variables
@@ -171,16 +166,13 @@ Provenance:
   handled: source
 Results:
   safe: title subjects described scores scoring_error external_validation tests collinearity
-  handled: descriptives left_out correlations overall anova predictions equation compared arms
+  handled: correlations overall anova predictions equation compared
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
     for_pooling
 Rows:
   safe: read used missing subjects
   counts: events non_events
   handled: exclusions
-Spread:
-  handled: mean sd q1 median q3
-  individual: minimum maximum
 ModelComparison:
   handled: main models counts
 Subgroups:

@@ -4,25 +4,48 @@ from dataclasses import replace
 from math import ceil, floor, isfinite, log10
 from typing import Any
 
+from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import without_single_rows
-from report_pipeline.disclosure.rewriting import without
+from report_pipeline.disclosure.plots import Coarsening
+from report_pipeline.disclosure.remainders import without_equation
+from report_pipeline.disclosure.rewriting import rewritten, without
 from report_pipeline.records.checks import Check
-from report_pipeline.records.descriptives import Group
+from report_pipeline.records.descriptives import Statistic
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import Withheld
-from report_pipeline.records.results import Procedure
+from report_pipeline.records.results import Procedure, Results
 
 INDIVIDUAL: Any = Withheld("individual")
 # Three quartiles, a mean and an SD are as many equations as these few have values.
 SOLVABLE = 5
 
 
-def no_individuals(record: Any) -> Any:
-    """A rule for `rewritten`."""
+def without_individuals(results: Results, census: Census, complete: Census) -> Results:
+    """The plots are of the `complete` rows."""
+    coarsening = Coarsening(complete)
+    if results.for_pooling:
+        from report_pipeline.disclosure.stored_fit import without_extremes
+
+        results = replace(results, for_pooling=without_extremes(results.for_pooling, Coarsening(census)))
+    # The equation spells out a spline's outer knots.
+    results = without_equation(results, "individual") if results.procedure.knots else results
+    return replace(
+        rewritten(results, _no_individuals),
+        curves=tuple(map(coarsening.curve, results.curves)),
+        residual_plots=results.residual_plots and coarsening.residuals(results.residual_plots),
+    )
+
+
+def _no_individuals(record: Any) -> Any:
     match record:
-        case Group() if record.n <= SOLVABLE:
-            numeric = {name: without(one, "individual", "q1", "median", "q3") for name, one in record.numeric.items()}
-            return replace(record, numeric=numeric)
+        case (Statistic(), *_):
+            few = {(one.group, one.variable) for one in record if one.name == "recorded" and one.value <= SOLVABLE}
+            return tuple(
+                without(one, "individual", "value")
+                if one.kind == "extreme" or (one.kind == "centile" and (one.group, one.variable) in few)
+                else one
+                for one in record
+            )
         case Check():
             return without_single_rows(record)
         case Procedure() if record.knots:

@@ -1,23 +1,80 @@
-"""Figures that would give a withheld one back by subtraction."""
+"""Figures that would give a withheld one back."""
 
 from dataclasses import replace
+from typing import Any
 
-from report_pipeline.disclosure.estimates import only_withheld_slopes, untested, without_explained
-from report_pipeline.disclosure.rewriting import without
-from report_pipeline.records.fit import AnovaRow
+from report_pipeline.disclosure.census import Census
+from report_pipeline.disclosure.estimates import only_withheld_slopes, untested
+from report_pipeline.disclosure.rewriting import Record, rewritten, without, without_numbers
+from report_pipeline.records.checks import Check
+from report_pipeline.records.estimates import AdjustedMean, Coefficient, Effect, Inference, JointTest
+from report_pipeline.records.fit import AnovaRow, FitStatistics
+from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.missing import Imputation
 from report_pipeline.records.privacy import Reason
-from report_pipeline.records.results import Results
+from report_pipeline.records.results import Procedure, Results
 
 
-def without_remainders(results: Results) -> Results:
+def without_means(value: Record) -> Record:
+    """Differences alone. The intercept and the adjusted means together give the mean of each column."""
+
+    def rule(record: Any) -> Any:
+        match record:
+            case Coefficient() if record.parts:
+                return without(record, "small_group", "standardised")
+            case Coefficient() | AdjustedMean() | Funnel():
+                return without_numbers(record, "small_group")
+            case Effect():
+                return without(record, "small_group", "start_mean")
+            case Procedure():
+                return without(record, "small_group", "typical_outcome")
+        return record
+
+    return rewritten(value, rule)
+
+
+def without_size(value: Record) -> Record:
+    """Without the figures that follow from the number of rows."""
+
+    def rule(record: Any) -> Any:
+        match record:
+            case Inference():
+                return without(record, "small_group", "df", "critical_t")
+            case JointTest():
+                return without(record, "small_group", "df_denominator")
+            case Procedure():
+                return without(record, "small_group", "clusters", "psus")
+            case Imputation():
+                return without(record, "small_group", "rows", "complete_rows")
+            case Check() | FitStatistics() | Funnel():
+                return without_numbers(record, "small_group")
+        return record
+
+    return rewritten(value, rule)
+
+
+def without_remainders(results: Results, census: Census, stack: str | None) -> Results:
+    # With its mean, a correlation gives the means at each of a number's two values.
+    counted = {name for name, one in results.variables.items() if not one.levels and census.hidden(name)}
+    pairs = (without(one, "small_group") if counted & {one.first, one.second} else one for one in results.correlations)
+    results = replace(results, correlations=tuple(pairs), worked=None if counted else results.worked)
+    source = results.provenance.source
+    # Stacked files are the levels of a column, in the rows read, so their sizes are counts of that column.
+    few = any(file.rows < census.min_count for file in source.stacked)
+    if few or (stack in census.dataset.variables and census.hidden(str(stack))):
+        source = replace(source, stacked=tuple(without(file, "small_group", "rows") for file in source.stacked))
+        results = replace(results, provenance=replace(results.provenance, source=source))
+    return _without_outcome_totals(results) if any(one.withheld for one in results.coefficients) else results
+
+
+def _without_outcome_totals(results: Results) -> Results:
     """Totals from which the coefficients that are shown could be taken, leaving one that is withheld."""
-    everyone, *groups = results.descriptives
-    outcome, left_out = results.outcome.name, results.left_out
-    numeric = {**everyone.numeric, outcome: without(everyone.numeric[outcome], "small_estimate", "mean", "sd")}
-    everyone = replace(without(everyone, "small_estimate", "typical_outcome"), numeric=numeric)
-    if left_out:
-        complete = without(left_out.complete[outcome], "small_estimate", "mean", "sd")
-        left_out = replace(left_out, complete={**left_out.complete, outcome: complete})
+    statistics = tuple(
+        without(one, "small_estimate", "value")
+        if (one.variable, one.group.level, one.kind) == (results.outcome.name, None, "summary")
+        else one
+        for one in results.statistics
+    )
 
     def term(row: AnovaRow) -> AnovaRow:
         columns = [part.column for part in row.parts]
@@ -26,11 +83,9 @@ def without_remainders(results: Results) -> Results:
         row = without(row, "small_estimate", "sum_sq", "f", "p_value", "partial_r_squared")
         return replace(row, reported=untested(row.reported))
 
-    results = replace(results, descriptives=(everyone, *groups), left_out=left_out)
+    overall = untested(results.overall) if only_withheld_slopes(results.coefficients) else results.overall
     results = without_equation(results, "small_estimate")
-    if only_withheld_slopes(results.coefficients):
-        results = replace(results, fit=without_explained(results.fit), overall=untested(results.overall))
-    return replace(results, anova=tuple(map(term, results.anova)))
+    return replace(results, statistics=statistics, overall=overall, anova=tuple(map(term, results.anova)))
 
 
 def without_equation(results: Results, reason: Reason) -> Results:

@@ -6,8 +6,12 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from report_pipeline.records.checks import Placing, TestResult
+from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Comparison, Inference, JointTest, TermPart
+from report_pipeline.records.fit import FitStatistics
 from report_pipeline.records.prediction import Scores
-from report_pipeline.records.privacy import Reason, Withheld
+from report_pipeline.records.privacy import Privacy, Reason, Withheld
 
 Record = TypeVar("Record")
 
@@ -27,14 +31,15 @@ def rewritten(value: Record, rule: Callable[[Any], Any]) -> Record:
     if not parts:
         return value
     changed = {key: new for key, part in parts.items() if (new := rewritten(part, rule)) is not part}
-    whole: Any = value
-    if changed and isinstance(value, tuple | list):
-        whole = tuple((parts | changed).values())
-    elif changed and isinstance(value, dict):
-        whole = parts | changed
-    elif changed:
-        whole = replace(whole, **changed)
-    return cast(Record, rule(whole))
+    return cast(Record, rule(_changed(value, changed)))
+
+
+def _changed(value: Any, parts: Mapping[Any, Any]) -> Any:
+    if not parts:
+        return value
+    if isinstance(value, tuple | list):
+        return tuple({**_parts(value), **parts}.values())
+    return {**value, **parts} if isinstance(value, dict) else replace(value, **parts)
 
 
 def reasons_in(value: Any) -> Iterator[Reason]:
@@ -46,23 +51,25 @@ def reasons_in(value: Any) -> Iterator[Reason]:
 
 
 def without(record: Record, reason: Reason, *names: str) -> Record:
-    """With the named figures withheld; or, if none is named, every number in it and in the records that it holds."""
-    fields: Any = record
-    if names:
-        present = (name for name in names if getattr(record, name) is not None)
-        return cast(Record, replace(fields, **dict.fromkeys(present, Withheld(reason))))
-    blanks: dict[str, Any] = {}
-    for name, value in vars(record).items():
-        if isinstance(value, float | int) and not isinstance(value, bool):
-            blanks[name] = Withheld(reason)
-        elif hasattr(value, "__dataclass_fields__"):
-            blanks[name] = without(value, reason)
-        elif name == "measures" and isinstance(value, tuple):
-            blanks[name] = tuple(without(measure, reason) for measure in value)
-        elif name == "reason":
-            # Why a figure is undefined says something of the rows, such as that a level has only one.
-            blanks[name] = None
-    return cast(Record, replace(fields, **blanks))
+    """With the named figures withheld; or, if none is named, every number in it."""
+    if not names:
+        return without_numbers(record, reason)
+    present = (name for name in names if getattr(record, name) is not None)
+    return cast(Record, replace(cast(Any, record), **dict.fromkeys(present, Withheld(reason))))
+
+
+def without_numbers(value: Record, reason: Reason) -> Record:
+    """With every number withheld, however deep, but for those that say what was estimated."""
+    if isinstance(value, float | int) and not isinstance(value, bool | Withheld):
+        return cast(Record, Withheld(reason))
+    if isinstance(value, Variable | Comparison | TermPart | Placing | Privacy):
+        return value
+    kept = ("at",) if is_dataclass(value) else ("row_numbers",)
+    parts = {key: without_numbers(part, reason) for key, part in _parts(value).items() if key not in kept}
+    if isinstance(value, Inference | JointTest | FitStatistics | TestResult):
+        # Why a figure is undefined says something of the rows, such as that a level has only one.
+        parts["reason"] = None
+    return _changed(value, parts)
 
 
 def blank(value: Any, reason: Reason) -> Any:

@@ -10,7 +10,7 @@ from report_pipeline.records.results import EstimateSet, Results
 def withheld(results: EstimateSet, key: str, **values: Any) -> Finding:
     """A sentence of wording/privacy.yaml."""
     who = results.subjects if isinstance(results, Results) and results.subjects else finding("noun.subjects")
-    return finding(f"privacy.{key}", count=results.privacy.min_count, who=who, **values)
+    return finding(key, count=results.privacy.min_count, who=who, **values)
 
 
 def in_brief(results: Results) -> Iterator[Finding]:
@@ -18,11 +18,15 @@ def in_brief(results: Results) -> Iterator[Finding]:
     privacy = results.privacy
     groups = privacy.touches_answer or "small_estimate" in privacy.reasons
     if privacy.hides_individuals:
-        yield withheld(results, "brief.both" if groups else "brief.individuals")
+        yield withheld(results, "privacy.brief.both" if groups else "privacy.brief.individuals")
     elif groups:
-        yield withheld(results, "brief.groups")
+        yield withheld(results, "privacy.brief.groups")
 
 
 def in_full(results: Results) -> list[Finding]:
-    kinds = ("small_group", "small_estimate", "individual")
-    return [withheld(results, f"note.{kind}") for kind in kinds if kind in results.privacy.reasons]
+    keys = {
+        "small_group": "privacy.note.small_group",
+        "small_estimate": "privacy.note.small_estimate",
+        "individual": "privacy.note.individual",
+    }
+    return [withheld(results, key) for reason, key in keys.items() if reason in results.privacy.reasons]

@@ -9,26 +9,6 @@ from report_pipeline.records.estimates import Coefficient, Effect
 
 
 @dataclass(frozen=True)
-class ColumnSummary:
-    """Of some of one column's values: a number's mean and SD, or each level's share."""
-
-    n: int
-    mean: float | None = None
-    sd: float | None = None
-    shares: Mapping[str, float] | None = None
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    """The rows with every value beside those with a gap, in what was recorded for each. It is not weighted."""
-
-    complete_rows: int
-    incomplete_rows: int
-    complete: Mapping[str, ColumnSummary]
-    incomplete: Mapping[str, ColumnSummary]
-
-
-@dataclass(frozen=True)
 class Weakness:
     """A column that interacts with a number, or whose gaps lie beyond the rows that could fill them."""
 
@@ -43,9 +23,6 @@ class Imputation:
     complete_rows: int
     variables: Mapping[str, Variable]
     """Those of the model, and those that only helped."""
-    observed: Mapping[str, ColumnSummary]
-    imputed: Mapping[str, ColumnSummary]
-    """Over all the completed data sets; `n` counts the gaps."""
     missing_information: float
     """The largest fraction among the effects that are interpreted."""
     complete_case_coefficients: tuple[Coefficient, ...]

@@ -1,6 +1,6 @@
 """Withheld figures, and what a report says of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -32,6 +32,20 @@ class Withheld(float):
 def is_withheld(figure: object) -> bool:
     """Whether a figure is withheld or was computed from one that is. An undefined figure is None instead."""
     return isinstance(figure, float) and figure != figure
+
+
+def with_reasons(content: dict[str, Any]) -> dict[str, Any]:
+    """An object of results.json, with the reasons for any of its own figures that are withheld."""
+    reasons = dict.fromkeys(_reasons(content))
+    return content | {"withheld": "; ".join(EXPLANATIONS[reason] for reason in reasons)} if reasons else content
+
+
+def _reasons(value: Any) -> Iterator[Reason]:
+    if isinstance(value, Withheld):
+        yield value.reason
+    elif isinstance(value, dict | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _reasons(item)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,18 @@ from typing import Literal, get_args
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
 from report_pipeline.records.dataset import Exclusion, Source, Variable
-from report_pipeline.records.descriptives import Arm, Correlation, DescribedColumn, Group
+from report_pipeline.records.descriptives import (
+    Correlation,
+    DescribedColumn,
+    Description,
+    Population,
+    Statistic,
+    descriptions,
+)
 from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Method, Relation
 from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
 from report_pipeline.records.funnel import Funnel
-from report_pipeline.records.missing import Imputation, LeftOut
+from report_pipeline.records.missing import Imputation
 from report_pipeline.records.plots import Curve, ResidualPlots
 from report_pipeline.records.prediction import Equation, ExternalValidation, Prediction, Scores
 from report_pipeline.records.privacy import Privacy
@@ -121,8 +128,8 @@ class EstimateSet(Modelled):
     funnels: tuple[Funnel, ...]
     primary: Effect | None
     """The declared contrast, or else the exposure's only effect."""
-    primary_groups: tuple[Group, ...]
-    """The two groups that it compares, the end first; empty for a numeric exposure."""
+    statistics: tuple[Statistic, ...]
+    """Every descriptive figure, in one long table."""
     fit: FitStatistics
     checks: Mapping[str, Check]
     """Empty for a subgroup's level and a model of `compare`, which are not checked again."""
@@ -133,6 +140,15 @@ class EstimateSet(Modelled):
     @property
     def verdict(self) -> Literal["sound", "caution"]:
         return "caution" if any(check.verdict == "warning" for check in self.checks.values()) else "sound"
+
+    def described_as(self, population: Population) -> tuple[Description, ...]:
+        """That population's groups: the whole first, where it is described, and then the levels of the exposure."""
+        return descriptions(self.statistics, population)
+
+    @property
+    def primary_groups(self) -> tuple[Description, ...]:
+        """The two groups that the primary contrast compares, the end first; empty for a numeric exposure."""
+        return self.described_as("compared")
 
     @property
     def effects(self) -> tuple[Effect, ...]:
@@ -207,9 +223,7 @@ class Results(EstimateSet):
     title: str | None
     subjects: str | None
     """The plural noun for those who are counted."""
-    descriptives: tuple[Group, ...]
     described: tuple[DescribedColumn, ...]
-    left_out: LeftOut | None
     correlations: tuple[Correlation, ...]
     overall: JointTest
     anova: tuple[AnovaRow, ...]
@@ -220,8 +234,6 @@ class Results(EstimateSet):
     scoring_error: str | None
     external_validation: ExternalValidation | None
     compared: ModelComparison | None
-    arms: tuple[Arm, ...]
-    """Empty unless the design is randomised and the exposure has levels."""
     secondary_outcomes: tuple[ExtraAnalysis, ...]
     sensitivity: tuple[ExtraAnalysis, ...]
     subgroups: tuple[Subgroups, ...]

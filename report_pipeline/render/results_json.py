@@ -1,7 +1,7 @@
 """results.json: strict JSON at full precision, with nothing per row."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import is_dataclass
 from datetime import date
 from math import isfinite
@@ -11,7 +11,7 @@ from report_pipeline.config.terms import as_typed
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import StackedFile, Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
-from report_pipeline.records.privacy import EXPLANATIONS, Reason, Withheld
+from report_pipeline.records.privacy import EXPLANATIONS, Withheld, with_reasons
 from report_pipeline.records.results import (
     EstimateSet,
     ExtraAnalysis,
@@ -21,6 +21,7 @@ from report_pipeline.records.results import (
     Results,
     Subgroups,
 )
+from report_pipeline.render import descriptives_json
 
 FORMAT_VERSION = 1
 MOST_ROW_NUMBERS = 20
@@ -53,7 +54,7 @@ def results_dict(results: Results) -> dict[str, Any]:
             "individuals": "hide" if results.privacy.hides_individuals else "show",
             "withheld": {reason: EXPLANATIONS[reason] for reason in results.privacy.reasons},
         },
-        "arms": results.arms,
+        "arms": descriptives_json.arms(results),
         "preparation": {
             "stacked": source.stacked,
             "joins": source.joins,
@@ -65,11 +66,11 @@ def results_dict(results: Results) -> dict[str, Any]:
         "influence": {
             "largest_cooks_distance": max((row.cooks_distance or 0 for row in results.influential), default=None),
         },
-        "descriptives": results.descriptives,
+        "descriptives": descriptives_json.groups(results, "analysed"),
         "described": [
             {"name": one.variable.name, **_variable(one.variable), "missing": one.missing} for one in results.described
         ],
-        "left_out": results.left_out,
+        "left_out": descriptives_json.left_out(results),
         "correlations": results.correlations,
         "provenance": provenance_of(results.provenance),
     }
@@ -109,12 +110,12 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
         "rows": results.rows,
         "procedure": results.procedure,
         "primary": results.primary,
-        "primary_groups": results.primary_groups,
+        "primary_groups": descriptives_json.groups(results, "compared"),
         "coefficients": results.coefficients,
         "effects": results.relations,
         "funnels": results.funnels,
         "checks": results.checks,
-        "imputation": results.imputation,
+        "imputation": results.imputation and _record(results.imputation) | descriptives_json.imputed(results),
     }
 
 
@@ -215,15 +216,4 @@ def _record(record: Any) -> dict[str, Any]:
     if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
         own = tuple(int(cast(float, number)) for number in numbers[:MOST_ROW_NUMBERS])
         content["measures"] = {**record.measures, "row_numbers": own, "flagged": len(numbers)}
-    if reasons := dict.fromkeys(_withheld(content)):
-        content["withheld"] = "; ".join(EXPLANATIONS[reason] for reason in reasons)
-    return content
-
-
-def _withheld(value: Any) -> Iterator[Reason]:
-    """A record inside another gives its own reasons."""
-    if isinstance(value, Withheld):
-        yield value.reason
-    elif isinstance(value, dict | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _withheld(item)
+    return with_reasons(content)

@@ -31,13 +31,13 @@ def _notice(results: Results, say: Wording) -> tuple[Document, Summary]:
     asked, source = results.interpreted, results.provenance.source
     key = "given" if results.title else "one" if len(asked) == 1 else "many"
     title = finding(f"title.{key}", title=results.title, outcome=results.outcome, predictors=asked, count=len(asked))
-    answer, warnings = withheld(results, "site.answer"), [withheld(results, "site.warning")]
+    answer, warnings = withheld(results, "privacy.site.answer"), [withheld(results, "privacy.site.warning")]
     if results.data_changes:
-        warnings.append(withheld(results, "site.changed"))
+        warnings.append(withheld(results, "privacy.site.changed"))
     blocks: list[Block] = [
         Heading(finding("section.found"), anchor="summary"),
         Paragraph(answer, "headline"),
-        Paragraph(withheld(results, "site.why"), "answer"),
+        Paragraph(withheld(results, "privacy.site.why"), "answer"),
         Panel("banner caution", [Paragraph([finding("verdict.caution"), *warnings])]),
     ]
     document = Document(

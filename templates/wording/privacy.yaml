@@ -13,7 +13,8 @@ privacy:
       any that would give them away. To show them, set <code>min_count: 0</code> under
       <code>privacy</code>.
     small_estimate: >-
-      Coefficients, comparisons and boxes for so small a group are withheld as well, though its rows are in the fit.
+      Coefficients, comparisons and boxes for so small a group are withheld as well, though its rows are in the fit, and a
+      level that so few have is not named. An analysis that differs from another by so few is withheld too.
       <code>individuals: show</code> shows those.
     individual: >-
       Minima, maxima, single plotted points and the values of flagged rows are withheld. The plots show averages of
@@ -26,8 +27,11 @@ privacy:
       The main comparison, {label}, is withheld for privacy, because it rests on a group of fewer than {count} {who}.
     some: "Comparisons that rest on fewer than {count} {who} are withheld."
     remedy: "Merging small groups would give a result that can be shown."
+  baseline: >-
+    For privacy, figures for {columns:all} are given in the next table, for those analysed and not for all who were
+    randomised. Together the two would describe fewer than {count} {who}.
   reference: "The reference for {predictor} is {used} here, so other reports may compare with a different group."
-  funnel: "Another {count} are too small to be shown, and nothing is said of them."
+  funnel: "Another {count} are withheld for privacy, and nothing is said of them."
   funnel/one: "One more is too small to be shown, and nothing is said of it."
   equation: "The equation is withheld, since it holds figures that are."
   knots: >-

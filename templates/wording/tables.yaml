@@ -20,6 +20,9 @@ table:
     recorded: "Categories are n (%) of the values recorded."
     chance: "The arms are not tested, as they differ only by chance."
     others: "Only the first 12 arms are shown."
+  of_subjects: "{noun} of the {count} {who}"
+  subjects_and_rows: "{count} {who}, {rows} {noun}"
+  per_subject: "Figures for {columns:all} are of {who}, each counted once."
   described:
     caption: "Characteristics of the {n} {noun} analysed"
     eligible: &eligible "Missing values are counted among the eligible rows; the other figures describe the rows used."

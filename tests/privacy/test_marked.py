@@ -77,7 +77,7 @@ def test_every_report_withholds_the_rare_group_and_keeps_the_estimates(shape):
 def test_the_rare_coefficient_cannot_be_taken_from_the_means():
     results = analysed("trial", HIDE)._results
     withheld = [one.parts for one in results.coefficients if one.withheld]
-    assert [[part.level for part in parts] for parts in withheld] == [[], [RARE]]
+    assert [[part.level for part in parts] for parts in withheld] == [[], ["(rare level 1)"]]
     # Each of these is the intercept plus a known share of that coefficient.
     assert all(mean.withheld for mean in results.relations[0].means)
     assert is_withheld(results.primary.start_mean)

@@ -48,8 +48,7 @@ def test_the_marks_reach_no_file_or_message(tmp_path, post, model, sections):
     assert [run_json(tmp_path)[f"all-{site}"]["status"] for site in ("north", "south")] == ["written"] * 2
     everything = [*texts(files(tmp_path / "outputs")), mailed(post, NORTH), mailed(post, SOUTH), *post.told(OWNER)]
     assert not [match for text in everything for match in PRINTED.findall(text)]
-    assert RARE in mailed(post, NORTH)
-    assert not any(RARE in text for text in (*texts(files(tmp_path / "outputs/all-south")), mailed(post, SOUTH)))
+    assert not any(RARE in text for text in everything)
 
 
 def test_another_sites_level_is_not_named_even_with_privacy_off(tmp_path):

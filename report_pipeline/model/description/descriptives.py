@@ -1,44 +1,75 @@
-"""Descriptive statistics and correlations of the rows used, and the facts of the procedure."""
+"""The groups that are described, the correlations of the rows used, and the facts of the procedure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model import Floats
-from report_pipeline.model.design.basis import Numeric, transformed
-from report_pipeline.model.design.sample import Profile, Sample
-from report_pipeline.model.design.selection import column_values, missing_in
+from report_pipeline.model.description.statistics import Members, typical_outcome
+from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.design.selection import Selection, column_values, missing_in
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.estimators.least_squares import is_solved_directly
 from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.model.row_blocks import gram
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.descriptives import Correlation, DescribedColumn, Group, Spread
+from report_pipeline.records.descriptives import Correlation, DescribedColumn, Statistic
 from report_pipeline.records.results import Procedure
-from report_pipeline.records.scale import EffectScale
 
 
-def descriptives(sample: Sample, model: ModelConfig) -> tuple[Group, ...]:
-    groups = [describe(sample, model, None)]
-    if model.exposure and (levels := sample.variables[model.exposure].levels):
-        sample = sample.where_recorded(model.exposure)
-        by_level = np.argsort(sample.columns[model.exposure], kind="stable")
-        members = np.split(by_level, np.cumsum(sample.level_counts(model.exposure))[:-1])
-        groups += [describe(sample.take(rows), model, level) for level, rows in zip(levels, members, strict=True)]
-    return tuple(groups)
+def of_any_model(dataset: Dataset, selection: Selection, plan: AnalysisPlan, whole: bool) -> Iterator[Statistic]:
+    """The sizes of the groups analysed, and the two that are compared: in every column, if `whole`."""
+    model, sample, primary = plan.model, selection.sample, plan.primary
+    analysed = Members(dataset, selection.complete, "analysed")
+    for members in _with_levels(analysed, sample, model):
+        yield from members.sizes()
+    if primary is None or primary.kind != "level":
+        return
+    there = replace(analysed, population="compared")
+    for column, value in primary.at:
+        there = there.at(column, value) if isinstance(value, str) else there
+    compared = [there.at(primary.predictor, str(level)) for level in (primary.end, primary.start)]
+    fixed = analysed.fixed(model.columns) if whole and analysed.subject_count < len(sample) else ()
+    for members in compared if all(one.mask.any() for one in compared) else ():
+        yield from members.sizes()
+        if whole:
+            yield from members.described(map(sample.variables.__getitem__, model.columns), fixed)
+            yield members.typical(model.outcome)
 
 
-def with_described(sample: Sample, dataset: Dataset, names: Iterable[str]) -> Sample:
-    """The rows used, with further columns of the data set, whose missing values are marked as gaps."""
-    for name in names:
-        values = column_values(dataset, name)[dataset.frame.index.get_indexer(pd.Index(sample.row_numbers))]
-        gaps = {**sample.gaps, name: np.flatnonzero(missing_in(values))}
-        sample = replace(sample.with_column(dataset.variables[name], values), gaps=gaps)
-    return sample
+def of_analysed(dataset: Dataset, selection: Selection, model: ModelConfig, more: Iterable[str]) -> Iterator[Statistic]:
+    """Where subjects have several rows, what is fixed for each of them counts once."""
+    sample, everyone = selection.sample, Members(dataset, selection.complete, "analysed")
+    variables = {name: sample.variables[name] for name in model.columns}
+    variables |= {name: dataset.variables[name] for name in more if name not in variables}
+    fixed = everyone.fixed(variables) if everyone.subject_count < len(sample) else ()
+    for members in _with_levels(everyone, sample, model):
+        yield from members.described(variables.values(), fixed)
+        yield members.typical(model.outcome)
+
+
+def _with_levels(everyone: Members, sample: Sample, model: ModelConfig) -> list[Members]:
+    levels = sample.variables[model.exposure].levels if model.exposure else ()
+    return [everyone, *(everyone.at(str(model.exposure), level) for level in levels)]
+
+
+def of_randomised(dataset: Dataset, selection: Selection, arm: str, columns: Iterable[str]) -> Iterator[Statistic]:
+    """Each arm in subjects, and in what was fixed for each of them: a week or a later measurement is no baseline."""
+    source = dataset.before_where or dataset
+    rows = source.frame.index
+    everyone = Members(source, np.ones(len(rows), bool), "randomised", as_read=True)
+    arms = [one for level in source.variables[arm].levels if (one := everyone.at(arm, level)).mask.any()]
+    fixed = [name for name in columns if all(members.fixed([name]) for members in arms)]
+    steps = {"eligible": rows.isin(dataset.frame.index), "analysed": rows.isin(selection.sample.row_numbers)}
+    for members in arms:
+        yield from (members.size(name, members.subject_count) for name in ("n", "subjects"))
+        for name, kept in steps.items():
+            yield members.size(name, replace(members, mask=members.mask & kept).subject_count)
+        yield from members.described(map(source.variables.__getitem__, fixed), fixed)
 
 
 def described_columns(dataset: Dataset, names: Iterable[str]) -> tuple[DescribedColumn, ...]:
@@ -47,52 +78,6 @@ def described_columns(dataset: Dataset, names: Iterable[str]) -> tuple[Described
         DescribedColumn(dataset.variables[name], int(np.sum(missing_in(column_values(dataset, name)) & eligible)))
         for name in names
     )
-
-
-def primary_groups(sample: Sample, plan: AnalysisPlan) -> tuple[Group, ...]:
-    primary = plan.primary
-    if primary is None or primary.kind != "level":
-        return ()
-    for column in (primary.predictor, *dict(primary.at)):
-        sample = sample.where_recorded(column)
-    levels = (str(primary.end), str(primary.start))
-    members = [sample.at((*primary.at, (primary.predictor, level))) for level in levels]
-    if not all(rows.any() for rows in members):
-        return ()
-    return tuple(describe(sample.take(rows), plan.model, level) for level, rows in zip(levels, members, strict=True))
-
-
-def describe(sample: Sample, model: ModelConfig, level: str | None) -> Group:
-    return Group(level, len(sample), *describe_columns(sample), sample.subject_count(), _typical_outcome(sample, model))
-
-
-def describe_columns(
-    sample: Sample,
-) -> tuple[dict[str, Spread], dict[str, dict[str, int]], dict[str, dict[str, float]]]:
-    """The numbers' spreads, and the levels' counts and shares."""
-    numeric, counts, shares = {}, {}, {}
-    for name in sample.columns:
-        known = sample.only([name]).where_recorded(name) if name in sample.gaps else sample
-        if not len(known):
-            continue
-        if levels := sample.variables[name].levels:
-            counts[name] = dict(zip(levels, known.level_counts(name).tolist(), strict=True))
-            shares[name] = dict(zip(levels, known.level_shares(name).tolist(), strict=True))
-        else:
-            numeric[name] = _spread(known.profile(name))
-    return numeric, counts, shares
-
-
-def _typical_outcome(sample: Sample, model: ModelConfig) -> float:
-    sample = sample.where_recorded(model.outcome.column)
-    if not len(sample):
-        return float("nan")
-    mean = sample.mean(transformed(sample, model.outcome))
-    return float(EffectScale.of(model.outcome).in_outcome_units(mean))
-
-
-def _spread(profile: Profile) -> Spread:
-    return Spread(profile.mean, None if np.isnan(profile.sd) else profile.sd, *profile.centiles[::25].tolist())
 
 
 def correlations(sample: Sample) -> tuple[Correlation, ...]:
@@ -128,7 +113,7 @@ def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:
         absent_references={
             name: str(level) for name, level in references.items() if level != sample.variables[name].reference
         },
-        typical_outcome=_typical_outcome(sample, fit.model),
+        typical_outcome=typical_outcome(sample.where_recorded(fit.model.outcome.column), fit.model.outcome),
         zero_in_range=_zero_in_range(fit, numeric),
         solved_directly=is_solved_directly(fit.cells),
         never_negative=bool(sample.columns[fit.model.outcome.column].min() >= 0),

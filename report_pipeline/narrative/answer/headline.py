@@ -23,7 +23,7 @@ def answer(results: Results) -> list[Finding]:
     """The declared contrast leads; or else the first predictor, in the analyst's order, that the data show."""
     if results.primary and results.primary.withheld:
         label = scale.label(results, results.primary.comparison)
-        return [withheld(results, "answer.primary", label=label), withheld(results, "answer.remedy")]
+        return [withheld(results, "privacy.answer.primary", label=label), withheld(results, "privacy.answer.remedy")]
     if results.primary and not results.relations:
         return _one_figure(results, results.primary)
     first, *others = ranked(results)

@@ -40,7 +40,10 @@ def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
     moderators = tuple(results.variables[name] for name in relation.moderators)
     hidden = sum(effect.withheld for effect in relation.effects)
     if hidden and not effects:
-        return [withheld(results, "answer.all", predictor=predictor), withheld(results, "answer.remedy")]
+        return [
+            withheld(results, "privacy.answer.all", predictor=predictor),
+            withheld(results, "privacy.answer.remedy"),
+        ]
     if not effects:
         return [finding("relation.apart", predictor=predictor, moderators=moderators)]
     said = _one(results, relation, effects[0]) if len(effects) == 1 else _several(results, relation, effects)
@@ -50,7 +53,7 @@ def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
     if any(effect.comparison.support == "boundary" for effect in effects):
         said.append(finding("relation.boundary", moderators=moderators))
     if hidden:
-        said.append(withheld(results, "answer.some"))
+        said.append(withheld(results, "privacy.answer.some"))
     if len(effects) + hidden < len(relation.effects):
         said.append(finding("relation.partly_apart", moderators=moderators))
     if relation.curved and relation.nonlinearity and (p_value := relation.nonlinearity.p_value) is not None:

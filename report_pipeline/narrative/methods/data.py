@@ -74,7 +74,9 @@ def _imputation(results: Results) -> Iterator[Finding]:
         return
     yield finding(
         "missing.methods.imputed",
-        columns=tuple(imputation.variables[name] for name in imputation.imputed),
+        columns=tuple(
+            imputation.variables[name] for name in results.described_as("imputed")[0].variables_with("recorded")
+        ),
         incomplete=imputation.rows - imputation.complete_rows,
         rows=imputation.rows,
         times=imputation.times,

@@ -33,7 +33,7 @@ PARTS = {
         flow.flow,
         characteristics.baseline,
         characteristics.characteristics,
-        missing.left_out,
+        characteristics.left_out,
         missing.imputed_values,
         characteristics.correlations,
     ),

@@ -93,11 +93,11 @@ def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> 
 
 
 def _groups(results: EstimateSet) -> Iterator[Text]:
-    spreads = [group.numeric.get(results.outcome.name) for group in results.primary_groups]
-    widest = max((spread.sd or 0 for spread in spreads if spread), default=0)
-    for group, spread in zip(results.primary_groups, spreads, strict=True):
+    name, groups = results.outcome.name, results.primary_groups
+    widest = max((group.of(name, "sd") or 0 for group in groups), default=0)
+    for group in groups:
         yield count(group.n)
-        yield [Cell("mean_sd", (spread.mean, spread.sd) if spread else (None, None), widest / 3)]
+        yield [Cell("mean_sd", (group.of(name, "mean"), group.of(name, "sd")), widest / 3)]
 
 
 def _forest(results: Results, done: list[EstimateSet], label: Finding | None) -> Iterator[Block]:

@@ -12,6 +12,7 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.tables.build import count, estimate, p_value, row
 from report_pipeline.narrative.verdicts import check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Results, Rows
 
 
@@ -29,6 +30,8 @@ def size_of_answer(results: EstimateSet) -> Finding | Cell:
     """Where the answer compares two groups, the others' rows are not counted."""
     rows, groups = results.rows, results.primary_groups
     if not groups or (compared := sum(group.n for group in groups)) == rows.used:
+        return size(rows)
+    if is_withheld(compared) and len(results.described_as("analysed")) == 3 and not results.answer[0].comparison.at:
         return size(rows)
     subjects = sum(group.subjects or group.n for group in groups)
     return size(replace(rows, used=compared, subjects=min(subjects, rows.subjects or subjects)))

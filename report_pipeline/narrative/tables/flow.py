@@ -6,6 +6,7 @@ from report_pipeline.narrative.blocks import Block, Paragraph, Row
 from report_pipeline.narrative.counts import subjects_noun
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables import missing
 from report_pipeline.narrative.tables.build import count, row, table
 from report_pipeline.records.dataset import Source
 from report_pipeline.records.privacy import is_withheld
@@ -16,20 +17,20 @@ MOST_ARMS, MOST_FILES = 8, 12
 
 def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     rows, source = results.rows, results.provenance.source
-    arms = [str(arm.baseline.level) for arm in results.arms if len(results.arms) <= MOST_ARMS]
+    randomised = results.described_as("randomised")
+    arms = [str(arm.level) for arm in randomised if len(randomised) <= MOST_ARMS]
     prepared = list(_preparation(source))
     if not (rows.exclusions or arms or source.stacked):
-        all_used = finding("table.flow.all_imputed" if results.imputation else "table.flow.all_used", read=rows.read)
-        yield Paragraph([all_used, *prepared])
+        yield Paragraph([missing.all_used(results), *prepared])
         return
 
     def step(label: Finding, total: int, by_arm: Mapping[str, int | None], indented: bool = False) -> Row:
         return row(label, *(count(by_arm.get(arm, 0)) for arm in arms), count(total), indented=indented)
 
-    used = {str(group.level): group.n for group in results.descriptives[1:]}
+    used = {str(group.level): group.n for group in results.described_as("analysed")[1:]}
     losses = [dict(one.by_level) for one in rows.exclusions]
     read = {arm: _total([used.get(arm, 0), *(lost.get(arm, 0) for lost in losses)]) for arm in arms}
-    once_each = bool(arms) and [arm.baseline.n for arm in results.arms] == list(read.values())
+    once_each = bool(arms) and [arm.n for arm in randomised] == list(read.values())
     steps = [step(finding("row.read/trial" if once_each else "row.read", source=source.name), rows.read, read)]
     if not arms and len(source.stacked) <= MOST_FILES:
         steps += [row(finding("row.file", name=one.name), count(one.rows), indented=True) for one in source.stacked]
@@ -49,15 +50,13 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def _subjects(results: Results) -> Iterator[Row]:
     """Where a subject has several rows, a trial's readers need the same steps in subjects."""
-    steps = {
-        "randomised": [arm.baseline.n for arm in results.arms],
-        "eligible": [arm.eligible for arm in results.arms],
-        "analysed": [arm.analysed for arm in results.arms],
-    }
+    arms = results.described_as("randomised")
+    steps = {"row.subjects.randomised": "n", "row.subjects.eligible": "eligible", "row.subjects.analysed": "analysed"}
     yield row(finding("row.subjects.heading", who=subjects_noun(results)))
-    for name, counts in steps.items():
-        if name != "eligible" or counts != steps["randomised"]:
-            yield row(finding(f"row.subjects.{name}"), *map(count, counts), count(_total(counts)), indented=True)
+    for key, name in steps.items():
+        counts = [arm.of(None, name) for arm in arms]
+        if name != "eligible" or counts != [arm.n for arm in arms]:
+            yield row(finding(key), *map(count, counts), count(_total(counts)), indented=True)
 
 
 def _total(counts: Sequence[int | None]) -> int | None:

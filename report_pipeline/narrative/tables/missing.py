@@ -4,45 +4,52 @@ from collections.abc import Iterator, Mapping
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Row
-from report_pipeline.narrative.finding import finding
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, estimate, row, table, table_slots
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.missing import ColumnSummary
+from report_pipeline.records.descriptives import Description
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 
-def left_out(results: Results, narrative: Narrative) -> Iterator[Block]:
-    compared, too_few_to_matter = results.left_out, results.checks["missing_data"].verdict == "ok"
-    if compared is None or (too_few_to_matter and not results.imputation):
+def all_used(results: Results) -> Finding:
+    return finding("table.flow.all_imputed" if results.imputation else "table.flow.all_used", read=results.rows.read)
+
+
+def notes(results: Results, has_gaps: bool, by_group: bool) -> dict[str, object]:
+    """What a table of characteristics says of missing values."""
+    if results.imputation:
+        return {"table.by_group.imputed" if by_group else "table.described.imputed": has_gaps}
+    in_described = any(one.missing for one in results.described)
+    if by_group:
+        return {"table.by_group.eligible": has_gaps, "table.by_group.of_recorded": in_described}
+    return {"table.described.eligible": has_gaps, "table.described.of_recorded": in_described}
+
+
+def left_out(results: Results, more_notes: Mapping[str, object]) -> Iterator[Block]:
+    sides, too_few_to_matter = results.described_as("incomplete"), results.checks["missing_data"].verdict == "ok"
+    if not sides or (too_few_to_matter and not results.imputation):
         return
-    kind = "imputed" if results.imputation else "dropped"
-    columns = [
-        finding(f"missing.column.{kind}.complete", n=count(compared.complete_rows)),
-        finding(f"missing.column.{kind}.incomplete", n=count(compared.incomplete_rows)),
-    ]
-    rows = _side_by_side(results.variables, compared.complete, compared.incomplete)
-    notes = {f"table.left_out_{kind}.reading": True, f"table.left_out_{kind}.unweighted": results.model.weight_column}
+    complete, incomplete = results.described_as("complete")[0], sides[0]
+    if results.imputation:
+        caption, reading = "table.left_out_imputed.caption", "table.left_out_imputed.reading"
+        first, second = "missing.column.imputed.complete", "missing.column.imputed.incomplete"
+    else:
+        caption, reading = "table.left_out_dropped.caption", "table.left_out_dropped.reading"
+        first, second = "missing.column.dropped.complete", "missing.column.dropped.incomplete"
+    columns = finding(first, n=count(complete.n)), finding(second, n=count(incomplete.n))
+    rows = _side_by_side(results.variables, complete, incomplete)
     yield table(
-        f"table.left_out_{kind}.caption",
-        ["column.characteristic", *columns, finding("missing.column.recorded")],
-        rows,
-        notes,
+        caption, ["column.characteristic", *columns, "missing.column.recorded"], rows, {reading: True, **more_notes}
     )
 
 
 def imputed_values(results: Results, narrative: Narrative) -> Iterator[Block]:
     if imputation := results.imputation:
-        columns = [finding(f"missing.column.{name}") for name in ("observed", "drawn", "gaps")]
-        rows = _side_by_side(imputation.variables, imputation.observed, imputation.imputed)
-        yield table(
-            "table.imputed.caption",
-            ["column.variable", *columns],
-            rows,
-            {"table.imputed.reading": True},
-            times=imputation.times,
-        )
+        columns = ["column.variable", "missing.column.observed", "missing.column.drawn", "missing.column.gaps"]
+        rows = _side_by_side(imputation.variables, *results.described_as("observed"), *results.described_as("imputed"))
+        yield table("table.imputed.caption", columns, rows, {"table.imputed.reading": True}, times=imputation.times)
 
 
 def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -71,22 +78,21 @@ def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
     )
 
 
-def _side_by_side(
-    variables: Mapping[str, Variable], first: Mapping[str, ColumnSummary], second: Mapping[str, ColumnSummary]
-) -> Iterator[Row]:
+def _side_by_side(variables: Mapping[str, Variable], *sides: Description) -> Iterator[Row]:
     """Each variable that the second side has any value of, and then how many it has."""
-    for name, right in second.items():
-        variable, left = variables.get(name), first[name]
-        if variable is None or right.n == 0:
+    for name in sides[1].variables_with("recorded"):
+        variable, recorded = variables.get(name), sides[1].of(name, "recorded")
+        if variable is None or recorded == 0:
             continue
         if not variable.levels:
-            precision, origin = (left.sd or 0) / 5, variable.date_origin
-            means = (Cell("mean_sd", (one.mean, one.sd), precision, date_origin=origin) for one in (left, right))
-            yield row(finding("row.variable", variable=variable), *means, count(right.n))
+            precision, origin = (sides[0].of(name, "sd") or 0) / 5, variable.date_origin
+            pairs = ((side.of(name, "mean"), side.of(name, "sd")) for side in sides)
+            means = (Cell("mean_sd", pair, precision, date_origin=origin) for pair in pairs)
+            yield row(finding("row.variable", variable=variable), *means, count(recorded))
             continue
-        yield row(variable.heading, "", "", count(right.n))
+        yield row(variable.heading, "", "", count(recorded))
         for level in variable.levels:
-            shares = ((one.shares or {}).get(level) for one in (left, right))
+            shares = (side.of(name, "share", level) for side in sides)
             cells = (
                 count(None) if share is None or is_withheld(share) else finding("missing.share", share=share)
                 for share in shares

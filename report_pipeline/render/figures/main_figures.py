@@ -93,7 +93,8 @@ def _compared(results: Results, comparison: Comparison, say: Wording) -> str:
 
 
 def _count(results: Results, column: str, level: str) -> str:
-    count = results.descriptives[0].counts.get(column, {}).get(level)
+    everyone = results.described_as("analysed")[0]
+    count = everyone.of(column, "rows", level, everyone.of(column, "count", level))
     return counted(count) if count and not is_withheld(count) else ""
 
 

@@ -1,0 +1,131 @@
+"""The descriptive statistics of one group. A new one is added to `figures`, and results.json then has it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from report_pipeline.config.terms import Outcome
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.basis import transformed
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.design.selection import column_values, missing_in
+from report_pipeline.records.dataset import Dataset, Variable
+from report_pipeline.records.descriptives import Group, Kind, Population, Statistic
+from report_pipeline.records.scale import EffectScale
+
+
+def figures(sample: Sample, variable: Variable, brief: bool) -> Iterator[tuple[str, float | None, Kind, str | None]]:
+    """Each one's name, value, kind and level. Counts are never weighted."""
+    name = variable.name
+    if variable.levels:
+        counts, shares = sample.level_counts(name).tolist(), sample.level_shares(name).tolist()
+        for level, count, share in zip(sample.variables[name].levels, counts, shares, strict=True):
+            if count or level in variable.levels:
+                yield "count", count, "summary", level
+                yield "share", share, "summary", level
+        return
+    mean, sd = sample.mean_and_sd(sample.columns[name])
+    yield "mean", mean, "summary", None
+    yield "sd", None if np.isnan(sd) else sd, "summary", None
+    if not brief:
+        minimum, q1, median, q3, maximum = sample.profile(name).centiles[::25].tolist()
+        yield "minimum", minimum, "extreme", None
+        yield "q1", q1, "centile", None
+        yield "median", median, "centile", None
+        yield "q3", q3, "centile", None
+        yield "maximum", maximum, "extreme", None
+
+
+@dataclass(frozen=True)
+class Members:
+    """The rows of a data set that make one group."""
+
+    dataset: Dataset
+    mask: Array
+    population: Population
+    level: str | None = None
+    as_read: bool = False
+    """Whether every row counts alike, whatever its weight."""
+
+    @cached_property
+    def group(self) -> Group:
+        return Group(self.population, self.level, self.dataset.frame.index.to_numpy()[self.mask])
+
+    @cached_property
+    def subjects(self) -> Array | None:
+        return subject_codes(self.dataset.roles["id"][self.mask]) if "id" in self.dataset.roles else None
+
+    @property
+    def subject_count(self) -> int:
+        return len(self.group.rows) if self.subjects is None else int(self.subjects.max(initial=-1)) + 1
+
+    def at(self, column: str, level: str) -> "Members":
+        code = self.dataset.variables[column].levels.index(level)
+        return replace(self, mask=self.mask & (column_values(self.dataset, column) == code), level=level)
+
+    def fixed(self, names: Iterable[str]) -> list[str]:
+        """The columns in which no subject has two values."""
+        if (subjects := self.subjects) is None or self.subject_count == len(subjects):
+            return list(names)
+        return [name for name in names if is_fixed(column_values(self.dataset, name)[self.mask], subjects)]
+
+    def size(self, name: str, value: int, variable: str | None = None) -> Statistic:
+        return Statistic(self.group, variable, name, value, "size")
+
+    def sizes(self) -> Iterator[Statistic]:
+        yield self.size("n", len(self.group.rows))
+        if self.subjects is not None:
+            yield self.size("subjects", self.subject_count)
+
+    def described(
+        self, variables: Iterable[Variable], per_subject: Collection[str] = (), brief: bool = False
+    ) -> Iterator[Statistic]:
+        for variable in variables:
+            name, once = variable.name, variable.name in per_subject
+            sample = self._recorded(name, once)
+            yield self.size("recorded", len(sample), name)
+            yield self.size("missing", (self.subject_count if once else len(self.group.rows)) - len(sample), name)
+            for figure in figures(sample, variable, brief) if len(sample) else ():
+                yield Statistic(self.group, name, *figure, once)
+            if once and variable.levels and self.level is None:
+                every = self._recorded(name, False)
+                for level, rows in zip(every.variables[name].levels, every.level_counts(name).tolist(), strict=True):
+                    yield Statistic(self.group, name, "rows", rows, "summary", level, once)
+
+    def typical(self, outcome: Outcome) -> Statistic:
+        value = typical_outcome(self._recorded(outcome.column, False), outcome)
+        return Statistic(self.group, outcome.column, "typical_outcome", value)
+
+    def _recorded(self, name: str, per_subject: bool) -> Sample:
+        values = column_values(self.dataset, name)[self.mask]
+        lacking = missing_in(values)
+        kept: Array | slice = np.flatnonzero(~lacking) if lacking.any() else slice(None)
+        if per_subject and self.subjects is not None:
+            kept = np.arange(len(values))[kept][np.unique(self.subjects[kept], return_index=True)[1]]
+        weights = None if self.as_read else self.dataset.roles.get("weight")
+        weights = None if weights is None else weights[self.mask][kept]
+        return Sample({name: values[kept]}, self.dataset.variables, self.group.rows[kept], None, False, weights=weights)
+
+
+def subject_codes(ids: Floats) -> Array:
+    """From zero. A row without an id is a subject of its own."""
+    codes, known = pd.factorize(ids)
+    codes[codes < 0] = len(known) + np.arange(np.count_nonzero(codes < 0))
+    return np.asarray(codes)
+
+
+def is_fixed(values: Array, within: Array) -> bool:
+    """Whether the values recorded are alike wherever rows share a code."""
+    known = ~missing_in(values)
+    last = np.zeros(within.max(initial=0) + 1, values.dtype)
+    last[within[known]] = values[known]
+    return bool(np.all(last[within[known]] == values[known]))
+
+
+def typical_outcome(sample: Sample, outcome: Outcome) -> float:
+    if not len(sample):
+        return float("nan")
+    return float(EffectScale.of(outcome).in_outcome_units(sample.mean(transformed(sample, outcome))))
