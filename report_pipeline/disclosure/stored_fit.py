@@ -26,4 +26,7 @@ def without_extremes(stored: str, coarsening: Coarsening) -> str:
         return not any(set(group) <= set(values_in(comparison)) for group in fit.small_groups)
 
     effects = [effect for effect in fit.effects if is_shown(effect.comparison)]
-    return replace(fit, effects=effects, terms={name: inside(name, one) for name, one in fit.terms.items()}).stored()
+    terms = {name: inside(name, one) for name, one in fit.terms.items()}
+    # A rare level's name is among the codes.
+    variables = {name: replace(variable, codes=()) for name, variable in fit.variables.items()}
+    return replace(fit, effects=effects, terms=terms, variables=variables).stored()

@@ -81,6 +81,6 @@ def test_the_rare_coefficient_cannot_be_taken_from_the_means():
     # Each of these is the intercept plus a known share of that coefficient.
     assert all(mean.withheld for mean in results.relations[0].means)
     assert is_withheld(results.primary.start_mean)
-    assert is_withheld(results.descriptives[0].numeric["sbp"].mean)
+    assert is_withheld(results.described_as("analysed")[0].of("sbp", "mean"))
     assert is_withheld(results.procedure.typical_outcome)
     assert results.primary.estimate == pytest.approx(analysed("trial", OPEN)._results.primary.estimate)
