@@ -181,5 +181,5 @@ Subgroups:
 measures:
   safe: reason predictor predictors partner entry vif wider p_value rows ratio understated clusters column id
     effective centre strata psus df correlation times row_numbers share_of_unexplained groups dropped most_missing
-    differs_in level missing_information skewness excess_kurtosis misses values coefficients rows_per_coefficient
+    differs_in level missed missing_information skewness excess_kurtosis misses values coefficients rows_per_coefficient
   handled: shift isolation inflation studentised narrowing share difference level_share other_share limit level_rows

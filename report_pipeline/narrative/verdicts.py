@@ -16,7 +16,13 @@ from report_pipeline.records.results import EstimateSet, Results
 
 MOST_ANSWERS_IN_PROSE = 2
 REFITS = Keys(
-    "refit.without_rows", "refit.curve", "refit.log_outcome", "refit.interaction", "refit.intercept", "refit.robust"
+    "refit.without_rows",
+    "refit.mixed",
+    "refit.curve",
+    "refit.log_outcome",
+    "refit.interaction",
+    "refit.intercept",
+    "refit.robust",
 )
 READINGS = Keys(
     "tests.normality.significant",

@@ -626,6 +626,47 @@ checks:
         only if the rows lost would have fared like similar rows that stayed.
       advice: *recover
       advice/imputable: *impute
+    dropout_moves_answer:
+      brief: "Who stopped coming depended on {outcome}, which biases the answer."
+      detail: >-
+        Whether subjects came back depended on their {outcome} so far, so those who stayed are not typical. This model
+        describes only them. Allowing for those who left changes the answer, and is more to be believed.
+      advice: &set_time "Set <code>time: {entry}</code> under <code>model</code>, for a mixed model that allows for missed visits."
+      advice/with_changes: &set_time_and >-
+        Set <code>time: {entry}</code> under <code>model</code>, for a mixed model that allows for missed visits. It needs
+        the subject under <code>id</code>, and no <code>order_by</code>, <code>weights</code> or <code>standard_errors</code>.
+    dropout_not_modelled:
+      brief: "Who stopped coming depended on {outcome}, which may bias the answer."
+      detail: >-
+        Whether subjects came back depended on their {outcome} so far, so those who stayed are not typical. This model
+        describes only them, and one that allows for those who left could not be fitted.
+      advice: >-
+        Name the visit under <code>time</code>, without <code>weights</code>. Leave out with <code>data.where</code> any
+        visit that few attended, and any at which the outcome is fixed, such as baseline.
+    dropout_harmless:
+      brief: "Who stopped coming depended on {outcome}, with little effect on the answer."
+      detail: >-
+        Whether subjects came back depended on their {outcome} so far, but a model that allows for those who left gives
+        much the same answer. Averages at the later visits describe only those who stayed.
+      advice: *set_time
+      advice/with_changes: *set_time_and
+    dropout_modelled:
+      brief: "Who stopped coming depended on {outcome}; the model allows for that."
+      detail: >-
+        Whether subjects came back depended on their {outcome} so far. The model allows for that, by taking those who left
+        to have gone on like those with the same history who stayed. If they did worse than that, the data cannot show it.
+    visits_missed:
+      brief: "Subjects missed {missed:percent} of their visits, with no sign that it depended on {outcome}."
+      detail: >-
+        The subjects analysed missed {missed:percent} of their visits. Whether they came back did not clearly depend on their
+        {outcome} so far. The answer holds if they would have fared like those who came.
+      advice: *set_time
+      advice/with_changes: *set_time_and
+    visits_modelled:
+      brief: "Subjects missed {missed:percent} of their visits; the model allows for that."
+      detail: >-
+        The subjects analysed missed {missed:percent} of their visits. The model takes them to have gone on like those with
+        the same history who came. If they did worse than that, the data cannot show it.
     imputed:
       brief: "Missing values were imputed, taking them to be missing at random."
       detail: >-
@@ -676,6 +717,7 @@ stacked_rows:
 refit:
   both: "{label}: {main} in this model, but {changed} {change}."
   without_rows: "without {named_rows}"
+  mixed: "allowing for those who left"
   curve: "with the curve"
   log_outcome: "on the log scale"
   interaction: "with the interaction"

@@ -96,6 +96,7 @@ methods:
   sensitivity: "As a sensitivity analysis prompted by the checks, we refitted the model {refits}."
   refit:
     without_rows: "without the most influential rows"
+    mixed: "as a mixed model over time"
     curve: "with a spline"
     log_outcome: "on the log of the outcome"
     interaction: "with an interaction"

@@ -32,6 +32,7 @@ STRUCTURES = Keys(
 )
 REFITS = Keys(
     "methods.refit.without_rows",
+    "methods.refit.mixed",
     "methods.refit.curve",
     "methods.refit.log_outcome",
     "methods.refit.interaction",

@@ -14,6 +14,7 @@ import numpy as np
 from scipy import special, stats
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.missing_data import dropout
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.records.checks import Check
@@ -45,6 +46,13 @@ class Loss(NamedTuple):
 
 
 def judge(context: CheckContext) -> Check:
+    if (course := dropout.course_of(context)) is None:
+        return _rows_left_out(context)
+    visits, rows = dropout.judge(context, course), _rows_left_out(dropout.without_missed_visits(context))
+    return visits if visits and (visits.verdict == "warning" or rows.verdict != "warning") else rows
+
+
+def _rows_left_out(context: CheckContext) -> Check:
     dropped, missing, model = context.selection.incomplete, context.selection.missing, context.fit.model
     share, gappiest = dropped / (dropped + context.rows), max(missing, key=missing.__getitem__)
     loss = Loss("few" if dropped else "complete", dropped, share, context.dataset.variables.get(gappiest, gappiest))
