@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,7 @@ from report_pipeline.analyses.one_model import analyse_model
 from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Study
 from report_pipeline.data.load import dataset_from_frame
+from report_pipeline.errors import PipelineError
 from report_pipeline.records.checks import TestResult
 from report_pipeline.records.estimates import JointTest, term_name
 
@@ -86,8 +88,10 @@ def _rejects(test: JointTest | TestResult) -> bool:
 def rates(scenario: Scenario, runs: int, seed: int = 0) -> dict[str, float]:
     counts: Counter[str] = Counter()
     for trial in trials(scenario, runs, seed):
-        counts.update({name: int(happened) for name, happened in events(scenario, trial).items()})
-    return {name: count / runs for name, count in counts.items()}
+        # A small resample can hold a constant predictor, or a value that looks like a code for missing.
+        with suppress(*[PipelineError] * (scenario.kind == "real")):
+            counts.update({name: int(happened) for name, happened in events(scenario, trial).items()}, analysed=1)
+    return {name: count / counts["analysed"] for name, count in counts.items()}
 
 
 def _rates_at(position: int, runs: int, seed: int) -> dict[str, float]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from benchmarks.scenarios import basic, misleading, real
+from benchmarks.scenarios import basic, lookalikes, misleading, real
 from benchmarks.scenarios.basic import Generator, Trial
 
 TINY, SMALL, LARGE, HUGE = (30, 40, 49), (50, 80, 100, 150), (200, 300, 500, 2000), (20_000, 100_000)
@@ -77,6 +77,23 @@ MISLEADING = (
     ("Survey weights that follow the outcome", misleading.sampled(True), (300,)),
     ("Survey weights unrelated to it", misleading.sampled(False), (300, 1000)),
     ("A milder skew, one group of 12", misleading.small_group(12, 0.6), (72, 212)),
+    ("6 villages compared whole, not in the config", misleading.villages(6, (0.05, 0.1)), (180, 600)),
+    ("8 villages, in a column called `place`", misleading.villages(8, (0.05, 0.1, 0.25), "place"), (240, 640)),
+    ("30 villages, ICC 0.05 to 0.1", misleading.villages(30, (0.05, 0.1)), (300, 900)),
+    ("30 villages, ICC 0", misleading.villages(30, (0.0,), effect=0.2), (300, 900)),
+    ("A panel of 12 to 40 firms, errors persist", misleading.panel(10, (0.4, 0.6, 0.8)), (120, 240, 400)),
+    ("A panel, the policy staggered", misleading.panel(12, (0.4, 0.6, 0.8), True), (240, 480)),
+    ("A panel, independent errors", misleading.panel(10, (0.0,)), (120, 240, 400)),
+    ("A survey group in 3 to 8 sampling units", misleading.survey_minority((3, 4, 6, 8)), (900,)),
+    ("A survey group in 12 to 30 sampling units", misleading.survey_minority((12, 20, 30)), (900,)),
+)
+LOOKALIKES = (
+    ("Sorted by the cells of a design", lookalikes.sorted_by_cells, (72, 240, 960)),
+    ("Sorted by a curved adjuster", lookalikes.sorted_by_curved_adjuster, (60, 200, 1000)),
+    ("Unused traits and centres", lookalikes.unused_traits, (100, 400, 2000)),
+    ("A trial of a mostly-zero cost", lookalikes.mostly_zero_cost, (400, 1500, 5000)),
+    ("A trial of a score with a ceiling", lookalikes.ceiling_score, (200, 600, 3000)),
+    ("Ten sites, a skewed length of stay", lookalikes.skewed_sites, (400, 1500)),
 )
 UNITS = (
     ("3 weights in pounds", misleading.wrong_unit(3), (40,)),
@@ -87,6 +104,8 @@ UNITS = (
     ("5 weights in stones", misleading.wrong_unit(5, factor=0.1575), (100, 200)),
     ("5 outcomes 2.2 times too large", misleading.wrong_unit(5, "y"), (100, 200)),
     ("15 outcomes in kPa for mmHg", misleading.wrong_unit(15, "y", 0.1333), (100, 200)),
+    ("3 subjects of another kind", misleading.other_kind(3), (28, 40)),
+    ("6 subjects of another kind", misleading.other_kind(6), (60, 120)),
 )
 SCENARIOS = (
     *(
@@ -94,6 +113,7 @@ SCENARIOS = (
         for name, make in HARMLESS.items()
         for sizes in (TINY, SMALL + LARGE, HUGE)
     ),
+    *(Scenario(name, "harmless", make, sizes) for name, make, sizes in LOOKALIKES),
     *(
         Scenario(name, "harmful", make, sizes, check)
         for name, (make, check) in HARMFUL.items()

@@ -110,3 +110,54 @@ def sampled(informative: bool) -> Maker:
         return Trial(frame[kept], {"predictors": ["x"], "survey": {"weights": "w"}}, ("x", 1.0))
 
     return make
+
+
+def villages(count: int, shares: tuple[float, ...], column: str = "village", effect: float = 1.0) -> Maker:
+    def make(rng: Generator, n: int) -> Trial:
+        member = np.arange(n) * count // n
+        frame = _trial_by_group(rng, member, shares).assign(**{column: [f"V{code}" for code in member]})
+        frame = frame.assign(y=frame.y + effect * (frame.arm == "B")).sample(frac=1, random_state=rng)
+        return Trial(frame, {"predictors": ["arm", "age"], "exposure": "arm"}, ("arm[B]", effect))
+
+    return make
+
+
+def panel(years: int, correlations: tuple[float, ...], staggered: bool = False) -> Maker:
+    def make(rng: Generator, n: int) -> Trial:
+        """Firms by years, both among the predictors. A policy starts in half of the firms, or in each in its year."""
+        rho, firms = rng.choice(correlations), n // years
+        errors = lfilter([(1 - rho**2) ** 0.5], [1, -rho], rng.normal(size=(firms, years + 50)))[:, 50:].ravel()
+        firm, year = np.divmod(np.arange(n), years)
+        starts = rng.integers(1, years + 3, firms) if staggered else np.resize([years // 2, years], firms)
+        frame = pd.DataFrame({"x": 1 * (year >= starts[firm]), "firm": [f"F{code}" for code in firm]})
+        frame = frame.assign(year=[f"Y{code}" for code in year], y=frame.x + errors).sample(frac=1, random_state=rng)
+        return Trial(frame, {"predictors": ["x", "firm", "year"], "exposure": "x"}, ("x", 1.0))
+
+    return make
+
+
+def survey_minority(homes: tuple[int, ...]) -> Maker:
+    def make(rng: Generator, n: int) -> Trial:
+        """A group that lives in some of 30 sampling units."""
+        psu = np.arange(n) * 30 // n
+        x = np.isin(psu, rng.choice(30, rng.choice(homes), replace=False)) & (rng.random(n) < 0.5)
+        frame = pd.DataFrame({"psu": psu, "stratum": psu // 2, "w": rng.lognormal(0, 0.5, n), "x": 1 * x})
+        survey = {"weights": "w", "strata": "stratum", "psu": "psu"}
+        return Trial(
+            frame.assign(y=x + _grouped_errors(rng, psu, (0.15,))), {"predictors": ["x"], "survey": survey}, ("x", 1.0)
+        )
+
+    return make
+
+
+def other_kind(count: int) -> Maker:
+    def make(rng: Generator, n: int) -> Trial:
+        """Subjects of another kind, at the top of the predictor's range and five to eight SDs below the line."""
+        x, rows = rng.normal(size=n), np.arange(count)
+        x[rows] = rng.uniform(1.5, 2.7, count)
+        y = 3 * x + rng.normal(size=n) - rng.uniform(5, 8) * (np.arange(n) < count)
+        order = rng.permutation(n)
+        frame = pd.DataFrame({"x": x, "y": y}).iloc[order]
+        return Trial(frame, {"predictors": ["x"]}, ("x", 3.0), wrong_rows=tuple(np.flatnonzero(order < count) + 1))
+
+    return make

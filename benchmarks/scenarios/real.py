@@ -15,7 +15,7 @@ from benchmarks.scenarios.basic import Generator, Trial
 # The data set, its outcome and its adjustment variables.
 STUDIES = {
     "Doctor visits": ("randhie", "mdvis", ["disea", "lncoins", "physlm"]),
-    "Chronic diseases": ("randhie", "disea", ["physlm", "lpi", "hlthg"]),
+    "Chronic diseases": ("randhie", "disea", ["physlm", "mdvis", "hlthg"]),
     "Time in affairs": ("fair", "affairs", ["age", "rate_marriage", "religious"]),
     "Years married": ("fair", "yrs_married", ["age", "children", "educ"]),
     "Income band": ("anes96", "income", ["age", "educ", "TVnews"]),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from report_pipeline.diagnostics.groupings import renumbered
+from report_pipeline.diagnostics.dependence import renumbered
 from report_pipeline.diagnostics.measurements import Measurements
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.selection import Selection

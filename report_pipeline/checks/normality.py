@@ -3,7 +3,8 @@
 An estimate averages many errors, so their shape matters only where it rests lopsidedly on a few rows, as with a
 small group beside a large one. There a bootstrap of the residuals tells how often the interval would miss, and
 nearly twice its stated rate warns. Any other departure is a note. Under 20 rows no test can tell. One wild row looks
-like skew here, and is the influence check's to name. An outcome that OLS does not suit is reported here too.
+like skew here, and is the influence check's to name. An outcome that another model would suit, such as one that
+is mostly zeros, is named in a note, and warns where predictions were asked for.
 """
 
 from collections.abc import Iterator
@@ -25,7 +26,7 @@ NOTABLE_SKEWNESS, NOTABLE_KURTOSIS = 0.25, 0.5
 WORTH_SIMULATING = 0.25
 EXCESS_MISSES = 0.035
 MORE_THAN_ONE_ROW = 1.2
-ROWS_TO_AVERAGE_OUT = 50
+ROWS_TO_AVERAGE_OUT, MANY_LEVELS = 50, 5
 MOSTLY, PILE, SMALLEST_PILE = 0.5, 0.15, 8
 ORDINAL_VALUES, SMALL_COUNT = 5, 10
 
@@ -33,13 +34,14 @@ ORDINAL_VALUES, SMALL_COUNT = 5, 10
 class Shape(NamedTuple):
     reason: Literal[
         "bell_shaped", "counts", "mild", "harmless", "mild_try_log", "harmless_try_log", "lopsided", "lopsided_try_log",
+        "small_levels",
     ]  # fmt: skip
     skewness: float
     excess_kurtosis: float
     rows: int
     entry: Annotated[str | None, "mild_try_log", "harmless_try_log", "lopsided_try_log"] = None
-    predictor: Annotated[Variable | None, "lopsided", "lopsided_try_log"] = None
-    misses: Annotated[float | None, "lopsided", "lopsided_try_log"] = None
+    predictor: Annotated[Variable | None, "lopsided", "lopsided_try_log", "small_levels"] = None
+    misses: Annotated[float | None, "lopsided", "lopsided_try_log", "small_levels"] = None
 
 
 class HeavyRows(NamedTuple):
@@ -60,8 +62,14 @@ class Pile(NamedTuple):
 
 
 def judge(context: CheckContext) -> Check:
-    if unsuited := _unsuited_outcome(context):
-        return unsuited
+    awkward = _awkward_outcome(context)
+    if awkward and awkward.reason != "few_values" and context.predicts:
+        return judged("warning", awkward)
+    check = _shape(context)
+    return judged("note", awkward) if awkward and check.verdict != "warning" else check
+
+
+def _shape(context: CheckContext) -> Check:
     if context.rows < ROWS_TO_SEE:
         return judged("undetermined", FewRows("few_rows", context.rows))
     if heavy := _heavy_rows(context):
@@ -90,11 +98,18 @@ def _departure(context: CheckContext, found: Shape) -> Check:
     if harm:
         misses, predictor = harm
         found = found._replace(entry=entry, predictor=predictor, misses=misses)
+        if _is_tested_together(context, predictor):
+            return judged("note", found._replace(reason="small_levels"))
         return judged("warning", found._replace(reason="lopsided_try_log" if cure else "lopsided"), refit)
     if cure:
         found = found._replace(reason="mild_try_log" if small else "harmless_try_log", entry=entry)
         return judged("note", found, refit)
     return judged("note", found._replace(reason="mild" if small else "harmless"))
+
+
+def _is_tested_together(context: CheckContext, predictor: Variable) -> bool:
+    """The answer for many levels is their joint test, which allows for skew."""
+    return len(predictor.levels) >= MANY_LEVELS and not context.fit.model.primary
 
 
 def _heavy_rows(context: CheckContext) -> HeavyRows | None:
@@ -120,18 +135,17 @@ def _worst_interval(context: CheckContext, skewness: float) -> tuple[float, Vari
     return None
 
 
-def _unsuited_outcome(context: CheckContext) -> Check | None:
-    """Outcomes that a linear model does not suit, whatever its residuals look like."""
+def _awkward_outcome(context: CheckContext) -> FewValues | Pile | None:
+    """One that another model would suit better. A difference in its means is right all the same."""
     distinct, rows = context.fit.sample.profile(context.fit.model.outcome.column).distinct, context.rows
     if distinct == 2:
-        return judged("warning", FewValues("two_values", distinct))
+        return FewValues("two_values", distinct)
     for highest, (limit, pile, neighbours) in enumerate(_piles(context.fit)):
         if limit == 0 and not highest and pile >= SMALLEST_PILE and pile > MOSTLY * rows:
-            return judged("warning", Pile("mostly_zeros", pile / rows, limit))
+            return Pile("mostly_zeros", pile / rows, limit)
         if pile >= max(SMALLEST_PILE, PILE * rows) and (pile > MOSTLY * rows or pile >= 2 * neighbours):
-            return judged("warning", Pile("piled_at_highest" if highest else "piled_at_lowest", pile / rows, limit))
-    ordinal = distinct <= ORDINAL_VALUES and rows >= 4 * distinct
-    return judged("note", FewValues("few_values", distinct)) if ordinal else None
+            return Pile("piled_at_highest" if highest else "piled_at_lowest", pile / rows, limit)
+    return FewValues("few_values", distinct) if distinct <= ORDINAL_VALUES and rows >= 4 * distinct else None
 
 
 def _residual_shape(fit: FittedModel) -> tuple[float, float]:

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from report_pipeline.model import Floats, inference
+from report_pipeline.model import Array, Floats, inference
 from report_pipeline.model.covariance import methods as covariance
 from report_pipeline.model.design.basis import Numeric, spline_bends
 from report_pipeline.model.design.sample import profile_of
-from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.row_blocks import scaled_gram
 
@@ -68,10 +67,22 @@ class CurvatureProbe:
         f = self.sum_sq / self.count / self._variance
         return self.chosen_from * inference.f_p_value(f, self.count, self.fit.working.df - self.count)
 
-    def within(self, working: WorkingFit) -> "CurvatureProbe | None":
-        """The same probe of a larger model, for its classical test; None if that model holds it already."""
+    def within(self, groups: Array) -> "CurvatureProbe | None":
+        """The same probe with a mean for each group, for its classical test; None if that model holds it already."""
+        means = [groups == group for group in range(groups.max() + 1)]
+        working = self.fit.working.extended(self.fit.working.new_directions(means))
         found = _probe(replace(self.fit, working=working), [_Candidate(self.columns, self.shape)])
         return found[0] if found and not working.perfect else None
+
+    def moves(self, directions: Floats) -> tuple[Floats, Floats]:
+        """How far the shape would move each estimate, and the standard error of that move were it by chance."""
+        working = self.fit.working
+        columns = working.whitened(np.array(self.shape(slice(None)), float))
+        inside = columns @ working.q
+        columns -= inside @ working.q.T
+        slopes = np.linalg.lstsq(columns.T, working.residuals, rcond=1e-7)[0]
+        chance = directions @ scaled_gram(working.q, slopes @ columns)
+        return directions @ (slopes @ inside), np.sqrt(np.sum(chance * directions, axis=1))
 
     @cached_property
     def p_value(self) -> float:
@@ -114,12 +125,16 @@ def _bends_in(fit: FittedModel, basis: Numeric) -> list[_Candidate]:
 
 
 def _overall_bends(fit: FittedModel) -> list[_Candidate]:
-    working = fit.working
-    centre, spread = float(working.fitted.mean()), float(working.fitted.std())
+    """Along the fitted values, less any exposure's part in them, so that the bend lies among the adjusters alone."""
+    working, fitted = fit.working, fit.working.fitted
+    if fit.model.exposure:
+        own = fit.design.positions(fit.design.terms_with(fit.model.exposure))
+        fitted = fitted - working.unwhitened(working.q @ (working.r[:, own] @ fit.coefficients[own]))
+    centre, spread = float(fitted.mean()), float(fitted.std())
     if spread <= 1e-8 * working.variance**0.5:
         return []
     # Rounded, so that rows with equal predictors have equal fitted values.
-    axis = _Axis(working.fitted, profile_of(working.fitted).centiles, lambda y: np.round((y - centre) / spread, 7))
+    axis = _Axis(fitted, profile_of(fitted).centiles, lambda y: np.round((y - centre) / spread, 7))
     return [_Candidate((), shape) for shape in _shapes(fit, axis)]
 
 
@@ -139,14 +154,6 @@ def _interaction_bends(fit: FittedModel) -> list[_Candidate]:
     first, second = max(pairs, key=lambda pair: np.sum(moments[spans[pair[0]], spans[pair[1]]] ** 2))
     shape = _product(_as_member(fit, first), _as_member(fit, second))
     return [_Candidate((first, second), shape, len(pairs))]
-
-
-def free_curve(fit: FittedModel, column: str) -> list[Floats]:
-    """The columns of a spline with more knots than any probe has."""
-    basis = fit.design.bases[column]
-    assert isinstance(basis, Numeric)
-    axis = _Axis(fit.sample.columns[column], fit.sample.profile(column).centiles, basis.standardised)
-    return axis.spline(tuple(np.linspace(1, 99, 11 if len(fit.sample) >= 100 else 7).astype(int)))(slice(None))
 
 
 @dataclass(frozen=True)

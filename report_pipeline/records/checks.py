@@ -8,7 +8,7 @@ from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Effect, TermPart
 
 Verdict = Literal["ok", "note", "warning", "undetermined"]
-Change = Literal["without_rows", "mixed", "curve", "log_outcome", "interaction", "intercept", "robust"]
+Change = Literal["without_rows", "mixed", "curve", "log_outcome", "interaction", "intercept", "robust", "clustered"]
 Measure = float | int | str | Variable | tuple[int, ...] | tuple[Variable, ...] | None
 
 TEST_NAMES = (

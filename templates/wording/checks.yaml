@@ -77,7 +77,7 @@ checks:
       advice: *use_curve
     adjuster_curve:
       brief: "The relation with {predictors} is curved, but the answer stands."
-      detail: "The relation of {outcome} with {predictors} is curved, but allowing for that hardly moves the main estimate."
+      detail: "The relation of {outcome} with {predictors} is curved, but that does not undermine the main estimate."
       advice: "For a closer fit, change under predictors to <code>{entry}</code>."
     adjuster_interaction_moves_answer:
       brief: "Allowing {predictors} to interact changes the answer."
@@ -89,7 +89,7 @@ checks:
       advice: *add_interaction
     adjuster_interaction:
       brief: "The associations of {predictors} depend on each other, but the answer stands."
-      detail: "The associations of {predictors} depend on each other, but allowing for that hardly moves the main estimate."
+      detail: "The associations of {predictors} depend on each other, but that does not undermine the main estimate."
       advice: "For a closer fit, add <code>{entry}</code> to the predictors."
     slight_interaction:
       brief: "The associations of {predictors} depend a little on each other."
@@ -127,6 +127,11 @@ checks:
         The residuals curve along the fitted values, so the estimates may misdescribe the data. The curve takes up
         {share_of_unexplained:percent} of the variation left unexplained.
       advice: "No one predictor or pair accounts for it. Look at the plots for a floor or a ceiling in the outcome, or for a variable that the model lacks."
+    misshapen_adjusters:
+      brief: "The adjustment does not quite follow the data, but the answer stands."
+      detail: >-
+        The residuals curve along the fitted values, as a floor or a ceiling in {outcome} can make them. That takes up
+        {share_of_unexplained:percent} of the variation left unexplained, and does not undermine the main estimate.
   equal_variance:
     title: "Evenness of scatter"
     heading: "Evenness of scatter (equal variance)"
@@ -175,7 +180,7 @@ checks:
       detail: >-
         Neighbouring rows are not clearly alike (correlation {correlation:decimals}). Rows from the same person or
         centre can be related without that showing here.
-      advice: &declare "If a person or centre gives several rows, name its column under <code>id</code> or <code>cluster</code>."
+      advice: &declare "If a person, family or centre gives several rows, name its column under <code>id</code> or <code>cluster</code>."
     ids_unique:
       brief: "No subject appears twice, and no sign that the rows depend on one another."
       detail: "No subject appears twice, and neighbouring rows are not clearly alike (correlation {correlation:decimals})."
@@ -193,17 +198,14 @@ checks:
         In order of {column}, neighbouring residuals have a correlation of {correlation:decimals}.
         The confidence intervals allow for that.
     strongly_serial:
-      brief: &follows_brief "Each row closely follows the last, so the intervals may be too narrow."
-      detail: &follows >-
+      brief: "Each row closely follows the last, so the intervals may be too narrow."
+      detail: >-
         In order of {column}, each row closely follows the one before (correlation {correlation:decimals}). The rows
         hold much less information than their number suggests, and even intervals that allow for this tend to be too narrow.
       advice: >-
         If a trend over time is not what you are studying, add {column} to the predictors; if rows repeat within
         people, set <code>id</code>. Otherwise this calls for a time-series model.
-    strongly_serial_trend:
-      brief: *follows_brief
-      detail: *follows
-      advice: "Time is already in the model. If rows repeat within people, set <code>id</code>; otherwise this calls for a time-series model."
+      advice/modelled: "Time is already in the model. If rows repeat within people, set <code>id</code>; otherwise this calls for a time-series model."
     drifts:
       brief: "Each row follows the last, so the intervals may be too narrow."
       detail: >-
@@ -214,47 +216,27 @@ checks:
         For a series in time, set <code>order_by: {entry}</code>. If the file is merely sorted that way, try a curve
         for that predictor.
     explained_by_shape:
-      brief: "Neighbouring rows are alike, but the shape of the relation explains that."
+      brief: "Neighbouring rows are alike, but the file's sorting explains that."
       detail: >-
-        Neighbouring rows of the file are alike (correlation {correlation:decimals}). That comes from the file's
-        sorting and a curve or interaction that the model lacks; with it, no clear pattern is left.
-    blocks_in_file:
-      brief: "The file has runs of rows that are alike, so the intervals may be too narrow."
-      detail: >-
-        Runs of rows in the file lie above or below the model together, as when they come from one centre or period,
-        or share a trait that the model leaves out. The intervals treat them as independent, and may be far too narrow.
-      advice: >-
-        Name the column that groups the rows under <code>cluster</code>, or add the trait to the predictors. For a
-        single series in time, set <code>order_by</code>.
-    grouped_in_file:
-      brief: "Rows that share {column} are alike, so the intervals may be too narrow."
-      detail: >-
-        The file is laid out by its column {column}, and its groups of rows lie above or below the model together.
-        The intervals treat the rows as independent, and may be far too narrow.
-      advice: >-
-        If that column names a subject or a centre, set <code>cluster: {entry}</code>; if a time, name it under
-        <code>order_by</code>. If it is a trait to adjust for, add it to the predictors.
+        Neighbouring rows of the file are alike (correlation {correlation:decimals}). That comes from its being sorted by
+        the predictors; with a free curve or interaction in those, no clear pattern is left.
     undeclared_groups:
-      brief: &undeclared_brief "Rows that share {column} are alike, so the intervals are too narrow."
-      detail: &undeclared >-
-        The {rows} rows fall into {clusters} groups by the file's column {column}, and rows of one group are alike
-        (correlation {correlation:decimals}). The intervals ignore that; allowing for it would make one about
-        {understated:percent} wider.
+      brief: "Rows that share {column} are not independent, so the intervals are too narrow."
+      detail: >-
+        The {rows} rows fall into {clusters} groups by the file's column {column}. The intervals treat the rows of a
+        group as unrelated; allowing for the groups makes one {understated:percent} wider.
       advice: >-
         If that column names a subject or a centre, set <code>cluster: {entry}</code>. If it is a trait to adjust for,
-        add it to the predictors.
-    few_undeclared_groups:
-      brief: *undeclared_brief
-      detail: *undeclared
-      advice: >-
-        To compare within these groups, add <code>{entry}</code> to the predictors as a categorical variable. If whole
-        groups are being compared, set <code>cluster: {entry}</code>; so few will give only approximate intervals.
+        it belongs among the predictors.
+      advice/few: >-
+        If that column names a subject or a centre, set <code>cluster: {entry}</code>; so few groups give only
+        approximate intervals. If it is a trait to adjust for, it belongs among the predictors.
     undeclared_harmlessly:
-      brief: "Rows that share {column} are alike, with little effect on the intervals."
+      brief: "Some rows share {column}, with no clear effect on the intervals."
       detail: >-
-        Rows that share a value of the file's column {column} are alike (correlation {correlation:decimals}). The
-        comparisons are made mostly within those groups, so the intervals are not materially too narrow.
-      advice: "To allow for it, set <code>cluster: {entry}</code>, or add the column to the predictors."
+        The {rows} rows fall into {clusters} groups by the file's column {column}. Allowing for those groups does not
+        clearly widen the intervals.
+      advice: "If that column names the subject, set <code>id: {entry}</code>."
     survey:
       brief: "The intervals allow for the survey's design."
       detail: >-
@@ -266,13 +248,12 @@ checks:
         The survey's design leaves few degrees of freedom (strata: {strata}; primary sampling units: {psus}; degrees of
         freedom: {df}). With so few the intervals can be well off, and that cannot be checked.
       advice: "Read the intervals as approximate. Combine cycles of the survey, or widen <code>data.where</code>."
-    uneven_clusters:
-      brief: "The estimate for {predictor} leans on one or two very large groups."
+    rests_on_few_psus:
+      brief: "The estimate for {predictor} rests on few of the survey's sampling units."
       detail: >-
-        Of the {clusters} groups (by {column}), the largest have so much say in the estimate for {predictor} that it
-        rests in effect on {effective:rough} of them. Whatever else sets those groups apart passes for an association,
-        and the interval may be far too narrow.
-      advice: "See whether the answer holds without the largest group, with a <code>where</code> under <code>sensitivity</code>."
+        The survey has {psus} primary sampling units, but a comparison for {predictor} rests mostly on a handful of them, as
+        when a small group lives in a few places. Its interval takes no account of that, and may be too narrow.
+      advice: "Read that interval as approximate. Combine cycles of the survey, or merge the small group with another under <code>levels</code>."
     ids_restart:
       brief: "Different subjects seem to share the same {column}."
       detail: >-
@@ -292,6 +273,10 @@ checks:
       detail: >-
         Neighbouring rows of the file are much alike (correlation {correlation:decimals}), as happens with repeated
         visits, centres or a sequence in time. The intervals treat them as independent, and may be far too narrow.
+      brief/runs: "The file has runs of rows that are alike, so the intervals may be too narrow."
+      detail/runs: >-
+        Runs of rows in the file lie above or below the model together, as when they come from one centre or period,
+        or share a trait that the model leaves out. The intervals treat them as independent, and may be far too narrow.
       advice: &name_structure "Name the column that groups the rows under <code>id</code> or <code>cluster</code>. For a single series in time, set <code>order_by</code>."
     slightly_serial_in_file:
       brief: "Neighbouring rows are somewhat alike."
@@ -316,28 +301,24 @@ checks:
         Though there are {clusters} groups (by {column}), a comparison for {predictor} rests on only a handful of them,
         too few for a dependable interval.
       advice: *more_groups
+      detail/one: >-
+        A comparison for {predictor} rests on a single group (by {column}), so its interval cannot allow for
+        differences between groups, and may be far too narrow.
+      advice/one: "Merge its levels under <code>variables</code>, or set <code>exposure</code> to the predictor of interest."
+      detail/large: >-
+        Of the {clusters} groups (by {column}), one or two very large ones have most of the say in the estimate for
+        {predictor}. Whatever else sets them apart passes for an association, and the interval may be far too narrow.
+      advice/large: "See whether the answer holds without the largest group, with a <code>where</code> under <code>sensitivity</code>."
     few_times:
       brief: "Many rows share each time, and may be repeated measures."
       detail: >-
         The {rows} rows have only {times} different values of {column}, so they are not one sequence. If the same
         subjects were measured each time, the intervals ignore that and may be far too narrow.
       advice: "Name the subject's column under <code>id</code>. If every row is a different subject, remove <code>order_by</code>."
-    grouped_beyond_order:
-      brief: "Neighbouring rows of the file are much alike, beyond their order in time."
-      detail: >-
-        Neighbouring rows of the file are much alike (correlation {correlation:decimals}), more so than in order of
-        {column}, as happens with repeated visits or centres. The intervals ignore that, and may be far too narrow.
-      advice: "Name the column that groups the rows under <code>id</code> or <code>cluster</code>."
     one_cluster:
       brief: "All rows come from one group, and speak for that group alone."
       detail: "Every row has the same {column}, so the intervals say nothing about how the answer varies between groups."
       advice: "If this one group is all that the question is about, remove <code>cluster</code> or <code>id</code>."
-    rests_on_one_cluster:
-      brief: "The intervals for {predictor} cannot allow for the grouping of rows."
-      detail: >-
-        A comparison for {predictor} rests on a single group (by {column}), so its interval cannot allow for
-        differences between groups, and may be far too narrow.
-      advice: "Merge its levels under <code>variables</code>, or set <code>exposure</code> to the predictor of interest."
     ids_cross_clusters:
       brief: "Some subjects appear in several clusters, which the intervals ignore."
       detail: "Some values of {id} appear in more than one cluster. The intervals treat their rows as unrelated, and may be too narrow."
@@ -391,6 +372,13 @@ checks:
         The scatter is skewed (skewness {skewness:decimals}), and an estimate for {predictor} rests on too few rows to
         average that out. In simulations from these data, its interval missed the truth {misses:percent} of the time.
       advice: "Add rows to the small group, merge it with another under <code>levels</code>, or confirm the finding by a rank-based method."
+    small_levels:
+      brief: "Skewed values make the intervals of the smallest groups of {predictor} approximate."
+      detail: >-
+        The scatter is skewed (skewness {skewness:decimals}). The test of whether the groups of {predictor} differ allows
+        for that, but a small group's own interval may not: in simulations from these data, one missed the truth
+        {misses:percent} of the time.
+      advice: "To judge single groups, set <code>reference: overall</code> for that variable. Its funnel plot's limits allow for skew."
     heavy_rows:
       brief: "A few heavily weighted rows make the interval for {predictor} undependable."
       detail: >-
@@ -413,7 +401,7 @@ checks:
     mostly_zeros:
       brief: "The outcome is mostly zeros; a two-part or count model would suit it."
       detail: >-
-        In {share:percent} of the rows the value of {outcome} is zero, so an average describes few of them.
+        In {share:percent} of the rows the value of {outcome} is zero, so an average describes the group, and few people in it.
         A two-part (hurdle) model or a count model would suit it.
       advice: *other_model
     piled_at_lowest:
@@ -490,6 +478,12 @@ checks:
       advice: >-
         Keep the rows and take logs: in the outcome or the predictors, change to <code>{entry}</code>. Check
         {named_rows} against the source records all the same.
+    skewed_columns:
+      brief: "Skewed values give {named_rows} some pull; the interval allows for that."
+      detail: >-
+        The values are skewed throughout, which gives {named_rows} some pull on the estimate for {predictor}. The
+        confidence interval allows for that.
+      advice: "Check {named_rows} against the source records. For a steadier estimate, take logs: in the outcome or the predictors, change to <code>{entry}</code>."
     moves_answer:
       brief: "The estimate for {predictor} depends on {named_rows}."
       detail: "The answer for {predictor} depends on {named_rows}, lying far from all the others, as a typing error, a wrong unit or another kind of subject would."
@@ -704,6 +698,12 @@ checks:
         {differs_in}. The answer may not hold for the whole group.
       advice: *recover
       advice/imputable: *impute
+    outcome_missing:
+      brief: "The outcome is missing for {outcome_share:percent} of the rows, so the answer may be biased."
+      detail: >-
+        In {outcome_share:percent} of the eligible rows, {outcome} is missing. The answer holds only if those rows would
+        have fared like similar rows that were measured, and the data cannot show that.
+      advice: "Recover those values. If the outcome was never due for some rows, leave them out with <code>data.where</code>."
     most:
       brief: "So many rows were left out that the answer may not hold for all."
       detail: "Missing values cost {dropped} of the eligible rows ({share:percent}). The answer may not hold for the whole group."
@@ -723,6 +723,7 @@ refit:
   interaction: "with the interaction"
   intercept: "with an intercept"
   robust: "with robust errors"
+  clustered: "allowing for {column}"
 
 tests:
   not_computed: "Not tested: {reason}"

@@ -18,6 +18,7 @@ from report_pipeline.checks.influence.batches import Batch, against_the_line, ba
 from report_pipeline.checks.log_scale import logs_of_skewed_columns
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.config.terms import as_typed
+from report_pipeline.diagnostics.curvature import curvature_probes
 from report_pipeline.diagnostics.deletion import Deletion, delete, sole_support
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats
@@ -39,13 +40,17 @@ REMOTE, REMOTE_ISOLATION = 4.7, 1.6
 # The product of the p-values for the gap and for lying on the others' line: for a remote batch, and for any.
 REMOTE_EVIDENCE, EVIDENCE = 1e-3, 3e-6
 MOVED_SHARE = 0.1
-ORDINARY_MISS = 4.0
+ORDINARY_MISS, ALLOWED_SHIFT = 4.0, 2.0
+BATCH_SHIFT, BATCH_ISOLATION = 1.5, 1.5
+MASKED_SHIFT, MASKED_ISOLATION, MASKED_MISS, BEATS_CURVE = 3.8, 1.3, 5.0, 1.2
+# Rows beyond a pile of equal outcomes, such as the few with a cost, are the data and no batch.
+VERY_SKEWED, ONLY_VARIATION, MANY_ROWS = 1.0, 1000, 0.1
 
 Reason = Literal["moves_answer", "wild_value", "off_the_line", "narrows_interval", "long_tail", "stands_apart"]
 
 
 class Pull(NamedTuple):
-    reason: Literal[Reason, "few_rows", "steady", "nudges_answer", "needs_logs"]
+    reason: Literal[Reason, "few_rows", "steady", "nudges_answer", "needs_logs", "skewed_columns"]
     row_numbers: tuple[int, ...]
     predictor: Variable
     shift: float
@@ -55,7 +60,7 @@ class Pull(NamedTuple):
     studentised: float
     narrowing: float
     column: Annotated[Variable | None, "off_the_line", "narrows_interval", "long_tail"] = None
-    entry: Annotated[str | None, "needs_logs", "long_tail"] = None
+    entry: Annotated[str | None, "needs_logs", "long_tail", "skewed_columns"] = None
 
 
 class SoleSupport(NamedTuple):
@@ -83,13 +88,7 @@ def judge(context: CheckContext) -> Check:
     if worst and worst.harm == "long_tail" and linearity.judge(context).verdict == "warning":
         worst = None
     if worst and worst.harm != "stands_apart":
-        found, refit = _with_both_answers(context, worst)
-        if worst.harm == "long_tail":
-            _, entries = logs_of_skewed_columns(fit, worst.deletion.positions)
-            found = found._replace(entry=", ".join(map(as_typed, entries)))
-        if entry := _cure_by_logs(context, worst.deletion):
-            found = found._replace(reason="needs_logs", entry=entry)
-        return judged("warning", found, refit)
+        return _harmful(context, worst)
     if context.rows >= ROWS_TO_SEE and by_distance[0].shift >= NOTABLE_SHIFT:
         found, refit = _with_both_answers(context, Suspect("stands_apart", by_distance[0]))
         return judged("note", found._replace(reason="nudges_answer"), refit)
@@ -97,6 +96,21 @@ def judge(context: CheckContext) -> Check:
     if context.rows < ROWS_TO_SEE:
         return judged("undetermined", found._replace(reason="few_rows"))
     return judged("note", found) if worst else judged("ok", found._replace(reason="steady"))
+
+
+def _harmful(context: CheckContext, worst: Suspect) -> Check:
+    found, refit = _with_both_answers(context, worst)
+    cured = _cured_by_logs(context, worst.deletion)
+    if not cured and worst.harm != "long_tail":
+        return judged("warning", found, refit)
+    _, entries = logs_of_skewed_columns(context.fit, worst.deletion.positions)
+    found = found._replace(entry=", ".join(map(as_typed, entries)))
+    # The robust interval allows for the tail of a skewed outcome or adjuster, which is no error.
+    if refit and not any(entry.column in context.fit.interpreted for entry in entries):
+        (main,), (changed,) = refit.main, refit.changed
+        if abs(changed.estimate - main.estimate) < ALLOWED_SHIFT * main.reported.std_error:
+            return judged("note", found._replace(reason="skewed_columns"), refit)
+    return judged("warning", found._replace(reason="needs_logs") if cured else found, refit)
 
 
 def _notable(shift: float, ratio: float) -> bool:
@@ -117,8 +131,9 @@ def _worst(fit: FittedModel, combinations: Floats, by_distance: list[Deletion]) 
         return None
     found = list(_isolated(fit, by_distance))
     for batch in batches(fit):
-        if deletion := delete(fit, combinations, batch.positions, _notable):
-            harm = _in_predictor(fit, batch, deletion) if batch.column else _from_fit(batch, deletion)
+        deletion = delete(fit, combinations, batch.positions, _notable)
+        if deletion and (batch.column or not _is_the_tail(fit, deletion)):
+            harm = _in_predictor(fit, batch, deletion) if batch.column else _from_fit(fit, batch, deletion)
             if harm or (batch.apart < CLEAR_GAP and not batch.column):
                 found.append(Suspect(harm or "stands_apart", deletion, batch.column))
     return max(
@@ -133,6 +148,20 @@ def _worst(fit: FittedModel, combinations: Floats, by_distance: list[Deletion]) 
     )
 
 
+def _masks_itself(fit: FittedModel, deletion: Deletion) -> bool:
+    """Rows too few to show a gap, that pull the fit far, and whose absence fits better than any curve."""
+    if len(deletion.positions) < 2 or deletion.shift < MASKED_SHIFT or (deletion.isolation or 0) < MASKED_ISOLATION:
+        return False
+    by_curve = max((probe.sum_sq for probe in curvature_probes(fit)), default=0.0) / fit.working.ss_error
+    return deletion.studentised >= MASKED_MISS and deletion.inflation**2 * (1 - by_curve) >= BEATS_CURVE
+
+
+def _is_the_tail(fit: FittedModel, deletion: Deletion) -> bool:
+    if deletion.inflation >= ONLY_VARIATION:
+        return len(deletion.positions) >= MANY_ROWS * len(fit.sample)
+    return deletion.skewness > VERY_SKEWED and (deletion.isolation or 0) < BATCH_ISOLATION
+
+
 def _isolated(fit: FittedModel, deletions: list[Deletion]) -> Iterator[Suspect]:
     for deletion in deletions:
         allowance = np.clip(STEADY_DF / fit.working.df, 1, 3)
@@ -145,14 +174,14 @@ def _isolated(fit: FittedModel, deletions: list[Deletion]) -> Iterator[Suspect]:
             yield Suspect("wild_value", deletion)
 
 
-def _from_fit(batch: Batch, deletion: Deletion) -> Reason | None:
+def _from_fit(fit: FittedModel, batch: Batch, deletion: Deletion) -> Reason | None:
     needed = SHIFT_TIMES_MISS * (1 + SKEWED_ALLOWANCE if deletion.skewness > SKEWED else 1)
     gross = (deletion.isolation or 0) >= GROSS_ISOLATION and deletion.shift * deletion.studentised >= needed
     if batch.apart >= (SOME_GAP if gross else CLEAR_GAP):
-        return None
-    if deletion.shift >= NOTABLE_SHIFT:
+        return "moves_answer" if _masks_itself(fit, deletion) else None
+    if deletion.shift >= (NOTABLE_SHIFT if deletion.inflation >= WILD_INFLATION else BATCH_SHIFT):
         return "moves_answer"
-    return "wild_value" if deletion.inflation >= NOTABLE_RATIO else None
+    return "wild_value" if deletion.inflation >= WILD_INFLATION else None
 
 
 def _in_predictor(fit: FittedModel, batch: Batch, deletion: Deletion) -> Reason | None:
@@ -174,26 +203,25 @@ def _in_predictor(fit: FittedModel, batch: Batch, deletion: Deletion) -> Reason 
     return "narrows_interval" if lone or (remote and apart and deletion.narrowing >= NOTABLE_NARROWING) else None
 
 
-def _cure_by_logs(context: CheckContext, deletion: Deletion) -> str | None:
-    """The entries to log, where the other rows are skewed as well and on the log scale no row does harm."""
+def _cured_by_logs(context: CheckContext, deletion: Deletion) -> bool:
+    """Whether the other rows are skewed as well and on the log scale no row does harm."""
     fit = context.fit
     changes, entries = logs_of_skewed_columns(fit, deletion.positions)
     if not entries:
-        return None
+        return False
     try:
         logged = fit.refit(**changes)
     except ModelError:
-        return None
+        return False
     with np.errstate(invalid="ignore", divide="ignore"):
         combinations = logged.design.contrast_rows([effect.comparison for effect in context.effects])
     if logged.working.perfect or not np.isfinite(combinations).all():
-        return None
+        return False
     same = delete(logged, combinations, deletion.positions, _notable)
-    if same and same.studentised < ORDINARY_MISS:
-        worst = _worst(logged, combinations, _by_distance(logged, combinations))
-        if not worst or worst.harm == "stands_apart":
-            return ", ".join(map(as_typed, entries))
-    return None
+    if not same or same.studentised >= ORDINARY_MISS:
+        return False
+    worst = _worst(logged, combinations, _by_distance(logged, combinations))
+    return not worst or worst.harm == "stands_apart"
 
 
 def _pull(context: CheckContext, suspect: Suspect) -> Pull:

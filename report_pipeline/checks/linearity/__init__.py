@@ -3,13 +3,15 @@
 Splines and powers of each numeric predictor and of the fitted values, and the likeliest interaction,
 are tested robustly with Bonferroni's correction. A departure warns only if it is also large: against
 the noise and against the line that it leaves. Among adjustment variables it warns only if the
-exposure's estimate moves. In a randomised design an interaction is a note, since the average effect
-stands. A bend that lies wholly in a thin tail of a predictor can be missed.
+exposure's estimate moves by more than chance. In a randomised design that, or an interaction, is a
+note, since the average effect stands. A bend that lies wholly in a thin tail of a predictor can be missed.
 """
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
 
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.row_order import drifts_along
@@ -24,6 +26,7 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.contrasts import main_comparisons, span_comparisons
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Effect
 
 # Many probes overlap, so the rate of false evidence is nearer 1%. A few do not, so none gets more than a share.
 EVIDENCE, FEWEST_SHARES = 0.04, 4
@@ -34,7 +37,7 @@ LARGE_CURVES = ((0.25, 0.05), (0.1, 0.5))
 LARGE_INTERACTIONS = ((0.5, 0.15), (0.25, 0.5))
 # A predictor's own curve also bends the fitted values, and is the more useful to name.
 OVERALL_MUST_BEAT = 1.5
-MOVED_SHARE = 0.1
+MOVED_SHARE, MOVED_BEYOND_CHANCE = 0.1, 2.0
 MOST_MIXED_GROUPS = 20
 INTERCEPT_EVIDENCE = 0.01
 
@@ -44,7 +47,7 @@ class Unprobed(NamedTuple):
 
 
 class Bend(NamedTuple):
-    reason: Literal["fits", "misshapen", "curve_or_drift", "slight", "slight_interaction"]
+    reason: Literal["fits", "misshapen", "misshapen_adjusters", "curve_or_drift", "slight", "slight_interaction"]
     predictors: tuple[Variable, ...]
     share_of_unexplained: float
     p_value: Annotated[float | None, "slight", "slight_interaction"] = None
@@ -113,21 +116,35 @@ def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[
     if len(large[0].columns) != 1:
         pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
         check = _with_interaction(context, pair) if pair else None
-        if check and check.reason == "varies_in_trial":
-            return _with_curves(context, curves) if curves else check
+        others = (bend for bend in large if not bend.columns or (len(bend.columns) == 2 and not check))
+        if not (check and check.verdict == "warning") and not any(_matters(context, bend) for bend in others):
+            harmless = check or judged("note", Bend("misshapen_adjusters", predictors, share))
+            return _with_curves(context, curves) if curves else harmless
         if cure := cure_by_log(context, lambda logged: not any(_large_and_evident(curvature_probes(logged)))):
             entry, refit = cure
             return judged("warning", Reshaped("multiplies", predictors, share, entry), refit)
-        if check:
+        if check and check.verdict == "warning":
             return check
     return _with_curves(context, curves) if curves else judged("warning", Bend("misshapen", predictors, share))
+
+
+def _matters(context: CheckContext, bend: CurvatureProbe) -> bool:
+    """Whether a departure that no refit follows touches what the reader is told."""
+    fit = context.fit
+    if context.predicts or not fit.model.exposure or fit.model.randomised:
+        return context.predicts or not fit.model.exposure
+    if fit.model.exposure in bend.columns:
+        return True
+    effects = context.measured.some_effects
+    moves, by_chance = bend.moves(np.array([direction for _, direction in effects]))
+    return any(map(_is_moved, (effect for effect, _ in effects), moves, by_chance))
 
 
 def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
     """An unused column whose groups explain more than the curve does, and much of it, as in Simpson's paradox."""
     for name, (codes, kind) in context.groupings.items():
         if kind in ("text", "centre") and codes.max() < min(MOST_MIXED_GROUPS, context.rows / FEWEST_PER_COEFFICIENT):
-            within = context.measured.within_groups(bend, codes)
+            within = bend.within(codes)
             if within is None:
                 continue
             taken = context.fit.working.ss_error - within.fit.working.ss_error
@@ -211,8 +228,8 @@ def _with_intercept(context: CheckContext) -> Refit | None:
 
 def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Check:
     curve = refit.change == "curve"
-    # Randomisation makes the comparison fair whatever the adjustment variables do together.
-    if _moved(refit) and (curve or not context.fit.model.randomised):
+    # Randomisation makes the comparison fair whatever shape the adjustment has.
+    if _moved(refit) and not context.fit.model.randomised:
         found = found._replace(reason="adjuster_curve_moves_answer" if curve else "adjuster_interaction_moves_answer")
     elif context.predicts and curve:
         found = found._replace(reason="adjuster_curve_moves_predictions")
@@ -224,10 +241,17 @@ def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Ch
 
 
 def _moved(refit: Refit) -> bool:
-    return any(
-        abs(after.estimate - before.estimate) >= max(before.reported.std_error, MOVED_SHARE * abs(before.estimate))
-        for before, after in zip(refit.main, refit.changed, strict=True)
-    )
+    """As in Hausman's test, a move by chance has the variance that the better model saves."""
+    for before, after in zip(refit.main, refit.changed, strict=True):
+        saved = max(before.reported.std_error**2 - after.reported.std_error**2, 0)
+        if _is_moved(before, after.estimate - before.estimate, saved**0.5):
+            return True
+    return False
+
+
+def _is_moved(effect: Effect, move: float, by_chance: float) -> bool:
+    least = max(effect.reported.std_error, MOVED_SHARE * abs(effect.estimate), MOVED_BEYOND_CHANCE * by_chance)
+    return abs(move) >= least
 
 
 PLOTS = ("fitted", "by_predictor")

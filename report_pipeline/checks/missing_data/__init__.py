@@ -1,8 +1,8 @@
 """Could the rows left out for missing values change the answer?
 
 The measures are the share left out, and the largest standardised difference between those rows and the
-rows used, in anything recorded for both. Losing 40% warns, and so does losing 15% that clearly differ
-(by 0.25 SD, p < 0.01 after Bonferroni), or 15 points more of one compared group than of the rest. Under
+rows used, in anything recorded for both. Losing 40% warns, or 25% of the outcomes. So does losing 15% that clearly
+differ (by 0.25 SD, p < 0.01 after Bonferroni), or 15 points more of one compared group than of the rest. Under
 `impute` the rows are not lost, and it warns where half the information on an estimate is missing, or where
 matching is known to flatten one. No check can see a difference in the missing values themselves.
 """
@@ -21,6 +21,8 @@ from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 
 FEW, MANY, MOST = 0.05, 0.15, 0.4
+# Leaving often follows the outcome itself, which nothing recorded can show.
+MANY_OUTCOMES = 0.25
 DIFFERENT, EVIDENCE = 0.25, 0.01
 UNEVEN = 0.15
 MOST_INFORMATION = 0.5
@@ -30,7 +32,7 @@ ROWS_TO_COMPARE = 5
 class Loss(NamedTuple):
     reason: Literal[
         "complete", "few", "some", "some_unknown", "most", "some_differ", "many_differ", "uneven", "some_in_trial",
-        "imputed", "mostly_imputed", "imputed_product", "no_donors",
+        "outcome_missing", "imputed", "mostly_imputed", "imputed_product", "no_donors",
     ]  # fmt: skip
     dropped: int
     share: float
@@ -41,6 +43,7 @@ class Loss(NamedTuple):
     level: Annotated[str | None, "uneven", "some_in_trial"] = None
     level_share: Annotated[float | None, "uneven", "some_in_trial"] = None
     other_share: Annotated[float | None, "uneven", "some_in_trial"] = None
+    outcome_share: Annotated[float | None, "outcome_missing"] = None
     missing_information: Annotated[float | None, "imputed", "mostly_imputed"] = None
     column: Annotated[Variable | None, "imputed_product", "no_donors"] = None
 
@@ -75,6 +78,8 @@ def _rows_left_out(context: CheckContext) -> Check:
         loss = loss._replace(differs_in=context.variable(column), difference=size)
     if share >= (MANY if clear else MOST):
         return judged("warning", loss._replace(reason="many_differ" if clear else "most"), variant=variant)
+    if (unknown := missing.get(model.outcome.column, 0) / (dropped + context.rows)) >= MANY_OUTCOMES:
+        return judged("warning", loss._replace(reason="outcome_missing", outcome_share=unknown))
     if model.randomised and by_level:
         return judged("note", by_level[0][2]._replace(reason="some_in_trial"), variant=variant)
     if clear:

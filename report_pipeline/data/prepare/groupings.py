@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report_pipeline.data.names import GROUPING, header_key, names_a_grouping
+from report_pipeline.data.names import GROUPING, header_key, names_an_identifier
 from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, distinct, matches
 from report_pipeline.data.parse.dates import DATE
 from report_pipeline.data.prepare.working import File, Positions, WorkingTable, lined_up
@@ -25,6 +25,11 @@ SMALL_BYTES, SMALL_ROWS = 5_000_000, 50_000
 FEWEST_NUMBERS = 5
 MOST_BANDS = 20
 SUBJECT = re.compile(r"(?i)pat|subj|participant|person|pid|animal")
+PLACES = "village|town|city|community|district|county|region|province|country|farm|facility"
+CENTRE = re.compile(rf"{GROUPING.pattern}|(?<![a-z])({PLACES})(?![a-z])")
+# What may stand beside the word for a unit, as in study_site or clinic_name.
+FILLER = re.compile(r"(?i)study|trial|home|gp|name|code|number|num|no|nr|[\W\d_]")
+TRAIT = re.compile(r"(?i).[\W_](class|band|category|cat|grade|stage|level|score|quintile|decile|days|years|count)$")
 WHOLE_NUMBER = r"^[-+]?\d{1,15}([.,]0*)?$"
 FRACTION = r"^[-+]?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?$"
 
@@ -55,7 +60,7 @@ def candidate_groupings(table: WorkingTable, keys: Collection[str], taken: Colle
     found = {}
     for name, (cells, files) in sources.items():
         with suppress(pa.ArrowException):
-            wanted = header_key(name) not in named and _holds_labels(cells[0])
+            wanted = header_key(name) not in named and not TRAIT.search(name) and _holds_labels(cells[0])
             if wanted and (grouping := _grouping(lined_up(cells, files), name)):
                 found[name] = grouping
     return found
@@ -109,7 +114,7 @@ def _grouping(cells: pa.ChunkedArray, name: str) -> Grouping | None:
     else:
         ranks = pc.dictionary_encode(pc.utf8_lower(words.texts)).indices.to_numpy()
     codes = np.where(blank, np.nan, ranks)[words.positions]
-    if names_a_grouping(name):
-        # The name site_id is that of a centre, and record_id that of a subject.
-        return Grouping(codes, "centre" if GROUPING.search(name) and not SUBJECT.search(name) else "subject")
+    # The name site_id is that of a centre, record_id that of a subject, and hospital_days that of neither.
+    if names_an_identifier(name) or (CENTRE.search(name) and not FILLER.sub("", CENTRE.sub("", name))):
+        return Grouping(codes, "centre" if CENTRE.search(name) and not SUBJECT.search(name) else "subject")
     return Grouping(codes, "number" if numeric else "text")

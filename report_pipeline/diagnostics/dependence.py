@@ -1,0 +1,67 @@
+"""Measures of how alike rows are, within groups or along their order.
+
+An estimate's error is the sum of the rows' *scores*: each row's share in the estimate times its residual.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import signal, special
+
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.covariance.methods import lag_one_correlation
+from report_pipeline.model.covariance.sandwich import sandwich
+from report_pipeline.model.estimators.working_fit import WorkingFit
+
+
+def renumbered(codes: Floats) -> Array:
+    """Codes from zero with no gaps, in the same order. A row without a code is a group of its own."""
+    known = ~np.isnan(codes)
+    whole = np.where(known, codes, np.max(codes, where=known, initial=0) + np.cumsum(~known)).astype(int)
+    return (np.cumsum(np.bincount(whole) > 0) - 1)[whole]
+
+
+def share_varying(groups: Array, values: Array) -> float:
+    """The share of groups, numbered from zero, within which the values are not all the same."""
+    some = np.empty(groups.max() + 1, dtype=values.dtype)
+    some[groups] = values
+    return float(np.mean(np.bincount(groups, values != some[groups]) > 0))
+
+
+def within(groups: Array, values: Floats) -> Floats:
+    """The values less their group's mean."""
+    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+
+
+def shares_in(working: WorkingFit, direction: Floats, rows: slice = slice(None)) -> Floats:
+    return working.q[rows] @ direction
+
+
+def clustered_df(working: WorkingFit, clusters: Array, directions: list[Floats]) -> Iterator[float]:
+    """Bell and McCaffrey's, for each direction."""
+    rows = sandwich(working, clusters)
+    return (rows.df(direction[None] / np.linalg.norm(direction)) for direction in directions)
+
+
+def effective_clusters(shares: Floats, clusters: Array, correlation: float) -> float:
+    """Carter, Schnepel and Steigerwald's (2017) count, for an estimate in which the rows have these shares."""
+    apart, together = np.bincount(clusters, shares**2), np.bincount(clusters, shares) ** 2
+    variances = apart + correlation * (together - apart)
+    return float(variances.sum() ** 2 / (variances @ variances))
+
+
+def neighbour_p_value(working: WorkingFit, residuals: Floats) -> float:
+    """One-sided, for the lag-one correlation of the first rows' residuals, which the fit itself pulls below zero."""
+    q = working.q[: len(residuals)]
+    expected = -np.einsum("ij,ij->", q[1:], q[:-1]) / working.df
+    return float(special.ndtr((expected - lag_one_correlation(residuals)) * len(residuals) ** 0.5))
+
+
+def moving_block_ratio(scores: Floats, window: int) -> tuple[float, float]:
+    """The variance when clustered by every run of `window` rows (Newey-West's), over the plain one; and its p-value."""
+    scores = scores / max(float(np.linalg.norm(scores)), 1e-150)
+    kernel = 1 - np.abs(np.arange(1 - window, window)) / window
+    kernel[window - 1] = 0
+    ratio = max(1 + float(scores @ signal.oaconvolve(scores, kernel, "same")), 0.0)
+    df = 1 / max(float(scores**2 @ signal.oaconvolve(scores**2, kernel**2, "same")), 1e-12)
+    return ratio, float(special.chdtrc(df, df * ratio))
