@@ -23,6 +23,7 @@ REFITS = Keys(
     "refit.interaction",
     "refit.intercept",
     "refit.robust",
+    "refit.clustered",
 )
 READINGS = Keys(
     "tests.normality.significant",

@@ -102,6 +102,7 @@ methods:
     interaction: "with an interaction"
     intercept: "with an intercept"
     robust: "with robust standard errors"
+    clustered: "with cluster-robust (CR2) standard errors for a grouping that was not declared"
   software: "The analysis used report-pipeline {own}, with statsmodels {statsmodels} to fit the model."
   software_large: >-
     The analysis used report-pipeline {own}. As the design had over ten million cells, the estimates were solved from its

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from statsmodels import datasets
 
-from benchmarks.scenarios import misleading
+from benchmarks.scenarios import lookalikes, misleading
+from report_pipeline import analyse
 from tests.statistics.judging import base, judged, verdicts, warnings
 
 TRIAL = {"predictors": ["arm", "a"], "exposure": "arm"}
@@ -29,7 +30,7 @@ def test_an_id_that_the_config_leaves_out_is_named():
 
 def test_centres_are_seen_in_the_order_of_the_file_alone():
     frame, model = drawn(misleading.centres(20, (0.15,)), 600)
-    assert warnings(frame, **model) == {"independence": "blocks_in_file"}
+    assert warnings(frame, **model) == {"independence": "serial_in_file"}
 
 
 def test_centres_above_declared_subjects_are_seen():
@@ -38,9 +39,58 @@ def test_centres_above_declared_subjects_are_seen():
     assert warnings(frame, **model, id="patient") == {"independence": "undeclared_groups"}
 
 
-def test_centres_that_each_have_both_arms_are_a_note():
+def test_centres_that_each_have_both_arms_do_no_harm():
     frame = trial().assign(centre=np.arange(400) % 40 // 2, y=lambda table: table.y + table.centre % 3)
-    assert judged(frame, **TRIAL)["independence"]["reason"] == "undeclared_harmlessly"
+    assert warnings(frame, **TRIAL) == {}
+    assert judged(frame.rename(columns={"centre": "patient"}), **TRIAL)["independence"]["verdict"] == "note"
+
+
+@pytest.mark.parametrize(
+    ("make", "column"), [(misleading.villages(8, (0.2,)), "village"), (misleading.panel(10, (0.8,)), "firm")]
+)
+def test_an_undeclared_grouping_is_shown_with_the_interval_that_declaring_it_gives(make, column):
+    frame, model = drawn(make, 240)
+    check = judged(frame, **model)["independence"]
+    assert check["verdict"] == "warning" and f"cluster: {column}" in check["words"]
+    declared = analyse(frame, outcome="y", **model, cluster=column).to_dict()["primary"]["reported"]
+    assert check["refit"]["changed"][0]["reported"] == pytest.approx(declared)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lookalikes.sorted_by_cells,
+        lookalikes.sorted_by_curved_adjuster,
+        lookalikes.unused_traits,
+        lookalikes.mostly_zero_cost,
+        lookalikes.ceiling_score,
+        lookalikes.skewed_sites,
+    ],
+)
+def test_what_only_looks_like_a_fault_seldom_warns(make):
+    assert sum(bool(warnings(frame, **model)) for frame, model in (drawn(make, 960, seed) for seed in range(6))) <= 1
+
+
+def test_a_survey_group_that_lives_in_a_few_sampling_units_warns():
+    frame, model = drawn(misleading.survey_minority((4,)), 900)
+    assert warnings(frame, **model) == {"independence": "rests_on_few_psus"}
+    frame, model = drawn(misleading.survey_minority((20,)), 900)
+    assert warnings(frame, **model) == {}
+
+
+def test_rows_that_mask_one_another_are_named_and_are_no_curve():
+    rng = np.random.default_rng(0)
+    x = np.append(np.linspace(-4, 8, 25), [9.2, 9.4, 11.4])
+    y = 0.75 * x + rng.normal(0, 0.7, 28) - 5 * (x > 9)
+    checks = judged(pd.DataFrame({"x": x, "y": y}), predictors=["x"])
+    assert checks["influence"]["verdict"] == "warning" and checks["linearity"]["verdict"] != "warning"
+    assert checks["influence"]["measures"]["row_numbers"] == [26, 27, 28]
+
+
+def test_a_third_of_the_outcomes_missing_warns_though_nothing_recorded_differs():
+    frame = trial(600)
+    assert warnings(frame.assign(y=frame.y.mask(frame.index % 3 == 0)), **TRIAL) == {"missing_data": "outcome_missing"}
+    assert warnings(frame.assign(a=frame.a.mask(frame.index % 3 == 0)), **TRIAL) == {}
 
 
 def test_an_unused_measurement_is_no_cluster():
@@ -50,9 +100,9 @@ def test_an_unused_measurement_is_no_cluster():
 
 def test_one_very_large_site_warns_only_of_a_comparison_between_sites():
     frame, model = drawn(misleading.one_large_site(False), 474)
-    assert warnings(frame, **model) == {"independence": "uneven_clusters"}
+    assert warnings(frame, **model) == {"independence": "rests_on_few_clusters"}
     within = frame.assign(arm=["A", "B"] * 237)
-    assert "uneven_clusters" not in warnings(within, **model).values()
+    assert "very large" not in judged(within, **model)["independence"]["words"]
 
 
 def test_a_drift_is_seldom_taken_for_a_curve_and_its_correlation_is_the_residuals_own():

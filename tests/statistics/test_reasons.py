@@ -1,8 +1,8 @@
 """Every reason that a check can give has its sentences, and they render with that reason's measures alone."""
 
 import ast
-import inspect
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
 from types import NoneType, UnionType
 from typing import Annotated, get_args, get_origin
@@ -66,14 +66,11 @@ def test_every_reason_has_sentences_that_render_and_every_sentence_a_reason(spec
     assert worded == dict(reasons(spec)).keys()
 
 
-@pytest.mark.parametrize("spec", checks.SPECS, ids=lambda spec: spec.name)
-def test_every_reason_is_given_somewhere_under_its_whole_name(spec):
-    trees = [ast.parse(inspect.getsource(module)) for module in modules(spec)]
-    nodes = [
-        node for tree in trees for body in tree.body if isinstance(body, ast.FunctionDef) for node in ast.walk(body)
-    ]
-    given = {node.value for node in nodes if isinstance(node, ast.Constant)}
-    assert dict(reasons(spec)).keys() - given <= {"only_with_wild_rows"}
+def test_every_reason_is_given_somewhere_under_its_whole_name():
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(checks.__file__).parents[1].rglob("*.py")]
+    functions = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    given = {node.value for function in functions for node in ast.walk(function) if isinstance(node, ast.Constant)}
+    assert {reason for spec in checks.SPECS for reason, _ in reasons(spec)} <= given
 
 
 @pytest.mark.parametrize("spec", checks.SPECS, ids=lambda spec: spec.name)

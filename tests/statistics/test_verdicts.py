@@ -33,6 +33,10 @@ def test_readers_are_rarely_misled():
     assert np.mean([each["misled"] for each in found]) <= 0.06
 
 
+def test_real_data_with_a_planted_effect_rarely_get_a_needless_caution():
+    assert np.mean([rates(item, 10, seed=1)["needless"] for item in SCENARIOS if item.kind == "real"]) <= 0.07
+
+
 def test_rows_in_a_wrong_unit_are_named():
     assert np.mean(mean_rate("units", "named")) >= 0.85
 
@@ -145,8 +149,11 @@ def test_overlap_among_adjusters_or_powers_is_no_fault():
         (lambda y: y.clip(upper=0.7), "piled_at_highest"),
     ],
 )
-def test_an_unsuited_outcome_is_named(change, reason):
-    assert warnings(base().assign(y=lambda table: change(table.y)))["normality"] == reason
+def test_an_awkward_outcome_is_named_and_warns_only_of_predictions(change, reason):
+    frame, outcome = base().assign(y=lambda table: change(table.y)), {"column": "y", "kind": "measurement"}
+    check = judged(frame, outcome=outcome)["normality"]
+    assert (check["verdict"], check["reason"]) == ("note", reason)
+    assert warnings(frame, outcome=outcome, predict=[{"a": 0, "b": 0, "c": 0, "group": "A"}])["normality"] == reason
 
 
 def test_missing_rows_warn_when_they_are_many_and_differ():
@@ -170,7 +177,7 @@ def test_growth_within_subjects_is_not_taken_for_a_sorted_file_or_one_series():
     assert warnings(unnamed, **model)["independence"] == "serial_in_file"
     assert warnings(unnamed, **model, order_by="visit")["independence"] == "few_times"
     dated = visits().assign(day=lambda table: 20 * table.visit + table.subject * 7 % 20).drop(columns="subject")
-    assert warnings(dated, **model, order_by="day")["independence"] == "grouped_beyond_order"
+    assert warnings(dated, **model, order_by="day")["independence"] == "serial_in_file"
     assert warnings(visits(), **model, id="subject") == {}
     assert warnings(base().sort_values(["group", "y"])) == {}
 

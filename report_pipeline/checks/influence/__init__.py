@@ -42,7 +42,7 @@ REMOTE_EVIDENCE, EVIDENCE = 1e-3, 3e-6
 MOVED_SHARE = 0.1
 ORDINARY_MISS, ALLOWED_SHIFT = 4.0, 2.0
 BATCH_SHIFT, BATCH_ISOLATION = 1.5, 1.5
-MASKED_SHIFT, MASKED_ISOLATION, MASKED_MISS, BEATS_CURVE = 3.8, 1.3, 5.0, 1.2
+MASKED_SHIFT, MASKED_ISOLATION, MASKED_MISS, PULL_TOGETHER, BEATS_CURVE = 3.8, 1.3, 5.0, 0.55, 1.2
 # Rows beyond a pile of equal outcomes, such as the few with a cost, are the data and no batch.
 VERY_SKEWED, ONLY_VARIATION, MANY_ROWS = 1.0, 1000, 0.1
 
@@ -152,8 +152,11 @@ def _masks_itself(fit: FittedModel, deletion: Deletion) -> bool:
     """Rows too few to show a gap, that pull the fit far, and whose absence fits better than any curve."""
     if len(deletion.positions) < 2 or deletion.shift < MASKED_SHIFT or (deletion.isolation or 0) < MASKED_ISOLATION:
         return False
+    # The tail of skewed errors lies as far out, but its rows do not pull one way.
+    if deletion.studentised < MASKED_MISS or deletion.shift < PULL_TOGETHER * deletion.studentised:
+        return False
     by_curve = max((probe.sum_sq for probe in curvature_probes(fit)), default=0.0) / fit.working.ss_error
-    return deletion.studentised >= MASKED_MISS and deletion.inflation**2 * (1 - by_curve) >= BEATS_CURVE
+    return deletion.inflation**2 * (1 - by_curve) >= BEATS_CURVE
 
 
 def _is_the_tail(fit: FittedModel, deletion: Deletion) -> bool:

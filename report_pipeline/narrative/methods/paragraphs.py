@@ -38,6 +38,7 @@ REFITS = Keys(
     "methods.refit.interaction",
     "methods.refit.intercept",
     "methods.refit.robust",
+    "methods.refit.clustered",
 )
 
 
