@@ -155,6 +155,9 @@ def _squares(values: Array) -> float:
 def _evidence_needed(context: CheckContext, candidate: Candidate, effect: Effect, candidates: list[Candidate]) -> float:
     """As a p-value: one where none is needed, and zero where none would do."""
     name, codes, count = effect.comparison.predictor, candidate.codes, candidate.codes.max() + 1
+    # Any trait that bears on the outcome would widen the interval of a plain mean.
+    if name not in context.fit.design.bases:
+        return EVIDENCE[1] if candidate.known and count >= FEWEST_SETTING else 0.0
     values = context.fit.sample.columns[name].astype(float)
     constant = not share_varying(codes, values)
     if constant and count <= (_levels(context, name) or 2):
