@@ -19,7 +19,7 @@ pooled:
   outlier: "<strong>{site} stands apart</strong> from the other sites: its figure is {estimate}."
   outlier/uncertain: "The figure for <strong>{site}</strong> lies far from the others, but is very uncertain: {estimate}."
   without_outliers: "Over the other {count} sites, the figure is {estimate}."
-  outliers_on: "Standing apart from the other sites on “{label}”: {sites}."
+  outliers_on: "With an estimate for “{label}” that lies far from the other sites’: {sites}."
   another_site: "At any one site like these, the true figure could be from {low} to {high}."
   few_sites: "With only {count} sites, little is known of how much sites differ, which widens the interval."
   sound: "Every site’s own checks found no problem that changes its conclusions."
