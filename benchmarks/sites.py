@@ -129,7 +129,7 @@ def pooling_table(runs):
 
     columns = [*product(["fan"], HETEROGENEITY), *product(["lognormal", "uneven"], HETEROGENEITY[:2])]
     headings = ["Sites: rows", *(f"{shape.capitalize()}, SD {spread}" for shape, spread in columns), "Named wrongly"]
-    print_table(headings, (cells(*design) for design in product((5, 10, 40), SITE_SIZES)))
+    print_table(headings, (cells(*design) for design in product((5, 40), SITE_SIZES)))
 
 
 def funnel_tables(runs):
