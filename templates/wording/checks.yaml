@@ -130,7 +130,7 @@ checks:
     misshapen_adjusters:
       brief: "The adjustment does not quite follow the data, but the answer stands."
       detail: >-
-        The residuals curve along the fitted values, as a floor or a ceiling in {outcome} can make them. That takes up
+        The residuals curve along the adjustment variables, as a floor or a ceiling in {outcome} can make them. That takes up
         {share_of_unexplained:percent} of the variation left unexplained, and does not undermine the main estimate.
   equal_variance:
     title: "Evenness of scatter"

@@ -170,6 +170,8 @@ def _with_curves(context: CheckContext, curves: list[CurvatureProbe]) -> Check:
     except ModelError:
         changed = fit
     if changed.design.width <= fit.design.width:
+        if first not in fit.interpreted and not any(_matters(context, bend) for bend in bends):
+            return judged("note", Bend("misshapen_adjusters", found.predictors, found.share_of_unexplained))
         return judged("warning", found._replace(reason="beyond_curves"))
     if first not in fit.interpreted:
         return _among_adjusters(context, context.both_answers("curve", changed), found)
