@@ -8,6 +8,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import cast
 
+from report_pipeline.checks import linearity
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import CheckSpec
 from report_pipeline.records.checks import Check
@@ -21,8 +22,18 @@ def judge_all(context: CheckContext) -> dict[str, Check]:
     specs = [spec for spec in SPECS if context.fit.family.kind in spec.kinds]
     specs = [spec for spec in specs if context.relations or not spec.needs_predictors]
     checks = {spec.name: perfect if perfect and spec.needs_residuals else spec.judge(context) for spec in specs}
+    checks |= _discounted_for_groups(context, checks)
     checks |= _discounted_for_wild_rows(context, specs, checks)
     return {spec.name: spec.placed(checks[spec.name]) for spec in specs}
+
+
+def _discounted_for_groups(context: CheckContext, checks: dict[str, Check]) -> dict[str, Check]:
+    """The differences between a few groups can pass for a curve, to a test that takes their rows as independent."""
+    grouped, shape = checks.get("independence"), checks.get("linearity")
+    if not (grouped and shape and grouped.reason == "undeclared_groups" and shape.verdict == "warning"):
+        return {}
+    again = linearity.judge(replace(context, fit=context.clustered_by(str(grouped.measures["column"]))))
+    return {} if again.verdict == "warning" else {"linearity": replace(again, refit=None)}
 
 
 def _discounted_for_wild_rows(

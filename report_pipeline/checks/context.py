@@ -1,7 +1,7 @@
 """What every check is given, and the shared ways of measuring a consequence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from report_pipeline.diagnostics.dependence import renumbered
@@ -59,6 +59,12 @@ class CheckContext:
         found = self.dataset.candidate_groupings.items()
         coded = {name: (renumbered(self.of_rows_used(each.codes)), each.kind) for name, each in found}
         return {name: each for name, each in coded.items() if 0 < each[0].max() < self.rows - 1}
+
+    def clustered_by(self, column: str) -> FittedModel:
+        """The fit with robust intervals that allow for one of the `groupings`, or for a categorical predictor."""
+        sample = self.fit.sample
+        codes = self.groupings[column][0] if column in self.groupings else sample.columns[column].astype(int)
+        return replace(self.fit.refit(standard_errors="robust"), sample=replace(sample, clusters=codes))
 
     def of_rows_used(self, values: Floats) -> Floats:
         """From a value for each row of the data set to one for each row of the fit."""

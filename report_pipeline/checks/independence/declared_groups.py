@@ -64,8 +64,11 @@ def _in_survey(context: CheckContext, survey: SurveyDesign) -> Check:
     found = Survey("survey", strata, psus, psus - strata, context.rows)
     if found.df < FEWEST_SURVEY_DF:
         return judged("warning", found._replace(reason="few_psus"))
+    working, units = context.fit.working, renumbered(survey.psus * 1.0)
+    # The effective count is far cheaper than the degrees of freedom, and near them.
     shown = context.measured.shown_effects
-    dfs = clustered_df(context.fit.working, renumbered(survey.psus * 1.0), [direction for _, direction in shown])
+    shown = [pair for pair in shown if effective_clusters(shares_in(working, pair[1]), units, 0) < 2 * FEWEST_SURVEY_DF]
+    dfs = clustered_df(working, units, [direction for _, direction in shown]) if shown else ()
     for (effect, _), df in zip(shown, dfs, strict=True):
         if df < FEWEST_SURVEY_DF:
             predictor = context.variable(effect.comparison.predictor)

@@ -5,7 +5,6 @@ freedom, which says how much wider an interval can be by chance. Less evidence i
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -22,7 +21,7 @@ from report_pipeline.records.estimates import Effect, Inference
 
 # An interval that should be this many times wider misses 7.5% of the time.
 WIDER = 1.1
-# By how many of these hold: the column is known to name units; the predictor goes by group.
+# By how many of these hold: the column names units, or sets the predictor; the predictor goes by group.
 EVIDENCE = (0.003, 0.02, 0.05)
 # Where the clustered interval takes in zero and the plain one does not.
 LENIENCE = 3
@@ -58,7 +57,7 @@ def in_candidate_groupings(context: CheckContext) -> Check | None:
         evidence = _evidence_needed(context, candidate, effect, candidates)
         # The clustered interval is costly, and only with few groups can it be wider when this rough ratio is not.
         if evidence and (ratio > WIDER or evidence == 1):
-            refit = _both_intervals(context, candidate.codes, effect)
+            refit = _both_intervals(context, candidate.column, effect)
             if wider := _wider(refit.main[0].reported, refit.changed[0].reported, df, evidence):
                 changed.append((candidate.known, wider, _found(context, candidate), refit))
     if changed:
@@ -169,15 +168,15 @@ def _evidence_needed(context: CheckContext, candidate: Candidate, effect: Effect
         return 0.0
     goes_by_group = _squares(within(codes, values)) / (len(values) - count) <= (1 - GOES_BY_GROUP) * values.var(ddof=1)
     alike = sum(other.known == candidate.known for other in candidates)
-    return EVIDENCE[candidate.known + bool(goes_by_group)] / len(context.measured.some_effects) / alike
+    return EVIDENCE[(candidate.known or constant) + bool(goes_by_group)] / len(context.measured.some_effects) / alike
 
 
-def _both_intervals(context: CheckContext, codes: Array, effect: Effect) -> Refit:
-    plain = (
-        context.fit if context.fit.model.standard_errors == "robust" else context.fit.refit(standard_errors="robust")
+def _both_intervals(context: CheckContext, column: str, effect: Effect) -> Refit:
+    fit = context.fit
+    plain = fit if fit.model.standard_errors == "robust" else fit.refit(standard_errors="robust")
+    return Refit(
+        "clustered", plain.effects([effect.comparison]), context.clustered_by(column).effects([effect.comparison])
     )
-    clustered = replace(plain, sample=replace(plain.sample, clusters=codes))
-    return Refit("clustered", plain.effects([effect.comparison]), clustered.effects([effect.comparison]))
 
 
 def _wider(plain: Inference, clustered: Inference, most_df: float, evidence: float) -> float | None:

@@ -87,13 +87,14 @@ def _curve_or_drift(residuals: Floats, curves: dict[int, Floats]) -> Floats:
 
 
 def time_in_order(fit: FittedModel) -> str | None:
-    """A predictor that the rows follow, and that is a date, the declared order, or moves in even steps like a month."""
+    """A predictor that the rows follow, and that is a date, the declared order, or counts evenly like a month."""
     for name in fit.design.bases:
         variable, values = fit.sample.variables[name], fit.sample.columns[name][:MOST_ROWS]
         if not variable.levels and _follows(values):
             steps = np.diff(values)
             even = np.mean(np.isclose(steps, np.median(steps) or np.inf, rtol=0.15, atol=0)) >= EVEN_STEPS
-            if (even and in_order_of(fit, name)) or variable.date_origin or name == fit.model.order_by:
+            whole = np.array_equal(values, values.round())
+            if (even and whole and in_order_of(fit, name)) or variable.date_origin or name == fit.model.order_by:
                 return name
     return None
 
