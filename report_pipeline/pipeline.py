@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from report_pipeline.house_style import HouseStyle
     from report_pipeline.records.all_sites import AllSites
     from report_pipeline.records.dataset import Dataset
+    from report_pipeline.records.funnel import Benchmark
     from report_pipeline.records.listing import Report
     from report_pipeline.records.results import Results
     from report_pipeline.records.summary import Summary
@@ -43,6 +44,13 @@ def render_report(
 
     with _RENDERING:
         return Rendered(*render(results, style, formats, previous))
+
+
+def benchmark_sites(datasets: Sequence[Dataset], study: Study) -> list[Benchmark]:
+    from report_pipeline.analyses.benchmark import benchmarks
+    from report_pipeline.disclosure.fields import by_declared_rules
+
+    return [by_declared_rules(found, study.privacy) for found in benchmarks(datasets, study)]
 
 
 def pool_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) -> AllSites:

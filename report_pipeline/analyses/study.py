@@ -17,6 +17,7 @@ from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives
 from report_pipeline.model.description.missing import of_left_out
+from report_pipeline.model.monitoring.over_time import over_time
 from report_pipeline.model.pooling.site_fit import site_fit
 from report_pipeline.model.prediction.equation import equation
 from report_pipeline.model.prediction.external_validation import external_validation
@@ -83,5 +84,6 @@ def _results(dataset: Dataset, study: Study) -> Results:
         curves=curves(fit, context.fit),
         residual_plots=residual_plots(context.fit, main.checks),
         provenance=provenance(dataset.source, study),
+        over_time=over_time(dataset, context.fit.sample, model, study.period) if study.period else None,
         for_pooling=site_fit(fit, main, study.privacy.min_count).stored() if pools else "",
     )

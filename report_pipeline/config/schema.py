@@ -13,6 +13,7 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.study import (
     MOST_ANALYSES,
     Cases,
+    PeriodConfig,
     PrivacyConfig,
     ScoringConfig,
     SecondaryEntry,
@@ -45,6 +46,8 @@ class Study(Section):
     """Further columns for the table of characteristics. They enter no model, and cost no rows."""
     predict: Cases | ScoringConfig = ()
     """Predictor values at which to predict the outcome, or a file of new subjects."""
+    period: PeriodConfig | None = None
+    """Adds a control chart of the outcome over time, adjusted for case mix."""
     privacy: PrivacyConfig = Field(default_factory=PrivacyConfig)
     style: StyleConfig = Field(default_factory=StyleConfig)
 
@@ -110,7 +113,8 @@ class Study(Section):
         """The outcome, then every other column of every analysis."""
         helpers = (column for model in self.models if model.impute for column in model.impute.using)
         modelled = (column for model in self.models for column in (*model.columns, *model.time_columns))
-        return tuple(dict.fromkeys((*self.compared_columns, *modelled, *self.subgroups, *helpers, *self.describe)))
+        others = (*self.subgroups, *helpers, *self.describe, *([self.period.column] if self.period else ()))
+        return tuple(dict.fromkeys((*self.compared_columns, *modelled, *others)))
 
     @model_validator(mode="after")
     def _extras_agree(self) -> Self:
@@ -124,6 +128,11 @@ class Study(Section):
             raise ValueError(
                 f"subgroups: '{model.time}' is the time, and a visit fitted alone would lose what the earlier ones "
                 "tell. Remove it, and add its interaction with the exposure to the predictors."
+            )
+        if self.period and (model.outcome.kind == "time_to_event" or self.period.column == model.outcome.column):
+            raise ValueError(
+                "period needs a column of dates, and an outcome that is a measurement, yes or no, or a count. For a "
+                "time to an event, derive whether it came within a fixed time, and make that the outcome."
             )
         if identifiers := set(self.describe) & set(model.id_columns):
             raise ValueError(f"describe: '{min(identifiers)}' is the id, which no report shows. Remove it.")
@@ -159,6 +168,8 @@ class Config(Study):
     data: DataConfig
     pool: bool = False
     """With several sites, write one more report on all of them together."""
+    benchmark: bool = False
+    """With five sites or more, show each its own adjusted outcome among the others', which are unnamed."""
     output: OutputConfig = Field(default_factory=OutputConfig)
     schedule: ScheduleConfig | None = None
     deliver: DeliverConfig | None = None

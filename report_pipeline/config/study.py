@@ -46,6 +46,15 @@ class ScoringConfig(FileConfig):
 Cases = Annotated[OneOrMany[dict[str, str]], Field(max_length=MOST_PREDICTIONS)]
 
 
+Every = Literal["week", "month", "quarter", "year"]
+
+
+class PeriodConfig(Section):
+    column: str
+    """The date that puts each row in a period."""
+    every: Every = "month"
+
+
 class PrivacyConfig(Section):
     min_count: NonNegativeInt = 5
     """A group of fewer subjects is not described. Zero turns that off."""

@@ -93,13 +93,22 @@ TermPart:
 WorkedCalculation:
   handled: n sum_x sum_y sum_xy sum_xx sum_yy centred_xy centred_xx
 ControlLimits:
-  safe: lower_centre upper_centre critical_t row_variance tau_squared
+  safe: lower_centre upper_centre critical_t row_variance tau_squared inner_t
+Benchmark:
+  safe: reason place
+  handled: funnel
+OverTime:
+  safe: column every
+  handled: periods undated
+Period:
+  safe: name place
+  handled: status n subjects events non_events observed expected low high signal sustained
 Funnel:
   safe: overall_mean p_value p_value_within limits
   handled: predictor levels
 FunnelLevel:
   safe: level
-  handled: rows subjects mean difference std_error effective_rows low high position
+  handled: rows subjects mean difference std_error effective_rows low high position ci_low ci_high
 Imputation:
   safe: times rows complete_rows missing_information weakness
   handled: variables complete_case_coefficients complete_case_effects
@@ -168,7 +177,7 @@ Results:
   safe: title subjects described scores scoring_error external_validation tests collinearity
   handled: correlations overall anova predictions equation compared
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
-    for_pooling
+    for_pooling over_time benchmark
 Rows:
   safe: read used missing subjects
   counts: events non_events

@@ -8,6 +8,7 @@ from report_pipeline.disclosure import before_fitting
 from report_pipeline.disclosure.census import Census, census_of
 from report_pipeline.disclosure.fields import by_declared_rules
 from report_pipeline.disclosure.individuals import without_individuals
+from report_pipeline.disclosure.periods import without_small_periods
 from report_pipeline.disclosure.rewriting import reasons_in, rewritten
 from report_pipeline.disclosure.small_groups import without_small_groups
 from report_pipeline.disclosure.small_site import without_figures
@@ -48,6 +49,9 @@ def _shown(results: Results, census: Census, study: Study) -> Results:
     hide, shown = study.privacy.hides_individuals, results
     if census.min_count:
         shown = without_small_groups(shown, census, hide, study.data.stack if isinstance(study, Config) else None)
+    if census.min_count and shown.over_time:
+        charted, adjusted = census.of(results.statistics, "complete"), bool(study.model.predictors)
+        shown = replace(shown, over_time=without_small_periods(shown.over_time, charted, adjusted))
     if hide:
         shown = without_individuals(shown, census, census.of(results.statistics, "complete"))
     shown = rewritten(

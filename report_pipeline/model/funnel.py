@@ -14,14 +14,16 @@ from report_pipeline.records.funnel import ControlLimits, Funnel, FunnelLevel
 # Among fewer levels, an unusual one cannot be told from the usual spread.
 FEWEST_FOR_OVERDISPERSION = 5
 WINSORISED_SHARE = 0.1
+INNER_CONFIDENCE = 0.95
 
 
 def funnels(fit: EstimatedModel) -> tuple[Funnel, ...]:
     """One for each predictor that has `reference: overall`."""
-    return tuple(_funnel(fit, column) for column in fit.design.bases if fit.sample.variables[column].against_overall)
+    return tuple(funnel_of(fit, column) for column in fit.design.bases if fit.sample.variables[column].against_overall)
 
 
-def _funnel(fit: EstimatedModel, column: str) -> Funnel:
+def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None) -> Funnel:
+    """`confidence` is that of any one level's outer limits. By default the model's holds for all levels together."""
     _require_comparable(fit, column)
     sample, variable = fit.sample, fit.sample.variables[column]
     combinations = fit.design.contrast_rows(against_overall(variable))
@@ -37,10 +39,12 @@ def _funnel(fit: EstimatedModel, column: str) -> Funnel:
     limits = ControlLimits(
         lower_centre=overall + min(typical, 0),
         upper_centre=overall + max(typical, 0),
-        critical_t=critical_t(df, fit.model.confidence ** (1 / len(counts))),
+        critical_t=critical_t(df, confidence or fit.model.confidence ** (1 / len(counts))),
         row_variance=float(np.median(counts * variances)),
         tau_squared=tau_squared,
+        inner_t=critical_t(df, INNER_CONFIDENCE),
     )
+    margins = critical_t(_df(fit, len(counts)), fit.model.confidence) * np.sqrt(variances)
     subjects, levels = subjects_by_level(sample, [column]), []
     for code, level in enumerate(variable.levels):
         mean, effective_rows = overall + float(differences[code]), limits.row_variance / float(variances[code])
@@ -57,6 +61,8 @@ def _funnel(fit: EstimatedModel, column: str) -> Funnel:
                 low=low,
                 high=high,
                 position="above" if mean > high else "below" if mean < low else "within",
+                ci_low=mean - float(margins[code]),
+                ci_high=mean + float(margins[code]),
             )
         )
     # A level's own mean varies more than its difference from a mean that it is part of.

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from report_pipeline.records.dataset import Variable
 
+FEWEST_BENCHMARKED = 5
+
 
 @dataclass(frozen=True)
 class FunnelLevel:
@@ -21,6 +23,9 @@ class FunnelLevel:
     high: float
     """The control limits for its mean."""
     position: Literal["below", "within", "above"]
+    ci_low: float
+    ci_high: float
+    """The interval of its difference, placed around its mean."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,14 @@ class ControlLimits:
     """A level's squared standard error times its effective rows."""
     tau_squared: float | None
     """The usual variance between levels, beyond chance; None where they are too few to tell."""
+    inner_t: float
+    """For the inner limits, at 95% for any one level."""
 
-    def at(self, effective_rows: Any) -> tuple[Any, Any]:
+    def at(self, effective_rows: Any, inner: bool = False) -> tuple[Any, Any]:
         """The lower and the upper limit, at one precision or an array of them."""
-        margin = self.critical_t * (self.row_variance / effective_rows + (self.tau_squared or 0)) ** 0.5
+        margin = (self.inner_t if inner else self.critical_t) * (
+            self.row_variance / effective_rows + (self.tau_squared or 0)
+        ) ** 0.5
         return self.lower_centre - margin, self.upper_centre + margin
 
 
@@ -58,3 +67,16 @@ class Funnel:
     @property
     def outside(self) -> tuple[FunnelLevel, ...]:
         return tuple(level for level in self.levels if level.position != "within")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """A site's place on the funnel of all the sites, whose levels have no names; or why it has none."""
+
+    reason: Literal["few_sites", "left_out", "no_fit"] | None
+    funnel: Funnel | None = None
+    place: int | None = None
+
+    @property
+    def own(self) -> FunnelLevel | None:
+        return self.funnel.levels[self.place] if self.funnel and self.place is not None else None

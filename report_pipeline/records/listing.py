@@ -39,6 +39,11 @@ class Report:
         return self.summary.failed_analyses if self.summary else ()
 
     @property
+    def signal(self) -> str | None:
+        """Of its control chart, in a few words."""
+        return (self.summary and self.summary.signal) or None
+
+    @property
     def verdict(self) -> str | None:
         return self.summary.verdict if self.summary else None
 

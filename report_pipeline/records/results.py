@@ -17,8 +17,9 @@ from report_pipeline.records.descriptives import (
 )
 from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Method, Relation
 from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
-from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.funnel import Benchmark, Funnel
 from report_pipeline.records.missing import Imputation
+from report_pipeline.records.over_time import OverTime
 from report_pipeline.records.plots import Curve, ResidualPlots
 from report_pipeline.records.prediction import Equation, ExternalValidation, Prediction, Scores
 from report_pipeline.records.privacy import Privacy
@@ -246,6 +247,9 @@ class Results(EstimateSet):
     provenance: Provenance
     data_changes: tuple[DataChange, ...] = ()
     """How the data differ, beyond chance, from those of the last accepted report."""
+    over_time: OverTime | None = None
+    benchmark: Benchmark | None = None
+    """Added once every site has been read."""
     for_pooling: str = ""
     """Under `pool`, the stored fit that the all-sites report is made from. No file of this report holds it."""
 

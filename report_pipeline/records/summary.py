@@ -46,3 +46,8 @@ class Summary:
     """A plain sentence each on the sensitivity analyses, secondary outcomes and subgroups."""
     for_pooling: str = ""
     """Under `pool`, the site's fit as `model.pooling.site_fit` stores it."""
+    signal: str = ""
+    """A signal of the control chart in a few words, for a mail's subject."""
+    signal_in_full: str = ""
+    monitoring: tuple[str, ...] = ()
+    """What else there is to say of the outcome over time, and of the site among the others."""

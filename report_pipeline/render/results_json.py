@@ -11,6 +11,7 @@ from report_pipeline.config.terms import as_typed
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import StackedFile, Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
+from report_pipeline.records.funnel import Benchmark
 from report_pipeline.records.privacy import EXPLANATIONS, Withheld, with_reasons
 from report_pipeline.records.results import (
     EstimateSet,
@@ -48,6 +49,8 @@ def results_dict(results: Results) -> dict[str, Any]:
         "secondary_outcomes": map(_extra, results.secondary_outcomes),
         "sensitivity": map(_extra, results.sensitivity),
         "subgroups": map(_subgroups, results.subgroups),
+        "over_time": results.over_time and {**vars(results.over_time), "signal": results.over_time.signal},
+        "benchmark": results.benchmark and _benchmark(results.benchmark),
         "data_changes": results.data_changes,
         "privacy": {
             "min_count": results.privacy.min_count,
@@ -117,6 +120,16 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
         "checks": results.checks,
         "imputation": results.imputation and _record(results.imputation) | descriptives_json.imputed(results),
     }
+
+
+def _benchmark(found: Benchmark) -> dict[str, Any]:
+    """The other sites are in the picture alone."""
+    if not (found.funnel and (own := found.own)):
+        return {"reason": found.reason}
+    inner_low, inner_high = found.funnel.limits.at(own.effective_rows, inner=True)
+    figures = {key: getattr(own, key) for key in ("mean", "ci_low", "ci_high", "low", "high", "position")}
+    everyone = {"sites": len(found.funnel.levels), "overall_mean": found.funnel.overall_mean}
+    return {"reason": None, **everyone, **figures, "inner_low": inner_low, "inner_high": inner_high}
 
 
 def _extra(extra: ExtraAnalysis) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A report in a few finished sentences, for the index, the mail and the next run."""
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer import monitoring
 from report_pipeline.narrative.answer.funnel import overall_mean
 from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.narrative.finding import finding
@@ -30,6 +31,9 @@ def report_summary(results: Results, narrative: Narrative, say: Wording) -> Summ
         further=tuple(map(say.plain, further)),
         failed_analyses=tuple(say.plain("page.failed", name=name, reason=why) for name, why in results.failed_analyses),
         for_pooling=results.for_pooling,
+        signal=say.plain(alert) if (alert := monitoring.alert(results)) else "",
+        signal_in_full=say.plain(monitoring.signal(results)),
+        monitoring=tuple(map(say.plain, filter(None, (monitoring.over_time(results), monitoring.benchmark(results))))),
     )
 
 

@@ -29,6 +29,7 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
             for funnel in content["funnels"]
             for level in funnel["levels"]
         ],
+        "over_time": content["over_time"]["periods"] if content["over_time"] else [],
         "predictions": content["predictions"],
         "equation": list(map(_equation_term, content["equation"]["terms"])) if content["equation"] else [],
         "calibration": list(content["external_validation"]["groups"]) if content["external_validation"] else [],

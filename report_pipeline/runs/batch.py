@@ -8,9 +8,11 @@ from functools import partial
 
 from report_pipeline.errors import ConfigError, OutputError, PipelineError
 from report_pipeline.pipeline import Rendered
+from report_pipeline.records.funnel import Benchmark
 from report_pipeline.records.listing import Report
 from report_pipeline.records.profile import DataProfile
 from report_pipeline.runs.all_sites import update_all_sites
+from report_pipeline.runs.benchmark import SiteRows
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.plain_text import one_line
@@ -37,6 +39,9 @@ class Batch:
         self._origins: dict[Site, Origin] = {}
         self._extra_errors: dict[Site, tuple[PipelineError, ...]] = {}
         self._expected = len(inputs.files)
+        self._site_rows = SiteRows(job, inputs)
+        self._unread: list[Site] = []
+        self._unrendered: list[tuple[Origin, DataProfile, bytes]] = []
         self._further_try = leave is not None
         self._left: set[str] = set()
         for file, origins in inputs.origins.items():
@@ -56,7 +61,9 @@ class Batch:
             current = {} if force else self._store.current(file)
             if isinstance(input, PipelineError):
                 self._file_failed(file, input)
-            elif not self._kept_unread(file, current):
+            elif self._kept_unread(file, current):
+                self._unread.append(file)
+            else:
                 arguments = (input, self._job.config, self._inputs.settings, current)
                 then, otherwise = partial(self._read, file), partial(self._file_failed, file)
                 to_read.append(Task("analyse", tasks.read, arguments, then, otherwise))
@@ -100,6 +107,12 @@ class Batch:
         for task in to_read:
             pool.add(task)
         pool.drain(meanwhile=self._load_index)
+        if self._unrendered:
+            failed = [site for site, report in self.reports.items() if report.error]
+            benchmarks = self._site_rows.benchmarks(pool, self._unread, failed)
+            for origin, profile, results in self._unrendered:
+                self._render(origin, profile, results, benchmarks.get(origin.site, Benchmark("left_out")))
+            pool.drain()
         if len(self.reports) > 1:
             # A worker has matplotlib loaded already. Should it fail, the index draws its own.
             arguments = (list(self.reports.values()), self._job.style, self.plots)
@@ -128,6 +141,7 @@ class Batch:
     def _read(self, file: Site, groups: list[tasks.ReadGroup]) -> None:
         self._expected += len(groups) - 1
         self._store.names.follow_respellings(file, dict.fromkeys(read.group for read in groups))
+        self._site_rows.add(file, groups)
         for read in groups:
             site = replace(file, group=read.group)
             # The hash is of the bytes that the worker read, since the file may have changed again since.
@@ -152,9 +166,15 @@ class Batch:
                     self._pool().add(task, first=True)  # before more files are read into memory
 
     def _analysed(self, origin: Origin, profile: DataProfile, results: bytes) -> None:
+        if self._job.config.benchmark:
+            self._unrendered.append((origin, profile, results))
+        else:
+            self._render(origin, profile, results, None)
+
+    def _render(self, origin: Origin, profile: DataProfile, results: bytes, benchmark: Benchmark | None) -> None:
         previous = self._store.previous(origin.site, profile)
         changes = self._store.screen(origin.site, origin.fingerprint, profile).changes
-        arguments = (results, self._job.style, self._job.config.output.formats, previous, changes)
+        arguments = (results, self._job.style, self._job.config.output.formats, previous, changes, benchmark)
         then, otherwise = partial(self._rendered, origin, profile), partial(self._failed, origin.site)
         self._pool().add(Task("render", tasks.render, arguments, then, otherwise))
 

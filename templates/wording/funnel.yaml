@@ -32,7 +32,8 @@ funnel:
       they are larger.
     limits: "The shaded range allows for chance, for the number of groups and for the usual differences between them."
     chance: "The shaded range allows for chance and for the number of groups."
-    marked: "A diamond lies outside it."
+    inner: "The dotted lines are the inner 95% limits, which about 1 group in 20 passes by chance, and each bar is a group’s interval."
+    marked: "A diamond lies outside the shaded range."
   axis:
     precision: "Precision, as an effective number of {noun}"
     centre: "Mean of all"
@@ -40,7 +41,7 @@ funnel:
   column:
     level: "{predictor}"
     rows: "n"
-    mean: "Mean"
+    mean: "Mean ({confidence:level} CI)"
     difference: "Difference from the mean of all"
     limits: "Expected range"
     position: "Position"

@@ -34,7 +34,7 @@ index:
   logo: Logo
 
 mail:
-  subject: {sound: "{title}", caution: "Caution: {title}"}
+  subject: {sound: "{title}", caution: "Caution: {title}", signal: "Signal: {signal}. {subject}"}
   outdated: This report could not be sent at the time, and the data have changed since.
   replaces: Your last report was on {date}.
   change:
@@ -48,7 +48,8 @@ mail:
     sound: Its caution no longer applies.
   warning: Caution. {warning}
   act: Please read page one before you act on this result.
-  sound: The checks found no problem that changes the conclusions, so there is nothing to put right.
+  signal: The checks found no problem with the analysis, so the signal is what needs your attention.
+  sound: The checks found no problem that changes the conclusions.
   attached: The full report for {label}, dated {date}, is attached.
   rows: It uses {used} of {read} rows.
   owner:

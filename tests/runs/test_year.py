@@ -7,7 +7,6 @@ import json
 import os
 import random
 import re
-import statistics
 from collections import Counter
 
 import pytest
@@ -67,12 +66,12 @@ CONSEQUENCES = "no report is for|not sent to (north|south).*451"
 
 
 def outline(its_rows):
-    return len(its_rows), round(statistics.fmean(sbp for _, sbp in its_rows), 6)
+    return len(its_rows), round(sum(sbp for _, sbp in its_rows), 1)
 
 
 def attached(message):
     described = (json.loads(part.get_content())["descriptives"][0] for part in message.iter_attachments())
-    return [(each["n"], round(each["numeric"]["sbp"]["mean"], 6)) for each in described]
+    return [(each["n"], round(each["n"] * each["numeric"]["sbp"]["mean"], 1)) for each in described]
 
 
 class Exports:

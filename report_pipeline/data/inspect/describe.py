@@ -116,5 +116,6 @@ def _roles(config: Config) -> dict[str | None, str]:
         **dict.fromkeys(config.analysed_columns, "predictor"),
         **{name: "described" for name in config.describe if name not in config.compared_columns},
         **{name: "subgroup" for name in config.subgroups if name not in model.columns},
+        **({config.period.column: "period"} if config.period else {}),
         **{each.outcome.column: "outcome" for each in config.models},
     }

@@ -97,6 +97,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         loses_blanks = condition.present is None and condition.missing is None and condition not in by_file
         questions += _between_files(condition.column, table, study, chosen_files, loses_blanks)
     essential = (*study.model.columns, *study.describe, *(study.model.impute.using if study.model.impute else ()))
+    essential += (study.period.column,) if study.period else ()
     values, variables = {}, {}
     asked: dict[str, list[tuple[Question, Mask]]] = {}
     refused: dict[str, DataError] = {}

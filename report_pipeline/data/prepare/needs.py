@@ -37,7 +37,7 @@ def measured_columns(study: Study) -> set[str]:
 def uses_of(study: Study) -> dict[str, Use]:
     quantities = (name for model in study.models for name in quantity_columns(model))
     uses: dict[str, Use] = dict.fromkeys(study.analysed_columns, "predictor")
-    uses.update(dict.fromkeys(quantities, "quantity"))
+    uses.update(dict.fromkeys((*quantities, *([study.period.column] if study.period else ())), "quantity"))
     return uses
 
 

@@ -29,6 +29,11 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
         remedy = "if it holds formulas, open the file in a spreadsheet program and save it again"
         remedy = "or correct its entry in derive" if column.is_derived else remedy
         raise DataError(f"column '{name}' is empty: every value is missing. Remove it from the model; {remedy}.")
+    if study.period and name == study.period.column and values.kind != "date":
+        raise DataError(
+            f"period.column: '{name}' does not hold dates. Name a column that does; or, if it holds months or "
+            f"spreadsheet serial numbers, set {rules.setting('type: date')}."
+        )
     outcomes = [model.outcome for model in study.models if name in (model.outcome.column, *model.outcome.companions)]
     if outcomes:
         return read_for(outcomes, column, kept)

@@ -62,7 +62,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
         if name in imputed and (unknown := gaps[name][kept]).any():
             columns[name], unfilled[name] = _filled(columns[name], unknown, name), np.flatnonzero(unknown)
         if variables[name].levels:
-            columns[name], variables[name] = _drop_unused_levels(columns[name], variables[name])
+            columns[name], variables[name] = without_unused_levels(columns[name], variables[name])
     sample = Sample(
         columns,
         variables | {times.variable.name: times.variable} if times else variables,
@@ -86,7 +86,7 @@ def _times(dataset: Dataset, name: str, kept: Array | slice) -> Times:
         raise ModelError("model.time needs to know whose each row is. Name the subject's column under model.id.")
     values, variable = column_values(dataset, name)[kept], dataset.variables[name]
     if variable.levels:
-        values, variable = _drop_unused_levels(values, variable)
+        values, variable = without_unused_levels(values, variable)
     times = Times(variable, values)
     require_visits(times, dataset.roles["id"][kept], dataset.frame.index.to_numpy()[kept], dataset.source)
     return times
@@ -184,7 +184,7 @@ def repeats(codes: Floats) -> bool:
     return bool(np.any(ordered[1:] == ordered[:-1]))
 
 
-def _drop_unused_levels(codes: Array, variable: Variable) -> tuple[Array, Variable]:
+def without_unused_levels(codes: Array, variable: Variable) -> tuple[Array, Variable]:
     present = np.bincount(codes, minlength=len(variable.levels)) > 0
     if present.all():
         return codes, variable

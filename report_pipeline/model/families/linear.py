@@ -1,5 +1,7 @@
 """A measurement, fitted by ordinary or weighted least squares; or, over `time`, as a mixed model."""
 
+import numpy as np
+
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model.covariance.methods import chosen
 from report_pipeline.model.design.basis import outcome_values
@@ -20,4 +22,4 @@ def _fit(sample: Sample, design: Design, model: ModelConfig) -> WorkingFit:
     return generalised(plain, whitening(plain, sample.subjects, sample.times), model.intercept)
 
 
-LINEAR = Family("measurement", _fit, chosen)
+LINEAR = Family("measurement", _fit, chosen, moments=lambda fitted, *_: (fitted, np.ones(len(fitted))))

@@ -7,6 +7,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.funnel import funnel_methods
 from report_pipeline.narrative.answer.importance import meaningful_phrase
+from report_pipeline.narrative.answer.monitoring import monitoring_methods
 from report_pipeline.narrative.finding import Finding, Keys, Reading, finding
 from report_pipeline.narrative.methods.data import preparation, rows_analysed
 from report_pipeline.narrative.study.methods import further_analyses
@@ -47,7 +48,7 @@ def methods(results: Results) -> list[list[Finding]]:
     paragraphs = (
         (preparation, rows_analysed),
         (_design, _terms, _inference, _comparisons, funnel_methods),
-        (further_analyses, _predictions),
+        (further_analyses, monitoring_methods, _predictions),
         (_checks, _software),
     )
     worded = ([sentence for part in parts for sentence in part(results)] for parts in paragraphs)

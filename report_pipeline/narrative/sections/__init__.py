@@ -6,7 +6,16 @@ from report_pipeline.narrative import privacy
 from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Paragraph, Span
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.sections import checks, findings, methods, secondary, sensitivity, subgroups, summary
+from report_pipeline.narrative.sections import (
+    checks,
+    findings,
+    methods,
+    monitoring,
+    secondary,
+    sensitivity,
+    subgroups,
+    summary,
+)
 from report_pipeline.narrative.sections.funnels import funnel_figure, funnels
 from report_pipeline.narrative.tables import (
     characteristics,
@@ -82,13 +91,14 @@ def sections(
     if first:
         made["summary"] = first
     else:
-        made["verdict"] = [summary.verdict_banner(results, narrative)]
+        made["verdict"] = [*monitoring.signal_banner(results), summary.verdict_banner(results, narrative)]
     for name, parts in PARTS.items():
         if name not in wanted:
             continue
         opening = _beyond_page_one(results, narrative, first, page) if name == "results" else ()
         blocks = (block for part in parts for block in part(results, narrative))
-        made[name] = [Heading(finding(HEADINGS(name)), anchor=name), *opening, *blocks]
+        closing = (*monitoring.over_time(results, first), *monitoring.benchmark(results)) if name == "results" else ()
+        made[name] = [Heading(finding(HEADINGS(name)), anchor=name), *opening, *blocks, *closing]
     return made
 
 
@@ -103,7 +113,11 @@ def _beyond_page_one(
     yield from map(Paragraph, answers[:MOST_PARAGRAPHS])
     if narrative.funnel and "funnel" not in shown:
         yield funnel_figure(results, narrative.funnel)
-    if not narrative.withheld and "forest" not in shown and (narrative.meaningful or shown.keys() <= {"funnel"}):
+    if (
+        not narrative.withheld
+        and "forest" not in shown
+        and (narrative.meaningful or shown.keys() <= {"funnel", "over_time"})
+    ):
         lines = page.lines_that_fit(TALLEST_FOREST) or narrative.lines_by_rank[:1]
         yield findings.forest_figure(results, narrative, lines)
     yield from (findings.curve_figure(results, curve) for curve in results.curves if curve is not shown.get("curve"))

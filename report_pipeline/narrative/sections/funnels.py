@@ -22,6 +22,7 @@ def funnel_figure(results: EstimateSet, funnel: Funnel, *height: float) -> Figur
     said = {
         "funnel.caption.dots/adjusted" if len(results.model.predictor_columns) > 1 else "funnel.caption.dots": True,
         "funnel.caption.limits" if funnel.limits.tau_squared is not None else "funnel.caption.chance": True,
+        "funnel.caption.inner": True,
         "funnel.caption.marked": funnel.outside,
     }
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "alpha": 1 - results.model.confidence}
@@ -84,14 +85,19 @@ def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
         row(
             level.level,
             count(level.rows),
-            means(level.mean),
+            means(level.mean, level.ci_low, level.ci_high),
             Cell("estimate", (effect_scale.as_shown(level.difference),), precision * relative, unit),
             means(level.low, level.high),
             finding(POSITIONS(level.position)),
         )
         for level in funnel.levels
     ]
-    values = {"outcome": results.outcome, "predictor": funnel.predictor, "noun": noun}
+    values = {
+        "outcome": results.outcome,
+        "predictor": funnel.predictor,
+        "noun": noun,
+        "confidence": results.model.confidence,
+    }
     columns = [
         "funnel.column.level",
         "funnel.column.rows",

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import inf
 from typing import Protocol
 
+from report_pipeline.narrative.answer import monitoring
 from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table, Text
 from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.narrative.finding import Finding, Keys, finding
@@ -12,13 +13,14 @@ from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.sections.checks import badge
 from report_pipeline.narrative.sections.findings import curve_figure, forest_figure
 from report_pipeline.narrative.sections.funnels import funnel_figure
+from report_pipeline.narrative.sections.monitoring import chart, signal_banner
 from report_pipeline.narrative.tables.build import row
 from report_pipeline.records.results import Results
 
 # Heights in points.
 LEAST_PICTURE, LEAST_CURVE, MOST_CURVE = 70.0, 130.0, 380.0
 FOREST_AXIS, FOREST_ROW, ROOMY_ROW = 50.0, 16.0, 45.0
-MOST_DATA_CHANGES = 3
+MOST_CHART, MOST_DATA_CHANGES = 240.0, 3
 VERDICTS = Keys("verdict.sound", "verdict.caution", "verdict.perfect")
 SHORT_VERDICTS = Keys("verdict.short.sound", "verdict.short.caution", "verdict.short.perfect")
 
@@ -42,10 +44,12 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
     ample = inf if results.curves or narrative.funnel else FOREST_AXIS + ROOMY_ROW * (len(narrative.lines) + 2)
     for both_answers, style, least in ((True, "card roomy", ample), (True, "card", LEAST_CURVE), (False, "card", 0)):
         above: list[Block] = [
+            *signal_banner(results),
             Heading(finding("section.found"), anchor="summary"),
             Paragraph(narrative.headline, "headline"),
             Paragraph(narrative.support, "answer"),
             verdict_banner(results, narrative, both_answers),
+            Paragraph([*monitoring.over_time(results), *monitoring.benchmark(results)], "answer"),
             Paragraph(changes, "note"),
         ]
         below = [*trust, replace(card, style=style)]
@@ -76,7 +80,10 @@ def verdict_kind(results: Results) -> str:
 
 
 def _pictures(results: Results, narrative: Narrative, words: list[Block], page: PageFit, least: float) -> list[Figure]:
-    """The headline's funnel or curve, or else the forest plot, which also follows a curve with many comparisons."""
+    """A signal's chart; or the headline's funnel or curve; or else the forest plot, which may also follow a curve."""
+    if results.over_time and results.over_time.signal and (signalled := chart(results)):
+        room = page.room([*words, signalled])
+        return list(filter(None, [chart(results, min(room, MOST_CHART))])) if room >= LEAST_CURVE else []
     if narrative.funnel:
         room = page.room([*words, funnel_figure(results, narrative.funnel)])
         fits = room >= max(least, LEAST_CURVE)

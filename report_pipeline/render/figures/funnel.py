@@ -35,6 +35,10 @@ class FunnelTexts:
     x_title: str
     y_title: str
     centre: str
+    factor: float = 1
+    """Turns a risk into a percentage."""
+    own: int | None = None
+    """The level that the reader should find at once."""
 
 
 def funnel_plot(
@@ -45,16 +49,21 @@ def funnel_plot(
     accent: str,
     save: Callable[[Axes], Picture],
 ) -> Picture:
-    units = scale.in_outcome_units
+    def units(values: Any) -> Any:
+        return texts.factor * scale.in_outcome_units(values)
+
     precision = np.array([level.effective_rows for level in funnel.levels])
     means, lows, highs = units(np.array([(level.mean, level.low, level.high) for level in funnel.levels]).T)
+    intervals = units(np.array([(level.ci_low, level.ci_high) for level in funnel.levels]).T)
     # The limits of one very small level must not flatten the rest.
     covered = np.array([*means, np.quantile(lows, 0.15), np.quantile(highs, 0.85)])
+    covered = covered if texts.own is None else np.r_[covered, intervals[:, texts.own]]
     spare = 0.05 * np.ptp(covered)
     x = Axis(0, 1.12 * precision.max(), texts.x_title)
     y = spanning(covered.min() - spare, covered.max() + spare, texts.y_title)
     box, grid = plot_area(x, y, *size), np.union1d(np.geomspace(precision.min() / 50, x.high, 200), precision)
-    limits = units(np.array(funnel.limits.at(grid))).clip(2 * y.low - y.high, 2 * y.high - y.low)
+    lines = units(np.array([funnel.limits.at(grid), funnel.limits.at(grid, inner=True)]))
+    limits, inner = lines.clip(2 * y.low - y.high, 2 * y.high - y.low)
     outside, centre = np.array([level.position != "within" for level in funnel.levels]), units(funnel.overall_mean)
     with blank("funnel", *size) as (axes,):
         place(axes, box)
@@ -62,12 +71,23 @@ def funnel_plot(
         set_axis(axes, y, box, across=False)
         axes.fill([*grid, *grid[::-1]], [*limits[0], *limits[1, ::-1]], color=accent, alpha=0.1, linewidth=0)
         axes.plot(grid, limits.T, color=accent, linewidth=1)
+        axes.plot(grid, inner.T, color=accent, linewidth=0.8, dashes=(1, 2))
+        axes.vlines(precision, *intervals, color=QUIET, linewidth=0.6, alpha=0.7)
         axes.plot([x.low, x.high], [centre, centre], color=QUIET, linewidth=0.8, dashes=(4, 2))
         axes.plot(precision[~outside], means[~outside], "o", color=INK, markersize=4.2)
         axes.plot(precision[outside], means[outside], "D", color=TREND, markersize=5.5)
+        if (own := texts.own) is not None:
+            axes.vlines(precision[own], *intervals[:, own], color=INK, linewidth=1.8)
+            axes.plot(precision[own], means[own], "o", color=INK, mfc="none", mew=0.9, markersize=9)
         taken = [Bbox([spot, spot]).padded(10) for spot in axes.transData.transform(np.c_[precision, means])]
         taken.append(Bbox(axes.transData.transform([(x.low, centre), (x.high, centre)])).padded(1))
         _label(axes, texts.centre, (x.high, centre), taken, color=QUIET, size=TICK_SIZE)
+        if own is not None:
+            side = -1 if precision[own] > x.high / 2 else 1
+            named: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center", "weight": "semibold", "size": TEXT_SIZE}
+            spot = precision[own], means[own]
+            axes.annotate(funnel.levels[own].level, spot, (7 * side, 0), textcoords="offset points", **named)
+            return save(axes)
         for code in np.argsort(~outside, kind="stable")[: outside.sum() if len(means) > MOST_NAMED else None]:
             style = {"weight": "semibold", "size": TEXT_SIZE} if outside[code] else {"color": QUIET, "size": TICK_SIZE}
             name = wrapped(funnel.levels[code].level, LABEL_WIDTH, TEXT_SIZE)

@@ -8,13 +8,16 @@ from functools import partial
 import numpy as np
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer import monitoring
 from report_pipeline.narrative.report import EffectLine, Narrative
-from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.funnel import Benchmark, Funnel
+from report_pipeline.records.over_time import OverTime
 from report_pipeline.records.plots import Band, Boxes, Curve, Means, ResidualPlots, ScatterData
 from report_pipeline.records.prediction import ExternalValidation
 from report_pipeline.records.results import EstimateSet, Results
 from report_pipeline.render.figures import main_figures, panels
 from report_pipeline.render.figures.axes import spanning
+from report_pipeline.render.figures.control_chart import control_chart
 from report_pipeline.render.figures.curves import CurveTexts, fitted_curves
 from report_pipeline.render.figures.figure_set import NARROW, WIDE, FigureSet, PlacedPicture
 from report_pipeline.render.figures.forest import least_height
@@ -84,6 +87,29 @@ class Figures(FigureSet):
         draw = partial(funnel_plot, funnel, results.scale, texts)
         wide = draw((WIDE, height), self.accent, for_publication)
         return self._publish("funnel", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
+
+    def benchmark(self, found: Benchmark) -> PlacedPicture:
+        assert found.funnel and found.place is not None
+        say, results, factor = self.say.plain, self.results, monitoring.factor(self.results)
+        levels = [
+            replace(level, level=say("benchmark.own")) if level is found.own else level for level in found.funnel.levels
+        ]
+        x_title = say("funnel.axis.precision", noun=self.narrative.noun)
+        y_title = say(monitoring.measure(results)["titled"])
+        texts = FunnelTexts(x_title, y_title, say("funnel.axis.centre"), factor, found.place)
+        draw = partial(funnel_plot, replace(found.funnel, levels=tuple(levels)), results.scale, texts)
+        alt = say("benchmark.alt", outcome=results.outcome, count=len(levels))
+        wide = draw((WIDE, FUNNEL_HEIGHT), self.accent, for_publication)
+        return self._publish("benchmark", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
+
+    def over_time(self, found: OverTime, height: float = CURVE_HEIGHT) -> PlacedPicture:
+        say, values = self.say.plain, monitoring.slots(self.results, found)
+        titles = say("over_time.axis", **values), say(values["titled"])
+        signals = sum(bool(period.signal) for period in found.periods)
+        alt = say("over_time.alt", signals=signals, count=len(found.periods), **values)
+        draw = partial(control_chart, found, monitoring.factor(self.results), titles)
+        wide = draw((WIDE, height), self.accent, for_publication)
+        return self._publish("over_time", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
 
     def added_variable(self, plots: ResidualPlots) -> list[PlacedPicture]:
         figures = []

@@ -121,7 +121,19 @@ def _run_json(listing: Listing) -> str:
 
 
 def _entry(report: Report) -> dict[str, Any]:
-    fields = ("name", "status", "verdict", "error", "label", "group", "files", "held", "failed_analyses", "state")
+    fields = (
+        "name",
+        "status",
+        "verdict",
+        "error",
+        "label",
+        "group",
+        "files",
+        "held",
+        "failed_analyses",
+        "state",
+        "signal",
+    )
     return {field: getattr(report, field) for field in fields}
 
 

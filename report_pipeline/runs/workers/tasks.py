@@ -13,6 +13,7 @@ from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.records.funnel import Benchmark
 from report_pipeline.records.listing import Plots, Report
 from report_pipeline.records.profile import DataChange, DataProfile
 from report_pipeline.records.summary import Summary
@@ -35,6 +36,8 @@ class ReadGroup:
     dataset: bytes | None = None
     extra_errors: tuple[PipelineError, ...] = ()
     """What in the data fails an extra analysis. The results hold these without their private parts."""
+    to_compare: bytes | None = None
+    """Under `benchmark`, its rows, changed or not."""
 
 
 def read(input: Input, config: Config, settings: str, current: Mapping[str | None, str]) -> list[ReadGroup]:
@@ -52,6 +55,9 @@ def read(input: Input, config: Config, settings: str, current: Mapping[str | Non
         rows = rows_digest(dataset)
         fingerprint = report_fingerprint(settings, dataset.source, rows)
         group = ReadGroup(part.group, fingerprint, dataset.source.sha256, extra_errors=dataset.errors)
+        if config.benchmark:
+            slim = replace(dataset, variations={}, candidate_groupings={}, before_where=None, new_subjects=None)
+            group = replace(group, to_compare=pickle.dumps(slim, pickle.HIGHEST_PROTOCOL))
         if fingerprint == current.get(part.group):
             groups.append(group)
         elif len(parts) == 1:
@@ -80,9 +86,16 @@ def render(
     formats: tuple[Format, ...],
     previous: Summary | None,
     data_changes: tuple[DataChange, ...],
+    benchmark: Benchmark | None,
 ) -> pipeline.Rendered:
     ready_to_render(style, formats)
-    return pipeline.render_report(replace(pickle.loads(results), data_changes=data_changes), style, formats, previous)
+    whole = replace(pickle.loads(results), data_changes=data_changes, benchmark=benchmark)
+    return pipeline.render_report(whole, style, formats, previous)
+
+
+def benchmark(datasets: Sequence[bytes], config: Config) -> list[Benchmark]:
+    _ready_to_analyse()
+    return pipeline.benchmark_sites(list(map(pickle.loads, datasets)), config)
 
 
 def pool_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) -> bytes:

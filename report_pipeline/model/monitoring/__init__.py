@@ -1,0 +1,1 @@
+"""The outcome over time, against what the case mix predicts."""
