@@ -13,6 +13,8 @@ model:
   outcome: sbp
   predictors: [age, sex, bmi]
   exposure: age
+period: {column: seen, every: month}
+benchmark: true
 pool: true
 style: {organisation: Example Hospital (synthetic data)}
 output: {dir: ../outputs/sites}

@@ -30,7 +30,8 @@ def six_sites(rng: np.random.Generator) -> pd.DataFrame:
     tables = {site: clinic(rows, rng).assign(site=site) for site, rows in sizes.items()}
     # A slipped key, for the influence check to find.
     tables["West"].loc[17, "age"] *= 10
-    return pd.concat(tables.values())[["site", "sbp", "age", "sex", "bmi"]]
+    table = pd.concat(tables.values())[["site", "sbp", "age", "sex", "bmi"]]
+    return table.assign(seen=np.datetime64("2025-01-01") + rng.integers(0, 365, len(table)))
 
 
 if __name__ == "__main__":

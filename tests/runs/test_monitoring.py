@@ -35,7 +35,9 @@ def test_a_signal_leads_the_subject_the_mail_and_the_index(tmp_path, post):
     export(tmp_path, "north", 14, shift=2, shifted=1)
     export(tmp_path, "south", 14)
     assert cli("run", write_config(tmp_path, model=MODEL, period=MONTHLY, deliver=DELIVER), "--send") == 0
-    assert post.messages_for(NORTH)[0]["Subject"].strip().startswith("Signal: sbp higher than expected in February 2025")
+    assert (
+        post.messages_for(NORTH)[0]["Subject"].strip().startswith("Signal: sbp higher than expected in February 2025")
+    )
     assert post.told(NORTH)[0].startswith("Signal: sbp was higher")
     assert "Signal" not in post.messages_for(SOUTH)[0]["Subject"] and "No sign of a change" in post.told(SOUTH)[0]
     assert [bool(entry["signal"]) for entry in run_json(tmp_path).values()] == [True, False]

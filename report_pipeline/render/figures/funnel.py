@@ -84,7 +84,12 @@ def funnel_plot(
         _label(axes, texts.centre, (x.high, centre), taken, color=QUIET, size=TICK_SIZE)
         if own is not None:
             side = -1 if precision[own] > x.high / 2 else 1
-            named: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center", "weight": "semibold", "size": TEXT_SIZE}
+            named: dict[str, Any] = {
+                "ha": "left" if side > 0 else "right",
+                "va": "center",
+                "weight": "semibold",
+                "size": TEXT_SIZE,
+            }
             spot = precision[own], means[own]
             axes.annotate(funnel.levels[own].level, spot, (7 * side, 0), textcoords="offset points", **named)
             return save(axes)
