@@ -101,7 +101,7 @@ class EstimatedModel(ABC):
 
     @cached_property
     def coefficients(self) -> Floats:
-        return self.mean_of(lambda fit: fit.working.r_inverse @ fit.working.coordinates)
+        return self.mean_of(lambda fit: fit.working.coefficients)
 
     @cached_property
     def residual_variance(self) -> float:

@@ -97,7 +97,9 @@ def test_the_picture_marks_exactly_the_points_beyond_its_lines(shift):
     (funnel,) = analysed(hospitals(shift))._results.funnels
 
     def check(axes):
-        low, high, _, dots, diamonds = (line.get_data() for line in axes.lines)
+        low, high, inner_low, inner_high, _, dots, diamonds = (line.get_data() for line in axes.lines)
+        assert (low[1] <= inner_low[1]).all() and (inner_high[1] <= high[1]).all()
+        assert len(axes.collections[0].get_segments()) == len(funnel.levels)
         for (x, y), beyond in ((dots, False), (diamonds, True)):
             assert all(((y < np.interp(x, *low)) | (y > np.interp(x, *high))) == beyond)
         return len(diamonds[0])

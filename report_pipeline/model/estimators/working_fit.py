@@ -110,6 +110,10 @@ class WorkingFit:
     def r_inverse(self) -> Floats:
         return linalg.solve_triangular(self.r, np.eye(len(self.r)), check_finite=False)
 
+    @property
+    def coefficients(self) -> Floats:
+        return self.r_inverse @ self.coordinates
+
     def directions(self, combinations: Floats) -> Floats:
         """One direction (a row) for each row of weights on the working coefficients."""
         return combinations @ self.r_inverse

@@ -41,7 +41,7 @@ def period_sums(sample: Sample, periods: Array, earlier: int, model: ModelConfig
     family, design = family_of(model), design_for(past, model)
     assert family.moments
     working, matrix = family.fit(past, design, model), design.matrix(recoded)
-    means, variances = family.moments(matrix @ (working.r_inverse @ working.coordinates), sample, model)
+    means, variances = family.moments(matrix @ working.coefficients, sample, model)
     weights = known * (1.0 if sample.weights is None else sample.weights)
     differences = weights * (transformed(sample, model.outcome) - means)
     starts = np.flatnonzero(np.diff(periods, prepend=-1))
