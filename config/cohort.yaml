@@ -22,6 +22,7 @@ variables:
   smoking: {label: smoking, levels: [Never, Former, Current]}
   pulse: {label: pulse, unit: beats/min}
 model:
+  name: Fully adjusted
   outcome: sbp
   predictors: [bmi_group, age, sex, smoking]
   exposure: bmi_group

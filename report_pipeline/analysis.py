@@ -18,6 +18,7 @@ from report_pipeline.errors import OutputError
 from report_pipeline.house_style import HouseStyle, load_style
 from report_pipeline.pipeline import analyse_dataset, render_report
 from report_pipeline.records.results import Results
+from report_pipeline.render.html.file_links import without_file_links
 from report_pipeline.render.results_json import results_dict
 
 if TYPE_CHECKING:
@@ -85,7 +86,8 @@ class Analysis:
         rendered = render_report(self._results, self._style, [kind])
         for notice in rendered.notices:
             warnings.warn(notice, stacklevel=3)
-        return rendered.files[FILE_BY_FORMAT[kind]]
+        content = rendered.files[FILE_BY_FORMAT[kind]]
+        return without_file_links(content.decode()).encode() if kind == "html" else content
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook, and the base keeps its links inside the frame.

@@ -15,6 +15,8 @@ class ModelConfig(Section):
     outcome: Annotated[Outcome, BeforeValidator(named_column, json_schema_input_type=str | Outcome)]
     predictors: Predictors
     """An empty list estimates one figure, such as a mean or a paired change."""
+    name: str | None = None
+    """What tables call it beside other models, such as "Fully adjusted"."""
     exposure: str | None = None
     """The predictor that the question is about; the others are adjustment."""
     intercept: bool = True

@@ -1,6 +1,6 @@
 """A document before it has words or a layout: sections of typed blocks. Every format is made from one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
@@ -61,6 +61,8 @@ class Table:
     style: str = ""
     uncut: bool = False
     """Whether every row is shown, however many there are."""
+    screen_only: bool = False
+    """Whether the PDF and the Word file leave it out. It then has no number."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Figure:
     title: Text
     """A few words, for the caption's start and the list of contents."""
     caption: Text
+    screen_only: Collection[str] = ()
+    """The plots that the PDF and the Word file leave out. If that is all of them, the figure has no number."""
 
 
 @dataclass(frozen=True)

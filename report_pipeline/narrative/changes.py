@@ -22,7 +22,10 @@ def changes(previous: Summary, current: Summary, prefix: str = "changes") -> lis
     keyed = bool(before.key and after.key)
     withheld = before.estimate is None or after.estimate is None
     if not withheld and (keyed or before.label.casefold() == after.label.casefold()):
-        alike = before.unit == after.unit and (before.key == after.key or not keyed)
+        # Earlier records call an outcome without a unit "units".
+        alike = after.unit in (before.unit, before.unit.removeprefix("units")) and (
+            before.key == after.key or not keyed
+        )
         estimate = "other" if not alike else "same" if before.text == after.text else "changed"
         said.append(finding(f"{prefix}.estimate.{estimate}", label=after.label, before=before.text, after=after.text))
     return [*said, finding(f"{prefix}.verdict.{verdict}")]

@@ -12,11 +12,21 @@ from report_pipeline.records.prediction import IntervalEstimate
 from report_pipeline.records.results import Modelled
 from report_pipeline.records.scale import DIFFERENCE, GEOMETRIC
 
+SINGULAR = {
+    "years": "unit.year",
+    "months": "unit.month",
+    "weeks": "unit.week",
+    "days": "unit.day",
+    "hours": "unit.hour",
+    "minutes": "unit.minute",
+    "points": "unit.point",
+}
 CHANGES = Keys(
     "change.change",
     "change.mean",
     "change.slope",
     "change.slope/one",
+    "change.slope/singular",
     "change.later",
     "change.later/day",
     "change.span",
@@ -29,6 +39,7 @@ LABELS = Keys(
     "label.mean",
     "label.slope",
     "label.slope/one",
+    "label.slope/singular",
     "label.slope/day",
     "label.doubling",
     "label.percent",
@@ -85,12 +96,12 @@ def _interval(found: Estimate, shown: Callable[[float], float], unit: str) -> In
 
 def unit_of_differences(unit: str) -> str:
     """A difference between two percentages must not be mistaken for a relative change."""
-    return "percentage points" if unit.strip().lower() in ("%", "percent", "per cent") else unit or "units"
+    return "percentage points" if unit.strip().lower() in ("%", "percent", "per cent") else unit
 
 
 def unit_of_effects(results: Modelled) -> str:
     if not results.model.predictors:
-        return unit_of_means(results.outcome) or "units"
+        return unit_of_means(results.outcome)
     return "%" if results.scale.ratio else unit_of_differences(results.outcome.unit)
 
 
@@ -112,7 +123,8 @@ def slots(results: Modelled, comparison: Comparison) -> dict[str, object]:
         "predictor": predictor,
         "start": Reading(predictor, comparison.start),
         "end": Reading(predictor, comparison.end),
-        "step": Amount(comparison.step or 1, unit=unit),
+        "step": Amount(comparison.step or 1, unit="" if _variant(predictor, comparison) == "one" else unit),
+        "unit": finding(SINGULAR[unit]) if unit in SINGULAR else unit,
     }
     if comparison.baseline:
         ((name, later),), ((_, earlier),) = (
@@ -125,8 +137,13 @@ def slots(results: Modelled, comparison: Comparison) -> dict[str, object]:
 
 
 def _variant(predictor: Variable, comparison: Comparison) -> str:
-    """A unit is never made singular, so a step of one has words of its own."""
-    return "" if comparison.step != 1 else "day" if predictor.date_origin else "one"
+    """A unit is never made singular by rule, so a step of one has words of its own."""
+    if comparison.kind != "slope":
+        return ""
+    if comparison.step == 1 and (predictor.date_origin or predictor.unit in SINGULAR):
+        return "day" if predictor.date_origin else "singular"
+    plural = comparison.step == 1 and unit_of_differences(predictor.unit).endswith("s")
+    return "one" if plural or not (predictor.unit or predictor.date_origin) else ""
 
 
 def label(results: Modelled, comparison: Comparison) -> Finding:

@@ -56,7 +56,7 @@ def write_other_report(
 
     style = style.without_own_sections()
     figures = FigureSet(wording(style, document.overlays), page.legible(style.config.accent), "html" in formats)
-    return write_documents(page.content(document, style, figures, results, tables), figures, style, formats)
+    return write_documents(page.content(document, style, figures, results, tables, formats), figures, style, formats)
 
 
 def _glyph_notice(missing: list[str]) -> str:

@@ -49,7 +49,7 @@ def render(
     document = replace(document, sections=sections(results, narrative, changed, wanted, page_one))
     # A report cut down to some sections must not carry the others' tables.
     downloads = tables if {"data", "results", "checks"} <= set(wanted) else {}
-    content = page.content(document, style, figures, results, downloads)
+    content = page.content(document, style, figures, results, downloads, formats)
     written, notices = write_documents(content, figures, style, formats)
     return files | written, summary, notices
 

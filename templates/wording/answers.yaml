@@ -29,6 +29,7 @@ account:
   missing: "{count} for missing values"
   totals: "{count} for holding totals"
   zero_weight: "{count} for a weight of zero"
+unit: {year: year, month: month, week: week, day: day, hour: hour, minute: minute, point: point}
 setting: "{predictor} is {value}"
 setting/past: "{predictor} was {value}"
 higher: "{size} higher"
@@ -43,7 +44,8 @@ interval:
   brief_with_level: "{estimate} ({confidence:level} CI {low} to {high})"
 change:
   slope: "each additional {step} of {predictor}"
-  slope/one: "each additional unit of {predictor:unit}"
+  slope/one: "each increase of {step} in {predictor:unit}"
+  slope/singular: "each additional {unit} of {predictor}"
   later: "each step of {step} in {predictor}"
   later/day: "each further day of {predictor}"
   span: "with {predictor} at {end} rather than {start:bare}"
@@ -70,7 +72,8 @@ moved:
   rose_less: "rose <strong>{size} less</strong>"
 label:
   slope: "{predictor}, per {step}"
-  slope/one: "{predictor:unit}, per unit"
+  slope/one: "{predictor:unit}, per increase of {step}"
+  slope/singular: "{predictor}, per {unit}"
   slope/day: "{predictor}, per day"
   doubling: "{predictor}, per doubling"
   percent: "{predictor}, per {step} increase"

@@ -89,9 +89,7 @@ methods:
       BIC, and allowed for the error of the fitted value.
     classical: "Prediction intervals assumed normal errors of equal variance."
   compared: "Alternative models chosen by the analyst were compared on the same {rows} rows, with no stepwise selection."
-  checks: >-
-    We examined linearity, equal variance, independence, normality, influential rows, collinearity, sample size and
-    missing data, and removed no row on the strength of these checks.
+  checks: "We examined {checks:all}, and removed no row on the strength of these checks."
   perfect_fit: "The fit was perfect, so the residuals could not be examined."
   sensitivity: "As a sensitivity analysis prompted by the checks, we refitted the model {refits}."
   refit:

@@ -8,7 +8,9 @@ page:
   figure: "Figure {number}."
   source: "Source: {source}."
   contents: "Contents"
-  listed: {part: Parts, table: Tables, figure: Figures, csv: Tables to download}
+  listed: {part: Parts, table: Tables, figure: Figures, csv: Tables to download, files: Figures for a journal}
+  files: {pdf: PDF, docx: Word, json: JSON, index: All reports}
+  top: "↑ Back to the top"
   failed: "{name} failed: {reason}"
   other_inputs: "Also read: {names:all}."
   input: "Input: {source}. Row numbers refer to the input as it was when the report was made."
@@ -18,13 +20,17 @@ page:
 section:
   found: "What was found"
   trust: "Can it be trusted?"
-  data: "Data"
+  data: "Who was studied"
   results: "Results"
   equation: "The fitted equation"
-  checks: "Checks"
+  model: "Appendix: the model"
+  model_lead: "The rest of the report is for the analyst. It has the figures behind the words, and every test."
+  more_data: "More on the data"
+  checks: "Appendix: the checks"
   checks_lead: >-
     A residual is the gap between a row’s outcome and the model’s value for it. Each test has its usual reading at
-    α = {alpha:exact}. A verdict asks whether a departure changes the conclusions, so the two can differ.
+    α = {alpha:exact}. A verdict asks whether a departure changes the conclusions, so the two can differ. For a check that
+    found nothing, the HTML report has further plots.
   methods: "Methods"
   provenance: "Provenance"
 verdict:
@@ -36,6 +42,8 @@ verdict:
   caution: "<strong>▲ Caution.</strong>"
   perfect: "<strong>● Perfect fit.</strong>"
   in_all: "The checks give {count} warnings in all."
+  passed: "<strong>✓ No problem found</strong> with {checks:all}."
+  passed_check: "{check:small}"
   see_check: "See the check on {check:small}."
   short: {sound: "✓ Sound", caution: "▲ Caution", perfect: "● Perfect fit"}
 caption:

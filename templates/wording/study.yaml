@@ -16,7 +16,7 @@ study:
     mean: "Mean\_(SD)"
     outcome: "Outcome"
     analysis: "Analysis"
-    holm: "Holm\_p"
+    holm: "Adjusted\_p"
     checks: "Checks"
   term:
     plain: "{label}"
@@ -71,8 +71,8 @@ compare:
   name: "{name}"
   definition: "The model “{name}” was adjusted for {terms:all}."
   definition/crude: "The model “{name}” had no other predictor."
-  main_definition: "The main model was adjusted for {terms:all}."
-  main_definition/crude: "The main model had no other predictor."
+  main_definition: "The model as reported was adjusted for {terms:all}."
+  main_definition/crude: "The model as reported had no other predictor."
   p: "p"
   p/joint: "p for any difference"
   trend: "p for trend"
@@ -163,7 +163,7 @@ subgroups:
   caption:
     lead: *dots
     no_rows: "A subgroup is not estimated where it lacks rows at the values that are compared, or has too few for the model."
-    stand_in: "Classical standard errors stand in where a subgroup rests on one row or cluster."
+    stand_in: "Where a subgroup rests on one row or cluster, its interval assumes that all groups scatter alike."
     lacking: "Rows with no value for {variable}: {count}."
 
 table:
@@ -180,7 +180,7 @@ table:
     own_rows: "Each outcome has its own model, rows and checks."
     observed: "Means are as observed; differences are from the model."
     joint: "The p-value beside an outcome tests its comparisons together."
-    holm: "Holm’s p allows for the {count} outcomes; the intervals do not."
+    holm: "The adjusted p allows for the {count} outcomes; the intervals do not."
   sensitivity:
     caption: "Sensitivity analyses of {subject}"
     caption/common: "Sensitivity analyses of {subject}. {label}"

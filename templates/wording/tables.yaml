@@ -49,9 +49,8 @@ table:
     caption: "Difference in {outcome} ({unit}), n\_=\_{n}"
     trend: "Test for trend across the levels of {predictor}: {p:p}."
     crude: "Crude figures leave out the other predictors, on the same rows; p is for the adjusted figure."
-    means: "Adjusted means hold each numeric predictor at its mean (geometric, if logged), and weight the levels of any other equally."
-    method: "Standard errors: {method}."
-    stand_in: "Classical ones stand in where a comparison rests on one row or cluster."
+    means: "Adjusted means are for typical values of the other predictors."
+    stand_in: "Where a comparison rests on one row or cluster, its interval assumes that all groups scatter alike."
   pairs:
     caption: "Pairwise differences ({unit})"
     corrected: "Intervals and p-values have Šidák’s correction for the number of comparisons within each predictor."
@@ -140,7 +139,7 @@ row:
   regression: "Regression (SSR)"
   error: "Error (SSE)"
   total: "Total (SST)"
-  main_model: "Main model"
+  main_model: "As reported"
   numbered: "Row {number}"
   numbered/of: "Row {number} of {name}"
   worked: {

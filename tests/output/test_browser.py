@@ -1,5 +1,9 @@
 """The HTML in Chromium, on a phone and on a desk."""
 
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -63,7 +67,7 @@ def test_the_contents_and_the_card_lead_to_what_they_name(tab, reports, device):
     tab.goto((reports / PAGES[1]).as_uri())
     tab.get_by_text("Contents", exact=True).click()
     links = tab.locator("nav a[href^='#'], .card a").all()
-    assert len(links) >= 5 + 2 * 8 + tab.locator("caption, figcaption").count()
+    assert len(links) >= 5 + 8 + tab.locator(".table[id], figure[id]").count()
     for link in links:
         link.focus()
         tab.keyboard.press("Enter")
@@ -86,3 +90,27 @@ def test_the_browser_fetches_nothing_that_a_template_points_at(tab, clinic, over
     tab.goto(clinic(["age"], style=style).save(tmp_path / "report.html").as_uri())
     assert tab.get_by_alt_text("Remote").count() == 1
     assert server.asked == []
+
+
+def test_every_link_to_a_file_leads_to_one_and_a_copy_that_travels_has_none(tab, reports, clinic, tmp_path):
+    tab.goto((reports / PAGES[1]).as_uri())
+    links = tab.locator("a.file").evaluate_all("links => links.map(link => link.href)")
+    assert {link.rpartition(".")[2] for link in links} == {"pdf", "docx", "json", "html", "svg", "png"}
+    assert all(Path(url2pathname(urlparse(link).path)).exists() for link in links)
+    tab.locator(".top a").last.click()
+    expect(tab.locator("h1")).to_be_in_viewport()
+    tab.get_by_role("link", name="All reports").click()
+    tab.locator("a[href$='report.html']").first.click()
+    expect(tab.get_by_role("heading", name="What was found")).to_be_visible()
+    tab.goto(clinic(["age"]).save(tmp_path / "alone.html").as_uri())
+    assert not tab.locator("a.file, .files").count()
+
+
+def test_a_wide_table_keeps_its_first_column_on_a_phone_and_pastes_in_step(tab, reports):
+    tab.set_viewport_size({"width": WIDTHS["phone"], "height": 800})
+    tab.goto((reports / PAGES[1]).as_uri())
+    table = tab.locator(".dense").first
+    table.evaluate("table => { table.parentNode.scrollIntoView(); table.parentNode.scrollLeft = 300 }")
+    expect(table.get_by_role("rowheader", name="Intercept")).to_be_in_viewport(ratio=0.9)
+    pasted = table.evaluate("table => { getSelection().selectAllChildren(table); return getSelection().toString() }")
+    assert {line.count("\t") for line in pasted.splitlines() if "\t" in line} == {10}

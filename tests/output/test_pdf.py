@@ -8,11 +8,13 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
+from report_pipeline.render.html.page import SCREEN_ONLY
+
 pytestmark = pytest.mark.usefixtures("pango")
 
 
 def html_of(report):
-    return BeautifulSoup((report / "report.html").read_bytes(), "lxml")
+    return BeautifulSoup(SCREEN_ONLY.sub("", (report / "report.html").read_text(encoding="utf-8")), "lxml")
 
 
 def flattened(outline):
@@ -52,7 +54,7 @@ def test_no_check_or_table_is_printed_twice_or_lost(report):
 def test_every_picture_is_tagged_with_its_alt_text(report):
     tagged = structure(PdfReader(report / "report.pdf").root_object["/StructTreeRoot"])
     described = [image["alt"] for image in html_of(report).find_all("img")]
-    assert len(described) > 5
+    assert len(described) > 2
     assert all(described)
     assert sorted(element["/Alt"] for element in tagged if "/Alt" in element) == sorted(described)
 

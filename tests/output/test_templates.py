@@ -47,4 +47,4 @@ def test_an_override_that_no_longer_fits_is_named_with_the_step(name, clinic, tm
 def test_a_stylesheet_adds_to_the_built_in_one(clinic, tmp_path):
     style = style_with(tmp_path, "report.css", "h2 { color: {{ heading_colour }}; font-style: italic }")
     page = clinic(["age"], style=style).save(tmp_path / "report.html").read_text(encoding="utf-8")
-    assert page.index("td.in") < page.index("h2 { color: #14568c; font-style: italic }")
+    assert page.index(".in {") < page.index("h2 { color: #14568c; font-style: italic }")

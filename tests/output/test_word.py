@@ -11,11 +11,13 @@ from bs4 import BeautifulSoup
 from PIL import Image
 from pypdf import PdfReader
 
+from report_pipeline.render.html.page import SCREEN_ONLY
+
 
 def html_of(report):
     """Without what only a screen needs."""
-    html = BeautifulSoup((report / "report.html").read_bytes(), "lxml")
-    for tag in html.select("nav, .flag"):
+    html = BeautifulSoup(SCREEN_ONLY.sub("", (report / "report.html").read_text(encoding="utf-8")), "lxml")
+    for tag in html.select("nav, .flag, .top"):
         tag.extract()
     return html
 
@@ -49,7 +51,7 @@ def test_libreoffice_lays_out_numbered_pages_with_the_summary_first(libreoffice,
     report = reports / "clinic" / "synthetic_clinic"
     pdf = PdfReader(convert(libreoffice, "pdf", report / "report.docx", tmp_path))
     pages = [squeezed(page.extract_text()) for page in pdf.pages]
-    assert "Whatwasfound" in pages[0] and squeezed(html_of(report).select(".card td")[-1].text) in pages[0]
+    assert "Whatwasfound" in pages[0] and squeezed(html_of(report).select(".passed")[-1].text) in pages[0]
     assert "Table1." not in pages[0]
     for number, text in enumerate(pages, 1):
         assert f"Page{number}of{len(pages)}" in text
@@ -93,7 +95,11 @@ def test_tables_are_native_with_a_repeating_header_and_fill_the_text_width(repor
 def test_the_cards_lines_link_to_bookmarks(report):
     body = docx.Document(report / "report.docx").element.body
     linked = set(body.xpath(".//w:hyperlink/@w:anchor"))
-    assert {"linearity", "missing_data"} <= linked <= set(body.xpath(".//w:bookmarkStart/@w:name"))
+    assert (
+        {link["href"][1:] for link in html_of(report).select(".card a")}
+        <= linked
+        <= set(body.xpath(".//w:bookmarkStart/@w:name"))
+    )
 
 
 def test_every_picture_has_its_alt_text(report):

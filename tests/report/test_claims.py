@@ -116,7 +116,7 @@ def test_groups_are_compared_only_where_both_have_rows():
     frame["y"] = np.where(month < 60, month, 3 * month - 130) + noise
     model = {"predictors": ["month", "period", {"interaction": ["month", "period"]}], "exposure": "period"}
     answer, _, _ = told(frame, **model)
-    size = float(re.match(r"When month was 60, y averaged ([\d.]+) units lower", answer)[1])
+    size = float(re.match(r"When month was 60, y averaged ([\d.]+) lower", answer)[1])
     assert size == pytest.approx(10, abs=1) and "observed means" not in answer
     answer, _, _ = told(frame[abs(month - 60) > 25], **model)
     assert "cannot be compared" in answer and "averaged" not in answer

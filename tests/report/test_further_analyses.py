@@ -115,7 +115,7 @@ def test_table_two_runs_from_the_least_adjusted_model_to_the_most(tmp_path):
     frame = FRAME.assign(noise=FRAME.noise + 4 * MALE)[~(DRUG & MALE & (FRAME.order > 100))]
     text = page_text(study(frame=frame, compare={"With sex": ["arm", "age", "sex"], "Crude": ["arm"]}), tmp_path)
     assert re.search(
-        r"Crude [^(]*model With sex arm Control 200 Reference Reference Reference Drug 176 0\.5\d* \(", text
+        r"Crude As reported With sex arm Control 200 Reference Reference Reference Drug 176 0\.5\d* \(", text
     )
     assert "The model “With sex” was adjusted for age and sex." in text
 

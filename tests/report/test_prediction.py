@@ -35,7 +35,7 @@ DIGITS = {raised: plain for plain, raised in SUPERSCRIPTS.items()}
 def printed_equation(analysis, folder):
     page = analysis.save(folder / "report.html").read_text(encoding="utf-8")
     table = page[page.index("How to predict", page.index('id="predictions"')) :].partition("</table>")[0]
-    rows = [re.findall(r"<td[^>]*>(.*?)</td>", row) for row in table.split("<tr")]
+    rows = [re.findall(r'<(?:td|th scope="row")[^>]*>(.*?)</t[dh]>', row) for row in table.split("<tr")]
     return [[html.unescape(cell) for cell in row] for row in rows if row]
 
 

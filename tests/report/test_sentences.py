@@ -103,4 +103,4 @@ def test_no_step_reaches_far_outside_the_data():
     ph = rng.normal(7.4, 0.05, 300)
     frame = pd.DataFrame({"ph": ph, "y": 300 * ph + rng.normal(size=300)})
     assert "each 1% increase in ph" in first_answer(frame, predictors=[{"column": "ph", "transform": "log"}])
-    assert "each additional 0.1 units" in first_answer(frame, predictors=["ph"])
+    assert "each increase of 0.1 in" in first_answer(frame, predictors=["ph"])

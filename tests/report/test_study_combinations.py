@@ -23,6 +23,8 @@ FURTHER = [part for part in PARTS["results"] if re.search("compare|second|sensit
 class Undrawn:
     """Makes a forest plot's words, which is quick, but not its picture."""
 
+    for_screen = True
+
     def __init__(self):
         self.words = []
 

@@ -54,9 +54,7 @@ def test_a_clear_trend_leads_and_a_u_shape_does_not():
     rising = analyse(frame, outcome="y", predictors=["dose"], variables=variables)
     slope = sm.OLS(frame.y, sm.add_constant(frame.dose)).fit().params["dose"]
     assert rising.to_dict()["effects"][0]["trend_slope"]["estimate"] == approx(slope)
-    assert re.search(
-        r"What was found y averaged [\d.]+ units higher \(95% CI[^)]*\) with each step up", text_of(rising)
-    )
+    assert re.search(r"What was found y averaged [\d.]+ higher \(95% CI[^)]*\) with each step up", text_of(rising))
     assert "each step up" not in text_of(analyse(frame, outcome="u", predictors=["dose"], variables=variables))
 
 

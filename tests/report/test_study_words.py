@@ -62,7 +62,7 @@ def test_without_randomisation_no_word_is_causal():
 def test_a_change_score_reads_as_a_rise_or_a_fall(placebo, drug, verb, extent):
     derive = {"change": "pain_after - pain_before"}
     said = words(trial(placebo, drug), outcome="change", derive=derive, variables=PLACEBO, **TRIAL)
-    size = re.search(rf"{verb} (\S+) units {extent} in the Drug group than in the Placebo", said["headline"])
+    size = re.search(rf"{verb} (\S+) {extent} in the Drug group than in the Placebo", said["headline"])
     assert float(size[1]) == pytest.approx(4, abs=0.4)
     assert "change as pain_after - pain_before" in said["methods"]
 
@@ -86,7 +86,7 @@ def test_the_declared_contrast_leads_though_another_is_larger():
         subjects="patients",
     )
     assert re.match(
-        r"When week was 2, y averaged [12]\.\d+ units lower in the Low group than in the Placebo", said["headline"]
+        r"When week was 2, y averaged [12]\.\d+ lower in the Low group than in the Placebo", said["headline"]
     )
     assert said["main"].adjusted.estimate == pytest.approx(-2, abs=0.6)
     assert said["rows"] == "Based on 177 visits of 89 patients. Of the 180 rows read, we left out 3 for missing values."
@@ -169,6 +169,6 @@ def test_a_curve_that_rises_in_every_group_is_given_a_size():
     headline = words(confounded(), outcome="y", predictors=predictors, exposure="age")["headline"]
     least, most, end, start = map(
         float,
-        re.search(r"from (\S+) units higher to (\S+) units higher at (\S+) than at (\S+)\.$", headline).groups(),
+        re.search(r"from (\S+) higher to (\S+) higher at (\S+) than at (\S+)\.$", headline).groups(),
     )
     assert least - 1 < end - start < most + 1

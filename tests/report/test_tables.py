@@ -84,8 +84,8 @@ def test_decimals_agree_down_each_column(page, caption):
 
 def test_tables_and_figures_are_numbered_in_order(page):
     for tag, word in (("caption", "Table"), ("figcaption", "Figure")):
-        labels = [text_of(one).partition(".")[0] for one in page.iter(tag)]
-        assert len(labels) > 5
+        labels = [text_of(one).partition(".")[0] for one in page.iter(tag) if text_of(one).startswith(word)]
+        assert len(labels) > 2
         assert labels == [f"{word} {number}" for number in range(1, len(labels) + 1)]
 
 

@@ -90,8 +90,8 @@ def test_a_whole_report_is_written_with_those_overrides(tmp_path):
 
 
 def test_an_override_replaces_the_variants_of_its_sentence():
-    said = finding("label.slope/one", predictor=Variable("age", "Age", "years"))
-    assert SAY(said) == "Age (years), per unit"
+    said = finding("label.slope/one", predictor=Variable("age", "Age", "years"), step=1)
+    assert SAY(said) == "Age (years), per increase of 1"
     assert overridden("label: {slope: 'Slope of {predictor:label}'}")(said) == "Slope of Age"
 
 
@@ -121,4 +121,4 @@ def test_labels_and_units_are_printed_as_given():
     variables = {"x": {"label": "Viral load", "unit": "copies"}, "y": {"label": "Charlson index"}}
     narrative = narrate(analyse(frame, outcome="y", predictors=["x"], variables=variables)._results)
     text = " ".join(SAY.plain(said) for said in findings_in(narrative) if not said.key.endswith("how_to_read"))
-    assert "unit of Viral load (copies)" in text and not re.search(r"charlson|viral|copie\b|\b1.copies", text)
+    assert "of 1 in Viral load (copies)" in text and not re.search(r"charlson|viral|copie\b|\b1.copies", text)

@@ -11,6 +11,7 @@ from report_pipeline.narrative.answer.monitoring import monitoring_methods
 from report_pipeline.narrative.finding import Finding, Keys, Reading, finding
 from report_pipeline.narrative.methods.data import preparation, rows_analysed
 from report_pipeline.narrative.study.methods import further_analyses
+from report_pipeline.narrative.verdicts import check_narratives
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
@@ -153,7 +154,8 @@ def _predictions(results: Results) -> Iterator[Finding]:
 
 
 def _checks(results: Results) -> Iterator[Finding]:
-    yield finding("methods.perfect_fit" if results.fit.perfect else "methods.checks")
+    examined = tuple(finding("verdict.passed_check", check=one.heading) for one in check_narratives(results).values())
+    yield finding("methods.perfect_fit" if results.fit.perfect else "methods.checks", checks=examined)
     changes = dict.fromkeys(check.refit.change for check in results.checks.values() if check.refit)
     if changes:
         yield finding("methods.sensitivity", refits=tuple(finding(REFITS(change)) for change in changes))

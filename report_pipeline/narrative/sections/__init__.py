@@ -1,9 +1,9 @@
 """The report's sections. A part is a function of the results and the narrative that yields blocks."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from report_pipeline.narrative import privacy
-from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Paragraph, Span
+from report_pipeline.narrative.blocks import Block, Document, Figure, Heading, Paragraph, Span, Table
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections import (
@@ -29,6 +29,7 @@ from report_pipeline.narrative.tables import (
 )
 from report_pipeline.records.results import Results
 
+Part = Callable[[Results, Narrative], Iterable[Block]]
 HEADINGS = Keys("section.data", "section.results", "section.checks", "section.methods")
 
 
@@ -36,36 +37,49 @@ def _privacy_note(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Paragraph(privacy.in_full(results), "note")
 
 
+def _appendix(results: Results, narrative: Narrative) -> Iterator[Block]:
+    yield Heading(finding("section.model"), anchor="model")
+    yield Paragraph(finding("section.model_lead"), "lead")
+
+
+def _more_on_the_data(results: Results, narrative: Narrative) -> Iterator[Block]:
+    """It is for the analyst, and so follows the model where the report has that."""
+    blocks = [*missing.imputed_values(results, narrative), *characteristics.correlations(results, narrative)]
+    if any(not isinstance(block, Table) or block.rows for block in blocks):
+        yield from (Heading(finding("section.more_data"), 3, "more-data"), *blocks)
+
+
 PARTS = {
     "data": (
-        _privacy_note,
         flow.flow,
         characteristics.baseline,
         characteristics.characteristics,
         characteristics.left_out,
-        missing.imputed_values,
-        characteristics.correlations,
     ),
     "results": (
         effects.effects,
         missing.complete_cases,
-        effects.pairs,
         funnels,
-        findings.added_variable,
         compare.effects,
         secondary.secondary_outcomes,
         sensitivity.sensitivity,
         subgroups.subgroups,
-        coefficients.equation,
-        coefficients.coefficients,
-        fit.anova,
-        fit.measures,
-        compare.fits,
-        predictions.predictions,
     ),
     "checks": (checks.checks,),
-    "methods": (methods.methods, methods.worked_calculation, methods.provenance),
+    "methods": (methods.methods, _privacy_note, methods.worked_calculation, methods.provenance),
 }
+# The analyst's part of `results`.
+MODEL = (
+    _appendix,
+    coefficients.equation,
+    coefficients.coefficients,
+    fit.anova,
+    fit.measures,
+    effects.pairs,
+    compare.fits,
+    findings.added_variable,
+    predictions.predictions,
+)
 MOST_PARAGRAPHS, TALLEST_FOREST = 30, 500.0
 
 
@@ -92,13 +106,19 @@ def sections(
         made["summary"] = first
     else:
         made["verdict"] = [*monitoring.signal_banner(results), summary.verdict_banner(results, narrative)]
+
+    def blocks_of(parts: Iterable[Part]) -> Iterator[Block]:
+        return (block for part in parts for block in part(results, narrative))
+
     for name, parts in PARTS.items():
         if name not in wanted:
             continue
         opening = _beyond_page_one(results, narrative, first, page) if name == "results" else ()
-        blocks = (block for part in parts for block in part(results, narrative))
-        closing = (*monitoring.over_time(results, first), *monitoring.benchmark(results)) if name == "results" else ()
-        made[name] = [Heading(finding(HEADINGS(name)), anchor=name), *opening, *blocks, *closing]
+        made[name] = [Heading(finding(HEADINGS(name)), anchor=name), *opening, *blocks_of(parts)]
+    if "results" in made:
+        made["results"] += [*monitoring.over_time(results, first), *monitoring.benchmark(results), *blocks_of(MODEL)]
+    if "data" in made:
+        made.get("results", made["data"]).extend(_more_on_the_data(results, narrative))
     return made
 
 

@@ -1,6 +1,7 @@
 """Each check: its verdict, what it means here, what to do, and its tests beside its plots."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table
@@ -12,6 +13,8 @@ from report_pipeline.narrative.verdicts import CheckNarrative, usual_reading
 from report_pipeline.records.results import Results
 
 MOST_ANSWERS, MOST_TERMS = 12, 30
+# On paper, a check that found nothing has no other plot.
+ALWAYS_PRINTED = {"fitted", "quantiles"}
 VERDICTS = Keys("verdict.ok", "verdict.note", "verdict.warning", "verdict.undetermined")
 NAMES = Keys(
     "test.names.shapiro_wilk",
@@ -54,13 +57,15 @@ def _panel(results: Results, check: CheckNarrative) -> Panel:
     tests: list[Block] = [Paragraph(line, "test") for line in _tests(results, check)]
     tests += [DETAILS[name](results, check) for name in check.placing.tables]
     # One plot leaves room beside it for all the words; two leave room only for the tests.
-    one_plot = len(plots) == 1 or ("by_predictor" in plots and results.worked)
+    spare = set(plots) - ALWAYS_PRINTED if check.verdict == "ok" else set()
+    one_plot = len(plots) - len(spare) <= 1 or ("by_predictor" in plots and results.worked)
     blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
     if plots and (residuals := results.residual_plots):
         caption, shown = [check.how_to_read], len(residuals.by_predictor)
         if "by_predictor" in plots and shown < len(results.collinearity):
             caption.append(finding("caption.some_predictors", shown=shown, count=len(results.collinearity)))
-        blocks.append(Figure(dict.fromkeys(plots, (residuals,)), finding("caption.check", check=check.title), caption))
+        title = finding("caption.check", check=check.title)
+        blocks.append(Figure(dict.fromkeys(plots, (residuals,)), title, caption, spare))
     return Panel("check", blocks)
 
 
@@ -107,9 +112,10 @@ def _influential(results: Results, check: CheckNarrative) -> Block:
         )
         for one in results.influential[: 3 if check.verdict == "ok" else 5]
     ]
-    return table(
+    made = table(
         "table.influential.caption", ["column.in_source", "column.leverage", "column.residual", "column.cook"], rows, {}
     )
+    return replace(made, screen_only=check.verdict == "ok")
 
 
 def _located(results: Results, number: int) -> Finding:

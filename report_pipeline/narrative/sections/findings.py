@@ -13,7 +13,7 @@ from report_pipeline.records.results import Results
 def added_variable(results: Results, narrative: Narrative) -> Iterator[Block]:
     if results.residual_plots and results.residual_plots.added_variable:
         title, caption = finding("caption.added_variable.title"), finding("caption.added_variable.reading")
-        yield Figure({"added_variable": (results.residual_plots,)}, title, caption)
+        yield Figure({"added_variable": (results.residual_plots,)}, title, caption, {"added_variable"})
 
 
 def forest_figure(results: Results, narrative: Narrative, lines: list[EffectLine], height: float = 0) -> Figure:

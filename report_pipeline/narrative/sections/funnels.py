@@ -10,7 +10,7 @@ from report_pipeline.narrative.overlays import about
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.methods import secondary_definitions, sensitivity_definitions
-from report_pipeline.narrative.tables.analyses import size, size_heading, verdict_badge
+from report_pipeline.narrative.tables.analyses import main_name, size, size_heading, verdict_badge
 from report_pipeline.narrative.tables.build import count, row, table
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.results import EstimateSet, Results
@@ -58,7 +58,7 @@ def outliers_by_analysis(results: Results) -> Table:
         named = (finding("funnel.listed" if levels else "funnel.nobody", levels=levels) for levels in sides)
         return [size(other.rows), *named, verdict_badge(other.verdict)]
 
-    rows = [row(finding("sensitivity.main"), *cells(results))]
+    rows = [row(main_name(results, "sensitivity.main"), *cells(results))]
     rows += [row(extra.name, *cells(extra.results)) for extra in results.sensitivity]
     sides = map(finding, ("funnel.column.above", "funnel.column.below"))
     columns = [finding("study.column.analysis"), size_heading(results), *sides, finding("study.column.checks")]

@@ -16,6 +16,7 @@ from report_pipeline.narrative.tables.analyses import (
     analysis_rows,
     cautions,
     failure,
+    main_name,
     size_heading,
 )
 from report_pipeline.narrative.tables.build import row, table, table_slots
@@ -38,7 +39,9 @@ def _table(results: Results) -> Table:
     analyses = [results, *completed(extras)]
     common, alike = common_comparison(analyses), len({other.model.outcome for other in analyses}) == 1
     rows = list(
-        analysis_rows(finding("sensitivity.main"), replace(results, sensitivity=()), bool(common), own_unit=not alike)
+        analysis_rows(
+            main_name(results, "sensitivity.main"), replace(results, sensitivity=()), bool(common), own_unit=not alike
+        )
     )
     for extra in extras:
         not_done = [row(extra.name, "", finding("study.not_done"))]

@@ -1,8 +1,6 @@
-"""Page one: the answer, the verdict, a picture that fills the room, and a line for each check."""
+"""Page one: the answer, the verdict, a picture that fills the room, and what the checks saw."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from math import inf
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from report_pipeline.narrative.answer import monitoring
@@ -19,8 +17,9 @@ from report_pipeline.records.results import Results
 
 # Heights in points.
 LEAST_PICTURE, LEAST_CURVE, MOST_CURVE = 70.0, 130.0, 380.0
-FOREST_AXIS, FOREST_ROW, ROOMY_ROW = 50.0, 16.0, 45.0
+FOREST_AXIS, FOREST_ROW = 50.0, 16.0
 MOST_CHART, MOST_DATA_CHANGES = 240.0, 3
+WORST_FIRST = ("warning", "undetermined", "note", "ok")
 VERDICTS = Keys("verdict.sound", "verdict.caution", "verdict.perfect")
 SHORT_VERDICTS = Keys("verdict.short.sound", "verdict.short.caution", "verdict.short.perfect")
 
@@ -37,12 +36,8 @@ class PageFit(Protocol):
 
 def summary(results: Results, narrative: Narrative, changes: list[Finding], page: PageFit) -> list[Block]:
     """Where the words crowd the picture, the caution first loses its second answer, and then the picture moves on."""
-    rows = [row(Span(check.title, link=check.name), badge(check), check.brief) for check in narrative.checks.values()]
-    card = Table("", list(map(finding, ("column.check", "column.verdict", "column.seen"))), rows)
-    trust: list[Block] = [Paragraph(narrative.context, "note"), Heading(finding("section.trust"))]
-    # A few comparisons cannot fill a page, so the card then spreads out.
-    ample = inf if results.curves or narrative.funnel else FOREST_AXIS + ROOMY_ROW * (len(narrative.lines) + 2)
-    for both_answers, style, least in ((True, "card roomy", ample), (True, "card", LEAST_CURVE), (False, "card", 0)):
+    below: list[Block] = [Paragraph(narrative.context, "note"), Heading(finding("section.trust")), *_checks(narrative)]
+    for both_answers, least in ((True, LEAST_CURVE), (False, LEAST_PICTURE)):
         above: list[Block] = [
             *signal_banner(results),
             Heading(finding("section.found"), anchor="summary"),
@@ -52,10 +47,19 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
             Paragraph([*monitoring.over_time(results), *monitoring.benchmark(results)], "answer"),
             Paragraph(changes, "note"),
         ]
-        below = [*trust, replace(card, style=style)]
-        if pictures := _pictures(results, narrative, [*above, *below], page, max(least, LEAST_PICTURE)):
+        if pictures := _pictures(results, narrative, [*above, *below], page, least):
             break
     return [*above, *pictures, *below]
+
+
+def _checks(narrative: Narrative) -> Iterator[Block]:
+    """A row for each check that saw something, the worst first. The others share a line."""
+    checks = sorted(narrative.checks.values(), key=lambda check: WORST_FIRST.index(check.verdict))
+    rows = [row(Span(one.title, link=one.name), badge(one), one.brief) for one in checks if one.verdict != "ok"]
+    if rows:
+        yield Table("", list(map(finding, ("column.check", "column.verdict", "column.seen"))), rows, style="card")
+    if passed := tuple(finding("verdict.passed_check", check=one.title) for one in checks if one.verdict == "ok"):
+        yield Paragraph(finding("verdict.passed", checks=passed), "passed")
 
 
 def verdict_banner(results: Results, narrative: Narrative, both_answers: bool = True) -> Panel:

@@ -59,6 +59,10 @@ def analysis_rows(
         yield row(scale.label(results, effect.comparison), "", *figures(effect), indented=True)
 
 
+def main_name(results: EstimateSet, otherwise: str) -> Finding:
+    return finding("compare.name", name=results.model.name) if results.model.name else finding(otherwise)
+
+
 def size_heading(results: Results) -> Finding:
     return finding(
         "study.column.n/repeated" if results.rows.repeated else "study.column.n",

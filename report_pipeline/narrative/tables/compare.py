@@ -10,7 +10,7 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.definitions import terms
 from report_pipeline.narrative.study.methods import model_definitions
-from report_pipeline.narrative.tables.analyses import failure
+from report_pipeline.narrative.tables.analyses import failure, main_name
 from report_pipeline.narrative.tables.build import (
     count,
     estimate,
@@ -38,6 +38,8 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Heading(finding("compare.heading"), 3, "models")
     held = tuple(terms(results.coefficients, results.variables, without=exposure))
     main = finding("compare.main_definition" if held else "compare.main_definition/crude", terms=held)
+    if name := results.model.name:
+        main = finding("compare.definition" if held else "compare.definition/crude", name=name, terms=held)
     values = table_slots(results) | {"exposure": results.variables[exposure], "unit": scale.unit_of_effects(results)}
     for start in range(0, len(columns), MOST_COLUMNS):
         names, shown = zip(*columns[start : start + MOST_COLUMNS], strict=True)
@@ -61,7 +63,7 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
 def _columns(comparison: ModelComparison) -> list[tuple[Finding, EstimateSet]]:
     """The models that have the exposure, from the least adjusted to the most."""
     named = [(finding("compare.name", name=one.name), one.results) for one in comparison.models if one.results]
-    named.append((finding("row.main_model"), comparison.main))
+    named.append((main_name(comparison.main, "row.main_model"), comparison.main))
     return sorted((pair for pair in named if pair[1].relations), key=lambda pair: len(pair[1].coefficients))
 
 
@@ -111,7 +113,7 @@ def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (comparison := results.compared):
         return
     fitted, used = [(one, one.results) for one in comparison.models if one.results], comparison.main.rows.used
-    rows = [row(finding("row.main_model"), *_criteria(comparison.main.fit))] if fitted else []
+    rows = [row(main_name(comparison.main, "row.main_model"), *_criteria(comparison.main.fit))] if fitted else []
     rows += [row(one.name, *_criteria(other.fit), *_nested(one)) for one, other in fitted]
     columns = [
         "column.model",

@@ -28,7 +28,6 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         "table.effects.crude": crude,
         "table.effects.means": means,
         "table.effects.scale": True,
-        "table.effects.method": True,
         "table.effects.stand_in": any(line.effect.reported.reason for line in lines) and not results.fit.perfect,
     }
     trends = [

@@ -23,13 +23,14 @@ class PlacedPicture:
     narrow_url: str | None = None
     means: bool = False
     """Whether a forest plot shows the groups' means too."""
+    screen_only: bool = False
 
 
 @dataclass
 class FigureSet:
     say: Wording
     accent: str
-    for_phones: bool
+    for_screen: bool
     pictures: dict[str, bytes] = field(default_factory=dict)
     printed: dict[str, bytes] = field(default_factory=dict)
     """What stands in for some of the pictures in the PDF."""
@@ -61,7 +62,7 @@ class FigureSet:
         earlier = sum(path.startswith(f"figures/{name}") for path in self.files) // 2
         stem = f"figures/{name}-{earlier + 1}" if earlier else f"figures/{name}"
         self.files |= {f"{stem}.svg": picture.data, f"{stem}.png": picture.png}
-        return replace(figure, narrow_url=self._keep(alt, narrow()).url) if self.for_phones else figure
+        return replace(figure, narrow_url=self._keep(alt, narrow()).url) if self.for_screen else figure
 
     def _keep(self, alt: str, picture: Picture) -> PlacedPicture:
         url = f"figure:{len(self.pictures)}"

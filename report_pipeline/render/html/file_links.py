@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 # Users' text cannot forge this, since its quotes are escaped.
 FILE_LINK = re.compile(r'<a class="file" href="[^"]*">(.*?)</a>', re.DOTALL)
+ONLY_LINKS = re.compile(r"<!--files-->.*?<!--/files-->", re.DOTALL)
 
 
 def file_link(path: str, text: Markup) -> Markup:
@@ -14,4 +15,9 @@ def file_link(path: str, text: Markup) -> Markup:
 
 
 def without_file_links(html: str) -> str:
-    return FILE_LINK.sub(r"\1", html)
+    return FILE_LINK.sub(r"\1", ONLY_LINKS.sub("", html))
+
+
+def moved_to_history(html: bytes) -> bytes:
+    """With its links out of the report's folder made to work from history/TIMESTAMP."""
+    return re.sub(rb'(<a class="file" href="\.\./)(?!\.\./)', rb"\1../../", html)

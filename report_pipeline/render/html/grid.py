@@ -28,6 +28,11 @@ class GridCell:
     column: int = 0
     span: int = 1
 
+    @property
+    def tabs(self) -> str:
+        """They keep it in step with the columns that it spans, when the table is pasted as plain text."""
+        return "\t" * (self.span - 1)
+
 
 @dataclass(frozen=True)
 class Grid:

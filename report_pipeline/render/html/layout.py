@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Heading, Panel, Paragraph, Span, Table, Text
 from report_pipeline.narrative.finding import Finding, Keys, finding
+from report_pipeline.render.figures.figure_set import PlacedPicture
 from report_pipeline.render.html.environment import fill
 from report_pipeline.render.html.file_links import file_link
 from report_pipeline.render.html.grid import grid
@@ -74,12 +75,12 @@ class Layout:
                 return {"kind": "heading", "text": self.html(text), "level": level, "anchor": anchor}
             case Paragraph(text, style) if text:
                 return {"kind": "paragraph", "text": self.html(text), "style": style}
-            case Table() if block.rows:
+            case Table() if block.rows and (not block.screen_only or self.figures.for_screen):
                 return self._table(block)
-            case Figure():
+            case Figure() if block.plots.keys() - set(block.screen_only) or self.figures.for_screen:
                 return self._figure(block)
             case Panel(style, blocks) if views := self._views(blocks):
-                return {"kind": "panel", "style": style + _shape(len(views[-1].get("images", ()))), "blocks": views}
+                return {"kind": "panel", "style": style + _shape(views[-1].get("images", ())), "blocks": views}
         return None
 
     def _table(self, table: Table) -> dict[str, Any]:
@@ -92,30 +93,37 @@ class Layout:
             classes.append("dense")
         whole = sum(made.lines) <= MOST_LINES_UNSPLIT
         view = {"kind": "table", "grid": made, "style": " ".join(classes), "whole": whole, "notes": self.html(notes)}
-        return view | self._numbered("table", table.caption)
+        return view | self._numbered("table", table.caption, table.screen_only)
 
     def _figure(self, figure: Figure) -> dict[str, Any]:
-        drawn = [getattr(self.figures, name)(*arguments) for name, arguments in figure.plots.items()]
-        images = [image for one in drawn for image in (one if isinstance(one, list) else [one])]
+        images: list[PlacedPicture] = []
+        for name, arguments in figure.plots.items():
+            if self.figures.for_screen or name not in figure.screen_only:
+                drawn = getattr(self.figures, name)(*arguments)
+                drawn = drawn if isinstance(drawn, list) else [drawn]
+                images += [replace(image, screen_only=name in figure.screen_only) for image in drawn]
         notes = [figure.caption]
         if any(image.means for image in images):
             notes.insert(0, finding("caption.forest.means"))
-        return {"kind": "figure", "images": images, "notes": self.html(notes)} | self._numbered("figure", figure.title)
+        numbered = self._numbered("figure", figure.title, figure.plots.keys() <= set(figure.screen_only))
+        return {"kind": "figure", "images": images, "notes": self.html(notes)} | numbered
 
-    def _numbered(self, kind: str, caption: Text) -> dict[str, Any]:
-        if not caption:
-            return {"caption": "", "anchor": ""}
+    def _numbered(self, kind: str, caption: Text, screen_only: bool) -> dict[str, Any]:
+        if screen_only or not caption:
+            return {"caption": self.html(caption), "anchor": "", "screen_only": screen_only}
         number = len(self.entries[kind]) + 1
         anchor, title = f"{kind}-{number}", self.say(NUMBERED(kind), number=number) + " " + self.html(caption)
         self.entries[kind].append((anchor, title))
-        return {"caption": title, "anchor": anchor}
+        return {"caption": title, "anchor": anchor, "screen_only": False}
 
 
-def _shape(images: int) -> str:
-    """The further classes of a panel that ends in so many images."""
-    if images > 2 * IMAGES_IN_A_ROW:
+def _shape(images: Sequence[PlacedPicture]) -> str:
+    """The further classes of a panel that ends in these images, on a screen and on paper."""
+    shown, printed = len(images), sum(not image.screen_only for image in images)
+    on_screen = f" plots-{shown}" if 0 < shown < IMAGES_IN_A_ROW else ""
+    if printed > 2 * IMAGES_IN_A_ROW:
         return " long"
-    return f" paired plots-{images}" if 0 < images < IMAGES_IN_A_ROW else ""
+    return on_screen + (f" paired printed-{printed}" if 0 < printed < IMAGES_IN_A_ROW else "")
 
 
 def anchors_in(blocks: Sequence[Block]) -> Iterator[str]:

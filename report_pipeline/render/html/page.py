@@ -1,30 +1,34 @@
 """The report's one body of content, and the page around it. HTML, PDF and Word all start from here."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from markupsafe import Markup
 
+from report_pipeline.config.job import FILE_BY_FORMAT
 from report_pipeline.house_style import HouseStyle, section_template
 from report_pipeline.narrative.blocks import Document
+from report_pipeline.narrative.finding import Keys
 from report_pipeline.records.results import Results
 from report_pipeline.render.figures.drawing import styled
 from report_pipeline.render.figures.figure_set import FigureSet
 from report_pipeline.render.figures.pictures import media_type
 from report_pipeline.render.fonts import printable
 from report_pipeline.render.html.environment import data_uri, fill, logo_png
-from report_pipeline.render.html.file_links import without_file_links
+from report_pipeline.render.html.file_links import file_link, without_file_links
 from report_pipeline.render.html.layout import Layout, anchors_in
 from report_pipeline.render.text.numbers import long_date
 from report_pipeline.render.text.wording import wording
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
+FORMATS = Keys("page.files.pdf", "page.files.docx", "page.files.json")
 LOGO_URL = "figure:logo"
 MOST_DOWNLOAD_BYTES = 200_000
 # Users' text cannot forge this, since its quotes are escaped.
 PICTURE_REFERENCE = re.compile(r'(src|srcset)="(figure:\w+)"')
+SCREEN_ONLY = re.compile(r"<!--screen-->.*?<!--/screen-->", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,9 @@ def content(
     figures: FigureSet,
     results: Results | None = None,
     tables: Mapping[str, bytes] | None = None,
+    formats: Collection[str] = (),
 ) -> Content:
-    """`tables` are CSV files by path, which the HTML carries for download."""
+    """`tables` are CSV files by path, which the HTML carries for download. It links to the other `formats`."""
     say, organisation = figures.say, style.config.organisation
     own = {name for name in document.sections if section_template(name) in style.overrides}
     anchors = {one for name, blocks in document.sections.items() if name not in own for one in anchors_in(blocks)}
@@ -77,11 +82,18 @@ def content(
     )
     small = {path: data for path, data in (tables or {}).items() if len(data) <= MOST_DOWNLOAD_BYTES}
     downloads = {path.rpartition("/")[2]: data_uri(data, "text/csv") for path, data in small.items()}
-    contents = fill("contents.html.j2", style, entries=layout.entries, downloads=downloads, say=say)
+    beside = {FILE_BY_FORMAT[name]: say(FORMATS(name)) for name in ("pdf", "docx", "json") if name in formats}
+    beside["../index.html"] = say("page.files.index")
+    links = {"files": beside, "figures": {path: Markup(path.rpartition("/")[2]) for path in figures.files}}
+    files = {kind: [file_link(*link) for link in own.items()] for kind, own in links.items()}
+    kinds = {"part": "page.listed.part", "table": "page.listed.table", "figure": "page.listed.figure"}
+    contents = fill(
+        "contents.html.j2", style, entries=layout.entries, kinds=kinds, downloads=downloads, say=say, **files
+    )
     listed = Markup(contents) if len(document.sections) > 1 else ""
     return Content(
-        body=without_file_links(printable(body(contents="", flag=""))),
-        screen_body=printable(body(contents=listed, flag=layout.html(document.verdict or ""))),
+        body=without_file_links(printable(SCREEN_ONLY.sub("", body(contents="", flag="", top="")))),
+        screen_body=printable(body(contents=listed, flag=layout.html(document.verdict or ""), top=say("page.top"))),
         pictures=figures.pictures,
         title=printable(say.plain(document.title)),
         document=document,

@@ -18,7 +18,7 @@ from report_pipeline.render.text.wording import plain_text
 
 # In points, as in templates/print.css and report.css.
 PAGE_HEIGHT = {"A4": 759.0, "Letter": 709.0}
-CARD_PADDING = {"card": 5.2, "card roomy": 9.0}
+CARD_PADDING = 5.2
 LINE_HEIGHT, LOGO_WIDTH, BANNER_INSET = 1.32, 140.0, 18.0
 ABOVE_TITLE, SAFETY = 8.0, 14.0
 # The margins and padding above and below, in ems.
@@ -63,8 +63,8 @@ class PageOne:
                 heights = (self._text(text, selector, TEXT_WIDTH - BANNER_INSET, USUAL_SPACING) for text in texts)
                 return sum(heights) + SPACING.get(selector, 0) * self._size(selector)
             case Table():
-                size, padding = self._size(".card"), CARD_PADDING[block.style]
-                return sum(1.2 * size * lines + padding for lines in grid(block, self.layout.html, size).lines)
+                size = self._size(".card")
+                return sum(1.2 * size * lines + CARD_PADDING for lines in grid(block, self.layout.html, size).lines)
 
     def _text(self, text: Text, selector: str, width: float = TEXT_WIDTH, spacing: float | None = None) -> float:
         size, bold = self._size(selector), selector in ("h1", "h2", ".headline")

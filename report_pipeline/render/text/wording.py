@@ -75,7 +75,8 @@ class Wording:
             raise OutputError(
                 f"the wording of '{key}' cannot be filled in ({error!r}). Check its slots in style.templates."
             ) from None
-        return text
+        # An outcome without a unit leaves empty brackets where it would stand.
+        return text.replace(" ()", "") if said.values.get("unit") == "" else text
 
     def _fill(self, value: Any, style: str, opens: bool) -> str:
         if isinstance(value, Variable) and opens:

@@ -52,7 +52,9 @@ def table(tag: Tag, context: WordContext) -> Element | None:
 
 
 def _is_head(row: Tag) -> bool:
-    return row.find("td", recursive=False) is None or (row.parent is not None and row.parent.name == "thead")
+    return row.find("td", recursive=False) is row.find(scope="row") is None or (
+        row.parent is not None and row.parent.name == "thead"
+    )
 
 
 def _grid(rows: list[Tag]) -> list[list[PlacedCell]]:

@@ -17,6 +17,7 @@ from pathlib import Path
 from report_pipeline.atomic import PARTIAL, copy_permissions, rename, write_atomically
 from report_pipeline.errors import OutputError
 from report_pipeline.records.listing import DOCUMENTS
+from report_pipeline.render.html.file_links import moved_to_history
 from report_pipeline.runs.store.record import Record
 from report_pipeline.runs.store.state import read_state, write_state
 
@@ -99,7 +100,7 @@ def publish(folder: Path, record: Record, files: Mapping[str, bytes]) -> None:
 
 
 def retire(folder: Path) -> bool:
-    """Move the report to history, if there is one. No file is written, as the disk may be full."""
+    """Move the report to history, if there is one. It needs no room, as the disk may be full."""
     if not (shown := _shown_files(folder, read_state(folder / RECORD, Record))):
         return False
     _require_writable(folder, shown)
@@ -165,6 +166,11 @@ def _archive(folder: Path, record: Record) -> None:
         if "/" in name:
             copy_permissions((folder / name).parent, (past / name).parent)
         rename(folder / name, past / name)
+    # A full disk costs the page its way back to the index, and nothing else.
+    with suppress(OSError):
+        page = past / "report.html"
+        if (moved := moved_to_history(stored := page.read_bytes())) != stored:
+            write_atomically(page, moved)
     for emptied in _subfolders(record):
         with suppress(OSError):
             (folder / emptied).rmdir()
