@@ -29,9 +29,11 @@ def _outliers(funnel: Funnel) -> set[tuple[str, str]]:
 def _agreement(main: EstimateSet, other: EstimateSet, ours: Effect, theirs: Effect) -> Agreement:
     """Sizes are compared only on one outcome and scale. A wider interval alone does not overturn an answer."""
     same_scale = main.model.outcome == other.model.outcome
-    inside = same_scale and ours.reported.ci_low <= theirs.estimate <= ours.reported.ci_high
-    allows_ours = theirs.reported.ci_low <= ours.estimate <= theirs.reported.ci_high
-    at_odds = not (inside or allows_ours) if same_scale else ours.estimate * theirs.estimate < 0
+    if not (ours.has_figure and theirs.has_figure):
+        return "other"
+    (our, our_low, our_high), (their, their_low, their_high) = ours.told, theirs.told
+    inside, allows_ours = same_scale and our_low <= their <= our_high, their_low <= our <= their_high
+    at_odds = not (inside or allows_ours) if same_scale else our * their < 0
     if main.outcome == other.outcome and main.is_small(ours):
         return "held" if other.is_small(theirs) else "larger" if at_odds else "not_small"
     before, after = _direction(ours), _direction(theirs)
@@ -48,4 +50,4 @@ def _agreement(main: EstimateSet, other: EstimateSet, ours: Effect, theirs: Effe
 
 def _direction(effect: Effect) -> int:
     """1 or −1 where the interval is clear of zero, and otherwise 0."""
-    return (effect.reported.ci_low > 0) - (effect.reported.ci_high < 0)
+    return (1 if effect.told[0] > 0 else -1) if effect.is_clear else 0

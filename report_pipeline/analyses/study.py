@@ -12,6 +12,7 @@ from report_pipeline.analyses.subgroups import subgroups
 from report_pipeline.config.schema import Config, Study
 from report_pipeline.diagnostics.curves import curves
 from report_pipeline.diagnostics.deletion import influential_rows
+from report_pipeline.diagnostics.event_plots import event_plots
 from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
@@ -83,6 +84,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         influential=influential_rows(context.fit),
         curves=curves(fit, context.fit),
         residual_plots=residual_plots(context.fit, main.checks),
+        event_plots=event_plots(context.fit),
         provenance=provenance(dataset.source, study),
         over_time=over_time(dataset, context.fit.sample, model, study.period) if study.period else None,
         for_pooling=site_fit(fit, main, study.privacy.min_count).stored() if pools else "",

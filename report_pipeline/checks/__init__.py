@@ -1,4 +1,4 @@
-"""One module per question, found by its `SPEC`.
+"""One module per question, found by its `SPEC`; or a package for a family, with its `SPECS`.
 
 Each asks whether a departure changes what the reader should conclude.
 """
@@ -14,11 +14,13 @@ from report_pipeline.checks.spec import CheckSpec
 from report_pipeline.records.checks import Check
 
 _MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
-SPECS: list[CheckSpec] = sorted((each.SPEC for each in _MODULES if hasattr(each, "SPEC")), key=lambda s: s.position)
+_FOUND = (spec for each in _MODULES for spec in ([each.SPEC] if hasattr(each, "SPEC") else getattr(each, "SPECS", ())))
+SPECS: list[CheckSpec] = sorted(_FOUND, key=lambda spec: spec.position)
 
 
 def judge_all(context: CheckContext) -> dict[str, Check]:
     perfect = Check("undetermined", "perfect_fit") if context.fit.working.perfect else None
+    perfect = Check("undetermined", "no_estimate") if context.answer and not context.effects else perfect
     specs = [spec for spec in SPECS if context.fit.family.kind in spec.kinds]
     specs = [spec for spec in specs if context.relations or not spec.needs_predictors]
     checks = {spec.name: perfect if perfect and spec.needs_residuals else spec.judge(context) for spec in specs}

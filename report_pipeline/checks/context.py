@@ -44,6 +44,11 @@ class CheckContext:
 
     @cached_property
     def effects(self) -> list[Effect]:
+        """Those of the answer that have an estimate."""
+        return [effect for effect in self.answer if not effect.unbounded]
+
+    @cached_property
+    def answer(self) -> list[Effect]:
         """The figures that the reader is asked to believe: the primary contrast, or else every interpreted one."""
         if self.fit.plan.primary and (self.fit.model.primary or not self.relations):
             return list(self.fit.effects([self.fit.plan.primary]))

@@ -24,6 +24,8 @@ def named_column(given: Any) -> Any:
 
 
 Kind = Literal["measurement", "binary", "count", "time_to_event"]
+COUNTED: tuple[Kind, ...] = ("binary", "count")
+"""The kinds whose own column is a number of events."""
 OUTCOME_KEYS: dict[Kind, tuple[str, ...]] = {
     "measurement": ("transform",),
     "binary": ("event",),

@@ -48,7 +48,9 @@ class CurvatureProbe:
 
     @property
     def against_noise(self) -> float:
-        """The curve's typical distance from the model, in residual standard deviations."""
+        """The curve's typical distance from the model, in residual standard deviations; or in log odds or log rates."""
+        if (roots := self.fit.working.root_weights) is not None and self.fit.working.dispersion:
+            return float((self.sum_sq / (roots @ roots)) ** 0.5)
         return float((self.sum_sq / self.fit.working.rows / self._variance) ** 0.5)
 
     @cached_property

@@ -7,6 +7,7 @@ from math import ceil
 
 import numpy as np
 
+from report_pipeline.diagnostics.event_plots import standardised
 from report_pipeline.diagnostics.scatter_data import means_of, scatter_of, usual_range
 from report_pipeline.diagnostics.series import followers, interruptions, is_time, periods, time_for
 from report_pipeline.model import Array, Floats
@@ -31,9 +32,9 @@ DesignRows = Callable[[Array, Setting], Floats]
 def curves(fit: EstimatedModel, seen: FittedModel) -> tuple[Curve, ...]:
     """The model's lines, over the rows that were `seen` whole."""
     if fit is seen:
-        return _curves(fit)
+        return tuple(curve for curve in _curves(fit) if curve.bands)
     scatters = {curve.predictor: curve.scatter for curve in _curves(seen)}
-    return tuple(replace(curve, scatter=scatters.get(curve.predictor)) for curve in _curves(fit))
+    return tuple(replace(curve, scatter=scatters.get(curve.predictor)) for curve in _curves(fit) if curve.bands)
 
 
 def _curves(fit: EstimatedModel) -> tuple[Curve, ...]:
@@ -47,6 +48,8 @@ def _curves(fit: EstimatedModel) -> tuple[Curve, ...]:
     ):
         return (_curve(fit, broken),)
     numeric = [basis for column in fit.interpreted if isinstance(basis := design.bases[column], Numeric)]
+    # A line between two values says less than their two risks do.
+    numeric = [one for one in numeric if fit.family.least_squares or fit.sample.profile(one.column).distinct > 2]
     shown = [basis for basis in numeric if lone or basis.curved or basis.log or design.moderators(basis.column)]
     return tuple(_curve(fit, basis.column) for basis in shown[:MOST_CURVES])
 
@@ -59,6 +62,17 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
     rows_at = partial(_design_rows, fit, column, following)
     adjusted = len(fit.design.bases) > 1 + len(settings[0]) + len(following)
     band = partial(_band, fit, rows_at, partial(_counterfactual, fit, column, following, next(iter(groups))))
+    if fit.family.expected_events:
+        grids = {
+            at: np.unique(x[rows]) if levels else _grid(fit, column, x[rows].clip(*usual_range(x)))
+            for at, rows in groups.items()
+        }
+        moved = (
+            standardised(fit, band(grid, at), column, partial(_setting, fit, column, following, at))
+            for at, grid in grids.items()
+        )
+        bands = tuple(one for one in moved if len(one.x))
+        return _earlier_first(fit, Curve(column, bands, None, adjusted, len(settings), levels))
     if levels:
         bands = tuple(band(np.unique(x[rows]), at) for at, rows in groups.items())
         return _earlier_first(fit, Curve(column, bands, None, adjusted, len(settings), levels))
@@ -120,15 +134,18 @@ def _series(fit: EstimatedModel, x: Floats, y: Floats, rows: Array) -> Means:
     return replace(means, y=fit.scale.in_outcome_units(means.y))
 
 
+def _setting(
+    fit: EstimatedModel, column: str, following: Mapping[str, tuple[Floats, Floats]], at: Setting, x: float
+) -> Setting:
+    levels = fit.sample.variables[column].levels
+    others = ((name, float(np.interp(x, *known))) for name, known in following.items())
+    return (*at, (column, levels[int(x)] if levels else x), *others)
+
+
 def _design_rows(
     fit: EstimatedModel, column: str, following: Mapping[str, tuple[Floats, Floats]], x: Array, at: Setting
 ) -> Floats:
-    levels = fit.sample.variables[column].levels
-    points = [{**dict(at), column: levels[value] if levels else value} for value in x.tolist()]
-    for name, known in following.items():
-        for point, value in zip(points, np.interp(x, *known).tolist(), strict=True):
-            point[name] = value
-    return fit.design.rows_at(points)
+    return fit.design.rows_at([dict(_setting(fit, column, following, at, value)) for value in x.tolist()])
 
 
 def _band(

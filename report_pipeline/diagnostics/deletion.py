@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from report_pipeline.diagnostics.curvature import bendable
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE, MOST_BY_DISTANCE, WorkingFit
 from report_pipeline.model.fitted import FittedModel
@@ -14,6 +15,8 @@ from report_pipeline.records.checks import InfluentialRow
 
 # Hill's index of a tail for which a residual's isolation needs no discount.
 MIDDLING_TAIL = 0.33
+# How many times further out than the next row, and the largest share of the rows.
+REMOTE, MOST_REMOTE = 2.0, 0.1
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,18 @@ def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
             leverage, residual = float(observed.leverage[at]), float(observed.standardised_residuals[at])
             rows.append(InfluentialRow(int(numbers[at]), leverage, residual, distance))
     return tuple(rows[:MOST_BY_DISTANCE])
+
+
+def remote_rows(fit: FittedModel) -> Iterator[tuple[str, Array]]:
+    """For each number, the few rows beyond a wide gap in their distance from its median."""
+    for basis in bendable(fit):
+        low, middle, high = basis.standardised(fit.sample.profile(basis.column).centiles[[10, 50, 90]])
+        distances = np.abs(basis.standardised(fit.sample.columns[basis.column]) - middle)
+        far = np.flatnonzero(distances > high - low)
+        far = far[np.argsort(-distances[far], kind="stable")]
+        ranked = np.append(distances[far], high - low)[: max(int(MOST_REMOTE * len(distances)), 3) + 1]
+        if high > low and len(gaps := np.flatnonzero(ranked[:-1] > REMOTE * ranked[1:])):
+            yield basis.column, far[: gaps.max() + 1]
 
 
 def sole_support(fit: FittedModel, combinations: Floats) -> Iterator[tuple[int, int]]:

@@ -24,7 +24,7 @@ NAMED_ROWS = 3
 
 def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlots | None:
     observed = fit.working
-    if observed.perfect:
+    if observed.perfect or not fit.family.least_squares:
         return None
     rows, weights, standardised = fit.sample.row_numbers, fit.sample.weights, observed.standardised_residuals
     shares = weights if fit.sample.survey else None

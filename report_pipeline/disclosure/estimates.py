@@ -18,6 +18,7 @@ from report_pipeline.records.estimates import (
     Setting,
     Value,
 )
+from report_pipeline.records.fit import FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Funnel, FunnelLevel
 from report_pipeline.records.plots import Band, Curve
 from report_pipeline.records.prediction import Prediction
@@ -26,6 +27,7 @@ from report_pipeline.records.results import EstimateSet
 
 Test = TypeVar("Test", JointTest, JointTest | None)
 OWN_VALUE = Withheld("individual")
+OF_LIKELIHOOD = ("deviance", "c_statistic", "dispersion", "aic", "bic")
 FROM_THE_SLOPES = ("r", "r_squared", "adj_r_squared", "f", "f_p_value", "ss_regression", "ss_total")
 
 
@@ -66,7 +68,7 @@ class EstimateRule:
             case Prediction() if self.hide and any(self._is_small((pair,)) for pair in record.at):
                 return without(record, "small_estimate")
             case EstimateSet() if only_withheld_slopes(record.coefficients):
-                return replace(record, fit=without(record.fit, "small_estimate", *FROM_THE_SLOPES))
+                return replace(record, fit=_without_explained(record.fit))
             case Check(refit=refit) if refit and any(effect.withheld for effect in refit.main):
                 shown = [not effect.withheld for effect in refit.main]
                 main, changed = tuple(compress(refit.main, shown)), tuple(compress(refit.changed, shown))
@@ -200,6 +202,10 @@ class EstimateRule:
             return without(one, "small_group", "standardised") if counted else one
 
         return tuple(map(shown, coefficients))
+
+
+def _without_explained(fit: FitStatistics | LikelihoodFit) -> FitStatistics | LikelihoodFit:
+    return without(fit, "small_estimate", *(FROM_THE_SLOPES if isinstance(fit, FitStatistics) else OF_LIKELIHOOD))
 
 
 def _off_hidden_median(funnel: Funnel, shown: tuple[FunnelLevel, ...]) -> Funnel:

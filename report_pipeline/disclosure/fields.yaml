@@ -43,7 +43,7 @@ Factor:
   safe: column level log power truncated
   handled: shift
 Validation:
-  safe: rmse folds outcome_sd
+  safe: rmse folds outcome_sd c_statistic
 AdjustedMean:
   safe: level
   handled: at
@@ -59,6 +59,7 @@ Comparison:
 DescribedColumn:
   safe: variable missing
 Effect:
+  safe: lead
   handled: comparison start_mean measures
 Measure:
   safe: name method reason
@@ -68,6 +69,9 @@ Estimate:
 FitStatistics:
   safe: centred residual_se df_model df_residual critical_f ss_error rmse mae loo_rmse aic bic perfect reason
   handled: r r_squared adj_r_squared f f_p_value ss_regression ss_total
+LikelihoodFit:
+  safe: centred df_model df_residual perfect
+  handled: deviance c_statistic dispersion aic bic
 Inference:
   safe: method
   handled: std_error t df p_value ci_low ci_high critical_t reason missing_information
@@ -116,7 +120,12 @@ Weakness:
   safe: reason column
 Band:
   safe: at
-  handled: x middle low high means counterfactual
+  handled: x middle low high means counterfactual observed
+EventBins:
+  counts: members
+  of_counted: x observed low high fitted spread rows
+EventPlots:
+  safe: by_fitted by_predictor
 Boxes:
   handled: levels five_numbers limits
 Curve:
@@ -174,7 +183,7 @@ Provenance:
   safe: config_sha256 versions created
   handled: source
 Results:
-  safe: title subjects described scores scoring_error external_validation tests collinearity
+  safe: title subjects described scores scoring_error external_validation event_plots tests collinearity
   handled: correlations overall anova predictions equation compared
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
     for_pooling over_time benchmark
@@ -188,7 +197,9 @@ Subgroups:
   safe: error
   handled: variable interaction levels primary_interaction rows
 measures:
-  safe: reason predictor predictors partner entry vif wider p_value rows ratio understated clusters column id
-    effective centre strata psus df correlation times row_numbers share_of_unexplained groups dropped most_missing
+  counts: events
+  safe: fewest dispersion
+    reason predictor predictors partner entry vif wider p_value rows ratio understated clusters column id
+    outcome_share centre strata psus df correlation times row_numbers share_of_unexplained groups dropped most_missing
     differs_in level missed missing_information skewness excess_kurtosis misses values coefficients rows_per_coefficient
   handled: shift isolation inflation studentised narrowing share difference level_share other_share limit level_rows

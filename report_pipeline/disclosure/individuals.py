@@ -11,7 +11,7 @@ from report_pipeline.disclosure.remainders import without_equation
 from report_pipeline.disclosure.rewriting import rewritten, without
 from report_pipeline.records.checks import Check
 from report_pipeline.records.descriptives import Statistic
-from report_pipeline.records.estimates import Effect, Relation
+from report_pipeline.records.estimates import Effect, Measure, Relation
 from report_pipeline.records.privacy import Withheld
 from report_pipeline.records.results import Procedure, Results
 
@@ -61,14 +61,16 @@ def _rounded_outwards(effect: Effect) -> Effect:
 
     It is kept, rounded outwards, since "too small to matter" is claimed only where the whole of it is small.
     """
-    if effect.comparison.kind != "span" or effect.withheld:
+    if effect.comparison.kind != "span" or effect.withheld or effect.unbounded:
         return effect
     classical, reported = (
         replace(without(one, "individual"), ci_low=-_rounded_up(-one.ci_low), ci_high=_rounded_up(one.ci_high))
         for one in (effect.classical, effect.reported)
     )
     comparison = without(effect.comparison, "individual", "start", "end")
-    return Effect(float(f"{effect.estimate:.2g}"), classical, reported, comparison, _rounded_up(effect.start_mean))
+    estimate, (told, low, high) = float(f"{effect.estimate:.2g}"), effect.told
+    lead = (Measure(effect.lead, float(f"{told:.2g}"), -_rounded_up(-low), _rounded_up(high)),) if effect.lead else ()
+    return Effect(estimate, classical, reported, comparison, _rounded_up(effect.start_mean), lead, effect.lead)
 
 
 def _rounded_up(value: float) -> float:

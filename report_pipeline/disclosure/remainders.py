@@ -8,7 +8,7 @@ from report_pipeline.disclosure.estimates import only_withheld_slopes, untested
 from report_pipeline.disclosure.rewriting import Record, rewritten, without, without_numbers
 from report_pipeline.records.checks import Check
 from report_pipeline.records.estimates import AdjustedMean, Coefficient, Effect, Inference, JointTest
-from report_pipeline.records.fit import AnovaRow, FitStatistics
+from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation
 from report_pipeline.records.privacy import Reason
@@ -46,7 +46,7 @@ def without_size(value: Record) -> Record:
                 return without(record, "small_group", "clusters", "psus")
             case Imputation():
                 return without(record, "small_group", "rows", "complete_rows")
-            case Check() | FitStatistics() | Funnel():
+            case Check() | FitStatistics() | LikelihoodFit() | Funnel():
                 return without_numbers(record, "small_group")
         return record
 

@@ -16,6 +16,7 @@ from report_pipeline.model import Array
 from report_pipeline.model.description.statistics import is_fixed
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.descriptives import Group, Statistic
+from report_pipeline.records.fit import FitStatistics
 from report_pipeline.records.privacy import Withheld, is_withheld
 from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Results, Rows, Subgroups
 
@@ -181,7 +182,7 @@ class _Report:
             extra = replace(extra, outcome_sd=extra.outcome_sd and float(f"{extra.outcome_sd:.2g}"))
         if all(effect.withheld for effect in shown.answer):
             extra = without(extra, "small_estimate", "p_value", "adjusted_p")
-        if is_withheld(shown.fit.ss_error):
+        if is_withheld(shown.fit.ss_error if isinstance(shown.fit, FitStatistics) else shown.fit.deviance):
             extra = replace(extra, nested=untested(extra.nested), nested_reported=untested(extra.nested_reported))
         return replace(extra, results=shown)
 

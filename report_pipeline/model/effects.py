@@ -40,7 +40,7 @@ def _relation(fit: EstimatedModel, column: str, crude: tuple[Effect, ...]) -> Re
     design, planned = fit.design, fit.plan.contrasts[column]
     family = len(planned.pairs)
     basis, products = design.bases[column], design.terms_with(column)[1:]
-    means = fit.estimates(design.rows_at([{**dict(at), column: level} for level, at in planned.means]))
+    means = fit.family.means(fit, [(*at, (column, level)) for level, at in planned.means])
     trend, slope, nonlinearity = _trend(fit, column)
     curved = isinstance(basis, Numeric) and basis.curved
     return Relation(
@@ -52,7 +52,7 @@ def _relation(fit: EstimatedModel, column: str, crude: tuple[Effect, ...]) -> Re
         moderation=fit.joint_test(design.selection(products)) if products else None,
         means=tuple(
             AdjustedMean(**vars(mean), level=level, at=at)
-            for mean, (level, at) in zip(means, planned.means, strict=True)
+            for mean, (level, at) in zip(means, planned.means, strict=False)
         ),
         pairs=fit.effects(planned.pairs, family) if family > 1 else (),
         family=family,

@@ -5,7 +5,7 @@ A *combination* is a row of weights on the design's working coefficients.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.terms import Form, forms_of
-from report_pipeline.model import Floats
+from report_pipeline.model import Array, Floats, inference
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.families import family_of
@@ -40,8 +40,8 @@ class EstimatedModel(ABC):
     def fits(self) -> tuple["FittedModel", ...]: ...
 
     @abstractmethod
-    def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
-        """Šidák's correction allows for a `family` of them."""
+    def bounded_estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
+        """`estimates` of combinations that are known to be finite."""
 
     @abstractmethod
     def covariance_of(self, combinations: Floats, classical: bool = False) -> Floats: ...
@@ -121,20 +121,44 @@ class EstimatedModel(ABC):
         mean, sd = self.mean_of(lambda fit: np.array(fit.sample.mean_and_sd(fit.working.outcome))).tolist()
         return mean, sd
 
+    def runs_to_infinity(self, combinations: Floats) -> Array:
+        found = np.zeros(len(combinations), dtype=bool)
+        for ways in (fit.working.unbounded for fit in self.fits):
+            if ways is not None:
+                found |= np.linalg.norm(combinations @ ways.T, axis=1) > 1e-6 * np.linalg.norm(combinations, axis=1)
+        return found
+
+    def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
+        """Šidák's correction allows for a `family` of them."""
+        infinite = self.runs_to_infinity(combinations)
+        found = iter(self.bounded_estimates(combinations[~infinite], family))
+        return [inference.unbounded(self.fits[0].reported.method) if lacks else next(found) for lacks in infinite]
+
     def effects(self, comparisons: Sequence[Comparison], family: int = 1) -> tuple[Effect, ...]:
         if not comparisons:
             return ()
         ends, starts = self.design.compared_rows(comparisons)
         found = zip(self.estimates(ends - starts, family), comparisons, starts @ self.coefficients, strict=True)
-        return tuple(Effect(**vars(one), comparison=item, start_mean=float(mean)) for one, item, mean in found)
+        effects = (Effect(**vars(one), comparison=item, start_mean=float(mean)) for one, item, mean in found)
+        return tuple(
+            self.family.with_measures(self, self._tested(effect, row, family) if effect.unbounded else effect)
+            for effect, row in zip(effects, ends - starts, strict=True)
+        )
+
+    def _tested(self, effect: Effect, combination: Floats, family: int) -> Effect:
+        """An estimate that runs to infinity may still have a test."""
+        test = self.joint_test(combination[None])
+        p_value = None if test.p_value is None else 1 - (1 - test.p_value) ** family
+        reported = replace(effect.reported, method=test.method, p_value=p_value)
+        return replace(effect, reported=reported, start_mean=effect.estimate)
 
     def margins(self, combinations: Floats) -> Floats:
         """Half the width of each reported interval. Very many share the largest critical value of a sample."""
         if len(combinations) <= MOST_EXACT_MARGINS:
             return np.array([found.reported.ci_high - found.estimate for found in self.estimates(combinations)])
-        leverage = self.leverage_at(combinations)
+        leverage = self.leverage_at(combinations) * ~self.runs_to_infinity(combinations)
         probes = np.argsort(leverage)[np.linspace(0, len(combinations) - 1, PROBED_MARGINS).astype(int)]
-        critical = max(found.reported.critical_t for found in self.estimates(combinations[probes]))
+        critical = max(found.reported.critical_t for found in self.bounded_estimates(combinations[probes]))
         blind = self.mean_of(lambda fit: np.sum((fit.working.directions(combinations) @ fit.reported.blind.T) ** 2, 1))
         classical = blind > 1e-8 * leverage
         return critical * np.where(classical, self.std_errors(combinations, True), self.std_errors(combinations))

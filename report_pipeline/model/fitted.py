@@ -35,7 +35,12 @@ class FittedModel(EstimatedModel):
     def reported(self) -> covariance.Covariance:
         return self.family.covariance(self.working, self.sample, self.model)
 
-    def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
+    @cached_property
+    def remembered(self) -> dict[Any, Any]:
+        """For the family's figures that take a pass over the rows."""
+        return {}
+
+    def bounded_estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
         directions, confidence = self.working.directions(combinations), self.model.confidence
         self.reported.prepare_df(directions)
         return [inference.estimate(self.working, self.reported, one, confidence, family) for one in directions]
@@ -53,11 +58,14 @@ class FittedModel(EstimatedModel):
         return self.working.unwhitened(residuals) if self.sample.survey else residuals
 
     def wald_test(self, combinations: Floats, classical: bool = False) -> JointTest:
+        if self.runs_to_infinity(combinations).any():
+            untested = JointTest(self.reported.method, len(combinations), reason=inference.SEPARATION)
+            return self.family.test_unbounded(self, combinations) or untested
         return inference.joint_test(self.working, self._covariance(classical), self.span(combinations))
 
     def joint_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         test, directions = self.wald_test(combinations, classical), self.span(combinations)
-        plain = test.method == "HC2" and concerns_factors(self.design, combinations)
+        plain = test.method == "HC2" and self.family.least_squares and concerns_factors(self.design, combinations)
         if plain and has_small_levels(self.working, directions):
             return wild_test(self.working, directions, self.wald_test(combinations, classical=True))
         return test
@@ -72,8 +80,8 @@ class FittedModel(EstimatedModel):
 
     def combinations_beyond(self, smaller: EstimatedModel) -> Floats | None:
         own = smaller.fits[0].working
-        if own.whitening:
-            # Each model has estimated its own covariance.
+        if own.whitening or own.dispersion:
+            # Each model has estimated its own covariance or weights.
             own = replace(own, q=np.linalg.qr(self.working.whitened(own.design_columns(slice(None))).T).Q)
         overlap = own.q.T @ self.working.q
         nested = len(overlap) < self.design.width and len(overlap) - np.sum(overlap**2) <= 1e-10

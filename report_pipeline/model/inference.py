@@ -15,9 +15,11 @@ from report_pipeline.model import Floats
 from report_pipeline.model.covariance.methods import Covariance, classical
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.records.estimates import Estimate, Inference, JointTest, Method
+from report_pipeline.records.privacy import UNBOUNDED
 
 PERFECT_FIT = "the fit is perfect, so there is no residual variation"
 NO_ROBUST_FIGURE = "classical, because the robust figure is undefined: it rests on one row or one cluster"
+SEPARATION = "it runs to infinity, because some group of rows has no events or only events (separation)"
 TOO_MANY_CONSTRAINTS = "too few rows or clusters for a robust test of so many coefficients"
 
 
@@ -26,7 +28,7 @@ def critical_t(df: float, confidence: float) -> float:
 
 
 def f_p_value(f: float, df: float, df_denominator: float) -> float:
-    return float(special.fdtrc(df, df_denominator, f))
+    return float(special.chdtrc(df, f * df) if np.isinf(df_denominator) else special.fdtrc(df, df_denominator, f))
 
 
 def critical_f(df: int, df_denominator: int, confidence: float) -> float:
@@ -67,7 +69,8 @@ def estimate(
     if length == 0:
         fixed = Inference("classical", 0.0, None, working.df, None, 0.0, 0.0, 0.0, "the model fixes this at zero")
         return Estimate(0.0, fixed, fixed)
-    textbook = t_inference("classical", value, length * working.variance**0.5, working.df, confidence, family)
+    variance, df = working.classical_variance_and_df
+    textbook = t_inference("classical", value, length * variance**0.5, df, confidence, family)
     if covariance.method == "classical":
         return Estimate(value, textbook, textbook)
     unit = direction[None] / length
@@ -76,6 +79,11 @@ def estimate(
     std_error = float(np.sqrt(direction @ covariance.matrix @ direction))
     robust = t_inference(covariance.method, value, std_error, covariance.df(unit), confidence, family)
     return Estimate(value, textbook, robust)
+
+
+def unbounded(method: Method) -> Estimate:
+    none = Inference(method, UNBOUNDED, None, UNBOUNDED, None, UNBOUNDED, UNBOUNDED, UNBOUNDED, SEPARATION)
+    return Estimate(UNBOUNDED, replace(none, method="classical"), none)
 
 
 def joint_test(working: WorkingFit, covariance: Covariance, directions: Floats) -> JointTest:
@@ -91,7 +99,7 @@ def joint_test(working: WorkingFit, covariance: Covariance, directions: Floats) 
     if df_denominator <= 0 or sizes[0] <= 1e-12 * sizes[-1]:
         return JointTest(covariance.method, count, reason=TOO_MANY_CONSTRAINTS)
     wald = float(np.sum((axes.T @ directions @ working.coordinates) ** 2 / sizes))
-    f = wald / count * df_denominator / df
+    f = wald / count * (df_denominator / df if covariance.small_sample else 1)
     return JointTest(covariance.method, count, f, df_denominator, f_p_value(f, count, df_denominator))
 
 

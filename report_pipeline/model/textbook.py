@@ -12,14 +12,15 @@ from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import Coefficient, JointTest
-from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
+from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit, WorkedCalculation
 
 BY_REML = "a REML likelihood cannot compare sets of predictors, and a subject's rows cannot be left out singly"
 NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it is left out"
 
 
 def coefficients(fit: EstimatedModel) -> tuple[Coefficient, ...]:
-    design, spreads = fit.design, _raw_spreads(fit) / fit.outcome_mean_and_sd[1]
+    design = fit.design
+    spreads = _raw_spreads(fit) / (fit.outcome_mean_and_sd[1] if fit.family.least_squares else np.nan)
     lengths = fit.mean_of(FittedModel.raw_column_lengths)
     return tuple(
         Coefficient(
@@ -50,9 +51,9 @@ def _raw_spreads(fit: EstimatedModel) -> Floats:
     return spreads
 
 
-def fit_statistics(fit: EstimatedModel) -> FitStatistics:
+def fit_statistics(fit: EstimatedModel) -> FitStatistics | LikelihoodFit:
     """The mean of each figure over the fits, with their joint F test."""
-    each = [_fit_statistics(one) for one in fit.fits]
+    each = [(fit.family.fit_statistics or sums_of_squares)(one) for one in fit.fits]
     first = each[0]
     if len(each) == 1:
         return first
@@ -62,13 +63,13 @@ def fit_statistics(fit: EstimatedModel) -> FitStatistics:
     means: dict[str, Any] = {
         name: None if None in values else float(np.mean(values)) for name, values in columns.items()
     }
-    if first.f is not None:
+    if means.get("f") is not None:
         test = overall_test(fit, classical=True)
         means |= {"f": test.f, "f_p_value": test.p_value}
     return replace(first, **means)
 
 
-def _fit_statistics(fit: FittedModel) -> FitStatistics:
+def sums_of_squares(fit: FittedModel) -> FitStatistics:
     observed, design, ols = fit.working, fit.design, fit.working.results
     df_model, exact = int(ols.df_model), observed.perfect
     # Not statsmodels' `ess`, since total minus error loses the digits of a weak fit.
@@ -121,7 +122,7 @@ def overall_test(fit: EstimatedModel, classical: bool = False) -> JointTest:
 
 def anova(fit: EstimatedModel) -> tuple[AnovaRow, ...]:
     """Type II. statsmodels' `anova_lm` needs a formula, which would run the user's column names as code."""
-    return tuple(_anova_row(fit, term) for term in fit.design.terms)
+    return tuple(_anova_row(fit, term) for term in fit.design.terms if fit.family.least_squares)
 
 
 def _anova_row(fit: EstimatedModel, term: Term) -> AnovaRow:
@@ -143,6 +144,7 @@ def _anova_row(fit: EstimatedModel, term: Term) -> AnovaRow:
 def worked_calculation(fit: EstimatedModel) -> WorkedCalculation | None:
     basis = next(iter(fit.design.bases.values()), None)
     one_line = len(fit.design.terms) == 1 and isinstance(basis, Numeric) and not basis.curved
+    one_line = one_line and fit.family.least_squares
     if basis is None or not one_line or fit.model.weight_column or fit.model.time or not isinstance(fit, FittedModel):
         return None
     x, y = transformed(fit.sample, fit.forms[basis.column]), fit.working.outcome

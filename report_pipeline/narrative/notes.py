@@ -13,9 +13,11 @@ def coefficient_notes(results: Results) -> Iterator[Finding]:
         yield finding("coefficients.disagree", terms=tuple(scale.term(results, item.parts) for item in split))
     if results.model.exposure and len(results.collinearity) > 1:
         yield finding("coefficients.adjustment", exposure=results.variables[results.model.exposure])
-    if any(item.standardised is None for item in slopes) and results.model.intercept:
+    if infinite := tuple(scale.term(results, item.parts) for item in results.coefficients if item.unbounded):
+        yield finding("coefficients.unbounded", terms=infinite)
+    if any(item.parts[1:] or item.parts[0].power > 1 or item.parts[0].spline_piece for item in slopes):
         yield finding("coefficients.not_alone")
-    if results.coefficients[0].withheld:
+    if results.coefficients[0].withheld or results.coefficients[0].unbounded:
         return
     if results.procedure.zero_in_range:
         shown = scale.mean(results, results.coefficients[0])
@@ -30,7 +32,7 @@ def prediction_notes(results: Results) -> Iterator[Finding]:
             yield finding("predictions.uneven")
         elif results.checks["normality"].verdict in ("note", "warning"):
             yield finding("predictions.not_normal")
-    if not results.procedure.never_negative:
+    if results.scale.noun or not results.procedure.never_negative:
         return
     scored = results.scores.figures if results.scores else {}
     for name, key in (("mean", "predictions.negative"), ("pi_low", "predictions.negative_limit")):

@@ -14,8 +14,10 @@ def overlays(results: Modelled) -> tuple[str, ...]:
         "when_surveyed": results.model.survey,
         "when_repeated": results.model.time,
         "when_imputed": getattr(results, "imputation", None),
+        results.scale.shared_wording: results.scale.shared_wording,
         results.scale.wording: results.scale.wording,
         "when_no_predictor": not results.model.predictors,
+        "when_one_frequency": not results.model.predictors and results.scale.noun,
     }
     return tuple(name for name, holds in applies.items() if holds)
 

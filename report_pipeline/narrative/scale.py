@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import permutations
+from math import ceil, log10
 
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys, Reading, finding
 from report_pipeline.records.checks import Change
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Comparison, Estimate, Setting, TermPart
+from report_pipeline.records.estimates import Comparison, Effect, Estimate, Measure, Setting, TermPart
 from report_pipeline.records.prediction import IntervalEstimate
+from report_pipeline.records.privacy import UNBOUNDED
 from report_pipeline.records.results import Modelled
 from report_pipeline.records.scale import DIFFERENCE, GEOMETRIC
 
@@ -46,12 +48,24 @@ LABELS = Keys(
     "label.level",
     "label.span",
 )
+FREQUENCIES = Keys(
+    "events.frequency",
+    "events.frequency/rate",
+    "events.frequency/each",
+    "events.per",
+    "events.per/rate",
+    "events.per/each",
+)
+PER_TIME = Keys("events.per_time", "events.per_time/one", "events.per_time/unnamed", "events.per_time/one_unnamed")
+TIMES = ("hours", "days", "weeks", "months", "years")
 
 
 def difference(results: Modelled, estimate: Estimate, refit: Change | None = None) -> Interval:
     """`refit` says how the model that gave the estimate differs from the one in the results."""
     scale = GEOMETRIC if refit == "log_outcome" else results.scale
     if not results.model.predictors:
+        if isinstance(estimate, Effect) and (own := estimate.measure(scale.noun)):
+            return replace(of_measure(own, scale.factor), unit=own_unit(results))
         unit = unit_of_effects(results) if results.outcome.change_of else results.outcome.unit
         return _interval(estimate, scale.in_outcome_units, unit)
     return _interval(estimate, scale.as_shown, "%" if scale.ratio else unit_of_effects(results))
@@ -66,11 +80,58 @@ def gap(results: Modelled, found: IntervalEstimate) -> Interval:
 def with_own_unit(results: Modelled, estimate: Estimate) -> Interval:
     """To stand among other outcomes' effects. An outcome that has no unit is given none."""
     shown = difference(results, estimate)
-    return shown if results.scale.ratio or results.outcome.unit else replace(shown, unit="")
+    return shown if results.scale.ratio or own_unit(results) else replace(shown, unit="")
 
 
 def mean(results: Modelled, estimate: Estimate) -> Interval:
-    return _interval(estimate, results.scale.in_outcome_units, results.outcome.unit)
+    scale = results.scale
+    return _interval(estimate, lambda value: scale.factor * scale.in_outcome_units(value), own_unit(results))
+
+
+def own_unit(results: Modelled) -> str:
+    return results.outcome.unit if results.scale.unit is None else results.scale.unit
+
+
+def in_own_units(results: Modelled, difference: float, precision: float | None = None) -> Amount:
+    factor = results.scale.factor
+    unit = "" if results.scale.unit == "" else unit_of_differences(own_unit(results))
+    return Amount(factor * difference, precision and factor * precision, unit)
+
+
+def of_measure(found: Measure, times: float = 1) -> Interval:
+    """One that has no interval is given its own value for limits."""
+    if found.estimate is None:
+        return Interval(UNBOUNDED, UNBOUNDED, UNBOUNDED, "")
+    low, high = (found.estimate if limit is None else limit for limit in (found.ci_low, found.ci_high))
+    return Interval(times * found.estimate, times * low, times * high, "")
+
+
+def out_of(results: Modelled, frequency: float, fewest: float = 1) -> int:
+    """How many rows, or units of follow-up, it takes to give so many events; a power of ten."""
+    least = 1 if results.scale.ratio else 100
+    if not frequency > 0 or (results.scale.ratio and not results.model.outcome.follow_up):
+        return least
+    times = 10 ** max(ceil(log10(fewest / frequency)), 0)
+    return int(max(100 if times == 10 else times, least))
+
+
+def frequency(results: Modelled, value: Amount, times: int, key: str = "frequency") -> Finding:
+    """As in "9 in 100" or "1.2 per 1,000 days"; or, with the key `per`, what such a number is out of."""
+    if not results.scale.ratio:
+        return finding(FREQUENCIES(key), value=value, times=times)
+    if not (column := results.model.outcome.follow_up):
+        return finding(FREQUENCIES(key, variant="each"), value=value)
+    follow_up = results.variables[column]
+    unit = next((name for name in (follow_up.unit.lower(), column.lower()) if name in TIMES), "")
+    variant = "_".join(filter(None, ("one" if times == 1 else "", "" if unit else "unnamed")))
+    unit = unit.removesuffix("s") if times == 1 else unit
+    per = finding(PER_TIME("per_time", variant=variant), times=times, unit=unit, follow_up=follow_up)
+    return finding(FREQUENCIES(key, variant="rate"), value=value, per=per)
+
+
+def one_figure(results: Modelled, shown: Interval) -> Amount | Finding:
+    amount = shown.amount(shown.estimate)
+    return frequency(results, amount, 1) if results.scale.ratio and results.scale.noun else amount
 
 
 def precision_of_mean(results: Modelled, mean: float, of_effects: float) -> float:
@@ -80,9 +141,9 @@ def precision_of_mean(results: Modelled, mean: float, of_effects: float) -> floa
 
 def error_size(results: Modelled, error: float) -> Amount:
     """A typical error on the model's scale: an amount, or a factor."""
-    if results.scale.ratio:
+    if results.scale == GEOMETRIC:
         return Amount(factor := 1 + results.scale.as_shown(error) / 100, (factor - 1) / 5)
-    return Amount(error, error / 10, unit_of_effects(results))
+    return Amount(error, error / 10, "" if results.scale.noun else unit_of_effects(results))
 
 
 def is_in_own_units(results: Modelled) -> bool:
@@ -91,7 +152,8 @@ def is_in_own_units(results: Modelled) -> bool:
 
 
 def _interval(found: Estimate, shown: Callable[[float], float], unit: str) -> Interval:
-    return Interval(shown(found.estimate), shown(found.reported.ci_low), shown(found.reported.ci_high), unit)
+    estimate, low, high = map(shown, found.told) if found.has_figure else found.told
+    return Interval(estimate, low, high, unit)
 
 
 def unit_of_differences(unit: str) -> str:
@@ -101,8 +163,8 @@ def unit_of_differences(unit: str) -> str:
 
 def unit_of_effects(results: Modelled) -> str:
     if not results.model.predictors:
-        return unit_of_means(results.outcome)
-    return "%" if results.scale.ratio else unit_of_differences(results.outcome.unit)
+        return results.scale.unit or unit_of_means(results.outcome)
+    return "%" if results.scale.ratio else unit_of_differences(own_unit(results))
 
 
 def unit_of_means(outcome: Variable) -> str:

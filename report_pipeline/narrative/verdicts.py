@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from math import isfinite
 from typing import cast
 
 from report_pipeline.narrative import scale
@@ -15,6 +16,7 @@ from report_pipeline.records.dataset import Source, Variable
 from report_pipeline.records.results import EstimateSet, Results
 
 MOST_ANSWERS_IN_PROSE = 2
+UNCHECKED = {"perfect_fit": "checks.perfect_fit", "no_estimate": "checks.no_estimate"}
 REFITS = Keys(
     "refit.without_rows",
     "refit.mixed",
@@ -91,7 +93,7 @@ def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
 
 def _narrative(results: EstimateSet, name: str, check: Check, source: Source | None) -> CheckNarrative:
     values = slots(results.outcome, check.measures, source)
-    key = "checks.perfect_fit" if check.reason == "perfect_fit" else f"checks.{name}.{check.reason}"
+    key = UNCHECKED.get(check.reason, f"checks.{name}.{check.reason}")
     change = Finding(REFITS(check.refit.change), values) if check.refit else None
     answers = _both_answers(results, check.refit) if check.refit else ()
     prose = tuple(
@@ -103,7 +105,7 @@ def _narrative(results: EstimateSet, name: str, check: Check, source: Source | N
             change=change,
         )
         for answer in answers
-        if len(answers) <= MOST_ANSWERS_IN_PROSE
+        if len(answers) <= MOST_ANSWERS_IN_PROSE and isfinite(answer.main.estimate + answer.changed.estimate)
     )
     # The check's own file names it and its reasons, and a test holds those to checks.yaml.
     brief, detail, advice = (

@@ -11,6 +11,11 @@ Verdict = Literal["ok", "note", "warning", "undetermined"]
 Change = Literal["without_rows", "mixed", "curve", "log_outcome", "interaction", "intercept", "robust", "clustered"]
 Measure = float | int | str | Variable | tuple[int, ...] | tuple[Variable, ...] | None
 
+CHECK_NAMES = (
+    *("linearity", "equal_variance", "independence", "normality", "influence", "collinearity", "sample_size"),
+    *("missing_data", "separation", "calibration", "overdispersion", "proportional_hazards"),
+)
+"""Where the outcome is not a measurement, results.json has null for each that does not apply."""
 TEST_NAMES = (
     "shapiro_wilk",
     "anderson_darling",

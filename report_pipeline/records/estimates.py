@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from report_pipeline.records.privacy import is_withheld
+from report_pipeline.records.privacy import UNBOUNDED, Unbounded, is_withheld
 
-Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap"]
+Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap", "score"]
 Support = Literal["shared", "boundary", "none"]
 Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""
@@ -30,6 +30,11 @@ class Inference:
     """Under imputation, the fraction of the information that the missing values would have given."""
 
     @property
+    def stands_in(self) -> bool:
+        """Whether it is the classical one, where the robust one is undefined."""
+        return self.method == "classical" and bool(self.reason)
+
+    @property
     def excludes_zero(self) -> bool:
         return self.ci_low > 0 or self.ci_high < 0
 
@@ -43,6 +48,26 @@ class Estimate:
     @property
     def withheld(self) -> bool:
         return is_withheld(self.estimate)
+
+    @property
+    def unbounded(self) -> bool:
+        """Whether it runs to infinity, and so has no figure."""
+        return isinstance(self.estimate, Unbounded)
+
+    @property
+    def told(self) -> tuple[float, float, float]:
+        """The figure that the reader is given, and its limits."""
+        return self.estimate, self.reported.ci_low, self.reported.ci_high
+
+    @property
+    def has_figure(self) -> bool:
+        return not isinstance(self.told[0], Unbounded)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether no difference is ruled out, by the model's own interval and by the one that is told."""
+        _, low, high = self.told
+        return (low > 0 or high < 0) and (self.unbounded or self.reported.excludes_zero)
 
 
 @dataclass(frozen=True)
@@ -145,6 +170,16 @@ class Effect(Estimate):
     """The fitted value at the comparison's start, with other predictors as for adjusted means."""
     measures: tuple[Measure, ...] = ()
     """Empty for a measurement."""
+    lead: str = ""
+    """The measure that is told in place of the estimate, as a risk difference is in place of log odds."""
+
+    @property
+    def told(self) -> tuple[float, float, float]:
+        if not (found := self.measure(self.lead)):
+            return super().told
+        if found.estimate is None or found.ci_low is None or found.ci_high is None:
+            return (self.estimate,) * 3 if self.withheld else (UNBOUNDED,) * 3
+        return found.estimate, found.ci_low, found.ci_high
 
     def measure(self, name: str) -> Measure | None:
         return next((measure for measure in self.measures if measure.name == name), None)

@@ -43,6 +43,22 @@ class FitStatistics:
 
 
 @dataclass(frozen=True)
+class LikelihoodFit:
+    """In place of `FitStatistics`, for a model that is fitted by maximum likelihood."""
+
+    deviance: float
+    c_statistic: float | None
+    dispersion: float | None
+    """For a count, Pearson's: how many times the variance exceeds a Poisson variable's."""
+    centred: bool
+    df_model: int
+    df_residual: int
+    aic: float | None
+    bic: float | None
+    perfect: bool
+
+
+@dataclass(frozen=True)
 class WorkedCalculation:
     n: int
     sum_x: float

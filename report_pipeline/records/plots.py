@@ -40,6 +40,33 @@ class ScatterData:
 
 
 @dataclass(frozen=True)
+class EventBins:
+    """Risks or rates in groups of rows along `x`: as observed, with limits, and as the model has them."""
+
+    x: Array
+    observed: Array
+    low: Array
+    high: Array
+    fitted: Array
+    spread: Array
+    """The variance about the fitted counts, over a Poisson model's."""
+    rows: Array
+    members: Array
+    """Each group's subjects with an event; then, for a yes-or-no outcome, each one's without."""
+
+
+@dataclass(frozen=True)
+class EventPlots:
+    by_fitted: EventBins
+    by_predictor: tuple[tuple[str, EventBins], ...]
+
+    def has(self, plot: str) -> bool:
+        """Whether the named plot has two groups or more to show."""
+        shown = [bins for _, bins in self.by_predictor] if plot == "observed_by_predictor" else [self.by_fitted]
+        return any(len(bins.x) > 1 for bins in shown)
+
+
+@dataclass(frozen=True)
 class Band:
     x: Array
     middle: Array
@@ -50,6 +77,8 @@ class Band:
     """The observed series, where many rows share each time."""
     counterfactual: Array | None = None
     """Where the middle would lie without a step, a change of slope or a group's own change; NaN before that."""
+    observed: EventBins | None = None
+    """In place of the rows, where the outcome is events."""
 
     def at_points(self, points: Any) -> "Band":
         arrays = ("x", "middle", "low", "high", "counterfactual")

@@ -20,11 +20,12 @@ class Prediction:
     ci_high: float
     classical_ci_low: float
     classical_ci_high: float
-    pi_low: float
-    pi_high: float
-    pi_method: IntervalMethod
-    classical_pi_low: float
-    classical_pi_high: float
+    pi_low: float | None
+    pi_high: float | None
+    pi_method: IntervalMethod | None
+    classical_pi_low: float | None
+    classical_pi_high: float | None
+    """These five are None for a risk or a rate."""
     extrapolation: bool
     outside: tuple[str, ...]
     """Predictors beyond their range. Empty in an extrapolation, it is their combination that is new."""
@@ -119,6 +120,7 @@ class Validation:
     folds: int | None
     """How many parts the clusters were dealt into; None where one row was left out at a time."""
     outcome_sd: float
+    c_statistic: float | None = None
 
 
 @dataclass(frozen=True)

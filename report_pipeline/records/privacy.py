@@ -29,9 +29,16 @@ class Withheld(float):
         return (self.reason,)
 
 
+class Unbounded(float):
+    """A NaN for an estimate that runs to infinity. Nothing is withheld: there is no such figure."""
+
+
+UNBOUNDED = Unbounded("nan")
+
+
 def is_withheld(figure: object) -> bool:
     """Whether a figure is withheld or was computed from one that is. An undefined figure is None instead."""
-    return isinstance(figure, float) and figure != figure
+    return isinstance(figure, float) and figure != figure and not isinstance(figure, Unbounded)
 
 
 def with_reasons(content: dict[str, Any]) -> dict[str, Any]:

@@ -16,11 +16,11 @@ from report_pipeline.records.descriptives import (
     descriptions,
 )
 from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Method, Relation
-from report_pipeline.records.fit import AnovaRow, FitStatistics, WorkedCalculation
+from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit, WorkedCalculation
 from report_pipeline.records.funnel import Benchmark, Funnel
 from report_pipeline.records.missing import Imputation
 from report_pipeline.records.over_time import OverTime
-from report_pipeline.records.plots import Curve, ResidualPlots
+from report_pipeline.records.plots import Curve, EventPlots, ResidualPlots
 from report_pipeline.records.prediction import Equation, ExternalValidation, Prediction, Scores
 from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
@@ -108,14 +108,14 @@ class Modelled:
         return EffectScale.of(self.model.outcome)
 
     def sizes(self, effect: Effect, *values: float) -> list[float]:
-        """In the outcome's units. A ratio's size depends on the mean that it multiplies, so both means are tried."""
+        """Of figures that are told, in the outcome's units. A ratio is tried on both of the means that it compares."""
         start, end = effect.start_mean, effect.start_mean + effect.estimate
         return [abs(self.scale.change(*step)) for value in values for step in ((start, value), (end, -value))]
 
     def is_small(self, effect: Effect) -> bool:
         """Whether the whole interval lies inside the difference that matters."""
-        limit, interval = self.outcome.meaningful_difference, effect.reported
-        return limit is not None and max(self.sizes(effect, interval.ci_low, interval.ci_high)) < limit
+        limit = self.outcome.meaningful_difference
+        return limit is not None and max(self.sizes(effect, *effect.told[1:])) < limit
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class EstimateSet(Modelled):
     """The declared contrast, or else the exposure's only effect."""
     statistics: tuple[Statistic, ...]
     """Every descriptive figure, in one long table."""
-    fit: FitStatistics
+    fit: FitStatistics | LikelihoodFit
     checks: Mapping[str, Check]
     """Empty for a subgroup's level and a model of `compare`, which are not checked again."""
     imputation: Imputation | None
@@ -245,6 +245,7 @@ class Results(EstimateSet):
     curves: tuple[Curve, ...]
     residual_plots: ResidualPlots | None
     provenance: Provenance
+    event_plots: EventPlots | None = None
     data_changes: tuple[DataChange, ...] = ()
     """How the data differ, beyond chance, from those of the last accepted report."""
     over_time: OverTime | None = None

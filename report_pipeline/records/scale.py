@@ -21,13 +21,20 @@ class EffectScale:
     ratio: bool
     """Whether its effects are logs of ratios, which read as percentage changes."""
     link: Callable[[Any], Any] = np.asarray
+    noun: str = ""
+    """What its measures are named after: risk or rate."""
+    factor: float = 1.0
+    unit: str | None = None
+    """Figures in the outcome's units are shown times `factor`, and in `unit` where the scale has one of its own."""
+    shared_wording: str = ""
+    """An overlay that it has in common with other scales, under its own."""
 
     @staticmethod
     def of(outcome: Outcome) -> "EffectScale":
-        return GEOMETRIC if outcome.transform else DIFFERENCE
+        return GEOMETRIC if outcome.transform else SCALES.get(outcome.kind, DIFFERENCE)
 
     def as_shown(self, effect: float) -> float:
-        return 100 * float(np.expm1(min(effect, LARGEST_LOG))) if self.ratio else effect
+        return 100 * float(np.expm1(min(effect, LARGEST_LOG))) if self.ratio else self.factor * effect
 
     def change(self, fitted: float, effect: float) -> float:
         """What an effect adds to a fitted value, in the outcome's units."""
@@ -42,5 +49,16 @@ def _exp(fitted: Any) -> Any:
     return np.exp(np.minimum(fitted, LARGEST_LOG))
 
 
+def _logit(values: Any) -> Any:
+    return _log(values) - _log(1 - values)
+
+
+def _expit(fitted: Any) -> Any:
+    return 1 / (1 + _exp(-fitted))
+
+
 DIFFERENCE = EffectScale("", lambda fitted: fitted, ratio=False)
 GEOMETRIC = EffectScale("when_logged", _exp, ratio=True, link=_log)
+RISK = EffectScale("when_binary", _expit, False, _logit, "risk", 100, "%", "when_events")
+RATE = EffectScale("when_count", _exp, True, _log, "rate", 1, "", "when_events")
+SCALES = {"binary": RISK, "count": RATE}

@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from datetime import date
 from math import isfinite
 from typing import Any, cast
 
 from report_pipeline.config.terms import as_typed
-from report_pipeline.records.checks import Check
+from report_pipeline.records.checks import CHECK_NAMES, TEST_NAMES, Check
 from report_pipeline.records.dataset import StackedFile, Variable
 from report_pipeline.records.estimates import Effect, TermPart, term_name
+from report_pipeline.records.fit import FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Benchmark
 from report_pipeline.records.privacy import EXPLANATIONS, Withheld, with_reasons
 from report_pipeline.records.results import (
@@ -26,6 +27,7 @@ from report_pipeline.render import descriptives_json
 
 FORMAT_VERSION = 1
 MOST_ROW_NUMBERS = 20
+FIT_KEYS = dict.fromkeys(field.name for record in (FitStatistics, LikelihoodFit) for field in fields(record))
 
 
 def to_json(content: Mapping[str, Any]) -> bytes:
@@ -39,7 +41,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "title": results.title,
         "subjects": results.subjects,
         **_model_results(results),
-        "fit": {**_record(results.fit), "reported": results.overall},
+        "fit": {**FIT_KEYS, **_record(results.fit), "reported": results.overall},
         "anova": results.anova,
         "predictions": results.predictions,
         "equation": results.equation,
@@ -65,7 +67,7 @@ def results_dict(results: Results) -> dict[str, Any]:
             "limits": source.limits,
         },
         "collinearity": results.collinearity,
-        "tests": results.tests,
+        "tests": {**dict.fromkeys(TEST_NAMES), **results.tests},
         "influence": {
             "largest_cooks_distance": max((row.cooks_distance or 0 for row in results.influential), default=None),
         },
@@ -117,7 +119,10 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
         "coefficients": results.coefficients,
         "effects": results.relations,
         "funnels": results.funnels,
-        "checks": results.checks,
+        "checks": {
+            **dict.fromkeys(() if results.model.outcome.kind == "measurement" else CHECK_NAMES),
+            **results.checks,
+        },
         "imputation": results.imputation and _record(results.imputation) | descriptives_json.imputed(results),
     }
 
@@ -222,6 +227,7 @@ def _record(record: Any) -> dict[str, Any]:
         content = {**vars(content.pop("comparison")), "baseline": dict(record.comparison.baseline), **content}
     content.pop("resolution", None)
     content.pop("placing", None)
+    content.pop("lead", None)
     if isinstance(record, StackedFile) and isinstance(record.rows, Withheld):
         content["offset"] = None  # it adds up the rows of the files before
     for pairs in content.keys() & {"at", "by_level"}:

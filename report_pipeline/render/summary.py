@@ -41,8 +41,9 @@ def headline(results: Modelled, effect: Effect, say: Wording) -> Headline:
     shown = scale.difference(results, effect)
     label = say.plain("headline", outcome=results.outcome, label=scale.label(results, effect.comparison))
     key = _comparison_key(results, effect.comparison)
-    if effect.withheld:
-        return Headline(label, shown.unit, None, None, None, say.plain("cell.withheld"), key)
+    if effect.withheld or not effect.has_figure:
+        text = say.plain("cell.withheld" if effect.withheld else "cell.unbounded")
+        return Headline(label, shown.unit, None, None, None, text, key)
     text = interval_text(shown, say, with_unit=True, confidence=results.model.confidence)
     return Headline(label, shown.unit, shown.estimate, shown.low, shown.high, text, key)
 

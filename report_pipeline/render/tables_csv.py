@@ -11,6 +11,7 @@ from report_pipeline.records.prediction import Scores
 Record = dict[str, Any]
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+MEASURED = ("estimate", "ci_low", "ci_high")
 
 
 def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
@@ -43,10 +44,11 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "baseline": list(_descriptives([arm["baseline"] for arm in content["arms"]])),
         "exclusions": content["rows"]["exclusions"],
         "collinearity": content["collinearity"],
-        "tests": [{"test": name, **test} for name, test in content["tests"].items()],
+        "tests": [{"test": name, **test} for name, test in content["tests"].items() if test],
         "checks": [
             {"check": name, "verdict": check["verdict"], "reason": check["reason"]}
             for name, check in content["checks"].items()
+            if check
         ],
         "descriptives": list(_descriptives(content["descriptives"])),
         "correlations": content["correlations"],
@@ -80,13 +82,17 @@ def _factor(factor: Record) -> str:
 
 def scored_csv(scores: Scores) -> bytes:
     """Each new subject's prediction, or the reason why there is none."""
-    columns: dict[str, Any] = {name: values.tolist() for name, values in scores.figures.items()}
+    columns: dict[str, Any] = {name: _with_blanks(values) for name, values in scores.figures.items()}
     columns["extrapolation"] = scores.extrapolation.tolist()
     computed, blank = zip(*columns.values(), strict=True), (None,) * len(columns)
-    standing = ([None if isnan(value) else value for value in values.tolist()] for values in scores.standing.values())
+    standing = map(_with_blanks, scores.standing.values())
     subjects = zip(*scores.kept.values(), computed, zip(scores.problems, *standing, strict=True), strict=True)
     rows = ((*kept, *(blank if last[0] else figures), *last) for *kept, figures, last in subjects)
     return _written([*scores.kept, *columns, "problem", *scores.standing], rows)
+
+
+def _with_blanks(values: Any) -> list[float | None]:
+    return [None if isnan(value) else value for value in values.tolist()]
 
 
 def _effects(relations: list[Record]) -> list[Record]:
@@ -173,6 +179,9 @@ def _cells(row: Record, prefix: str) -> Iterator[tuple[str, Any]]:
     for key, value in row.items():
         if isinstance(value, dict):
             yield from _cells(value, f"{prefix}{key}_")
+        elif key == "measures":
+            for measure in value:
+                yield from _cells({name: measure[name] for name in MEASURED}, f"{prefix}{measure['name']}_")
         else:
             yield prefix + key, ", ".join(map(str, value)) if isinstance(value, list) else value
 

@@ -1,5 +1,6 @@
 axis:
   by_level: "{title}, by {predictor}"
+  outcome: "{outcome}"
   point: "Row {row}"
   count: "{count} {noun}."
   versus: "{first} vs {second}"

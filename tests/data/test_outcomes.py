@@ -25,6 +25,7 @@ def read(outcome, **columns):
     ("outcome", "values"),
     [
         ("y", ["No", "Yes", "no"]),
+        ("y", [0, 1, 0]),
         ("y", [False, True, False]),
         ({"column": "y", "kind": "binary"}, [0, 1, 0]),
         ({"column": "y", "event": 1}, [2, 1, 2]),

@@ -16,8 +16,8 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.verdicts import slots
 from report_pipeline.records.checks import TEST_NAMES
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.plots import ResidualPlots
 from report_pipeline.records.results import Results
+from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
@@ -63,7 +63,7 @@ def test_every_reason_has_sentences_that_render_and_every_sentence_a_reason(spec
             assert SAY.plain(Finding(key, values)).endswith(".")
             assert ".advice" in key or "<code>" not in SAY.sentences[key]
     worded = {key.split(".")[2] for key in SAY.sentences if key.startswith(prefix) and key.count(".") > 2}
-    assert worded == dict(reasons(spec)).keys()
+    assert worded == {reason for other in checks.SPECS if other.name == spec.name for reason, _ in reasons(other)}
 
 
 def test_every_reason_is_given_somewhere_under_its_whole_name():
@@ -77,11 +77,13 @@ def test_every_reason_is_given_somewhere_under_its_whole_name():
 def test_a_check_has_its_titles_and_names_plots_and_tables_that_exist(spec):
     for part in ["title", "heading", *["how_to_read"] * bool(spec.plots)]:
         assert SAY.plain(finding(f"checks.{spec.name}.{part}"))
-    assert set(spec.plots) <= ResidualPlots.__annotations__.keys()
+    assert all(hasattr(Figures, plot) for plot in spec.plots)
     assert set(spec.tests) <= set(TEST_NAMES)
     assert set(spec.tables) <= Results.__annotations__.keys()
 
 
 def test_the_folder_holds_one_module_for_each_check():
     modules = {module.name for module in iter_modules(checks.__path__)}
-    assert modules - {"context", "spec", "log_scale"} == {spec.name for spec in checks.SPECS}
+    families = {name for name in modules if hasattr(getattr(checks, name), "SPECS")}
+    own = {spec.name for spec in checks.SPECS if "measurement" in spec.kinds}
+    assert modules - families - {"context", "spec", "log_scale"} == own

@@ -10,7 +10,7 @@ from report_pipeline.model.fitted import FittedModel
 
 # In standard errors of the number of steps against the sorting.
 EVIDENCE = 3.5
-MOST_AGAINST = 0.36
+MOST_AGAINST, SELDOM = 0.36, 0.15
 SMOOTH, EVEN_STEPS, LEEWAY = 0.6, 0.7, 0.3
 MOST_ROWS = 50_000
 # A number with no more values than this is a factor of a design.
@@ -24,12 +24,15 @@ def sorted_runs(fit: FittedModel, order: Array | slice) -> Array | None:
     A trend also makes the outcome rise from row to row, but only sorting does so where the fitted value does not.
     """
     observed = fit.working
-    outcome = observed.outcome[order]
+    outcome = (observed.outcome if fit.family.least_squares else fit.sample.columns[fit.model.outcome.column])[order]
     steps = np.sign(np.diff(outcome))
     way = 1 if steps.sum() >= 0 else -1
     against, along = steps == -way, steps == way
     shares = np.unique(outcome, return_counts=True)[1] / observed.rows
     by_chance = len(steps) * (1 - shares @ shares) / 2
+    # Events have few values, so their sorting shows in how seldom they step back.
+    if not fit.family.least_squares:
+        return np.zeros(observed.rows, dtype=int) if against.sum() <= SELDOM * by_chance else None
     if against.sum() > min(along.sum() / 2, by_chance - EVIDENCE * (observed.rows / 12) ** 0.5):
         return None
     unforced = way * np.diff(observed.fitted[order]) <= 1e-9 * outcome.std()

@@ -71,6 +71,8 @@ def judge(context: CheckContext) -> Check:
     if not fit.design.intercept and (refit := _with_intercept(context)):
         return judged("warning", Unprobed("rests_on_no_intercept"), refit)
     probes = sorted(context.measured.probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
+    # Where the outcome is events, a bend along the fitted values is a matter of calibration.
+    probes = [bend for bend in probes if bend.columns or fit.family.least_squares]
     if large := list(_large_and_evident(probes)):
         return _misshapen(context, large, probes)
     if slight := next(_evident(probes, len(probes)), None):

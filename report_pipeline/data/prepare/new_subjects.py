@@ -20,6 +20,7 @@ from report_pipeline.data.prepare.derive import as_fitted, derive
 from report_pipeline.data.prepare.files import FRAME, read_source, reading_options
 from report_pipeline.data.prepare.needs import with_sources
 from report_pipeline.data.prepare.operands import ColumnReader
+from report_pipeline.data.prepare.outcomes import events_of
 from report_pipeline.data.prepare.questions import for_entry
 from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
 from report_pipeline.data.sources import file_input
@@ -125,6 +126,8 @@ def _outcome(table: WorkingTable, name: str, fitted: Dataset) -> NDArray[np.floa
     """None where the file lacks it, or has it in another unit. A doubtful value costs its row no score."""
     if name not in table.columns or _other_unit(table, {name: fitted.variables[name].unit}):
         return None
+    if event := fitted.variables[name].event:
+        return events_of(table.columns[name], event)
     values = table.columns[name].read_as("numeric")
     usable = values.present.copy()
     for question in table.columns[name].questions(values, np.ones(len(usable), dtype=bool)):

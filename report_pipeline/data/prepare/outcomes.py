@@ -11,7 +11,7 @@ from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Fault, Values, as_marker
 from report_pipeline.data.prepare.working import WorkingColumn
-from report_pipeline.data.table import Mask
+from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError, private, suggestion
 
 # Each with the event second.
@@ -72,7 +72,7 @@ def _looks_binary(values: Values, kept: Mask) -> bool:
     if values.kind == "categorical":
         found = _levels_in(values, kept)
         return len(found) <= 2 or _plain_event(values, found[:2]) is not None
-    return False
+    return values.kind == "numeric" and bool(np.isin(values.data[kept & values.present], (0, 1)).all())
 
 
 def _binary(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
@@ -92,6 +92,15 @@ def _binary(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
     data = np.where(values.present, values.data == place, np.nan)
     settled = outcome.model_copy(update={"stated_kind": "binary", "event": event})
     return Reading(Values("numeric", data), (Fault(strays, third),) if strays.any() else (), event, {outcome: settled})
+
+
+def events_of(column: WorkingColumn, event: str) -> Floats | None:
+    """New subjects' outcomes as 0 and 1; None unless the column holds the fitted event and one other value."""
+    try:
+        reading = _binary(Outcome(column=column.name, event=event), column, np.ones(len(column.cells), dtype=bool))
+    except DataError:
+        return None
+    return None if reading.faults else reading.values.data
 
 
 def _status(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:

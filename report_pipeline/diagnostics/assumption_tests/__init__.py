@@ -10,6 +10,8 @@ from report_pipeline.records.checks import TEST_NAMES, TestResult
 
 def run_tests(fit: FittedModel) -> dict[str, TestResult]:
     working, intercept = fit.working, fit.design.intercept
+    if not fit.family.least_squares:
+        return {}
     if working.perfect:
         return dict.fromkeys(TEST_NAMES, TestResult(reason=PERFECT_FIT))
     if fit.sample.survey:

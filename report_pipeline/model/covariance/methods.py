@@ -31,8 +31,8 @@ class Covariance:
 
 
 def classical(working: WorkingFit) -> Covariance:
-    width = len(working.coordinates)
-    return Covariance("classical", working.variance * np.eye(width), lambda _: working.df, np.empty((0, width)))
+    width, (variance, df) = len(working.coordinates), working.classical_variance_and_df
+    return Covariance("classical", variance * np.eye(width), lambda _: df, np.empty((0, width)))
 
 
 def hc3(working: WorkingFit) -> Covariance:

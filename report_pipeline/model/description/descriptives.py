@@ -38,7 +38,7 @@ def of_any_model(dataset: Dataset, selection: Selection, plan: AnalysisPlan, who
         yield from members.sizes()
         if whole:
             yield from members.described(map(sample.variables.__getitem__, model.columns), fixed)
-            yield members.typical(model.outcome)
+            yield from members.of_outcome(model.outcome)
 
 
 def of_analysed(dataset: Dataset, selection: Selection, model: ModelConfig, more: Iterable[str]) -> Iterator[Statistic]:
@@ -49,7 +49,7 @@ def of_analysed(dataset: Dataset, selection: Selection, model: ModelConfig, more
     fixed = everyone.fixed(variables) if everyone.subject_count < len(sample) else ()
     for members in _with_levels(everyone, sample, model):
         yield from members.described(variables.values(), fixed)
-        yield members.typical(model.outcome)
+        yield from members.of_outcome(model.outcome)
 
 
 def _with_levels(everyone: Members, sample: Sample, model: ModelConfig) -> list[Members]:
@@ -115,7 +115,7 @@ def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:
         },
         typical_outcome=typical_outcome(sample.where_recorded(fit.model.outcome.column), fit.model.outcome),
         zero_in_range=_zero_in_range(fit, numeric),
-        solved_directly=is_solved_directly(fit.cells),
+        solved_directly=fit.family.least_squares and is_solved_directly(fit.cells),
         never_negative=bool(sample.columns[fit.model.outcome.column].min() >= 0),
         strata=strata,
         psus=psus,

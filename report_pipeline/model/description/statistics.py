@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from report_pipeline.config.terms import Outcome
+from report_pipeline.config.terms import COUNTED, Outcome
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import transformed
+from report_pipeline.model.design.events import time_at_risk
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.records.dataset import Dataset, Variable
@@ -95,9 +96,20 @@ class Members:
                 for level, rows in zip(every.variables[name].levels, every.level_counts(name).tolist(), strict=True):
                     yield Statistic(self.group, name, "rows", rows, "summary", level, once)
 
-    def typical(self, outcome: Outcome) -> Statistic:
-        value = typical_outcome(self._recorded(outcome.column, False), outcome)
-        return Statistic(self.group, outcome.column, "typical_outcome", value)
+    def of_outcome(self, outcome: Outcome) -> Iterator[Statistic]:
+        sample = self._recorded(outcome.column, False)
+        if outcome.follow_up:
+            time, counts = (
+                column_values(self.dataset, name)[self.mask] for name in (outcome.follow_up, outcome.column)
+            )
+            time = time[~missing_in(counts)]
+            # A follow-up that is to be imputed is taken to be the average.
+            sample = sample.with_column(
+                self.dataset.variables[outcome.follow_up], np.nan_to_num(time, nan=float(np.nanmean(time)))
+            )
+        yield Statistic(self.group, outcome.column, "typical_outcome", typical_outcome(sample, outcome))
+        if outcome.kind in COUNTED:
+            yield Statistic(self.group, outcome.column, "events", int(sample.columns[outcome.column].sum()))
 
     def _recorded(self, name: str, per_subject: bool) -> Sample:
         values = column_values(self.dataset, name)[self.mask]
@@ -128,4 +140,6 @@ def is_fixed(values: Array, within: Array) -> bool:
 def typical_outcome(sample: Sample, outcome: Outcome) -> float:
     if not len(sample):
         return float("nan")
+    if outcome.kind in COUNTED:
+        return sample.mean(sample.columns[outcome.column]) / sample.mean(time_at_risk(sample, outcome))
     return float(EffectScale.of(outcome).in_outcome_units(sample.mean(transformed(sample, outcome))))

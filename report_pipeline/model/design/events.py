@@ -21,6 +21,11 @@ def events_in(sample: Sample, outcome: Outcome) -> Floats:
     return (sample.columns[outcome.status] == EVENT).astype(float) if outcome.status else sample.columns[outcome.column]
 
 
+def time_at_risk(sample: Sample, outcome: Outcome) -> Floats:
+    """What each row's events are out of."""
+    return sample.columns[outcome.follow_up] if outcome.follow_up else np.ones(len(sample))
+
+
 def event_counts(sample: Sample, outcome: Outcome) -> tuple[int, int] | tuple[None, None]:
     """The events, and the rows without one. An imputed outcome is neither."""
     if outcome.kind == "measurement":

@@ -44,6 +44,11 @@ class Sample:
     def __len__(self) -> int:
         return len(self.row_numbers)
 
+    @property
+    def is_simple(self) -> bool:
+        """Whether the rows are independent and of equal weight."""
+        return self.clusters is None and self.weights is None and self.survey is None and not self.ordered
+
     def row_name(self, position: int) -> str:
         number = self.row_numbers[position]
         return self.source.row_name(number) if self.source else f"row {number}"

@@ -35,6 +35,10 @@ class WorkingFit:
     """statsmodels' own, for the statistics of the whole fit. A fit made for one test or comparison may have none."""
     whitening: Whitening | None = field(default=None, kw_only=True)
     """In place of weights, where a subject's errors are correlated. It mixes rows, so it takes them all at once."""
+    dispersion: float | None = None
+    """The residual variance, where the model fixes it. Classical inference is then by z."""
+    unbounded: Floats | None = None
+    """Orthonormal rows: the ways in which the working coefficients run to infinity, if there are any."""
 
     @property
     def width(self) -> int:
@@ -55,6 +59,10 @@ class WorkingFit:
     @property
     def variance(self) -> float:
         return self.ss_error / self.df
+
+    @property
+    def classical_variance_and_df(self) -> tuple[float, float]:
+        return (self.dispersion, np.inf) if self.dispersion else (self.variance, self.df)
 
     @property
     def perfect(self) -> bool:

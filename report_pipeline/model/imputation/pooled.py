@@ -41,7 +41,7 @@ class PooledModel(EstimatedModel):
     def fits(self) -> tuple[FittedModel, ...]:
         return self.completed
 
-    def estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
+    def bounded_estimates(self, combinations: Floats, family: int = 1) -> list[Estimate]:
         def pool(row: Floats, single: Inference) -> Inference:
             if not single.std_error:
                 return single
@@ -53,7 +53,7 @@ class PooledModel(EstimatedModel):
 
         return [
             Estimate(float(row @ self.coefficients), pool(row, single.classical), pool(row, single.reported))
-            for row, single in zip(combinations, self.fits[0].estimates(combinations), strict=True)
+            for row, single in zip(combinations, self.fits[0].bounded_estimates(combinations), strict=True)
         ]
 
     def covariance_of(self, combinations: Floats, classical: bool = False) -> Floats:
@@ -109,6 +109,6 @@ class PooledModel(EstimatedModel):
 
 def _barnard_rubin(between_share: float, complete_df: float, times: int) -> tuple[float, float]:
     """The degrees of freedom, and the fraction of missing information."""
-    observed_df = (complete_df + 1) / (complete_df + 3) * complete_df * (1 - between_share)
-    df = 1 / (between_share**2 / (times - 1) + 1 / observed_df)
+    observed_df = (1 - 2 / (complete_df + 3)) * complete_df * (1 - between_share)
+    df = 1 / max(between_share**2 / (times - 1) + 1 / observed_df, 1e-300)
     return float(df), float(between_share + (1 - between_share) * 2 / (df + 3))

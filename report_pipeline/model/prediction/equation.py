@@ -12,6 +12,7 @@ from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.planning.support import landmarks
 from report_pipeline.records.estimates import Value
 from report_pipeline.records.prediction import Equation, EquationTerm, Factor, Validation
+from report_pipeline.records.privacy import UNBOUNDED
 
 Expansion = list[tuple[Factor | None, float]]
 """A working column as a weighted sum of factors; None is the constant."""
@@ -19,6 +20,8 @@ Expansion = list[tuple[Factor | None, float]]
 
 def equation(fit: EstimatedModel, validation: Validation) -> Equation:
     design, sample = fit.design, fit.sample
+    if fit.runs_to_infinity(np.eye(design.width)).any():
+        return Equation((), (), UNBOUNDED, validation)
     origins = {name: _origin(basis) for name, basis in design.bases.items()}
     totals: dict[tuple[Factor, ...], float] = defaultdict(float)
     if design.intercept:
@@ -32,7 +35,7 @@ def equation(fit: EstimatedModel, validation: Validation) -> Equation:
                 factors = sorted((item for item, _ in summands if item), key=lambda item: order.index(item.column))
                 if weight := prod(weight for _, weight in summands):
                     totals[tuple(factors)] += coefficient * weight
-    visible = max(fit.residual_variance**0.5, 1e-4 * validation.outcome_sd) / 20
+    visible = max(fit.residual_variance**0.5, 1e-4 * validation.outcome_sd) / 20 if fit.family.least_squares else 0.005
     terms = tuple(
         EquationTerm(factors, float(total), visible / prod(_largest(sample, factor) for factor in factors))
         for factors, total in sorted(totals.items(), key=lambda item: _position(item[0], order))

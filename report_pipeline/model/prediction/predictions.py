@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -16,6 +17,7 @@ from report_pipeline.model.planning.typed_values import typed_value
 from report_pipeline.model.prediction.error_distribution import ErrorDistribution, error_distribution
 from report_pipeline.records.dataset import NewSubjects
 from report_pipeline.records.prediction import IntervalMethod, Prediction, Scores
+from report_pipeline.records.privacy import UNBOUNDED
 
 SCORED = ("mean", "ci_low", "ci_high", "pi_low", "pi_high")
 
@@ -24,7 +26,7 @@ SCORED = ("mean", "ci_low", "ci_high", "pi_low", "pi_high")
 class _Predicted:
     figures: dict[str, Floats]
     """In the outcome's units, under the names of `Prediction`'s fields."""
-    pi_method: IntervalMethod
+    pi_method: IntervalMethod | None
     outside: dict[str, Array]
     extrapolation: Array
     errors: ErrorDistribution | None
@@ -48,10 +50,14 @@ def predictions(fit: EstimatedModel, cases: Sequence[Mapping[str, str]]) -> tupl
             pi_method=found.pi_method,
             extrapolation=bool(found.extrapolation[row]),
             outside=tuple(name for name, outside in found.outside.items() if outside[row]),
-            **{name: float(values[row]) for name, values in found.figures.items()},
+            **{name: _figure(name, values[row]) for name, values in found.figures.items()},
         )
         for row, (case, point) in enumerate(zip(cases, points, strict=True))
     )
+
+
+def _figure(name: str, value: float) -> Any:
+    return float(value) if np.isfinite(value) else None if "pi_" in name else UNBOUNDED
 
 
 def scores(fit: EstimatedModel, subjects: NewSubjects) -> Scores:
@@ -71,7 +77,8 @@ def scores(fit: EstimatedModel, subjects: NewSubjects) -> Scores:
         numbers = {name: values for name, values in columns.items() if not fit.sample.variables[name].levels}
         found = _predict(fit, design_rows, numbers)
         figures[:, usable], extrapolation[usable] = [found.figures[name] for name in SCORED], found.extrapolation
-        if subjects.outcome is not None and not fit.perfect:
+        problems[usable & np.isnan(figures[0])] = "fitted rows like this one had no events, or only events"
+        if subjects.outcome is not None and fit.family.least_squares and not fit.perfect:
             standing = {name: np.full(len(usable), np.nan) for name in ("z_score", "centile")}
             z, share = _standing(fit, found.errors, design_rows, subjects.outcome[usable])
             standing["z_score"][usable], standing["centile"][usable] = z, 100 * share
@@ -112,9 +119,13 @@ def _model_values(subjects: NewSubjects, basis: Basis) -> tuple[Array, dict[str,
 
 def _predict(fit: EstimatedModel, design_rows: Floats, numbers: Mapping[str, Floats]) -> _Predicted:
     mean, leverage, margin = design_rows @ fit.coefficients, fit.leverage_at(design_rows), fit.margins(design_rows)
-    scale = critical_t(fit.residual_df, fit.model.confidence) * fit.residual_variance**0.5
+    mean[fit.runs_to_infinity(design_rows)] = np.nan
+    variance, df = fit.mean_of(lambda one: np.array(one.working.classical_variance_and_df))
+    scale = critical_t(df, fit.model.confidence) * variance**0.5
     classical, single = scale * np.sqrt(leverage), scale * np.sqrt(leverage + fit.sample.new_row_variance)
-    errors = error_distribution(fit)
+    # One row's events have no interval.
+    single *= 1 if (measured := fit.family.least_squares) else np.nan
+    errors = error_distribution(fit) if measured else None
     below, above = errors.offsets(design_rows, fit.std_errors(design_rows)) if errors else (-single, single)
     offsets = {"mean": 0.0, "pi_low": below, "pi_high": above}
     for name, width in (("ci", margin), ("classical_ci", classical), ("classical_pi", single)):
@@ -125,4 +136,6 @@ def _predict(fit: EstimatedModel, design_rows: Floats, numbers: Mapping[str, Flo
     new_combination = (len(fit.design.bases) > 1) & (leverage > fit.furthest_leverage)
     figures = {name: fit.scale.in_outcome_units(mean + offset) for name, offset in offsets.items()}
     extrapolation = np.any([new_combination, *outside.values()], axis=0)
-    return _Predicted(figures, "empirical" if errors else "classical", outside, extrapolation, errors)
+    return _Predicted(
+        figures, "empirical" if errors else "classical" if measured else None, outside, extrapolation, errors
+    )

@@ -3,22 +3,48 @@
 import numpy as np
 
 from report_pipeline.model import Array
+from report_pipeline.model.design.events import events_in, time_at_risk
+from report_pipeline.model.families.generalised import c_statistic
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.textbook import fit_statistics
+from report_pipeline.model.textbook import sums_of_squares
 from report_pipeline.records.prediction import Validation
 
-MOST_FOLDS = 10
+MOST_FOLDS, FOLDS_OF_EVENTS = 10, 5
 
 
 def validation(fit: FittedModel) -> Validation:
     """Whole clusters are left out where there are any, since a row's fellows would give its outcome away."""
     sample = fit.sample
+    if fit.family.expected_events:
+        return _of_events(fit)
     spread = fit.outcome_mean_and_sd[1]
     if sample.clusters is not None:
         folds = sample.clusters % MOST_FOLDS
         if (rmse := _error_by_folds(fit, folds)) is not None:
             return Validation(rmse, int(folds.max()) + 1, spread)
-    return Validation(fit_statistics(fit).loo_rmse, None, spread)
+    return Validation(sums_of_squares(fit).loo_rmse, None, spread)
+
+
+def _of_events(fit: FittedModel) -> Validation:
+    """Errors are in events. The C statistic is the mean of the folds', whose models each have their own baseline."""
+    sample, outcome = fit.sample, fit.model.outcome
+    events, time = events_in(sample, outcome), time_at_risk(sample, outcome)
+    spread = sample.mean((events - time * sample.mean(events) / sample.mean(time)) ** 2) ** 0.5
+    # Dealt in order of the outcome, so that each fold has its share of the events.
+    dealt = np.argsort(np.argsort(events, kind="stable")) if sample.clusters is None else sample.clusters
+    folds, errors, concordances = dealt % FOLDS_OF_EVENTS, events.copy(), []
+    for held_out in (folds == fold for fold in range(folds.max() + 1)):
+        if (rest := fit.without_rows(sample.row_numbers[held_out])) is None:
+            return Validation(None, None, spread)
+        part = sample.take(held_out)
+        scores = fit.design.matrix(part) @ rest.coefficients
+        errors[held_out] -= fit.scale.in_outcome_units(scores) * time[held_out]
+        if outcome.kind == "binary" and np.ptp(events[held_out]):
+            concordances.append(c_statistic(events[held_out], scores, part.weights))
+    if outcome.kind == "binary" and not concordances:
+        return Validation(None, None, spread)
+    concordance = float(np.mean(concordances)) if concordances else None
+    return Validation(sample.mean(errors**2) ** 0.5, int(folds.max()) + 1, spread, concordance)
 
 
 def _error_by_folds(fit: FittedModel, folds: Array) -> float | None:

@@ -15,8 +15,8 @@ def which_is_better(results: Modelled, effect: Effect | None) -> Iterator[Findin
         "outcome": results.outcome,
         "direction": finding("better.lower" if better == "lower" else "better.higher"),
     }
-    if effect and effect.reported.excludes_zero and has_named_groups(results, effect.comparison.predictor):
-        ends_better = (effect.estimate < 0) == (better == "lower")
+    if effect and effect.is_clear and has_named_groups(results, effect.comparison.predictor):
+        ends_better = (effect.told[0] < 0) == (better == "lower")
         favoured = effect.comparison.end if ends_better else effect.comparison.start
         yield finding("better.favours", level=favoured, **values)
     else:

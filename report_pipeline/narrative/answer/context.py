@@ -7,6 +7,7 @@ from report_pipeline.narrative.answer.effects import estimate_phrase, is_paired_
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.fit import LikelihoodFit
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled, Results
 
@@ -25,6 +26,8 @@ def adjusters(results: Modelled) -> tuple[Variable, ...]:
 
 def context(results: Results) -> Iterator[Finding]:
     yield from map(finding, ("context.scale", "context.design"))
+    if (event := results.outcome.event) and event.casefold() not in ("1", "true", "yes"):
+        yield finding("events.defined", outcome=results.outcome, event=event)
     yield from _adjustment(results)
     yield from _imputation(results)
     if results.model.randomised:
@@ -58,7 +61,14 @@ def _explained(results: Results) -> Iterator[Finding]:
     fit = results.fit
     if not fit.centred:
         yield finding("context.no_intercept")
-    elif results.relations and not (fit.perfect or results.model.randomised or is_withheld(fit.r_squared)):
+    elif not results.relations or fit.perfect or results.model.randomised:
+        return
+    elif isinstance(fit, LikelihoodFit):
+        if results.scale.noun and fit.c_statistic and not is_withheld(fit.c_statistic):
+            yield finding(
+                "events.c_statistic", share=fit.c_statistic, subjects=results.subjects or finding("noun.rows")
+            )
+    elif not is_withheld(fit.r_squared):
         key = (
             "context.explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "context.explained"
         )

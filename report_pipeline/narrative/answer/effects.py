@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.events import both_sides
 from report_pipeline.narrative.answer.importance import meaningful_phrase
 from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
 from report_pipeline.records.estimates import Effect
@@ -51,7 +52,14 @@ EFFECTS = Keys(
     "effect.pair.negligible",
     "effect.pair.negligible/trial",
     "effect.pair.none",
+    "effect.sides.clear",
+    "effect.sides.unclear",
+    "effect.sides.unclear/trial",
+    "effect.sides.negligible",
+    "effect.sides.unbounded",
+    "effect.unbounded",
 )
+SIDES = Keys("effect.sides.level", "effect.sides.level/named", "effect.sides.other", "effect.sides.other/named")
 TWO = Keys(
     "two.levels",
     "two.levels/named",
@@ -117,7 +125,7 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
         "meaningful": meaningful_phrase(results, effect),
         "setting": scale.setting(results, comparison.held, "setting/past"),
         "cause": Finding(CAUSES(SHAPES[comparison.kind], variant=named), values),
-        "caused": finding("caused.lower" if effect.estimate < 0 else "caused.higher", size=size, **values),
+        "caused": finding("caused.lower" if shown.estimate < 0 else "caused.higher", size=size, **values),
         "moved": finding(_movement(effect), size=size),
         # After a verb that gives the direction.
         "sizes": interval_phrase(_unsigned(shown), results.model.confidence),
@@ -139,7 +147,7 @@ def _movement(effect: Effect) -> str:
 
 def _variant(results: Modelled, *effects: Effect) -> str:
     """The variant for a change score or a trial. Their verbs state a direction, so they need a clear one."""
-    comparison, clear = effects[0].comparison, all(effect.reported.excludes_zero for effect in effects)
+    comparison, clear = effects[0].comparison, all(effect.is_clear for effect in effects)
     moved = not any(is_withheld(effect.start_mean) for effect in effects)
     if clear and moved and comparison.kind == "level" and results.outcome.change_of and scale.is_in_own_units(results):
         return "change"
@@ -151,14 +159,29 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
         shown = scale.difference(results, effect)
         low, high = (shown.amount(limit, with_unit=False) for limit in (shown.low, shown.high))
         values = {"outcome": results.outcome, "confidence": results.model.confidence, "low": low, "high": high}
-        return finding("effect.one_figure", value=shown.amount(shown.estimate), **values)
-    if effect.reported.ci_low == effect.reported.ci_high == 0:
+        return finding("effect.one_figure", value=scale.one_figure(results, shown), **values)
+    if not effect.has_figure:
+        conclusion = "unbounded"
+    elif effect.reported.ci_low == effect.reported.ci_high == 0:
         conclusion = "none"
     else:
-        conclusion = "negligible" if negligible else "clear" if effect.reported.excludes_zero else "unclear"
+        conclusion = "negligible" if negligible else "clear" if effect.is_clear else "unclear"
     values = effect_slots(results, effect)
-    said = Finding(EFFECTS(SHAPES[effect.comparison.kind], conclusion, variant=_variant(results, effect)), values)
-    return in_its_setting(said)
+    shape = SHAPES[effect.comparison.kind]
+    if shape in ("pair", "span") and (sides := both_sides(results, effect)):
+        shape, values = "sides", values | sides | _side_names(results, values)
+    elif conclusion == "unbounded":
+        shape = "effect"
+    return in_its_setting(Finding(EFFECTS(shape, conclusion, variant=_variant(results, effect)), values))
+
+
+def _side_names(results: Modelled, values: dict[str, Any]) -> dict[str, Finding]:
+    predictor = values["predictor"]
+    variant = "named" if has_named_groups(results, predictor.name) else ""
+    return {
+        "end_side": finding(SIDES("level", variant=variant), predictor=predictor, value=values["end"]),
+        "start_side": finding(SIDES("other", variant=variant), predictor=predictor, value=values["start"]),
+    }
 
 
 def in_its_setting(said: Finding) -> Finding:

@@ -11,7 +11,8 @@ def is_significant(results: EstimateSet, p_value: float | None) -> bool:
 
 
 def supported(effects: tuple[Effect, ...]) -> list[Effect]:
-    return [effect for effect in effects if effect.comparison.support != "none" and not effect.withheld]
+    shown = (effect for effect in effects if effect.has_figure and not effect.withheld)
+    return [effect for effect in shown if effect.comparison.support != "none"]
 
 
 def varies(results: EstimateSet, funnel: Funnel) -> bool:
@@ -37,7 +38,7 @@ def stands_out(results: EstimateSet, relation: Relation) -> bool:
     if follows_a_trend(results, relation):
         return True
     if relation.overall.p_value is None:
-        return any(effect.reported.excludes_zero for effect in relation.pairs or relation.effects)
+        return any(effect.is_clear for effect in relation.pairs or relation.effects)
     return is_significant(results, relation.overall.p_value)
 
 

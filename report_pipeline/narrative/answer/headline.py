@@ -6,6 +6,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_sentence, is_paired_change
+from report_pipeline.narrative.answer.events import events_seen, in_other_measures
 from report_pipeline.narrative.answer.evidence import is_evident, ranked, stands_out, supported
 from report_pipeline.narrative.answer.importance import importance, is_negligible, meaningful_phrase
 from report_pipeline.narrative.answer.relations import paragraph
@@ -56,6 +57,7 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
         whole_claim = effect.comparison.has_fixed_ends or is_negligible(results, relation)
         negligible = results.is_small(effect) and whole_claim
         headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
+        rest = [*in_other_measures(results, effect), *rest]
     yield headline
     if effect.comparison.baseline:
         yield from (
@@ -63,7 +65,9 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
         )
     elif not only and len(relation.effects) > 1:
         yield finding("primary.others")
-    yield from (*_groups(results, effect), *rest, *which_is_better(results, effect))
+    groups = _groups(results, effect)
+    yield from (*rest, *groups) if effect.measures else (*groups, *rest)
+    yield from which_is_better(results, effect)
 
 
 def has_group_means(results: EstimateSet) -> bool:
@@ -75,6 +79,9 @@ def has_group_means(results: EstimateSet) -> bool:
 def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
     """Each group's size and mean."""
     if not has_group_means(results):
+        return
+    if results.scale.noun:
+        yield from events_seen(results)
         return
     shown, groups = scale.difference(results, effect), []
     for group in results.primary_groups:

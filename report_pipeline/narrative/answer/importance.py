@@ -1,19 +1,19 @@
 """Whether a difference matters, judged in the outcome's own units against its `meaningful_difference`."""
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.finding import Amount, Finding, finding
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled
 
 
 def _has_size(results: Modelled, effect: Effect) -> bool:
-    return not effect.withheld and not (results.scale.ratio and is_withheld(effect.start_mean))
+    return effect.has_figure and not effect.withheld and not (results.scale.ratio and is_withheld(effect.start_mean))
 
 
 def _is_large(results: Modelled, effect: Effect) -> bool:
-    least = min(results.sizes(effect, effect.reported.ci_low, effect.reported.ci_high))
-    return effect.reported.excludes_zero and least >= (results.outcome.meaningful_difference or 0)
+    least = min(results.sizes(effect, *effect.told[1:]))
+    return effect.is_clear and least >= (results.outcome.meaningful_difference or 0)
 
 
 def is_negligible(results: Modelled, relation: Relation) -> bool:
@@ -27,11 +27,11 @@ def importance(results: Modelled, effect: Effect) -> list[Finding]:
     if not results.outcome.meaningful_difference or not _has_size(results, effect) or results.is_small(effect):
         return []
     clear = "importance.exceeds" if _is_large(results, effect) else "importance.may_reach"
-    key = clear if effect.reported.excludes_zero else "importance.not_ruled_out"
+    key = clear if effect.is_clear else "importance.not_ruled_out"
     said = [finding(key, meaningful=meaningful_phrase(results))]
-    if results.scale.ratio and effect.reported.excludes_zero:
-        size = results.sizes(effect, effect.estimate)[0]
-        amount = Amount(size, size / 3, scale.unit_of_differences(results.outcome.unit))
+    if results.scale.ratio and effect.is_clear and not effect.measures:
+        size = results.sizes(effect, effect.told[0])[0]
+        amount = scale.in_own_units(results, size, size / 3)
         said.insert(0, finding("importance.in_units", size=amount))
     return said
 
@@ -42,10 +42,10 @@ def overall_importance(results: Modelled, relation: Relation, evident: bool) -> 
     if not limit or not all(_has_size(results, effect) for effect in relation.effects):
         return []
     compared = relation.pairs or (*relation.effects, *relation.usual_ranges, *relation.peaks)
-    clear = [effect for effect in compared if effect.reported.excludes_zero]
+    clear = [effect for effect in compared if effect.is_clear]
     if evident and any(_is_large(results, effect) for effect in compared):
         key = "importance.somewhere"
-    elif evident and any(min(results.sizes(effect, effect.estimate)) >= limit for effect in clear):
+    elif evident and any(min(results.sizes(effect, effect.told[0])) >= limit for effect in clear):
         key = "importance.at_widest"
     else:
         key = "importance.open"
@@ -57,7 +57,7 @@ def meaningful_phrase(results: Modelled, effect: Effect | None = None) -> Findin
     """Beside a percentage, it is also given as a share of the mean that the comparison starts from."""
     if not (limit := results.outcome.meaningful_difference):
         return None
-    amount = Amount(limit, unit=scale.unit_of_differences(results.outcome.unit))
+    amount = scale.in_own_units(results, limit)
     if effect and results.scale.ratio and (start := results.scale.in_outcome_units(effect.start_mean)) > 0:
         return finding("meaningful.logged", amount=amount, share=limit / start)
     return finding("meaningful.plain", amount=amount)
@@ -67,7 +67,7 @@ def meaningful_band(results: Modelled, effects: list[Effect]) -> float | None:
     """The plots' band. As a percentage it is of the highest mean compared, so that all inside it is too small."""
     limit = results.outcome.meaningful_difference
     if not limit or not results.scale.ratio:
-        return limit
+        return limit and results.scale.as_shown(limit)
     effects = [effect for effect in effects if not effect.withheld]
     if not effects or not all(_has_size(results, effect) for effect in effects):
         return None

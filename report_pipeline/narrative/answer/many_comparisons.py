@@ -64,14 +64,14 @@ def _alike_in_every_setting(
 ) -> Finding | None:
     """The range of sizes, where one comparison, or each of a curve's two, clearly goes one way in every setting."""
     by_comparison: dict[Comparison, list[Effect]] = {}
-    for effect in sorted(effects, key=lambda one: abs(one.estimate)):
+    for effect in sorted(effects, key=lambda one: abs(one.told[0])):
         by_comparison.setdefault(replace(effect.comparison, at=()), []).append(effect)
     compared = list(dict.fromkeys(replace(effect.comparison, at=()) for effect in effects))
     if len(compared) > (2 if relation.curved and relation.moderators else 1):
         return None
     for comparison, prefix in zip(compared, ("", "second_"), strict=False):
         own = by_comparison[comparison]
-        if not all(one.reported.excludes_zero and one.estimate * own[0].estimate > 0 for one in own):
+        if not all(one.is_clear and one.told[0] * own[0].told[0] > 0 for one in own):
             return None
         least, most = (scale.difference(results, one) for one in (own[0], own[-1]))
         slots: dict[str, object] = {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
@@ -99,10 +99,10 @@ def _span_of_levels(results: EstimateSet, relation: Relation, effects: list[Effe
 def _clear_levels(relation: Relation) -> Finding:
     """Those that differ from the reference, by intervals that allow for the number of comparisons."""
     start = relation.effects[0].comparison.start
-    clear = [pair for pair in relation.pairs if pair.comparison.start == start and pair.reported.excludes_zero]
+    clear = [pair for pair in relation.pairs if pair.comparison.start == start and pair.is_clear]
     if not clear:
         return finding("relation.none_clear_from_reference", start=start)
-    higher = tuple(pair.comparison.end for pair in clear if pair.estimate > 0)
-    lower = tuple(pair.comparison.end for pair in clear if pair.estimate < 0)
+    higher = tuple(pair.comparison.end for pair in clear if pair.told[0] > 0)
+    lower = tuple(pair.comparison.end for pair in clear if pair.told[0] < 0)
     key = "relation.clear.both" if higher and lower else "relation.clear.higher" if higher else "relation.clear.lower"
     return finding(key, start=start, higher=higher, lower=lower, family=relation.family)

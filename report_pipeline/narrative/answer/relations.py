@@ -9,6 +9,7 @@ from report_pipeline.narrative.answer.effects import (
     signed,
     two_effects_sentence,
 )
+from report_pipeline.narrative.answer.events import in_other_measures
 from report_pipeline.narrative.answer.evidence import follows_a_trend, is_evident, is_significant, stands_out, supported
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
 from report_pipeline.narrative.answer.importance import (
@@ -44,9 +45,13 @@ def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
             withheld(results, "privacy.answer.all", predictor=predictor),
             withheld(results, "privacy.answer.remedy"),
         ]
+    infinite = [effect_sentence(results, effect) for effect in relation.effects if not effect.has_figure]
+    if infinite and not effects:
+        return infinite[:1]
     if not effects:
         return [finding("relation.apart", predictor=predictor, moderators=moderators)]
     said = _one(results, relation, effects[0]) if len(effects) == 1 else _several(results, relation, effects)
+    said += infinite[:1]
     evident = is_evident(results, relation)
     if stands_out(results, relation) and not evident:
         said.insert(1, finding("relation.chance", count=len(results.relations)))
@@ -54,7 +59,7 @@ def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
         said.append(finding("relation.boundary", moderators=moderators))
     if hidden:
         said.append(withheld(results, "privacy.answer.some"))
-    if len(effects) + hidden < len(relation.effects):
+    if len(effects) + len(infinite) + hidden < len(relation.effects):
         said.append(finding("relation.partly_apart", moderators=moderators))
     if relation.curved and relation.nonlinearity and (p_value := relation.nonlinearity.p_value) is not None:
         bends = is_significant(results, p_value)
@@ -78,9 +83,9 @@ def _moderation(results: EstimateSet, relation: Relation) -> list[Finding]:
 
 def _one(results: EstimateSet, relation: Relation, effect: Effect) -> list[Finding]:
     if is_negligible(results, relation):
-        return [effect_sentence(results, effect, negligible=True)]
+        return [effect_sentence(results, effect, negligible=True), *in_other_measures(results, effect)]
     judged = usual_range_to_add(results, relation, effect) or effect
-    said = [effect_sentence(results, effect)]
+    said = [effect_sentence(results, effect), *in_other_measures(results, effect)]
     if judged is not effect:
         said.append(Finding("relation.usual_range", effect_slots(results, judged)))
     said += importance(results, judged) or overall_importance(results, relation, stands_out(results, relation))
@@ -94,7 +99,7 @@ def _several(results: EstimateSet, relation: Relation, effects: list[Effect]) ->
         predictor, limit = results.variables[relation.predictor], meaningful_phrase(results)
         return [finding("relation.negligible", outcome=results.outcome, predictor=predictor, meaningful=limit)]
     shown = stands_out(results, relation)
-    clear = [effect.reported.excludes_zero for effect in effects]
+    clear = [effect.is_clear for effect in effects]
     worded = len(effects) == 2 and shown and any(clear) and not _misses_a_swing(relation)
     if follows_a_trend(results, relation) and (slope := relation.trend_slope) and not slope.withheld:
         said = [_trend(results, relation, slope)]
@@ -115,6 +120,7 @@ def _trend(results: EstimateSet, relation: Relation, slope: Estimate) -> Finding
         first=predictor.levels[0],
         last=predictor.levels[-1],
         difference=signed(shown, shown.estimate),
+        trend=finding("trend.fell" if slope.estimate < 0 else "trend.rose"),
         interval=interval_phrase(shown, results.model.confidence),
         p_value=slope.reported.p_value,
     )

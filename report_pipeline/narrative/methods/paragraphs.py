@@ -125,7 +125,7 @@ def _inference(results: Results) -> Iterator[Finding]:
         lag=procedure.lag,
         df=(procedure.psus or 0) - (procedure.strata or 0),
     )
-    if procedure.method != "classical" and any(item.reported.reason for item in results.coefficients):
+    if procedure.method != "classical" and any(item.reported.stands_in for item in results.coefficients):
         yield finding("methods.classical_stand_in")
     if any(row.reported.method == "wild bootstrap" for row in results.anova):
         yield finding("methods.small_levels")

@@ -24,6 +24,7 @@ from report_pipeline.narrative.tables import (
     effects,
     fit,
     flow,
+    measures,
     missing,
     predictions,
 )
@@ -58,6 +59,7 @@ PARTS = {
     ),
     "results": (
         effects.effects,
+        measures.measures,
         missing.complete_cases,
         funnels,
         compare.effects,

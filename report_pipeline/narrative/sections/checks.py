@@ -14,7 +14,7 @@ from report_pipeline.records.results import Results
 
 MOST_ANSWERS, MOST_TERMS = 12, 30
 # On paper, a check that found nothing has no other plot.
-ALWAYS_PRINTED = {"fitted", "quantiles"}
+ALWAYS_PRINTED = {"fitted", "quantiles", "observed_by_fitted"}
 VERDICTS = Keys("verdict.ok", "verdict.note", "verdict.warning", "verdict.undetermined")
 NAMES = Keys(
     "test.names.shapiro_wilk",
@@ -52,6 +52,8 @@ def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def _panel(results: Results, check: CheckNarrative) -> Panel:
     plots = check.placing.plots
+    if results.scale.noun:
+        plots = tuple(plot for plot in plots if results.event_plots and results.event_plots.has(plot))
     heading = Heading([check.heading, badge(check)], 3, check.name)
     said: list[Block] = [heading, Paragraph([check.detail, check.advice])]
     tests: list[Block] = [Paragraph(line, "test") for line in _tests(results, check)]
@@ -59,6 +61,7 @@ def _panel(results: Results, check: CheckNarrative) -> Panel:
     # One plot leaves room beside it for all the words; two leave room only for the tests.
     spare = set(plots) - ALWAYS_PRINTED if check.verdict == "ok" else set()
     one_plot = len(plots) - len(spare) <= 1 or ("by_predictor" in plots and results.worked)
+    one_plot = one_plot and "observed_by_predictor" not in set(plots) - spare
     blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
     if plots and (residuals := results.residual_plots):
         caption, shown = [check.how_to_read], len(residuals.by_predictor)
@@ -66,6 +69,9 @@ def _panel(results: Results, check: CheckNarrative) -> Panel:
             caption.append(finding("caption.some_predictors", shown=shown, count=len(results.collinearity)))
         title = finding("caption.check", check=check.title)
         blocks.append(Figure(dict.fromkeys(plots, (residuals,)), title, caption, spare))
+    elif plots and (events := results.event_plots):
+        title = finding("caption.check", check=check.title)
+        blocks.append(Figure(dict.fromkeys(plots, (events,)), title, check.how_to_read, spare))
     return Panel("check", blocks)
 
 

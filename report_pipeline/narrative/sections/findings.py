@@ -38,7 +38,7 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
         "caption.curve.complete": scatter,
         "caption.curve.binned": scatter and scatter.means,
         "caption.curve.shaded": scatter and scatter.means and scatter.counts is not None,
-        "caption.curve.times": any(band.means for band in curve.bands),
+        "caption.curve.times": any(band.means or (band.observed and len(band.observed.x)) for band in curve.bands),
         "caption.curve.parallel" if changed else "caption.curve.uninterrupted": any(
             band.counterfactual is not None for band in curve.bands
         ),

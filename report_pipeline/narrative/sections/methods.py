@@ -7,6 +7,7 @@ from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, fraction, precise, row, table
+from report_pipeline.records.fit import LikelihoodFit
 from report_pipeline.records.results import Provenance, Results
 
 STEPS = Keys(
@@ -40,7 +41,7 @@ def methods(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 
 def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block]:
-    if not (worked := results.worked):
+    if not (worked := results.worked) or isinstance(results.fit, LikelihoodFit):
         return
     fit, intercept, slope = results.fit, results.coefficients[0], results.coefficients[-1]
     steps = {

@@ -55,7 +55,7 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
         "caption.forest.band": band,
         "table.models.uncorrected": results.answering_funnel,
         "subgroups.caption.no_rows": any(line.interval is NOT_DRAWN for line in lines),
-        "subgroups.caption.stand_in": any(effect.reported.reason for effect in effects) and not results.fit.perfect,
+        "subgroups.caption.stand_in": any(effect.reported.stands_in for effect in effects) and not results.fit.perfect,
     }
     caption = findings_where(said, values)
     for groups in done:

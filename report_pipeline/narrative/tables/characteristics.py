@@ -72,7 +72,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         columns: list[str | Finding] = ["column.characteristic", *(_heading(one, results) for one in shown), *gaps]
         rows = _described(results, variables, shown, bool(gaps))
         yield table("table.by_group.caption", columns, rows, notes, *said, exposure=exposure, part=part, **values)
-    spreads = [row(_titled(variable), *_spread(everyone, variable)) for variable in numbers]
+    spreads = [row(_titled(variable), *_spread(everyone, variable)) for variable in numbers if not variable.event]
     headings = ["column.variable", "column.median", "column.range"]
     yield table("table.spread.caption", headings, spreads, {"table.spread.weighted": weighted}, **values)
 
@@ -143,6 +143,10 @@ def _described(results: Results, variables: list[Variable], groups: Sequence[Des
         name = variable.name
         lacking = _missing(results).get(name, everyone.of(name, "missing"))
         last = [share(lacking, lacking and lacking / eligible)] if gaps else []
+        if variable.event and everyone.of(name, "events") is not None:
+            shares = (share(group.of(name, "events"), group.of(name, "typical_outcome")) for group in groups)
+            yield row(finding("row.event", variable=variable, event=variable.event), *shares, *[""] * 2 * alone, *last)
+            continue
         if everyone.of(name, "mean") is not None:
             means = (_amounts(variable, everyone.of(name, "sd"), "mean_sd", group, *MOMENTS) for group in groups)
             yield row(_titled(variable), *means, *(_spread(everyone, variable) if alone else []), *last)

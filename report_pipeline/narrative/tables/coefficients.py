@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from math import exp
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Text
@@ -10,13 +11,15 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import p_value, precise, row, statistic, table, table_slots
 from report_pipeline.records.estimates import Coefficient, Inference
+from report_pipeline.records.fit import LikelihoodFit
 from report_pipeline.records.results import Results
+from report_pipeline.records.scale import LARGEST_LOG
 
 MOST_TERMS = 16
 
 
 def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
-    if any(one.withheld for one in results.coefficients):
+    if any(one.withheld or one.unbounded for one in results.coefficients):
         return
     said = [finding("equation.plain", outcome=results.outcome)]
     for one in results.coefficients[:MOST_TERMS]:
@@ -34,6 +37,7 @@ def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
     robust, items, values = results.procedure.method != "classical", results.coefficients, table_slots(results)
+    ratios = isinstance(results.fit, LikelihoodFit)
     reported, classical = (
         ["column.interval", "column.p", "column.error", "column.df"] if robust else [],
         ["column.error", "column.t", "column.p", "column.interval"],
@@ -50,8 +54,8 @@ def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
         "df": results.fit.df_residual,
         "n": results.rows.used,
     }
-    columns = ["column.term", "column.estimate", "column.beta", *reported, *classical]
-    made = table("table.coefficients.caption", columns, _rows(results, robust), notes, **values)
+    columns = ["column.term", "column.estimate", "column.exponent" if ratios else "column.beta", *reported, *classical]
+    made = table("table.coefficients.caption", columns, _rows(results, robust, ratios), notes, **values)
     spanners: list[tuple[Text, int]] = [
         ("", 3),
         (Finding("column.robust", values), 4),
@@ -61,7 +65,7 @@ def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Paragraph(narrative.coefficient_notes)
 
 
-def _rows(results: Results, robust: bool) -> Iterator[Row]:
+def _rows(results: Results, robust: bool, ratios: bool) -> Iterator[Row]:
     for factor, group in groupby(results.coefficients, _factor):
         items = list(group)
         if factor:
@@ -72,20 +76,23 @@ def _rows(results: Results, robust: bool) -> Iterator[Row]:
                 yield row(str(variable.reference), finding("cell.reference"), indented=True)
         for one in items:
             name: Text = str(one.parts[0].level) if factor else scale.term(results, one.parts)
-            label = [name, finding("row.classical")] if robust and one.reported.reason else name
-            yield row(label, *_cells(one, robust), indented=bool(factor))
+            label = [name, finding("row.classical")] if robust and one.reported.stands_in else name
+            yield row(label, *_cells(one, robust, ratios), indented=bool(factor))
 
 
 def _factor(one: Coefficient) -> str | None:
     return one.parts[0].column if len(one.parts) == 1 and one.parts[0].level is not None else None
 
 
-def _cells(one: Coefficient, robust: bool) -> Iterator[Text]:
+def _cells(one: Coefficient, robust: bool, ratios: bool) -> Iterator[Text]:
     classical, reported = one.classical, one.reported
     yield precise(one.estimate, error=min(classical.std_error, reported.std_error))
-    if one.withheld:
+    if one.withheld or one.unbounded:
         return
-    yield "" if one.standardised is None else statistic(one.standardised, 2)
+    if ratios:
+        yield statistic(exp(one.estimate)) if one.parts and abs(one.estimate) < LARGEST_LOG else ""
+    else:
+        yield "" if one.standardised is None else statistic(one.standardised, 2)
     if robust:
         yield from (_limits(reported), p_value(reported.p_value))
         yield from (precise(reported.std_error), statistic(reported.df, 1))

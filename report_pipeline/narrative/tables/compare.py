@@ -5,7 +5,7 @@ from itertools import groupby
 
 from report_pipeline.config.terms import as_typed
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.blocks import Block, Heading, Row, Text
+from report_pipeline.narrative.blocks import Block, Cell, Heading, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.definitions import terms
@@ -22,8 +22,9 @@ from report_pipeline.narrative.tables.build import (
     table,
     table_slots,
 )
+from report_pipeline.narrative.tables.fit import of_likelihood
 from report_pipeline.records.estimates import Comparison, Effect
-from report_pipeline.records.fit import FitStatistics
+from report_pipeline.records.fit import FitStatistics, LikelihoodFit
 from report_pipeline.records.results import EstimateSet, ExtraAnalysis, ModelComparison, Results
 
 MOST_COLUMNS = 4
@@ -113,18 +114,9 @@ def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (comparison := results.compared):
         return
     fitted, used = [(one, one.results) for one in comparison.models if one.results], comparison.main.rows.used
-    rows = [row(main_name(comparison.main, "row.main_model"), *_criteria(comparison.main.fit))] if fitted else []
-    rows += [row(one.name, *_criteria(other.fit), *_nested(one)) for one, other in fitted]
-    columns = [
-        "column.model",
-        "column.adjusted_r_squared",
-        "column.aic",
-        "column.bic",
-        "column.cv_rmse",
-        "column.nested",
-        "column.p",
-        "column.reported_p",
-    ]
+    rows = [row(main_name(comparison.main, "row.main_model"), *_criteria(comparison.main.fit).values())] if fitted else []
+    rows += [row(one.name, *_criteria(other.fit).values(), *_nested(one)) for one, other in fitted]
+    columns = ["column.model", *_criteria(comparison.main.fit), "column.nested", "column.p", "column.reported_p"]
     notes = {"table.compared.fewer": used < results.rows.used, "table.compared.reading": True}
     values = table_slots(results) | {"n": used, "used": results.rows.used}
     yield table(
@@ -138,12 +130,20 @@ def _listed(name: str, other: EstimateSet) -> Finding:
     return finding("table.compared.model" if listed else "table.compared.empty", name=name, terms=listed)
 
 
-def _criteria(fit: FitStatistics) -> list[Text]:
-    return [fraction(fit.adj_r_squared), statistic(fit.aic, 1), statistic(fit.bic, 1), precise(fit.loo_rmse)]
+def _criteria(fit: FitStatistics | LikelihoodFit) -> dict[str, Cell]:
+    if isinstance(fit, LikelihoodFit):
+        return of_likelihood(fit)
+    return {
+        "column.adjusted_r_squared": fraction(fit.adj_r_squared),
+        "column.aic": statistic(fit.aic, 1),
+        "column.bic": statistic(fit.bic, 1),
+        "column.cv_rmse": precise(fit.loo_rmse),
+    }
 
 
 def _nested(model: ExtraAnalysis) -> list[Text]:
     if not (test := model.nested) or not model.nested_reported:
         return [finding("cell.not_nested")]
-    f = finding("cell.f_test", df=test.df, df_error=round(test.df_denominator or 0), f=statistic(test.f, 2))
+    sizes = {"f": statistic(test.f, 2), "chi_squared": statistic(test.f and test.f * test.df, 2)}
+    f = finding("cell.f_test", df=test.df, df_error=round(min(test.df_denominator or 0, 1e15)), **sizes)
     return [statistic(None) if test.f is None else f, p_value(test.p_value), p_value(model.nested_reported.p_value)]

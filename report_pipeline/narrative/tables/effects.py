@@ -28,7 +28,7 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         "table.effects.crude": crude,
         "table.effects.means": means,
         "table.effects.scale": True,
-        "table.effects.stand_in": any(line.effect.reported.reason for line in lines) and not results.fit.perfect,
+        "table.effects.stand_in": any(line.effect.reported.stands_in for line in lines) and not results.fit.perfect,
     }
     trends = [
         finding("table.effects.trend", predictor=results.variables[one.predictor], p=one.trend.p_value)

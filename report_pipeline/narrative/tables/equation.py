@@ -7,8 +7,9 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph
 from report_pipeline.narrative.finding import Amount, Finding, Keys, Reading, finding
 from report_pipeline.narrative.tables import coefficients
-from report_pipeline.narrative.tables.build import precise, row, table
+from report_pipeline.narrative.tables.build import fraction, precise, row, table
 from report_pipeline.records.prediction import Equation, Factor, Validation
+from report_pipeline.records.privacy import Unbounded
 from report_pipeline.records.results import Results
 
 MOST_TERMS = 60
@@ -18,7 +19,9 @@ LEFT_OUT = Keys("predict.left_out.rows", "predict.left_out.clusters", "predict.l
 def equation(results: Results, fitted: Equation) -> Iterator[Block]:
     if not fitted.terms:
         yield Paragraph(_error(results, fitted.validation))
-        yield Paragraph(finding("privacy.equation"))
+        yield Paragraph(
+            finding("predict.unbounded" if isinstance(fitted.example_total, Unbounded) else "privacy.equation")
+        )
         return
     factors = [factor for term in fitted.terms for factor in term.factors]
     levels = any(factor.level is not None for factor in factors)
@@ -52,10 +55,10 @@ def _error(results: Results, validation: Validation) -> Finding:
     if validation.rmse is None:
         return finding("predict.no_error")
     error, spread = (scale.error_size(results, size) for size in (validation.rmse, validation.outcome_sd))
-    left_out = "clusters" if validation.folds else "fellows" if results.procedure.clusters else "rows"
+    left_out = "rows" if not results.procedure.clusters else "clusters" if validation.folds else "fellows"
     column = results.model.cluster or results.model.id or results.provenance.source.subject
     tried = finding(LEFT_OUT(left_out), column=column)
-    return finding("predict.error", error=error, spread=spread, tried=tried)
+    return finding("predict.error", error=error, spread=spread, c=fraction(validation.c_statistic, 2), tried=tried)
 
 
 def _term(results: Results, factors: tuple[Factor, ...]) -> Finding:
@@ -87,6 +90,9 @@ def _example(results: Results, fitted: Equation) -> Finding:
     total, step = fitted.example_total, (fitted.validation.rmse or fitted.validation.outcome_sd) / 10
     mean = float(results.scale.in_outcome_units(total))
     predicted = Amount(mean, results.scale.change(total, step), results.outcome.unit)
+    if results.scale.noun:
+        step, mean = 0.05, results.scale.factor * mean
+        predicted = Amount(mean, mean / 10, scale.own_unit(results))
     return finding(
         "predict.example",
         at=scale.setting(results, fitted.example),

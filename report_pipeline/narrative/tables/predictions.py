@@ -1,6 +1,8 @@
 """Prediction: how to make one, those that the config asks for, and what became of a file of new subjects."""
 
 from collections.abc import Iterator
+from math import isfinite
+from typing import Any
 
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table
 from report_pipeline.narrative.finding import Reading, finding, findings_where
@@ -38,6 +40,7 @@ def _cases(results: Results, narrative: Narrative) -> Table:
     cases, robust = results.predictions, results.procedure.method != "classical"
     empirical = any(one.pi_method == "empirical" for one in cases)
     classical = ["column.classical_interval"] if robust else []
+    single = ["column.prediction_interval"] if any(one.pi_method for one in cases) else []
     if empirical:
         classical.append("column.classical_prediction")
     notes = {
@@ -46,7 +49,7 @@ def _cases(results: Results, narrative: Narrative) -> Table:
         "table.predictions.extrapolation": any(one.extrapolation for one in cases),
         "table.predictions.assumed": any(one.assumed for one in cases),
     }
-    columns = ["column.at", "column.predicted", "column.prediction_interval", *classical, "column.kind"]
+    columns = ["column.at", "column.predicted", *single, *classical, "column.kind"]
     rows = [_row(results, one, robust) for one in cases]
     return table("table.predictions.caption", columns, rows, notes, *narrative.prediction_notes, **table_slots(results))
 
@@ -55,14 +58,19 @@ def _row(results: Results, one: Prediction, robust: bool) -> Row:
     variables = results.variables
     given = [(variables[name], value) for name, value in one.at if name not in one.assumed]
     at = [finding("cell.setting", predictor=variable, value=Reading(variable, value)) for variable, value in given]
-    spans = [(one.mean, one.ci_low, one.ci_high), (one.pi_low, one.pi_high)]
+    spans: list[tuple[Any, ...]] = [(one.mean, one.ci_low, one.ci_high)]
+    if one.pi_method:
+        spans.append((one.pi_low, one.pi_high))
     if robust:
         spans.append((one.classical_ci_low, one.classical_ci_high))
     if one.pi_method == "empirical":
         spans.append((one.classical_pi_low, one.classical_pi_high))
+    factor, unit = results.scale.factor, results.scale.unit or ""
+    if isfinite(one.mean):
+        spans = [tuple(factor * value for value in values) for values in spans]
     kind = "cell.outside" if one.outside else "cell.new_combination" if one.extrapolation else "cell.interpolation"
     return row(
         finding("cell.settings", settings=tuple(at)) if at else finding("cell.typical"),
-        *(Cell("estimate", values, (one.ci_high - one.ci_low) / 5) for values in spans),
+        *(Cell("estimate", values, factor * (one.ci_high - one.ci_low) / 5, unit) for values in spans),
         finding(kind, predictors=tuple(variables[name] for name in one.outside)),
     )

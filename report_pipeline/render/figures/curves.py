@@ -76,6 +76,8 @@ def _draw_group(axes: Axes, curve: Curve, band: Band, number: int, accent: str) 
     if curve.levels:
         axes.vlines(x, band.low, band.high, colors=colour, linewidth=1)
         return axes.plot(x, band.middle, color=colour, dashes=dashes, linewidth=1.3, marker=marker, markersize=4.5)[0]
+    if band.observed:
+        axes.plot(band.observed.x, band.observed.observed, marker, color=colour, markersize=4.5)
     if band.means:
         axes.plot(band.means.x, band.means.y, marker, color=colour, markersize=4.5 if len(band.means.x) < 25 else 3)
     return draw_band(axes, band, colour, dashes=dashes, linewidth=1.6)
@@ -86,6 +88,7 @@ def _outcome_range(curve: Curve) -> tuple[float, float]:
     observed = [
         curve.scatter.extent[2:] if curve.scatter else (),
         *(band.means.y for band in curve.bands if band.means),
+        *(band.observed.observed for band in curve.bands if band.observed),
         *(line[np.isfinite(line)] for band in curve.bands if (line := band.counterfactual) is not None),
     ]
     values = np.concatenate([*(band.middle for band in curve.bands), *observed])

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.finding import Finding, Interval, Keys
+from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.narrative.tables.build import estimate
 from report_pipeline.records.estimates import Comparison, Relation
 from report_pipeline.records.plots import Curve
 from report_pipeline.records.privacy import is_withheld
-from report_pipeline.records.results import Results
+from report_pipeline.records.results import Modelled, Results
 from report_pipeline.render.figures.axes import Axis, spanning
 from report_pipeline.render.figures.curves import CurveTexts
 from report_pipeline.render.figures.forest import Forest, ForestRow
@@ -63,9 +63,17 @@ def with_means(plot: Forest, relation: Relation, results: Results, narrative: Na
             shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
             rows.append(ForestRow(mean.level, shown, cell_text(estimate(shown), say, place), n))
     adjusted = len(results.collinearity) > 1 + len(relation.moderators)
-    title = say.plain("axis.means.adjusted_mean" if adjusted else "axis.means.mean", outcome=titled(results.outcome))
+    title = say.plain(
+        "axis.means.adjusted_mean" if adjusted else "axis.means.mean", outcome=outcome_title(results, say)
+    )
     means = Forest(rows, title, headings=_headings(rows, "mean", results, narrative, say), zero=False)
     return replace(plot, rows=[replace(row, n="") for row in plot.rows], headings=("", plot.headings[1]), above=means)
+
+
+def outcome_title(results: Modelled, say: Wording) -> str:
+    """With the unit in which its fitted values are drawn."""
+    unit = say.plain(scale.frequency(results, Amount(0), 1, "per")) if results.scale.noun else results.outcome.unit
+    return titled(replace(results.outcome, unit=unit))
 
 
 def _text(shown: Interval, say: Wording) -> str:
@@ -114,4 +122,9 @@ def curve_texts(curve: Curve, results: Results, narrative: Narrative, say: Wordi
         if (better := results.outcome.better)
         else []
     )
-    return CurveTexts(titled(results.outcome), legend, " ".join(note), say.plain("axis.point", row="{row}"))
+    return CurveTexts(
+        say.plain("axis.outcome", outcome=outcome_title(results, say)),
+        legend,
+        " ".join(note),
+        say.plain("axis.point", row="{row}"),
+    )

@@ -1,6 +1,6 @@
 """The small diagnostic plots: scatter, box, histogram and quantile."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import cast
@@ -33,6 +33,18 @@ def scatter_plot(
         if scatter.trend:
             axes.plot(*scatter.trend, color=TREND, linewidth=1.3)
         label_points(axes, scatter, label, dated=bool(x.date_origin))
+
+    return _panel(x, y, draw)
+
+
+def binned(x: Axis, y: Axis, across: Array, points: Sequence[Array], line: Array, accent: str) -> Picture:
+    """Observed points, with their limits if any follow, beside the model's line."""
+
+    def draw(axes: Axes) -> None:
+        axes.plot(across, line, color=TREND, linewidth=1.3, marker="_")
+        if points[1:]:
+            axes.vlines(across, points[1], points[2], colors=accent, linewidth=0.8)
+        axes.plot(across, points[0], "o", color=accent, markersize=3.5)
 
     return _panel(x, y, draw)
 

@@ -12,7 +12,17 @@ from report_pipeline.narrative.answer import monitoring
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.funnel import Benchmark, Funnel
 from report_pipeline.records.over_time import OverTime
-from report_pipeline.records.plots import Band, Boxes, Curve, Means, ResidualPlots, ScatterData
+from report_pipeline.records.plots import (
+    Array,
+    Band,
+    Boxes,
+    Curve,
+    EventBins,
+    EventPlots,
+    Means,
+    ResidualPlots,
+    ScatterData,
+)
 from report_pipeline.records.prediction import ExternalValidation
 from report_pipeline.records.results import EstimateSet, Results
 from report_pipeline.render.figures import main_figures, panels
@@ -66,8 +76,9 @@ class Figures(FigureSet):
         return self._publish("curve", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
 
     def calibration(self, found: ExternalValidation) -> PlacedPicture:
-        say, outcome = self.say.plain, titled(self.results.outcome)
+        say, outcome = self.say.plain, main_figures.outcome_title(self.results, self.say)
         x, y, low, high, n = np.array([(one.predicted, *astuple(one.observed), one.n) for one in found.groups]).T
+        x, y, low, high = self.results.scale.factor * np.array([x, y, low, high])
         band = Band(x, y, low, high, means=Means(x, y, n, n), counterfactual=x)
         across = spanning(x[0], x[-1], say("predict.validation.predicted", outcome=outcome))
         texts = CurveTexts(say("predict.validation.observed", outcome=outcome), [], "", "")
@@ -135,6 +146,31 @@ class Figures(FigureSet):
                 title = self.say.plain(scale.term(self.results, (part,))) if part.log else titled(variable)
                 figures.append(self._scatter(plot, title, residual, origin=None if part.log else variable.date_origin))
         return figures
+
+    def observed_by_predictor(self, plots: EventPlots) -> list[PlacedPicture]:
+        shown = ((self.results.variables[name], bins) for name, bins in plots.by_predictor)
+        return [self._binned(bins, bins.x, titled(one), one.date_origin) for one, bins in shown if len(bins.x) > 1]
+
+    def observed_by_fitted(self, plots: EventPlots) -> list[PlacedPicture]:
+        bins = plots.by_fitted
+        x = self.results.scale.factor * bins.fitted
+        return [self._binned(bins, x, self.say.plain("axis.fitted"))] if len(x) > 1 else []
+
+    def spread_by_fitted(self, plots: EventPlots) -> list[PlacedPicture]:
+        if len((bins := plots.by_fitted).x) < 2:
+            return []
+        x, y = self._titles("axis.fitted", "axis.dispersion")
+        axes = spanning(bins.fitted.min(), bins.fitted.max(), x), spanning(0, max(bins.spread.max(), 1.5), y)
+        picture = panels.binned(*axes, bins.fitted, [bins.spread], np.ones(len(bins.x)), self.accent)
+        return [self._keep(self.say.plain("alt.scatter", x=x, y=y), picture)]
+
+    def _binned(self, bins: EventBins, across: Array, x: str, origin: date | None = None) -> PlacedPicture:
+        *points, line = self.results.scale.factor * np.array([bins.observed, bins.low, bins.high, bins.fitted])
+        y = self.say.plain("axis.observed")
+        axes = spanning(across.min(), across.max(), x, origin), spanning(0, np.nanmax([*points, line]), y)
+        return self._keep(
+            self.say.plain("alt.scatter", x=x, y=y), panels.binned(*axes, across, points, line, self.accent)
+        )
 
     def scale_location(self, plots: ResidualPlots) -> list[PlacedPicture]:
         return [self._scatter(plots.scale_location, *self._titles("axis.fitted", "axis.root_size"), zero_line=False)]

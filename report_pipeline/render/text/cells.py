@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import isfinite
 
 from report_pipeline.narrative.blocks import Cell
-from report_pipeline.records.privacy import is_withheld
+from report_pipeline.records.privacy import Unbounded, is_withheld
 from report_pipeline.render.text import numbers
 from report_pipeline.render.text.numbers import LARGEST_PLAIN, SMALLEST_PLAIN, magnitude
 from report_pipeline.render.text.wording import Wording
@@ -35,6 +35,8 @@ def cell_text(cell: Cell, say: Wording, place: int | None = None) -> str:
     first, *rest = cell.values
     if first is None and cell.kind in MAY_BE_UNDEFINED:
         return numbers.UNDEFINED
+    if isinstance(first, Unbounded):
+        return say.plain("cell.unbounded")
     if first is None or is_withheld(first):
         return say.plain("cell.withheld")
     pattern, own = PATTERNS[len(rest)], _place(cell)
@@ -82,7 +84,7 @@ def _is_tiny(cell: Cell) -> bool:
 
 def _place(cell: Cell) -> int | None:
     """The last digit that a cell needs, for the kinds whose digits a column shares."""
-    if is_withheld(cell.values[0]):
+    if is_withheld(cell.values[0]) or isinstance(cell.values[0], Unbounded):
         return None
     largest = max((abs(value) for value in cell.values if value and isfinite(value)), default=0)
     if cell.kind in ("statistic", "fraction"):

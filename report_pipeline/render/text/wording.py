@@ -15,7 +15,7 @@ from report_pipeline.errors import OutputError
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Reading, finding
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.privacy import is_withheld
+from report_pipeline.records.privacy import Unbounded, is_withheld
 from report_pipeline.render.text import numbers
 from report_pipeline.render.text.wording_files import FILES, overlaid
 
@@ -70,7 +70,8 @@ class Wording:
                 if slot:
                     before = TAG.sub("", text)
                     first = before.endswith(". ") if before else opens
-                    text += self._fill(said.values[slot], style or "", first)
+                    value = said.values[slot] if slot in said.values else finding(f"words.{slot}")
+                    text += self._fill(value, style or "", first)
         except (KeyError, ValueError, TypeError) as error:
             raise OutputError(
                 f"the wording of '{key}' cannot be filled in ({error!r}). Check its slots in style.templates."
@@ -138,6 +139,8 @@ def _with_unit(label: str, variable: Variable) -> str:
 
 def interval_text(shown: Interval, say: Wording, with_unit: bool = False, confidence: float | None = None) -> str:
     """For plots, the index and the mail: 4.9 (4.5 to 5.3)."""
+    if isinstance(shown.estimate, Unbounded):
+        return say.plain("cell.unbounded")
     estimate = shown.amount(shown.estimate, with_unit)
     if shown.low == shown.high:
         return _text(estimate, "")

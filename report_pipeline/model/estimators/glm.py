@@ -1,0 +1,100 @@
+"""Generalised linear models with a canonical link, fitted by statsmodels on orthonormal columns.
+
+statsmodels reports neither leverage-corrected errors nor separation, so the fit is handed on as the weighted least
+squares problem of its last step, with the directions in which the likelihood has no maximum.
+"""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+from statsmodels.genmod.families import Family
+from statsmodels.genmod.generalized_linear_model import GLM
+from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
+
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Floats
+from report_pipeline.model.estimators.working_fit import WorkingFit
+
+LEAST_WEIGHT = 1e-14
+# At a maximum one more step moves no row, whereas it moves a separated row's linear predictor by one or more.
+STILL_MOVING = 0.1
+NOT_CONVERGED = (
+    "the fit did not converge. Look for a wildly mistyped value; log a skewed predictor; or use fewer predictors."
+)
+
+
+@dataclass(frozen=True)
+class Response:
+    distribution: Family
+    observed: Floats
+    offset: Floats | None
+    weights: Floats | None
+
+    def linear_predictor(self, columns: Floats) -> Floats:
+        """That of the maximum likelihood fit to these columns, without the offset."""
+        model = GLM(self.observed, columns, self.distribution, self.offset, var_weights=self.weights, hasconst=False)
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore", PerfectSeparationWarning)
+            try:
+                results = model.fit(atol=1e-9, rtol=1e-12)
+            except (ValueError, np.linalg.LinAlgError):
+                raise ModelError(NOT_CONVERGED) from None
+        if not results.converged:
+            raise ModelError(NOT_CONVERGED)
+        return np.asarray(columns @ results.params)
+
+    def expected(self, predictor: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.asarray(self.distribution.fitted(predictor if self.offset is None else predictor + self.offset))
+
+    def roots_and_residuals(self, predictor: Floats) -> tuple[Floats, Floats]:
+        """The roots of the working weights, and Pearson's residuals."""
+        expected, prior = self.expected(predictor), 1.0 if self.weights is None else self.weights
+        roots = np.sqrt(prior * self.distribution.variance(expected).clip(LEAST_WEIGHT))
+        return roots, prior * (self.observed - expected) / roots
+
+
+def solve(q: Floats, r: Floats, response: Response) -> WorkingFit:
+    """`q` and `r` factorise the design, unweighted."""
+    predictor = response.linear_predictor(q)
+    roots, residuals = response.roots_and_residuals(predictor)
+    weighted, turn = _factorised(q, roots)
+    step = q @ linalg.solve_triangular(turn, weighted.T @ residuals)
+    unbounded = None
+    if (separated := np.abs(step) > STILL_MOVING).any():
+        # In the limit these rows are fitted exactly, and tell nothing of the other coefficients.
+        roots[separated], residuals[separated] = LEAST_WEIGHT**0.5, 0.0
+        weighted, turn = _factorised(q, roots)
+        sizes, axes = np.linalg.eigh((rest := q[~separated]).T @ rest)
+        if sizes[0] > 1e-12:
+            raise ModelError(NOT_CONVERGED)
+        unbounded = linalg.orth(linalg.solve_triangular(r, axes[:, sizes <= 1e-12])).T
+    if residuals @ residuals < 1e-14:
+        residuals[:] = 0
+    return WorkingFit(
+        outcome=predictor + residuals / roots,
+        residuals=residuals,
+        leverage=np.einsum("ij,ij->i", weighted, weighted),
+        root_weights=roots,
+        q=weighted,
+        r=turn @ r,
+        coordinates=turn @ (q.T @ predictor),
+        dispersion=1.0,
+        unbounded=unbounded,
+    )
+
+
+def score_statistic(q: Floats, r: Floats, response: Response, combinations: Floats) -> tuple[float, float]:
+    """Rao's, for the hypothesis that the combinations are zero; and Pearson's dispersion under that hypothesis."""
+    free = linalg.orth(r @ linalg.null_space(combinations))
+    predictor = response.linear_predictor(q @ free) if free.size else np.zeros(len(q))
+    roots, residuals = response.roots_and_residuals(predictor)
+    scores = _factorised(q, roots)[0].T @ residuals
+    return float(scores @ scores), float(residuals @ residuals) / (len(q) - free.shape[1])
+
+
+def _factorised(q: Floats, roots: Floats) -> tuple[Floats, Floats]:
+    weighted, turn = linalg.qr(q * roots[:, None], mode="economic", overwrite_a=True, check_finite=False)
+    return weighted, turn

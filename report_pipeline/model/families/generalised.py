@@ -1,0 +1,95 @@
+"""A yes-or-no outcome by logistic regression, and a count by Poisson regression."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import special
+from statsmodels.genmod.families import Binomial, Poisson
+
+from report_pipeline.config.model import ModelConfig
+from report_pipeline.errors import ModelError
+from report_pipeline.model import Floats
+from report_pipeline.model.covariance.methods import chosen
+from report_pipeline.model.design.events import time_at_risk
+from report_pipeline.model.design.matrix import Design
+from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.estimators.factorisation import factorise
+from report_pipeline.model.estimators.glm import Response, score_statistic, solve
+from report_pipeline.model.estimators.working_fit import WorkingFit
+from report_pipeline.model.families.family import Family
+from report_pipeline.model.families.standardised import RATES, RISKS
+from report_pipeline.records.estimates import JointTest
+from report_pipeline.records.fit import LikelihoodFit
+
+if TYPE_CHECKING:
+    from report_pipeline.model.fitted import FittedModel
+
+
+def response_of(sample: Sample, model: ModelConfig) -> Response:
+    outcome = model.outcome
+    offset = np.log(time_at_risk(sample, outcome)) if outcome.follow_up else None
+    distribution = Binomial() if outcome.kind == "binary" else Poisson()
+    return Response(distribution, sample.columns[outcome.column], offset, sample.weights)
+
+
+def expected_events(fit: FittedModel) -> Floats:
+    """For each row."""
+    return response_of(fit.sample, fit.model).expected(fit.working.fitted)
+
+
+def _fit(sample: Sample, design: Design, model: ModelConfig) -> WorkingFit:
+    if model.weights:
+        raise ModelError(
+            "model.weights are precisions, which only a measurement has. Remove them. Sampling weights go under "
+            "survey; for events out of a number at risk, use `kind: count` with that number as follow_up."
+        )
+    if model.time:
+        raise ModelError(
+            f"model.time fits a mixed model to a measurement, and '{model.outcome.column}' is yes or no. Remove time: "
+            "id alone makes clusters of each subject's rows, and the intervals allow for them."
+        )
+    return solve(*factorise(sample, design, None), response_of(sample, model))
+
+
+def _fit_statistics(fit: FittedModel) -> LikelihoodFit:
+    response, working, binary = response_of(fit.sample, fit.model), fit.working, fit.family is LOGISTIC
+    observed, expected, weights = response.observed, expected_events(fit), response.weights
+    # A survey's weights give no likelihood, and its rows no simple dispersion.
+    misfit = -2 * float(response.distribution.loglike(observed, expected.clip(1e-300))) if weights is None else None
+    return LikelihoodFit(
+        deviance=float(response.distribution.deviance(observed, expected, 1.0 if weights is None else weights)),
+        c_statistic=c_statistic(observed, working.fitted, weights) if binary else None,
+        dispersion=None if binary else working.variance,
+        centred=fit.design.intercept,
+        df_model=working.width - fit.design.intercept,
+        df_residual=working.df,
+        aic=None if misfit is None else misfit + 2 * working.width,
+        bic=None if misfit is None else misfit + float(np.log(working.rows)) * working.width,
+        perfect=working.perfect,
+    )
+
+
+def c_statistic(events: Floats, scores: Floats, weights: Floats | None = None) -> float:
+    """The chance that a row with the event scores above one without it, a tie counting half."""
+    # Rounded, so that rows with equal predictors have equal scores.
+    ranks, prior = np.unique(scores.round(7), return_inverse=True)[1], 1.0 if weights is None else weights
+    cases, others = np.bincount(ranks, prior * events), np.bincount(ranks, prior * (1 - events))
+    return float(cases @ (np.cumsum(others) - others / 2) / (cases.sum() * others.sum()))
+
+
+def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
+    """Rao's, which for two groups alone is Pearson's chi-squared test. It needs independent rows."""
+    if not fit.sample.is_simple:
+        return None
+    response, count = response_of(fit.sample, fit.model), int(np.linalg.matrix_rank(combinations))
+    statistic, dispersion = score_statistic(*factorise(fit.sample, fit.design, None), response, combinations)
+    statistic /= 1.0 if fit.family is LOGISTIC else max(dispersion, 1.0)
+    return JointTest("score", count, statistic / count, None, float(special.chdtrc(count, statistic)))
+
+
+LOGISTIC = Family(
+    "binary", _fit, chosen, _fit_statistics, RISKS.with_measures, RISKS.means, _score_test, expected_events
+)
+POISSON = Family("count", _fit, chosen, _fit_statistics, RATES.with_measures, RATES.means, _score_test, expected_events)

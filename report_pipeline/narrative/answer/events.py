@@ -1,0 +1,86 @@
+"""What page one says of risks and rates: each side's own, their ratio, and the number needed to treat."""
+
+from collections.abc import Iterator
+from math import ceil
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
+from report_pipeline.records.estimates import Effect, Measure
+from report_pipeline.records.privacy import is_withheld
+from report_pipeline.records.results import EstimateSet, Modelled
+
+# The larger risk is given out of as many as it takes to reach this.
+FEWEST_SHOWN = 3
+
+
+def measure(results: Modelled, effect: Effect, part: str) -> Measure | None:
+    """The effect's start, end, difference or ratio; None where it has no figure to show."""
+    found = effect.measure(f"{results.scale.noun}_{part}")
+    return found if found and found.estimate is not None and not is_withheld(found.estimate) else None
+
+
+def both_sides(results: Modelled, effect: Effect) -> dict[str, Finding]:
+    """The slots `at_start` and `at_end`, such as "17 in 100"; nothing where either is not shown."""
+    start, end = (measure(results, effect, part) for part in ("start", "end"))
+    if not (start and end):
+        return {}
+    values = [start.estimate or 0.0, end.estimate or 0.0]
+    times = scale.out_of(results, max(values), FEWEST_SHOWN)
+    # With digits enough to tell the two apart, and to tell neither as none or all.
+    gaps = [abs(values[1] - values[0]), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
+    precision = max(min(3.0, *(3 * gap * times for gap in gaps if gap), *([0.3] if results.scale.ratio else [])), 0.3)
+    said = (scale.frequency(results, Amount(value * times, precision + 1e-9), times) for value in values)
+    return dict(zip(("at_start", "at_end"), said, strict=True))
+
+
+def ratio_phrase(results: Modelled, effect: Effect) -> Finding | None:
+    if (found := measure(results, effect, "ratio")) is None:
+        return None
+    shown = scale.of_measure(found)
+    figures = {
+        name: Amount(getattr(shown, name), min(shown.precision or 1, 0.1)) for name in ("estimate", "low", "high")
+    }
+    return finding("interval.brief_with_level", confidence=results.model.confidence, **figures)
+
+
+def in_other_measures(results: EstimateSet, effect: Effect) -> Iterator[Finding]:
+    """The sentences that follow the headline."""
+    if not (results.scale.noun and effect.comparison.has_fixed_ends):
+        return
+    if ratio := ratio_phrase(results, effect):
+        yield finding("events.ratio", ratio=ratio)
+    elif effect.unbounded and effect.has_figure:
+        yield finding("events.no_ratio")
+    shown = scale.difference(results, effect)
+    if not effect.is_clear and (shown.low > 0 or shown.high < 0):
+        yield finding("events.borderline")
+    if results.model.randomised and effect.lead and effect.is_clear and effect.comparison.kind in ("level", "span"):
+        yield _needed_to_treat(results, effect, shown)
+
+
+def _needed_to_treat(results: EstimateSet, effect: Effect, shown: Interval) -> Finding:
+    """Rounded up, as is usual."""
+    fewest, number, most = sorted(ceil(100 / abs(value) - 1e-9) for value in (shown.low, shown.estimate, shown.high))
+    fewer, better = shown.estimate < 0, results.outcome.better
+    harms = bool(better) and fewer != (better == "lower")
+    return finding(
+        "events.needed.fewer" if fewer else "events.needed.more",
+        name=finding("events.needed.to_harm" if harms else "events.needed.to_treat"),
+        number=number,
+        fewest=fewest,
+        most=most,
+        confidence=results.model.confidence,
+        **scale.slots(results, effect.comparison),
+    )
+
+
+def events_seen(results: EstimateSet) -> Iterator[Finding]:
+    """In the two groups compared, before any adjustment or weighting."""
+    name, groups = results.outcome.name, results.primary_groups
+    counts = [(group.of(name, "events"), group.of(name, "recorded")) for group in groups]
+    if not any(count is None or is_withheld(count) for pair in counts for count in pair):
+        pairs = zip(groups, counts, strict=True)
+        said = (
+            finding("events.group", events=events, count=rows, level=group.level) for group, (events, rows) in pairs
+        )
+        yield finding("events.observed", groups=tuple(said))

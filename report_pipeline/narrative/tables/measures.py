@@ -1,0 +1,46 @@
+"""Each comparison's risks or rates, with their ratios."""
+
+from collections.abc import Iterator
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.blocks import Block, Text
+from report_pipeline.narrative.finding import Amount
+from report_pipeline.narrative.report import Narrative
+from report_pipeline.narrative.tables.build import estimate, row, table, table_slots
+from report_pipeline.records.estimates import Measure
+from report_pipeline.records.results import Results
+
+COLUMNS = {
+    "risk_end": "column.measure.end",
+    "risk_start": "column.measure.start",
+    "risk_ratio": "column.measure.ratio",
+    "odds_ratio": "column.measure.odds_ratio",
+    "rate_end": "column.measure.end",
+    "rate_start": "column.measure.start",
+    "rate_difference": "column.measure.difference",
+    "rate_ratio": "column.measure.ratio",
+}
+
+
+def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
+    lines = narrative.lines if results.scale.noun and results.relations else []
+    if not (names := [name for name in COLUMNS if any(line.effect.measure(name) for line in lines)]):
+        return
+    times = scale.out_of(results, results.procedure.typical_outcome) if results.scale.ratio else 100
+
+    def cell(found: Measure | None) -> Text:
+        if found is None:
+            return ""
+        return estimate(scale.of_measure(found, 1 if found.name.endswith("ratio") else times))
+
+    rows = [row(line.label, *(cell(line.effect.measure(name)) for name in names)) for line in lines]
+    notes = {
+        "table.measures.standardised": len(results.collinearity) > 1,
+        "table.measures.steps": any(not line.effect.comparison.has_fixed_ends for line in lines),
+        "table.measures.observed": any(line.effect.unbounded for line in lines),
+        "table.measures.odds": "odds_ratio" in names,
+    }
+    values = table_slots(results) | {"per": scale.frequency(results, Amount(0), times, "per")}
+    yield table(
+        "table.measures.caption", ["column.comparison", *(COLUMNS[name] for name in names)], rows, notes, **values
+    )

@@ -1,0 +1,142 @@
+# The sentences that a yes-or-no outcome and a count share. {noun} is "risk" or "rate".
+when_events:
+  question.plain: "How did {figure} of {outcome} vary with {predictors}?"
+  question.adjusted: "How did {figure} of {outcome} vary with {predictors}, allowing for {adjusters}?"
+  headline: "Difference in {figure} of {outcome}: {label}"
+  caused.higher: "raised {figure} of {outcome} by <strong>{size}</strong>"
+  caused.lower: "lowered {figure} of {outcome} by <strong>{size}</strong>"
+  effect.step.clear: "{figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) for {change}."
+  effect.step.clear/trial: &caused "{cause:capital} {caused} ({sizes})."
+  effect.step.unclear: >-
+    The data do not show whether {figure} of {outcome} varied with {predictor}: they fit anything from
+    <strong>{low} to {high}</strong> for {change}.
+  effect.span.clear: &clear "{figure:capital} of {outcome} was <strong>{difference}</strong> {change} ({interval})."
+  effect.span.clear/trial: *caused
+  effect.span.unclear: &unclear >-
+    The data do not show whether {figure} of {outcome} was higher or lower {change}: they fit anything from
+    <strong>{low} to {high}</strong>.
+  effect.pair.clear: *clear
+  effect.pair.clear/trial: *caused
+  effect.pair.unclear: *unclear
+  effect.sides.level: "where {predictor} was {value}"
+  effect.sides.level/named: "in the {value} group"
+  effect.sides.other: "where it was {value}"
+  effect.sides.other/named: "in the {value} group"
+  effect.sides.clear: >-
+    {figure:capital} of {outcome} was <strong>{at_end}</strong> {end_side} against <strong>{at_start}</strong>
+    {start_side}: {difference} ({interval}).
+  effect.sides.unclear: >-
+    The data <strong>do not show</strong> whether {figure} of {outcome} differed by {predictor}. It was {at_end} {end_side}
+    against {at_start} {start_side}, and the data fit anything from <strong>{low} to {high}</strong>.
+  effect.sides.unclear/trial: >-
+    The trial <strong>does not show</strong> whether {predictor} changes {figure} of {outcome}. It was {at_end} {end_side}
+    against {at_start} {start_side}, and the data fit anything from <strong>{low} to {high}</strong>.
+  effect.sides.negligible: >-
+    {figure:capital} of {outcome} was {at_end} {end_side} against {at_start} {start_side}. Any difference was
+    <strong>too small to matter</strong>: the data fit {low} to {high}, and it takes {meaningful} to matter.
+  effect.sides.unbounded: >-
+    {figure:capital} of {outcome} was <strong>{at_end}</strong> {end_side} against <strong>{at_start}</strong>
+    {start_side}, as observed. The model can give no estimate of the difference, and no interval.
+  effect.change.clear: >-
+    As {time} went from {before} to {after}, {figure} of {outcome} ended <strong>{difference}</strong> where {predictor}
+    was {end} than had it changed as for {start} ({interval}). This is a difference in differences.
+  effect.one_figure: "{figure:capital} of {outcome} was <strong>{value}</strong> ({confidence:level} CI {low} to {high})."
+  two.levels: >-
+    {figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) where {predictor} was {end}, and
+    <strong>{second_difference}</strong> ({second_interval}) where it was {second_end}, each compared with {start}.
+  two.levels/named: >-
+    Compared with the {start} group, {figure} of {outcome} was <strong>{difference}</strong> in the {end} group ({interval})
+    and <strong>{second_difference}</strong> in the {second_end} group ({second_interval}).
+  two.curve: >-
+    {figure:capital} of {outcome} was <strong>{difference}</strong> with {predictor} at {end} than at {start:bare} ({interval}),
+    and <strong>{second_difference}</strong> at {second_end} than at {second_start:bare} ({second_interval}).
+  two.settings: >-
+    {figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) {compared} when {setting}, and
+    <strong>{second_difference}</strong> ({second_interval}) when {second_setting}.
+  two.first_open: "The data leave the direction of the first open."
+  two.second_open: "The data leave the direction of the second open."
+  relation.levels.differ/sized: >-
+    Compared with {start}, {figure} of {outcome} was <strong>from {least} to {most}</strong> at the other {others} levels of
+    {predictor} ({confidence:level} CIs together: {low} to {high}).
+  relation.levels.differ/sized_trial: >-
+    Compared with {start}, {figure} of {outcome} was <strong>from {least} to {most}</strong> in the other {others} arms
+    ({confidence:level} CIs together: {low} to {high}).
+  relation.settings.alike: "{figure:capital} of {outcome} was <strong>from {least} to {most}</strong> {compared}, in {count} comparisons by {moderators}."
+  relation.settings.curves: >-
+    In {count} comparisons by {moderators}, {figure} of {outcome} was <strong>from {least} to {most}</strong> with {predictor}
+    at {end} than at {start:bare}, and <strong>from {second_least} to {second_most}</strong> at {second_end} than at
+    {second_start:bare}.
+  relation.clear.higher: "Allowing for {family} comparisons, {figure} was clearly higher for {higher} than for {start}."
+  relation.clear.lower: "Allowing for {family} comparisons, {figure} was clearly lower for {lower} than for {start}."
+  relation.clear.both: "Compared with {start}, and allowing for {family} comparisons, {figure} was clearly higher for {higher}, and lower for {lower}."
+  relation.steady_trend: >-
+    {figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) with each step up in {predictor}, from {first} to
+    {last} ({p_value:p} for trend).
+  relation.bends: "The relation was not a straight line in the {link} ({p_value:p} for non-linearity)."
+  relation.may_be_straight: "A straight line in the {link} is not ruled out ({p_value:p} for non-linearity)."
+  trust.perfect: "The predictors tell every row’s outcome exactly. See whether it was worked out from them."
+  coefficients.intercept: "The intercept puts {figure} of {outcome} at {value} where each number is zero and each category is at its reference."
+  coefficients.disagree: >-
+    <strong>The two methods disagree on whether zero is ruled out</strong> for {terms}. The words in this report
+    follow the robust interval, which assumes less.
+  section.checks_lead: "A verdict asks whether a departure from the model changes the conclusions."
+  caption.forest.title: "Differences in {figure} of {outcome}."
+  caption.forest.means: "The groups’ {noun}s stand above the differences."
+  caption.curve.title: "{figure:capital} of {outcome} against {predictor}."
+  caption.curve.average: "The fitted {noun}, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
+  caption.curve.average_points: "Each point is a fitted {noun}; its bar is the {confidence:level} confidence interval (CI), the range that fits the data."
+  caption.curve.times: "Points show what was observed in groups of rows."
+  caption.curve.adjusted: "Line and points are standardised to the other predictors of all the rows."
+  axis.difference: "Difference in {figure} of {outcome} ({unit})"
+  axis.heading.mean: "{noun:capital} ({confidence:level} CI)"
+  axis.means.mean: "{noun:capital}: {outcome}"
+  axis.means.adjusted_mean: "Adjusted {noun}: {outcome}"
+  axis.outcome: "{noun:capital}: {outcome}"
+  column.mean: "Adjusted {noun} ({confidence:level}\_CI)"
+  column.t: "z"
+  column.nested: "Nested Wald test"
+  cell.f_test: "χ²({df}) = {chi_squared}"
+  table.effects.caption: "Difference in {figure} of {outcome} ({unit}), n\_=\_{n}"
+  table.effects.means: "Adjusted {noun}s are predicted for every row used, at that level, and averaged."
+  table.coefficients.caption: "Coefficients of the {regression} regression of {outcome}, n\_=\_{n}"
+  table.coefficients.critical: ""
+  table.compared.reading: >-
+    Lower AIC and BIC are better. Where one model contains the other, a small p says that the larger fits better; the
+    reported p uses {method} standard errors.
+  table.models.caption: "Difference in {figure} of {outcome} ({unit}) by {exposure}, under each model"
+  table.predictions.caption: "Predicted {noun}s of {outcome}"
+  table.predictions.average: "The confidence interval ({method}) is for {figure} among all such rows."
+  table.predictions.new_row: ""
+  table.equation.caption: "How to predict {figure} of {outcome}"
+  predict.example: "For example, where {at:all}, the total is {total} and the predicted {noun} is {value}."
+  predict.scored.all: "The file scored.csv has a predicted {noun} with its interval for every new row (n\_=\_{rows})."
+  predict.scored.some: >-
+    The file scored.csv has a predicted {noun} with its interval for {scored} of the {rows} new rows, and gives the reason
+    beside each row that has none.
+  subgroups.title: "Differences in {figure} of {outcome} with {exposure}, by subgroup."
+  subgroups.title/common: "Difference in {figure} of {outcome} by subgroup ({label})."
+  subgroups.caption.no_rows: "A subgroup is not estimated where it has no events, or too few rows at the values that are compared."
+  study.methods.interaction: >-
+    The test of interaction was the Wald test that the levels’ estimates were equal in the {link}, with approximate
+    Hotelling degrees of freedom, allowing for any clusters that the levels shared.
+  study.methods.validation/folds: "We estimated the accuracy of prediction by {folds}-fold cross-validation, keeping any cluster in one fold."
+  methods.squares.ordinary: "{regression}"
+  methods.means: ""
+  methods.scale: >-
+    {noun:capital}s were standardised: we predicted every row used at each value compared, and averaged. Intervals for
+    their differences, and for their ratios on the log scale, came by the delta method.
+  methods.meaningful: "We took {meaningful} as the smallest difference that matters, and judged whole confidence intervals against it."
+  methods.perfect_fit: "The predictors told every outcome exactly, so the fit could not be examined."
+  checks.perfect_fit.detail: "The model tells every row’s outcome exactly, so there is no misfit to examine."
+  checks.perfect_fit.brief: "The fit is perfect, so there is nothing to check."
+  checks.sample_size.title: "Number of events"
+  checks.sample_size.heading: "Number of events"
+  checks.linearity.how_to_read: "Each point is what was observed in a group of rows, with its 95% range. The orange line is the model’s; points that bow away from it show the wrong shape."
+  checks.linearity.slight.detail: "The data depart from the model’s shape ({p_value:p}), but only slightly."
+  checks.linearity.curved.detail: "{figure:capital} of {outcome} does not follow {predictors} in the steady way that the model assumes, so one slope misdescribes it."
+  checks.linearity.more_curved.detail: "{figure:capital} of {outcome} bends more with {predictors} than the fitted curve can."
+  checks.linearity.slight_interaction.detail: "The associations of {predictors} depend somewhat on each other ({p_value:p}). The estimates are averages over that."
+  checks.linearity.misshapen.detail: "The data depart from the model’s shape, so the estimates may misdescribe them."
+  checks.linearity.misshapen.advice: "Look at the plots, and for a variable that the model lacks."
+  checks.linearity.rests_on_no_intercept.detail: "The model forces the {link} to be zero where the predictors are zero, and the answer depends on that."
+  checks.linearity.straight_in_logs.advice: "Take logs: under predictors, change to <code>{entry}</code>."

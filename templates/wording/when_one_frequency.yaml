@@ -1,0 +1,10 @@
+# The sentences that differ where a model with no predictor estimates one risk or rate.
+when_one_frequency:
+  question.plain: "What was {figure} of {outcome}?"
+  headline: "{figure:capital} of {outcome}"
+  axis.difference: "{figure:capital} of {outcome}"
+  caption.forest.title: "{figure:capital} of {outcome}."
+  table.effects.caption: "{figure:capital} of {outcome}, n\_=\_{n}"
+  table.effects.method: "A risk among independent rows has Wilson’s interval; any other has {method} standard errors."
+  table.effects.scale: ""
+  methods.scale: "A risk among independent rows has Wilson’s interval."
