@@ -18,6 +18,9 @@ when_events:
   effect.pair.clear: *clear
   effect.pair.clear/trial: *caused
   effect.pair.unclear: *unclear
+  effect.pair.unclear/trial: >-
+    The trial does not show whether {cause} changes {figure} of {outcome}: the data fit anything from
+    <strong>{low} to {high}</strong>.
   effect.sides.level: "where {predictor} was {value}"
   effect.sides.level/named: "in the {value} group"
   effect.sides.other: "where it was {value}"
@@ -44,17 +47,20 @@ when_events:
   two.levels: >-
     {figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) where {predictor} was {end}, and
     <strong>{second_difference}</strong> ({second_interval}) where it was {second_end}, each compared with {start}.
+  two.levels/trial: &both "{cause:capital} {caused} ({sizes}), and {second_cause} {second_caused} ({second_sizes})."
   two.levels/named: >-
     Compared with the {start} group, {figure} of {outcome} was <strong>{difference}</strong> in the {end} group ({interval})
     and <strong>{second_difference}</strong> in the {second_end} group ({second_interval}).
   two.curve: >-
     {figure:capital} of {outcome} was <strong>{difference}</strong> with {predictor} at {end} than at {start:bare} ({interval}),
     and <strong>{second_difference}</strong> at {second_end} than at {second_start:bare} ({second_interval}).
+  two.curve/trial: *both
   two.settings: >-
     {figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) {compared} when {setting}, and
     <strong>{second_difference}</strong> ({second_interval}) when {second_setting}.
   two.first_open: "The data leave the direction of the first open."
   two.second_open: "The data leave the direction of the second open."
+  relation.levels.differ: "{figure:capital} of {outcome} <strong>differed across the {count} levels of {predictor}</strong> ({p_value:p})."
   relation.levels.differ/sized: >-
     Compared with {start}, {figure} of {outcome} was <strong>from {least} to {most}</strong> at the other {others} levels of
     {predictor} ({confidence:level} CIs together: {low} to {high}).
