@@ -9,6 +9,7 @@ from scipy import special
 from statsmodels.genmod.families import Binomial, Poisson
 
 from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.terms import Kind
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.methods import chosen
@@ -19,7 +20,7 @@ from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.glm import Response, score_statistic, solve
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.families.family import Family
-from report_pipeline.model.families.standardised import RATES, RISKS
+from report_pipeline.model.families.standardised import RATES, RISKS, Standardised
 from report_pipeline.records.estimates import JointTest
 from report_pipeline.records.fit import LikelihoodFit
 
@@ -89,7 +90,24 @@ def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
     return JointTest("score", count, statistic / count, None, float(special.chdtrc(count, statistic)))
 
 
-LOGISTIC = Family(
-    "binary", _fit, chosen, _fit_statistics, RISKS.with_measures, RISKS.means, _score_test, expected_events
-)
-POISSON = Family("count", _fit, chosen, _fit_statistics, RATES.with_measures, RATES.means, _score_test, expected_events)
+def _moments(predictor: Floats, sample: Sample, model: ModelConfig) -> tuple[Floats, Floats]:
+    response = response_of(sample, model)
+    expected = response.expected(predictor)
+    return expected, response.distribution.variance(expected)
+
+
+def _family(kind: Kind, figures: Standardised) -> Family:
+    return Family(
+        kind,
+        _fit,
+        chosen,
+        _fit_statistics,
+        figures.with_measures,
+        figures.means,
+        _score_test,
+        expected_events,
+        _moments,
+    )
+
+
+LOGISTIC, POISSON = _family("binary", RISKS), _family("count", RATES)
