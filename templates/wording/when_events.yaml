@@ -125,7 +125,7 @@ when_events:
   study.methods.interaction: >-
     The test of interaction was the Wald test that the levels’ estimates were equal in the {link}, with approximate
     Hotelling degrees of freedom, allowing for any clusters that the levels shared.
-  study.methods.validation/folds: "We estimated the accuracy of prediction by {folds}-fold cross-validation, keeping any cluster in one fold."
+  study.methods.validation: "We estimated the accuracy of prediction by {folds}-fold cross-validation, keeping any cluster in one fold."
   methods.squares.ordinary: "{regression}"
   methods.means: ""
   methods.scale: >-

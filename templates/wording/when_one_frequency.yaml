@@ -5,6 +5,5 @@ when_one_frequency:
   axis.difference: "{figure:capital} of {outcome}"
   caption.forest.title: "{figure:capital} of {outcome}."
   table.effects.caption: "{figure:capital} of {outcome}, n\_=\_{n}"
-  table.effects.method: "A risk among independent rows has Wilson’s interval; any other has {method} standard errors."
   table.effects.scale: ""
   methods.scale: "A risk among independent rows has Wilson’s interval."

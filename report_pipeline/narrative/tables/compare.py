@@ -114,7 +114,9 @@ def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (comparison := results.compared):
         return
     fitted, used = [(one, one.results) for one in comparison.models if one.results], comparison.main.rows.used
-    rows = [row(main_name(comparison.main, "row.main_model"), *_criteria(comparison.main.fit).values())] if fitted else []
+    rows = (
+        [row(main_name(comparison.main, "row.main_model"), *_criteria(comparison.main.fit).values())] if fitted else []
+    )
     rows += [row(one.name, *_criteria(other.fit).values(), *_nested(one)) for one, other in fitted]
     columns = ["column.model", *_criteria(comparison.main.fit), "column.nested", "column.p", "column.reported_p"]
     notes = {"table.compared.fewer": used < results.rows.used, "table.compared.reading": True}
