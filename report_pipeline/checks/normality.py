@@ -15,6 +15,7 @@ import numpy as np
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.log_scale import cure_by_log
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
+from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
 from report_pipeline.diagnostics.small_groups import lopsidedness, score_skewness, simulated_misses
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
@@ -150,11 +151,7 @@ def _awkward_outcome(context: CheckContext) -> FewValues | Pile | None:
 
 def _residual_shape(fit: FittedModel) -> tuple[float, float]:
     """The residuals' skewness and excess kurtosis in the population."""
-    residuals, mean = fit.comparable(fit.working.residuals), fit.sample.population_mean
-    deviations = residuals - mean(residuals)
-    deviations /= mean(deviations**2) ** 0.5 or 1.0
-    squares = deviations**2
-    return mean(squares * deviations), mean(squares * squares) - 3
+    return skewness_and_kurtosis(fit.comparable(fit.working.residuals), fit.sample.population_mean)
 
 
 def _piles(fit: FittedModel) -> Iterator[tuple[float, int, int]]:

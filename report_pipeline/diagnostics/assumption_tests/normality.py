@@ -1,6 +1,7 @@
 """The textbook tests of normality, each with a reason where it cannot be computed."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from scipy import special, stats
@@ -14,12 +15,12 @@ EXACT_KOLMOGOROV_ROWS = 10_000
 SMALLEST_ANDERSON_P = 3.7e-24
 
 
-def skewness_and_kurtosis(values: Floats) -> tuple[float, float]:
+def skewness_and_kurtosis(values: Floats, mean: Callable[[Floats], float] = np.mean) -> tuple[float, float]:
     """Skewness and excess kurtosis, both zero for a normal distribution."""
-    z = values - values.mean()
-    z /= np.sqrt(z @ z / len(z)) or 1.0
+    z = values - mean(values)
+    z /= mean(z * z) ** 0.5 or 1.0
     squares = z * z
-    return float(squares @ z / len(z)), float(squares @ squares / len(z) - 3)
+    return float(mean(squares * z)), float(mean(squares * squares) - 3)
 
 
 def normality_tests(residuals: Floats, df: int) -> dict[str, TestResult]:
