@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,14 @@ def analyse_dataset(dataset: Dataset, study: Study) -> Results:
     from report_pipeline.disclosure.step import disclosed
 
     return disclosed(dataset, study.settled(dataset.outcomes), results_for)
+
+
+def with_subjects(dataset: Dataset, study: Study) -> Dataset:
+    """With the subjects that the privacy rules count as its ids, which a column may mark though the config does not."""
+    from report_pipeline.disclosure.census import census_of
+
+    ids = census_of(dataset, study).ids
+    return dataset if ids is None else replace(dataset, roles={**dataset.roles, "id": ids})
 
 
 def render_report(

@@ -113,7 +113,8 @@ def test_a_small_difference_in_a_further_analysis_waits_and_the_owner_can_overru
     assert received(post, NORTH) == [200, 210]
 
 
-def test_subjects_are_counted_and_not_their_visits_and_no_identifier_shapes_what_is_stored(job, post):
+@pytest.mark.parametrize("declared", [["patient"], []])
+def test_subjects_are_counted_and_not_their_visits_and_no_identifier_shapes_what_is_stored(job, post, declared):
     def export(subjects, prefix="NHS"):
         visits = (f"{prefix}{n // 8:07},{age},{sbp}\n" for n, (age, sbp) in enumerate(NORTHS[: 8 * subjects]))
         (job.folder / "north.csv").write_text("patient,age,sbp\n" + "".join(visits))
@@ -121,7 +122,7 @@ def test_subjects_are_counted_and_not_their_visits_and_no_identifier_shapes_what
     def stored():
         return json.loads((job.folder / "outputs/north/.record.json").read_text())["profile"]["subjects"]
 
-    model = {"outcome": "sbp", "predictors": ["age"], "id": "patient"}
+    model = {"outcome": "sbp", "predictors": ["age"], "id": declared}
     job.configure(data={"path": "north.csv"}, model=model, deliver=TO_NORTH)
     for week, subjects in enumerate((30, 32, 35)):
         export(subjects)

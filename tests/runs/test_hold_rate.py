@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from report_pipeline.config.schema import Config
 from report_pipeline.records.dataset import Dataset, Source, Variable
 from report_pipeline.runs.screening.compare import data_changes
-from report_pipeline.runs.screening.profile import profile
+from report_pipeline.runs.screening.profile import profile, site_profile
 
 COLUMNS = {
     "pressure": lambda chance, n: chance.normal(130, 18, n).round(),
@@ -50,6 +51,24 @@ def ordinary_rate(kind, size, weeks):
     return held / weeks
 
 
+def shrinking_rate(window, size, weeks):
+    """For exports that do not only grow: each holds the subjects of the last so many weeks, `size` on average."""
+    chance, model = np.random.default_rng([window, size]), {"outcome": "pressure", "predictors": ["change"]}
+    config = Config.model_validate({"data": {"path": "x"}, "model": model, "deliver": {"from": "a@b.c", "to": "a@b.c"}})
+    arrivals = [
+        sample(chance, 1 + chance.poisson(size / window * chance.lognormal(0, 0.05))) for _ in range(weeks + window)
+    ]
+    variables, last, rises, held = {name: Variable(name, name) for name in ("pressure", "change")}, None, 0, 0
+    for week in range(weeks + 1):
+        frame = pd.concat(arrivals[week : week + window], ignore_index=True)[list(variables)]
+        now = site_profile(Dataset(frame, variables, Source("", str(week))), str(week), config)
+        if last:
+            held += bool(data_changes(last, now, (), rises))
+            rises = 0 if now.rows_read < last.rows_read else rises + (now.rows_read > last.rows_read)
+        last = now
+    return held / weeks
+
+
 SPOILERS = {
     "half the rows": lambda frame: frame[: len(frame) // 2],
     "rows twice": lambda frame: pd.concat([frame, frame]),
@@ -69,6 +88,10 @@ def test_ordinary_weeks_are_seldom_held():
     assert np.mean([ordinary_rate(kind, size, 150) for kind, size in product(KINDS, SIZES)]) <= 0.01
 
 
+def test_a_rolling_window_is_seldom_taken_for_a_growing_export_that_has_shrunk():
+    assert np.mean([shrinking_rate(window, 100, 150) for window in (1, 4, 12)]) <= 0.015
+
+
 @pytest.mark.parametrize("name", SPOILERS)
 def test_spoilt_weeks_are_held(name):
     assert caught_rate(SPOILERS[name], 100, 20) == 1
@@ -78,5 +101,7 @@ if __name__ == "__main__":
     print("subjects", *SIZES, sep="\t")
     for kind in KINDS:
         print(kind, *(f"{ordinary_rate(kind, size, 2000):.2%}" for size in SIZES), sep="\t")
+    for window in (1, 4, 12):
+        print(f"window of {window}", *(f"{shrinking_rate(window, size, 800):.2%}" for size in SIZES), sep="\t")
     for name, spoiler in SPOILERS.items():
         print(name, *(f"{caught_rate(spoiler, size, 200):.0%}" for size in SIZES), sep="\t")

@@ -66,7 +66,7 @@ class Mailer:
             if version.unconfirmed:
                 self._note_unconfirmed(report, version, version.unconfirmed)
             to = [address for address in version.owed_to if address in recipients]
-            if to and not version.held:
+            if to:
                 outdated = version.stamp != record.stamp or report.status == "failed"
                 self._send(self._store.report(site, version), version, to, outdated)
 

@@ -4,6 +4,7 @@ A subject is known by its analysed values alone. No identifier is hashed, and no
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cache
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Config
+from report_pipeline.pipeline import with_subjects
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.profile import Subjects
 from report_pipeline.runs.fingerprint import combined
@@ -25,9 +27,13 @@ FEWEST_KINDS = 10
 
 def subject_sets(dataset: Dataset, config: Config) -> dict[str, Subjects]:
     """The subjects of each analysis, by its name in a sentence. A set that is too small to describe is left out."""
+    dataset = with_subjects(dataset, config)
     found, min_count = {}, max(config.privacy.min_count, 1)
     for name, part, columns, needed in _analyses(dataset, config):
         if isinstance(part, Dataset) and set(columns) <= set(part.frame):
+            if "id" in dataset.roles and "id" not in part.roles:
+                ids = dataset.roles["id"][dataset.frame.index.get_indexer(part.frame.index)]
+                part = replace(part, roles={**part.roles, "id": ids})
             subjects, kinds = _subjects(part, columns, needed)
             if len(subjects) >= min_count:
                 signature = _signature(subjects) if name == MAIN and kinds >= FEWEST_KINDS else ""
