@@ -13,7 +13,7 @@ def overlays(results: Modelled) -> tuple[str, ...]:
         "when_weighted": results.model.weight_column,
         "when_surveyed": results.model.survey,
         "when_repeated": results.model.time,
-        "when_imputed": getattr(results, "imputation", None),
+        "when_imputed": getattr(results, "imputation", results.model.impute),
         results.scale.shared_wording: results.scale.shared_wording,
         results.scale.wording: results.scale.wording,
         "when_no_predictor": not results.model.predictors,

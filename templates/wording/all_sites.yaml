@@ -91,8 +91,6 @@ pooled:
     measured_differently: "Its {detail} is in a different unit from most sites’, or is a different kind of column."
   methods:
     sites: "At each site, {outcome} was regressed on {predictors} (standard errors: {methods}), as its own report describes."
-    weighted: "Rows were weighted by {weights} within each site."
-    imputed: "Missing values were imputed within each site."
     model: >-
       The sites’ estimates were pooled in a random-effects model, with the Paule-Mandel estimate of the variance between
       sites (statsmodels’ combine_effects).

@@ -3,7 +3,6 @@ table:
   left_out_dropped:
     caption: "The rows used, beside those left out for missing values"
     reading: &reading "Values are mean (SD) or %, of those recorded. The last column counts the values recorded in the column before it."
-    unweighted: "They are not weighted."
   left_out_imputed:
     caption: "The complete rows, beside those with missing values"
     reading: *reading

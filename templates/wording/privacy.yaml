@@ -2,14 +2,14 @@
 privacy:
   figure: withheld
   brief:
-    groups: "Figures on groups of fewer than {count} {who} are withheld (<code>privacy.min_count</code>)."
-    individuals: "The values of single {who} are withheld (<code>privacy.individuals</code>)."
+    groups: "Figures on groups of fewer than {count} {who} are withheld."
+    individuals: "The values of single {who} are withheld."
     both: >-
-      Figures on single {who} (<code>privacy.individuals</code>) and on groups of fewer than {count}
-      (<code>privacy.min_count</code>) are withheld.
+      Figures on single {who} and on groups of fewer than {count} are withheld.
+  in_tables: "For privacy, figures on groups of fewer than {count} {who} are withheld, as are any that would give them away."
   note:
     small_group: >-
-      For privacy, figures on groups of fewer than {count} {who} are withheld from these tables and the data files, as are
+      For privacy, figures on groups of fewer than {count} {who} are withheld from the tables and the data files, as are
       any that would give them away. To show them, set <code>min_count: 0</code> under
       <code>privacy</code>.
     small_estimate: >-

@@ -5,7 +5,6 @@ table:
     caption: "From rows read to rows used"
     first: &first "A row that is left out for several reasons counts under the first."
     all_used: "All {read} rows read were used: none was filtered out, and none had a missing value."
-    all_imputed: "All {read} rows read were used: none was filtered out, and missing values were imputed."
     join:
       all: "Every row found its match in {name}, by {by}."
       some: "Joined by {by}, {name} matched {matched} of the rows. The rest ({unmatched}) stayed, with its columns missing."
@@ -26,25 +25,19 @@ table:
   described:
     caption: "Characteristics of the {n} {noun} analysed"
     eligible: &eligible "Missing values are counted among the eligible rows; the other figures describe the rows used."
-    imputed: &imputed "The figures describe the values recorded, before imputation."
     of_recorded: &of_recorded "Where a value is missing, the figures are of those recorded."
-    weighted: &weighted "Counts are unweighted; percentages, means, SDs and quartiles are weighted."
   by_group:
     caption: "Characteristics of the {n} {noun} analysed, by {exposure}"
     summary: "Values are mean (SD) or n (%)."
     eligible: *eligible
-    imputed: *imputed
     of_recorded: *of_recorded
-    weighted: *weighted
     part: "The groups take several tables, of which this is number {part}."
     others: "Further groups are in the CSV tables."
-  spread: {caption: "Medians and ranges of the {n} {noun} analysed", weighted: "The quartiles are weighted."}
+  spread: {caption: "Medians and ranges of the {n} {noun} analysed"}
   correlations:
     caption: "Correlations"
     strongest: "The {shown} strongest of {count}."
-    weighted: "The correlations are weighted."
     one: "The correlation (Pearson’s r) of {first} with {second} is {r}."
-    one/weighted: "The weighted correlation (Pearson’s r) of {first} with {second} is {r}."
   effects:
     caption: "Difference in {outcome} ({unit}), n\_=\_{n}"
     trend: "Test for trend across the levels of {predictor}: {p:p}."

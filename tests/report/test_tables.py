@@ -113,7 +113,7 @@ def test_a_cell_of_any_kind_can_be_withheld(kind):
     hidden = Withheld("small_group")
     row = Row(["Small group", Cell(kind, (hidden, hidden) if kind in ("share", "mean_sd") else (hidden,), 2)])
     html = Layout(HouseStyle(), SAY, None).blocks([Table("", ["Group", "Figure"], [row])])
-    assert [text_of(cell) for cell in lxml.html.fromstring(html).iter("td")] == ["Small group", "Withheld"]
+    assert [text_of(cell) for cell in lxml.html.fromstring(html).xpath("//tbody/tr/*")] == ["Small group", "Withheld"]
     undefined = kind in ("precise", "statistic", "fraction", "p")
     assert cell_text(Cell(kind, (None, None)), SAY) == ("–" if undefined else "Withheld")
 

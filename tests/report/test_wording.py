@@ -4,7 +4,6 @@ import ast
 import dataclasses
 import re
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
 from pathlib import Path
 from string import Formatter
 
@@ -23,6 +22,10 @@ from tests.report.generated import generated
 
 SAY = wording(HouseStyle())
 STYLES = {"", "label", "unit", "bare", "step", "all", *CASES, *NUMBER_FORMATS}
+# File names, and keys of the config.
+NOT_A_KEY = (
+    r"\.(html|j2|css|csv|json|yaml|txt)$|^(privacy\.(min_count|individuals)|predict\.(path|keep)|checks\.perfect_fit)$"
+)
 FIRST_SLOTS = Path(__file__).with_name("slots_of_0.1.0.yaml").read_text(encoding="utf-8")
 
 
@@ -38,25 +41,27 @@ def test_every_sentence_renders():
         assert sorted(re.findall(r"<(?!br)(\w+)", said)) == sorted(re.findall(r"</(\w+)", said)), key
 
 
-def key_patterns(node):
-    """The keys that an expression can give, with * for any part that is computed."""
-    if isinstance(node, ast.IfExp):
-        return key_patterns(node.body) + key_patterns(node.orelse)
-    if isinstance(node, ast.JoinedStr):
-        return ["".join(part.value if isinstance(part, ast.Constant) else "*" for part in node.values)]
-    return [node.value] if isinstance(node, ast.Constant) else []
-
-
-def test_every_key_that_the_code_asks_for_exists():
-    asked = set()
+def quoted_in_the_package():
+    found = set()
     for path in BUILT_IN_TEMPLATES.parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and re.search(r"\b([fF]inding|say|say\.plain)$", ast.unparse(node.func)):
-                asked.update(key_patterns(node.args[0]))
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        found |= {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     for path in BUILT_IN_TEMPLATES.rglob("*.j2"):
-        asked.update(re.findall(r"""\bsay(?:\.plain)?\(["']([\w./]+)["'][,)]""", path.read_text(encoding="utf-8")))
-    assert len(asked) > 50
-    assert not {key for key in asked if not any(fnmatchcase(known, plain_key(key)) for known in SAY.sentences)}
+        found |= set(re.findall(r"""["']([\w./-]+)["']""", path.read_text(encoding="utf-8")))
+    return found
+
+
+def test_a_search_of_the_code_finds_every_key():
+    """A check's sentences are found by its reasons, which test_reasons.py holds to the wording."""
+    keys = {key for key in SAY.sentences if not key.startswith(("when_", "checks."))}
+    assert not sorted(keys - quoted_in_the_package())
+
+
+def test_every_key_in_the_code_has_a_sentence():
+    families = {key.partition(".")[0] for key in SAY.sentences if "." in key}
+    quoted = (text for text in quoted_in_the_package() if re.fullmatch(r"\w+(\.[\w-]+)+(/\w+)?", text))
+    keys = {text for text in quoted if text.partition(".")[0] in families and not re.search(NOT_A_KEY, text)}
+    assert len(keys) > 500 and not sorted(keys - SAY.sentences.keys())
 
 
 def findings_in(value):

@@ -189,8 +189,6 @@ def methods(results: AllSites) -> Iterator[Finding]:
     used = {site.reported.method: None for item in results.effects for site in item.pooled.contributions}
     yield finding("pooled.methods.sites", outcome=outcome, predictors=tuple(predictors), methods=tuple(used))
     yield finding("methods.scale")
-    if model.weight_column:
-        yield finding("pooled.methods.weighted", weights=model.weight_column)
-    if model.impute:
-        yield finding("pooled.methods.imputed")
+    yield finding("pooled.methods.weighted", weights=model.weight_column)
+    yield finding("pooled.methods.imputed")
     yield from (finding(key, confidence=model.confidence) for key in METHODS)

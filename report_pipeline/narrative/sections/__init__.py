@@ -38,6 +38,11 @@ def _privacy_note(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Paragraph(privacy.in_full(results), "note")
 
 
+def _withheld_note(results: Results, narrative: Narrative) -> Iterator[Block]:
+    if "small_group" in results.privacy.reasons:
+        yield Paragraph(privacy.withheld(results, "privacy.in_tables"), "note")
+
+
 def _appendix(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield Heading(finding("section.model"), anchor="model")
     yield Paragraph(finding("section.model_lead"), "lead")
@@ -52,10 +57,11 @@ def _more_on_the_data(results: Results, narrative: Narrative) -> Iterator[Block]
 
 PARTS = {
     "data": (
+        _withheld_note,
         flow.flow,
         characteristics.baseline,
         characteristics.characteristics,
-        characteristics.left_out,
+        missing.left_out,
     ),
     "results": (
         effects.effects,

@@ -46,7 +46,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
     factors = [known[name] for name in everyone.variables_with("count") if name in known]
     variables = [variable for variable in (*numbers, *factors) if variable.name not in at_baseline]
     gaps = ["column.missing"] if any(number != 0 for number in lacking.values()) else []
-    weighted, once = results.model.weight_column, tuple(one for one in variables if one.name in everyone.per_subject)
+    once = tuple(one for one in variables if one.name in everyone.per_subject)
     values = {"n": count(everyone.n), "noun": narrative.noun}
     if once:
         values["noun"] = finding(
@@ -54,7 +54,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         )
     said = [finding("table.per_subject", columns=once, who=subjects_noun(results))] if once else []
     if not groups:
-        notes = {"table.described.weighted": weighted, **missing.notes(results, bool(gaps), by_group=False)}
+        notes = {"table.described.weighted": True, **missing.notes(results, bool(gaps), by_group=False)}
         headings = ["column.characteristic", "column.summary", "column.median", "column.range", *gaps]
         rows = _described(results, variables, [everyone], bool(gaps))
         yield table("table.described.caption", headings, rows, notes, *said, **values)
@@ -64,7 +64,7 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         shown, part = [*groups[first : first + GROUPS_IN_A_TABLE], everyone], 1 + first // GROUPS_IN_A_TABLE
         notes = {
             "table.by_group.summary": True,
-            "table.by_group.weighted": weighted,
+            "table.by_group.weighted": True,
             **missing.notes(results, bool(gaps), by_group=True),
             "table.by_group.part": len(groups) > GROUPS_IN_A_TABLE,
             "table.by_group.others": len(groups) > MOST_GROUPS and first + GROUPS_IN_A_TABLE == MOST_GROUPS,
@@ -74,18 +74,14 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
         yield table("table.by_group.caption", columns, rows, notes, *said, exposure=exposure, part=part, **values)
     spreads = [row(_titled(variable), *_spread(everyone, variable)) for variable in numbers if not variable.event]
     headings = ["column.variable", "column.median", "column.range"]
-    yield table("table.spread.caption", headings, spreads, {"table.spread.weighted": weighted}, **values)
-
-
-def left_out(results: Results, narrative: Narrative) -> Iterator[Block]:
-    return missing.left_out(results, {"table.left_out_dropped.unweighted": results.model.weight_column})
+    yield table("table.spread.caption", headings, spreads, {"table.spread.weighted": True}, **values)
 
 
 def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
     pairs, variables = sorted(results.correlations, key=lambda pair: -abs(pair.r)), results.variables
     if len(pairs) == 1:
         first, second, r = variables[pairs[0].first], variables[pairs[0].second], fraction(pairs[0].r, 2)
-        key = "table.correlations.one/weighted" if results.model.weight_column else "table.correlations.one"
+        key = "table.correlations.one"
         yield Paragraph(finding(key, first=first, second=second, r=r))
         return
     rows = [
@@ -94,7 +90,7 @@ def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
     ]
     notes = {
         "table.correlations.strongest": len(pairs) > len(rows),
-        "table.correlations.weighted": results.model.weight_column,
+        "table.correlations.weighted": True,
     }
     yield table(
         "table.correlations.caption", ["column.pair", "column.r"], rows, notes, shown=len(rows), count=len(pairs)

@@ -4,15 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from report_pipeline.narrative.blocks import Block, Paragraph, Row
 from report_pipeline.narrative.counts import subjects_noun
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.tables import missing
 from report_pipeline.narrative.tables.build import count, row, table
 from report_pipeline.records.dataset import Source
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 MOST_ARMS, MOST_FILES = 8, 12
+CAUSES = Keys(
+    "row.left_out.where",
+    "row.left_out.blank",
+    "row.left_out.missing",
+    "row.left_out.totals",
+    "row.left_out.zero_weight",
+)
 
 
 def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -21,7 +27,7 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     arms = [str(arm.level) for arm in randomised if len(randomised) <= MOST_ARMS]
     prepared = list(_preparation(source))
     if not (rows.exclusions or arms or source.stacked):
-        yield Paragraph([missing.all_used(results), *prepared])
+        yield Paragraph([finding("table.flow.all_used", read=rows.read), *prepared])
         return
 
     def step(label: Finding, total: int, by_arm: Mapping[str, int | None], indented: bool = False) -> Row:
@@ -35,7 +41,7 @@ def flow(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not arms and len(source.stacked) <= MOST_FILES:
         steps += [row(finding("row.file", name=one.name), count(one.rows), indented=True) for one in source.stacked]
     for one, lost in zip(rows.exclusions, losses, strict=True):
-        steps.append(step(finding(f"row.left_out.{one.cause}", detail=one.detail), one.rows, lost, indented=True))
+        steps.append(step(finding(CAUSES(one.cause), detail=one.detail), one.rows, lost, indented=True))
     steps.append(step(finding("row.used/trial" if once_each else "row.used"), rows.used, used))
     if arms and not once_each:
         steps += _subjects(results)

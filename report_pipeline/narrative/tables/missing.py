@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Cell, Row
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, estimate, row, table, table_slots
 from report_pipeline.records.dataset import Variable
@@ -13,21 +13,15 @@ from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 
-def all_used(results: Results) -> Finding:
-    return finding("table.flow.all_imputed" if results.imputation else "table.flow.all_used", read=results.rows.read)
-
-
 def notes(results: Results, has_gaps: bool, by_group: bool) -> dict[str, object]:
     """What a table of characteristics says of missing values."""
-    if results.imputation:
-        return {"table.by_group.imputed" if by_group else "table.described.imputed": has_gaps}
     in_described = any(one.missing for one in results.described)
     if by_group:
         return {"table.by_group.eligible": has_gaps, "table.by_group.of_recorded": in_described}
     return {"table.described.eligible": has_gaps, "table.described.of_recorded": in_described}
 
 
-def left_out(results: Results, more_notes: Mapping[str, object]) -> Iterator[Block]:
+def left_out(results: Results, narrative: Narrative) -> Iterator[Block]:
     sides, too_few_to_matter = results.described_as("incomplete"), results.checks["missing_data"].verdict == "ok"
     if not sides or (too_few_to_matter and not results.imputation):
         return
@@ -41,7 +35,10 @@ def left_out(results: Results, more_notes: Mapping[str, object]) -> Iterator[Blo
     columns = finding(first, n=count(complete.n)), finding(second, n=count(incomplete.n))
     rows = _side_by_side(results.variables, complete, incomplete)
     yield table(
-        caption, ["column.characteristic", *columns, "missing.column.recorded"], rows, {reading: True, **more_notes}
+        caption,
+        ["column.characteristic", *columns, "missing.column.recorded"],
+        rows,
+        {reading: True, "table.left_out_dropped.unweighted": True},
     )
 
 

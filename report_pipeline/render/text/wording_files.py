@@ -1,5 +1,6 @@
 """The sentences by key: the built-in ones, the user's own over them, and the overlays that hold for an analysis."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
@@ -44,7 +45,7 @@ def _built_in() -> Sentences:
         sentences |= _read(name, (BUILT_IN_TEMPLATES / name).read_text(encoding="utf-8"))
     # Without its overlay such a sentence says nothing, as does a check's advice where there is nothing to do.
     silent = [key.partition(".")[2] for key in sentences if key.startswith(OVERLAY)]
-    silent += [key.removesuffix("brief") + "advice" for key in sentences if key.endswith(".brief")]
+    silent += [key.removesuffix("brief") + "advice" for key in sentences if re.fullmatch(r"checks\..*\.brief", key)]
     return dict.fromkeys(silent, "") | sentences
 
 
