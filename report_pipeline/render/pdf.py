@@ -21,8 +21,9 @@ UNSMOOTHED = "html { image-rendering: crisp-edges; }"
 HOMEBREW_LIBRARIES = "/opt/homebrew/lib:/usr/local/lib:/usr/lib"
 MISSING_LIBRARIES = (
     "a PDF needs the Pango libraries, which are not installed. On Debian or Ubuntu: `sudo apt-get install "
-    "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0`. On macOS: `brew install pango`. On Windows: "
-    "`conda install -c conda-forge weasyprint`. Or leave the PDF out with `--formats html,json`."
+    "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0`. On macOS: `brew install pango`. On Windows or without "
+    "root, in a conda environment: `conda install -c conda-forge pango`. Or leave the PDF out with "
+    "`--formats html,json`."
 )
 # Pango crashes when two threads share its fonts.
 _one_at_a_time = RLock()
