@@ -35,8 +35,9 @@ table:
     others: "Further groups are in the CSV tables."
   spread: {caption: "Medians and ranges of the {n} {noun} analysed"}
   correlations:
-    caption: "Correlations"
-    strongest: "The {shown} strongest of {count}."
+    listed: "The correlations (Pearson’s r) were {pairs:all}."
+    pair: "{r} for {first} with {second}"
+    strongest: "These are the {shown} strongest of {count}."
     one: "The correlation (Pearson’s r) of {first} with {second} is {r}."
   effects:
     caption: "Difference in {outcome} ({unit}), n\_=\_{n}"
@@ -94,7 +95,7 @@ table:
 column: {
   check: Check, verdict: Verdict, seen: What was seen, step: Step, arm: "{level}", total: Total, rows: Rows, calculation: Calculation,
   characteristic: Characteristic, variable: Variable, missing: "Missing, n\_(%)", summary: "Mean\_(SD) or n\_(%)",
-  median: Median (quartiles), range: Range, all: "All (n\_=\_{n})", group: "{level} (n\_=\_{n})", pair: Pair, r: Pearson’s r,
+  median: Median (quartiles), range: Range, all: "All (n\_=\_{n})", group: "{level} (n\_=\_{n})", r: Pearson’s r,
   comparison: Comparison, difference: "Difference ({confidence:level}\_CI)", crude: "Crude ({confidence:level}\_CI)",
   adjusted: "Adjusted ({confidence:level}\_CI)", mean: "Adjusted mean ({confidence:level}\_CI)", p: p, reported_p: Reported p,
   term: Term, estimate: Estimate, beta: Beta, error: SE, t: t, df: df, interval: "{confidence:level} CI",
@@ -127,7 +128,6 @@ row:
   extrapolated: "(beyond the data)"
   used: "Rows used in the model"
   variable: "{variable:unit}"
-  pair: "{first} and {second}"
   classical: "(classical only)"
   regression: "Regression (SSR)"
   error: "Error (SSE)"

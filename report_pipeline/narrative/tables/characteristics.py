@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from report_pipeline.narrative.blocks import Block, Cell, Kind, Paragraph, Row, Text
 from report_pipeline.narrative.counts import noun, subjects_noun
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, finding, findings_where
 from report_pipeline.narrative.privacy import withheld
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables import missing
@@ -79,22 +79,16 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def correlations(results: Results, narrative: Narrative) -> Iterator[Block]:
     pairs, variables = sorted(results.correlations, key=lambda pair: -abs(pair.r)), results.variables
+    named = [{"first": variables[one.first], "second": variables[one.second], "r": fraction(one.r, 2)} for one in pairs]
     if len(pairs) == 1:
-        first, second, r = variables[pairs[0].first], variables[pairs[0].second], fraction(pairs[0].r, 2)
-        key = "table.correlations.one"
-        yield Paragraph(finding(key, first=first, second=second, r=r))
-        return
-    rows = [
-        row(finding("row.pair", first=variables[pair.first], second=variables[pair.second]), fraction(pair.r, 2))
-        for pair in pairs[:MOST_CORRELATIONS]
-    ]
-    notes = {
-        "table.correlations.strongest": len(pairs) > len(rows),
-        "table.correlations.weighted": True,
-    }
-    yield table(
-        "table.correlations.caption", ["column.pair", "column.r"], rows, notes, shown=len(rows), count=len(pairs)
-    )
+        yield Paragraph(Finding("table.correlations.one", named[0]))
+    elif listed := tuple(Finding("table.correlations.pair", values) for values in named[:MOST_CORRELATIONS]):
+        notes = {
+            "table.correlations.listed": True,
+            "table.correlations.strongest": len(pairs) > len(listed),
+            "table.correlations.weighted": True,
+        }
+        yield Paragraph(findings_where(notes, {"pairs": listed, "shown": len(listed), "count": len(pairs)}))
 
 
 def _missing(results: Results) -> dict[str, int]:

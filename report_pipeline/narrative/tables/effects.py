@@ -1,6 +1,7 @@
 """The comparisons on the reader's scale: crude beside adjusted, with each level's mean."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from report_pipeline.narrative import scale
@@ -49,13 +50,15 @@ def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
             difference = estimate(scale.difference(results, one))
             rows.append(row(label, difference, p_value(one.reported.p_value), indented=True))
     values = table_slots(results) | {"unit": scale.unit_of_effects(results)}
-    yield table(
+    made = table(
         "table.pairs.caption",
         ["column.comparison", "column.difference", "column.p"],
         rows,
         {"table.pairs.corrected": True},
         **values,
     )
+    # With no exposure, no one predictor's pairs are the question.
+    yield replace(made, screen_only=len(results.relations) > 1)
 
 
 def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Row]:
