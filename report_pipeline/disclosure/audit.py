@@ -42,26 +42,33 @@ class Audit:
         self._patterns, self._least = patterns, least
         self._sizes = np.bincount(cells, minlength=patterns.count * levels).reshape(-1, levels)
         members: dict[int, set[int]] = defaultdict(set)
-        thin = (self._sizes < enough).ravel()[cells]
+        is_thin = ((self._sizes > 0) & (self._sizes < enough)).ravel()
+        thin = is_thin[cells] if is_thin.any() else slice(0)
         for cell, subject in zip(cells[thin].tolist(), subjects[thin].tolist(), strict=True):
             members[cell].add(subject)
         self._small = {cell: own for cell, own in members.items() if len(own) < least}
         self._pivots: Pivots = {}
         self._of_small_cells: list[Vector] = []
 
+    @property
+    def small_cells(self) -> int:
+        return len(self._small)
+
     def rows(self, key: Hashable, levels: Collection[int]) -> int:
         return int(self._sizes[self._patterns.times[key] > 0][:, list(levels)].sum())
 
     def admits(self, key: Hashable, levels: Collection[int]) -> bool:
         """Whether the total of a set's rows at these levels may be shown. If so, it counts as shown from now on."""
-        if not self._small:
-            return True
+        if not self._small or key not in self._patterns.times:
+            return key in self._patterns.times
         times, width = self._patterns.times[key], self._sizes.shape[1]
         patterns, chosen = np.flatnonzero(times), np.array(list(levels), np.intp)
         down, across = np.nonzero(self._sizes[np.ix_(patterns, chosen)])
         vector = dict(
             zip((patterns[down] * width + chosen[across]).tolist(), times[patterns[down]].tolist(), strict=True)
         )
+        if vector and vector.keys() <= self._small.keys() and self._subjects(vector) < self._least:
+            return False
         if rest := _reduced(vector, self._pivots, self._small):
             if self._isolates_small_cells([*self._of_small_cells, rest]):
                 return False

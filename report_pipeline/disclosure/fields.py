@@ -37,6 +37,8 @@ def by_declared_rules(results: Record, privacy: PrivacyConfig) -> Record:
         return results
 
     def blanks(values: Mapping[str, Any], rules: Mapping[str, str]) -> dict[str, Any]:
+        if all(rules.get(name) in ("safe", "handled") for name in values):
+            return {}
         reasons: dict[str | None, Reason] = {None: "no_rule"}
         if privacy.hides_individuals:
             reasons["individual"] = "individual"

@@ -53,7 +53,7 @@ def without_size(value: Record) -> Record:
     return rewritten(value, rule)
 
 
-def without_remainders(results: Results, census: Census, stack: str | None) -> Results:
+def without_remainders(results: Results, census: Census, stack: str | None, hide: bool) -> Results:
     # With its mean, a correlation gives the means at each of a number's two values.
     counted = {name for name, one in results.variables.items() if not one.levels and census.hidden(name)}
     pairs = (without(one, "small_group") if counted & {one.first, one.second} else one for one in results.correlations)
@@ -61,7 +61,10 @@ def without_remainders(results: Results, census: Census, stack: str | None) -> R
     source = results.provenance.source
     # Stacked files are the levels of a column, in the rows read, so their sizes are counts of that column.
     few = any(file.rows < census.min_count for file in source.stacked)
-    if few or (stack in census.dataset.variables and census.hidden(str(stack))):
+    if stack and stack in census.dataset.variables:
+        lost = replace(census, rows=~census.mask)
+        few = few or bool(census.hidden(stack) or (hide and (census.dataset.exclusions or lost.small_cells(stack))))
+    if few:
         source = replace(source, stacked=tuple(without(file, "small_group", "rows") for file in source.stacked))
         results = replace(results, provenance=replace(results.provenance, source=source))
     return _without_outcome_totals(results) if any(one.withheld for one in results.coefficients) else results

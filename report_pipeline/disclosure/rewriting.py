@@ -14,6 +14,7 @@ from report_pipeline.records.prediction import Scores
 from report_pipeline.records.privacy import Privacy, Reason, Withheld
 
 Record = TypeVar("Record")
+SCALARS = (float, int, str, type(None))
 
 
 def _parts(value: Any) -> Mapping[Any, Any]:
@@ -30,7 +31,8 @@ def rewritten(value: Record, rule: Callable[[Any], Any]) -> Record:
     parts: Any = _parts(value)
     if not parts:
         return value
-    changed = {key: new for key, part in parts.items() if (new := rewritten(part, rule)) is not part}
+    inner = (item for item in parts.items() if not isinstance(item[1], SCALARS))
+    changed = {key: new for key, part in inner if (new := rewritten(part, rule)) is not part}
     return cast(Record, rule(_changed(value, changed)))
 
 
@@ -46,7 +48,7 @@ def reasons_in(value: Any) -> Iterator[Reason]:
     for part in _parts(value).values():
         if isinstance(part, Withheld):
             yield part.reason
-        elif not isinstance(part, float | int | str | None):
+        elif not isinstance(part, SCALARS):
             yield from reasons_in(part)
 
 

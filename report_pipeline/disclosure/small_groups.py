@@ -52,7 +52,9 @@ class _Report:
         at = (
             [name for name, value in results.primary.comparison.at if isinstance(value, str)] if results.primary else []
         )
-        Suppression(list(self._analysed.values()), at, hide).apply()
+        # Otherwise the page sets all the analysed beside those left out.
+        few_lost = results.model.randomised and results.checks["missing_data"].verdict == "ok"
+        Suppression(list(self._analysed.values()), at, hide, arms_first=few_lost).apply()
 
     def _add(self, results: EstimateSet | None, *chosen_by: str | None) -> Any:
         if results is None:
@@ -113,7 +115,7 @@ class _Report:
             compared=compared,
             subgroups=tuple(map(self._subgroups, results.subgroups)),
         )
-        return remainders.without_remainders(shown, census, stack)
+        return remainders.without_remainders(shown, census, stack, self._hide)
 
     def _model(self, results: Model, analysed: Analysed) -> Model:
         census, hide, is_main = analysed.census, self._hide, analysed is self._main
@@ -137,7 +139,7 @@ class _Report:
         if EVERYONE in analysed.uncounted:
             shown = remainders.without_size(shown)
         if hide and (census.is_small() or self._is_near_another(results.outcome.name, analysed)):
-            shown = without_numbers(shown, "small_estimate")
+            shown = replace(without_numbers(shown, "small_estimate"), rows=shown.rows)
         return replace(shown, statistics=tuple(analysed.statistics))
 
     def _undescribed(self) -> Iterator[tuple[Group, str]]:

@@ -5,7 +5,7 @@ small group. Numbers of rows lost to missing values are no part of that, since t
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -21,6 +21,8 @@ from report_pipeline.records.descriptives import Group, Statistic
 from report_pipeline.records.estimates import Value
 
 EVERYONE = Group("analysed", None)
+# A table with more small cells is mostly gaps and slow to audit, so only its totals are shown.
+MOST_SMALL_CELLS = 500
 
 
 @dataclass(eq=False)
@@ -39,6 +41,10 @@ class Analysed:
     """Those with any figure withheld."""
 
 
+Members = tuple[Analysed, Group, bool]
+"""A group of an analysis, and whether each subject in it counts once."""
+
+
 class Offer(NamedTuple):
     """One group's figures on one column, or else its size."""
 
@@ -48,13 +54,17 @@ class Offer(NamedTuple):
     per_subject: bool
 
     @property
-    def members(self) -> tuple[Analysed, Group, bool]:
+    def members(self) -> Members:
         return self.analysis, self.group, self.per_subject
 
 
 class Suppression:
-    def __init__(self, analyses: Sequence[Analysed], at: Sequence[str], hide: bool) -> None:
-        """The main analysis comes first, and its primary contrast is at levels of the columns `at`."""
+    def __init__(self, analyses: Sequence[Analysed], at: Sequence[str], hide: bool, arms_first: bool) -> None:
+        """The main analysis comes first, and its primary contrast is at levels of the columns `at`.
+
+        With `arms_first`, an arm's mean is preferred to that of all the analysed, where only one can be shown.
+        """
+        self._arms_first = arms_first
         self._main, self._at, self._hide = analyses[0], at, hide
         self._census = self._main.census.everyone()
         self._offers: dict[Offer, list[int]] = defaultdict(list)
@@ -78,28 +88,40 @@ class Suppression:
             analysis, places = offer.analysis, self._offers[offer]
             hidden = self._hidden(offer, bool(places))
             for place in places:
-                one = analysis.statistics[place]
-                if (one.kind == "size" and offer.group in analysis.uncounted) or (
-                    one.kind != "size" and hidden and (one.level is None or {None, one.level} & hidden)
-                ):
+                if self._is_withheld(one := analysis.statistics[place], offer, hidden):
                     shown[analysis][place] = without(one, "small_group", "value")
             if hidden and offer.column:
                 analysis.undescribed.add((offer.group, offer.column))
         for analysis, statistics in shown.items():
             analysis.statistics = statistics
 
+    def _is_withheld(self, one: Statistic, offer: Offer, hidden: set[Value | None]) -> bool:
+        if offer.group in offer.analysis.uncounted:
+            return True
+        if one.kind == "size" or not hidden:
+            return False
+        if one.kind != "summary" and not self._hide and not self._census.levels(str(offer.column)):
+            # Quartiles and ranges cannot be subtracted, so they go only with a small group of their own.
+            rows = self._rows[offer.analysis, offer.group]
+            return self._census.are_few(rows[self._census.codes(str(offer.column))[rows] > 0])
+        return one.level is None or bool({None, one.level} & hidden)
+
     def _rank(self, offer: Offer) -> tuple[int, int]:
         """A trial's baseline leads, unless the model or the sizes of further analyses describe the analysed anyway."""
         population, rows = offer.group.population, len(self._rows[offer.analysis, offer.group])
         if offer.analysis is not self._main:
             # A stable sort keeps the order of the analyses.
-            return 6, 0
-        if offer.column is None and population != "compared":
-            return 0, 0
-        if population == "analysed":
-            leads = self._hide or self._finest(offer.column) in map(self._finest, self._choosing)
-            return 1 if not self._offers[offer] else 2 if leads else 4, -rows
-        return (3, -rows) if population == "randomised" else (5, 0)
+            return 7, 0
+        if offer.column is None:
+            return 5 if population == "compared" else 0, 0
+        leads = self._hide or self._finest(offer.column) in map(self._finest, self._choosing)
+        if population == "randomised":
+            return 6 if leads else 3, -rows
+        if population != "analysed":
+            return 5, 0
+        if leads:
+            return 2 if self._offers[offer] else 1, -rows
+        return 4, 0 if self._arms_first and offer.group == EVERYONE and not self._census.levels(offer.column) else -rows
 
     def _hidden(self, offer: Offer, tabled: bool) -> set[Value | None]:
         """The levels whose figures are withheld, with None for all."""
@@ -181,29 +203,32 @@ class Suppression:
     def _audits_of(self, column: str | None) -> tuple[Audit, Audit]:
         """That of which groups are described at all, and that of their counts by level."""
         if (column := self._finest(column)) not in self._audits:
-            census = self._census
-            subjects = np.arange(len(census.mask)) if census.subjects is None else census.subjects
-            codes = census.codes(column) if column else np.ones(len(subjects), np.int8)
-            # A value that is fixed for each subject is the same unknown in all their rows.
-            by_subject = bool(column) and census.is_fixed(str(column))
-            if by_subject:
-                known, codes = codes, np.zeros(subjects.max() + 1, codes.dtype)
-                codes[subjects[known > 0]] = known[known > 0]
             sets = tuple(dict.fromkeys(self._sets_in(column)))
-            if (sets, by_subject) not in self._patterns:
-                members = {one: self._rows[one[:2]] for one in sets}
-                if by_subject:
-                    members = {one: (np.unique if one[2] else np.asarray)(subjects[it]) for one, it in members.items()}
-                self._patterns[sets, by_subject] = Patterns(dict(members.items()), len(codes))
-            patterns, width = self._patterns[sets, by_subject], len(census.levels(column) if column else ()) + 2
-            owners, enough = (np.arange(len(codes)), census.min_count) if by_subject else (subjects, census.enough_rows)
-            self._audits[column] = (
-                Audit(patterns, patterns.codes * 2 + (codes > 0), 2, owners, enough, census.min_count),
-                Audit(patterns, patterns.codes * width + codes, width, owners, enough, census.min_count),
-            )
+            totals, counts = self._new_audits(column, sets)
+            if counts.small_cells > MOST_SMALL_CELLS:
+                counts = self._new_audits(column, tuple(one for one in sets if one[1].level is None))[1]
+            self._audits[column] = totals, counts
         return self._audits[column]
 
-    def _sets_in(self, column: str | None) -> Iterator[tuple[Analysed, Group, bool]]:
+    def _new_audits(self, column: str | None, sets: tuple[Members, ...]) -> tuple[Audit, Audit]:
+        census, least = self._census, self._census.min_count
+        subjects = np.arange(len(census.mask)) if census.subjects is None else census.subjects
+        codes = census.codes(column) if column else np.ones(len(subjects), np.int8)
+        members: dict[Hashable, Array] = {one: self._rows[one[:2]] for one in sets}
+        owners, enough = subjects, census.enough_rows
+        if by_subject := bool(column and census.is_fixed(column)):
+            # A value that is fixed for each subject is the same unknown in all their rows.
+            members = {one: np.unique(subjects[members[one]]) if one[2] else subjects[members[one]] for one in sets}
+            known, codes = codes, np.zeros(subjects.max() + 1, codes.dtype)
+            codes[subjects[known > 0]] = known[known > 0]
+            owners, enough = np.arange(len(codes)), least
+        if (sets, by_subject) not in self._patterns:
+            self._patterns[sets, by_subject] = Patterns(members, len(codes))
+        patterns, width = self._patterns[sets, by_subject], len(census.levels(column) if column else ()) + 2
+        totals = Audit(patterns, patterns.codes * 2 + (codes > 0), 2, owners, enough, least)
+        return totals, Audit(patterns, patterns.codes * width + codes, width, owners, enough, least)
+
+    def _sets_in(self, column: str | None) -> Iterator[Members]:
         for offer in self._offers:
             if column in map(self._finest, [offer.column] if offer.column else self._sized_in(offer)):
                 yield offer.members

@@ -1,16 +1,22 @@
 """The descriptive statistics, in the shapes that results.json gives them."""
 
+from itertools import product
 from typing import Any
 
 from report_pipeline.records.descriptives import Description, Population
-from report_pipeline.records.privacy import with_reasons
+from report_pipeline.records.privacy import is_withheld, with_reasons
 from report_pipeline.records.results import EstimateSet
 
 Content = dict[str, Any]
 
 
 def groups(results: EstimateSet, population: Population) -> list[Content]:
-    return list(map(_group, results.described_as(population)))
+    found, exposure = list(map(_group, results.described_as(population))), results.model.exposure
+    for group, key in product(found[1:] if population == "analysed" else (), ("counts", "shares")):
+        own, overall = group[key][exposure], found[0][key][exposure]
+        zero = own[group["level"]] if is_withheld(own[group["level"]]) else type(own[group["level"]])()
+        group[key][exposure] = {level: one if is_withheld(one) else zero for level, one in overall.items()} | own
+    return found
 
 
 def arms(results: EstimateSet) -> list[Content]:

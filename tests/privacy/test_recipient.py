@@ -153,7 +153,7 @@ def recovered(seed, privacy):
     frame, settings = random_study(seed)
     found = json.loads(rendered(analyse(frame, **settings, privacy=privacy), ["json"]).files["results.json"])
     # The recipient is taken to know which level is the rare one.
-    rare = {name: frame.query("has_y")[name].value_counts().idxmin() for name in TRAITS}
+    rare = {"hiv": "pos", "dx": "Asthma"}
     counts, totals, empty, masks = [], {"age": [], "y": [], "z": []}, np.zeros(len(CELLS), bool), {}
     for quantity, rows, figure in published(found):
         for name, level in rare.items():

@@ -118,3 +118,11 @@ def test_six_lost_from_a_trial_cost_no_figure_on_all_the_analysed():
             bool(privacy),
             not privacy,
         ]
+
+
+@pytest.mark.parametrize("privacy", [{}, HIDE])
+def test_an_arm_that_lost_six_keeps_its_mean_though_the_other_lost_three(privacy):
+    frame = trial(240, lost=0)
+    frame.loc[[0, 2, 4, 6, 8, 10, 1, 3, 5], "sbp"] = np.nan
+    drug = analyse(frame, **TRIAL, privacy=privacy).to_dict()["descriptives"][1]
+    assert (drug["n"], drug["numeric"]["age"]["mean"]) == (114, pytest.approx(frame["age"][12::2].mean()))

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from report_pipeline import PipelineError, analyse
+from tests.privacy.studies import page_text
 
 MODEL = {"outcome": "y", "predictors": ["arm"], "exposure": "arm"}
 
@@ -53,3 +54,20 @@ def test_a_column_that_few_have_is_withheld(frame):
 def test_an_identifier_is_refused(frame, model):
     with pytest.raises(PipelineError, match="name"):
         analyse(frame.assign(name=[f"P{row}" for row in range(200)]), describe=["name"], **MODEL, **model)
+
+
+def test_a_patient_counts_once_in_what_is_fixed_for_them():
+    visits = np.repeat([6, 2], [10, 20])
+    frame = pd.DataFrame({"patient": np.arange(30), "sex": np.repeat(["F", "M"], [10, 20]), "age": np.arange(40.0, 70)})
+    frame = frame.loc[frame.index.repeat(visits)].reset_index(drop=True)
+    frame["dose"], frame["sbp"] = np.random.default_rng(0).normal(100, 10, (2, 100))
+    analysis = analyse(frame, outcome="sbp", predictors=["dose", "sex", "age"], id="patient", subjects="patients")
+    (everyone,) = analysis.to_dict()["descriptives"]
+    assert (everyone["n"], everyone["counts"]["sex"], everyone["per_subject"]) == (
+        100,
+        {"F": 10, "M": 20},
+        ["sex", "age"],
+    )
+    assert everyone["numeric"]["age"]["mean"] == 54.5
+    assert everyone["numeric"]["dose"]["mean"] == pytest.approx(frame["dose"].mean())
+    assert "100 visits of the 30 patients" in page_text(analysis) and "F 10 (33.3%)" in page_text(analysis)

@@ -51,6 +51,19 @@ def test_the_marks_reach_no_file_or_message(tmp_path, post, model, sections):
     assert not any(RARE in text for text in everything)
 
 
+def test_the_sizes_of_stacked_files_do_not_tell_the_site_of_one_who_was_lost(tmp_path):
+    for seed, site in enumerate(("north", "south")):
+        frame = patients(seed)[1:]
+        frame.loc[frame.index <= seed, "sbp"] = None
+        frame.to_csv(tmp_path / f"{site}.csv", index=False)
+    sections = {"data": {"path": "*.csv", "stack": "site"}, "output": {"formats": ["json"]}}
+    model = {"outcome": "sbp", "predictors": ["site", "age"]}
+    assert cli("run", write_config(tmp_path, model=model, privacy={"individuals": "hide"}, **sections)) == 0
+    found = json.loads(next(tmp_path.glob("outputs/*/results.json")).read_text(encoding="utf-8"))
+    assert found["descriptives"][0]["counts"]["site"] == {"north": 199, "south": 198}
+    assert [file["rows"] for file in found["preparation"]["stacked"]] == [None, None]
+
+
 def test_another_sites_level_is_not_named_even_with_privacy_off(tmp_path):
     model = {"predictors": ["dx", "age"], "exposure": "dx", "design": "randomised"}
     assert cli("run", hospitals(tmp_path, model, tiny=40, privacy={"min_count": 0})) == 0

@@ -48,6 +48,9 @@ def of_analysed(dataset: Dataset, selection: Selection, model: ModelConfig, more
     variables |= {name: dataset.variables[name] for name in more if name not in variables}
     fixed = everyone.fixed(variables) if everyone.subject_count < len(sample) else ()
     for members in _with_levels(everyone, sample, model):
+        if members.level:
+            # A group is all of one level, and the zeros for a hundred others would be most of the table.
+            variables[str(model.exposure)] = replace(sample.variables[str(model.exposure)], levels=(members.level,))
         yield from members.described(variables.values(), fixed)
         yield from members.of_outcome(model.outcome)
 

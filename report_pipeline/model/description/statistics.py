@@ -52,12 +52,16 @@ class Members:
     """Whether every row counts alike, whatever its weight."""
 
     @cached_property
+    def places(self) -> Array:
+        return np.flatnonzero(self.mask)
+
+    @cached_property
     def group(self) -> Group:
-        return Group(self.population, self.level, self.dataset.frame.index.to_numpy()[self.mask])
+        return Group(self.population, self.level, self.dataset.frame.index.to_numpy()[self.places])
 
     @cached_property
     def subjects(self) -> Array | None:
-        return subject_codes(self.dataset.roles["id"][self.mask]) if "id" in self.dataset.roles else None
+        return subject_codes(self.dataset.roles["id"][self.places]) if "id" in self.dataset.roles else None
 
     @property
     def subject_count(self) -> int:
@@ -71,7 +75,7 @@ class Members:
         """The columns in which no subject has two values."""
         if (subjects := self.subjects) is None or self.subject_count == len(subjects):
             return list(names)
-        return [name for name in names if is_fixed(column_values(self.dataset, name)[self.mask], subjects)]
+        return [name for name in names if is_fixed(column_values(self.dataset, name)[self.places], subjects)]
 
     def size(self, name: str, value: int, variable: str | None = None) -> Statistic:
         return Statistic(self.group, variable, name, value, "size")
@@ -112,13 +116,13 @@ class Members:
             yield Statistic(self.group, outcome.column, "events", int(sample.columns[outcome.column].sum()))
 
     def _recorded(self, name: str, per_subject: bool) -> Sample:
-        values = column_values(self.dataset, name)[self.mask]
+        values = column_values(self.dataset, name)[self.places]
         lacking = missing_in(values)
         kept: Array | slice = np.flatnonzero(~lacking) if lacking.any() else slice(None)
         if per_subject and self.subjects is not None:
             kept = np.arange(len(values))[kept][np.unique(self.subjects[kept], return_index=True)[1]]
         weights = None if self.as_read else self.dataset.roles.get("weight")
-        weights = None if weights is None else weights[self.mask][kept]
+        weights = None if weights is None else weights[self.places][kept]
         return Sample({name: values[kept]}, self.dataset.variables, self.group.rows[kept], None, False, weights=weights)
 
 
