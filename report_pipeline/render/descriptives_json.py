@@ -16,6 +16,7 @@ def groups(results: EstimateSet, population: Population) -> list[Content]:
         own, overall = group[key][exposure], found[0][key][exposure]
         zero = own[group["level"]] if is_withheld(own[group["level"]]) else type(own[group["level"]])()
         group[key][exposure] = {level: one if is_withheld(one) else zero for level, one in overall.items()} | own
+        group |= with_reasons({name: part for name, part in group.items() if name != "numeric"})
     return found
 
 
