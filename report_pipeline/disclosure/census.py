@@ -15,7 +15,7 @@ from report_pipeline.model import Array, Floats
 from report_pipeline.model.description.statistics import is_fixed, subject_codes
 from report_pipeline.model.design.selection import column_values
 from report_pipeline.records.checks import Check
-from report_pipeline.records.dataset import Dataset
+from report_pipeline.records.dataset import Dataset, Grouping
 from report_pipeline.records.descriptives import Group, Population, Statistic
 from report_pipeline.records.estimates import Setting, Value
 
@@ -26,15 +26,16 @@ FEWEST_SUBJECTS, MOST_ROWS_EACH = 10, 30
 
 
 def census_of(dataset: Dataset, study: Study, checks: Mapping[str, Check] | None = None) -> "Census":
-    """Without `model.id`, subjects are counted by a column that is named like one, or that a check has noticed."""
+    """Without `model.id`, subjects are counted by a column named or laid out like one, or that a check noticed."""
+    models = (study.model, *map(study.secondary_model, study.secondary_outcomes), *study.sensitivity.values())
+    events = frozenset(model.outcome.column for model in models if model.outcome.kind == "count")
     if "id" in dataset.roles:
-        return Census(dataset, study.privacy.min_count, dataset.roles["id"])
+        return Census(dataset, study.privacy.min_count, dataset.roles["id"], events)
     noticed = [check.measures.get("column") for check in (checks or {}).values()]
-    groupings = dataset.candidate_groupings.items()
     found = {
         name: one.codes
-        for name, one in groupings
-        if one.kind == "subject" or (name in noticed and one.kind != "centre")
+        for name, one in dataset.candidate_groupings.items()
+        if one.kind == "subject" or (one.kind != "centre" and (name in noticed or _is_laid_out_by(one)))
     }
     if "cluster" in dataset.roles and PERSON.search(name := str(study.model.cluster)):
         found[name] = dataset.roles["cluster"]
@@ -44,7 +45,15 @@ def census_of(dataset: Dataset, study: Study, checks: Mapping[str, Check] | None
         if (count := len(pd.unique(codes))) >= max(FEWEST_SUBJECTS, len(codes) / MOST_ROWS_EACH) or PERSON.search(name)
     ]
     name = max(likely)[2] if likely else ""
-    return Census(dataset, study.privacy.min_count, found.get(name), name)
+    return Census(dataset, study.privacy.min_count, found.get(name), events, name)
+
+
+def _is_laid_out_by(grouping: Grouping) -> bool:
+    """Whether its groups are all of one size, or are words whose rows lie together, as a subject's visits do."""
+    codes = subject_codes(grouping.codes)
+    sizes = np.bincount(codes)
+    together = grouping.kind == "text" and np.count_nonzero(np.diff(codes)) == len(sizes) - 1
+    return bool(sizes.mean() >= 2 and (together or (sizes.min() == sizes.max() and sizes[0] < len(sizes))))
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,8 @@ class Census:
     dataset: Dataset
     min_count: int
     ids: Floats | None
+    events: frozenset[str]
+    """Outcomes that count events. Their totals are of the subjects who had any, who are their one level."""
     counted_by: str = ""
     """The column that stands in for `model.id`."""
     rows: Array | None = None
@@ -93,7 +104,7 @@ class Census:
                 "id", ids if ids is None else pd.Series(ids, dataset.frame.index).reindex(frame.index)
             )
             dataset = replace(dataset, frame=frame, variables={**dataset.variables, **wider.variables})
-        return Census(dataset, self.min_count, ids if ids is None else np.asarray(ids), earlier=self)
+        return Census(dataset, self.min_count, ids if ids is None else np.asarray(ids), self.events, earlier=self)
 
     def places(self, row_numbers: Any) -> Array:
         return np.asarray(self.dataset.frame.index.get_indexer(row_numbers))
@@ -151,6 +162,8 @@ class Census:
             values, levels = self.values(column), self.dataset.variables[column].levels
             if levels:
                 self._coded[column] = levels, values.astype(np.int16) + 1
+            elif column in self.events:
+                self._coded[column] = (1.0,), (values > 0).view(np.int8)
             elif two := _two_values(values):
                 self._coded[column] = two, (values >= two[0]).astype(np.int8) + (values == two[1])
             else:

@@ -39,12 +39,13 @@ class EstimateRule:
     hide: bool
     predictors: tuple[str, ...]
     exposure: str | None
+    outcome: str
     common_values: frozenset[tuple[str, Value]] = frozenset()
     """Numbers at which large groups are compared too. Any other was chosen from a small group's own rows."""
 
     @classmethod
     def of(cls, results: EstimateSet, census: Census, hide: bool) -> Self:
-        rule = cls(census, hide, results.model.predictor_columns, results.model.exposure)
+        rule = cls(census, hide, results.model.predictor_columns, results.model.exposure, results.outcome.name)
         if not hide:
             return rule
         planned = (one.comparison for each in results.relations for one in (*each.effects, *each.usual_ranges))
@@ -79,7 +80,14 @@ class EstimateRule:
         """Levels compared with the mean of all add up to it, so one that covers for a small one goes with it."""
         variables = self.census.dataset.variables
         covers = (value in self.census.hidden(name) for name, value in at if variables[name].against_overall)
-        return self.census.is_small(at) or (self.hide and any(covers))
+        return self.census.is_small(at) or (self.hide and (any(covers) or self._has_few_events(at)))
+
+    def _has_few_events(self, at: Setting) -> bool:
+        """A risk times a group's size is its events, so those and the non-events are groups too."""
+        census = self.census
+        if not any(self.exposure in (None, name) and value in census.levels(name) for name, value in at):
+            return False
+        return any(census.is_small((*at, (self.outcome, side))) for side in census.levels(self.outcome))
 
     def _rests_on_small(self, comparison: Comparison) -> bool:
         column = comparison.predictor
@@ -135,7 +143,7 @@ class EstimateRule:
     def _hides_mean(self, at: Setting) -> bool:
         """As in the descriptive tables. A mean weighs all of another column's levels alike, however small one is."""
         census, named = self.census, dict(at)
-        if census.is_small(at) or any(value in self.census.hidden(name) for name, value in at):
+        if self._is_small(at) or any(value in self.census.hidden(name) for name, value in at):
             return True
         return self.hide and any(census.small_cells(name) for name in self.predictors if name not in named)
 
@@ -177,7 +185,7 @@ class EstimateRule:
         small = [(set(term), cell) for term in terms for cell in census.small_cells(*term)]
         factors = [term[0] for term in terms if len(term) == 1]
         small += [
-            ({name}, {name: one}) for name in factors for one in census.hidden(name) if self._is_small(((name, one),))
+            ({name}, {name: one}) for name in factors for one in census.present(name) if self._is_small(((name, one),))
         ]
         if not small:
             return coefficients

@@ -11,8 +11,8 @@ from report_pipeline.records.estimates import AdjustedMean, Coefficient, Effect,
 from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation
-from report_pipeline.records.privacy import Reason
-from report_pipeline.records.results import Procedure, Results
+from report_pipeline.records.privacy import Reason, Withheld
+from report_pipeline.records.results import Procedure, Results, Rows
 
 
 def without_means(value: Record) -> Record:
@@ -49,6 +49,17 @@ def without_size(value: Record) -> Record:
             case Check() | FitStatistics() | LikelihoodFit() | Funnel():
                 return without_numbers(record, "small_group")
         return record
+
+    return rewritten(value, rule)
+
+
+def without_events(value: Record) -> Record:
+    """Without their total, from which the other groups' risks could be taken."""
+
+    def rule(record: Any) -> Any:
+        if isinstance(record, Check) and record.measures.get("events") is not None:
+            return replace(record, measures={**record.measures, "events": Withheld("small_estimate")})
+        return without(record, "small_estimate", "events", "non_events") if isinstance(record, Rows) else record
 
     return rewritten(value, rule)
 

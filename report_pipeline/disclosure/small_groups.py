@@ -14,6 +14,7 @@ from report_pipeline.disclosure.rewriting import rewritten, without, without_num
 from report_pipeline.disclosure.suppression import EVERYONE, Analysed, Suppression
 from report_pipeline.model import Array
 from report_pipeline.model.description.statistics import is_fixed
+from report_pipeline.model.design.selection import missing_in
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.descriptives import Group, Statistic
 from report_pipeline.records.fit import FitStatistics
@@ -136,6 +137,8 @@ class _Report:
             shown = remainders.without_means(shown)
         if census.hidden(results.outcome.name) or any(one.withheld for one in shown.coefficients):
             shown = replace(shown, procedure=without(shown.procedure, "small_group", "typical_outcome"))
+        if any(one.withheld for one in shown.coefficients):
+            shown = remainders.without_events(shown)
         if EVERYONE in analysed.uncounted:
             shown = remainders.without_size(shown)
         if hide and (census.is_small() or self._is_near_another(results.outcome.name, analysed)):
@@ -148,7 +151,7 @@ class _Report:
     def _is_near_another(self, outcome: str, analysed: Analysed) -> bool:
         """Two fits of one outcome on nearly the same rows differ by the values of the few."""
         everyone = replace(self._census, rows=None)
-        rows = analysed.census.mask & (everyone.codes(outcome) > 0)
+        rows = analysed.census.mask & ~missing_in(everyone.values(outcome))
         if any(name == outcome and everyone.are_few(np.flatnonzero(rows ^ its)) for name, its in self._shown_so_far):
             return True
         if None in analysed.chosen_by or not analysed.chosen_by:

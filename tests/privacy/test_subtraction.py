@@ -126,3 +126,17 @@ def test_an_arm_that_lost_six_keeps_its_mean_though_the_other_lost_three(privacy
     frame.loc[[0, 2, 4, 6, 8, 10, 1, 3, 5], "sbp"] = np.nan
     drug = analyse(frame, **TRIAL, privacy=privacy).to_dict()["descriptives"][1]
     assert (drug["n"], drug["numeric"]["age"]["mean"]) == (114, pytest.approx(frame["age"][12::2].mean()))
+
+
+@pytest.mark.parametrize("kind", ["binary", "count"])
+@pytest.mark.parametrize("events", [2, 7])
+def test_an_arms_few_events_cannot_be_had_from_its_risk_or_from_the_total(kind, events):
+    place = np.tile(np.arange(60), 3)
+    frame = pd.DataFrame({"arm": np.repeat(["A", "B", "C"], 60), "y": place < np.repeat([20, 30, events], 60)})
+    frame["y"] *= 1 if kind == "binary" else 1 + place % 2
+    analysis = analyse(frame, outcome={"column": "y", "kind": kind}, predictors=["arm"], exposure="arm", privacy=HIDE)
+    found, risk = analysis.to_dict(), frame["y"][120:].mean()
+    places = [path for path, value in leaves(found) if value == pytest.approx(risk)]
+    totals = [found["rows"]["events"], found["descriptives"][0]["typical_outcome"]]
+    assert (not places, totals == [None, None]) == (events < 5, events < 5)
+    assert found["effects"][0]["effects"][0]["estimate"] and " nan " not in page_text(analysis)
