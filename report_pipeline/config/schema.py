@@ -174,6 +174,15 @@ class Config(Study):
     schedule: ScheduleConfig | None = None
     deliver: DeliverConfig | None = None
 
+    @model_validator(mode="after")
+    def _has_a_mean_to_compare(self) -> Self:
+        if self.benchmark and self.model.outcome.kind == "time_to_event":
+            raise ValueError(
+                "benchmark needs an outcome that is a measurement, yes or no, or a count. Derive whether the event "
+                "came within a fixed time, and make that the outcome."
+            )
+        return self
+
     @model_validator(mode="before")
     @classmethod
     def _mail_hides_individuals(cls, given: Any) -> Any:

@@ -57,6 +57,9 @@ over_time:
 benchmark:
   heading: Among the other sites
   within: "Over all its data, <strong>this site is in line with the others</strong> for {outcome}, among {count} compared."
+  usual: >-
+    Over all its data, <strong>this site is {side} than the mean of all</strong> for {outcome}. The {count} sites
+    commonly differ, though, and it is inside the 95% limits.
   between: >-
     Over all its data, <strong>this site is {side} than most</strong> for {outcome}, among {count} compared. It is outside
     the 95% limits, as about 1 site in 20 is, but inside the 99.8% limits.

@@ -112,7 +112,8 @@ def benchmark(results: Results) -> list[Finding]:
     )
     side = finding(SIDES("higher" if own.difference > 0 else "lower"))
     inner_low, inner_high = funnel.limits.at(own.effective_rows, inner=True)
-    key = "benchmark.within" if inner_low <= own.mean <= inner_high else "benchmark.between"
+    key = "benchmark.within" if own.ci_low <= funnel.overall_mean <= own.ci_high else "benchmark.usual"
+    key = key if inner_low <= own.mean <= inner_high else "benchmark.between"
     values = {"outcome": results.outcome, "count": len(funnel.levels), "side": side}
     figures = {"mean": mean, "low": low, "high": high, "overall": overall, "confidence": results.model.confidence}
     return [
