@@ -15,6 +15,8 @@ from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError
 
 SINGLE_DIGITS = 7
+# Those that a double holds exactly.
+POWERS_OF_TEN = 10.0 ** np.arange(23)
 
 
 def read_frame(frame: pd.DataFrame, request: Request) -> Table:
@@ -63,11 +65,11 @@ def _as_entered(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         numbers = part.to_numpy()
         if not np.array_equal(single := numbers.astype(np.float32), numbers, equal_nan=True):
             return cells
-    if not (fractional := np.floor(numbers) < numbers).any():
+    if not (fractional := np.floor(single) < single).any():
         return cells
-    scale = 10.0 ** (SINGLE_DIGITS - 1 - np.floor(np.log10(np.abs(numbers))))
-    short = np.rint(numbers * scale) / scale
-    entered = np.where(fractional & (short.astype(np.float32) == single), short, numbers)
+    scale = POWERS_OF_TEN.take((SINGLE_DIGITS - np.ceil(np.log10(np.abs(single)))).astype(np.int8), mode="clip")
+    entered = np.rint(numbers * scale) / scale
+    np.copyto(entered, numbers, where=~fractional | (entered.astype(np.float32) != single))
     return pa.chunked_array([pa.array(entered, from_pandas=True)])
 
 
