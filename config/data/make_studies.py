@@ -1,4 +1,4 @@
-"""Write the raw files of the synthetic trial and cohort beside this file. No row describes a real person."""
+"""Write the raw files of the synthetic trials and cohort beside this file. No row describes a real person."""
 
 from pathlib import Path
 
@@ -52,7 +52,26 @@ def cohort(rng: np.random.Generator, rows: int = 600) -> dict[str, pd.DataFrame]
     return {"people": people, "exam": examined, "new_people": pd.DataFrame(new)}
 
 
+def visits(rng: np.random.Generator, rows: int = 300) -> dict[str, pd.DataFrame]:
+    """By week 12 therapy lowers the score by 4 points. Those on the waiting list who do badly tend to leave."""
+    arm, weeks = rng.permutation(np.arange(rows) % 2), np.array([2, 4, 8, 12])
+    baseline = rng.normal(30, 5, rows).round()
+    course = rng.normal(0, 3, (rows, 1)) + (rng.normal(-0.3, 0.35, (rows, 1)) - arm[:, None] / 3) * weeks
+    scores = (10 + 0.6 * baseline[:, None] + course + rng.normal(0, 2, (rows, 4))).clip(0).round()
+    chances = 1 / (1 + np.exp(2.6 - 0.4 * (1 - arm[:, None]) * (scores[:, :3] - 26)))
+    scores[:, 1:][(rng.random((rows, 3)) < chances).cumsum(axis=1) > 0] = np.nan
+    table = {
+        "patient": [f"SYN-{number:03}" for number in range(1, rows + 1)],
+        "arm": np.array(["Waiting list", "Therapy"])[arm],
+        "sex": rng.choice(["Female", "Male"], rows),
+        "baseline": baseline,
+    }
+    return {
+        "wide": pd.DataFrame(table | {f"week{week}": scores[:, at] for at, week in enumerate(weeks)}).convert_dtypes()
+    }
+
+
 if __name__ == "__main__":
-    for study in (trial, cohort):
+    for study in (trial, cohort, visits):
         for name, table in study(np.random.default_rng(2027)).items():
             table.to_csv(Path(__file__).with_name(f"synthetic_{study.__name__}_{name}.csv"), index=False)

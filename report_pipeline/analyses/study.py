@@ -17,6 +17,7 @@ from report_pipeline.diagnostics.residual_plots import residual_plots
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives
+from report_pipeline.model.description.attendance import attendance
 from report_pipeline.model.description.missing import of_left_out
 from report_pipeline.model.monitoring.over_time import over_time
 from report_pipeline.model.pooling.site_fit import site_fit
@@ -78,6 +79,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         secondary_outcomes=extra.secondary_outcomes(dataset, study, fit.plan),
         sensitivity=extra.sensitivity_analyses(dataset, study, analysis),
         subgroups=tuple(subgroups(dataset, fit.plan, column) for column in study.subgroups),
+        attendance=attendance(fit),
         worked=textbook.worked_calculation(fit),
         tests=context.tests,
         collinearity=tuple(context.inflation),

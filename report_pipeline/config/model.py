@@ -136,11 +136,6 @@ class ModelConfig(Section):
     def _time_is_coherent(self) -> Self:
         if self.time is None:
             return self
-        if self.outcome.kind != "measurement":
-            raise ValueError(
-                f"time fits a mixed model to a measurement, and '{self.outcome.column}' is not one. Remove time: "
-                "id alone makes clusters of each subject's rows, and the intervals allow for them."
-            )
         if self.time in (self.outcome.column, *self.id_columns):
             raise ValueError(f"time names '{self.time}', which is the outcome or the id. Name the column of visits.")
         if self.impute:

@@ -11,6 +11,7 @@ from report_pipeline.diagnostics.event_plots import standardised
 from report_pipeline.diagnostics.scatter_data import means_of, scatter_of, usual_range
 from report_pipeline.diagnostics.series import followers, interruptions, is_time, periods, time_for
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.description.attendance import grouped_by
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.fitted import FittedModel
@@ -40,6 +41,8 @@ def curves(fit: EstimatedModel, seen: FittedModel) -> tuple[Curve, ...]:
 def _curves(fit: EstimatedModel) -> tuple[Curve, ...]:
     """For a lone interpreted predictor, and for any whose one slope would not tell the story."""
     design, lone = fit.design, len(fit.interpreted) == 1
+    if (visits := fit.model.time) and visits in design.bases:
+        return tuple(_curve(fit, column) for column in dict.fromkeys([*_curved(fit), visits]))
     if lone and (time := time_for(fit, fit.interpreted[0])):
         return (_curve(fit, time),)
     times = (name for name in fit.interpreted if is_time(fit, name))
@@ -47,11 +50,16 @@ def _curves(fit: EstimatedModel) -> tuple[Curve, ...]:
         broken := next((name for name in times if periods(fit, name) or interruptions(followers(fit, name))), None)
     ):
         return (_curve(fit, broken),)
+    return tuple(_curve(fit, column) for column in _curved(fit))
+
+
+def _curved(fit: EstimatedModel) -> list[str]:
+    design, lone = fit.design, len(fit.interpreted) == 1
     numeric = [basis for column in fit.interpreted if isinstance(basis := design.bases[column], Numeric)]
     # A line between two values says less than their two risks do.
     numeric = [one for one in numeric if fit.family.least_squares or fit.sample.profile(one.column).distinct > 2]
     shown = [basis for basis in numeric if lone or basis.curved or basis.log or design.moderators(basis.column)]
-    return tuple(_curve(fit, basis.column) for basis in shown[:MOST_CURVES])
+    return [basis.column for basis in shown[:MOST_CURVES]]
 
 
 def _curve(fit: EstimatedModel, column: str) -> Curve:
@@ -105,7 +113,7 @@ def _settings(fit: EstimatedModel, column: str, series: bool) -> list[Setting]:
     """One for each line that has rows. A series also breaks between periods that only shift its level."""
     sample = fit.sample
     settings, breaks = moderator_settings(sample, fit.design, column), periods(fit, column) if series else []
-    for name in breaks:
+    for name in filter(None, (*breaks, grouped_by(fit) if column == fit.model.time else None)):
         if name not in dict(settings[0]):
             settings = [(*at, (name, level)) for at in settings for level in sample.variables[name].levels]
     settings = [at for at in settings if sample.at(at).any()]

@@ -36,7 +36,7 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
     quantiles, band = _quantile_plot(ordered, scaled, rows, usual)
     histogram = _histogram(ordered, usual)
     del ordered
-    fitted = scatter_of(fit.sample, observed.fitted, observed.raw_residuals, trend=True)
+    fitted = scatter_of(fit.sample, observed.fitted, _residuals(fit), trend=True)
     return ResidualPlots(
         fitted=fitted,
         by_predictor=_by_predictor(fit, checks["linearity"], fitted.extent[2:]) if fit.design.terms else (),
@@ -44,12 +44,17 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
         quantile_band=band,
         histogram=histogram,
         scale_location=scatter_data(observed.fitted, np.sqrt(np.abs(scaled)), rows, shares, trend=True),
-        in_order=scatter_of(fit.sample, _positions(fit), observed.raw_residuals, trend=True),
+        in_order=scatter_of(fit.sample, _positions(fit), _residuals(fit), trend=True),
         influence=scatter_data(
             observed.leverage, standardised, rows, named=list(observed.most_influential)[:NAMED_ROWS]
         ),
         added_variable=_added_variables(fit),
     )
+
+
+def _residuals(fit: FittedModel) -> Floats:
+    """A mixed model's are whitened. Under dropout the raw ones drift from zero, though the model is right."""
+    return fit.working.residuals if fit.working.whitening else fit.working.raw_residuals
 
 
 def _positions(fit: FittedModel) -> Floats:
@@ -73,7 +78,7 @@ def _by_predictor(
     for column, basis in fit.design.bases.items():
         if column not in shown:
             continue
-        values, residuals, weights = fit.sample.columns[column], fit.working.raw_residuals, fit.sample.weights
+        values, residuals, weights = fit.sample.columns[column], _residuals(fit), fit.sample.weights
         if isinstance(basis, Numeric):
             x = np.log(values) if basis.log else values
             points = scatter_of(fit.sample, x, residuals, trend=True)

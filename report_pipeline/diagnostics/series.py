@@ -32,6 +32,8 @@ def interruptions(following: Mapping[str, tuple[Floats, Floats]]) -> dict[str, f
 def is_time(fit: EstimatedModel, column: str) -> bool:
     """A date, the declared order, ordered levels, or the few values at which subjects were seen repeatedly."""
     sample, variable = fit.sample, fit.sample.variables[column]
+    if column == fit.model.time:
+        return True
     few = (len(variable.levels) or sample.profile(column).distinct) <= MOST_VISITS
     if variable.date_origin or variable.ordered or column == fit.model.order_by:
         return few or not variable.levels

@@ -160,6 +160,12 @@ EstimateSet:
 Modelled:
   safe: model
   handled: variables
+Attendance:
+  safe: time by groups
+  handled: visits
+Visit:
+  safe: value until
+  handled: seen
 Procedure:
   safe: method clusters lag zero_in_range never_negative solved_directly strata psus absent_references structure
   handled: knots typical_outcome
@@ -184,7 +190,7 @@ Provenance:
   handled: source
 Results:
   safe: title subjects described scores scoring_error external_validation event_plots tests collinearity
-  handled: correlations overall anova predictions equation compared
+  handled: attendance correlations overall anova predictions equation compared
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
     for_pooling over_time benchmark
 Rows:

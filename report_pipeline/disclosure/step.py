@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from report_pipeline.config.schema import Config, Study
 from report_pipeline.disclosure import before_fitting
+from report_pipeline.disclosure.attendance import without_few_seen
 from report_pipeline.disclosure.census import Census, census_of
 from report_pipeline.disclosure.fields import by_declared_rules
 from report_pipeline.disclosure.individuals import without_individuals
@@ -49,6 +50,7 @@ def _shown(results: Results, census: Census, study: Study) -> Results:
     hide, shown = study.privacy.hides_individuals, results
     if census.min_count:
         shown = without_small_groups(shown, census, hide, study.data.stack if isinstance(study, Config) else None)
+        shown = without_few_seen(shown, census)
     if census.min_count and shown.over_time:
         charted, adjusted = census.of(results.statistics, "complete"), bool(study.model.predictors)
         shown = replace(shown, over_time=without_small_periods(shown.over_time, charted, adjusted))

@@ -14,7 +14,7 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.estimates import Coefficient, JointTest
 from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit, WorkedCalculation
 
-BY_REML = "a REML likelihood cannot compare sets of predictors, and a subject's rows cannot be left out singly"
+BY_REML = "a REML likelihood cannot compare sets of predictors, and a subject’s rows cannot be left out singly"
 NO_LEAVE_ONE_OUT = "a row has leverage 1, so the model cannot predict it when it is left out"
 
 

@@ -25,7 +25,7 @@ from report_pipeline.records.prediction import Equation, ExternalValidation, Pre
 from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
 from report_pipeline.records.scale import EffectScale
-from report_pipeline.records.visits import Structure
+from report_pipeline.records.visits import Attendance, Structure
 
 Overturns = Literal["reversed", "lost", "larger"]
 Differs = Literal["other_outliers", "appeared", "not_small", "unconfirmed", "weakened", "moved"]
@@ -246,6 +246,7 @@ class Results(EstimateSet):
     residual_plots: ResidualPlots | None
     provenance: Provenance
     event_plots: EventPlots | None = None
+    attendance: Attendance | None = None
     data_changes: tuple[DataChange, ...] = ()
     """How the data differ, beyond chance, from those of the last accepted report."""
     over_time: OverTime | None = None

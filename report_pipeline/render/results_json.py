@@ -60,6 +60,7 @@ def results_dict(results: Results) -> dict[str, Any]:
             "withheld": {reason: EXPLANATIONS[reason] for reason in results.privacy.reasons},
         },
         "arms": descriptives_json.arms(results),
+        "attendance": results.attendance,
         "preparation": {
             "stacked": source.stacked,
             "joins": source.joins,

@@ -42,6 +42,7 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
         "subgroups": list(_subgroup_effects(content["subgroups"])),
         "arms": list(map(_arm, content["arms"])),
         "baseline": list(_descriptives([arm["baseline"] for arm in content["arms"]])),
+        "attendance": list(_attendance(content["attendance"])) if content["attendance"] else [],
         "exclusions": content["rows"]["exclusions"],
         "collinearity": content["collinearity"],
         "tests": [{"test": name, **test} for name, test in content["tests"].items() if test],
@@ -132,6 +133,18 @@ def _subgroup_effects(subgroups: list[Record]) -> Iterator[Record]:
         for level in groups["levels"]:
             about = {"name": groups["name"], "level": level["name"], "rows": level["rows"]["used"]}
             yield from (row | tests for row in _analysis(about, level["effects"], level["primary"]))
+
+
+def _attendance(attendance: Record) -> Iterator[Record]:
+    for visit in attendance["visits"]:
+        for group, seen in zip(attendance["groups"] or [None], visit["seen"], strict=True):
+            yield {
+                "time": attendance["time"],
+                "value": visit["value"],
+                "until": visit["until"],
+                "group": group,
+                "seen": seen,
+            }
 
 
 def _arm(arm: Record) -> Record:

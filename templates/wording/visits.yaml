@@ -2,7 +2,7 @@
 visits:
   structure:
     unstructured: >-
-      This was a mixed model for repeated measures (MMRM), with an unstructured covariance over the visits of {time}.
+      We fitted a mixed model for repeated measures (MMRM), with an unstructured covariance over the visits of {time}.
     toeplitz: >-
       An unstructured covariance over the visits of {time} could not be estimated, so we used a heterogeneous Toeplitz one.
     compound_symmetry: >-
@@ -14,3 +14,25 @@ visits:
   reml: >-
     The covariance was estimated by restricted maximum likelihood (REML) from every measurement made, which takes missed
     visits to be missing at random.
+  further: "For {names:all}, {sentence:small}"
+  linked: >-
+    The model uses each subject’s other measurements to allow for missed visits, but cannot allow for reasons that those do
+    not show.
+  simpler: "The data were too thin for the usual way of linking a subject’s measurements, so a simpler one was used; Methods says which."
+  not_linked: "The data were too thin to link each subject’s measurements, so the model does not allow for missed visits."
+  level: "{level}"
+  value: "{at:bare}"
+  stretch: "{at:bare} to under {until:bare}"
+  table:
+    caption: "Number of {who} seen, by {time}"
+    time: "{time:unit}"
+    counted: "These had the outcome and every predictor recorded."
+    stretches: "Each counts once in every stretch of time in which the outcome and every predictor were recorded."
+  figure:
+    heading: "Number seen"
+    everyone: "All"
+    withheld: "–"
+    observed: "The data are of those who came. The line is for everyone, had none left, so the two may part."
+    seen: "Below are the numbers of {who} seen at each visit."
+    stretches: "Below are the numbers of {who} seen in each stretch of time."
+    dash: "A dash is a number withheld."

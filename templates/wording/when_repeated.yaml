@@ -21,3 +21,9 @@ when_repeated:
   methods.software: >-
     The analysis used report-pipeline {own} to estimate the covariance, and statsmodels {statsmodels} to fit the
     whitened rows.
+  methods.complete_cases: >-
+    Of the {read} rows read, we analysed {sample}, leaving out {incomplete} that lacked the outcome or a predictor.
+  section.checks_lead: >-
+    A residual is the gap between a row’s outcome and the model’s value for it. Here they are whitened: each is the part
+    that the subject’s earlier rows did not predict. Each test has its usual reading at α = {alpha:exact}. A verdict asks
+    whether a departure changes the conclusions, so the two can differ.

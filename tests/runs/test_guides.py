@@ -75,6 +75,11 @@ def test_the_trial(follow, capsys):
     assert len(list(Path("outputs/enrolment/history").iterdir())) == 1
 
 
+def test_the_trial_with_dropout(follow):
+    follow("visits.md")
+    assert "week,12,,Waiting list,93" in Path("outputs/scores/tables/attendance.csv").read_text(encoding="utf-8")
+
+
 def test_the_cohort(follow):
     follow("cohort.md")
     _, _, _, pipe_smoker, oldest = Path("outputs/people/scored.csv").read_text(encoding="utf-8").splitlines()

@@ -55,7 +55,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
     if (status := model.outcome.status) and status in columns:
         columns[status] = status_values(columns[status], variables[status].levels, model.outcome)
         variables[status] = replace(variables[status], levels=(), reference=None, codes=())
-    times = _times(dataset, model.time, kept) if model.time else None
+    times = _times(dataset, model, kept) if model.time else None
     unfilled = {}
     for name, values in columns.items():
         columns[name] = values[kept]
@@ -81,7 +81,13 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
     return Selection(sample, complete, missing, tuple(exclusions))
 
 
-def _times(dataset: Dataset, name: str, kept: Array | slice) -> Times:
+def _times(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> Times:
+    name = str(model.time)
+    if model.outcome.kind != "measurement":
+        raise ModelError(
+            f"model.time fits a mixed model to a measurement, and '{model.outcome.column}' is another kind of outcome. "
+            "Analyse it without time: id alone makes clusters of each subject's rows, and the intervals allow for them."
+        )
     if "id" not in dataset.roles:
         raise ModelError("model.time needs to know whose each row is. Name the subject's column under model.id.")
     values, variable = column_values(dataset, name)[kept], dataset.variables[name]

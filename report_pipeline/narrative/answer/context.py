@@ -6,6 +6,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import estimate_phrase, is_paired_change
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.privacy import in_brief
+from report_pipeline.narrative.visits import covariance_in_brief
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.fit import LikelihoodFit
 from report_pipeline.records.privacy import is_withheld
@@ -30,6 +31,7 @@ def context(results: Results) -> Iterator[Finding]:
         yield finding("events.defined", outcome=results.outcome, event=event)
     yield from _adjustment(results)
     yield from _imputation(results)
+    yield from covariance_in_brief(results)
     if results.model.randomised:
         lost = any(exclusion.rows and exclusion.cause != "totals" for exclusion in results.rows.exclusions)
         exposure = results.variables[results.relations[0].predictor]

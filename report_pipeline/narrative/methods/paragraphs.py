@@ -12,6 +12,7 @@ from report_pipeline.narrative.finding import Finding, Keys, Reading, finding
 from report_pipeline.narrative.methods.data import preparation, rows_analysed
 from report_pipeline.narrative.study.methods import further_analyses
 from report_pipeline.narrative.verdicts import check_narratives
+from report_pipeline.narrative.visits import covariance_methods, further_covariances
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
@@ -23,14 +24,6 @@ ERRORS = Keys(
     "methods.errors.CR2",
     "methods.errors.Newey-West",
     "methods.errors.Taylor",
-)
-STRUCTURES = Keys(
-    "visits.structure.unstructured",
-    "visits.structure.toeplitz",
-    "visits.structure.compound_symmetry",
-    "visits.structure.random_slope",
-    "visits.structure.random_intercept",
-    "visits.structure.independent",
 )
 REFITS = Keys(
     "methods.refit.without_rows",
@@ -48,8 +41,8 @@ def methods(results: Results) -> list[list[Finding]]:
     """In paragraphs: the data, the model, any further analyses, and the checks."""
     paragraphs = (
         (preparation, rows_analysed),
-        (_design, _terms, _inference, _comparisons, funnel_methods),
-        (further_analyses, monitoring_methods, _predictions),
+        (_design, covariance_methods, _terms, _inference, _comparisons, funnel_methods),
+        (further_analyses, further_covariances, monitoring_methods, _predictions),
         (_checks, _software),
     )
     worded = ([sentence for part in parts for sentence in part(results)] for parts in paragraphs)
@@ -70,10 +63,6 @@ def _design(results: Results) -> Iterator[Finding]:
         predictors=tuple(predictors),
         squares=finding("methods.squares.ordinary"),
     )
-    if structure := results.procedure.structure:
-        yield finding(STRUCTURES(structure), time=variables[str(model.time)])
-        if structure != "independent":
-            yield finding("visits.reml")
     if model.primary and results.primary:
         yield finding("methods.primary", label=scale.label(results, results.primary.comparison))
     if results.primary and results.primary.comparison.baseline:

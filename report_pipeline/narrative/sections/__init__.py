@@ -18,6 +18,7 @@ from report_pipeline.narrative.sections import (
 )
 from report_pipeline.narrative.sections.funnels import funnel_figure, funnels
 from report_pipeline.narrative.tables import (
+    attendance,
     characteristics,
     coefficients,
     compare,
@@ -59,6 +60,7 @@ PARTS = {
     "data": (
         _withheld_note,
         flow.flow,
+        attendance.attendance,
         characteristics.baseline,
         characteristics.characteristics,
         missing.left_out,

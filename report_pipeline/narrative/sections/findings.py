@@ -6,6 +6,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Figure
 from report_pipeline.narrative.finding import finding, findings_where
 from report_pipeline.narrative.report import EffectLine, Narrative
+from report_pipeline.narrative.visits import numbers_seen_caption
 from report_pipeline.records.plots import Curve
 from report_pipeline.records.results import Results
 
@@ -55,4 +56,6 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
     }
     values |= scale.slots(results, results.answer[0].comparison) if changed else {}
     title = finding("caption.curve.title", outcome=results.outcome, predictor=results.variables[curve.predictor])
-    return Figure({"curve": (curve, *height)}, title, findings_where(said, values))
+    return Figure(
+        {"curve": (curve, *height)}, title, [*findings_where(said, values), *numbers_seen_caption(results, curve)]
+    )

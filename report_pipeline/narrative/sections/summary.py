@@ -13,6 +13,7 @@ from report_pipeline.narrative.sections.findings import curve_figure, forest_fig
 from report_pipeline.narrative.sections.funnels import funnel_figure
 from report_pipeline.narrative.sections.monitoring import chart, signal_banner
 from report_pipeline.narrative.tables.build import row
+from report_pipeline.narrative.visits import attendance_along
 from report_pipeline.records.results import Results
 
 # Heights in points.
@@ -97,7 +98,9 @@ def _pictures(results: Results, narrative: Narrative, words: list[Block], page: 
     lines, first = narrative.lines, narrative.lines_by_rank[0].effect.comparison.predictor
     curve = next((one for one in results.curves if len(results.relations) == 1 or one.predictor == first), None)
     if curve:
-        listed = FOREST_AXIS + FOREST_ROW * len(lines) if narrative.tabulated else 0.0
+        # Means over time show the other visits' comparisons, once the primary one is in words.
+        tabulated = narrative.tabulated and not (results.model.primary and attendance_along(results, curve))
+        listed = FOREST_AXIS + FOREST_ROW * len(lines) if tabulated else 0.0
         forest = [forest_figure(results, narrative, lines, listed)] if listed else []
         room = page.room([*words, curve_figure(results, curve), *forest]) - listed
         if room >= max(LEAST_CURVE, least - listed) and (not listed or len(page.lines_that_fit(listed)) == len(lines)):

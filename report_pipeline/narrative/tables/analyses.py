@@ -29,6 +29,9 @@ def is_untested(results: EstimateSet) -> bool:
 def size_of_answer(results: EstimateSet) -> Finding | Cell:
     """Where the answer compares two groups, the others' rows are not counted."""
     rows, groups = results.rows, results.primary_groups
+    if results.model.time:
+        # Every visit informs a mixed model's answer at any one.
+        return size(rows)
     if not groups or (compared := sum(group.n for group in groups)) == rows.used:
         return size(rows)
     if is_withheld(compared) and len(results.described_as("analysed")) == 3 and not results.answer[0].comparison.at:

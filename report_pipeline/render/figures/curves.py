@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from report_pipeline.records.plots import Band, Curve
 from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis, spanning
+from report_pipeline.render.figures.counts_below import CountsBelow, draw_counts
 from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE, blank, height_of
 from report_pipeline.render.figures.marks import draw_band, draw_points, label_points
 from report_pipeline.render.figures.pictures import Picture
@@ -30,22 +31,30 @@ class CurveTexts:
     """Above the plot: n, and which way is better."""
     row_label: str
     """With {row} for the number."""
+    counts: CountsBelow | None = None
 
 
 def fitted_curves(
     curve: Curve, x: Axis, texts: CurveTexts, size: tuple[float, float], accent: str, save: Callable[[Axes], Picture]
 ) -> Picture:
     (width, height), y = size, spanning(*_outcome_range(curve), texts.y_title)
+    below, margin = (texts.counts.height(width), texts.counts.margin(width)) if texts.counts else (0, 0)
     if x.names:
-        x = replace(x, names=tuple(wrapped(name, (width - 50) / len(x.names) - 3, TICK_SIZE) for name in x.names))
+        x = replace(
+            x,
+            names=tuple(
+                wrapped(name, (width - max(margin + 11, 50)) / len(x.names) - 3, TICK_SIZE) for name in x.names
+            ),
+        )
     names, note = (
         [wrapped(name, width - 50, TEXT_SIZE) for name in texts.legend],
         wrapped(texts.note, width - 8, TEXT_SIZE),
     )
     columns = max(int((width - 10) // (text_width("\n".join(names), TEXT_SIZE) + 38)), 1)
     headroom = ceil(len(names) / columns) * (max(map(height_of, names), default=0) + 2) + height_of(note)
-    height = max(height, LEAST_PLOT_HEIGHT + headroom + max(map(height_of, x.names or [""])))
-    box = plot_area(x, y, width, height - headroom)
+    height = max(height, LEAST_PLOT_HEIGHT + headroom + below + max(map(height_of, x.names or [""])))
+    left, bottom, right, top = plot_area(x, y, width, height - headroom - below)
+    box = max(left, margin), bottom + below, right, top + below
     with blank("curves", width, height) as (axes,):
         place(axes, box)
         set_axis(axes, x, box, across=True)
@@ -54,6 +63,8 @@ def fitted_curves(
             draw_points(axes, curve.scatter, QUIET, vector=True)
             label_points(axes, curve.scatter, texts.row_label, dated=bool(x.date_origin))
         lines = [_draw_group(axes, curve, band, number, accent) for number, band in enumerate(curve.bands)]
+        if texts.counts:
+            draw_counts(axes, texts.counts, box)
         axes.annotate(
             note,
             (1 - 4 / width, (box[3] + 4) / height),

@@ -8,11 +8,13 @@ from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.narrative.tables.build import estimate
+from report_pipeline.narrative.visits import attendance_along
 from report_pipeline.records.estimates import Comparison, Relation
 from report_pipeline.records.plots import Curve
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled, Results
 from report_pipeline.render.figures.axes import Axis, spanning
+from report_pipeline.render.figures.counts_below import CountsBelow
 from report_pipeline.render.figures.curves import CurveTexts
 from report_pipeline.render.figures.forest import Forest, ForestRow
 from report_pipeline.render.text.cells import cell_text, shared_place
@@ -122,9 +124,24 @@ def curve_texts(curve: Curve, results: Results, narrative: Narrative, say: Wordi
         if (better := results.outcome.better)
         else []
     )
+    point, seen = say.plain("axis.point", row="{row}"), _numbers_seen(curve, results, say)
     return CurveTexts(
-        say.plain("axis.outcome", outcome=outcome_title(results, say)),
-        legend,
-        " ".join(note),
-        say.plain("axis.point", row="{row}"),
+        say.plain("axis.outcome", outcome=outcome_title(results, say)), legend, " ".join(note), point, seen
     )
+
+
+def _numbers_seen(curve: Curve, results: Results, say: Wording) -> CountsBelow | None:
+    if (found := attendance_along(results, curve)) is None:
+        return None
+    axis, placed = curve_axis(curve, results), {}
+    for place, visit in enumerate(found.visits):
+        if isinstance(visit.value, str):
+            placed[float(place)] = visit
+        elif visit.until is None and axis.low <= visit.value <= axis.high:
+            placed[visit.value] = visit
+        elif visit.until is not None and visit.until > axis.low and visit.value < axis.high:
+            placed[(max(visit.value, axis.low) + min(visit.until, axis.high)) / 2] = visit
+    dash = say.plain("visits.figure.withheld")
+    counts = [[dash if is_withheld(count) else counted(count) for count in visit.seen] for visit in placed.values()]
+    rows = list(zip(found.groups or [say.plain("visits.figure.everyone")], zip(*counts, strict=True), strict=False))
+    return CountsBelow(say.plain("visits.figure.heading"), list(placed), rows) if rows else None
