@@ -12,14 +12,16 @@ from report_pipeline.errors import ModelError
 from report_pipeline.memory import releasing_memory
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives, missing
-from report_pipeline.model.design.events import event_counts
+from report_pipeline.model.design.events import as_described, event_counts
 from report_pipeline.model.design.selection import Selection, column_values, missing_in, select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.families.cox import observed_in
 from report_pipeline.model.fitted import FittedModel, fit_model
 from report_pipeline.model.funnel import funnels
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import AnalysisPlan, make_plan
+from report_pipeline.model.survival.summary import survival
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.results import EstimateSet, Rows
 
@@ -39,7 +41,7 @@ def analyse_model(
 ) -> ModelAnalysis:
     selection = select_rows(dataset, model, model.columns)
     fit = fit_selection(selection, make_plan(selection.sample.only(model.columns), model, like))
-    results = estimate_set(dataset, selection, fit, described=True)
+    results = estimate_set(dataset, selection, fit, described=True, drawn=like is None)
     complete, checked = _complete_cases(dataset, fit) if model.impute else (selection, fit.fits[0])
     judged, imputation = results.relations, None
     if checked is not fit:
@@ -62,7 +64,12 @@ def fit_selection(selection: Selection, plan: AnalysisPlan) -> EstimatedModel:
 
 
 def estimate_set(
-    dataset: Dataset, selection: Selection, fit: EstimatedModel, crude: bool = True, described: bool = False
+    dataset: Dataset,
+    selection: Selection,
+    fit: EstimatedModel,
+    crude: bool = True,
+    described: bool = False,
+    drawn: bool = False,
 ) -> EstimateSet:
     """Everything that was planned, unchecked."""
     sample = fit.sample.only(fit.model.columns)
@@ -74,7 +81,7 @@ def estimate_set(
     events = event_counts(sample, fit.model.outcome)
     return EstimateSet(
         model=fit.model,
-        variables=sample.variables,
+        variables=as_described(dataset, sample, fit.model.outcome),
         rows=Rows(dataset.rows_read, len(sample), exclusions, selection.missing, sample.subject_count(), *events),
         procedure=descriptives.procedure(fit, dataset),
         coefficients=coefficients,
@@ -85,6 +92,7 @@ def estimate_set(
         fit=textbook.fit_statistics(fit),
         checks={},
         imputation=None,
+        survival=survival(observed_in(fit), dataset, drawn) if fit.model.outcome.status and described else None,
     )
 
 

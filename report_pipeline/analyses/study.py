@@ -14,6 +14,7 @@ from report_pipeline.diagnostics.curves import curves
 from report_pipeline.diagnostics.deletion import influential_rows
 from report_pipeline.diagnostics.event_plots import event_plots
 from report_pipeline.diagnostics.residual_plots import residual_plots
+from report_pipeline.diagnostics.survival.plots import survival_plots
 from report_pipeline.errors import PipelineError
 from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives
@@ -58,6 +59,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         *(descriptives.of_randomised(dataset, selection, arm, baseline) if arm else ()),
         *of_left_out(dataset, context.selection),
     )
+    uncensored = model.predictor_columns if model.outcome.status else context.fit.sample.columns
     scored = validated = None
     if isinstance(new, NewSubjects):
         scored = scores(fit, new)
@@ -67,7 +69,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         title=study.title,
         subjects=study.subjects,
         described=descriptives.described_columns(dataset, described),
-        correlations=descriptives.correlations(context.fit.sample),
+        correlations=descriptives.correlations(context.fit.sample.only(uncensored)),
         overall=textbook.overall_test(fit),
         anova=textbook.anova(fit),
         predictions=predictions(fit, study.cases),
@@ -87,6 +89,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         curves=curves(fit, context.fit),
         residual_plots=residual_plots(context.fit, main.checks),
         event_plots=event_plots(context.fit),
+        survival_plots=survival_plots(context.fit, context.effects, main.checks),
         provenance=provenance(dataset.source, study),
         over_time=over_time(dataset, context.fit.sample, model, study.period) if study.period else None,
         for_pooling=site_fit(fit, main, study.privacy.min_count).stored() if pools else "",

@@ -10,6 +10,15 @@ from report_pipeline.config.fields import OneOrMany, Section
 from report_pipeline.config.terms import Outcome, Predictor, Predictors, as_typed, forms_of, named_column
 from report_pipeline.errors import suggestion
 
+NOT_FOR_SURVIVAL = {
+    "survey": "the Cox model and the curves are fitted without weights, so they would not describe the population",
+    "weights": "weights are precisions, which only a measurement has",
+    "impute": "the imputation model takes no account of censoring, and would bias the hazard ratios",
+    "order_by": "a Cox model has no errors for a series; groups of related rows go under cluster",
+    "intercept": "a Cox model has a baseline hazard in place of an intercept",
+    "standard_errors": "hc3 is defined for least squares, and a Cox model has its own errors, or clustered ones",
+}
+
 
 class ModelConfig(Section):
     outcome: Annotated[Outcome, BeforeValidator(named_column, json_schema_input_type=str | Outcome)]
@@ -116,7 +125,7 @@ class ModelConfig(Section):
         if self.primary:
             self._check_primary(self.primary)
         if self.impute:
-            if (other := self.bars_imputing) and not self.time:
+            if (other := self.bars_imputing) and not (self.time or self.outcome.status):
                 raise ValueError(
                     f"impute takes rows to be independent and of equal weight, so with {other} its intervals would be "
                     "wrong. Remove impute, to analyse the complete rows."
@@ -146,9 +155,22 @@ class ModelConfig(Section):
             raise ValueError("with time, the standard errors are clustered by subject. Remove standard_errors.")
         return self
 
+    @model_validator(mode="after")
+    def _suits_a_time_to_event(self) -> Self:
+        given = {key: getattr(self, key) for key in ("survey", "weights", "impute", "order_by")}
+        given |= {"intercept": not self.intercept, "standard_errors": self.standard_errors == "hc3"}
+        if self.outcome.status and (key := next(filter(given.get, given), None)):
+            raise ValueError(
+                f"{key} cannot go with the time to an event '{self.outcome.column}': {NOT_FOR_SURVIVAL[key]}. "
+                f"Remove {key}."
+            )
+        return self
+
     @property
     def bars_imputing(self) -> str | None:
         """The key, if any, with which `impute` cannot go."""
+        if self.outcome.status:
+            return "status"
         return self._first_given("survey", "weights", "cluster", "order_by", "time")
 
     def _first_given(self, *keys: str) -> str:

@@ -90,7 +90,10 @@ class Study(Section):
             return self
 
         def model(given: ModelConfig) -> ModelConfig:
-            return given.model_copy(update={"outcome": outcomes.get(given.outcome, given.outcome)})
+            # The curves of a time to an event are drawn by a lone predictor, which makes it the question.
+            lone = given.predictor_columns[0] if given.outcome.status and len(given.predictors) == 1 else None
+            changes = {"outcome": outcomes.get(given.outcome, given.outcome), "exposure": given.exposure or lone}
+            return given.model_copy(update=changes)
 
         secondary = (one.model_copy(update=dict(outcomes.get(one.outcome, ()))) for one in self.secondary_outcomes)
         varied = {name: model(entry) for name, entry in self.sensitivity.items()}
@@ -115,6 +118,15 @@ class Study(Section):
         modelled = (column for model in self.models for column in (*model.columns, *model.time_columns))
         others = (*self.subgroups, *helpers, *self.describe, *([self.period.column] if self.period else ()))
         return tuple(dict.fromkeys((*self.compared_columns, *modelled, *others)))
+
+    @model_validator(mode="after")
+    def _suits_a_time_to_event(self) -> Self:
+        if self.model.outcome.status and self.predict:
+            raise ValueError(
+                "predict cannot go with a time to an event: a Cox model gives ratios of hazards, and no subject's own "
+                "time or risk. Remove predict; to predict the risk by a time that all reached, derive it as yes or no."
+            )
+        return self
 
     @model_validator(mode="after")
     def _extras_agree(self) -> Self:
@@ -181,6 +193,12 @@ class Config(Study):
                 "benchmark needs an outcome that is a measurement, yes or no, or a count. Derive whether the event "
                 "came within a fixed time, and make that the outcome."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _sites_share_a_horizon(self) -> Self:
+        if self.pool and self.model.outcome.status and not (self.model.predictors or self.model.outcome.horizon):
+            raise ValueError("pool needs every site's risk at the same time. Give the outcome a horizon.")
         return self
 
     @model_validator(mode="before")

@@ -114,11 +114,16 @@ def curvature_probes(fit: FittedModel) -> list[CurvatureProbe]:
     return [bend for start in range(0, len(candidates), step) for bend in _probe(fit, candidates[start : start + step])]
 
 
-def _bends_in(fit: FittedModel, basis: Numeric) -> list[_Candidate]:
+def shapes_in(fit: FittedModel, basis: Numeric) -> list[Shape]:
+    """The splines come first."""
     values, profile = fit.sample.columns[basis.column], fit.sample.profile(basis.column)
     axis = _Axis(values, profile.centiles, basis.standardised)
     more_knots = tuple(np.linspace(5, 95, len(basis.pieces()) + 3).round().astype(int))
-    shapes = [axis.spline(more_knots)] if basis.curved else _shapes(fit, axis)
+    return [axis.spline(more_knots)] if basis.curved else _shapes(fit, axis)
+
+
+def _bends_in(fit: FittedModel, basis: Numeric) -> list[_Candidate]:
+    shapes = shapes_in(fit, basis)
     # Where the slope may differ by group, so may the bend.
     shapes += [
         _product(shapes[0], _as_member(fit, name), keep_first=True) for name in fit.design.moderators(basis.column)

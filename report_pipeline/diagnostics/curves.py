@@ -88,7 +88,7 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
     # Where a number moderates, or some groups are left out, the rows cannot be shared among the lines.
     shared = len(groups) == len(settings) and all(isinstance(value, str) for _, value in settings[0])
     y: Floats | None = None
-    if isinstance(fit, FittedModel) and (shared or not adjusted):
+    if isinstance(fit, FittedModel) and fit.family.least_squares and (shared or not adjusted):
         y = _partial_residuals(fit, column, rows_at, groups) if adjusted else fit.working.outcome
     scatter, means, (low, high) = None, {}, (-np.inf, np.inf)
     if y is not None and shared and series and _is_crowded(fit, column):

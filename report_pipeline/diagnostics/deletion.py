@@ -44,7 +44,7 @@ class Deletion:
 
 def influential_rows(fit: FittedModel) -> tuple[InfluentialRow, ...]:
     observed, numbers = fit.working, fit.sample.row_numbers
-    if observed.perfect:
+    if observed.perfect or fit.family.has_baseline:
         return ()
     pinned = np.flatnonzero(observed.leverage >= FULL_LEVERAGE)[:MOST_BY_DISTANCE]
     rows = [InfluentialRow(int(numbers[at]), 1.0, None, None) for at in pinned]

@@ -126,6 +126,23 @@ EventBins:
   of_counted: x observed low high fitted spread rows
 EventPlots:
   safe: by_fitted by_predictor
+Survival:
+  safe: horizon censored ticks
+  handled: predictor groups log_rank median_follow_up curves
+SurvivalGroup:
+  handled: name n events non_events competing median median_ci_low median_ci_high risk risk_ci_low
+    risk_ci_high rmst rmst_ci_low rmst_ci_high reason
+RiskCurve:
+  handled: name exact on_grid at_risk
+Steps:
+  handled: times risks low high subjects end
+SurvivalPlots:
+  safe: over_follow_up along_predictors
+  handled: pulls still_followed
+Ratios:
+  safe: assumed
+  counts: events
+  of_counted: x ratios low high
 Boxes:
   handled: levels five_numbers limits
 Curve:
@@ -156,7 +173,7 @@ ExtraAnalysis:
   handled: results error p_value adjusted_p outcome_sd
 EstimateSet:
   safe: privacy
-  handled: rows procedure coefficients relations funnels primary statistics fit checks imputation
+  handled: survival rows procedure coefficients relations funnels primary statistics fit checks imputation
 Modelled:
   safe: model
   handled: variables
@@ -189,7 +206,7 @@ Provenance:
   safe: config_sha256 versions created
   handled: source
 Results:
-  safe: title subjects described scores scoring_error external_validation event_plots tests collinearity
+  safe: title subjects described scores scoring_error external_validation event_plots survival_plots tests collinearity
   handled: attendance correlations overall anova predictions equation compared
     secondary_outcomes sensitivity subgroups worked influential curves residual_plots provenance data_changes
     for_pooling over_time benchmark
@@ -204,8 +221,9 @@ Subgroups:
   handled: variable interaction levels primary_interaction rows
 measures:
   counts: events
-  safe: fewest dispersion
+  safe: fewest dispersion comparison time other_level
     reason predictor predictors partner entry vif wider p_value rows ratio understated clusters column id
     outcome_share centre strata psus df correlation times row_numbers share_of_unexplained groups dropped most_missing
     differs_in level missed missing_information skewness excess_kurtosis misses values coefficients rows_per_coefficient
-  handled: shift isolation inflation studentised narrowing share difference level_share other_share limit level_rows
+  handled: early late left other_left
+    shift isolation inflation studentised narrowing share difference level_share other_share limit level_rows

@@ -9,6 +9,7 @@ from report_pipeline.disclosure.checks import without_single_rows
 from report_pipeline.disclosure.plots import Coarsening
 from report_pipeline.disclosure.remainders import without_equation
 from report_pipeline.disclosure.rewriting import rewritten, without
+from report_pipeline.disclosure.survival import without_event_times
 from report_pipeline.records.checks import Check
 from report_pipeline.records.descriptives import Statistic
 from report_pipeline.records.estimates import Effect, Measure, Relation
@@ -30,7 +31,7 @@ def without_individuals(results: Results, census: Census, complete: Census) -> R
     # The equation spells out a spline's outer knots.
     results = without_equation(results, "individual") if results.procedure.knots else results
     return replace(
-        rewritten(results, _no_individuals),
+        rewritten(results, lambda record: without_event_times(_no_individuals(record), census.min_count)),
         curves=tuple(map(coarsening.curve, results.curves)),
         residual_plots=results.residual_plots and coarsening.residuals(results.residual_plots),
     )

@@ -12,6 +12,7 @@ from report_pipeline.disclosure.checks import checked
 from report_pipeline.disclosure.estimates import EstimateRule, untested
 from report_pipeline.disclosure.rewriting import rewritten, without, without_numbers
 from report_pipeline.disclosure.suppression import EVERYONE, Analysed, Suppression
+from report_pipeline.disclosure.survival import without_few_events
 from report_pipeline.model import Array
 from report_pipeline.model.description.statistics import is_fixed
 from report_pipeline.model.design.selection import missing_in
@@ -30,6 +31,8 @@ def without_small_groups(results: Results, census: Census, hide: bool, stack: st
     # A funnel's reference level, and one that stands out in it, are the last to cover for a small one.
     spared = {(funnel.predictor.name, one.level) for funnel in results.funnels for one in funnel.outside}
     spared |= {(funnel.predictor.name, str(funnel.predictor.reference)) for funnel in results.funnels}
+    outcome = results.model.outcome
+    spared |= {(outcome.status, str(level)) for level in (outcome.event, *outcome.competing) if outcome.status}
     return _Report(results, replace(census, spared=frozenset(spared)), hide).shown(stack)
 
 
@@ -130,6 +133,7 @@ class _Report:
         if any((COMPLETE, name) in analysed.undescribed for group, name in analysed.implied if group == COMPLETE):
             checks, imputation = remainders.without_means((checks, imputation))
         shown = replace(shown, checks=checks, imputation=imputation, rows=self._rows(results.rows, analysed))
+        shown = without_few_events(shown, census, analysed.statistics, hide)
         if self._tells_who_was_lost(results.rows, analysed) and "missing_data" in checks:
             lost = without_numbers(checks["missing_data"], "small_group")
             shown = replace(shown, checks={**checks, "missing_data": lost})

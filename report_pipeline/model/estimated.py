@@ -80,7 +80,7 @@ class EstimatedModel(ABC):
 
     @property
     def scale(self) -> EffectScale:
-        return EffectScale.of(self.model.outcome)
+        return EffectScale.of(self.model.outcome, bool(self.model.predictors))
 
     @property
     def cells(self) -> int:

@@ -32,6 +32,7 @@ def coefficients(fit: EstimatedModel) -> tuple[Coefficient, ...]:
         for estimate, parts, spread, length in zip(
             fit.estimates(design.to_raw()), design.parts, spreads, lengths, strict=True
         )
+        if parts or not (fit.family.has_baseline and design.terms)
     )
 
 

@@ -63,6 +63,17 @@ class Interval:
     low: float
     high: float
     unit: str
+    of_ratio: bool = False
+    """Whether these are the percentage changes of a ratio, which is given wherever figures stand without words."""
+
+    @property
+    def figures(self) -> tuple[Amount, Amount, Amount]:
+        """The estimate and its limits; a ratio with two decimals as a rule."""
+        if not self.of_ratio:
+            return self.amount(self.estimate), self.amount(self.low, False), self.amount(self.high, False)
+        ratio, low, high = (1 + value / 100 for value in (self.estimate, self.low, self.high))
+        precision = min(filter(None, (ratio - low, 3 * low, 0.1 if ratio < 10 else 1)))
+        return Amount(ratio, precision), Amount(low, precision), Amount(high, precision)
 
     @property
     def precision(self) -> float | None:

@@ -17,7 +17,7 @@ def coefficient_notes(results: Results) -> Iterator[Finding]:
         yield finding("coefficients.unbounded", terms=infinite)
     if any(item.parts[1:] or item.parts[0].power > 1 or item.parts[0].spline_piece for item in slopes):
         yield finding("coefficients.not_alone")
-    if results.coefficients[0].withheld or results.coefficients[0].unbounded:
+    if results.coefficients[0].parts or results.coefficients[0].withheld or results.coefficients[0].unbounded:
         return
     if results.procedure.zero_in_range:
         shown = scale.mean(results, results.coefficients[0])

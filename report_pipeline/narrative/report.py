@@ -11,6 +11,7 @@ from report_pipeline.narrative.answer.evidence import ranked, stands_out
 from report_pipeline.narrative.answer.headline import answer
 from report_pipeline.narrative.answer.importance import meaningful_band
 from report_pipeline.narrative.answer.relations import paragraph
+from report_pipeline.narrative.answer.survival import small_print, with_survival
 from report_pipeline.narrative.answer.usual_range import usual_range_to_add
 from report_pipeline.narrative.counts import account, noun
 from report_pipeline.narrative.finding import Finding, Interval, finding
@@ -74,7 +75,7 @@ class Narrative:
 
 
 def narrate(results: Results) -> Narrative:
-    checks, page_one = check_narratives(results), answer(results)
+    checks, page_one = check_narratives(results), with_survival(results, answer(results))
     by_predictor = {relation.predictor: list(_lines(results, relation)) for relation in results.relations}
     lines = [line for group in by_predictor.values() for line in group]
     if results.primary and not results.relations:
@@ -93,7 +94,7 @@ def narrate(results: Results) -> Narrative:
         noun=noun(results),
         headline=page_one[0],
         support=[*page_one[1:], *on_page_one(results)],
-        context=list(context(results)),
+        context=[*small_print(results), *context(results)],
         answers=[paragraph(results, relation) for relation in worded],
         main=min(lines, key=lambda line: (not line.primary, line.effect.withheld)) if lines else results.funnels[0],
         funnel=None if results.primary else results.funnel_of(by_rank[0].predictor),

@@ -1,5 +1,6 @@
 """Estimates on the reader's scale, and the names of comparisons and terms."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import permutations
@@ -57,6 +58,7 @@ FREQUENCIES = Keys(
     "events.per/each",
 )
 PER_TIME = Keys("events.per_time", "events.per_time/one", "events.per_time/unnamed", "events.per_time/one_unnamed")
+DAYS_A_YEAR = 365
 TIMES = ("hours", "days", "weeks", "months", "years")
 
 
@@ -68,7 +70,8 @@ def difference(results: Modelled, estimate: Estimate, refit: Change | None = Non
             return replace(of_measure(own, scale.factor), unit=own_unit(results))
         unit = unit_of_effects(results) if results.outcome.change_of else results.outcome.unit
         return _interval(estimate, scale.in_outcome_units, unit)
-    return _interval(estimate, scale.as_shown, "%" if scale.ratio else unit_of_effects(results))
+    shown = _interval(estimate, scale.as_shown, "%" if scale.ratio else unit_of_effects(results))
+    return replace(shown, of_ratio=True) if scale.as_ratios and estimate.has_figure else shown
 
 
 def gap(results: Modelled, found: IntervalEstimate) -> Interval:
@@ -127,6 +130,25 @@ def frequency(results: Modelled, value: Amount, times: int, key: str = "frequenc
     unit = unit.removesuffix("s") if times == 1 else unit
     per = finding(PER_TIME("per_time", variant=variant), times=times, unit=unit, follow_up=follow_up)
     return finding(FREQUENCIES(key, variant="rate"), value=value, per=per)
+
+
+def time_unit(results: Modelled) -> str:
+    """Of a time to an event: as declared, or as a word of its column's label."""
+    variable = results.variables[results.model.outcome.column]
+    return variable.unit or next((word for word in re.findall("[a-z]+", variable.label.lower()) if word in TIMES), "")
+
+
+def duration(results: Modelled, value: float, precision: float | None = None) -> Amount:
+    unit = time_unit(results)
+    return Amount(value, precision, unit.removesuffix("s") if value == 1 and unit in TIMES else unit)
+
+
+def time(results: Modelled, value: float) -> Finding:
+    """A round time in follow-up, as in "30 days", "730 days (2 years)" or "time 30"."""
+    amount = duration(results, value)
+    if amount.unit == "days" and value > DAYS_A_YEAR and value % DAYS_A_YEAR == 0:
+        return finding("survival.time/years", time=amount, years=int(value // DAYS_A_YEAR))
+    return finding("survival.time" if amount.unit else "survival.time/no_unit", time=amount)
 
 
 def one_figure(results: Modelled, shown: Interval) -> Amount | Finding:

@@ -13,6 +13,7 @@ from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
 from report_pipeline.narrative.overlays import about
 from report_pipeline.records.checks import Check, Measure, Placing, Refit, Verdict
 from report_pipeline.records.dataset import Source, Variable
+from report_pipeline.records.estimates import Comparison
 from report_pipeline.records.results import EstimateSet, Results
 
 MOST_ANSWERS_IN_PROSE = 2
@@ -34,6 +35,8 @@ READINGS = Keys(
     "tests.variance.not_significant",
     "tests.serial.significant",
     "tests.serial.not_significant",
+    "tests.proportional_hazards.significant",
+    "tests.proportional_hazards.not_significant",
     "tests.shape.significant",
     "tests.shape.not_significant",
 )
@@ -93,6 +96,10 @@ def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
 
 def _narrative(results: EstimateSet, name: str, check: Check, source: Source | None) -> CheckNarrative:
     values = slots(results.outcome, check.measures, source)
+    if isinstance(comparison := check.measures.get("comparison"), Comparison):
+        values["comparison"] = scale.label(results, comparison)
+    if isinstance(time := check.measures.get("time"), float):
+        values["time"] = scale.time(results, time)
     key = UNCHECKED.get(check.reason, f"checks.{name}.{check.reason}")
     change = Finding(REFITS(check.refit.change), values) if check.refit else None
     answers = _both_answers(results, check.refit) if check.refit else ()
@@ -145,6 +152,7 @@ def usual_reading(results: Results, name: str) -> Finding:
     if test.p_value is None:
         return finding("tests.not_computed", reason=test.reason)
     family = {"breusch_pagan": "variance", "white": "variance", "durbin_watson": "serial", "reset": "shape"}
+    family["proportional_hazards"] = "proportional_hazards"
     outcome = "significant" if is_significant(results, test.p_value) else "not_significant"
     reading = finding(READINGS(family.get(name, "normality"), outcome))
     return finding("tests.with_reason", reading=reading, reason=test.reason) if test.reason else reading

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Effect, TermPart
+from report_pipeline.records.estimates import Comparison, Effect, TermPart
 
 Verdict = Literal["ok", "note", "warning", "undetermined"]
 Change = Literal["without_rows", "mixed", "curve", "log_outcome", "interaction", "intercept", "robust", "clustered"]
-Measure = float | int | str | Variable | tuple[int, ...] | tuple[Variable, ...] | None
+Measure = float | int | str | Variable | Comparison | tuple[int, ...] | tuple[Variable, ...] | None
 
 CHECK_NAMES = (
     *("linearity", "equal_variance", "independence", "normality", "influence", "collinearity", "sample_size"),
-    *("missing_data", "separation", "calibration", "overdispersion", "proportional_hazards"),
+    *("missing_data", "separation", "calibration", "overdispersion", "proportional_hazards", "follow_up"),
 )
 """Where the outcome is not a measurement, results.json has null for each that does not apply."""
 TEST_NAMES = (

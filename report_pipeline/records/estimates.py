@@ -5,7 +5,9 @@ from typing import Literal
 
 from report_pipeline.records.privacy import UNBOUNDED, Unbounded, is_withheld
 
-Method = Literal["classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap", "score"]
+Method = Literal[
+    "classical", "HC2", "HC3", "CR2", "Newey-West", "Taylor", "Hartung-Knapp", "wild bootstrap", "score", "Lin-Wei"
+]
 Support = Literal["shared", "boundary", "none"]
 Value = float | str
 """A predictor's value: a number in the column's own units, or a level."""

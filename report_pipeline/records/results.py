@@ -16,6 +16,7 @@ from report_pipeline.records.descriptives import (
     descriptions,
 )
 from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Method, Relation
+from report_pipeline.records.event_names import event_of
 from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit, WorkedCalculation
 from report_pipeline.records.funnel import Benchmark, Funnel
 from report_pipeline.records.missing import Imputation
@@ -25,6 +26,7 @@ from report_pipeline.records.prediction import Equation, ExternalValidation, Pre
 from report_pipeline.records.privacy import Privacy
 from report_pipeline.records.profile import DataChange
 from report_pipeline.records.scale import EffectScale
+from report_pipeline.records.survival import Survival, SurvivalPlots
 from report_pipeline.records.visits import Attendance, Structure
 
 Overturns = Literal["reversed", "lost", "larger"]
@@ -94,7 +96,8 @@ class Modelled:
 
     @property
     def outcome(self) -> Variable:
-        return self.variables[self.model.outcome.column]
+        outcome, own = self.model.outcome, self.variables[self.model.outcome.column]
+        return event_of(own, self.variables[outcome.status], outcome.event or "1") if outcome.status else own
 
     @property
     def interpreted(self) -> tuple[Variable, ...]:
@@ -105,7 +108,7 @@ class Modelled:
 
     @property
     def scale(self) -> EffectScale:
-        return EffectScale.of(self.model.outcome)
+        return EffectScale.of(self.model.outcome, bool(self.model.predictors))
 
     def sizes(self, effect: Effect, *values: float) -> list[float]:
         """Of figures that are told, in the outcome's units. A ratio is tried on both of the means that it compares."""
@@ -136,6 +139,7 @@ class EstimateSet(Modelled):
     """Empty for a subgroup's level and a model of `compare`, which are not checked again."""
     imputation: Imputation | None
     """With it the estimates are pooled, and the checks, tests and plotted rows are those of the complete cases."""
+    survival: Survival | None = field(default=None, kw_only=True)
     privacy: Privacy = field(default=Privacy(), kw_only=True)
 
     @property
@@ -247,6 +251,7 @@ class Results(EstimateSet):
     provenance: Provenance
     event_plots: EventPlots | None = None
     attendance: Attendance | None = None
+    survival_plots: SurvivalPlots | None = None
     data_changes: tuple[DataChange, ...] = ()
     """How the data differ, beyond chance, from those of the last accepted report."""
     over_time: OverTime | None = None

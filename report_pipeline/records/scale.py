@@ -28,9 +28,13 @@ class EffectScale:
     """Figures in the outcome's units are shown times `factor`, and in `unit` where the scale has one of its own."""
     shared_wording: str = ""
     """An overlay that it has in common with other scales, under its own."""
+    as_ratios: bool = False
+    """Whether tables, plots and intervals give the ratio itself, and only the words a percentage."""
 
     @staticmethod
-    def of(outcome: Outcome) -> "EffectScale":
+    def of(outcome: Outcome, compares: bool = True) -> "EffectScale":
+        if outcome.kind == "time_to_event":
+            return HAZARD if compares else RISK_BY_HORIZON
         return GEOMETRIC if outcome.transform else SCALES.get(outcome.kind, DIFFERENCE)
 
     def as_shown(self, effect: float) -> float:
@@ -57,8 +61,18 @@ def _expit(fitted: Any) -> Any:
     return 1 / (1 + _exp(-fitted))
 
 
+def _log_hazard(risks: Any) -> Any:
+    return _log(-_log(1 - risks))
+
+
+def _risk_of_log_hazard(cumulative: Any) -> Any:
+    return -np.expm1(-_exp(cumulative))
+
+
 DIFFERENCE = EffectScale("", lambda fitted: fitted, ratio=False)
 GEOMETRIC = EffectScale("when_logged", _exp, ratio=True, link=_log)
 RISK = EffectScale("when_binary", _expit, False, _logit, "risk", 100, "%", "when_events")
 RATE = EffectScale("when_count", _exp, True, _log, "rate", 1, "", "when_events")
+HAZARD = EffectScale("when_survival", _exp, True, _log, "hazard", 1, "", "when_events", as_ratios=True)
+RISK_BY_HORIZON = EffectScale("", _risk_of_log_hazard, False, _log_hazard, "risk", 100, "%", "when_events")
 SCALES = {"binary": RISK, "count": RATE}

@@ -27,6 +27,7 @@ from report_pipeline.render import descriptives_json
 
 FORMAT_VERSION = 1
 MOST_ROW_NUMBERS = 20
+DRAWN = ("ticks", "curves")
 FIT_KEYS = dict.fromkeys(field.name for record in (FitStatistics, LikelihoodFit) for field in fields(record))
 
 
@@ -68,7 +69,7 @@ def results_dict(results: Results) -> dict[str, Any]:
             "limits": source.limits,
         },
         "collinearity": results.collinearity,
-        "tests": {**dict.fromkeys(TEST_NAMES), **results.tests},
+        "tests": {**dict.fromkeys(TEST_NAMES), **_not_tested(results), **results.tests},
         "influence": {
             "largest_cooks_distance": max((row.cooks_distance or 0 for row in results.influential), default=None),
         },
@@ -120,6 +121,7 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
         "coefficients": results.coefficients,
         "effects": results.relations,
         "funnels": results.funnels,
+        "survival": results.survival and {key: it for key, it in _record(results.survival).items() if key not in DRAWN},
         "checks": {
             **dict.fromkeys(() if results.model.outcome.kind == "measurement" else CHECK_NAMES),
             **results.checks,
@@ -136,6 +138,10 @@ def _benchmark(found: Benchmark) -> dict[str, Any]:
     figures = {key: getattr(own, key) for key in ("mean", "ci_low", "ci_high", "low", "high", "position")}
     everyone = {"sites": len(found.funnel.levels), "overall_mean": found.funnel.overall_mean}
     return {"reason": None, **everyone, **figures, "inner_low": inner_low, "inner_high": inner_high}
+
+
+def _not_tested(results: Results) -> dict[str, None]:
+    return {} if results.model.outcome.kind == "measurement" else {"proportional_hazards": None}
 
 
 def _extra(extra: ExtraAnalysis) -> dict[str, Any]:

@@ -15,7 +15,7 @@ MEASURED = ("estimate", "ci_low", "ci_high")
 
 
 def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
-    relations = content["effects"]
+    relations, survival = content["effects"], content["survival"]
     missing = content["rows"]["missing"] | {column["name"]: column["missing"] for column in content["described"]}
     tables: dict[str, list[Record]] = {
         "coefficients": content["coefficients"],
@@ -31,6 +31,7 @@ def csv_tables(content: Mapping[str, Any]) -> dict[str, bytes]:
             for level in funnel["levels"]
         ],
         "over_time": content["over_time"]["periods"] if content["over_time"] else [],
+        "survival": [{"horizon": survival["horizon"], **group} for group in survival["groups"]] if survival else [],
         "predictions": content["predictions"],
         "equation": list(map(_equation_term, content["equation"]["terms"])) if content["equation"] else [],
         "calibration": list(content["external_validation"]["groups"]) if content["external_validation"] else [],

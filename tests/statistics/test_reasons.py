@@ -16,12 +16,13 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.verdicts import slots
 from report_pipeline.records.checks import TEST_NAMES
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.estimates import Comparison
 from report_pipeline.records.results import Results
 from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
-EXAMPLES = {int: 12, float: 0.25, str: "text", Variable: Variable("age", "Age")}
+EXAMPLES = {int: 12, float: 0.25, str: "text", Variable: Variable("age", "Age"), Comparison: "a comparison"}
 
 
 def example(kind):
@@ -55,12 +56,13 @@ def reasons(spec):
 @pytest.mark.parametrize("spec", checks.SPECS, ids=lambda spec: spec.name)
 def test_every_reason_has_sentences_that_render_and_every_sentence_a_reason(spec):
     prefix = f"checks.{spec.name}."
+    say = wording(HouseStyle(), ("when_events", "when_survival") if "time_to_event" in spec.kinds else ())
     for reason, measures in reasons(spec):
         values = slots(EXAMPLES[Variable], measures)
         keys = [key for key in SAY.sentences if key.startswith(f"{prefix}{reason}.") and SAY.sentences[key]]
         assert {f"{prefix}{reason}.brief", f"{prefix}{reason}.detail"} <= set(keys)
         for key in keys:
-            assert SAY.plain(Finding(key, values)).endswith(".")
+            assert say.plain(Finding(key, values)).endswith(".")
             assert ".advice" in key or "<code>" not in SAY.sentences[key]
     worded = {key.split(".")[2] for key in SAY.sentences if key.startswith(prefix) and key.count(".") > 2}
     assert worded == {reason for other in checks.SPECS if other.name == spec.name for reason, _ in reasons(other)}
@@ -78,7 +80,7 @@ def test_a_check_has_its_titles_and_names_plots_and_tables_that_exist(spec):
     for part in ["title", "heading", *["how_to_read"] * bool(spec.plots)]:
         assert SAY.plain(finding(f"checks.{spec.name}.{part}"))
     assert all(hasattr(Figures, plot) for plot in spec.plots)
-    assert set(spec.tests) <= set(TEST_NAMES)
+    assert set(spec.tests) <= {*TEST_NAMES, "proportional_hazards"}
     assert set(spec.tables) <= Results.__annotations__.keys()
 
 

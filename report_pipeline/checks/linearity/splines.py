@@ -17,10 +17,10 @@ BEND_WORTH_A_KNOT = 0.18
 def with_splines(fit: FittedModel, columns: Sequence[str]) -> list[Predictor]:
     """The model's predictors, with these columns bent."""
     splines = {column: _advised_spline(fit, column) for column in columns}
-    return [_bent(entry, splines) for entry in fit.model.predictors]
+    return [bent(entry, splines) for entry in fit.model.predictors]
 
 
-def _bent(entry: Predictor, splines: dict[str, Form]) -> Predictor:
+def bent(entry: Predictor, splines: dict[str, Form]) -> Predictor:
     """Inside a two-way interaction too: groups that differ in slope as a rule differ in shape."""
     if isinstance(entry, Form):
         return splines.get(entry.column, entry)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.config.data import DataConfig, VariableConfig
-from report_pipeline.config.terms import as_typed
+from report_pipeline.config.terms import Outcome, as_typed
+from report_pipeline.data.follow_up import MOST_STATUSES, is_status, likely_event, names_a_follow_up, names_a_status
 from report_pipeline.data.inspect.overview import ColumnSummary, summarise
 from report_pipeline.data.layout.bounds import LayoutError
 from report_pipeline.data.layout.headers import REPEATED_HEADER
@@ -56,7 +57,7 @@ def draft_config(path: Path, sheet: str | None = None) -> str:
         if (totals := find_totals(table, readable, request)[0]).any():
             summaries = [summarise(name, table, request, ~totals) for name in table.columns]
         outcome, predictors = _starting_model(summaries, ~totals)
-    fitted = {name: values for name, values in readable.items() if name in (outcome, *predictors)}
+    fitted = {name: values for name, values in readable.items() if name in (outcome.column, *predictors)}
     doubts = find_totals(table, fitted, replace(request, options=NO_OPTIONS))[1]
     chosen = request.options.model_dump(include=set(GUESSES), exclude_defaults=True)
     settings = [f"{key}: {str(value).lower()}  # {GUESSES[key]}" for key, value in chosen.items()]
@@ -83,7 +84,7 @@ def _lines(
     request: Request,
     reading: list[str],
     summaries: list[ColumnSummary],
-    outcome: str,
+    outcome: Outcome,
     predictors: list[str],
 ) -> Iterator[str]:
     yield "# A draft. The outcome and the predictors are only a guess: put in your own."
@@ -95,7 +96,10 @@ def _lines(
     yield from (f"  {setting}" for setting in reading)
     yield "  # missing: [-9, Not collected]  # besides blank, NA and the other usual markers"
     yield "  # split_by: site  # a report for each value"
-    yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, below and others"
+    if outcome.status and any(one.values and 0 in one.values.data for one in summaries if one.name == outcome.column):
+        yield f"  where: [{{column: {as_typed(outcome.column)}, above: 0}}]  # a follow-up of zero cannot be used"
+    else:
+        yield f"  # where: [{{column: {as_typed(predictors[0])}, present: true}}]  # also equals, below and others"
 
     yield "\n# Give each a label, as it reads in mid-sentence, and a unit."
     yield "# For codes, add levels: {0: Never, 1: Former}."
@@ -113,7 +117,7 @@ def _lines(
         yield f"  {'' if found.values else '# '}{as_typed(found.name)}: {{{settings}}}  # {summary}"
 
     yield "\nmodel:"
-    yield f"  outcome: {as_typed(outcome)}"
+    yield f"  outcome: {as_typed(outcome)}" + ("  # check that this value marks the event" if outcome.event else "")
     yield "  predictors:"
     yield from (f"    - {as_typed(name)}" for name in predictors)
     yield f"  # exposure: {as_typed(predictors[0])}  # the question; the other predictors are then adjustment"
@@ -133,24 +137,40 @@ def _subject_column(table: Table) -> str | None:
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _starting_model(summaries: list[ColumnSummary], rows: Mask) -> tuple[str, list[str]]:
-    """The most finely measured column, on the first few others that can be fitted together."""
+def _starting_model(summaries: list[ColumnSummary], rows: Mask) -> tuple[Outcome, list[str]]:
+    """A time to an event, or else the most finely measured column, on the first few others that fit together."""
     sample = np.flatnonzero(rows)[:: max(1, len(rows) // TRIAL_ROWS)]
     designs = {found.name: _design(found.values, sample) for found in summaries if found.values}
     numeric = [found.name for found in summaries if found.values and found.values.kind == "numeric"]
     codes = {name for name in numeric if _may_number_subjects(name, designs[name][:, 0], name == summaries[0].name)}
     designs = {name: designs[name] for name in sorted(designs, key=codes.__contains__)}
-    for outcome in sorted(numeric, key=lambda name: (name in codes, -len(np.unique(designs[name])))):
+    measured = sorted(numeric, key=lambda name: (name in codes, -len(np.unique(designs[name]))))
+    for outcome in (*_times_to_events(summaries, sample), *(Outcome(column=name) for name in measured)):
         chosen: list[str] = []
         for name in designs:
-            if name == outcome or (chosen and name in codes) or len(chosen) == MOST_PREDICTORS:
+            later = outcome.status and (name == outcome.status or names_a_follow_up(name) or names_a_status(name))
+            if name == outcome.column or later or (chosen and name in codes) or len(chosen) == MOST_PREDICTORS:
                 continue
-            if _can_fit(np.column_stack([designs[column] for column in (outcome, *chosen, name)]), first=not chosen):
+            trial = np.column_stack([designs[column] for column in (outcome.column, *chosen, name)])
+            if _can_fit(trial, first=not chosen):
                 chosen.append(name)
         if chosen:
             return outcome, chosen
     found = "".join(f"\n  {column.name}: {column.summary}" for column in summaries[:30])
     raise DataError(f"a model needs a numeric column and one other that vary over a few rows, but it has:{found}")
+
+
+def _times_to_events(summaries: list[ColumnSummary], sample: NDArray[np.intp]) -> Iterator[Outcome]:
+    """Each follow-up time with a status, the nearest columns first."""
+    read = [(found.name, found.values) for found in summaries if found.values]
+    for place, (time, times) in enumerate(read):
+        if times.kind != "numeric" or not names_a_follow_up(time) or np.nanmin(times.data) < 0:
+            continue
+        for _, (status, values) in sorted(enumerate(read), key=lambda other: abs(other[0] - place - 0.1)):
+            seen = np.unique(values.data[sample][(times.present & values.present)[sample]])[: MOST_STATUSES + 1]
+            names = [values.levels[value] if values.levels else f"{value:.15g}" for value in seen]
+            if status != time and len(np.unique(times.data[sample])) > 2 and is_status(status, names):
+                yield Outcome(column=time, kind="time_to_event", status=status, event=likely_event(status, names))
 
 
 def _design(values: Values, sample: NDArray[np.intp]) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from report_pipeline.config.terms import as_typed
+from report_pipeline.data.follow_up import names_a_follow_up, names_a_status
 from report_pipeline.data.limits import MOST_COLUMNS
 from report_pipeline.data.names import header_key, names_a_grouping, tidy
 from report_pipeline.data.parse.cells import is_text
@@ -51,7 +52,11 @@ def select_columns(given: Sequence[str], request: Request) -> ChosenColumns:
         request.on_header(headers, named)
     taken = set(named.values())
     others = [position for position in range(len(headers)) if position not in taken]
-    spare = sorted((place for place in others if headers[place]), key=lambda at: not names_a_grouping(headers[at]))
+    timed = any(map(names_a_follow_up, request.columns))
+    spare = sorted(
+        (place for place in others if headers[place]),
+        key=lambda at: (not (timed and names_a_status(headers[at])), not names_a_grouping(headers[at])),
+    )
     redcap = {
         part: place for part, names in REDCAP_HEADERS.items() for place, name in enumerate(headers[:5]) if name in names
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from report_pipeline.config.terms import Outcome, as_typed
+from report_pipeline.data.follow_up import MARKS_CENSORING
 from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
@@ -105,6 +106,11 @@ def events_of(column: WorkingColumn, event: str) -> Floats | None:
 
 def _status(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
     values = _as_levels(column, kept)
+    if outcome.event is None and MARKS_CENSORING.search(column.name):
+        raise DataError(
+            f"by its name, '{column.name}' may mark those who did not have the event. Name the value of those who "
+            f"did, as in `{as_typed(outcome.model_copy(update={'event': '0'}))}`."
+        )
     event = _event(outcome, values, _levels_in(values, kept), column.name)
     competing = tuple(_level(name, values, "competing", column.name) for name in outcome.competing)
     if event in competing:

@@ -11,6 +11,7 @@ from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.interpret import too_many_levels
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Rules, Values
+from report_pipeline.data.prepare.censoring import refuse_censored_times
 from report_pipeline.data.prepare.outcomes import Reading, read_for
 from report_pipeline.data.prepare.working import WorkingColumn, WorkingTable
 from report_pipeline.data.table import Mask
@@ -36,7 +37,9 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
         )
     outcomes = [model.outcome for model in study.models if name in (model.outcome.column, *model.outcome.companions)]
     if outcomes:
-        return read_for(outcomes, column, kept)
+        reading = read_for(outcomes, column, kept)
+        refuse_censored_times(outcomes, column, table, kept)
+        return reading
     if header_key(name) == header_key(outcome.name) and column.cells.equals(outcome.cells):
         raise DataError(f"'{name}' is both the outcome and a predictor. Remove the predictor.")
     modelled = (*study.compared_columns, *(other for model in study.models for other in model.columns))

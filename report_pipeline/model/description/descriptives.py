@@ -10,10 +10,10 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.model import Floats
 from report_pipeline.model.description.statistics import Members, typical_outcome
 from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.design.events import as_described
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import Selection, column_values, missing_in
 from report_pipeline.model.estimated import EstimatedModel
-from report_pipeline.model.estimators.least_squares import is_solved_directly
 from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.model.row_blocks import gram
 from report_pipeline.records.dataset import Dataset
@@ -34,17 +34,18 @@ def of_any_model(dataset: Dataset, selection: Selection, plan: AnalysisPlan, who
         there = there.at(column, value) if isinstance(value, str) else there
     compared = [there.at(primary.predictor, str(level)) for level in (primary.end, primary.start)]
     fixed = analysed.fixed(model.columns) if whole and analysed.subject_count < len(sample) else ()
+    variables = as_described(dataset, sample, model.outcome)
     for members in compared if all(one.mask.any() for one in compared) else ():
         yield from members.sizes()
         if whole:
-            yield from members.described(map(sample.variables.__getitem__, model.columns), fixed)
+            yield from members.described(map(variables.__getitem__, model.columns), fixed)
             yield from members.of_outcome(model.outcome)
 
 
 def of_analysed(dataset: Dataset, selection: Selection, model: ModelConfig, more: Iterable[str]) -> Iterator[Statistic]:
     """Where subjects have several rows, what is fixed for each of them counts once."""
     sample, everyone = selection.sample, Members(dataset, selection.complete, "analysed")
-    variables = {name: sample.variables[name] for name in model.columns}
+    variables = {name: as_described(dataset, sample, model.outcome)[name] for name in model.columns}
     variables |= {name: dataset.variables[name] for name in more if name not in variables}
     fixed = everyone.fixed(variables) if everyone.subject_count < len(sample) else ()
     for members in _with_levels(everyone, sample, model):
@@ -118,7 +119,7 @@ def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:
         },
         typical_outcome=typical_outcome(sample.where_recorded(fit.model.outcome.column), fit.model.outcome),
         zero_in_range=_zero_in_range(fit, numeric),
-        solved_directly=fit.family.least_squares and is_solved_directly(fit.cells),
+        solved_directly=fit.fits[0].working.solved_directly,
         never_negative=bool(sample.columns[fit.model.outcome.column].min() >= 0),
         strata=strata,
         psus=psus,

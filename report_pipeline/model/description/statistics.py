@@ -144,6 +144,8 @@ def is_fixed(values: Array, within: Array) -> bool:
 def typical_outcome(sample: Sample, outcome: Outcome) -> float:
     if not len(sample):
         return float("nan")
+    if outcome.status:
+        return sample.mean(sample.columns[outcome.column])
     if outcome.kind in COUNTED:
         return sample.mean(sample.columns[outcome.column]) / sample.mean(time_at_risk(sample, outcome))
     return float(EffectScale.of(outcome).in_outcome_units(sample.mean(transformed(sample, outcome))))

@@ -6,6 +6,7 @@ from report_pipeline.config.terms import Outcome
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.records.dataset import Dataset, Variable
 
 CENSORED, EVENT, COMPETING = 0.0, 1.0, 2.0
 
@@ -14,6 +15,11 @@ def status_values(codes: Array, levels: tuple[str, ...], outcome: Outcome) -> Fl
     """A status column's levels as CENSORED, EVENT or COMPETING, and NaN where it is missing."""
     meanings = dict.fromkeys(outcome.competing, COMPETING) | {outcome.event: EVENT}
     return np.array([*(meanings.get(level, CENSORED) for level in levels), np.nan])[codes]
+
+
+def as_described(dataset: Dataset, sample: Sample, outcome: Outcome) -> dict[str, Variable]:
+    """The sample's variables, with a status in its own levels again."""
+    return {**sample.variables, **({outcome.status: dataset.variables[outcome.status]} if outcome.status else {})}
 
 
 def events_in(sample: Sample, outcome: Outcome) -> Floats:

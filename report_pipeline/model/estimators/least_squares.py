@@ -31,7 +31,8 @@ def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Float
     coordinates = results.params.copy()
     coordinates[0] += mean * r[0, 0]
     residuals = without_noise(results.wresid, outcome, roots)
-    return WorkingFit(outcome, residuals, np.einsum("ij,ij->i", q, q), roots, q, r, coordinates, results)
+    leverage, directly = np.einsum("ij,ij->i", q, q), is_solved_directly(q.size)
+    return WorkingFit(outcome, residuals, leverage, roots, q, r, coordinates, results, solved_directly=directly)
 
 
 def generalised(plain: WorkingFit, whitening: Whitening, intercept: bool) -> WorkingFit:
@@ -43,7 +44,10 @@ def generalised(plain: WorkingFit, whitening: Whitening, intercept: bool) -> Wor
     results = _fit(OLS(whitening.applied(plain.outcome - mean), q, hasconst=intercept), q)
     coordinates = results.params + mean * r[:, 0]
     leverage = np.einsum("ij,ij->i", q, q)
-    return WorkingFit(plain.outcome, results.wresid, leverage, None, q, r, coordinates, results, whitening=whitening)
+    whitened = WorkingFit(
+        plain.outcome, results.wresid, leverage, None, q, r, coordinates, results, whitening=whitening
+    )
+    return replace(whitened, solved_directly=plain.solved_directly)
 
 
 def _fit(model: WLS, q: Floats) -> RegressionResults:

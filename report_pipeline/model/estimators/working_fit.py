@@ -39,6 +39,8 @@ class WorkingFit:
     """The residual variance, where the model fixes it. Classical inference is then by z."""
     unbounded: Floats | None = None
     """Orthonormal rows: the ways in which the working coefficients run to infinity, if there are any."""
+    solved_directly: bool = False
+    """Whether the problem was too large for statsmodels' own fit."""
 
     @property
     def width(self) -> int:

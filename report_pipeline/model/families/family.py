@@ -42,6 +42,8 @@ class Family:
     """For each row, where the outcome is a number of events."""
     moments: Callable[[Floats, Sample, ModelConfig], tuple[Floats, Floats]] | None = None
     """From the rows' linear predictors, their means and the variance function at those. `period` needs it."""
+    has_baseline: bool = False
+    """Whether a baseline hazard takes the place of the intercept, in a model with predictors."""
 
     @property
     def least_squares(self) -> bool:

@@ -10,6 +10,7 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.planning.contrasts import Contrasts, contrasts_for
 from report_pipeline.model.planning.primary import primary_comparison
 from report_pipeline.model.planning.support import has_rows
+from report_pipeline.model.survival.observed import with_horizon
 from report_pipeline.records.estimates import Comparison
 
 MOST_COEFFICIENTS = 2000
@@ -27,6 +28,7 @@ class AnalysisPlan:
 
 def make_plan(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = None) -> AnalysisPlan:
     """`like` is the main analysis's plan, whose contrasts are kept wherever these rows and terms allow."""
+    model = with_horizon(sample, model, like.model if like else None)
     design = design_for(sample, model)
     interpreted = [column for column in design.bases if model.exposure in (None, column)]
     contrasts = {column: contrasts_for(sample, design, column) for column in interpreted}

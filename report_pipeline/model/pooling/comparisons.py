@@ -73,7 +73,8 @@ def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables, con
     if (variance := float(weights @ np.array(terms.covariance) @ weights)) <= 0:
         return None
     estimate, start_mean = (float(row @ site.working_coefficients) for row in (end - start, start))
-    method = site.coefficients[terms.positions[0]].reported.method
+    # Counted from the end, as a Cox model lists no intercept.
+    method = site.coefficients[terms.positions[0] - site.design.width].reported.method
     reported = t_inference(method, estimate, variance**0.5, terms.df, confidence, 1)
     return Effect(estimate, reported, reported, own, start_mean)
 

@@ -120,7 +120,9 @@ def _outliers(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
 
 def prediction(results: AllSites, estimate: float, limits: tuple[float, float]) -> Interval:
     shown = results.scale.as_shown
-    return Interval(shown(estimate), shown(limits[0]), shown(limits[1]), scale.unit_of_effects(results))
+    return Interval(
+        shown(estimate), shown(limits[0]), shown(limits[1]), scale.unit_of_effects(results), results.scale.as_ratios
+    )
 
 
 def doubts(results: AllSites) -> list[Finding]:

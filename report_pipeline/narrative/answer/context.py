@@ -66,7 +66,7 @@ def _explained(results: Results) -> Iterator[Finding]:
     elif not results.relations or fit.perfect or results.model.randomised:
         return
     elif isinstance(fit, LikelihoodFit):
-        if results.scale.noun and fit.c_statistic and not is_withheld(fit.c_statistic):
+        if results.scale.noun == "risk" and fit.c_statistic and not is_withheld(fit.c_statistic):
             yield finding(
                 "events.c_statistic", share=fit.c_statistic, subjects=results.subjects or finding("noun.rows")
             )

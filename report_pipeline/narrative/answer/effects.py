@@ -96,6 +96,9 @@ def signed(shown: Interval, value: float) -> Finding:
 def interval_phrase(shown: Interval, confidence: float) -> Finding:
     if shown.low == shown.high:
         return finding("interval.exact")
+    if shown.of_ratio:
+        ratio, lowest, highest = shown.figures
+        return finding("interval.ratio", confidence=confidence, ratio=ratio, low=lowest, high=highest)
     near, far = (shown.amount(limit, with_unit=False) for limit in sorted((abs(shown.low), abs(shown.high))))
     key = "interval.higher" if shown.low > 0 else "interval.lower" if shown.high < 0 else "interval.either"
     low, high = shown.amount(-shown.low, with_unit=False), shown.amount(shown.high, with_unit=False)
@@ -135,7 +138,11 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
 
 
 def _unsigned(shown: Interval) -> Interval:
-    return Interval(-shown.estimate, -shown.high, -shown.low, shown.unit) if shown.estimate < 0 else shown
+    return (
+        Interval(-shown.estimate, -shown.high, -shown.low, shown.unit)
+        if shown.estimate < 0 and not shown.of_ratio
+        else shown
+    )
 
 
 def _movement(effect: Effect) -> str:
@@ -159,6 +166,7 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
         shown = scale.difference(results, effect)
         low, high = (shown.amount(limit, with_unit=False) for limit in (shown.low, shown.high))
         values = {"outcome": results.outcome, "confidence": results.model.confidence, "low": low, "high": high}
+        values |= {"horizon": scale.time(results, horizon)} if (horizon := results.model.outcome.horizon) else {}
         return finding("effect.one_figure", value=scale.one_figure(results, shown), **values)
     if not effect.has_figure:
         conclusion = "unbounded"
@@ -169,13 +177,13 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
     values = effect_slots(results, effect)
     shape = SHAPES[effect.comparison.kind]
     if shape in ("pair", "span") and (sides := both_sides(results, effect)):
-        shape, values = "sides", values | sides | _side_names(results, values)
+        shape, values = "sides", values | sides | side_names(results, values)
     elif conclusion == "unbounded":
         shape = "effect"
     return in_its_setting(Finding(EFFECTS(shape, conclusion, variant=_variant(results, effect)), values))
 
 
-def _side_names(results: Modelled, values: dict[str, Any]) -> dict[str, Finding]:
+def side_names(results: Modelled, values: dict[str, Any]) -> dict[str, Finding]:
     predictor = values["predictor"]
     variant = "named" if has_named_groups(results, predictor.name) else ""
     return {

@@ -1,6 +1,6 @@
 """What page one says of risks and rates: each side's own, their ratio, and the number needed to treat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import ceil
 
 from report_pipeline.narrative import scale
@@ -24,13 +24,17 @@ def both_sides(results: Modelled, effect: Effect) -> dict[str, Finding]:
     start, end = (measure(results, effect, part) for part in ("start", "end"))
     if not (start and end):
         return {}
-    values = [start.estimate or 0.0, end.estimate or 0.0]
+    said = as_frequencies(results, [start.estimate or 0.0, end.estimate or 0.0])
+    return dict(zip(("at_start", "at_end"), said, strict=True))
+
+
+def as_frequencies(results: Modelled, values: Sequence[float]) -> list[Finding]:
+    """Risks or rates, all out of the same number."""
     times = scale.out_of(results, max(values), FEWEST_SHOWN)
     # With digits enough to tell the two apart, and to tell neither as none or all.
-    gaps = [abs(values[1] - values[0]), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
+    gaps = [max(values) - min(values), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
     precision = max(min(3.0, *(3 * gap * times for gap in gaps if gap), *([0.3] if results.scale.ratio else [])), 0.3)
-    said = (scale.frequency(results, Amount(value * times, precision + 1e-9), times) for value in values)
-    return dict(zip(("at_start", "at_end"), said, strict=True))
+    return [scale.frequency(results, Amount(value * times, precision + 1e-9), times) for value in values]
 
 
 def ratio_phrase(results: Modelled, effect: Effect) -> Finding | None:
@@ -45,7 +49,7 @@ def ratio_phrase(results: Modelled, effect: Effect) -> Finding | None:
 
 def in_other_measures(results: EstimateSet, effect: Effect) -> Iterator[Finding]:
     """The sentences that follow the headline."""
-    if not (results.scale.noun and effect.comparison.has_fixed_ends):
+    if results.scale.as_ratios or not (results.scale.noun and effect.comparison.has_fixed_ends):
         return
     if ratio := ratio_phrase(results, effect):
         yield finding("events.ratio", ratio=ratio)

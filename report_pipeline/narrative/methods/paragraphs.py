@@ -10,6 +10,7 @@ from report_pipeline.narrative.answer.importance import meaningful_phrase
 from report_pipeline.narrative.answer.monitoring import monitoring_methods
 from report_pipeline.narrative.finding import Finding, Keys, Reading, finding
 from report_pipeline.narrative.methods.data import preparation, rows_analysed
+from report_pipeline.narrative.methods.survival import survival_methods
 from report_pipeline.narrative.study.methods import further_analyses
 from report_pipeline.narrative.verdicts import check_narratives
 from report_pipeline.narrative.visits import covariance_methods, further_covariances
@@ -24,6 +25,7 @@ ERRORS = Keys(
     "methods.errors.CR2",
     "methods.errors.Newey-West",
     "methods.errors.Taylor",
+    "methods.errors.Lin-Wei",
 )
 REFITS = Keys(
     "methods.refit.without_rows",
@@ -41,7 +43,7 @@ def methods(results: Results) -> list[list[Finding]]:
     """In paragraphs: the data, the model, any further analyses, and the checks."""
     paragraphs = (
         (preparation, rows_analysed),
-        (_design, covariance_methods, _terms, _inference, _comparisons, funnel_methods),
+        (_design, covariance_methods, _terms, _inference, _comparisons, funnel_methods, survival_methods),
         (further_analyses, further_covariances, monitoring_methods, _predictions),
         (_checks, _software),
     )
@@ -51,7 +53,7 @@ def methods(results: Results) -> list[list[Finding]]:
 
 def _design(results: Results) -> Iterator[Finding]:
     model, variables = results.model, results.variables
-    outcome, *predictors = (variables[name] for name in (model.outcome.column, *model.predictor_columns))
+    outcome, predictors = results.outcome, [variables[name] for name in model.predictor_columns]
     held = adjusters(results)
     exposure = variables[model.exposure] if model.exposure else None
     trial, observed = ("methods.trial", "methods.adjusted") if held else ("methods.trial/alone", "methods.model")

@@ -15,6 +15,7 @@ from report_pipeline.narrative.sections import (
     sensitivity,
     subgroups,
     summary,
+    survival,
 )
 from report_pipeline.narrative.sections.funnels import funnel_figure, funnels
 from report_pipeline.narrative.tables import (
@@ -66,6 +67,7 @@ PARTS = {
         missing.left_out,
     ),
     "results": (
+        survival.groups,
         effects.effects,
         measures.measures,
         missing.complete_cases,
@@ -141,12 +143,14 @@ def _beyond_page_one(
     answers = [said for said in narrative.answers if any(sentence not in page_one for sentence in said)]
     answers = answers if first else [page_one, *answers]
     yield from map(Paragraph, answers[:MOST_PARAGRAPHS])
+    if results.survival and results.survival.curves and "risks" not in shown:
+        yield survival.risk_figure(results, results.survival)
     if narrative.funnel and "funnel" not in shown:
         yield funnel_figure(results, narrative.funnel)
     if (
         not narrative.withheld
         and "forest" not in shown
-        and (narrative.meaningful or shown.keys() <= {"funnel", "over_time"})
+        and (narrative.meaningful or shown.keys() <= {"funnel", "over_time", "risks" if narrative.tabulated else ""})
     ):
         lines = page.lines_that_fit(TALLEST_FOREST) or narrative.lines_by_rank[:1]
         yield findings.forest_figure(results, narrative, lines)

@@ -14,7 +14,8 @@ from report_pipeline.records.results import Results
 
 MOST_ANSWERS, MOST_TERMS = 12, 30
 # On paper, a check that found nothing has no other plot.
-ALWAYS_PRINTED = {"fitted", "quantiles", "observed_by_fitted"}
+ALWAYS_PRINTED = {"fitted", "quantiles", "observed_by_fitted", "over_follow_up"}
+SEVERAL_PANELS = {"observed_by_predictor", "along_predictors", "over_follow_up"}
 VERDICTS = Keys("verdict.ok", "verdict.note", "verdict.warning", "verdict.undetermined")
 NAMES = Keys(
     "test.names.shapiro_wilk",
@@ -26,6 +27,7 @@ NAMES = Keys(
     "test.names.white",
     "test.names.durbin_watson",
     "test.names.reset",
+    "test.names.proportional_hazards",
 )
 STATISTICS = Keys(
     "test.statistics.shapiro_wilk",
@@ -37,6 +39,7 @@ STATISTICS = Keys(
     "test.statistics.white",
     "test.statistics.durbin_watson",
     "test.statistics.reset",
+    "test.statistics.proportional_hazards",
 )
 
 
@@ -52,8 +55,9 @@ def checks(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def _panel(results: Results, check: CheckNarrative) -> Panel:
     plots = check.placing.plots
+    events = results.event_plots or results.survival_plots
     if results.scale.noun:
-        plots = tuple(plot for plot in plots if results.event_plots and results.event_plots.has(plot))
+        plots = tuple(plot for plot in plots if events and events.has(plot))
     heading = Heading([check.heading, badge(check)], 3, check.name)
     said: list[Block] = [heading, Paragraph([check.detail, check.advice])]
     tests: list[Block] = [Paragraph(line, "test") for line in _tests(results, check)]
@@ -61,7 +65,7 @@ def _panel(results: Results, check: CheckNarrative) -> Panel:
     # One plot leaves room beside it for all the words; two leave room only for the tests.
     spare = set(plots) - ALWAYS_PRINTED if check.verdict == "ok" else set()
     one_plot = len(plots) - len(spare) <= 1 or ("by_predictor" in plots and results.worked)
-    one_plot = one_plot and "observed_by_predictor" not in set(plots) - spare
+    one_plot = one_plot and SEVERAL_PANELS.isdisjoint(set(plots) - spare)
     blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
     if plots and (residuals := results.residual_plots):
         caption, shown = [check.how_to_read], len(residuals.by_predictor)
@@ -69,7 +73,7 @@ def _panel(results: Results, check: CheckNarrative) -> Panel:
             caption.append(finding("caption.some_predictors", shown=shown, count=len(results.collinearity)))
         title = finding("caption.check", check=check.title)
         blocks.append(Figure(dict.fromkeys(plots, (residuals,)), title, caption, spare))
-    elif plots and (events := results.event_plots):
+    elif plots and events:
         title = finding("caption.check", check=check.title)
         blocks.append(Figure(dict.fromkeys(plots, (events,)), title, check.how_to_read, spare))
     return Panel("check", blocks)

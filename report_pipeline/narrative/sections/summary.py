@@ -12,6 +12,7 @@ from report_pipeline.narrative.sections.checks import badge
 from report_pipeline.narrative.sections.findings import curve_figure, forest_figure
 from report_pipeline.narrative.sections.funnels import funnel_figure
 from report_pipeline.narrative.sections.monitoring import chart, signal_banner
+from report_pipeline.narrative.sections.survival import risk_figure
 from report_pipeline.narrative.tables.build import row
 from report_pipeline.narrative.visits import attendance_along
 from report_pipeline.records.results import Results
@@ -19,6 +20,7 @@ from report_pipeline.records.results import Results
 # Heights in points.
 LEAST_PICTURE, LEAST_CURVE, MOST_CURVE = 70.0, 130.0, 380.0
 FOREST_AXIS, FOREST_ROW = 50.0, 16.0
+AT_RISK_ROW, MOST_RISKS = 11.0, 300.0
 MOST_CHART, MOST_DATA_CHANGES = 240.0, 3
 WORST_FIRST = ("warning", "undetermined", "note", "ok")
 VERDICTS = Keys("verdict.sound", "verdict.caution", "verdict.perfect")
@@ -93,6 +95,11 @@ def _pictures(results: Results, narrative: Narrative, words: list[Block], page: 
         room = page.room([*words, funnel_figure(results, narrative.funnel)])
         fits = room >= max(least, LEAST_CURVE)
         return [funnel_figure(results, narrative.funnel, min(room, MOST_CURVE))] if fits else []
+    survival = results.survival
+    if survival and survival.curves and not (survival.is_pooled and results.relations):
+        room = page.room([*words, risk_figure(results, survival)])
+        fits = room >= max(least, LEAST_CURVE + AT_RISK_ROW * (len(survival.curves) + 1))
+        return [risk_figure(results, survival, min(room, MOST_RISKS))] if fits else []
     if narrative.withheld:
         return []
     lines, first = narrative.lines, narrative.lines_by_rank[0].effect.comparison.predictor

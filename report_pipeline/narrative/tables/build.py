@@ -42,6 +42,8 @@ def share(number: int | None, part: float | None) -> Cell:
 
 
 def estimate(shown: Interval, with_unit: bool = False) -> Cell:
+    if shown.of_ratio:
+        return Cell("estimate", tuple(figure.value for figure in shown.figures), shown.figures[0].precision)
     values = (shown.estimate,) if shown.low == shown.high else (shown.estimate, shown.low, shown.high)
     return Cell("estimate", values, shown.precision, shown.unit if with_unit or shown.unit == "%" else "")
 

@@ -53,6 +53,8 @@ def characteristics(results: Results, narrative: Narrative) -> Iterator[Block]:
             "table.of_subjects", noun=narrative.noun, count=everyone.subjects, who=subjects_noun(results)
         )
     said = [finding("table.per_subject", columns=once, who=subjects_noun(results))] if once else []
+    if results.survival:
+        said.append(finding("survival.table.times", time=results.variables[results.outcome.name]))
     if not groups:
         notes = {"table.described.weighted": True, **missing.notes(results, bool(gaps), by_group=False)}
         headings = ["column.characteristic", "column.summary", "column.median", "column.range", *gaps]

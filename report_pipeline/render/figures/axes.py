@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from math import ceil, floor, log10
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,8 @@ class Axis:
     date_origin: date | None = None
     names: tuple[str, ...] | None = None
     """For an axis of categories at 0, 1, 2 and so on."""
+    ratios: bool = False
+    """Whether its values are the logs of the ratios that its ticks show."""
 
 
 def spanning(low: float, high: float, title: str, date_origin: date | None = None) -> Axis:
@@ -41,7 +44,8 @@ def ticks(axis: Axis, length: float, across: bool) -> Ticks:
     """As many as fit along `length` points."""
     if axis.names is not None:
         return range(len(axis.names)), axis.names
-    for values, labels in _dates(axis, axis.date_origin) if axis.date_origin else _numbers(axis, length):
+    choices = _ratios if axis.ratios else _numbers
+    for values, labels in _dates(axis, axis.date_origin) if axis.date_origin else choices(axis, length):
         room = length * min(np.diff(values), default=np.inf) / (axis.high - axis.low)
         if not across or text_width("\n".join(labels), TICK_SIZE) + 5 <= room:
             return values, labels
@@ -54,6 +58,19 @@ def _numbers(axis: Axis, length: float) -> Iterator[Ticks]:
         place = numbers.magnitude(1.001 * (found[1] - found[0]))
         values = tuple(round(value, -place) for value in map(float, found) if axis.low <= value <= axis.high)
         yield values, tuple(numbers.rounded(value, place, trim=True).replace(numbers.NO_BREAK, "") for value in values)
+
+
+def _ratios(axis: Axis, length: float) -> Iterator[Ticks]:
+    low, high = np.exp(np.clip([axis.low, axis.high], -300, 300))
+    if high / low < 5:
+        for values, labels in _numbers(Axis(low, high, ""), length):
+            yield np.log(values).tolist(), labels
+        return
+    for digits, step in (((1, 2, 5), 1), ((1, 3), 1), ((1,), 1), ((1,), 2), ((1,), 5), ((1,), 20)):
+        powers = (power for power in range(floor(log10(low)), ceil(log10(high)) + 1) if power % step == 0)
+        ratios = [ratio for power in powers for digit in digits if low <= (ratio := digit * 10.0**power) <= high]
+        if len(ratios) <= max(length / 12, 3) or step == 20:
+            yield np.log(ratios).tolist(), [numbers.significant(ratio, 2, trim=True) for ratio in ratios]
 
 
 def _dates(axis: Axis, origin: date) -> Iterator[Ticks]:

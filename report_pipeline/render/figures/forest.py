@@ -1,7 +1,7 @@
 """The forest plot: each estimate with its interval, beside its label and its numbers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -172,7 +172,13 @@ def _draw_intervals(axes: Axes, x: Axis, rows: list[ForestRow], levels: Array, c
 def _values(rows: Sequence[ForestRow]) -> Array:
     """The lower limits, the estimates and the upper limits; NaN for a heading."""
     values = [(i.low, i.estimate, i.high) if (i := row.interval) else (np.nan,) * 3 for row in rows]
-    return np.array(values, float).reshape(-1, 3).T
+    changes = np.array(values, float).reshape(-1, 3).T
+    return np.log((1 + changes / 100).clip(1e-30)) if _are_ratios(rows) else changes
+
+
+def _are_ratios(rows: Sequence[ForestRow]) -> bool:
+    drawn = [row.interval for row in rows if row.interval and np.isfinite(row.interval.estimate)]
+    return bool(drawn) and all(interval.of_ratio for interval in drawn)
 
 
 def _axis(plot: Forest) -> Axis:
@@ -185,7 +191,7 @@ def _axis(plot: Forest) -> Axis:
     covered += [-plot.meaningful, plot.meaningful] if plot.meaningful else []
     # A side that has a name needs some length to carry it.
     covered += [share * np.ptp(covered) for share in (-0.2, 0.2) if any(plot.sides)]
-    return spanning(min(covered), max(covered), plot.title)
+    return replace(spanning(min(covered), max(covered), plot.title), ratios=_are_ratios(plot.rows))
 
 
 def _sides(plot: Forest, columns: _Columns) -> list[str]:

@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from report_pipeline.records.plots import Array, Band, Boxes, ScatterData
 from report_pipeline.render.figures.axes import Axis, Box, depth, place, plot_area, set_axis, spanning
+from report_pipeline.render.figures.curves import GROUP_COLOURS, GROUP_DASHES
 from report_pipeline.render.figures.drawing import QUIET, RULE, TICK_SIZE, blank, height_of
 from report_pipeline.render.figures.marks import TREND, draw_band, draw_points, label_points
 from report_pipeline.render.figures.pictures import Picture, as_jpeg
@@ -45,6 +46,16 @@ def binned(x: Axis, y: Axis, across: Array, points: Sequence[Array], line: Array
         if points[1:]:
             axes.vlines(across, points[1], points[2], colors=accent, linewidth=0.8)
         axes.plot(across, points[0], "o", color=accent, markersize=3.5)
+
+    return _panel(x, y, draw)
+
+
+def lines(x: Axis, y: Axis, series: Sequence[tuple[Array, Array]], accent: str) -> Picture:
+    """In the colours and dashes of the main figure's groups."""
+
+    def draw(axes: Axes) -> None:
+        for points, colour, dashes in zip(series, (accent, *GROUP_COLOURS), GROUP_DASHES, strict=False):
+            axes.plot(*points, color=colour, dashes=dashes, linewidth=1.2)
 
     return _panel(x, y, draw)
 

@@ -24,15 +24,16 @@ from report_pipeline.records.plots import (
     ScatterData,
 )
 from report_pipeline.records.prediction import ExternalValidation
-from report_pipeline.records.results import EstimateSet, Results
+from report_pipeline.records.results import EstimateSet
 from report_pipeline.render.figures import main_figures, panels
 from report_pipeline.render.figures.axes import spanning
 from report_pipeline.render.figures.control_chart import control_chart
 from report_pipeline.render.figures.curves import CurveTexts, fitted_curves
-from report_pipeline.render.figures.figure_set import NARROW, WIDE, FigureSet, PlacedPicture
+from report_pipeline.render.figures.figure_set import NARROW, WIDE, PlacedPicture
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.funnel import FunnelTexts, funnel_plot
 from report_pipeline.render.figures.pictures import as_svg, for_publication
+from report_pipeline.render.figures.survival_figures import SurvivalFigures
 from report_pipeline.render.text.wording import titled
 
 CURVE_HEIGHT, NARROW_CURVE_HEIGHT, MOST_FOREST_HEIGHT = 180.0, 200.0, 400.0
@@ -40,8 +41,7 @@ FUNNEL_HEIGHT = 240.0
 
 
 @dataclass(kw_only=True)
-class Figures(FigureSet):
-    results: Results
+class Figures(SurvivalFigures):
     narrative: Narrative
 
     def forest(self, lines: list[EffectLine], height: float = 0) -> PlacedPicture:

@@ -141,10 +141,10 @@ def interval_text(shown: Interval, say: Wording, with_unit: bool = False, confid
     """For plots, the index and the mail: 4.9 (4.5 to 5.3)."""
     if isinstance(shown.estimate, Unbounded):
         return say.plain("cell.unbounded")
-    estimate = shown.amount(shown.estimate, with_unit)
+    estimate, low, high = shown.figures
+    estimate = estimate if shown.of_ratio else shown.amount(shown.estimate, with_unit)
     if shown.low == shown.high:
         return _text(estimate, "")
-    low, high = (shown.amount(limit, with_unit=False) for limit in (shown.low, shown.high))
     key = "interval.brief_with_level" if confidence else "interval.brief"
     return say.plain(key, estimate=estimate, low=low, high=high, confidence=confidence)
 

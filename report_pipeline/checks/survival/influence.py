@@ -1,0 +1,80 @@
+"""Does the answer rest on a few rows?
+
+Two kinds of rows are left out, by one Newton step: those with the largest share of an estimate's score, and those far
+out in a numeric predictor, which the model fits so closely that their score is small. Times enter only by their order,
+so no time can be wild. A warning needs a consequence, and rows that stand apart from the rest.
+"""
+
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+
+from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.spec import CheckSpec, judged
+from report_pipeline.checks.survival.shared import KINDS, FewEvents, finite_effects, has_few_events
+from report_pipeline.diagnostics.deletion import remote_rows
+from report_pipeline.diagnostics.survival.deletion import Deletion, delete, pulls
+from report_pipeline.diagnostics.survival.one_step import cox_of
+from report_pipeline.model import Array, Floats
+from report_pipeline.records.checks import Check, Refit
+from report_pipeline.records.dataset import Variable
+
+NOTABLE_SHIFT, NOTABLE_NARROWING, MOVED_SHARE = 1.0, 1.5, 0.1
+# How many times the next row's share of the score.
+ISOLATED, MOST_BY_SCORE = 3.0, 3
+
+
+class Pull(NamedTuple):
+    reason: Literal["no_row_matters", "one_row_nudges", "rows_move_answer", "remote_rows", "narrows_interval"]
+    row_numbers: tuple[int, ...]
+    predictor: Variable
+    shift: float
+    column: Annotated[Variable | None, "remote_rows", "narrows_interval"] = None
+
+
+def judge(context: CheckContext) -> Check:
+    if has_few_events(context):
+        return judged("undetermined", FewEvents("few_events"))
+    fit, cox = context.fit, cox_of(context.fit)
+    effects, combinations = finite_effects(context)
+
+    def moves(deletion: Deletion) -> bool:
+        in_logs = deletion.shifts * deletion.narrowings * np.linalg.norm(combinations, axis=1)
+        large = in_logs >= MOVED_SHARE * np.abs([effect.estimate for effect in effects])
+        return bool(np.any((deletion.shifts >= NOTABLE_SHIFT) & large))
+
+    def found(deletion: Deletion, by_width: bool = False) -> tuple[Pull, int]:
+        place = int((deletion.narrowings if by_width else deletion.shifts).argmax())
+        rows = tuple(sorted(fit.sample.row_numbers[deletion.positions].tolist()))
+        predictor = context.variable(effects[place].comparison.predictor)
+        return Pull("rows_move_answer", rows, predictor, float(deletion.shifts[place])), place
+
+    def warning(pull: Pull, place: int) -> Check:
+        changed, main = fit.without_rows(pull.row_numbers), effects[place]
+        refit = Refit("without_rows", (main,), changed.effects([main.comparison])) if changed else None
+        return judged("warning", pull, refit)
+
+    for column, positions in remote_rows(fit):
+        if deletion := delete(cox, combinations, positions):
+            moved = moves(deletion)
+            if moved or deletion.narrowings.max() >= NOTABLE_NARROWING:
+                pull, place = found(deletion, by_width=not moved)
+                pull = pull._replace(reason="remote_rows" if moved else "narrows_interval")
+                return warning(pull._replace(column=context.variable(column)), place)
+    sizes = pulls(cox, combinations)
+    ranked = _largest(sizes, MOST_BY_SCORE + 1)
+    apart = np.flatnonzero(sizes[ranked[:-1]] >= ISOLATED * sizes[ranked[1:]])
+    deletion = delete(cox, combinations, ranked[: apart.max(initial=0) + 1])
+    assert deletion, "there are more events than rows left out"
+    pull, place = found(deletion)
+    if not moves(deletion):
+        return judged("ok", pull._replace(reason="no_row_matters"))
+    return warning(pull, place) if len(apart) else judged("note", pull._replace(reason="one_row_nudges"))
+
+
+def _largest(values: Floats, count: int) -> Array:
+    top = np.argpartition(values, -count)[-count:]
+    return top[np.argsort(-values[top], kind="stable")]
+
+
+SPEC = CheckSpec("influence", judge, 50, precedence=7, plots=("pulls",), kinds=KINDS, needs_predictors=True)

@@ -1,0 +1,1 @@
+"""Measurements of a Cox model, each one Newton step from its fit."""

@@ -1,0 +1,183 @@
+"""What page one says of a time to an event: the risks at the horizon, the medians and the restricted means."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.context import adjusters
+from report_pipeline.narrative.answer.effects import effect_slots, has_named_groups, interval_phrase, side_names
+from report_pipeline.narrative.answer.events import as_frequencies
+from report_pipeline.narrative.answer.evidence import ranked
+from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
+from report_pipeline.records.estimates import Comparison, Effect
+from report_pipeline.records.event_names import as_noun
+from report_pipeline.records.privacy import is_withheld
+from report_pipeline.records.results import EstimateSet, Modelled, Results
+from report_pipeline.records.survival import EVERYONE, Survival, SurvivalGroup
+
+MOST_GROUPS_WORDED = 4
+
+
+def with_survival(results: Results, said: list[Finding]) -> list[Finding]:
+    """`said` is of the hazards. The risks lead in a trial, and the restricted mean where one ratio misleads."""
+    survival = results.survival
+    if survival is None:
+        return said
+    if not results.relations:
+        estimated = results.primary and results.primary.has_figure
+        return [*(said if estimated else list(_all_groups(results, survival)) or said), *_medians(results, survival)]
+    effect = _of_two_groups(results, survival)
+    average = [finding("survival.average")] if _ratio_misleads(results) else []
+    if effect is None:
+        more = list(_all_groups(results, survival))
+        return [said[0], *average, *said[1:], *_unadjusted(results, more)]
+    values = _slots(results, survival, effect)
+    risks = [finding("survival.risks", **values)]
+    difference = list(_risk_difference(results, effect))
+    mean = list(_restricted_mean(results, survival, effect, values))
+    if average and mean:
+        return [*_unadjusted(results, mean[:1]), *mean[1:], *risks, finding("survival.only_average", **values)]
+    if not effect.has_figure:
+        return [*_unadjusted(results, risks), *difference, *said]
+    rest = [*difference, *_medians(results, survival, effect), *(mean if time_that_matters(results) else ())]
+    if results.model.randomised and effect.is_clear and _agree(effect):
+        return [finding("survival.trial", **values), *rest, *said[1:]]
+    return [said[0], *average, *_unadjusted(results, risks), *rest, *said[1:]]
+
+
+def small_print(results: Results) -> Iterator[Finding]:
+    if (survival := results.survival) is None:
+        return
+    outcome = results.model.outcome
+    if results.outcome.label == "the event" or len(survival.censored) > 1:
+        yield endings(results, survival)
+    if outcome.competing:
+        yield finding("survival.competing", outcome=results.outcome, others=tuple(map(as_noun, outcome.competing)))
+
+
+def endings(results: EstimateSet, survival: Survival) -> Finding:
+    outcome = results.model.outcome
+    key = "survival.endings" if survival.censored else "survival.endings/none_censored"
+    return finding(key, status=results.variables[str(outcome.status)], event=outcome.event, censored=survival.censored)
+
+
+def time_that_matters(results: EstimateSet) -> float | None:
+    return results.variables[results.outcome.name].meaningful_difference
+
+
+def _of_two_groups(results: Results, survival: Survival) -> Effect | None:
+    """The answer, where it is one comparison of two groups whose risks are shown."""
+    effect, *others = results.answer
+    item = effect.comparison
+    if others or not survival.predictor or item.predictor != survival.predictor.name or effect.withheld:
+        return None
+    groups = [survival.group(value) for value in (item.start, item.end)]
+    return effect if effect.measure("risk_difference") and all(map(_has_risk, groups)) else None
+
+
+def _has_risk(group: SurvivalGroup | None) -> bool:
+    return group is not None and group.risk is not None and not is_withheld(group.risk)
+
+
+def _ratio_misleads(results: Results) -> bool:
+    """Whether the hazard ratio of the predictor that leads changes too much over time."""
+    check = results.checks["proportional_hazards"]
+    named = check.measures.get("comparison") if check.verdict == "warning" else None
+    return isinstance(named, Comparison) and named.predictor == ranked(results)[0].predictor
+
+
+def _agree(effect: Effect) -> bool:
+    """Whether the risks at the horizon lie the way that the hazard ratio does."""
+    found = effect.measure("risk_difference")
+    return bool(found and found.estimate and found.estimate * effect.estimate > 0)
+
+
+def _unadjusted(results: Results, said: list[Finding]) -> list[Finding]:
+    """With no exposure, every other predictor is held equal in a hazard ratio."""
+    grouped = results.survival and results.survival.predictor
+    others = tuple(one for one in results.interpreted if one != grouped)
+    held = adjusters(results) if results.model.exposure else others
+    if not (said and grouped and held):
+        return said
+    return [finding("primary.unadjusted", adjusters=held, sentence=said[0]), *said[1:]]
+
+
+def _as_risks(results: Results, risks: list[float]) -> list[Finding]:
+    return as_frequencies(Modelled(results.model.with_predictors(()), results.variables), risks)
+
+
+def _slots(results: Results, survival: Survival, effect: Effect) -> dict[str, Any]:
+    values, item = effect_slots(results, effect), effect.comparison
+    risks = [group.risk or 0.0 for value in (item.start, item.end) if (group := survival.group(value))]
+    at_start, at_end = _as_risks(results, risks)
+    horizon = scale.time(results, survival.horizon)
+    return values | side_names(results, values) | {"at_start": at_start, "at_end": at_end, "horizon": horizon}
+
+
+def _worded(shown: Interval, higher: str, lower: str) -> dict[str, Finding]:
+    def signed(value: float) -> Finding:
+        return finding(lower if value < 0 else higher, size=shown.amount(abs(value)))
+
+    return {"difference": signed(shown.estimate), "low": signed(shown.low), "high": signed(shown.high)}
+
+
+def _risk_difference(results: Results, effect: Effect) -> Iterator[Finding]:
+    if found := effect.measure("risk_difference"):
+        shown = replace(scale.of_measure(found, 100), unit=scale.unit_of_differences("%"))
+        if shown.estimate and not is_withheld(shown.estimate):
+            interval = interval_phrase(shown, results.model.confidence)
+            yield finding("survival.risk_difference", interval=interval, **_worded(shown, "higher", "lower"))
+
+
+def _restricted_mean(results: Results, survival: Survival, effect: Effect, values: dict[str, Any]) -> Iterator[Finding]:
+    found = effect.measure("rmst_difference")
+    if found is None or found.ci_low is None or is_withheld(found.estimate):
+        return
+    shown = replace(scale.of_measure(found), unit=scale.time_unit(results) or "units")
+    near, far = sorted((abs(shown.low), abs(shown.high)))
+    values = values | _worded(shown, "survival.longer", "survival.shorter")
+    values |= {"near": shown.amount(near, with_unit=False), "far": shown.amount(far, with_unit=False)}
+    clear = shown.low > 0 or shown.high < 0
+    key = "survival.mean.clear" if clear else "survival.mean.unclear"
+    yield finding(key, confidence=results.model.confidence, **values)
+    if limit := time_that_matters(results):
+        key = "importance.may_reach" if clear else "importance.not_ruled_out"
+        key = "survival.mean.small" if far < limit else "importance.exceeds" if clear and near >= limit else key
+        yield finding(key, meaningful=Amount(limit, unit=shown.unit))
+
+
+def _group_name(results: Results, survival: Survival, group: SurvivalGroup) -> Finding:
+    named = survival.predictor and has_named_groups(results, survival.predictor.name)
+    key = "effect.sides.level/named" if named else "effect.sides.level"
+    return finding(key, predictor=survival.predictor, value=group.name)
+
+
+def _all_groups(results: Results, survival: Survival) -> Iterator[Finding]:
+    values = {"outcome": results.outcome, "horizon": scale.time(results, survival.horizon)}
+    if any(group.reason for group in survival.groups):
+        yield finding("survival.not_followed", **values)
+    if not all(map(_has_risk, survival.groups)) or len(survival.groups) > MOST_GROUPS_WORDED:
+        return
+    risks = _as_risks(results, [group.risk or 0.0 for group in survival.groups])
+    if not survival.predictor:
+        yield finding("survival.risk_of_all", risk=risks[0], **values)
+        return
+    named = (_group_name(results, survival, group) for group in survival.groups)
+    listed = tuple(
+        finding("survival.in_group", value=risk, group=name) for risk, name in zip(risks, named, strict=True)
+    )
+    yield finding("survival.risks_of_groups", groups=listed, **values)
+
+
+def _medians(results: Results, survival: Survival, effect: Effect | None = None) -> Iterator[Finding]:
+    """Only where each group has one, as a median that is not reached says less than the risks do."""
+    compared = (effect.comparison.end, effect.comparison.start) if effect else (EVERYONE,)
+    times: list[Amount | Finding] = []
+    for group in map(survival.group, compared):
+        if not (group and group.median) or is_withheld(group.median):
+            return
+        time = scale.duration(results, group.median, group.median / 30)
+        name = _group_name(results, survival, group)
+        times.append(finding("survival.in_group", value=time, group=name) if effect else time)
+    yield finding("survival.medians", times=tuple(times), outcome=results.outcome)

@@ -1,0 +1,20 @@
+# The sentences that differ for a time to an event with no predictor, whose one figure is the risk at the horizon.
+when_one_curve:
+  words: {noun: risk, figure: the risk, link: log cumulative hazard, regression: Cox}
+  title.many: "Time to {outcome}"
+  question.plain: "How soon did {outcome} happen, and to how many?"
+  headline: "Risk of {outcome} by the horizon"
+  effect.one_figure: "By {horizon}, the risk of {outcome} was <strong>{value}</strong> ({confidence:level} CI {low} to {high})."
+  axis.difference: "Risk of {outcome} by the horizon (%)"
+  table.effects.caption: "Risk of {outcome} by the horizon, n\_=\_{n}"
+  equation.plain: "Log cumulative hazard of {outcome} at the horizon ="
+  column.exponent: ""
+  table.coefficients.caption: "The risk of {outcome} by the horizon, as a coefficient, n\_=\_{n}"
+  table.coefficients.scale: "The estimate is log(−log(1 − risk)), and SE is its standard error."
+  study.methods.scale: "We estimated the risk of {outcomes:all} from the curve of its times."
+  methods.model: "We estimated the risk of {outcome} over time for all the rows together."
+  methods.scale: ""
+  methods.errors.classical: ""
+  methods.errors.Lin-Wei: "There were {clusters} clusters, defined by {column}."
+  methods.checks: "We examined the number of events, independence and missing data."
+  methods.software: "The analysis used report-pipeline {own}, with statsmodels {statsmodels} to estimate the curve."
