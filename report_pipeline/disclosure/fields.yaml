@@ -23,7 +23,8 @@ Exclusion:
 Join:
   safe: name by matched unmatched joined_rows unused repeats
 Limits:
-  safe: label rule below above
+  safe: label rule
+  handled: below above
 Source:
   safe: name sha256 group reading joins derived limits times subject
   handled: stacked

@@ -7,6 +7,7 @@ from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.estimates import only_withheld_slopes, untested
 from report_pipeline.disclosure.rewriting import Record, rewritten, without, without_numbers
 from report_pipeline.records.checks import Check
+from report_pipeline.records.dataset import Limits
 from report_pipeline.records.estimates import AdjustedMean, Coefficient, Effect, Inference, JointTest
 from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Funnel
@@ -77,8 +78,15 @@ def without_remainders(results: Results, census: Census, stack: str | None, hide
         few = few or bool(census.hidden(stack) or (hide and (census.dataset.exclusions or lost.small_cells(stack))))
     if few:
         source = replace(source, stacked=tuple(without(file, "small_group", "rows") for file in source.stacked))
-        results = replace(results, provenance=replace(results.provenance, source=source))
+    if hide:
+        source = replace(source, limits=tuple(_limits(one, census.enough_rows) for one in source.limits))
+    results = replace(results, provenance=replace(results.provenance, source=source))
     return _without_outcome_totals(results) if any(one.withheld for one in results.coefficients) else results
+
+
+def _limits(limits: Limits, enough: int) -> Limits:
+    few = [side for side in ("below", "above") if 0 < getattr(limits, side) < enough]
+    return without(limits, "small_group", *few) if few else limits
 
 
 def _without_outcome_totals(results: Results) -> Results:

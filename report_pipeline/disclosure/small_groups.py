@@ -163,10 +163,9 @@ class _Report:
         return False
 
     def _rows(self, rows: Rows, analysed: Analysed) -> Rows:
-        """Who lacked a value among rows that were picked by a condition would say what those few were like."""
         if EVERYONE in analysed.uncounted:
             return without_numbers(rows, "small_group")
-        if self._hide and analysed.chosen_by and (_lost(rows) or _lost(self._results.rows)):
+        if self._tells_who_was_lost(rows, analysed):
             return replace(without_numbers(rows, "small_group"), used=rows.used, subjects=rows.subjects)
         by_arm = (
             replace(one, by_level=tuple(_by_level(dict(one.by_level), analysed).items())) for one in rows.exclusions
@@ -174,8 +173,11 @@ class _Report:
         return replace(rows, exclusions=tuple(by_arm))
 
     def _tells_who_was_lost(self, rows: Rows, analysed: Analysed) -> bool:
-        losses = _lost(rows), abs(_lost(rows) - _lost(self._results.rows))
-        return self._hide and bool(analysed.chosen_by) and any(0 < lost < self._census.enough_rows for lost in losses)
+        """Whether the account of rows picked by a condition would describe the few that were lost or not picked."""
+        main = self._results.rows
+        if not (analysed.chosen_by and (_lost(rows) or _lost(main))):
+            return False
+        return self._hide or 0 < main.used + _lost(main) - rows.used - _lost(rows) < self._census.enough_rows
 
     def _extra(self, extra: ExtraAnalysis, dataset: object, analysed: Analysed | None = None) -> ExtraAnalysis:
         too_small = ExtraAnalysis(extra.name, error="it has fewer subjects than privacy.min_count.")

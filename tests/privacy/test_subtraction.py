@@ -140,3 +140,22 @@ def test_an_arms_few_events_cannot_be_had_from_its_risk_or_from_the_total(kind, 
     totals = [found["rows"]["events"], found["descriptives"][0]["typical_outcome"]]
     assert (not places, totals == [None, None]) == (events < 5, events < 5)
     assert found["effects"][0]["effects"][0]["estimate"] and " nan " not in page_text(analysis)
+
+
+def test_two_values_beyond_a_limit_of_measurement_are_not_counted():
+    frame = trial(lost=0).round(0).astype({"age": str})
+    frame.loc[:1, "age"] = ">90"
+    analysis = analyse(frame, **TRIAL, variables={"age": {"limits": "value"}}, privacy=HIDE)
+    assert [(one["below"], one["above"]) for one in analysis.to_dict()["preparation"]["limits"]] == [(0, None)]
+    assert "(n = withheld)" in page_text(analysis)
+
+
+def test_the_rows_that_a_sensitivity_analysis_lost_do_not_add_up_to_those_it_picked():
+    frame = trial(40, positive=2, lost=0)
+    frame.loc[10:30, "pain"] = np.nan
+    most = {"where": [{"column": "hiv", "equals": "neg"}], "predictors": ["arm", "age", "pain"]}
+    for privacy in ({}, HIDE):
+        analysis = analyse(frame, **TRIAL, sensitivity={"Most": most}, privacy=privacy)
+        (found,) = analysis.to_dict()["sensitivity"]
+        assert found["rows"]["used"] == 17 and not {21, 38} & {value for _, value in leaves(found)}
+        assert "“Missing values” warns, and its figures are withheld" in page_text(analysis)

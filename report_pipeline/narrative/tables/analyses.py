@@ -10,7 +10,7 @@ from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Row, Span, 
 from report_pipeline.narrative.counts import noun, subjects_noun
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.tables.build import count, estimate, p_value, row
-from report_pipeline.narrative.verdicts import check_narratives, warnings_worst_first
+from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Results, Rows
@@ -84,7 +84,7 @@ def cautions(main: Results, named: Iterable[tuple[Finding, EstimateSet]]) -> Ite
     groups: list[tuple[list[Finding], list[Finding]]] = []
     for name, results in named:
         checks = check_narratives(results, main.provenance.source)
-        if not (reasons := [checks[check].brief for check in warnings_worst_first(results)]):
+        if not (reasons := [_brief(checks[check], results) for check in warnings_worst_first(results)]):
             continue
         if results.outcome == main.outcome and _warnings(main) == _warnings(results):
             reasons = [finding("sensitivity.same_cautions")]
@@ -94,6 +94,12 @@ def cautions(main: Results, named: Iterable[tuple[Finding, EstimateSet]]) -> Ite
             groups.append((reasons, [name]))
     for reasons, names in groups:
         yield Paragraph([finding("study.caution", names=tuple(names)), *reasons], "note")
+
+
+def _brief(said: CheckNarrative, results: EstimateSet) -> Finding:
+    check = results.checks[said.name]
+    has_gaps = check.placing.variant != "withheld" and any(map(is_withheld, check.measures.values()))
+    return finding("privacy.caution", title=said.title) if has_gaps else said.brief
 
 
 def _warnings(results: EstimateSet) -> dict[str, str]:
