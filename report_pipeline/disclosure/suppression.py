@@ -137,6 +137,10 @@ class Suppression:
         totals, counts = self._audits_of(column)
         levels = self._levels(column)
         every = [code for codes in levels.values() for code in codes]
+        filled = (counts.rows(offer.members, codes) > 0 for codes in levels.values())
+        # The flow counts those lost from each arm, however few, so a level that they all have would describe them.
+        if group.population == "incomplete" and len(levels) > 1 and sum(filled) == 1:
+            return {None}
         if not tabled:
             return set() if totals.admits(offer.members, [1]) else {None}
         if group in analysis.uncounted or not (
