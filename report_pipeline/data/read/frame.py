@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from report_pipeline.data.layout.headers import build_table, select_columns
-from report_pipeline.data.parse.cells import PROBE_CELLS, cell_text, is_text
+from report_pipeline.data.parse.cells import cell_text, is_text
 from report_pipeline.data.parse.identifiers import filled_down
+from report_pipeline.data.parse.numbers import CACHED_ROWS
 from report_pipeline.data.read.redcap_rows import with_records
 from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError
@@ -61,16 +62,19 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> Column:
 @np.errstate(all="ignore")
 def _as_entered(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Single precision holds 5.7 as 5.69999981, and keeps that when it is widened. This gives back 5.7."""
-    for part in (cells[:PROBE_CELLS], cells):
-        numbers = part.to_numpy()
+    parts = []
+    # In blocks, which stay in the processor's cache; nearly every double-precision column fails in the first.
+    for start in range(0, len(cells), CACHED_ROWS):
+        numbers = cells[start : start + CACHED_ROWS].to_numpy()
         if not np.array_equal(single := numbers.astype(np.float32), numbers, equal_nan=True):
             return cells
-    if not (fractional := np.floor(single) < single).any():
-        return cells
-    scale = POWERS_OF_TEN.take((SINGLE_DIGITS - np.ceil(np.log10(np.abs(single)))).astype(np.int8), mode="clip")
-    entered = np.rint(numbers * scale) / scale
-    np.copyto(entered, numbers, where=~fractional | (entered.astype(np.float32) != single))
-    return pa.chunked_array([pa.array(entered, from_pandas=True)])
+        if (fractional := np.floor(single) < single).any():
+            digits = SINGLE_DIGITS - np.ceil(np.log10(np.abs(single)))
+            scale = POWERS_OF_TEN.take(digits.astype(np.int8), mode="clip")
+            short = np.rint(numbers * scale) / scale
+            numbers = np.where(fractional & (short.astype(np.float32) == single), short, numbers)
+        parts.append(numbers)
+    return pa.chunked_array([pa.array(np.concatenate(parts), from_pandas=True)]) if parts else cells
 
 
 def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
