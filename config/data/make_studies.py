@@ -71,7 +71,30 @@ def visits(rng: np.random.Generator, rows: int = 300) -> dict[str, pd.DataFrame]
     }
 
 
+def survival(rng: np.random.Generator, rows: int = 520) -> dict[str, pd.DataFrame]:
+    """Maintenance therapy multiplies the hazard of relapse by 0.6. Deaths from other causes compete with relapse."""
+    arm, age = rng.permutation(np.arange(rows) % 2), rng.integers(40, 83, rows)
+    stage = rng.choice(["II", "III"], rows, p=[0.55, 0.45])
+    relapse = rng.weibull(1.2, rows) * 48 * (0.6**arm * np.where(stage == "III", 2.0, 1)) ** (-1 / 1.2)
+    ends = {
+        "Relapsed": relapse,
+        "Died": rng.exponential(250 * np.exp((60 - age) / 20)),
+        "Well": rng.uniform(30, 66, rows),
+    }
+    times = pd.DataFrame(ends)
+    table = {
+        "patient": [f"SYN-{number:03}" for number in range(1, rows + 1)],
+        "arm": np.array(["Observation", "Maintenance"])[arm],
+        "age": age,
+        "sex": rng.choice(["Female", "Male"], rows),
+        "stage": stage,
+        "months": np.ceil(10 * times.min(axis=1)) / 10,
+        "state": times.idxmin(axis=1),
+    }
+    return {"trial": pd.DataFrame(table)}
+
+
 if __name__ == "__main__":
-    for study in (trial, cohort, visits):
+    for study in (trial, cohort, visits, survival):
         for name, table in study(np.random.default_rng(2027)).items():
             table.to_csv(Path(__file__).with_name(f"synthetic_{study.__name__}_{name}.csv"), index=False)
