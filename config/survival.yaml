@@ -19,6 +19,6 @@ model:
 sensitivity:
   Adjusted for age and sex: {predictors: [arm, stage, age, sex]}
 describe: [age, sex]
-subgroups: [stage, sex]
+subgroups: [sex]
 style: {organisation: Example Hospital (synthetic data)}
 output: {dir: ../outputs/survival}

@@ -10,6 +10,7 @@ survival:
   risks_of_groups: "The risk of {outcome} by {horizon} was {groups}."
   risk_of_all: "The risk of {outcome} by {horizon} was {risk} among all."
   risk_difference: "That is {difference} ({interval})."
+  risk_difference/trial: "The risk by then was {difference} ({interval})."
   in_group: "{value} {group}"
   medians: "The median time to {outcome} was {times}."
   longer: "{size} longer"
@@ -58,7 +59,7 @@ survival:
     mean/competing: "The restricted mean is the average time without the event up to {horizon}, which includes any time after a competing event."
     log_rank: "Log-rank test: χ²\_=\_{statistic}, df\_{df}, {p:p}."
     follow_up: "The median follow-up was {follow_up} (reverse Kaplan-Meier)."
-    times: "Here {time} is the follow-up, with or without the event, and so not the time that the event takes."
+    times: "The figures for {time} include those without the event, and so do not estimate how long the event takes."
   axis:
     time: "Follow-up ({unit})"
     time/no_unit: "Follow-up"
@@ -84,7 +85,7 @@ survival:
     errors: "Their standard errors were the infinitesimal jackknife’s, which equal Greenwood’s where no event competes."
     clustered: "Their standard errors were the infinitesimal jackknife’s, summed within clusters."
     newcombe: "Where a risk was 0 or 1, its difference had Newcombe’s score interval, on the effective numbers of rows."
-    log_rank: "The groups were also compared by the log-rank test."
+    log_rank: "The groups were also compared by the log-rank test of the event’s own hazard."
 interval:
   ratio: "ratio {ratio}, {confidence:level} CI {low} to {high}"
 methods:

@@ -10,6 +10,7 @@ when_survival:
   interval.ratio: "hazard ratio {ratio}, {confidence:level} CI {low} to {high}"
   interval.brief_with_level: "hazard ratio {estimate} ({confidence:level} CI {low} to {high})"
   context.scale: "A hazard is the rate of the event among those still at risk; its ratio covers all of follow-up, and is not a ratio of risks."
+  context.adjusted: "The hazard ratio compares {noun} with the same {adjusters}; the risks are not adjusted."
   context.crude: "Without that adjustment the hazard is {estimate}."
   effect.step.unclear: >-
     The data <strong>do not show</strong> whether the hazard of {outcome} varied with {predictor}: they fit anything from

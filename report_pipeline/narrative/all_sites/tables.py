@@ -48,8 +48,8 @@ def _i_squared(pooled: Pooled) -> Cell:
 def _prediction(results: AllSites, pooled: Pooled) -> Text:
     if pooled.prediction is None:
         return finding("pooled.too_few")
-    shown = prediction(results, pooled.estimate, pooled.prediction)
-    return Cell("estimate", (shown.low, shown.high), shown.precision, "%" if shown.unit == "%" else "")
+    whole = estimate(prediction(results, pooled.estimate, pooled.prediction))
+    return replace(whole, values=whole.values[-2:])
 
 
 def coefficients_table(results: AllSites) -> Table:

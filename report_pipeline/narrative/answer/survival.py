@@ -42,6 +42,8 @@ def with_survival(results: Results, said: list[Finding]) -> list[Finding]:
         return [*_unadjusted(results, risks), *difference, *said]
     rest = [*difference, *_medians(results, survival, effect), *(mean if time_that_matters(results) else ())]
     if results.model.randomised and effect.is_clear and _agree(effect):
+        # The headline ends on the hazard, so "that" would no longer mean the risk.
+        rest[: len(difference)] = (replace(one, key="survival.risk_difference/trial") for one in difference)
         return [finding("survival.trial", **values), *rest, *said[1:]]
     return [said[0], *average, *_unadjusted(results, risks), *rest, *said[1:]]
 

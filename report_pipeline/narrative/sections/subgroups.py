@@ -84,7 +84,7 @@ def _lines(
     for position, effect in enumerate(effects):
         label = finding("subgroups.within", group=group, label=_label(results, effect, column)) if others else group
         shown = scale.difference(results, effect)
-        text = replace(estimate(shown), precision=scale.difference(results, first).precision)
+        text = replace(estimate(shown), precision=estimate(scale.difference(results, first)).precision)
         yield ForestLine(label, shown, text, None if position else n)
 
 
