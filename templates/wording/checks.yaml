@@ -621,10 +621,10 @@ checks:
       advice: *recover
       advice/imputable: *impute
     dropout_moves_answer:
-      brief: "Who stopped coming depended on {outcome}, which biases the answer."
+      brief: "Who stopped coming seems to depend on {outcome}, which biases the answer."
       detail: >-
-        Whether subjects came back depended on their {outcome} so far, so those who stayed are not typical. This model
-        describes only them. Allowing for those who left changes the answer, and is more to be believed.
+        Whether subjects came back seems to have depended on their {outcome} so far. Those who stayed are then not
+        typical, and this model describes only them. Allowing for those who left changes the answer, and is more to be believed.
       advice: &set_time "Set <code>time: {entry}</code> under <code>model</code>, for a mixed model that allows for missed visits."
       advice/with_changes: &set_time_and >-
         Set <code>time: {entry}</code> under <code>model</code>, for a mixed model that allows for missed visits. It needs

@@ -1,8 +1,9 @@
 """Could missed visits change the answer?
 
 Least squares describes those who came. Without `time` it warns where missing a visit follows the earlier outcomes
-(p < 0.03), and the mixed model moves an estimate by half a standard error. A missed visit is the same whether its row
-is blank or absent. Leaving that follows what was never measured cannot be seen.
+(p < 0.03) and the mixed model moves an estimate by half a standard error; or by a whole one, on weaker evidence
+(p < 0.2). A missed visit is the same whether its row is blank or absent. Leaving that follows what was never measured
+cannot be seen.
 """
 
 from collections.abc import Iterator
@@ -18,13 +19,14 @@ from report_pipeline.diagnostics.leaving import NAMED, Course
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
-from report_pipeline.model.design.times import Times, require_visits
+from report_pipeline.model.design.times import MOST_ROWS_A_SUBJECT, Times, require_visits
 from report_pipeline.model.fitted import FittedModel, fit_plan
-from report_pipeline.records.checks import Check
+from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
 EVIDENCE, SHIFT = 0.03, 0.5
-MOST_GROUPS = 8
+WEAK_EVIDENCE, LARGE_SHIFT = 0.2, 1.0
+MOST_GROUPS, ROWS_TO_FIND_TIME = 8, 10_000
 
 
 class Dropout(NamedTuple):
@@ -42,12 +44,20 @@ def course_of(context: CheckContext) -> Course | None:
     sample = context.fit.sample
     if sample.clusters is None or context.fit.model.outcome.kind != "measurement":
         return None
-    subjects = np.unique(sample.clusters if sample.subjects is None else sample.subjects, return_inverse=True)[1]
+    ids = sample.subjects if context.fit.model.cluster else None
+    subjects = sample.clusters if ids is None else np.unique(ids, return_inverse=True, equal_nan=False)[1]
     if sample.times:
         return Course(subjects, sample.times)
-    signs = [(course.signs_of_time(), course) for course in (Course(subjects, one) for one in _candidates(context))]
-    most, course = max(signs, key=lambda pair: pair[0], default=(0, None))
-    return course if most else None
+    if (sizes := np.bincount(subjects)).max() > MOST_ROWS_A_SUBJECT:
+        return None
+    # The first subjects are enough to tell, which spares sorting all rows by every predictor.
+    first = subjects <= np.searchsorted(np.cumsum(sizes), ROWS_TO_FIND_TIME)
+    signs = [
+        (Course(subjects[first], replace(one, values=one.values[first])).signs_of_time(), one)
+        for one in _candidates(context)
+    ]
+    most, times = max(signs, key=lambda pair: pair[0], default=(0, None))
+    return Course(subjects, times) if most and times else None
 
 
 def _candidates(context: CheckContext) -> Iterator[Times]:
@@ -80,22 +90,30 @@ def judge(context: CheckContext, course: Course) -> Check | None:
     fit, whitening = context.fit, context.fit.working.whitening
     p_value = 1.0 if fit.perfect else course.leaving_p_value(fit.working.raw_residuals, _groups(fit, course))
     found = Dropout("visits_missed", p_value, course.missed_share, as_typed(course.times.variable.name))
-    modelled = whitening and whitening.structure != "independent"
+    if whitening and whitening.structure != "independent":
+        if p_value < EVIDENCE:
+            return judged("note", found._replace(reason="dropout_modelled"))
+        return judged("note", found._replace(reason="visits_modelled")) if found.missed else None
+    mixed = _mixed_model(context, course) if p_value < WEAK_EVIDENCE and not whitening else None
+    if mixed and (refit := _moved(context, mixed, SHIFT if p_value < EVIDENCE else LARGE_SHIFT)):
+        return judged("warning", found._replace(reason="dropout_moves_answer"), refit, _variant(fit))
     if p_value >= EVIDENCE:
-        found = found._replace(reason="visits_modelled") if modelled else found
         return judged("note", found, variant=_variant(fit)) if found.missed else None
-    if modelled:
-        return judged("note", found._replace(reason="dropout_modelled"))
-    if (mixed := None if whitening else _mixed_model(context, course)) is None:
-        return judged("warning", found._replace(reason="dropout_not_modelled"))
-    both = context.both_answers("mixed", mixed)
-    pairs = [pair for pair in zip(both.main, both.changed, strict=True) if pair[0].reported.std_error]
-    shifts = [abs(main.estimate - other.estimate) / main.reported.std_error for main, other in pairs]
-    if max(shifts, default=0) < SHIFT:
+    if mixed:
         return judged("note", found._replace(reason="dropout_harmless"), variant=_variant(fit))
-    main, other = pairs[int(np.argmax(shifts))]
-    refit = replace(both, main=(main,), changed=(other,))
-    return judged("warning", found._replace(reason="dropout_moves_answer"), refit, _variant(fit))
+    return judged("warning", found._replace(reason="dropout_not_modelled"))
+
+
+def _moved(context: CheckContext, mixed: FittedModel, least: float) -> Refit | None:
+    """Both answers for the estimate that moves furthest, if that is by at least so many standard errors."""
+    both = context.both_answers("mixed", mixed)
+    errors = np.array([main.reported.std_error or np.inf for main in both.main])
+    shifts = (
+        np.abs([main.estimate - other.estimate for main, other in zip(both.main, both.changed, strict=True)]) / errors
+    )
+    if not (shifts >= least).any():
+        return None
+    return Refit("mixed", (both.main[shifts.argmax()],), (both.changed[shifts.argmax()],))
 
 
 def _groups(fit: FittedModel, course: Course) -> Array:
