@@ -13,6 +13,7 @@ PLANNED = ("unstructured", "random_slope")
 STRUCTURES = Keys(
     "visits.structure.unstructured",
     "visits.structure.toeplitz",
+    "visits.structure.autoregressive",
     "visits.structure.compound_symmetry",
     "visits.structure.random_slope",
     "visits.structure.random_intercept",

@@ -5,7 +5,9 @@ from typing import Literal
 
 from report_pipeline.records.estimates import Value
 
-Structure = Literal["unstructured", "toeplitz", "compound_symmetry", "random_slope", "random_intercept", "independent"]
+Structure = Literal[
+    "unstructured", "toeplitz", "autoregressive", "compound_symmetry", "random_slope", "random_intercept", "independent"
+]
 
 
 @dataclass(frozen=True)

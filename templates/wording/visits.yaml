@@ -5,9 +5,12 @@ visits:
       We fitted a mixed model for repeated measures (MMRM), with an unstructured covariance over the visits of {time}.
     toeplitz: >-
       An unstructured covariance over the visits of {time} could not be estimated, so we used a heterogeneous Toeplitz one.
+    autoregressive: >-
+      Neither an unstructured nor a Toeplitz covariance over the visits of {time} could be estimated, so we used a
+      heterogeneous first-order autoregressive one.
     compound_symmetry: >-
-      Neither an unstructured nor a Toeplitz covariance over the visits of {time} could be estimated, so we used compound
-      symmetry.
+      No covariance with a variance for each visit of {time} could be estimated, unstructured or otherwise, so we used
+      compound symmetry.
     random_slope: "Each subject had a random intercept and a random slope on {time}, which could be correlated."
     random_intercept: "A random slope on {time} could not be estimated, so each subject had a random intercept alone."
     independent: "No covariance within subjects could be estimated, so the fit came down to ordinary least squares."

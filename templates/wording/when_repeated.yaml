@@ -27,3 +27,6 @@ when_repeated:
     A residual is the gap between a row’s outcome and the model’s value for it. Here they are whitened: each is the part
     that the subject’s earlier rows did not predict. Each test has its usual reading at α = {alpha:exact}. A verdict asks
     whether a departure changes the conclusions, so the two can differ.
+  pooled.methods.sites: >-
+    At each site, {outcome} was regressed on {predictors} in a mixed model (standard errors: {methods}), as its own report
+    describes.

@@ -28,6 +28,7 @@ normalised <- residuals(mmrm, type = "normalized")
 jsonlite::write_json(list(
   unstructured = c(answers(mmrm, ":"), shapiro_wilk = shapiro.test(normalised)$statistic[[1]]),
   toeplitz = answers(gls(by_visit, rows, corARMA(form = ~ visit | patient, p = 3), varIdent(form = ~ 1 | visit)), ":"),
+  autoregressive = answers(gls(by_visit, rows, corAR1(form = ~ visit | patient), varIdent(form = ~ 1 | visit)), ":"),
   compound_symmetry = answers(gls(by_visit, rows, corCompSymm(form = ~ 1 | patient), control = exact), ":"),
   random_slope = answers(lme(y ~ arm + years + age + arm:years, rows, ~ years | patient), ":"),
   random_intercept = answers(lme(y ~ arm + years + age + arm:years, rows, ~ 1 | patient), ":"),

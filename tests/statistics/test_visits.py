@@ -35,7 +35,8 @@ def assert_agrees(results, expected):
     [
         ("week", 0, "unstructured"),
         ("week", 1, "toeplitz"),
-        ("week", 2, "compound_symmetry"),
+        ("week", 2, "autoregressive"),
+        ("week", 3, "compound_symmetry"),
         ("years", 0, "random_slope"),
         ("years", 1, "random_intercept"),
     ],

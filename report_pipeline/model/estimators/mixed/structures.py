@@ -42,6 +42,12 @@ def toeplitz(guess: Floats) -> Parameters:
     return _differentiated(np.concatenate([np.log(guess.diagonal()) / 2, [0.5], np.zeros(visits - 2)]), matrix)
 
 
+def autoregressive(guess: Floats) -> Parameters:
+    """A variance for each visit, and a correlation that falls by one factor with each visit between."""
+    free, further = toeplitz(guess), np.zeros(len(guess) - 2)
+    return _differentiated(free.start[: len(guess) + 1], lambda parameters: free.matrix(np.append(parameters, further)))
+
+
 def compound_symmetry(guess: Floats) -> Parameters:
     """One variance and one correlation, which may be negative."""
     visits = len(guess)

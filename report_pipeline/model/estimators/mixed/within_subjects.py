@@ -55,14 +55,15 @@ def _over_visits(columns: Floats, subjects: Array, times: Times) -> Estimated:
     loadings, fixed = seen[first, None] * np.eye(count), np.zeros((width, width))
     likelihood = Likelihood(loadings, 1 - seen[first], counts, values, lengths, fixed, rows - width + 1)
     attended = np.sort(seen.sum(axis=0))[::-1]
-    forms: dict[Structure, bool] = {
-        # Each visit needs more subjects than it has covariances with the better attended ones.
-        "unstructured": bool(np.all(attended > np.arange(count) + 1)),
-        "toeplitz": count > 2 and attended[-1] > 2,
-        "compound_symmetry": True,
-    }
-    for structure in (name for name, possible in forms.items() if possible):
-        matrix = likelihood.maximum(getattr(structures, structure)(guess))
+    forms: dict[Structure, Callable[[Floats], structures.Parameters]] = {}
+    # Each visit needs more subjects than it has covariances with the better attended ones.
+    if np.all(attended > np.arange(count) + 1):
+        forms["unstructured"] = structures.unstructured
+    if count > 2 and attended[-1] > 2:
+        forms |= {"toeplitz": structures.toeplitz, "autoregressive": structures.autoregressive}
+    forms["compound_symmetry"] = structures.compound_symmetry
+    for structure, form in forms.items():
+        matrix = likelihood.maximum(form(guess))
         if matrix is not None and np.linalg.cond(matrix) < 1 / SINGULAR:
             return structure, lambda rows, matrix=matrix: matrix[visits[rows][:, :, None], visits[rows][:, None]]
     return INDEPENDENT
