@@ -20,6 +20,7 @@ from report_pipeline.model import textbook
 from report_pipeline.model.description import descriptives
 from report_pipeline.model.description.attendance import attendance
 from report_pipeline.model.description.missing import of_left_out
+from report_pipeline.model.description.statistics import correlations
 from report_pipeline.model.monitoring.over_time import over_time
 from report_pipeline.model.pooling.site_fit import site_fit
 from report_pipeline.model.prediction.equation import equation
@@ -69,7 +70,7 @@ def _results(dataset: Dataset, study: Study) -> Results:
         title=study.title,
         subjects=study.subjects,
         described=descriptives.described_columns(dataset, described),
-        correlations=descriptives.correlations(context.fit.sample.only(uncensored)),
+        correlations=correlations(context.fit.sample.only(uncensored)),
         overall=textbook.overall_test(fit),
         anova=textbook.anova(fit),
         predictions=predictions(fit, study.cases),

@@ -1,13 +1,11 @@
-"""The groups that are described, the correlations of the rows used, and the facts of the procedure."""
+"""The groups that are described, and the facts of the procedure."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
 from report_pipeline.config.model import ModelConfig
-from report_pipeline.model import Floats
 from report_pipeline.model.description.statistics import Members, typical_outcome
 from report_pipeline.model.design.basis import Numeric
 from report_pipeline.model.design.events import as_described
@@ -15,9 +13,8 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import Selection, column_values, missing_in
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.planning.plan import AnalysisPlan
-from report_pipeline.model.row_blocks import gram
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.descriptives import Correlation, DescribedColumn, Statistic
+from report_pipeline.records.descriptives import DescribedColumn, Statistic
 from report_pipeline.records.results import Procedure
 
 
@@ -82,21 +79,6 @@ def described_columns(dataset: Dataset, names: Iterable[str]) -> tuple[Described
         DescribedColumn(dataset.variables[name], int(np.sum(missing_in(column_values(dataset, name)) & eligible)))
         for name in names
     )
-
-
-def correlations(sample: Sample) -> tuple[Correlation, ...]:
-    names = [name for name in sample.columns if not sample.variables[name].levels and sample.profile(name).distinct > 1]
-    if len(names) < 2:
-        return ()
-    means, sds = np.array([(sample.profile(name).mean, sample.profile(name).sd) for name in names]).T
-    roots = None if sample.weights is None else np.sqrt(sample.weights / sample.weights.mean())
-
-    def deviations(block: slice) -> Floats:
-        centred = np.array([sample.columns[name][block] for name in names]) - means[:, None]
-        return centred if roots is None else centred * roots[block]
-
-    matrix = np.clip(gram(deviations, len(sample), len(names)) / np.outer(sds, sds) / (len(sample) - 1), -1, 1).tolist()
-    return tuple(Correlation(names[i], names[j], matrix[i][j]) for i, j in combinations(range(len(names)), 2))
 
 
 def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:

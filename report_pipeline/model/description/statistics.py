@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,9 @@ from report_pipeline.model.design.basis import transformed
 from report_pipeline.model.design.events import time_at_risk
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, missing_in
+from report_pipeline.model.row_blocks import gram
 from report_pipeline.records.dataset import Dataset, Variable
-from report_pipeline.records.descriptives import Group, Kind, Population, Statistic
+from report_pipeline.records.descriptives import Correlation, Group, Kind, Population, Statistic
 from report_pipeline.records.scale import EffectScale
 
 
@@ -149,3 +151,18 @@ def typical_outcome(sample: Sample, outcome: Outcome) -> float:
     if outcome.kind in COUNTED:
         return sample.mean(sample.columns[outcome.column]) / sample.mean(time_at_risk(sample, outcome))
     return float(EffectScale.of(outcome).in_outcome_units(sample.mean(transformed(sample, outcome))))
+
+
+def correlations(sample: Sample) -> tuple[Correlation, ...]:
+    names = [name for name in sample.columns if not sample.variables[name].levels and sample.profile(name).distinct > 1]
+    if len(names) < 2:
+        return ()
+    means, sds = np.array([(sample.profile(name).mean, sample.profile(name).sd) for name in names]).T
+    roots = None if sample.weights is None else np.sqrt(sample.weights / sample.weights.mean())
+
+    def deviations(block: slice) -> Floats:
+        centred = np.array([sample.columns[name][block] for name in names]) - means[:, None]
+        return centred if roots is None else centred * roots[block]
+
+    matrix = np.clip(gram(deviations, len(sample), len(names)) / np.outer(sds, sds) / (len(sample) - 1), -1, 1).tolist()
+    return tuple(Correlation(names[i], names[j], matrix[i][j]) for i, j in combinations(range(len(names)), 2))
