@@ -2,24 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from report_pipeline.records.plots import Band
 from report_pipeline.records.survival import MOST_BANDS, Steps, Survival
 from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis
+from report_pipeline.render.figures.counts_below import CountsBelow, draw_counts
 from report_pipeline.render.figures.curves import GROUP_COLOURS, GROUP_DASHES, LEAST_PLOT_HEIGHT
-from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE, blank, height_of
+from report_pipeline.render.figures.drawing import QUIET, blank
 from report_pipeline.render.figures.marks import draw_band
 from report_pipeline.render.figures.pictures import Picture
-from report_pipeline.render.fonts import text_width, wrapped
 from report_pipeline.render.text import numbers
-
-NAME_WIDTH, KEY_WIDTH, GAP = 0.22, 16.0, 5.0
 
 
 @dataclass(frozen=True)
@@ -41,42 +37,25 @@ def risk_curves(
     bands = [staircase(curve.steps, banded) for curve in curves]
     x = Axis(0.0, 1.02 * max(survival.ticks[-1], *(band.x[-1] for band in bands)), texts.x_title)
     y = Axis(0.0, min(max(1.0, *(1.05 * band.high.max() for band in bands)), 101.0), texts.y_title)
-    names = [wrapped(name, NAME_WIDTH * width, TICK_SIZE) for name in texts.names]
     counts = [[texts.withheld if n is None else numbers.counted(n) for n in curve.at_risk] for curve in curves]
-    widest = text_width("\n".join(count for row in counts for count in row), TICK_SIZE)
-    below = height_of(texts.at_risk) + sum(height_of(name, TICK_SIZE) + 1 for name in names) + 2
+    keys = list(zip((accent, *GROUP_COLOURS), GROUP_DASHES, strict=True))
+    at_risk = CountsBelow(texts.at_risk, survival.ticks, list(zip(texts.names, counts, strict=True)), keys)
+    below = at_risk.height(width)
     height = round(max(height, LEAST_PLOT_HEIGHT + below))
     left, bottom, right, top = plot_area(x, y, width, height - below)
-    left = max(left, KEY_WIDTH + 2 * GAP + text_width("\n".join(names), TICK_SIZE) + widest / 2)
+    left = max(left, at_risk.margin(width))
     box = left, bottom + below, right, top + below
-    every = ceil((widest + GAP) / ((right - left) * survival.ticks[1] / x.high))
     with blank("risks", width, height) as (axes,):
         place(axes, box)
         set_axis(axes, x, box, across=True)
         set_axis(axes, y, box, across=False)
         axes.yaxis.set_label_coords((left - 30) / width, (box[1] + box[3]) / 2 / height, axes.figure.transFigure)
-        marks = survival.ticks[::every]
+        marks = draw_counts(axes, at_risk, box)
         axes.xaxis.set_major_locator(ticker.FixedLocator(marks))
         axes.xaxis.set_major_formatter(ticker.FixedFormatter(list(map(numbers.exact, marks))))
         axes.axvline(survival.horizon, color=QUIET, linewidth=0.6, dashes=(2, 2))
-
-        def write(text: str, across: float, up: float, align: str, colour: str = INK) -> None:
-            spot, frame = (across / width, up / height), axes.figure.transFigure
-            axes.text(*spot, text, transform=frame, ha=align, va="center", size=TICK_SIZE, color=colour)
-
-        level = below - height_of(texts.at_risk, TEXT_SIZE)
-        write(texts.at_risk, 1, level + 5, "left", QUIET)
-        for band, name, row, colour, dashes in zip(
-            bands, names, counts, (accent, *GROUP_COLOURS), GROUP_DASHES, strict=False
-        ):
+        for band, (colour, dashes) in zip(bands, keys, strict=False):
             draw_band(axes, band, colour, dashes=dashes, linewidth=1.4)
-            level -= (own := height_of(name, TICK_SIZE) + 1)
-            middle, frame = level + own / 2, axes.figure.transFigure
-            key = Line2D([1 / width, KEY_WIDTH / width], [middle / height] * 2, transform=frame, clip_on=False)
-            axes.add_line(key).set(color=colour, dashes=dashes, linewidth=1.4)
-            write(name, KEY_WIDTH + GAP, middle, "left")
-            for mark, count in zip(marks, row[::every], strict=True):
-                write(count, left + (right - left) * mark / x.high, middle, "center")
         return save(axes)
 
 
