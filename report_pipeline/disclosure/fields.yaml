@@ -98,7 +98,7 @@ TermPart:
 WorkedCalculation:
   handled: n sum_x sum_y sum_xy sum_xx sum_yy centred_xy centred_xx
 ControlLimits:
-  safe: lower_centre upper_centre critical_t row_variance tau_squared inner_t
+  safe: skew lowest lower_centre upper_centre critical_t row_variance tau_squared inner_t
 Benchmark:
   safe: reason place
   handled: funnel

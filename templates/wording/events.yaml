@@ -57,11 +57,11 @@ column:
   deviance: Deviance
   c_statistic: C statistic
   dispersion: Dispersion
-  exponent: "exp(estimate)"
+  exponent: "Ratio ({confidence:level}\_CI)"
 cell:
   unbounded: "Not estimable"
 coefficients:
-  unbounded: "For {terms}, the estimate runs to infinity, because some group has no events, or only events. The others stand."
+  unbounded: "For {terms}, the estimate runs to infinity, because some group has no events, or only events. The others stand. If that group is a reference level, name another."
 row:
   event: "{variable}: {event}"
 axis:
