@@ -188,3 +188,9 @@ when_events:
   privacy.answer.primary: "The main comparison, {label}, is withheld for privacy, because a group, or those in it with or without an event, number fewer than {count} {who}."
   privacy.answer.remedy: "More rows, or merging small groups, would give a result that can be shown."
   privacy.note.individual: "Minima, maxima and the values of flagged rows are withheld. To see single rows, set <code>individuals: show</code> under <code>privacy</code>."
+  study.methods.secondary: >-
+    The secondary outcomes were {outcomes:all}. Each was analysed and checked by the model for its kind, which for a
+    measurement is least squares, on the rows that it could use.
+  study.methods.secondary/one: >-
+    The secondary outcome was {outcomes}. It was analysed and checked by the model for its kind, which for a measurement
+    is least squares, on the rows that it could use.

@@ -47,7 +47,8 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
     if done and results.relations and not results.answering_funnel:
         # Risks, rates and measurements have no axis in common.
         for noun in dict.fromkeys(other.scale.noun for other in done):
-            yield from _forest(results, [other for other in done if other.scale.noun == noun], label)
+            alike = [other for other in done if other.scale.noun == noun]
+            yield from _forest(results, alike, label) if len(alike) > 1 or len(done) == 1 else ()
 
 
 def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> Table:
