@@ -89,7 +89,7 @@ def _separation(q: Floats, roots: Floats, residuals: Floats) -> tuple[Array, Flo
     step = np.linalg.lstsq(scaled_gram(q, roots * ~settled), q.T @ (roots * residuals), rcond=1e-15)[0]
     moving = (np.abs(q @ step) > STILL_MOVING) & ~settled
     if (suspects := moving | settled).any():
-        sizes, axes = np.linalg.eigh(scaled_gram(q, 1.0 * ~suspects))
+        sizes, axes = np.linalg.eigh(scaled_gram(q, (~suspects).astype(float)))
         if (ways := axes[:, sizes <= 1e-12]).size:
             return suspects, ways
         if moving.any():
