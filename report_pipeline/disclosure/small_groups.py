@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from report_pipeline.config.terms import COUNTED
 from report_pipeline.disclosure import remainders
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import checked
@@ -140,13 +141,14 @@ class _Report:
         implied = {one for one in analysed.implied if one[0] != COMPLETE}
         # Another analysis of the same events, on other rows, gives them away in its risks as in its counts.
         compared = {(Group("compared", one.level), results.outcome.name) for one in results.primary_groups}
-        if not is_main and analysed.undescribed & (implied | compared if results.scale.noun else implied):
+        of_events = results.model.outcome.kind in COUNTED
+        if not is_main and analysed.undescribed & (implied | compared if of_events else implied):
             shown = remainders.without_means(shown)
         if census.hidden(results.outcome.name) or any(one.withheld for one in shown.coefficients):
             shown = replace(shown, procedure=without(shown.procedure, "small_group", "typical_outcome"))
         if any(one.withheld for one in shown.coefficients):
             shown = remainders.without_events(shown)
-        elif results.scale.noun and self._hides_events(results, analysed):
+        elif self._hides_events(results, analysed):
             shown = remainders.without_events(shown, "small_group")
             shown = replace(shown, procedure=without(shown.procedure, "small_group", "typical_outcome"))
         if EVERYONE in analysed.uncounted:
@@ -158,6 +160,8 @@ class _Report:
     def _hides_events(self, results: EstimateSet, analysed: Analysed) -> bool:
         """The audit knows the main analysis's total alone. Another's would give back a group that it hid."""
         outcome, census, exposure = results.outcome.name, analysed.census, results.model.exposure
+        if results.model.outcome.kind not in COUNTED:
+            return False
         if analysed is self._main:
             return (EVERYONE, outcome) in analysed.undescribed
         arms = [((exposure, level),) for level in census.levels(exposure)] if exposure else []
@@ -217,10 +221,7 @@ class _Report:
         gaps = any(analysed.uncounted for analysed in own.values())
 
         # The other levels' risks would give back a hidden one, from those of all.
-        few = any(
-            one.results and one.results.scale.noun and self._hides_events(one.results, own[one.name])
-            for one in groups.levels
-        )
+        few = any(one.results and self._hides_events(one.results, own[one.name]) for one in groups.levels)
 
         def shown(level: ExtraAnalysis) -> ExtraAnalysis:
             if not level.results:

@@ -16,6 +16,7 @@ study:
     mean: "Mean\_(SD)"
     events: "Events"
     either: "Events, or mean\_(SD)"
+    estimate: "Estimate ({confidence:level}\_CI)"
     ratio: "Ratio ({confidence:level}\_CI)"
     outcome: "Outcome"
     analysis: "Analysis"

@@ -23,7 +23,7 @@ from report_pipeline.narrative.tables.analyses import (
     size_of_answer,
 )
 from report_pipeline.narrative.tables.build import count, estimate, p_value, row, share, table, table_slots
-from report_pipeline.records.estimates import Effect
+from report_pipeline.records.estimates import Effect, Measure
 from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Results
 
 OBSERVED = Keys("study.column.mean", "study.column.events", "study.column.either")
@@ -58,29 +58,27 @@ def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> 
     nouns = {other.scale.noun for other in done}
     observed = OBSERVED("mean" if nouns == {""} else "either" if "" in nouns else "events")
     sizes = [finding("study.column.group_n"), finding(observed)] * 2 if grouped else [size_heading(results)]
-    ratios = [Finding("study.column.ratio", table_slots(results))] if grouped and nouns != {""} else []
+    slots, with_ratio = table_slots(results), grouped and any(map(_ratio, done))
+    ratios = [Finding("study.column.ratio", slots)] if with_ratio else []
+    mixed = len({other.scale.as_ratios for other in done}) > 1
     holm, checks = [finding("study.column.holm")] if adjusted else [], finding("study.column.checks")
     columns: list[str | Finding] = [
         finding("study.column.outcome"),
         *sizes,
-        "column.difference",
+        Finding("study.column.estimate", slots) if mixed else about(done[0], Finding("column.difference", slots)),
         *ratios,
         "column.p",
         *holm,
         checks,
     ]
-    rows = [
-        one
-        for extra in results.secondary_outcomes
-        for one in _rows(extra, bool(label), grouped, adjusted, bool(ratios))
-    ]
+    rows = [one for it in results.secondary_outcomes for one in _rows(it, bool(label), grouped, adjusted, with_ratio)]
     notes = {
         "table.secondary.own_rows": True,
-        "table.secondary.observed/events" if ratios else "table.secondary.observed": grouped,
+        "table.secondary.observed/events" if nouns != {""} else "table.secondary.observed": grouped,
         "table.secondary.joint": any(not other.primary for other in done),
         "table.secondary.holm": adjusted,
     }
-    values = table_slots(results) | {"count": len(done), "label": label}
+    values = slots | {"count": len(done), "label": label}
     made = table(
         "table.secondary.caption",
         columns,
@@ -100,12 +98,18 @@ def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool, wit
     if not (other := extra.results):
         yield row(extra.name, *[""] * (4 if grouped else 1), finding("study.not_done"))
         return
-    name = finding("secondary.outcome/unit" if grouped else "secondary.outcome", outcome=other.outcome)
+    with_unit = grouped and not other.scale.as_ratios
+    name = about(other, finding("secondary.outcome/unit" if with_unit else "secondary.outcome", outcome=other.outcome))
     holm = [p_value(extra.adjusted_p)] if adjusted else []
-    ratio = other.answer[0].measure(f"{other.scale.noun}_ratio") if with_ratio else None
+    ratio = _ratio(other) if with_ratio else None
     tests: list[Text] = [[estimate(scale.of_measure(ratio))] if ratio else ""] if with_ratio else []
     tests += [p_value(extra.p_value), *holm]
     yield from analysis_rows(name, other, common, tests, _groups(other) if grouped else None)
+
+
+def _ratio(results: EstimateSet) -> Measure | None:
+    """Where the estimate is not itself shown as one."""
+    return None if results.scale.as_ratios else results.answer[0].measure(f"{results.scale.noun}_ratio")
 
 
 def _groups(results: EstimateSet) -> Iterator[Text]:
@@ -113,7 +117,9 @@ def _groups(results: EstimateSet) -> Iterator[Text]:
     widest = max((group.of(name, "sd") or 0 for group in groups), default=0)
     for group in groups:
         yield count(group.n)
-        if results.outcome.event:
+        if results.survival:
+            yield [count(one.events) for one in results.survival.groups if one.name == group.level]
+        elif results.outcome.event:
             yield [share(group.of(name, "events"), group.typical_outcome)]
         elif results.scale.noun:
             yield [count(group.of(name, "events"))]
@@ -142,7 +148,7 @@ def _forest(results: Results, done: list[EstimateSet], label: Finding | None) ->
     axis = about(done[0], finding("secondary.axis" if alike else "secondary.axis/standardised", unit=unit))
     effects = [effect for other in done for effect in other.answer]
     sides = favours(done[0], effects) if len({other.outcome.better for other in done}) == 1 else None
-    headings = size_heading(results), Finding("column.difference", table_slots(results))
+    headings = size_heading(results), about(done[0], Finding("column.difference", table_slots(results)))
     said = {
         "secondary.caption.lead": True,
         "secondary.caption.standardised": not alike,
