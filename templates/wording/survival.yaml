@@ -118,12 +118,12 @@ checks:
       brief: "The hazard ratio changes somewhat over time, but tells the same story."
       detail: >-
         The hazard ratio ({comparison}) changes over time ({p_value:p}), from about {early:rough} up to {time} to about
-        {late:rough} after it. The model’s ratio is a fair average of those.
+        {late:rough} after {later_time}. The model’s ratio is a fair average of those.
     reverses:
       brief: "The difference by {predictor} reverses over time, so one hazard ratio misdescribes it."
       detail: >-
         The difference by {predictor} reverses: the hazard ratio ({comparison}) is about {early:rough} up to {time}, and about
-        {late:rough} after it. One ratio misdescribes that, and depends on how long follow-up lasted.
+        {late:rough} after {later_time}. One ratio misdescribes that, and depends on how long follow-up lasted.
       advice: &by_curves >-
         Go by the curves, and for two groups by the risks and restricted means, which do not assume one ratio. Set the
         outcome’s <code>horizon</code> to the time that matters.
@@ -131,13 +131,13 @@ checks:
       brief: "The difference by {predictor} is mostly early, so one hazard ratio misdescribes it."
       detail: >-
         The difference by {predictor} is mostly early: the hazard ratio ({comparison}) is about {early:rough} up to {time}, and about
-        {late:rough} after it. One ratio misdescribes that, and depends on how long follow-up lasted.
+        {late:rough} after {later_time}. One ratio misdescribes that, and depends on how long follow-up lasted.
       advice: *by_curves
     emerges:
       brief: "The difference by {predictor} is mostly late, so one hazard ratio misdescribes it."
       detail: >-
         The difference by {predictor} is mostly late: the hazard ratio ({comparison}) is about {early:rough} up to {time}, and about
-        {late:rough} after it. One ratio misdescribes that, and depends on how long follow-up lasted.
+        {late:rough} after {later_time}. One ratio misdescribes that, and depends on how long follow-up lasted.
       advice: *by_curves
     adjuster:
       brief: "The hazard ratio of {predictor}, an adjustment, changes over time; the answer stands."
