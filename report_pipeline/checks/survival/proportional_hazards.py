@@ -15,7 +15,7 @@ from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.checks.survival.shared import KINDS, FewEvents, finite_effects, has_few_events, moves_answer
 from report_pipeline.diagnostics.survival.one_step import columns_for
 from report_pipeline.diagnostics.survival.time_trends import trends_in
-from report_pipeline.records.checks import Check
+from report_pipeline.records.checks import Check, Verdict
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison
 
@@ -70,7 +70,7 @@ def judge(context: CheckContext) -> Check:
                     changes.append((found.reason != "drifts", abs(late - early), found))
     worst = max(changes, key=lambda each: each[:2], default=None)
     if worst and worst[0]:
-        return judged("warning", worst[2])
+        return _changing("warning", worst[2])
     others = [name for name in steps if name not in asked]
     changing = sorted((steps[name].p_value * len(others), name) for name in others)
     changing = [(p_value, name) for p_value, name in changing if p_value < ADJUSTER_EVIDENCE]
@@ -78,10 +78,15 @@ def judge(context: CheckContext) -> Check:
         if moves_answer(context, steps[name]):
             return judged("warning", Adjuster("adjuster_moves_answer", context.variable(name), p_value))
     if worst:
-        return judged("note", worst[2])
+        return _changing("note", worst[2])
     if changing:
         return judged("note", Adjuster("adjuster", context.variable(changing[0][1]), changing[0][0]))
     return judged("ok", Steady("proportional"))
+
+
+def _changing(verdict: Verdict, found: Change) -> Check:
+    """One step can overshoot a ratio far from the model's, so the words give only its direction."""
+    return judged(verdict, found, variant="rises" if found.late > found.early else "")
 
 
 def _story(early: float, late: float) -> Literal["reverses", "fades", "emerges", "drifts"]:
