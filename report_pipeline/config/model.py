@@ -178,6 +178,8 @@ class ModelConfig(Section):
 
     def _check_primary(self, primary: PrimaryConfig) -> None:
         moderators = self._moderators()
+        if primary.differs_by and self.outcome.status:
+            raise ValueError("differs_by does not work with a time to an event. Compare at one value, with `at`.")
         if both := primary.at.keys() & primary.differs_by.keys():
             raise ValueError(f"primary names '{min(both)}' under both at and differs_by. Remove it from at.")
         named = primary.at.keys() | primary.differs_by.keys()

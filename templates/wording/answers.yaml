@@ -134,8 +134,8 @@ effect:
     none: *none
   change:
     clear: >-
-      As {time} went from {before} to {after}, the change in {outcome} was <strong>{difference}</strong> {change}
-      ({interval}). This is a difference in differences.
+      As {time} went from {before} to {after}, {outcome} ended <strong>{difference}</strong> where {predictor} was {end}
+      than if it had changed as it did for {start} ({interval}). This is a difference in differences.
     unclear: >-
       The data do not show whether {outcome} changed differently {change}, as {time} went from {before} to {after}: the
       difference in differences could be anything from <strong>{low} to {high}</strong>.

@@ -1,7 +1,6 @@
 """Each comparison's risks or rates, with their ratios."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Text
@@ -32,12 +31,7 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
     def cell(found: Measure | None) -> Text:
         if found is None:
             return ""
-        shown = estimate(scale.of_measure(found, 1 if found.name.endswith("ratio") else times))
-        return (
-            replace(shown, precision=shown.precision and shown.precision / 2)
-            if found.name.endswith(("start", "end"))
-            else shown
-        )
+        return estimate(scale.of_measure(found, 1 if found.name.endswith("ratio") else times))
 
     rows = [row(line.label, *(cell(line.effect.measure(name)) for name in names)) for line in lines]
     notes = {
