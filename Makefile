@@ -1,6 +1,6 @@
 # Each target does its own set-up. PYTHON=... picks the interpreter for a new .venv.
 BIN := .venv/bin
-DEMOS := textbook clinic trial visits survival cohort sites
+DEMOS := textbook clinic trial infection visits survival cohort sites
 BASELINE ?= $(BIN)/python ../shared/bench/plain_script.py
 
 # Files that record a finished step of the set-up.

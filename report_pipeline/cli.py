@@ -21,6 +21,13 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("report_pipeline")
 
+OUTCOME_OPTIONS = {
+    "kind": "the outcome's: measurement, binary, count or time_to_event (default: binary for 0 and 1, or yes and no)",
+    "event": "the value that marks the event",
+    "follow_up": "for a count, the column of the time over which it was counted",
+    "status": "for a time to an event, the column that says how follow-up ended",
+}
+
 
 class Stopped(BaseException):
     """A signal asked us to stop; raised so that workers and locks are released on the way out."""
@@ -76,7 +83,8 @@ def _run(options: argparse.Namespace) -> int:
 def _quick(options: argparse.Namespace) -> int:
     from report_pipeline.runs.plan import quick_job
 
-    model = {"outcome": options.outcome, "predictors": options.predictors}
+    outcome = {"column": options.outcome, **{key: getattr(options, key) for key in OUTCOME_OPTIONS}}
+    model = {"outcome": outcome, "predictors": options.predictors}
     status = _carry_out(quick_job(options.data, model, out=options.out, formats=options.formats), options, send=False)
     if status == FAILED:
         log.info("Settings go in a config. To draft one: report-pipeline init %s --write study.yaml", options.data)
@@ -163,6 +171,8 @@ def _parser() -> argparse.ArgumentParser:
     for each in (quick, init):
         each.add_argument("data", type=Path, metavar="DATA", help="a data file")
     quick.add_argument("--outcome", required=True, metavar="Y", help="the column to explain")
+    for key, meaning in OUTCOME_OPTIONS.items():
+        quick.add_argument(f"--{key.replace('_', '-')}", help=meaning)
     quick.add_argument(
         "--predictors", required=True, nargs="+", action="extend", metavar="X", help="the columns that explain it"
     )

@@ -94,7 +94,32 @@ def survival(rng: np.random.Generator, rows: int = 520) -> dict[str, pd.DataFram
     return {"trial": pd.DataFrame(table)}
 
 
+def infection(rng: np.random.Generator, rows: int = 900) -> dict[str, pd.DataFrame]:
+    """The antibiotic halves the odds of infection and the rate of visits, and trebles the risk of diarrhoea."""
+    arm, age, diabetes = rng.permutation(np.arange(rows) % 2), rng.integers(35, 86, rows), rng.random(rows) < 0.2
+    odds = np.exp(-1.7 - 0.7 * arm + 0.02 * (age - 60) + 0.6 * diabetes)
+    weeks = rng.integers(8, 27, rows)
+
+    def happened(risk: np.ndarray | float) -> np.ndarray:
+        return np.where(rng.random(rows) < risk, "Yes", "No")
+
+    table = {
+        "patient": [f"SYN-{number:03}" for number in range(1, rows + 1)],
+        "arm": np.array(["Placebo", "Antibiotic"])[arm],
+        "age": age,
+        "diabetes": np.where(diabetes, "Yes", "No"),
+        "infection": happened(odds / (1 + odds)),
+        "diarrhoea": happened(0.03 + 0.06 * arm),
+        "rash": happened(0.04),
+        "colitis": happened(0.015 * arm),
+        "visits": rng.poisson(0.05 * weeks * 0.5**arm * rng.gamma(2, 0.5, rows)),
+        "weeks": weeks,
+        "stay": rng.gamma(9, 0.5, rows).round(1),
+    }
+    return {"trial": pd.DataFrame(table)}
+
+
 if __name__ == "__main__":
-    for study in (trial, cohort, visits, survival):
+    for study in (trial, cohort, visits, survival, infection):
         for name, table in study(np.random.default_rng(2027)).items():
             table.to_csv(Path(__file__).with_name(f"synthetic_{study.__name__}_{name}.csv"), index=False)

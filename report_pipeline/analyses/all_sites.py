@@ -6,6 +6,7 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import TypeVar
 
+from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Config
 from report_pipeline.errors import ModelError
 from report_pipeline.model.pooling import comparisons
@@ -24,7 +25,7 @@ from report_pipeline.records.all_sites import (
     PooledEffect,
 )
 from report_pipeline.records.dataset import Source
-from report_pipeline.records.estimates import Comparison, Effect, Estimate, Value
+from report_pipeline.records.estimates import Comparison, Effect, Estimate, Measure, Value
 from report_pipeline.records.listing import Report
 from report_pipeline.records.summary import Summary
 
@@ -72,7 +73,7 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
         )
     digest = sha256("".join(summaries[site.label].for_pooling for site in sites).encode()).hexdigest()
     results = AllSites(
-        model=config.model,
+        model=_as_settled(config.model, variables),
         variables=variables,
         title=config.title,
         subjects=config.subjects,
@@ -87,6 +88,15 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
         provenance=provenance(Source("the sites' results", digest), config),
     )
     return replace(results, cautions=tuple(_cautions(results)))
+
+
+def _as_settled(model: ModelConfig, variables: comparisons.Variables) -> ModelConfig:
+    """With the kind of outcome that the sites' data showed."""
+    if not (event := variables[model.outcome.column].event):
+        return model
+    return model.model_copy(
+        update={"outcome": model.outcome.model_copy(update={"stated_kind": "binary", "event": event})}
+    )
 
 
 def _unfit_to_pool(fits: Mapping[str, SiteFit], min_count: int) -> Iterator[LeftOutSite]:
@@ -112,6 +122,7 @@ def _measures(fit: SiteFit) -> dict[tuple[str, str], str]:
     found = {}
     for name, variable in fit.variables.items():
         found[name, "kind"] = "levels" if variable.levels else "date" if variable.date_origin else "number"
+        found[name, "binary"] = str(bool(variable.event))
         if variable.unit:
             found[name, "unit"] = "".join(variable.unit.casefold().split())
     return found
@@ -151,6 +162,7 @@ class _Pooling:
     ) -> None:
         self._fits, self._sites, self._variables = fits, sites, variables
         self._confidence, self._hides = config.model.confidence, config.privacy.hides_individuals
+        self._of_risks = bool(variables[config.model.outcome.column].event)
         self._sizes = {label: (fit.rows_used, fit.rows_used - fit.design.width) for label, fit in fits.items()}
 
     def effect(self, comparison: Comparison) -> PooledEffect | None:
@@ -163,6 +175,11 @@ class _Pooling:
             return None
         start_mean = sum(site.weight * given[site.site].start_mean for site in pooled.contributions)
         effect = Effect(pooled.estimate, pooled.reported, pooled.reported, comparison, start_mean)
+        if self._of_risks and comparison.kind != "mean":
+            risks = {"risk_start": start_mean, "risk_end": start_mean + pooled.estimate}
+            measures = [Measure(name, value, None, None, "none") for name, value in risks.items()]
+            measures.append(Measure("risk_difference", *effect.told, pooled.reported.method))
+            effect = replace(effect, measures=tuple(measures))
         cautioned = [site.label for site in self._sites if site.warnings and site.label in given]
         apart = tuple(outliers(pooled.contributions)) if pooled.sites_differ else ()
         without_cautions, without_outliers = (self._pooled(given, out) if out else None for out in (cautioned, apart))

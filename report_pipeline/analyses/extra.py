@@ -41,5 +41,5 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
         p_value = results.answering_funnel.p_value
     else:
         p_value = (results.relations[0].overall if model.exposure else textbook.overall_test(fit)).p_value
-    spread = fit.outcome_mean_and_sd[1]
+    spread = fit.outcome_mean_and_sd[1] if fit.family.least_squares else None
     return ExtraAnalysis(name, results, p_value=p_value, outcome_sd=spread)

@@ -56,6 +56,9 @@ def _subgroups(dataset: Dataset, main: AnalysisPlan, column: str) -> Subgroups:
 
     def test(comparisons: Sequence[Comparison]) -> JointTest:
         able = [fit for fit in fits.values() if all(has_rows(fit.sample, item) for item in comparisons)]
+        if any(fit.runs_to_infinity(fit.design.contrast_rows(comparisons)).any() for fit in able):
+            # A test without that level would leave out the one that differs most.
+            return JointTest(able[0].fits[0].reported.method, 0, reason="in one level, a group has no events")
         if len(able) < 2:
             method = next(iter(fits.values())).fits[0].reported.method
             return JointTest(method, 0, reason="fewer than two levels have rows at the values compared")

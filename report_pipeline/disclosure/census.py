@@ -170,6 +170,10 @@ class Census:
                 self._coded[column] = (), (values == values).view(np.int8)
         return self._coded[column]
 
+    def has_few_events(self, outcome: str, setting: Setting = ()) -> bool:
+        """Whether those with an event, or those without, are a small group among the setting's."""
+        return any(self.is_small((*setting, (outcome, side))) for side in self.levels(outcome))
+
     def sizes(self, *columns: str) -> Array:
         """The subjects at each combination of levels; for a number without levels, those who have a value.
 

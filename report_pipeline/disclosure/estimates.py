@@ -85,9 +85,13 @@ class EstimateRule:
     def _has_few_events(self, at: Setting) -> bool:
         """A risk times a group's size is its events, so those and the non-events are groups too."""
         census = self.census
-        if not any(self.exposure in (None, name) and value in census.levels(name) for name, value in at):
-            return False
-        return any(census.is_small((*at, (self.outcome, side))) for side in census.levels(self.outcome))
+        compared = any(self.exposure in (None, name) and value in census.levels(name) for name, value in at)
+        return census.has_few_events(self.outcome, at if compared else ())
+
+    def _hides_frequencies(self, column: str, at: Setting) -> bool:
+        """The risks at a column's other levels would give back a hidden one, from the total."""
+        settings = [at, *((*at, (column, level)) for level in self.census.levels(column))]
+        return any(self.census.has_few_events(self.outcome, setting) for setting in settings)
 
     def _rests_on_small(self, comparison: Comparison) -> bool:
         column = comparison.predictor
@@ -120,15 +124,20 @@ class EstimateRule:
 
     def _effect(self, effect: Effect) -> Effect:
         comparison = effect.comparison
+        # One risk alone is a count, and no contrast.
+        if effect.measures and comparison.kind == "mean" and self._has_few_events(()):
+            return without(effect, "small_group")
         if self.hide and self._rests_on_small(comparison):
             start, end = (self._value(comparison.predictor, value) for value in (comparison.start, comparison.end))
             comparison = replace(comparison, start=start, end=end, at=self._setting(comparison.at))
             return replace(without(effect, "small_estimate"), comparison=comparison)
+        sides = (comparison.start, comparison.end) if effect.measures else (comparison.start,)
         if any(
-            self._hides_mean(((comparison.predictor, comparison.start), *at))
+            self._hides_mean(((comparison.predictor, side), *at)) or self._hides_frequencies(comparison.predictor, at)
             for at in (comparison.at, comparison.baseline or comparison.at)
+            for side in sides
         ):
-            return without(effect, "small_group", "start_mean")
+            return without_sides(effect)
         return effect
 
     def _value(self, column: str, value: Value) -> Value:
@@ -149,7 +158,7 @@ class EstimateRule:
 
     def _mean(self, mean: AdjustedMean, column: str) -> AdjustedMean:
         at = ((column, mean.level), *mean.at)
-        if not self._hides_mean(at):
+        if not (self._hides_mean(at) or self._hides_frequencies(column, mean.at)):
             return mean
         own = self.hide and self.census.is_small(at)
         return replace(without(mean, "small_group"), at=self._setting(mean.at) if own else mean.at)
@@ -171,10 +180,21 @@ class EstimateRule:
 
     def _funnel(self, funnel: Funnel) -> Funnel:
         name = funnel.predictor.name
+        gone = [one for one in funnel.levels if self._is_small(((name, one.level),))]
+        if len(gone) == 1 and self._has_few_events(((name, gone[0].level),)):
+            # Its events would follow from the total.
+            gone += sorted(
+                set(funnel.levels) - set(gone), key=lambda one: (one.position != "within", one.rows, one.level)
+            )[:1]
+        # Where a level with few events keeps its point, as it may be the one that stands out, its size goes.
+        uncounted = {
+            *self.census.hidden(name),
+            *(one.level for one in funnel.levels if self._has_few_events(((name, one.level),))),
+        }
         levels = tuple(
-            without(one, "small_group", "rows", "subjects") if one.level in self.census.hidden(name) else one
+            without(one, "small_group", "rows", "subjects") if one.level in uncounted else one
             for one in funnel.levels
-            if not self._is_small(((name, one.level),))
+            if one not in gone
         )
         return _off_hidden_median(funnel, levels) if self.hide else replace(funnel, levels=levels)
 
@@ -183,6 +203,7 @@ class EstimateRule:
         census = self.census
         terms = dict.fromkeys(tuple(part.column for part in one.parts) for one in coefficients)
         small = [(set(term), cell) for term in terms for cell in census.small_cells(*term)]
+        small += [(set(term), {}) for term in terms if self._has_few_events(())]
         factors = [term[0] for term in terms if len(term) == 1]
         small += [
             ({name}, {name: one}) for name in factors for one in census.present(name) if self._is_small(((name, one),))
@@ -210,6 +231,14 @@ class EstimateRule:
             return without(one, "small_group", "standardised") if counted else one
 
         return tuple(map(shown, coefficients))
+
+
+def without_sides(effect: Effect) -> Effect:
+    """The comparison alone, without the mean, the risk or the rate on either side of it."""
+    measures = tuple(
+        without(one, "small_group") if one.name.endswith(("start", "end")) else one for one in effect.measures
+    )
+    return replace(without(effect, "small_group", "start_mean"), measures=measures)
 
 
 def _without_explained(fit: FitStatistics | LikelihoodFit) -> FitStatistics | LikelihoodFit:

@@ -98,7 +98,7 @@ TermPart:
 WorkedCalculation:
   handled: n sum_x sum_y sum_xy sum_xx sum_yy centred_xy centred_xx
 ControlLimits:
-  safe: lower_centre upper_centre critical_t row_variance tau_squared inner_t
+  safe: skew lowest lower_centre upper_centre critical_t row_variance tau_squared inner_t
 Benchmark:
   safe: reason place
   handled: funnel
@@ -222,7 +222,7 @@ Subgroups:
   handled: variable interaction levels primary_interaction rows
 measures:
   counts: events
-  safe: fewest dispersion comparison time other_level
+  safe: fewest dispersion comparison time later_time other_level
     reason predictor predictors partner entry vif wider p_value rows ratio understated clusters column id
     outcome_share centre strata psus df correlation times row_numbers share_of_unexplained groups dropped most_missing
     differs_in level missed missing_information skewness excess_kurtosis misses values coefficients rows_per_coefficient

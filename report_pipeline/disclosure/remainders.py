@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from report_pipeline.disclosure.census import Census
-from report_pipeline.disclosure.estimates import only_withheld_slopes, untested
+from report_pipeline.disclosure.estimates import only_withheld_slopes, untested, without_sides
 from report_pipeline.disclosure.rewriting import Record, rewritten, without, without_numbers
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Limits
@@ -26,7 +26,7 @@ def without_means(value: Record) -> Record:
             case Coefficient() | AdjustedMean() | Funnel():
                 return without_numbers(record, "small_group")
             case Effect():
-                return without(record, "small_group", "start_mean")
+                return without_sides(record)
             case Procedure():
                 return without(record, "small_group", "typical_outcome")
         return record
@@ -54,13 +54,13 @@ def without_size(value: Record) -> Record:
     return rewritten(value, rule)
 
 
-def without_events(value: Record) -> Record:
+def without_events(value: Record, reason: Reason = "small_estimate") -> Record:
     """Without their total, from which the other groups' risks could be taken."""
 
     def rule(record: Any) -> Any:
         if isinstance(record, Check) and record.measures.get("events") is not None:
-            return replace(record, measures={**record.measures, "events": Withheld("small_estimate")})
-        return without(record, "small_estimate", "events", "non_events") if isinstance(record, Rows) else record
+            return replace(record, measures={**record.measures, "events": Withheld(reason)})
+        return without(record, reason, "events", "non_events") if isinstance(record, Rows) else record
 
     return rewritten(value, rule)
 

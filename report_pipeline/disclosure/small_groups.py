@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from report_pipeline.config.terms import COUNTED
 from report_pipeline.disclosure import remainders
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import checked
@@ -137,17 +138,35 @@ class _Report:
         if self._tells_who_was_lost(results.rows, analysed) and "missing_data" in checks:
             lost = without_numbers(checks["missing_data"], "small_group")
             shown = replace(shown, checks={**checks, "missing_data": lost})
-        if not is_main and analysed.undescribed & {one for one in analysed.implied if one[0] != COMPLETE}:
+        implied = {one for one in analysed.implied if one[0] != COMPLETE}
+        # Another analysis of the same events, on other rows, gives them away in its risks as in its counts.
+        compared = {(Group("compared", one.level), results.outcome.name) for one in results.primary_groups}
+        of_events = results.model.outcome.kind in COUNTED
+        if not is_main and analysed.undescribed & (implied | compared if of_events else implied):
             shown = remainders.without_means(shown)
         if census.hidden(results.outcome.name) or any(one.withheld for one in shown.coefficients):
             shown = replace(shown, procedure=without(shown.procedure, "small_group", "typical_outcome"))
         if any(one.withheld for one in shown.coefficients):
             shown = remainders.without_events(shown)
+        elif self._hides_events(results, analysed):
+            shown = remainders.without_events(shown, "small_group")
+            shown = replace(shown, procedure=without(shown.procedure, "small_group", "typical_outcome"))
         if EVERYONE in analysed.uncounted:
             shown = remainders.without_size(shown)
         if hide and (census.is_small() or self._is_near_another(results.outcome.name, analysed)):
             shown = replace(without_numbers(shown, "small_estimate"), rows=shown.rows)
         return replace(shown, statistics=tuple(analysed.statistics))
+
+    def _hides_events(self, results: EstimateSet, analysed: Analysed) -> bool:
+        """The audit knows the main analysis's total alone. Another's would give back a group that it hid."""
+        outcome, census, exposure = results.outcome.name, analysed.census, results.model.exposure
+        if results.model.outcome.kind not in COUNTED:
+            return False
+        if analysed is self._main:
+            return (EVERYONE, outcome) in analysed.undescribed
+        arms = [((exposure, level),) for level in census.levels(exposure)] if exposure else []
+        hidden = any(name == outcome for _, name in analysed.undescribed)
+        return hidden or any(census.has_few_events(outcome, setting) for setting in ((), *arms))
 
     def _undescribed(self) -> Iterator[tuple[Group, str]]:
         return (one for one in self._main.undescribed if one[0].population == "analysed")
@@ -201,12 +220,15 @@ class _Report:
         own = {level.name: self._analysed[groups.variable.name, level.name] for level in groups.levels}
         gaps = any(analysed.uncounted for analysed in own.values())
 
+        # The other levels' risks would give back a hidden one, from those of all.
+        few = any(one.results and self._hides_events(one.results, own[one.name]) for one in groups.levels)
+
         def shown(level: ExtraAnalysis) -> ExtraAnalysis:
             if not level.results:
                 return replace(level, error="the model could not be fitted to its rows.")
             # No file holds a level's coefficients.
             level = self._extra(replace(level, results=replace(level.results, coefficients=())), None, own[level.name])
-            return remainders.without_means(level) if gaps and self._hide else level
+            return remainders.without_means(level) if few or (gaps and self._hide) else level
 
         levels = tuple(map(shown, groups.levels))
         groups = replace(groups, levels=levels, rows={name: self._rows(groups.rows[name], own[name]) for name in own})

@@ -9,6 +9,7 @@ from report_pipeline.model.design.group_sizes import subjects_by_level
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.inference import critical_t
 from report_pipeline.model.planning.contrasts import against_overall
+from report_pipeline.model.standardised_ratios import LevelFigures, indirectly_standardised
 from report_pipeline.records.funnel import ControlLimits, Funnel, FunnelLevel
 
 # Among fewer levels, an unusual one cannot be told from the usual spread.
@@ -26,10 +27,13 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
     """`confidence` is that of any one level's outer limits. By default the model's holds for all levels together."""
     _require_comparable(fit, column)
     sample, variable = fit.sample, fit.sample.variables[column]
-    combinations = fit.design.contrast_rows(against_overall(variable))
-    differences, counts = combinations @ fit.coefficients, sample.level_counts(column)
-    variances = _variances(fit, combinations, counts)
-    overall = fit.outcome_mean_and_sd[0]
+    found = indirectly_standardised(fit, column) if fit.family.expected_events else _of_means(fit, column)
+    overall, differences, variances, counts = (
+        found.overall,
+        found.differences,
+        found.variances,
+        sample.level_counts(column),
+    )
     enough = len(counts) >= FEWEST_FOR_OVERDISPERSION
     typical = float(np.median(differences)) if enough else 0.0
     tau_squared = _overdispersion(differences - typical, variances) if enough else None
@@ -43,6 +47,8 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
         row_variance=float(np.median(counts * variances)),
         tau_squared=tau_squared,
         inner_t=critical_t(df, INNER_CONFIDENCE),
+        skew=found.skew,
+        lowest=0.0 if fit.family.expected_events else None,
     )
     margins = critical_t(_df(fit, len(counts)), fit.model.confidence) * np.sqrt(variances)
     subjects, levels = subjects_by_level(sample, [column]), []
@@ -61,7 +67,7 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
                 low=low,
                 high=high,
                 position="above" if mean > high else "below" if mean < low else "within",
-                ci_low=mean - float(margins[code]),
+                ci_low=float(np.clip(mean - margins[code], limits.lowest, np.inf)),
                 ci_high=mean + float(margins[code]),
             )
         )
@@ -70,6 +76,12 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
     within = [level.position == "within" for level in levels]
     p_values = _cochran_p(differences, weights), _cochran_p(differences[within], weights[within])
     return Funnel(variable, overall, *p_values, limits, tuple(levels))
+
+
+def _of_means(fit: EstimatedModel, column: str) -> LevelFigures:
+    combinations = fit.design.contrast_rows(against_overall(fit.sample.variables[column]))
+    variances = _variances(fit, combinations, fit.sample.level_counts(column))
+    return LevelFigures(fit.outcome_mean_and_sd[0], combinations @ fit.coefficients, variances)
 
 
 def _cochran_p(differences: Floats, weights: Floats) -> float:

@@ -45,7 +45,12 @@ def _of_independent(fits: Sequence[EstimatedModel], combinations: list[Floats], 
     for fit, rows, part, own in zip(fits, combinations, parts, found, strict=True):
         classical = any(one.reported.method == "classical" for one in own)
         covariances.append(part @ fit.covariance_of(rows, classical) @ part.T)
-        unscaled.append(part @ fit.covariance_of(rows, classical=True) @ part.T / fit.residual_variance)
+        unscaled.append(
+            part
+            @ fit.covariance_of(rows, classical=True)
+            @ part.T
+            / fit.mean_of(lambda one: one.working.classical_variance_and_df[0])
+        )
         inverse_dfs.append(1 / min(one.reported.df for one in own))
     values, total = differences @ [one.estimate for own in found for one in own], np.sum(covariances, axis=0)
     test = JointTest(found[0][0].reported.method, count, reason=inference.TOO_MANY_CONSTRAINTS)

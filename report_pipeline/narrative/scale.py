@@ -68,6 +68,8 @@ def difference(results: Modelled, estimate: Estimate, refit: Change | None = Non
     if not results.model.predictors:
         if isinstance(estimate, Effect) and (own := estimate.measure(scale.noun)):
             return replace(of_measure(own, scale.factor), unit=own_unit(results))
+        if scale.noun:
+            return mean(results, estimate)
         unit = unit_of_effects(results) if results.outcome.change_of else results.outcome.unit
         return _interval(estimate, scale.in_outcome_units, unit)
     shown = _interval(estimate, scale.as_shown, "%" if scale.ratio else unit_of_effects(results))

@@ -98,8 +98,9 @@ def _narrative(results: EstimateSet, name: str, check: Check, source: Source | N
     values = slots(results.outcome, check.measures, source)
     if isinstance(comparison := check.measures.get("comparison"), Comparison):
         values["comparison"] = scale.label(results, comparison)
-    if isinstance(time := check.measures.get("time"), float):
-        values["time"] = scale.time(results, time)
+    for slot in ("time", "later_time"):
+        if isinstance(time := check.measures.get(slot), float):
+            values[slot] = scale.time(results, time)
     key = UNCHECKED.get(check.reason, f"checks.{name}.{check.reason}")
     change = Finding(REFITS(check.refit.change), values) if check.refit else None
     answers = _both_answers(results, check.refit) if check.refit else ()

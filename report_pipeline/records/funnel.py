@@ -1,7 +1,9 @@
-"""Each level of a factor against the mean of all. Values are on the scale of the model."""
+"""Each level of a factor against the mean of all. Values are on the scale of the model, or are risks or rates."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
+
+import numpy as np
 
 from report_pipeline.records.dataset import Variable
 
@@ -44,13 +46,17 @@ class ControlLimits:
     """The usual variance between levels, beyond chance; None where they are too few to tell."""
     inner_t: float
     """For the inner limits, at 95% for any one level."""
+    skew: float = 0.0
+    """For a risk or a rate. It moves the limit on the long side outwards, by Cornish and Fisher's expansion."""
+    lowest: float | None = None
 
     def at(self, effective_rows: Any, inner: bool = False) -> tuple[Any, Any]:
         """The lower and the upper limit, at one precision or an array of them."""
-        margin = (self.inner_t if inner else self.critical_t) * (
-            self.row_variance / effective_rows + (self.tau_squared or 0)
-        ) ** 0.5
-        return self.lower_centre - margin, self.upper_centre + margin
+        critical, variance = self.inner_t if inner else self.critical_t, self.row_variance / effective_rows
+        margin, shift = critical * (variance + (self.tau_squared or 0)) ** 0.5, (critical**2 - 1) / 6 * variance
+        low = self.lower_centre - margin + shift * min(self.skew, 0)
+        high = self.upper_centre + margin + shift * max(self.skew, 0)
+        return low if self.lowest is None else np.maximum(low, self.lowest), high
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Rows:
     events: int | None = None
     """Among the rows used; None for a measurement."""
     non_events: int | None = None
-    """The rows used that have no event."""
+    """The rows used that have no event; None for a count too."""
 
     @property
     def repeated(self) -> bool:

@@ -1,7 +1,7 @@
 """How the figures of a model read: what its fitted values and its effects are in the outcome's own terms."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,11 @@ class EffectScale:
         if outcome.kind == "time_to_event":
             return HAZARD if compares else RISK_BY_HORIZON
         return GEOMETRIC if outcome.transform else SCALES.get(outcome.kind, DIFFERENCE)
+
+    @property
+    def of_funnels(self) -> "EffectScale":
+        """A funnel plot has risks and rates as they are, since one of zero has no place on the scale of the model."""
+        return replace(self, in_outcome_units=DIFFERENCE.in_outcome_units, ratio=False) if self.noun else self
 
     def as_shown(self, effect: float) -> float:
         return 100 * float(np.expm1(min(effect, LARGEST_LOG))) if self.ratio else self.factor * effect

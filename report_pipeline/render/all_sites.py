@@ -67,6 +67,7 @@ def _stored(results: AllSites) -> dict[str, Any]:
                 **vars(item.effect.comparison),
                 "at": dict(item.effect.comparison.at),
                 **_pooled(item.pooled),
+                "measures": item.effect.measures,
                 "left_out": item.left_out,
                 "without_cautions": item.without_cautions and _interval(item.without_cautions),
                 "outliers": item.outliers,

@@ -9,6 +9,7 @@ from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.study.overview import overview
 from report_pipeline.records.estimates import Comparison, Effect
 from report_pipeline.records.funnel import Funnel
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled, Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.text.wording import Wording, interval_text
@@ -22,8 +23,8 @@ def report_summary(results: Results, narrative: Narrative, say: Wording) -> Summ
     return Summary(
         title=say.plain(narrative.title),
         created=results.provenance.created,
-        rows_read=results.rows.read,
-        rows_used=results.rows.used,
+        rows_read=None if is_withheld(results.rows.read) else results.rows.read,
+        rows_used=None if is_withheld(results.rows.used) else results.rows.used,
         verdict=results.verdict,
         warnings=(*map(say.plain, held), *(say.plain(warning.brief) for warning in narrative.warnings), *overturned),
         answer=say.plain([said for said in (narrative.headline, *narrative.support) if said not in further]),

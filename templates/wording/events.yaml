@@ -34,6 +34,10 @@ effect:
     only events.
 predict:
   unbounded: "There is no equation, because a coefficient runs to infinity. Merge the group that has no events with another."
+methods:
+  offset: "The log of {follow_up} was the offset."
+  newcombe: "Where a group had no events, or only events, we compared the observed risks, with Newcombe’s score interval."
+  score_test: "A comparison whose estimate ran to infinity had Rao’s score test."
 trend:
   rose: rose
   fell: fell
@@ -57,11 +61,11 @@ column:
   deviance: Deviance
   c_statistic: C statistic
   dispersion: Dispersion
-  exponent: "exp(estimate)"
+  exponent: "Ratio ({confidence:level}\_CI)"
 cell:
   unbounded: "Not estimable"
 coefficients:
-  unbounded: "For {terms}, the estimate runs to infinity, because some group has no events, or only events. The others stand."
+  unbounded: "For {terms}, the estimate runs to infinity, because some group has no events, or only events. The others stand. If that group is a reference level, name another."
 row:
   event: "{variable}: {event}"
 axis:

@@ -14,6 +14,10 @@ study:
     n/repeated: "{noun:capital} ({who})"
     group_n: "n"
     mean: "Mean\_(SD)"
+    events: "Events"
+    either: "Events, or mean\_(SD)"
+    estimate: "Estimate ({confidence:level}\_CI)"
+    ratio: "Ratio ({confidence:level}\_CI)"
     outcome: "Outcome"
     analysis: "Analysis"
     holm: "Adjusted\_p"
@@ -179,6 +183,7 @@ table:
     caption/common: "Secondary outcomes ({label})"
     own_rows: "Each outcome has its own model, rows and checks."
     observed: "Means are as observed; differences are from the model."
+    observed/events: "Events and any means are as observed. Differences, and ratios of risks or rates, are from the model."
     joint: "The p-value beside an outcome tests its comparisons together."
     holm: "The adjusted p allows for the {count} outcomes; the intervals do not."
   sensitivity:

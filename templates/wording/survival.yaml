@@ -104,7 +104,7 @@ checks:
   proportional_hazards:
     title: "Steadiness over time"
     heading: "Steadiness over time (proportional hazards)"
-    how_to_read: "Each point is the hazard ratio in one period of follow-up, with its interval. The orange line is the model’s one ratio; points that climb or fall across it show a change."
+    how_to_read: "Each point is the rough hazard ratio in one period of follow-up, with its interval. The orange line is the model’s one ratio; points that climb or fall across it show a change."
     few_events:
       brief: "Too few events to tell whether the hazard ratio changes over time."
       detail: "With so few events, a change in the hazard ratio over time would as a rule go unseen."
@@ -116,28 +116,30 @@ checks:
       detail: "The data show no clear change in the hazard ratio from early to late follow-up."
     drifts:
       brief: "The hazard ratio changes somewhat over time, but tells the same story."
-      detail: >-
-        The hazard ratio ({comparison}) changes over time ({p_value:p}), from about {early:rough} up to {time} to about
-        {late:rough} after it. The model’s ratio is a fair average of those.
+      detail: "The hazard ratio ({comparison}) falls over time ({p_value:p}), but not by enough to tell another story. The model’s ratio is a fair average."
+      detail/rises: "The hazard ratio ({comparison}) rises over time ({p_value:p}), but not by enough to tell another story. The model’s ratio is a fair average."
     reverses:
       brief: "The difference by {predictor} reverses over time, so one hazard ratio misdescribes it."
       detail: >-
-        The difference by {predictor} reverses: the hazard ratio ({comparison}) is about {early:rough} up to {time}, and about
-        {late:rough} after it. One ratio misdescribes that, and depends on how long follow-up lasted.
+        The difference reverses over time: the hazard ({comparison}) was higher up to about {time}, and lower after about
+        {later_time}. One ratio misdescribes that, and depends on how long follow-up lasted.
+      detail/rises: >-
+        The difference reverses over time: the hazard ({comparison}) was lower up to about {time}, and higher after about
+        {later_time}. One ratio misdescribes that, and depends on how long follow-up lasted.
       advice: &by_curves >-
         Go by the curves, and for two groups by the risks and restricted means, which do not assume one ratio. Set the
         outcome’s <code>horizon</code> to the time that matters.
     fades:
       brief: "The difference by {predictor} is mostly early, so one hazard ratio misdescribes it."
       detail: >-
-        The difference by {predictor} is mostly early: the hazard ratio ({comparison}) is about {early:rough} up to {time}, and about
-        {late:rough} after it. One ratio misdescribes that, and depends on how long follow-up lasted.
+        The difference in hazard ({comparison}) came early, and little of it was left after about {later_time}. One ratio
+        misdescribes that, and depends on how long follow-up lasted.
       advice: *by_curves
     emerges:
       brief: "The difference by {predictor} is mostly late, so one hazard ratio misdescribes it."
       detail: >-
-        The difference by {predictor} is mostly late: the hazard ratio ({comparison}) is about {early:rough} up to {time}, and about
-        {late:rough} after it. One ratio misdescribes that, and depends on how long follow-up lasted.
+        The difference in hazard ({comparison}) came late, and there was little of it up to about {time}. One ratio
+        misdescribes that, and depends on how long follow-up lasted.
       advice: *by_curves
     adjuster:
       brief: "The hazard ratio of {predictor}, an adjustment, changes over time; the answer stands."

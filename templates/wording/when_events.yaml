@@ -146,3 +146,51 @@ when_events:
   checks.linearity.misshapen.advice: "Look at the plots, and for a variable that the model lacks."
   checks.linearity.rests_on_no_intercept.detail: "The model forces the {link} to be zero where the predictors are zero, and the answer depends on that."
   checks.linearity.straight_in_logs.advice: "Take logs: under predictors, change to <code>{entry}</code>."
+  funnel.found.none: "{figure:capital} of {outcome} was <strong>within the expected range for every {predictor}</strong>, of the {count} compared."
+  funnel.found.above: "{figure:capital} of {outcome} was <strong>above the expected range for {above}</strong>: {outside} of the {count} compared."
+  funnel.found.below: "{figure:capital} of {outcome} was <strong>below the expected range for {below}</strong>: {outside} of the {count} compared."
+  funnel.found.both: >-
+    {figure:capital} of {outcome} was <strong>above the expected range for {above}, and below it for {below}</strong>:
+    {outside} of the {count} compared.
+  funnel.described: "For {level}, {figure} was {mean}, where {low} to {high} was expected."
+  funnel.described/adjusted: "Allowing for case mix, {figure} for {level} was {mean}, where {low} to {high} was expected."
+  funnel.variation.usual: "The groups commonly differ from {figure} of all by about {size} beyond chance, and the expected range allows for that."
+  funnel.headline.label: "{figure:capital} of {outcome} over every {predictor}"
+  funnel.caption.dots: "Each point is {figure} in one group. Those further right are known more precisely, mostly because they are larger."
+  funnel.caption.dots/adjusted: "Each point is {figure} in one group, allowing for case mix. Those further right are known more precisely, mostly because they are larger."
+  funnel.axis.centre: "All together"
+  funnel.column.difference: "Difference from {figure} of all"
+  funnel.methods.compared: >-
+    Each level of {predictor} was compared with all rows on a funnel plot, by indirect standardisation: its events over
+    those expected from any other predictors, times {figure} of all.
+  funnel.methods.limits: >-
+    The {confidence:level} control limits have Šidák’s correction for {count} levels, and Cornish and Fisher’s for the
+    skewness of a count.
+  table.funnel.caption: "{figure:capital} of {outcome} by {predictor}, against that of all"
+  table.funnel.adjusted: "Each figure is the group’s observed over its expected events, times {figure} of all."
+  privacy.funnel: "Another {count} are withheld for privacy, as there are too few subjects or events to show, and nothing is said of them."
+  privacy.funnel/one: "One more has too few subjects or events to be shown, and nothing is said of it."
+  pooled.every_site: "At each of the {count} sites, {figure} of {outcome} was <strong>from {least} to {most}</strong> {compared}."
+  pooled.gap.no_rows: "Not in the estimate for “{label}”, having no rows or no events to compare: {sites}."
+  pooled.gap.small_group: "Not in the estimate for “{label}”, as a group has fewer than {min_count} subjects or events: {sites}."
+  pooled.caption.pooled_title: "Differences in {figure} of {outcome}, over all sites."
+  pooled.methods.sites: "At each site, {outcome} was modelled on {predictors} by {regression} regression (standard errors: {methods}), as its own report describes."
+  table.pooled.caption: "Pooled difference in {figure} of {outcome} ({unit})"
+  table.pooled_coefficients.plain: "Estimates are in the {link}, per one unit of each column. τ is the standard deviation of the sites’ true values. Each term is pooled on its own."
+  table.pooled_coefficients.unpooled: >-
+    A site is left out of a term that it lacks or cannot estimate, that rests there on a withheld group, or that it measures
+    from other knots, another date or another reference level. The CSV tables list these.
+  secondary.axis: "Difference in {noun} ({unit})"
+  subgroups.caption.stand_in: "Where a subgroup rests on one row or cluster, its interval rests on the model alone."
+  table.effects.stand_in: "Where a comparison rests on one row or cluster, its interval rests on the model alone."
+  privacy.brief.groups: "Figures on groups of fewer than {count} {who}, such as those with an event, are withheld."
+  privacy.answer.all: "The result for {predictor} is withheld for privacy, because a group, or those in it with or without an event, number fewer than {count} {who}."
+  privacy.answer.primary: "The main comparison, {label}, is withheld for privacy, because a group, or those in it with or without an event, number fewer than {count} {who}."
+  privacy.answer.remedy: "More rows, or merging small groups, would give a result that can be shown."
+  privacy.note.individual: "Minima, maxima and the values of flagged rows are withheld. To see single rows, set <code>individuals: show</code> under <code>privacy</code>."
+  study.methods.secondary: >-
+    The secondary outcomes were {outcomes:all}. Each was analysed and checked by the model for its kind, which for a
+    measurement is least squares, on the rows that it could use.
+  study.methods.secondary/one: >-
+    The secondary outcome was {outcomes}. It was analysed and checked by the model for its kind, which for a measurement
+    is least squares, on the rows that it could use.

@@ -61,7 +61,6 @@ when_survival:
   column.difference: "Hazard ratio ({confidence:level}\_CI)"
   column.exponent: "Hazard ratio"
   table.effects.caption: "Hazard ratios for {outcome}, n\_=\_{n}"
-  table.effects.method: "Standard errors: {method}."
   table.pairs.caption: "Pairwise hazard ratios"
   table.coefficients.scale: "Estimates are log hazard ratios per one unit of each column, and SE is the standard error."
   table.coefficients.robust: "The report’s words follow the robust figures; the classical ones take the rows to be independent."

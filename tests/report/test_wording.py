@@ -24,7 +24,8 @@ SAY = wording(HouseStyle())
 STYLES = {"", "label", "unit", "bare", "step", "all", *CASES, *NUMBER_FORMATS}
 # File names, and keys of the config.
 NOT_A_KEY = (
-    r"\.(html|j2|css|csv|json|yaml|txt)$|^(privacy\.(min_count|individuals)|predict\.(path|keep)|checks\.perfect_fit)$"
+    r"\.(html|j2|css|csv|json|yaml|txt)$|"
+    r"^(privacy\.(min_count|individuals)|predict\.(path|keep)|checks\.(perfect_fit|no_estimate))$"
 )
 FIRST_SLOTS = Path(__file__).with_name("slots_of_0.1.0.yaml").read_text(encoding="utf-8")
 
@@ -52,8 +53,8 @@ def quoted_in_the_package():
 
 
 def test_a_search_of_the_code_finds_every_key():
-    """A check's sentences are found by its reasons, which test_reasons.py holds to the wording."""
-    keys = {key for key in SAY.sentences if not key.startswith(("when_", "checks."))}
+    """A check's sentences are found by its reasons, which test_reasons.py holds to the wording; a word by its slot."""
+    keys = {key for key in SAY.sentences if not key.startswith(("when_", "checks.", "words."))}
     assert not sorted(keys - quoted_in_the_package())
 
 

@@ -1,14 +1,17 @@
 """Cuts publishing and retiring short at every step that changes the disk."""
 
 import os
+from dataclasses import replace
 from itertools import count
 
 import pytest
 
+from report_pipeline import run
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.runs.store import folder
 from report_pipeline.runs.store.record import Record, Site
-from tests.runs.sites import killed_at
+from report_pipeline.runs.store.reports import ReportStore
+from tests.runs.sites import killed_at, project
 
 SUMMARY = Summary(
     "Title", "2026-01-05T06:00:00+00:00", 9, 9, "sound", (), "Answer", Headline("Slope", "", 1, 0, 2, "1")
@@ -71,3 +74,10 @@ def test_a_file_put_back_from_history_is_not_ours(tmp_path):
     (tmp_path / "north/report.pdf").write_text("annotated")
     assert not folder.retire(tmp_path / "north")
     assert week_in(tmp_path / "north/history/w1") == "w1"
+
+
+def test_a_record_that_could_not_be_read_back_fails_its_report(tmp_path, inline, monkeypatch):
+    draft = ReportStore.draft
+    monkeypatch.setattr(ReportStore, "draft", lambda *given: replace(draft(*given), rises=float("nan")))
+    (report,) = run(project(tmp_path, "north")).reports
+    assert (report.status, "is not valid" in report.error) == ("failed", True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from report_pipeline.config.terms import MOST_DEGREES, Form, Interaction, Predictor
 from report_pipeline.model.design.basis import basis_for
+from report_pipeline.model.design.events import sides_of
 from report_pipeline.model.fitted import FittedModel
 
 SPLINE_CHOICES = (3, 5, 7, MOST_DEGREES)
@@ -32,9 +33,10 @@ def bent(entry: Predictor, splines: dict[str, Form]) -> Predictor:
 def _advised_spline(fit: FittedModel, column: str) -> Form:
     """The least flexible spline that leaves no large bend for a freer one to take up."""
     form, working = fit.forms[column], fit.working
+    rows = min([working.df, *(int(side.sum()) for side in sides_of(fit.sample, fit.model.outcome))])
     most = min(fit.sample.profile(column).distinct - 1, MOST_DEGREES)
     freer = [df for df in SPLINE_CHOICES if df > (form.spline or form.degree)] or [most]
-    choices = sorted({min(df, most) for df in freer if df == freer[0] or df * ROWS_PER_SPLINE_DF <= working.df})
+    choices = sorted({min(df, most) for df in freer if df == freer[0] or df * ROWS_PER_SPLINE_DF <= rows})
     splines = [Form(column=column, transform=form.transform, spline=df) for df in choices]
     shapes = (basis_for(fit.sample, spline, centred=True).columns(fit.sample.columns[column]) for spline in splines)
     gains = [np.sum((working.new_directions(shape).T @ working.residuals) ** 2) for shape in shapes]

@@ -1,7 +1,7 @@
 """Does one hazard ratio hold throughout follow-up?
 
 The evidence is the test of R's cox.zph for each interpreted predictor, with Bonferroni's correction. The consequence is
-the ratio in the first half of the events against that in the second. It warns where they tell different stories: they
+the ratio in the first third of the events against that in the last. It warns where they tell different stories: they
 lie on opposite sides of one, or one of them has lost most of the other's size. A ratio that only weakens is a note,
 since the model's is a fair average. A change in an adjuster's ratio warns only if allowing for it moves the answer.
 """
@@ -15,7 +15,7 @@ from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.checks.survival.shared import KINDS, FewEvents, finite_effects, has_few_events, moves_answer
 from report_pipeline.diagnostics.survival.one_step import columns_for
 from report_pipeline.diagnostics.survival.time_trends import trends_in
-from report_pipeline.records.checks import Check
+from report_pipeline.records.checks import Check, Verdict
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison
 
@@ -34,7 +34,8 @@ class Change(NamedTuple):
     comparison: Comparison
     p_value: float
     time: float
-    """Where the first half of the events ends."""
+    later_time: float
+    """Where the first third of the events ends, and where the last begins."""
     early: float
     late: float
 
@@ -56,17 +57,20 @@ def judge(context: CheckContext) -> Check:
         return judged("undetermined", Steady("one_time"))
     changes = []
     for name in (name for name in asked if steps[name].p_value * len(asked) < EVIDENCE):
-        if halves := trends.periods(columns_for(fit, name), 2):
-            for effect, moves in zip(effects, halves.changes(combinations)[0].T, strict=True):
+        if thirds := trends.periods(columns_for(fit, name), 3):
+            for effect, moves in zip(effects, thirds.changes(combinations)[0].T, strict=True):
                 if effect.comparison.predictor == name:
-                    early, late = (effect.estimate + moves).tolist()
+                    early, late = (effect.estimate + moves[[0, -1]]).tolist()
                     p_value, ratios = steps[name].p_value * len(asked), np.exp([early, late]).tolist()
-                    split, variable = float(f"{halves.ends[0]:.2g}"), context.variable(name)
-                    found = Change(_story(early, late), variable, effect.comparison, p_value, split, *ratios)
+                    (first, last), variable = (
+                        (float(f"{end:.2g}") for end in thirds.ends[[0, -2]]),
+                        context.variable(name),
+                    )
+                    found = Change(_story(early, late), variable, effect.comparison, p_value, first, last, *ratios)
                     changes.append((found.reason != "drifts", abs(late - early), found))
     worst = max(changes, key=lambda each: each[:2], default=None)
     if worst and worst[0]:
-        return judged("warning", worst[2])
+        return _changing("warning", worst[2])
     others = [name for name in steps if name not in asked]
     changing = sorted((steps[name].p_value * len(others), name) for name in others)
     changing = [(p_value, name) for p_value, name in changing if p_value < ADJUSTER_EVIDENCE]
@@ -74,10 +78,15 @@ def judge(context: CheckContext) -> Check:
         if moves_answer(context, steps[name]):
             return judged("warning", Adjuster("adjuster_moves_answer", context.variable(name), p_value))
     if worst:
-        return judged("note", worst[2])
+        return _changing("note", worst[2])
     if changing:
         return judged("note", Adjuster("adjuster", context.variable(changing[0][1]), changing[0][0]))
     return judged("ok", Steady("proportional"))
+
+
+def _changing(verdict: Verdict, found: Change) -> Check:
+    """One step can overshoot a ratio far from the model's, so the words give only its direction."""
+    return judged(verdict, found, variant="rises" if found.late > found.early else "")
 
 
 def _story(early: float, late: float) -> Literal["reverses", "fades", "emerges", "drifts"]:

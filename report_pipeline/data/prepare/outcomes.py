@@ -90,6 +90,11 @@ def _binary(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
             "Otherwise correct it, or make a column of two values under derive."
         )
 
+    if (column.rules.declared.meaningful_difference or 0) >= 1:
+        raise DataError(
+            f"the meaningful_difference of '{column.name}' is a difference in risk, so it lies between 0 and 1. "
+            "For 5 percentage points, write 0.05."
+        )
     data = np.where(values.present, values.data == place, np.nan)
     settled = outcome.model_copy(update={"stated_kind": "binary", "event": event})
     return Reading(Values("numeric", data), (Fault(strays, third),) if strays.any() else (), event, {outcome: settled})

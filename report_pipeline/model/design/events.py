@@ -32,12 +32,20 @@ def time_at_risk(sample: Sample, outcome: Outcome) -> Floats:
     return sample.columns[outcome.follow_up] if outcome.follow_up else np.ones(len(sample))
 
 
-def event_counts(sample: Sample, outcome: Outcome) -> tuple[int, int] | tuple[None, None]:
-    """The events, and the rows without one. An imputed outcome is neither."""
+def sides_of(sample: Sample, outcome: Outcome) -> list[Array]:
+    """The groups of rows that events make: those with one and, unless it is a count, those without."""
+    if outcome.kind == "measurement":
+        return []
+    had = events_in(sample, outcome) > 0
+    return [had] if outcome.kind == "count" else [had, ~had]
+
+
+def event_counts(sample: Sample, outcome: Outcome) -> tuple[int | None, int | None]:
+    """The events and, unless it is a count, the rows without one. An imputed outcome is neither."""
     if outcome.kind == "measurement":
         return None, None
     events = events_in(sample, outcome)[sample.recorded(outcome.status or outcome.column)]
-    return int(events.sum()), int(np.count_nonzero(events == 0))
+    return int(events.sum()), None if outcome.kind == "count" else int(np.count_nonzero(events == 0))
 
 
 def require_events(sample: Sample, outcome: Outcome) -> None:

@@ -24,9 +24,15 @@ def factorise(sample: Sample, design: Design, weights: Floats | None) -> tuple[F
     matrix = design.matrix(sample)
     if weights is not None:
         matrix *= np.sqrt(weights)[:, None]
-    q, r = _by_cholesky(matrix) or linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
+    q, r = qr(matrix)
     if (redundant := np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0)).any():
         raise _redundancy(design, r, int(redundant.argmax()))
+    return q, r
+
+
+def qr(matrix: Floats) -> tuple[Floats, Floats]:
+    """It overwrites the matrix."""
+    q, r = _by_cholesky(matrix) or linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
     return q, r
 
 

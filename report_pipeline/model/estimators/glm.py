@@ -14,10 +14,12 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
 from report_pipeline.errors import ModelError
-from report_pipeline.model import Floats
+from report_pipeline.model import Array, Floats
+from report_pipeline.model.estimators.factorisation import qr
 from report_pipeline.model.estimators.working_fit import WorkingFit
+from report_pipeline.model.row_blocks import scaled_gram
 
-LEAST_WEIGHT = 1e-14
+LEAST_WEIGHT, AT_ITS_LIMIT = 1e-14, 1e-13
 # At a maximum one more step moves no row, whereas it moves a separated row's linear predictor by one or more.
 STILL_MOVING = 0.1
 NOT_CONVERGED = (
@@ -60,17 +62,10 @@ def solve(q: Floats, r: Floats, response: Response) -> WorkingFit:
     """`q` and `r` factorise the design, unweighted."""
     predictor = response.linear_predictor(q)
     roots, residuals = response.roots_and_residuals(predictor)
+    separated, ways = _separation(q, roots, residuals)
+    # In the limit these rows are fitted exactly, and tell nothing of the other coefficients.
+    roots[separated], residuals[separated] = LEAST_WEIGHT**0.5, 0.0
     weighted, turn = _factorised(q, roots)
-    step = q @ linalg.solve_triangular(turn, weighted.T @ residuals)
-    unbounded = None
-    if (separated := np.abs(step) > STILL_MOVING).any():
-        # In the limit these rows are fitted exactly, and tell nothing of the other coefficients.
-        roots[separated], residuals[separated] = LEAST_WEIGHT**0.5, 0.0
-        weighted, turn = _factorised(q, roots)
-        sizes, axes = np.linalg.eigh((rest := q[~separated]).T @ rest)
-        if sizes[0] > 1e-12:
-            raise ModelError(NOT_CONVERGED)
-        unbounded = linalg.orth(linalg.solve_triangular(r, axes[:, sizes <= 1e-12])).T
     if residuals @ residuals < 1e-14:
         residuals[:] = 0
     return WorkingFit(
@@ -82,8 +77,24 @@ def solve(q: Floats, r: Floats, response: Response) -> WorkingFit:
         r=turn @ r,
         coordinates=turn @ (q.T @ predictor),
         dispersion=1.0,
-        unbounded=unbounded,
+        unbounded=linalg.orth(linalg.solve_triangular(r, ways)).T if ways.size else None,
     )
+
+
+def _separation(q: Floats, roots: Floats, residuals: Floats) -> tuple[Array, Floats]:
+    """The separated rows, and the directions (columns) that only they have."""
+    # A row that has already reached its limit would hold the step back.
+    settled = np.abs(residuals * roots) < AT_ITS_LIMIT
+    settled &= roots**2 < AT_ITS_LIMIT
+    step = np.linalg.lstsq(scaled_gram(q, roots * ~settled), q.T @ (roots * residuals), rcond=1e-15)[0]
+    moving = (np.abs(q @ step) > STILL_MOVING) & ~settled
+    if (suspects := moving | settled).any():
+        sizes, axes = np.linalg.eigh(scaled_gram(q, (~suspects).astype(float)))
+        if (ways := axes[:, sizes <= 1e-12]).size:
+            return suspects, ways
+        if moving.any():
+            raise ModelError(NOT_CONVERGED)
+    return moving, np.empty((0, 0))
 
 
 def score_statistic(q: Floats, r: Floats, response: Response, combinations: Floats) -> tuple[float, float]:
@@ -96,5 +107,4 @@ def score_statistic(q: Floats, r: Floats, response: Response, combinations: Floa
 
 
 def _factorised(q: Floats, roots: Floats) -> tuple[Floats, Floats]:
-    weighted, turn = linalg.qr(q * roots[:, None], mode="economic", overwrite_a=True, check_finite=False)
-    return weighted, turn
+    return qr(np.multiply(q, roots[:, None], order="F"))

@@ -64,7 +64,7 @@ def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables, con
     if made := next((effect for effect in site.effects if effect.comparison == own), None):
         return made
     if (terms := site.terms.get(own.predictor)) is None:
-        return None
+        return next((effect for effect in site.effects if effect.comparison.estimand == own.estimand), None)
     for name, value in values_in(own):
         if not isinstance(value, str) and not terms.extents[name][0] <= value <= terms.extents[name][1]:
             return None

@@ -1,19 +1,21 @@
 """What a site hands on for pooling. It is kept with the site's report, so an unchanged site is never refitted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from report_pipeline.errors import ModelError
+from report_pipeline.model.design.events import sides_of
 from report_pipeline.model.design.group_sizes import subjects_by_level
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.inference import critical_t
 from report_pipeline.model.planning.support import extent
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Coefficient, Comparison, Effect, Relation, Setting
+from report_pipeline.records.estimates import Coefficient, Comparison, Effect, Inference, Relation, Setting
 from report_pipeline.records.results import EstimateSet
 
 # A covariance matrix grows with the square of this.
@@ -47,7 +49,7 @@ class SiteFit:
     primary: Comparison | None
     terms: dict[str, FittedTerms]
     small_groups: list[Setting]
-    """Levels, and the cells of interactions, that have fewer than `privacy.min_count` subjects."""
+    """Levels, and the cells of interactions, that have fewer than `privacy.min_count` subjects, or events."""
 
     def stored(self) -> str:
         return _adapter().dump_json(self).decode()
@@ -75,12 +77,25 @@ def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteF
         rows_used=results.rows.used,
         subjects=results.rows.subjects,
         perfect=fit.perfect,
-        coefficients=results.coefficients,
-        effects=[item for item in effects if _is_shared(item.comparison, fit)],
+        coefficients=tuple(one for one in results.coefficients if not one.unbounded),
+        effects=[_as_pooled(item, fit) for item in effects if item.has_figure and _is_shared(item.comparison, fit)],
         primary=fit.plan.primary,
         terms={item.predictor: terms for item in results.relations if (terms := _terms(fit, item))},
         small_groups=list(_small_groups(fit, min_count)),
     )
+
+
+def _as_pooled(effect: Effect, fit: EstimatedModel) -> Effect:
+    """The figure that is told is the one pooled, so a site with no events in an arm still has a risk difference."""
+    if not effect.lead:
+        return replace(effect, measures=())
+    (estimate, low, high), reported, start = effect.told, effect.reported, effect.measures[0].estimate
+    df, critical = float(fit.residual_df), critical_t(fit.residual_df, fit.model.confidence)
+    if not effect.unbounded:
+        df, critical = reported.df, reported.critical_t
+    error = (high - low) / 2 / critical
+    told = Inference(fit.fits[0].reported.method, error, estimate / error, df, reported.p_value, low, high, critical)
+    return Effect(estimate, told, told, effect.comparison, start or 0.0)
 
 
 def _is_shared(comparison: Comparison, fit: EstimatedModel) -> bool:
@@ -93,6 +108,9 @@ def _terms(fit: EstimatedModel, relation: Relation) -> FittedTerms | None:
     terms, variables = fit.design.terms_with(relation.predictor), fit.sample.variables
     positions = fit.design.positions(terms)
     if len(positions) > MOST_COEFFICIENTS_KEPT or not relation.effects:
+        return None
+    # A standardised figure needs the site's rows.
+    if relation.effects[0].lead or fit.runs_to_infinity(np.eye(fit.design.width)).any():
         return None
     columns, combinations = (relation.predictor, *relation.moderators), fit.design.selection(terms)
     groups: list[Setting] = [((name, level),) for name in columns for level in variables[name].levels] or [()]
@@ -112,6 +130,12 @@ def _terms(fit: EstimatedModel, relation: Relation) -> FittedTerms | None:
 def _small_groups(fit: EstimatedModel, min_count: int) -> Iterator[Setting]:
     variables = fit.sample.variables
     crossed = (tuple(name for name in sorted(term.columns) if variables[name].levels) for term in fit.design.terms)
+    sides = [fit.sample.take(rows) for rows in sides_of(fit.sample, fit.model.outcome) if rows.any()]
+    if any((side.subject_count() or len(side)) < min_count for side in sides):
+        yield ()
     for columns in filter(None, dict.fromkeys(crossed)):
-        for cell in np.argwhere(subjects_by_level(fit.sample, columns) < min_count):
+        small = subjects_by_level(fit.sample, columns) < min_count
+        for counts in (subjects_by_level(side, columns) for side in sides):
+            small |= (counts > 0) & (counts < min_count)
+        for cell in np.argwhere(small):
             yield tuple((name, variables[name].levels[code]) for name, code in zip(columns, cell, strict=True))

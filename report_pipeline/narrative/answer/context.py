@@ -52,7 +52,12 @@ def _adjustment(results: Results) -> Iterator[Finding]:
     if held := adjusters(results):
         yield finding("context.adjusted", adjusters=held, noun=results.subjects or finding("noun.rows"))
         for crude in results.relations[0].crude:
-            if results.primary and crude.comparison == results.primary.comparison and not crude.withheld:
+            if (
+                results.primary
+                and crude.comparison == results.primary.comparison
+                and crude.has_figure
+                and not crude.withheld
+            ):
                 yield finding("context.crude", estimate=estimate_phrase(results, scale.difference(results, crude)))
     elif len(results.relations) > 1:
         yield finding("context.held_equal")
@@ -83,6 +88,11 @@ def _imputation(results: Results) -> Iterator[Finding]:
         return
     yield finding("missing.context", incomplete=imputation.rows - imputation.complete_rows)
     for effect in imputation.complete_case_effects:
-        if results.primary and effect.comparison == results.primary.comparison and not effect.withheld:
+        if (
+            results.primary
+            and effect.comparison == results.primary.comparison
+            and effect.has_figure
+            and not effect.withheld
+        ):
             shown = estimate_phrase(results, scale.difference(results, effect))
             yield finding("missing.complete_case", complete=imputation.complete_rows, estimate=shown)

@@ -11,6 +11,7 @@ from report_pipeline.records.results import EstimateSet, Modelled
 
 # The larger risk is given out of as many as it takes to reach this.
 FEWEST_SHOWN = 3
+WHOLE_RATES_FROM = 20
 
 
 def measure(results: Modelled, effect: Effect, part: str) -> Measure | None:
@@ -30,10 +31,11 @@ def both_sides(results: Modelled, effect: Effect) -> dict[str, Finding]:
 
 def as_frequencies(results: Modelled, values: Sequence[float]) -> list[Finding]:
     """Risks or rates, all out of the same number."""
-    times = scale.out_of(results, max(values), FEWEST_SHOWN)
+    times = scale.out_of(results, max(values), 1 if results.scale.ratio else FEWEST_SHOWN)
     # With digits enough to tell the two apart, and to tell neither as none or all.
     gaps = [max(values) - min(values), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
-    precision = max(min(3.0, *(3 * gap * times for gap in gaps if gap), *([0.3] if results.scale.ratio else [])), 0.3)
+    coarsest = 0.3 if results.scale.ratio and max(values) * times < WHOLE_RATES_FROM else 3.0
+    precision = max(min([coarsest, *(3 * gap * times for gap in gaps if gap)]), 0.3)
     return [scale.frequency(results, Amount(value * times, precision + 1e-9), times) for value in values]
 
 

@@ -23,7 +23,7 @@ def funnel_paragraph(results: EstimateSet, funnel: Funnel) -> list[Finding]:
     if unshown := len(funnel.predictor.levels) - len(funnel.levels):
         said.append(finding("privacy.funnel/one" if unshown == 1 else "privacy.funnel", count=unshown))
     mean = overall_mean(results, funnel)
-    said.append(finding("funnel.overall", mean=mean))
+    said.append(finding("funnel.overall", mean=mean, per=scale.frequency(results, mean, 1, "per")))
     if len(funnel.outside) <= MOST_DESCRIBED:
         said += [_described(results, funnel, level) for level in funnel.outside]
     said += _variation(results, funnel)
@@ -36,10 +36,10 @@ def overall_mean(results: EstimateSet, funnel: Funnel) -> Amount:
 
 def shown_precision(results: EstimateSet, funnel: Funnel) -> float:
     """One for every figure, in the outcome's units, and fine enough to show a mean apart from the limit it passes."""
-    units, centre = results.scale.in_outcome_units, funnel.overall_mean
+    units, centre = results.scale.of_funnels.in_outcome_units, funnel.overall_mean
     gaps = (3 * max(level.mean - level.high, level.low - level.mean) for level in funnel.outside)
     finest = min(level.high - level.low for level in funnel.levels) / 2
-    return float(units(centre + max(min([finest, *gaps]), finest / 100)) - units(centre))
+    return results.scale.factor * float(units(centre + max(min([finest, *gaps]), finest / 100)) - units(centre))
 
 
 def funnel_methods(results: EstimateSet) -> Iterator[Finding]:
@@ -56,8 +56,12 @@ def _name(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
 
 
 def _mean(results: EstimateSet, funnel: Funnel, value: float, with_unit: bool = True) -> Amount:
-    unit = scale.unit_of_means(results.outcome) if with_unit else ""
-    return Amount(float(results.scale.in_outcome_units(value)), shown_precision(results, funnel), unit)
+    unit = scale.unit_of_means(results.outcome) if results.scale.unit is None else results.scale.unit
+    return Amount(shown_value(results, value), shown_precision(results, funnel), unit if with_unit else "")
+
+
+def shown_value(results: EstimateSet, value: float) -> float:
+    return results.scale.factor * float(results.scale.of_funnels.in_outcome_units(value))
 
 
 def _described(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
@@ -73,8 +77,9 @@ def _described(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Find
 def _variation(results: EstimateSet, funnel: Funnel) -> Iterator[Finding]:
     tau_squared = funnel.limits.tau_squared
     if tau_squared and is_significant(results, funnel.p_value_within):
-        size = results.scale.as_shown(sqrt(tau_squared))
-        yield finding("funnel.variation.usual", size=Amount(size, size / 2, scale.unit_of_effects(results)))
+        size = results.scale.of_funnels.as_shown(sqrt(tau_squared))
+        unit = "" if results.scale.unit == "" else scale.unit_of_effects(results)
+        yield finding("funnel.variation.usual", size=Amount(size, size / 2, unit))
     elif varies(results, funnel) and not funnel.outside:
         yield finding("funnel.variation.together", p_value=funnel.p_value)
     if tau_squared is None:

@@ -104,7 +104,7 @@ def benchmark(results: Results) -> list[Finding]:
     if not (found.funnel and (own := found.own)):
         return [finding(UNAVAILABLE(str(found.reason)), count=FEWEST_BENCHMARKED)]
     funnel, unit = found.funnel, _unit(results)
-    units = results.scale.in_outcome_units
+    units = results.scale.of_funnels.in_outcome_units
     precision = factor(results) * float(units(own.ci_high) - units(own.ci_low)) / 2
     mean, low, high, overall = (
         Amount(factor(results) * float(units(value)), precision, unit if named else "")

@@ -11,6 +11,7 @@ from report_pipeline.narrative.answer.monitoring import monitoring_methods
 from report_pipeline.narrative.finding import Finding, Keys, Reading, finding
 from report_pipeline.narrative.methods.data import preparation, rows_analysed
 from report_pipeline.narrative.methods.survival import survival_methods
+from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.methods import further_analyses
 from report_pipeline.narrative.verdicts import check_narratives
 from report_pipeline.narrative.visits import covariance_methods, further_covariances
@@ -83,6 +84,8 @@ def _terms(results: Results) -> Iterator[Finding]:
     model, variables = results.model, results.variables
     if not model.intercept:
         yield finding("methods.no_intercept")
+    if model.outcome.follow_up:
+        yield finding("methods.offset", follow_up=variables[model.outcome.follow_up])
     yield finding("methods.scale")
     for form in forms_of(model.predictors):
         variable = variables[form.column]
@@ -118,6 +121,11 @@ def _inference(results: Results) -> Iterator[Finding]:
     )
     if procedure.method != "classical" and any(item.reported.stands_in for item in results.coefficients):
         yield finding("methods.classical_stand_in")
+    analyses = (results, *completed(results.secondary_outcomes), *completed(results.sensitivity))
+    if any(effect.unbounded and effect.has_figure for one in analyses for effect in one.answer):
+        yield finding("methods.newcombe")
+    if any(effect.reported.method == "score" for one in analyses for effect in one.answer):
+        yield finding("methods.score_test")
     if any(row.reported.method == "wild bootstrap" for row in results.anova):
         yield finding("methods.small_levels")
 

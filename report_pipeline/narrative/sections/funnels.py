@@ -1,9 +1,10 @@
 """Each funnel plot with its caption, and the table of its figures in the levels' own order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-from report_pipeline.narrative import scale
-from report_pipeline.narrative.answer.funnel import funnel_paragraph, shown_precision
+from report_pipeline.narrative.answer.funnel import funnel_paragraph, shown_precision, shown_value
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Paragraph, Table, Text
 from report_pipeline.narrative.finding import Finding, Keys, finding, findings_where
 from report_pipeline.narrative.overlays import about
@@ -27,7 +28,11 @@ def funnel_figure(results: EstimateSet, funnel: Funnel, *height: float) -> Figur
     }
     values = {"outcome": results.outcome, "predictor": funnel.predictor, "alpha": 1 - results.model.confidence}
     caption = findings_where(said, values)
-    return Figure({"funnel": (results, funnel, *height)}, Finding("funnel.caption.title", values), caption)
+    return Figure(
+        {"funnel": (results, funnel, *height)},
+        about(results, Finding("funnel.caption.title", values)),
+        _about(results, caption),
+    )
 
 
 def funnels(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -73,13 +78,13 @@ def outliers_by_analysis(results: Results) -> Table:
 
 
 def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
-    effect_scale, precision = results.scale, shown_precision(results, funnel)
-    unit = "%" if scale.unit_of_effects(results) == "%" else ""
+    effect_scale, precision = results.scale.of_funnels, shown_precision(results, funnel)
+    unit = "%" if effect_scale.ratio else ""
     # As a percentage, a difference takes the digits of the means that it compares.
-    relative = 1 / scale.precision_of_mean(results, effect_scale.in_outcome_units(funnel.overall_mean), 1)
+    relative = 100 / shown_value(results, funnel.overall_mean) if effect_scale.ratio else 1
 
     def means(*values: float) -> Cell:
-        return Cell("estimate", tuple(float(effect_scale.in_outcome_units(value)) for value in values), precision)
+        return Cell("estimate", tuple(shown_value(results, value) for value in values), precision)
 
     rows = [
         row(
@@ -107,4 +112,9 @@ def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
         "funnel.column.position",
     ]
     notes = {"table.funnel.adjusted": len(results.model.predictor_columns) > 1, "table.funnel.order": True}
-    return table("table.funnel.caption", columns, rows, notes, about(results, finding("table.funnel.scale")), **values)
+    made = table("table.funnel.caption", columns, rows, notes, finding("table.funnel.scale"), **values)
+    return replace(made, **{part: _about(results, getattr(made, part)) for part in ("caption", "columns", "notes")})
+
+
+def _about(results: EstimateSet, said: Finding | list[Finding]) -> Any:
+    return about(results, said) if isinstance(said, Finding) else [about(results, one) for one in said]

@@ -7,8 +7,8 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.headline import has_group_means
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table, Text
-from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
-from report_pipeline.narrative.overlays import on_each_scale
+from report_pipeline.narrative.finding import Finding, Interval, Keys, finding, findings_where
+from report_pipeline.narrative.overlays import about, on_each_scale
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import common_comparison, completed
@@ -22,9 +22,11 @@ from report_pipeline.narrative.tables.analyses import (
     size_heading,
     size_of_answer,
 )
-from report_pipeline.narrative.tables.build import count, estimate, p_value, row, table, table_slots
-from report_pipeline.records.estimates import Effect
+from report_pipeline.narrative.tables.build import count, estimate, p_value, row, share, table, table_slots
+from report_pipeline.records.estimates import Effect, Measure
 from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Results
+
+OBSERVED = Keys("study.column.mean", "study.column.events", "study.column.either")
 
 
 def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -43,31 +45,40 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
     yield from cautions(results, ((finding("term.plain", predictor=other.outcome), other) for other in done))
     yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
     if done and results.relations and not results.answering_funnel:
-        yield from _forest(results, done, label)
+        # Risks, rates and measurements have no axis in common.
+        for noun in dict.fromkeys(other.scale.noun for other in done):
+            alike = [other for other in done if other.scale.noun == noun]
+            yield from _forest(results, alike, label) if len(alike) > 1 or len(done) == 1 else ()
 
 
 def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> Table:
     """Where all make one comparison of two groups, each group's size and mean stand beside it."""
     grouped = bool(label) and all(has_group_means(other) for other in done)
     adjusted = len(done) > 1
-    sizes = [finding("study.column.group_n"), finding("study.column.mean")] * 2 if grouped else [size_heading(results)]
+    nouns = {other.scale.noun for other in done}
+    observed = OBSERVED("mean" if nouns == {""} else "either" if "" in nouns else "events")
+    sizes = [finding("study.column.group_n"), finding(observed)] * 2 if grouped else [size_heading(results)]
+    slots, with_ratio = table_slots(results), grouped and any(map(_ratio, done))
+    ratios = [Finding("study.column.ratio", slots)] if with_ratio else []
+    mixed = len({other.scale.as_ratios for other in done}) > 1
     holm, checks = [finding("study.column.holm")] if adjusted else [], finding("study.column.checks")
     columns: list[str | Finding] = [
         finding("study.column.outcome"),
         *sizes,
-        "column.difference",
+        Finding("study.column.estimate", slots) if mixed else about(done[0], Finding("column.difference", slots)),
+        *ratios,
         "column.p",
         *holm,
         checks,
     ]
-    rows = [one for extra in results.secondary_outcomes for one in _rows(extra, bool(label), grouped, adjusted)]
+    rows = [one for it in results.secondary_outcomes for one in _rows(it, bool(label), grouped, adjusted, with_ratio)]
     notes = {
         "table.secondary.own_rows": True,
-        "table.secondary.observed": grouped,
+        "table.secondary.observed/events" if nouns != {""} else "table.secondary.observed": grouped,
         "table.secondary.joint": any(not other.primary for other in done),
         "table.secondary.holm": adjusted,
     }
-    values = table_slots(results) | {"count": len(done), "label": label}
+    values = slots | {"count": len(done), "label": label}
     made = table(
         "table.secondary.caption",
         columns,
@@ -80,16 +91,25 @@ def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> 
     if label:
         made = replace(made, caption=Finding("table.secondary.caption/common", values))
     groups: list[tuple[Text, int]] = [(str(group.level), 2) for group in done[0].primary_groups]
-    return replace(made, spanners=[("", 1), *groups, ("", 3 + len(holm))]) if grouped else made
+    return replace(made, spanners=[("", 1), *groups, ("", 3 + len(holm) + len(ratios))]) if grouped else made
 
 
-def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool) -> Iterator[Row]:
+def _rows(extra: ExtraAnalysis, common: bool, grouped: bool, adjusted: bool, with_ratio: bool) -> Iterator[Row]:
     if not (other := extra.results):
         yield row(extra.name, *[""] * (4 if grouped else 1), finding("study.not_done"))
         return
-    name = finding("secondary.outcome/unit" if grouped else "secondary.outcome", outcome=other.outcome)
+    with_unit = grouped and not other.scale.as_ratios
+    name = about(other, finding("secondary.outcome/unit" if with_unit else "secondary.outcome", outcome=other.outcome))
     holm = [p_value(extra.adjusted_p)] if adjusted else []
-    yield from analysis_rows(name, other, common, [p_value(extra.p_value), *holm], _groups(other) if grouped else None)
+    ratio = _ratio(other) if with_ratio else None
+    tests: list[Text] = [[estimate(scale.of_measure(ratio))] if ratio else ""] if with_ratio else []
+    tests += [p_value(extra.p_value), *holm]
+    yield from analysis_rows(name, other, common, tests, _groups(other) if grouped else None)
+
+
+def _ratio(results: EstimateSet) -> Measure | None:
+    """Where the estimate is not itself shown as one."""
+    return None if results.scale.as_ratios else results.answer[0].measure(f"{results.scale.noun}_ratio")
 
 
 def _groups(results: EstimateSet) -> Iterator[Text]:
@@ -97,7 +117,14 @@ def _groups(results: EstimateSet) -> Iterator[Text]:
     widest = max((group.of(name, "sd") or 0 for group in groups), default=0)
     for group in groups:
         yield count(group.n)
-        yield [Cell("mean_sd", (group.of(name, "mean"), group.of(name, "sd")), widest / 3)]
+        if results.survival:
+            yield [count(one.events) for one in results.survival.groups if one.name == group.level]
+        elif results.outcome.event:
+            yield [share(group.of(name, "events"), group.typical_outcome)]
+        elif results.scale.noun:
+            yield [count(group.of(name, "events"))]
+        else:
+            yield [Cell("mean_sd", (group.of(name, "mean"), group.of(name, "sd")), widest / 3)]
 
 
 def _forest(results: Results, done: list[EstimateSet], label: Finding | None) -> Iterator[Block]:
@@ -106,7 +133,7 @@ def _forest(results: Results, done: list[EstimateSet], label: Finding | None) ->
     alike = len(done) == 1 or (len(units) == 1 and units != {""})
     lines = []
     for extra in results.secondary_outcomes:
-        if not (other := extra.results):
+        if not (other := extra.results) or not any(other is one for one in done):
             continue
         name, n = finding("term.plain", predictor=other.outcome), size_of_answer(other)
         if not label:
@@ -118,10 +145,10 @@ def _forest(results: Results, done: list[EstimateSet], label: Finding | None) ->
             text, cautioned = estimate(shown, with_unit=True), other.verdict == "caution"
             lines.append(ForestLine(own_label, drawn, text, n if label else None, hollow=cautioned))
     unit = scale.difference(done[0], done[0].answer[0]).unit
-    axis = finding("secondary.axis" if alike else "secondary.axis/standardised", unit=unit)
+    axis = about(done[0], finding("secondary.axis" if alike else "secondary.axis/standardised", unit=unit))
     effects = [effect for other in done for effect in other.answer]
     sides = favours(done[0], effects) if len({other.outcome.better for other in done}) == 1 else None
-    headings = size_heading(results), Finding("column.difference", table_slots(results))
+    headings = size_heading(results), about(done[0], Finding("column.difference", table_slots(results)))
     said = {
         "secondary.caption.lead": True,
         "secondary.caption.standardised": not alike,

@@ -7,9 +7,9 @@ from math import exp
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Text
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.report import Narrative
-from report_pipeline.narrative.tables.build import p_value, precise, row, statistic, table, table_slots
+from report_pipeline.narrative.tables.build import estimate, p_value, precise, row, statistic, table, table_slots
 from report_pipeline.records.estimates import Coefficient, Inference
 from report_pipeline.records.fit import LikelihoodFit
 from report_pipeline.records.results import Results
@@ -47,7 +47,8 @@ def coefficients(results: Results, narrative: Narrative) -> Iterator[Block]:
         "table.coefficients.robust": robust,
         "table.coefficients.design": True,
         "table.coefficients.critical": not results.fit.perfect,
-        "table.coefficients.brackets": any(part.level for one in items for part in one.parts),
+        "table.coefficients.brackets": any(part.level for one in items for part in one.parts)
+        and not any(one.unbounded for one in items),
     }
     values |= {
         "critical": statistic(next((one for one in items if not one.withheld), items[0]).classical.critical_t),
@@ -90,7 +91,8 @@ def _cells(one: Coefficient, robust: bool, ratios: bool) -> Iterator[Text]:
     if one.withheld or one.unbounded:
         return
     if ratios:
-        yield statistic(exp(one.estimate)) if one.parts and abs(one.estimate) < LARGEST_LOG else ""
+        ratio, low, high = (exp(min(value, LARGEST_LOG)) for value in one.told)
+        yield [estimate(Interval(ratio, low, high, ""))] if one.parts else ""
     else:
         yield "" if one.standardised is None else statistic(one.standardised, 2)
     if robust:

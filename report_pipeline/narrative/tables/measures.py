@@ -1,6 +1,7 @@
 """Each comparison's risks or rates, with their ratios."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.blocks import Block, Text
@@ -31,7 +32,12 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
     def cell(found: Measure | None) -> Text:
         if found is None:
             return ""
-        return estimate(scale.of_measure(found, 1 if found.name.endswith("ratio") else times))
+        shown = estimate(scale.of_measure(found, 1 if found.name.endswith("ratio") else times))
+        return (
+            replace(shown, precision=shown.precision and shown.precision / 2)
+            if found.name.endswith(("start", "end"))
+            else shown
+        )
 
     rows = [row(line.label, *(cell(line.effect.measure(name)) for name in names)) for line in lines]
     notes = {

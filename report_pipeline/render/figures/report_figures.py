@@ -9,6 +9,8 @@ import numpy as np
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer import monitoring
+from report_pipeline.narrative.finding import finding
+from report_pipeline.narrative.overlays import about
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.records.funnel import Benchmark, Funnel
 from report_pipeline.records.over_time import OverTime
@@ -91,11 +93,14 @@ class Figures(SurvivalFigures):
     def funnel(self, results: EstimateSet, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> PlacedPicture:
         say, predictor = self.say.plain, funnel.predictor
         texts = FunnelTexts(
-            say("funnel.axis.precision", noun=self.narrative.noun), titled(results.outcome), say("funnel.axis.centre")
+            say("funnel.axis.precision", noun=self.narrative.noun),
+            main_figures.outcome_title(results, self.say),
+            say(about(results, finding("funnel.axis.centre"))),
+            results.scale.factor,
         )
         counts = {"outside": len(funnel.outside), "count": len(funnel.levels)}
         alt = say("funnel.alt", outcome=results.outcome, predictor=predictor, **counts)
-        draw = partial(funnel_plot, funnel, results.scale, texts)
+        draw = partial(funnel_plot, funnel, results.scale.of_funnels, texts)
         wide = draw((WIDE, height), self.accent, for_publication)
         return self._publish("funnel", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
 
@@ -108,7 +113,7 @@ class Figures(SurvivalFigures):
         x_title = say("funnel.axis.precision", noun=self.narrative.noun)
         y_title = say(monitoring.measure(results)["titled"])
         texts = FunnelTexts(x_title, y_title, say("funnel.axis.centre"), factor, found.place)
-        draw = partial(funnel_plot, replace(found.funnel, levels=tuple(levels)), results.scale, texts)
+        draw = partial(funnel_plot, replace(found.funnel, levels=tuple(levels)), results.scale.of_funnels, texts)
         alt = say("benchmark.alt", outcome=results.outcome, count=len(levels))
         wide = draw((WIDE, FUNNEL_HEIGHT), self.accent, for_publication)
         return self._publish("benchmark", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))

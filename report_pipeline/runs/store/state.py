@@ -29,7 +29,13 @@ def state_file(out: Path, job_id: str, kind: str) -> Path:
 
 
 def write_state(path: Path, record: Any, like: Path | None = None) -> None:
-    write_atomically(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(record)}).encode(), like)
+    content = {"format_version": FORMAT_VERSION, **asdict(record)}
+    try:
+        _adapter(type(record)).validate_python(content)
+    except ValueError:
+        # It would be taken for damaged when it is read, and its report dropped without a word.
+        raise OutputError(f"the record for {path.parent} is not valid. This is a fault in report-pipeline.") from None
+    write_atomically(path, json.dumps(content).encode(), like)
 
 
 def read_state(path: Path, kind: type[Stored]) -> Stored | None:

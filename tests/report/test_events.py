@@ -1,0 +1,104 @@
+"""What a report says of a yes-or-no outcome or a count."""
+
+import json
+import re
+from pathlib import Path
+
+import lxml.html
+import numpy as np
+import pandas as pd
+import pytest
+
+from report_pipeline import analyse
+from report_pipeline.cli import main
+from report_pipeline.errors import ModelError
+from tests.report.generated_events import study_of_events
+
+FOR_A_MEASUREMENT = re.compile(r"averaged (?!over)[<\d]|R²|scatter|sum of squares|linear regression|\bnan\b", re.I)
+
+
+def arms(events, rows=200, **columns):
+    names = np.repeat(list(events), rows)
+    had = np.concatenate([np.random.default_rng(1).permutation(rows) < count for count in events.values()])
+    return pd.DataFrame({"arm": names, "stroke": had, **columns})
+
+
+def text_of(analysis, folder):
+    page = lxml.html.fromstring(analysis.save(folder / "report.html").read_text(encoding="utf-8"))
+    for part in page.xpath("//style|//script"):
+        part.drop_tree()
+    return " ".join(page.text_content().split())
+
+
+def trial(frame, **options):
+    return analyse(frame, outcome="stroke", predictors=["arm"], exposure="arm", design="randomised", **options)
+
+
+def test_page_one_gives_each_risk_then_the_ratio_and_the_number_needed_to_treat(tmp_path):
+    text = text_of(trial(arms({"Control": 40, "Drug": 20})), tmp_path)
+    first = text[: text.index("Can it be trusted?")]
+    assert "10 in 100 in the Drug group against 20 in 100 in the Control group" in first
+    assert "risk ratio was 0.50" in first and "For every 10 assigned to Drug" in first
+    assert "odds" not in first.lower() and "Odds ratio" in text
+
+
+def test_there_is_no_number_needed_to_treat_without_a_clear_difference_or_a_trial(tmp_path):
+    observed = analyse(arms({"Control": 40, "Drug": 20}), outcome="stroke", predictors=["arm"], exposure="arm")
+    for analysis in (trial(arms({"Control": 40, "Drug": 35})), observed):
+        assert "number needed" not in text_of(analysis, tmp_path)
+
+
+def test_a_harm_with_no_events_in_one_arm_stays_in_the_table(tmp_path):
+    frame = arms({"Control": 40, "Drug": 20}, bleed=np.arange(400) > 390, pain=np.sin(np.arange(400)))
+    text = text_of(trial(frame, secondary_outcomes=["bleed", "pain"]), tmp_path)
+    assert "9 (4.5%)" in text and "45 in 1,000" not in text and "Not estimable" in text and "Newcombe" in text
+
+
+@pytest.mark.parametrize("individuals", ["show", "hide"])
+def test_a_few_events_are_not_given_by_a_risk_or_by_a_total(individuals):
+    frame = arms({"Control": 40, "Drug": 20}, bleed=np.isin(np.arange(400), [*range(3), *range(300, 313)]))
+    (bleed,) = trial(frame, secondary_outcomes=["bleed"], privacy={"individuals": individuals}).to_dict()[
+        "secondary_outcomes"
+    ]
+    told = {measure["name"]: measure["estimate"] for measure in bleed["primary"]["measures"]}
+    assert told["risk_start"] is told["risk_end"] is bleed["rows"]["events"] is None
+    assert (told["risk_difference"] is None) == (individuals == "hide")
+
+
+def test_sites_pool_their_risk_differences_though_one_has_no_events_in_an_arm(tmp_path):
+    counts = {"North": (30, 10), "South": (40, 20), "West": (20, 0), "East": (50, 30)}
+    sites = [arms({"Control": control, "Drug": drug}, site=name) for name, (control, drug) in counts.items()]
+    pd.concat(sites).to_csv(tmp_path / "rows.csv", index=False)
+    model = {"outcome": "stroke", "predictors": ["arm"], "exposure": "arm"}
+    config = {"data": {"path": "rows.csv", "split_by": "site"}, "model": model, "pool": True}
+    (tmp_path / "job.yaml").write_text(json.dumps(config), encoding="utf-8")
+    assert main(["run", str(tmp_path / "job.yaml"), "--out", str(tmp_path / "out"), "--formats", "html,json"]) == 0
+    folder = next(
+        path.parent for path in tmp_path.glob("out/*/results.json") if "pooled_effects" in path.read_text("utf-8")
+    )
+    (effect,) = json.loads((folder / "results.json").read_text(encoding="utf-8"))["pooled_effects"]
+    assert (effect["sites"], effect["estimate"]) == (4, pytest.approx(-0.1))
+    assert "10 percentage points lower" in " ".join(
+        (folder / "report.html").read_text(encoding="utf-8").replace("10.0", "10").split()
+    )
+
+
+def test_quick_takes_the_kind_of_outcome(tmp_path):
+    data = Path(__file__).parents[2] / "config/data/synthetic_infection_trial.csv"
+    words = f"--outcome visits --kind count --follow-up weeks --predictors arm --formats json --out {tmp_path}".split()
+    assert main(["quick", str(data), *words]) == 0
+    found = json.loads(next(tmp_path.glob("*/results.json")).read_text(encoding="utf-8"))
+    totals = pd.read_csv(data).query("arm == 'Antibiotic'")[["visits", "weeks"]].sum()
+    assert found["effects"][0]["effects"][0]["measures"][0]["estimate"] == pytest.approx(totals.visits / totals.weeks)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_no_sentence_is_one_for_a_measurement(seed, tmp_path):
+    frame, options = study_of_events(seed)
+    options["secondary_outcomes"] = [one for one in options.get("secondary_outcomes", ()) if one != "score"]
+    try:
+        text = text_of(analyse(frame, **options), tmp_path)
+    except ModelError as error:
+        assert "no events" in str(error)
+        return
+    assert not FOR_A_MEASUREMENT.findall(text)
