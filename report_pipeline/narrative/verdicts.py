@@ -64,6 +64,8 @@ class CheckNarrative:
     answers: tuple[BothAnswers, ...]
     answers_in_prose: tuple[Finding, ...]
     placing: Placing
+    supersedes: bool
+    """Whether its second answer is the one to believe."""
 
 
 def check_narratives(results: EstimateSet, source: Source | None = None) -> dict[str, CheckNarrative]:
@@ -133,6 +135,7 @@ def _narrative(results: EstimateSet, name: str, check: Check, source: Source | N
         answers=answers,
         answers_in_prose=prose,
         placing=check.placing,
+        supersedes=bool(prose) and check.refit is not None and check.refit.change in ("mixed", "clustered"),
     )
 
 

@@ -47,7 +47,7 @@ pooled:
     One site, {site}, holds {weight:percent} of the weight. The others are too small to show whether they differ from it,
     so the pooled figure is mostly that site’s own, and its interval may be too narrow for sites in general.
   typical_site: "The pooled figure is the average over sites like these, and not over all their rows."
-  adjusted: "Within each site, it compares {noun} with the same {adjusters}."
+  adjusted: "Within each site, the result is adjusted for {adjusters}."
   weight: "{weight:percent}"
   differ: {"yes": "Yes", unclear: "Not shown"}
   too_few: "Too few sites"
@@ -57,7 +57,7 @@ pooled:
   caption:
     sites_title: "{label}, site by site."
     sites: >-
-      Each dot is an estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
+      Each dot is an estimate; its line is the {confidence:level} confidence interval (CI).
       Some of the spread is chance, most of all at small sites, so this is no ranking. A site’s weight follows its number of rows.
     hollow: "A hollow dot has a caution."
     part: "The sites take several figures; the last line is of them all."

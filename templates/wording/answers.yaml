@@ -183,7 +183,7 @@ primary:
   unadjusted: "Before allowing for {adjusters}, {sentence:small}"
   parallel: >-
     It can be read as an effect only if the two groups would otherwise have changed alike, which these figures cannot show.
-  others: "This is the primary comparison; the intervals of the others do not allow for their number."
+  others: "This is the primary comparison. Any others shown are not corrected for multiple testing."
 better:
   lower: "lower"
   higher: "higher"
@@ -282,14 +282,14 @@ others:
     For each of the {count} predictors, any difference in {outcome} was <strong>too small to matter</strong>, which takes {meaningful}.
 
 context:
-  adjusted: "This compares {noun} with the same {adjusters}."
+  adjusted: "The result is adjusted for {adjusters}."
   crude: "Without that adjustment the figure is {estimate}."
   held_equal: "Each comparison holds the other predictors equal."
   many: "With {count} predictors, one may stand out by chance alone: the words allow for that, and the intervals do not."
   association: "An association does not show cause."
   uncontrolled: "With no group to compare, a change does not show its cause: it can come from time alone, or from choosing subjects at their worst."
   randomised: "With {exposure} assigned at random, a difference can be read as its effect."
-  randomised/losses: "With {exposure} assigned at random, a difference can be read as its effect, unless leaving out rows biased it."
+  randomised/losses: "With {exposure} assigned at random, a difference can be read as its effect, unless those left out of the analysis biased it."
   absent_reference: "No row here has {absent} for {predictor}, so {used} is the reference."
   no_intercept: "The model has no intercept, as the analyst chose."
   itself: "{outcome}"

@@ -221,10 +221,10 @@ checks:
         Neighbouring rows of the file are alike (correlation {correlation:decimals}). That comes from its being sorted by
         the predictors; with a free curve or interaction in those, no clear pattern is left.
     undeclared_groups:
-      brief: "Rows that share {column} are not independent, so the intervals are too narrow."
+      brief: "Results from the same {column} are alike, so the intervals are too narrow."
       detail: >-
-        The {rows} rows fall into {clusters} groups by the file's column {column}. The intervals treat the rows of a
-        group as unrelated; allowing for the groups makes one {understated:percent} wider.
+        The file's column {column} puts the data into {clusters} groups, and this analysis treats the members of a group
+        as unrelated. Allowing for the groups widens the confidence interval by up to {understated:percent}.
       advice: >-
         If that column names a subject or a centre, set <code>cluster: {entry}</code>. If it is a trait to adjust for,
         it belongs among the predictors.
@@ -285,7 +285,7 @@ checks:
         they share a person, a centre or a time, the intervals may be too narrow.
       advice: *name_structure
     clustered:
-      brief: "The rows fall into {clusters} groups; the intervals allow for that."
+      brief: "Results are grouped by {column} ({clusters} groups); the intervals allow for that."
       detail: "The {rows} rows fall into {clusters} groups by {column}. The confidence intervals allow rows of one group to be alike."
     few_clusters:
       brief: "Only {clusters} independent groups, too few for dependable intervals."
@@ -623,8 +623,8 @@ checks:
     dropout_moves_answer:
       brief: "Who stopped coming seems to depend on {outcome}, which biases the answer."
       detail: >-
-        Whether subjects came back seems to have depended on their {outcome} so far. Those who stayed are then not
-        typical, and this model describes only them. Allowing for those who left changes the answer, and is more to be believed.
+        Dropout seems to be related to earlier {outcome}, so those who stayed are not typical, and this model describes only
+        them. Allowing for those who left gives a different and more reliable answer.
       advice: &set_time "Set <code>time: {entry}</code> under <code>model</code>, for a mixed model that allows for missed visits."
       advice/with_changes: &set_time_and >-
         Set <code>time: {entry}</code> under <code>model</code>, for a mixed model that allows for missed visits. It needs
@@ -632,7 +632,7 @@ checks:
     dropout_not_modelled:
       brief: "Who stopped coming depended on {outcome}, which may bias the answer."
       detail: >-
-        Whether subjects came back depended on their {outcome} so far, so those who stayed are not typical. This model
+        Dropout was related to earlier {outcome}, so those who stayed are not typical. This model
         describes only them, and one that allows for those who left could not be fitted.
       advice: >-
         Name the visit under <code>time</code>, without <code>weights</code>. Leave out with <code>data.where</code> any
@@ -640,14 +640,14 @@ checks:
     dropout_harmless:
       brief: "Who stopped coming depended on {outcome}, with little effect on the answer."
       detail: >-
-        Whether subjects came back depended on their {outcome} so far, but a model that allows for those who left gives
+        Dropout was related to earlier {outcome}, but a model that allows for those who left gives
         much the same answer. Averages at the later visits describe only those who stayed.
       advice: *set_time
       advice/with_changes: *set_time_and
     dropout_modelled:
       brief: "Who stopped coming depended on {outcome}; the model allows for that."
       detail: >-
-        Whether subjects came back depended on their {outcome} so far. The model allows for that, by taking those who left
+        Dropout was related to earlier {outcome}. The model allows for that, by taking those who left
         to have gone on like those with the same history who stayed. If they did worse than that, the data cannot show it.
     visits_missed:
       brief: "Subjects missed {missed:percent} of their visits, with no sign that it depended on {outcome}."
@@ -715,7 +715,7 @@ stacked_rows:
   all: "{files}"
 
 refit:
-  both: "{label}: {main} in this model, but {changed} {change}."
+  both: "For “{label}”, this model gives {main}; {change}, it is <strong>{changed}</strong>."
   without_rows: "without {named_rows}"
   mixed: "allowing for those who left"
   curve: "with the curve"

@@ -141,7 +141,7 @@ checks:
       brief: "What the model expects agrees with what was observed."
       detail: "From the rows that the model puts lowest to those that it puts highest, it does not clearly miss what was observed."
     departs:
-      brief: "The model misses somewhat for the highest or lowest rows."
+      brief: "The fitted figures miss somewhat where they are highest or lowest."
       detail: >-
         The model’s figures depart from what was observed, between the rows that it puts lowest and highest ({p_value:p}). That
         matters less for a comparison averaged over all rows than for one row’s prediction.
@@ -157,7 +157,7 @@ checks:
       brief: "The counts vary no more than chance would make them."
       detail: "The variance of the counts is {dispersion:rough} times that of a Poisson model, which is not clearly and materially more."
     allowed_for:
-      brief: "Some rows are more prone to events than others; the intervals allow for that."
+      brief: "The counts vary more than chance alone explains; the intervals allow for that."
       detail: "The variance of the counts is {dispersion:rough} times that of a Poisson model, as is usual. The confidence intervals allow for that."
     too_narrow:
       brief: "The counts vary more than the intervals assume, so these are too narrow."

@@ -44,22 +44,23 @@ verdict:
   in_all: "The checks give {count} warnings in all."
   passed: "<strong>✓ No problem found</strong> with {checks:all}."
   passed_check: "{check:small}"
+  superseded: "Without allowing for that, {sentence:small}"
   see_check: "See the check on {check:small}."
   short: {sound: "✓ Sound", caution: "▲ Caution", perfect: "● Perfect fit"}
 caption:
   forest:
     title: "Differences in {outcome}."
-    means: "The groups’ means stand above the differences."
+    means: "The top panel shows each group’s mean, and the bottom one the differences."
     dots: >-
-      Each dot is an estimate; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
-      A line that crosses zero leaves the direction open.
+      Each dot is an estimate; its line is the {confidence:level} confidence interval (CI).
+      A line that crosses zero is compatible with no difference.
     steps: "Each predictor has its own step, so the dots do not rank their importance."
     band: "A difference in the grey band is smaller than the one that matters."
     some: "Showing {shown} of {count} comparisons."
   curve:
     title: "{outcome} against {predictor}."
-    average: "The fitted average, shaded with its {confidence:level} confidence interval (CI), the range that fits the data."
-    average_points: "Each point is a fitted average; its bar is the {confidence:level} confidence interval (CI), the range that fits the data."
+    average: "The fitted average, shaded with its {confidence:level} confidence interval (CI)."
+    average_points: "Each point is a fitted average; its bar is the {confidence:level} confidence interval (CI)."
     parallel: "The grey dotted line is where {end} would have been, had it changed as {start} did."
     uninterrupted: "The grey dotted line is where the series would have been, had it gone on as before."
     times: "Points are the averages at each time."

@@ -19,8 +19,8 @@ visits:
     visits to be missing at random.
   further: "For {names:all}, {sentence:small}"
   linked: >-
-    The model uses each subject’s other measurements to allow for missed visits, but cannot allow for reasons that those do
-    not show.
+    The model uses each subject’s other measurements to allow for any missed visits. It cannot allow for leaving for
+    reasons that were not measured.
   simpler: "The data were too thin for the usual way of linking a subject’s measurements, so a simpler one was used; Methods says which."
   not_linked: "The data were too thin to link each subject’s measurements, so the model does not allow for missed visits."
   level: "{level}"
@@ -35,7 +35,7 @@ visits:
     heading: "Number seen"
     everyone: "All"
     withheld: "–"
-    observed: "The data are of those who came. The line is for everyone, had none left, so the two may part."
+    observed: "The dots are the measurements made. The line also allows for any missed visits, so it need not follow them."
     seen: "Below are the numbers of {who} seen at each visit."
     stretches: "Below are the numbers of {who} seen in each stretch of time."
     dash: "A dash is a number withheld."

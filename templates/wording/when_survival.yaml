@@ -10,7 +10,7 @@ when_survival:
   interval.ratio: "hazard ratio {ratio}, {confidence:level} CI {low} to {high}"
   interval.brief_with_level: "hazard ratio {estimate} ({confidence:level} CI {low} to {high})"
   context.scale: "A hazard is the rate of the event among those still at risk; its ratio covers all of follow-up, and is not a ratio of risks."
-  context.adjusted: "The hazard ratio compares {noun} with the same {adjusters}; the risks are not adjusted."
+  context.adjusted: "The risks are as observed, and the hazard ratio is adjusted for {adjusters}."
   context.crude: "Without that adjustment the hazard is {estimate}."
   effect.step.unclear: >-
     The data <strong>do not show</strong> whether the hazard of {outcome} varied with {predictor}: they fit anything from
@@ -46,13 +46,13 @@ when_survival:
   coefficients.unbounded: "For {terms}, the estimate runs to infinity, because some group has no events while the others are at risk. The others stand."
   caption.forest.title: "Hazard ratios for {outcome}."
   caption.forest.dots: >-
-    Each dot is a hazard ratio; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
-    A line that crosses 1 leaves the direction open.
+    Each dot is a hazard ratio; its line is the {confidence:level} confidence interval (CI).
+    A line that crosses 1 is compatible with no difference.
   caption.curve.average: >-
-    The hazard as a ratio to that at the average of each number, shaded with its {confidence:level} confidence interval
-    (CI), the range that fits the data.
+    The hazard ratio against a subject with the average value, where the line is 1 by definition. Shading is the
+    {confidence:level} confidence interval (CI).
   caption.curve.average_points: "Each point is a hazard as a ratio to that at average values; its bar is the {confidence:level} confidence interval (CI)."
-  caption.curve.adjusted: "The other predictors are held equal."
+  caption.curve.adjusted: "It is adjusted for the other predictors."
   axis.outcome: "Hazard ratio"
   axis.difference: "Hazard ratio for {outcome}"
   axis.heading.difference: "Hazard ratio ({confidence:level} CI)"
@@ -112,7 +112,7 @@ when_survival:
   pooled.most_sites: "At {clear} of the {count} sites, though, the hazard was clearly {direction}."
   pooled.caption.pooled_title: "Hazard ratios for {outcome}, over all sites."
   pooled.caption.sites: >-
-    Each dot is a hazard ratio; its line is the {confidence:level} confidence interval (CI), the range that fits the data.
+    Each dot is a hazard ratio; its line is the {confidence:level} confidence interval (CI).
     Some of the spread is chance, most of all at small sites, so this is no ranking. A site’s weight follows its number of events.
   pooled.methods.sites: "At each site, the hazard of {outcome} was modelled on {predictors} by Cox regression (standard errors: {methods}), as its own report describes."
   pooled.methods.variances: >-

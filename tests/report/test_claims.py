@@ -94,7 +94,7 @@ def test_the_headline_sets_levels_against_the_reference_and_not_at_their_widest_
         y = np.take(means, codes) + np.random.default_rng(3).normal(size=len(codes))
         answer, _, _ = told({"arm": np.take(list("ABCDE"), codes), "y": y}, predictors=["arm"])
         assert "ompared with" in answer and re.search(r"ompared with (the )?A\b", answer)
-        sizes = [float(size) for size in re.findall(r"([\d.]+) units", answer)]
+        sizes = [float(size) for size in re.findall(r"([\d.]+) (?:higher|lower)(?= |,|\.)", answer)]
         assert sizes[:2] == pytest.approx([max(means)] * 2, abs=0.5) and max(sizes) < 2 * max(means) - 1
 
 

@@ -196,6 +196,6 @@ def test_page_one_speaks_of_withheld_figures_only_where_the_answer_has_one():
     frame = patients()
     frame.loc[:2, "sbp"] = np.nan
     text = text_of(page_of(analysed(frame, exposure="arm")))
-    assert "min_count: 0" in text and "privacy.min_count" not in text
+    assert "min_count: 0" in text and "Figures on groups of fewer" not in text
     frame.loc[5:7, "arm"] = "Rare"
-    assert "privacy.min_count" in text_of(page_of(analysed(frame, exposure="arm")))
+    assert "Figures on groups of fewer" in text_of(page_of(analysed(frame, exposure="arm")))

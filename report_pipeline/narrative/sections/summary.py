@@ -44,15 +44,21 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
         above: list[Block] = [
             *signal_banner(results),
             Heading(finding("section.found"), anchor="summary"),
-            Paragraph(narrative.headline, "headline"),
-            Paragraph(narrative.support, "answer"),
-            verdict_banner(results, narrative, both_answers),
+            *_answer_and_verdict(narrative, verdict_banner(results, narrative, both_answers)),
             Paragraph([*monitoring.over_time(results), *monitoring.benchmark(results)], "answer"),
             Paragraph(changes, "note"),
         ]
         if pictures := _pictures(results, narrative, [*above, *below], page, least):
             break
     return [*above, *pictures, *below]
+
+
+def _answer_and_verdict(narrative: Narrative, banner: Panel) -> list[Block]:
+    """Where a check has found a better answer than the model's own, the reader meets that one first."""
+    support = Paragraph(narrative.support, "answer")
+    if narrative.warnings and narrative.warnings[0].supersedes:
+        return [banner, Paragraph(finding("verdict.superseded", sentence=narrative.headline), "answer"), support]
+    return [Paragraph(narrative.headline, "headline"), support, banner]
 
 
 def _checks(narrative: Narrative) -> Iterator[Block]:
