@@ -25,9 +25,6 @@ events:
   group: "{events} of {count} for {level}"
   observed: "The event was seen in {groups}."
   defined: "The event is {event} in {outcome}."
-  c_statistic: >-
-    Of two {subjects}, one with the event and one without, the model gives the first the higher risk {share:percent} of
-    the time (the C statistic).
 effect:
   unbounded: >-
     The data give <strong>no estimate</strong> of how {outcome} differed {compared}, because some group had no events, or

@@ -68,13 +68,8 @@ def _explained(results: Results) -> Iterator[Finding]:
     fit = results.fit
     if not fit.centred:
         yield finding("context.no_intercept")
-    elif not results.relations or fit.perfect or results.model.randomised:
+    elif not results.relations or fit.perfect or results.model.randomised or isinstance(fit, LikelihoodFit):
         return
-    elif isinstance(fit, LikelihoodFit):
-        if results.scale.noun == "risk" and fit.c_statistic and not is_withheld(fit.c_statistic):
-            yield finding(
-                "events.c_statistic", share=fit.c_statistic, subjects=results.subjects or finding("noun.rows")
-            )
     elif not is_withheld(fit.r_squared):
         key = (
             "context.explained_by_chance" if fit.r_squared - fit.adj_r_squared > MUCH_BY_CHANCE else "context.explained"
