@@ -82,9 +82,10 @@ def test_unchanged_sites_count_but_held_and_small_ones_do_not(tmp_path):
 
 @pytest.mark.parametrize("outcome", ["died", {"column": "falls", "kind": "count", "follow_up": "weeks"}])
 def test_events_and_counts_are_benchmarked(tmp_path, outcome):
-    for site in SITES:
-        export(tmp_path, site, 12, shift=2 * (site == "north"))
+    rows = pd.concat([export(tmp_path, site, 12, shift=2 * (site == "north")) for site in SITES])
     output = {"formats": ["html", "json"]}
     cli("run", write_config(tmp_path, model=MODEL | {"outcome": outcome}, benchmark=True, output=output))
     found = [benchmark(tmp_path, site) for site in SITES]
     assert found[0]["ci_low"] > found[0]["inner_high"] and np.argmax([one["mean"] for one in found]) == 0
+    overall = rows["died"].mean() if outcome == "died" else rows["falls"].sum() / rows["weeks"].sum()
+    assert found[0]["overall_mean"] == pytest.approx(overall)
