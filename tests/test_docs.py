@@ -49,7 +49,11 @@ def test_the_config_page_names_every_key():
     assert len(keys) > 100 and not keys - words_in_code(ROOT / "docs/config.md")
 
 
-def test_the_results_page_names_every_top_level_key():
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=["y", "x"])
-    keys = analyse(frame, outcome="y", predictors=["x"]).to_dict().keys()
-    assert not keys - words_in_code(ROOT / "docs/results.md")
+def test_the_results_page_names_the_keys_of_a_study():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), columns=["y", "x"]).assign(arm=["A", "B"] * 30)
+    further = {"sensitivity": {"Alone": {"predictors": ["arm"]}}, "compare": {"Crude": ["arm"]}}
+    content = analyse(frame, outcome="y", predictors=["arm", "x"], exposure="arm", **further).to_dict()
+    parts = [content[key] for key in ("rows", "procedure", "primary", "fit", "checks", "tests", "compare")]
+    parts += [content[key][0] for key in ("coefficients", "effects", "anova", "sensitivity", "descriptives")]
+    parts += [content["variables"]["y"], content["primary"]["reported"], content["provenance"]]
+    assert not set(content).union(*parts) - words_in_code(ROOT / "docs/results.md")

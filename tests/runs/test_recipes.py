@@ -25,5 +25,7 @@ def test_the_report_says_what_is_quoted(question, config, quote, tmp_path, inlin
     (folder / "study.yaml").write_text(config, encoding="utf-8")
     assert main(["run", str(folder / "study.yaml"), "--out", str(tmp_path / "out"), "--formats", "html"]) == 0
     (report,) = tmp_path.glob("out/*/report.html")
-    text = lxml.html.fromstring(report.read_text(encoding="utf-8")).text_content()
+    page = lxml.html.fromstring(report.read_text(encoding="utf-8"))
+    rows = (" | ".join(cell.text_content() for cell in row) for row in page.iter("tr"))
+    text = " ".join([page.text_content(), *rows])
     assert " ".join(quote.replace("> ", "").split()) in " ".join(text.split())
