@@ -22,7 +22,7 @@ from scipy.special import expit
 from report_pipeline.analyses.one_model import analyse_model
 from report_pipeline.config.schema import Study
 from report_pipeline.data.load import dataset_from_frame
-from report_pipeline.errors import ModelError
+from report_pipeline.errors import DataError, ModelError
 
 EFFECT = 0.5
 
@@ -108,7 +108,7 @@ def rates(name: str, runs: int, seed: int = 0) -> dict[str, float]:
         frame, truth = scenario.drawn(rng, scenario.sizes[run % len(scenario.sizes)])
         try:
             results = analyse_model(dataset_from_frame(frame, study, None), study.model).results
-        except ModelError:
+        except (DataError, ModelError):
             counts["caution"] += 1
             continue
         assert results.primary
