@@ -397,19 +397,19 @@ checks:
       detail: >-
         There are only two values of {outcome}. A straight-line model can give impossible predictions for such an
         outcome; logistic regression would suit it.
-      advice: &other_model "Fit that model in other software, or set <code>outcome</code> to an underlying measurement if there is one."
+      advice: "Give the <code>outcome</code> <code>kind: binary</code>, and name the value that is the <code>event</code>."
     mostly_zeros:
       brief: "The outcome is mostly zeros; a two-part or count model would suit it."
       detail: >-
         In {share:percent} of the rows the value of {outcome} is zero, so an average describes the group, and few people in it.
         A two-part (hurdle) model or a count model would suit it.
-      advice: *other_model
+      advice: "If it is a number of events, give the <code>outcome</code> <code>kind: count</code>. A two-part model needs other software."
     piled_at_lowest:
       brief: "The outcome piles up at its lowest value; a Tobit model would suit it."
       detail: >-
         In {share:percent} of the rows the value of {outcome} is its lowest, {limit:exact}. If that is a limit of
         measurement, differences are understated. A censored (Tobit), two-part or ordinal model would suit it.
-      advice: *other_model
+      advice: &other_model "Fit that model in other software, or set <code>outcome</code> to an underlying measurement if there is one."
     piled_at_highest:
       brief: "The outcome piles up at its highest value; a Tobit model would suit it."
       detail: >-

@@ -80,3 +80,20 @@ def test_init_drafts_a_time_to_an_event(tmp_path, values, event):
     model = yaml.safe_load(draft_config(tmp_path / "study.csv"))["model"]
     assert model["outcome"] == {"column": "days", "kind": "time_to_event", "status": "status", "event": event}
     assert model["predictors"] == ["x"] and analyse(frame, **model).to_dict()["survival"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "drafted"),
+    [
+        ("died", (0, 1), {"column": "died", "kind": "binary"}),
+        ("Outcome", ("No", "Yes"), {"column": "Outcome", "kind": "binary"}),
+        ("discharge", ("Alive", "Dead"), {"column": "discharge", "kind": "binary", "event": "Dead"}),
+        ("smoker", (0, 1), "x"),
+    ],
+)
+def test_init_drafts_a_yes_or_no_outcome_that_is_named_as_one(tmp_path, name, values, drafted):
+    frame = study("days", name, values).drop(columns="days")
+    frame.to_csv(tmp_path / "study.csv", index=False)
+    model = yaml.safe_load(draft_config(tmp_path / "study.csv"))["model"]
+    assert model["outcome"] == drafted
+    assert bool(analyse(frame, **model).to_dict()["rows"]["events"]) == (drafted != "x")

@@ -80,6 +80,10 @@ def test_the_trial_with_dropout(follow):
     assert "week,12,,Waiting list,93" in Path("outputs/scores/tables/attendance.csv").read_text(encoding="utf-8")
 
 
+def test_the_trial_with_harms(follow):
+    follow("binary.md")
+
+
 def test_the_survival_study(follow, capsys):
     follow("survival.md")
     assert "looks like a follow-up time" in capsys.readouterr().err

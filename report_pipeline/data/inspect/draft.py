@@ -18,6 +18,7 @@ from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.names import GROUPING, names_a_grouping, names_an_identifier
 from report_pipeline.data.parse.cells import distinct
 from report_pipeline.data.parse.values import Values, as_marker
+from report_pipeline.data.prepare.outcomes import PLAIN_PAIRS
 from report_pipeline.data.read.dispatch import naming, read_table
 from report_pipeline.data.sources import Input, file_input, find_inputs
 from report_pipeline.data.table import NO_OPTIONS, Floats, Mask, Request, Table
@@ -29,6 +30,7 @@ SUBJECT = re.compile(
 )
 # An identifier of something else.
 NO_SUBJECT = re.compile(r"(?i)visit|event|encounter|sample|specimen|row|group|arm|sex|gender|race|count[rt]?y|region")
+OUTCOME = re.compile(r"(?i)y|(primary[\W_]?)?(outcome|endpoint)|respon(se|der|ded)|survived|cured")
 MOST_PREDICTORS, MOST_ROUNDS, FEWEST_SUBJECTS = 5, 3, 4
 ROWS_A_COEFFICIENT = 5
 TRIAL_ROWS = 5000
@@ -118,6 +120,8 @@ def _lines(
 
     yield "\nmodel:"
     yield f"  outcome: {as_typed(outcome)}" + ("  # check that this value marks the event" if outcome.event else "")
+    if outcome.kind == "measurement":
+        yield "  # For a number of events, write {column: NAME, kind: count}. One that is yes or no needs only its name."
     yield "  predictors:"
     yield from (f"    - {as_typed(name)}" for name in predictors)
     yield f"  # exposure: {as_typed(predictors[0])}  # the question; the other predictors are then adjustment"
@@ -138,14 +142,19 @@ def _subject_column(table: Table) -> str | None:
 
 
 def _starting_model(summaries: list[ColumnSummary], rows: Mask) -> tuple[Outcome, list[str]]:
-    """A time to an event, or else the most finely measured column, on the first few others that fit together."""
+    """A named event, or else the most finely measured column, on the first few others that fit together."""
     sample = np.flatnonzero(rows)[:: max(1, len(rows) // TRIAL_ROWS)]
     designs = {found.name: _design(found.values, sample) for found in summaries if found.values}
     numeric = [found.name for found in summaries if found.values and found.values.kind == "numeric"]
     codes = {name for name in numeric if _may_number_subjects(name, designs[name][:, 0], name == summaries[0].name)}
     designs = {name: designs[name] for name in sorted(designs, key=codes.__contains__)}
     measured = sorted(numeric, key=lambda name: (name in codes, -len(np.unique(designs[name]))))
-    for outcome in (*_times_to_events(summaries, sample), *(Outcome(column=name) for name in measured)):
+    binary = {one.column: one for one in _yes_or_no(summaries, sample)}
+    named = [name for name in binary if binary[name].event or names_a_status(name) or OUTCOME.fullmatch(name)]
+    # Nothing else marks a column of 0 and 1 as an outcome, so it follows the true measurements, last first.
+    finer = [name for name in measured if name not in binary and name not in codes]
+    ranked = dict.fromkeys((*named, *finer, *reversed(binary), *measured))
+    for outcome in (*_times_to_events(summaries, sample), *(binary.get(name, Outcome(column=name)) for name in ranked)):
         chosen: list[str] = []
         for name in designs:
             later = outcome.status and (name == outcome.status or names_a_follow_up(name) or names_a_status(name))
@@ -171,6 +180,18 @@ def _times_to_events(summaries: list[ColumnSummary], sample: NDArray[np.intp]) -
             names = [values.levels[value] if values.levels else f"{value:.15g}" for value in seen]
             if status != time and len(np.unique(times.data[sample])) > 2 and is_status(status, names):
                 yield Outcome(column=time, kind="time_to_event", status=status, event=likely_event(status, names))
+
+
+def _yes_or_no(summaries: list[ColumnSummary], sample: NDArray[np.intp]) -> Iterator[Outcome]:
+    """Each column whose two values say which is the event, or whose name or values are a status's."""
+    for found in summaries:
+        if not (values := found.values) or len(seen := np.unique(values.data[sample][values.present[sample]])) != 2:
+            continue
+        names = [values.levels[value] if values.levels else f"{value:.15g}" for value in seen]
+        if tuple(sorted(map(str.casefold, names))) in PLAIN_PAIRS:
+            yield Outcome(column=found.name, kind="binary")
+        elif values.kind != "date" and is_status(found.name, names):
+            yield Outcome(column=found.name, kind="binary", event=likely_event(found.name, names))
 
 
 def _design(values: Values, sample: NDArray[np.intp]) -> Floats:
