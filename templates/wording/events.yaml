@@ -89,6 +89,12 @@ checks:
       detail: "With {events} rows that had an event for {coefficients} coefficients, the model can fit chance patterns, and tends to overstate ratios."
       detail/without: "With {events} rows without the event for {coefficients} coefficients, the model can fit chance patterns, and tends to overstate ratios."
       advice: "Add rows, shorten <code>predictors</code>, or merge categories with <code>levels</code>."
+    sparse_group:
+      brief: "In one group, very few had the event, or very few did not, so the interval may be too narrow."
+      detail: >-
+        In one of the groups compared, very few rows had the event, or very few were without it. One more such row would
+        move its risk a long way, and the interval of the difference may be too narrow.
+      advice: "Read the interval as rough. Add rows, or merge the group with another under <code>levels</code>."
     modest_events:
       brief: "Only {events} rows had an event, so the checks can miss things."
       brief/without: "Only {events} rows were without the event, so the checks can miss things."

@@ -165,3 +165,10 @@ def test_a_curve_in_the_exposure_warns_and_a_wrong_link_warns_only_of_prediction
     assert checks("bent")["linearity"]["reason"] == "curved"
     verdicts = [checks("capped", **more)["calibration"]["verdict"] for more in ({}, {"predict": [{}]})]
     assert verdicts == ["note", "warning"]
+
+
+@pytest.mark.parametrize(("events", "verdict"), [(2, "caution"), (3, "sound")])
+def test_a_risk_that_rests_on_two_rows_is_a_caution(events, verdict):
+    had = np.r_[np.arange(400) % 10 == 0, np.arange(40) < events]
+    frame = pd.DataFrame({"arm": ["Placebo"] * 400 + ["Antibiotic"] * 40, "infection": had})
+    assert results(frame, predictors=["arm"])["verdict"] == verdict

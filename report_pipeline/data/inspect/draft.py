@@ -121,7 +121,7 @@ def _lines(
     yield "\nmodel:"
     yield f"  outcome: {as_typed(outcome)}" + ("  # check that this value marks the event" if outcome.event else "")
     if outcome.kind == "measurement":
-        yield "  # For a number of events, write {column: NAME, kind: count}. One that is yes or no needs only its name."
+        yield "  # For a number of events, write {column: NAME, kind: count}. Yes or no needs only its name."
     yield "  predictors:"
     yield from (f"    - {as_typed(name)}" for name in predictors)
     yield f"  # exposure: {as_typed(predictors[0])}  # the question; the other predictors are then adjustment"
