@@ -62,7 +62,7 @@ class Analysis:
 
     @cached_property
     def _fit(self) -> EstimatedModel:
-        from report_pipeline.analyses.scoring import main_fit
+        from report_pipeline.analyses.one_model import main_fit
 
         return main_fit(self._dataset, self._study.settled(self._dataset.outcomes).model)
 

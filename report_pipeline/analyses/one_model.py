@@ -3,21 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from report_pipeline.analyses.complete_cases import with_complete_cases
 from report_pipeline.checks import judge_all
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.diagnostics.assumption_tests import run_tests
 from report_pipeline.diagnostics.inflation import inflation
-from report_pipeline.errors import ModelError
 from report_pipeline.memory import releasing_memory
 from report_pipeline.model import textbook
-from report_pipeline.model.description import descriptives, missing
+from report_pipeline.model.description import descriptives
 from report_pipeline.model.design.events import as_described, event_counts
 from report_pipeline.model.design.selection import Selection, column_values, missing_in, select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.families.cox import observed_in
-from report_pipeline.model.fitted import FittedModel, fit_model
 from report_pipeline.model.funnel import funnels
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import AnalysisPlan, make_plan
@@ -42,25 +41,25 @@ def analyse_model(
     selection = select_rows(dataset, model, model.columns)
     fit = fit_selection(selection, make_plan(selection.sample.only(model.columns), model, like))
     results = estimate_set(dataset, selection, fit, described=True, drawn=like is None)
-    complete, checked = _complete_cases(dataset, fit) if model.impute else (selection, fit.fits[0])
-    judged, imputation = results.relations, None
-    if checked is not fit:
-        effects = [*filter(None, [results.primary]), *results.effects]
-        judged, imputation = relations(checked), missing.imputation(selection.sample, fit, checked, effects)
-        results = replace(
-            results, statistics=(*results.statistics, *missing.of_imputed(dataset, selection, complete, fit))
-        )
+    results, complete, checked = with_complete_cases(dataset, selection, fit, results)
+    judged = results.relations if checked is fit else relations(checked)
     with releasing_memory(8 * checked.cells):
         tests = run_tests(checked)
-    context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, imputation)
+    context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, results.imputation)
     with releasing_memory(8 * checked.cells):
         checks = judge_all(context)
-    return ModelAnalysis(replace(results, checks=checks, imputation=imputation), selection, fit, context)
+    return ModelAnalysis(replace(results, checks=checks), selection, fit, context)
 
 
 def fit_selection(selection: Selection, plan: AnalysisPlan) -> EstimatedModel:
     sample = selection.sample
     return fit_analysis(sample if sample.gaps else sample.only(plan.model.columns), plan)
+
+
+def main_fit(dataset: Dataset, model: ModelConfig) -> EstimatedModel:
+    """The model alone, for scoring new subjects after the report has been made."""
+    sample = select_rows(dataset, model, model.columns).sample
+    return fit_analysis(sample, make_plan(sample, model))
 
 
 def estimate_set(
@@ -109,12 +108,3 @@ def without_constants(dataset: Dataset, model: ModelConfig, columns: Iterable[st
         return model
     # In a model without an intercept, a constant column stood in for one.
     return model.with_predictors(kept).model_copy(update={"intercept": model.intercept or any(constants.values())})
-
-
-def _complete_cases(dataset: Dataset, fit: EstimatedModel) -> tuple[Selection, FittedModel]:
-    """The complete rows and their fit, which is `fit` itself where there was nothing to impute."""
-    try:
-        complete = select_rows(dataset, fit.model, fit.model.columns, impute=False)
-        return complete, fit if isinstance(fit, FittedModel) else fit_model(complete.sample, fit.model, fit.plan)
-    except ModelError as error:
-        raise error.within("on the complete rows, which the checks use") from None

@@ -1,7 +1,5 @@
 """Other predictor lists, fitted on the same rows as the main model."""
 
-from dataclasses import replace
-
 from report_pipeline.analyses.one_model import ModelAnalysis, estimate_set, fit_selection
 from report_pipeline.config.schema import Study
 from report_pipeline.config.terms import forms_of
@@ -19,7 +17,7 @@ def compared(analysis: ModelAnalysis, dataset: Dataset, study: Study) -> ModelCo
     """On the rows that every model can use. Another model's missing values cost the main analysis no row."""
     if not study.compare:
         return None
-    fit, selection, main = analysis.fit, analysis.selection, replace(analysis.results, checks={}, imputation=None)
+    fit, selection, main = analysis.fit, analysis.selection, analysis.results.unchecked()
     needs = {name: [form.column for form in forms_of(entries)] for name, entries in study.compare.items()}
     failed = {name: str(error) for name in needs for column, error in dataset.unusable.items() if column in needs[name]}
     usable = [name for name in needs if name not in failed]

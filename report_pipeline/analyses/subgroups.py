@@ -9,6 +9,7 @@ from report_pipeline.analyses.one_model import estimate_set, fit_selection, with
 from report_pipeline.config.terms import as_typed
 from report_pipeline.errors import ModelError, PipelineError
 from report_pipeline.model import Array
+from report_pipeline.model.design.sample import count_subjects
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.heterogeneity import equal_across
@@ -40,7 +41,7 @@ def _subgroups(dataset: Dataset, main: AnalysisPlan, column: str) -> Subgroups:
         if not (used := own[whole.complete]).any():
             continue
         subjects = dataset.roles["id"][own & whole.complete] if "id" in dataset.roles else None
-        count = None if subjects is None else len(np.unique(subjects, equal_nan=False))
+        count = None if subjects is None else count_subjects(subjects)
         rows[level] = Rows(int(own.sum()), int(used.sum()), (), {}, count)
         try:
             part = dataset.within(own, (*whole.sample.columns, *main.model.time_columns, column))

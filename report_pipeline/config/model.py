@@ -85,6 +85,31 @@ class ModelConfig(Section):
         return (self.time,) if self.time else ()
 
     @property
+    def helper_columns(self) -> tuple[str, ...]:
+        """Those that are read only to help fill the gaps of others."""
+        return self.impute.using if self.impute else ()
+
+    @property
+    def role_columns(self) -> dict[str, tuple[str, ...]]:
+        """Those that order, weight and group the rows, by the key that names them."""
+        strata, psu = (self.survey.strata, self.survey.psu) if self.survey else (None, None)
+        single = {"order_by": self.order_by, "weights": self.weight_column, "strata": strata, "psu": psu}
+        named = {key: (name,) if name else () for key, name in single.items()}
+        return {**named, "cluster": self.cluster_columns, "id": self.id_columns}
+
+    @property
+    def grouping_columns(self) -> tuple[str, ...]:
+        return tuple(name for key in ("id", "cluster", "strata", "psu") for name in self.role_columns[key] if name)
+
+    @property
+    def quantity_columns(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.outcome.column, self.outcome.follow_up, self.order_by, self.weight_column)))
+
+    def required_among(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+        """Those in which a row must have a value to count as observed."""
+        return (self.outcome.column,) if self.impute else columns
+
+    @property
     def predictor_columns(self) -> tuple[str, ...]:
         return tuple(form.column for form in forms_of(self.predictors))
 

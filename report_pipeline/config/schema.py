@@ -114,7 +114,7 @@ class Study(Section):
     @property
     def analysed_columns(self) -> tuple[str, ...]:
         """The outcome, then every other column of every analysis."""
-        helpers = (column for model in self.models if model.impute for column in model.impute.using)
+        helpers = (column for model in self.models for column in model.helper_columns)
         modelled = (column for model in self.models for column in (*model.columns, *model.time_columns))
         others = (*self.subgroups, *helpers, *self.describe, *([self.period.column] if self.period else ()))
         return tuple(dict.fromkeys((*self.compared_columns, *modelled, *others)))

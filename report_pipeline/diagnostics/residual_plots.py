@@ -10,6 +10,7 @@ from scipy import special
 from report_pipeline.diagnostics.scatter_data import scatter_data, scatter_of, usual_range
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
+from report_pipeline.model.design.sample import weighted_quantiles
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
@@ -65,7 +66,7 @@ def _in_population(residuals: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """A survey's residuals over their spread, and their weighted quantiles: as many as Kish's effective sample size."""
     scaled = residuals / np.sqrt(np.average(residuals**2, weights=weights))
     count = max(round(weights.sum() ** 2 / (weights @ weights)), 2)
-    return scaled, np.quantile(scaled, (np.arange(count) + 0.5) / count, weights=weights, method="inverted_cdf")
+    return scaled, weighted_quantiles(scaled, (np.arange(count) + 0.5) / count, weights)
 
 
 def _by_predictor(
@@ -92,7 +93,7 @@ def _by_predictor(
 
 def _five_numbers(values: Floats, weights: Floats | None) -> Floats:
     if weights is not None:
-        return np.asarray(np.quantile(values, np.linspace(0, 1, 5), weights=weights, method="inverted_cdf"))
+        return weighted_quantiles(values, np.linspace(0, 1, 5), weights)
     return np.sort(values)[np.round(np.linspace(0, len(values) - 1, 5)).astype(int)]
 
 

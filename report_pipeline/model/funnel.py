@@ -39,7 +39,7 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
     tau_squared = _overdispersion(differences - typical, variances) if enough else None
     # Satterthwaite's, for the level whose limits rest most on the variance between levels.
     between = (tau_squared or 0) / ((tau_squared or 0) + variances.min())
-    df = 1 / (between**2 / (len(counts) - 1) + (1 - between) ** 2 / _df(fit, len(counts)))
+    df = 1 / (between**2 / (len(counts) - 1) + (1 - between) ** 2 / fit.sample.df_within(len(counts), fit.residual_df))
     limits = ControlLimits(
         lower_centre=overall + min(typical, 0),
         upper_centre=overall + max(typical, 0),
@@ -50,7 +50,7 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
         skew=found.skew,
         lowest=0.0 if fit.family.expected_events else None,
     )
-    margins = critical_t(_df(fit, len(counts)), fit.model.confidence) * np.sqrt(variances)
+    margins = critical_t(fit.sample.df_within(len(counts), fit.residual_df), fit.model.confidence) * np.sqrt(variances)
     subjects, levels = subjects_by_level(sample, [column]), []
     for code, level in enumerate(variable.levels):
         mean, effective_rows = overall + float(differences[code]), limits.row_variance / float(variances[code])
@@ -115,18 +115,6 @@ def _variances(fit: EstimatedModel, combinations: Floats, counts: Array) -> Floa
     classical = fit.std_errors(combinations, classical=True) ** 2
     design_effect = max(np.average(own / classical, weights=counts), 1)
     return np.asarray(np.maximum(own, design_effect * classical))
-
-
-def _df(fit: EstimatedModel, levels: int) -> float:
-    """Of the common variance. Clusters that lie within levels lose one each to the levels' means."""
-    sample = fit.sample
-    if sample.survey:
-        strata, psus = sample.survey.counts()
-        return max(psus - strata, 1)
-    if sample.clusters is None:
-        return fit.residual_df
-    clusters = int(sample.clusters.max()) + 1
-    return min(max(clusters - levels, clusters // 2), fit.residual_df)
 
 
 def _overdispersion(deviations: Floats, variances: Floats) -> float:

@@ -1,8 +1,8 @@
 """Everything known about one analysed data set."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self, get_args
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
@@ -78,6 +78,11 @@ class Procedure:
     structure: Structure | None = None
     """Under `time`, that of the covariance within subjects."""
 
+    @property
+    def design_df(self) -> int:
+        """Zero outside a survey."""
+        return (self.psus or 0) - (self.strata or 0)
+
 
 @dataclass(frozen=True)
 class Provenance:
@@ -146,6 +151,10 @@ class EstimateSet(Modelled):
     def verdict(self) -> Literal["sound", "caution"]:
         return "caution" if any(check.verdict == "warning" for check in self.checks.values()) else "sound"
 
+    def unchecked(self) -> Self:
+        """Without the checks, and the account of the complete rows that they were run on."""
+        return replace(self, checks={}, imputation=None)
+
     def described_as(self, population: Population) -> tuple[Description, ...]:
         """That population's groups: the whole first, where it is described, and then the levels of the exposure."""
         return descriptions(self.statistics, population)
@@ -159,6 +168,11 @@ class EstimateSet(Modelled):
     def effects(self) -> tuple[Effect, ...]:
         """Those planned for every interpreted predictor. A declared contrast need not be among them."""
         return tuple(effect for relation in self.relations for effect in relation.effects)
+
+    @property
+    def every_effect(self) -> tuple[Effect, ...]:
+        """The primary one first, which may then stand twice."""
+        return (self.primary, *self.effects) if self.primary else self.effects
 
     @property
     def answer(self) -> tuple[Effect, ...]:

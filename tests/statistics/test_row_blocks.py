@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from report_pipeline import analyse
-from report_pipeline.analyses.scoring import main_fit
+from report_pipeline.analyses.one_model import main_fit
 from report_pipeline.config.load import validated
 from report_pipeline.config.schema import Study
 from report_pipeline.data.load import dataset_from_frame

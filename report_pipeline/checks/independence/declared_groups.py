@@ -60,8 +60,7 @@ def in_declared_groups(context: CheckContext) -> Check | None:
 
 def _in_survey(context: CheckContext, survey: SurveyDesign) -> Check:
     """The design's degrees of freedom overrate a comparison whose group lives in a few sampling units."""
-    strata, psus = survey.counts()
-    found = Survey("survey", strata, psus, psus - strata, context.rows)
+    found = Survey("survey", *survey.counts(), survey.df, context.rows)
     if found.df < FEWEST_SURVEY_DF:
         return judged("warning", found._replace(reason="few_psus"))
     working, units = context.fit.working, renumbered(survey.psus * 1.0)

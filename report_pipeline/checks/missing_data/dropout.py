@@ -18,6 +18,7 @@ from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.leaving import NAMED, Course
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array
+from report_pipeline.model.design.sample import subject_codes
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.design.times import MOST_ROWS_A_SUBJECT, Times, require_visits
 from report_pipeline.model.fitted import FittedModel, fit_plan
@@ -45,7 +46,7 @@ def course_of(context: CheckContext) -> Course | None:
     if sample.clusters is None or context.fit.model.outcome.kind != "measurement":
         return None
     ids = sample.subjects if context.fit.model.cluster else None
-    subjects = sample.clusters if ids is None else np.unique(ids, return_inverse=True, equal_nan=False)[1]
+    subjects = sample.clusters if ids is None else subject_codes(ids)
     if sample.times:
         return Course(subjects, sample.times)
     if (sizes := np.bincount(subjects)).max() > MOST_ROWS_A_SUBJECT:

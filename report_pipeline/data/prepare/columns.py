@@ -20,7 +20,7 @@ from report_pipeline.data.prepare.agreement import differences, lost_files
 from report_pipeline.data.prepare.derive import Derived, derive
 from report_pipeline.data.prepare.filter import Dropped, RowSelection, eligible_by, narrowed
 from report_pipeline.data.prepare.groupings import candidate_groupings, is_banding
-from report_pipeline.data.prepare.needs import grouping_columns, measured_columns, used_columns, with_sources
+from report_pipeline.data.prepare.needs import measured_columns, used_columns, with_sources
 from report_pipeline.data.prepare.operands import ColumnReader
 from report_pipeline.data.prepare.questions import Asked, questions_for
 from report_pipeline.data.prepare.roles import Roles, roles_of
@@ -96,7 +96,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     for condition in options.where:
         loses_blanks = condition.present is None and condition.missing is None and condition not in by_file
         questions += _between_files(condition.column, table, study, chosen_files, loses_blanks)
-    essential = (*study.model.columns, *study.describe, *(study.model.impute.using if study.model.impute else ()))
+    essential = (*study.model.columns, *study.describe, *study.model.helper_columns)
     essential += (study.period.column,) if study.period else ()
     values, variables = {}, {}
     asked: dict[str, list[tuple[Question, Mask]]] = {}
@@ -187,8 +187,8 @@ def _groupings(table: WorkingTable, study: Study, options: DataConfig, outcome: 
     keys = [name for entry in options.join for name in entry.by]
     keys += [name for entry in study.derive.values() if isinstance(entry, ValueOf) for name in entry.by]
     keys += [*filter(None, [options.stack]), *(condition.column for condition in options.where)]
-    keys += [name for model in study.models[1:] for name in grouping_columns(model)]
+    keys += [name for model in study.models[1:] for name in model.grouping_columns]
     model = study.model
-    taken = (*model.columns, *grouping_columns(model), *filter(None, (model.order_by, options.split_by)))
+    taken = (*model.columns, *model.grouping_columns, *filter(None, (model.order_by, options.split_by)))
     found = candidate_groupings(table, [name for name in keys if name not in study.derive], taken)
     return {name: grouping for name, grouping in found.items() if not is_banding(grouping, outcome.data)}

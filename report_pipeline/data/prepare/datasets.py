@@ -97,8 +97,7 @@ def _with_rows(dataset: Dataset, group: _Group, rows: ModelRows) -> Dataset:
             if cause.cause != "totals" and cause.rows
         )
         raise DataError(f"no row meets the conditions of `where` ({conditions}). Check their values.")
-    roles = rows.roles.of_rows(group.chosen(rows.selection.kept))
-    return replace(dataset, exclusions=exclusions, roles=roles, psus_by_stratum=rows.roles.psus_by_stratum)
+    return rows.roles.given_to(replace(dataset, exclusions=exclusions), group.chosen(rows.selection.kept))
 
 
 def _variation(main: Dataset, group: _Group, rows: ModelRows | DataError) -> Dataset | DataError:

@@ -1,28 +1,18 @@
 """Which columns a study needs, and what for."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from report_pipeline.config.data import DataConfig
 from report_pipeline.config.derive import Derivation, ValueOf, sources_of
 from report_pipeline.config.expression import QUOTING, parse, place_in
-from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Study
 from report_pipeline.data.parse.interpret import Use
 from report_pipeline.errors import nearest
 
 
-def grouping_columns(model: ModelConfig) -> Iterator[str]:
-    survey = (model.survey.strata, model.survey.psu) if model.survey else ()
-    return filter(None, (*model.id_columns, *model.cluster_columns, *survey))
-
-
-def quantity_columns(model: ModelConfig) -> Iterator[str]:
-    return filter(None, (model.outcome.column, model.outcome.follow_up, model.order_by, model.weight_column))
-
-
 def used_columns(study: Study, options: DataConfig) -> tuple[str, ...]:
     """Those that the analyses name, be they read or derived."""
-    roles = (name for model in study.models for name in (*grouping_columns(model), *quantity_columns(model)))
+    roles = (name for model in study.models for name in (*model.grouping_columns, *model.quantity_columns))
     conditions = (*options.where, *(condition for entry in study.sensitivity.values() for condition in entry.where))
     names = (*study.analysed_columns, *roles, options.split_by, *(entry.column for entry in conditions))
     return tuple(dict.fromkeys(filter(None, names)))
@@ -35,7 +25,7 @@ def measured_columns(study: Study) -> set[str]:
 
 
 def uses_of(study: Study) -> dict[str, Use]:
-    quantities = (name for model in study.models for name in quantity_columns(model))
+    quantities = (name for model in study.models for name in model.quantity_columns)
     uses: dict[str, Use] = dict.fromkeys(study.analysed_columns, "predictor")
     uses.update(dict.fromkeys((*quantities, *([study.period.column] if study.period else ())), "quantity"))
     return uses

@@ -1,7 +1,7 @@
 """The columns that group, order and weight a model's rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.values import rules_for
-from report_pipeline.data.prepare.needs import grouping_columns
 from report_pipeline.data.prepare.working import Positions, Question, WorkingTable
 from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError
-from report_pipeline.records.dataset import Role
+from report_pipeline.records.dataset import Dataset, Role
 
 
 @dataclass(frozen=True)
@@ -25,17 +24,19 @@ class Roles:
     psus_by_stratum: NDArray[np.int64] | None
     questions: tuple[Question, ...]
 
-    def of_rows(self, kept: Positions | slice) -> dict[Role, Floats]:
-        return {
+    def given_to(self, dataset: Dataset, kept: Positions | slice) -> Dataset:
+        """The data set of these rows, with their roles."""
+        roles = {
             role: renumbered(column[kept]) if role in ("id", "cluster", "psu") else column[kept]
             for role, column in self.columns.items()
         }
+        return replace(dataset, roles=roles, psus_by_stratum=self.psus_by_stratum)
 
 
 def roles_of(model: ModelConfig, table: WorkingTable, rows: Mask, kept: Mask) -> Roles:
     """`rows` are all but the totals, and `kept` those that pass `where`."""
     roles: dict[Role, Floats] = {}
-    questions = [question for name in grouping_columns(model) for question in table.columns[name].questions_as_key()]
+    questions = [question for name in model.grouping_columns for question in table.columns[name].questions_as_key()]
     groupings: dict[Role, tuple[str, ...]] = {"id": model.id_columns, "cluster": model.cluster_columns}
     for role, names in groupings.items():
         if names:

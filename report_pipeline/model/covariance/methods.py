@@ -52,10 +52,9 @@ def chosen(working: WorkingFit, sample: Sample, model: ModelConfig) -> Covarianc
 def robust(working: WorkingFit, sample: Sample) -> Covariance:
     """The default, which follows the declared design. No pre-test chooses it."""
     if sample.survey:
-        strata, psus = sample.survey.counts()
-        blind = sandwich(working, None).blind
+        df, blind = sample.survey.df, sandwich(working, None).blind
         # Joint tests then have Korn and Graubard's adjustment.
-        return Covariance("Taylor", linearised(working, sample.survey), lambda _: psus - strata, blind, True)
+        return Covariance("Taylor", linearised(working, sample.survey), lambda _: df, blind, True)
     if sample.ordered and sample.clusters is None:
         return _newey_west(working)
     rows = sandwich(working, sample.clusters)

@@ -58,6 +58,19 @@ class Sample:
             self._profiles[column] = profile_of(self.columns[column], self.weights)
         return self._profiles[column]
 
+    @property
+    def row_shares(self) -> Floats | float:
+        """Each row's part in a mean."""
+        return 1 / len(self) if self.weights is None else self.weights / self.weights.sum()
+
+    def weighted(self, values: Floats) -> Floats:
+        """A value for each row, times the row's weight."""
+        return values if self.weights is None else values * self.weights
+
+    def weighted_variances(self, variances: Floats) -> Floats:
+        """Those of `weighted` values. A precision weight also divides the row's variance; a sampling one does not."""
+        return self.weighted(self.weighted(variances) if self.survey else variances)
+
     def mean(self, values: Floats) -> float:
         """Of a value for each row, as the fit counts the rows."""
         return float(np.average(values, weights=self.weights))
@@ -77,7 +90,7 @@ class Sample:
     def population_quantiles(self, values: Floats, shares: list[float]) -> Floats:
         """Outside a survey, the (n + 1)p-th values, which a new row passes with probability p."""
         if self.survey and self.weights is not None:
-            return np.quantile(values, shares, weights=self.weights, method="inverted_cdf")
+            return weighted_quantiles(values, shares, self.weights)
         return np.quantile(values, shares, method="weibull")
 
     def level_counts(self, column: str) -> Array:
@@ -102,8 +115,17 @@ class Sample:
         return sum(len(np.unique(self.clusters[rows])) for rows in parts) > int(self.clusters.max()) + 1
 
     def subject_count(self) -> int | None:
-        """None without an `id`. A row that lacks one counts as a subject of its own."""
-        return None if self.subjects is None else len(np.unique(self.subjects, equal_nan=False))
+        """None without an `id`."""
+        return None if self.subjects is None else count_subjects(self.subjects)
+
+    def df_within(self, levels: int, residual_df: float) -> float:
+        """Of a variance common to so many levels. Clusters that lie within levels lose one each to their means."""
+        if self.survey:
+            return max(self.survey.df, 1)
+        if self.clusters is None:
+            return residual_df
+        clusters = int(self.clusters.max()) + 1
+        return min(max(clusters - levels, clusters // 2), residual_df)
 
     def take(self, rows: Array | slice) -> Self:
         return replace(
@@ -158,7 +180,7 @@ def mean_and_sd(values: Floats, weights: Floats | None) -> tuple[float, float]:
 
 
 def profile_of(values: Floats, weights: Floats | None = None) -> Profile:
-    """Centiles are interpolated; with weights they invert the distribution, as R's svyquantile does."""
+    """Without weights, centiles are interpolated."""
     ordered = np.sort(values)
     if weights is None:
         places = np.arange(101) * (len(ordered) - 1) / 100
@@ -166,7 +188,7 @@ def profile_of(values: Floats, weights: Floats | None = None) -> Profile:
         lower, upper = ordered[below], ordered[np.minimum(below + 1, len(ordered) - 1)]
         centiles = lower + (places - below) * (upper - lower)
     else:
-        centiles = np.quantile(values, np.arange(101) / 100, weights=weights, method="inverted_cdf")
+        centiles = weighted_quantiles(values, np.arange(101) / 100, weights)
     distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
     return Profile(*mean_and_sd(values, weights), centiles, distinct)
 
@@ -174,3 +196,17 @@ def profile_of(values: Floats, weights: Floats | None = None) -> Profile:
 def cluster_codes(keys: Array) -> Array | None:
     distinct, codes = np.unique(keys, return_inverse=True)
     return codes if 1 < len(distinct) < len(keys) else None
+
+
+def subject_codes(ids: Floats) -> Array:
+    """From zero, in the order of the ids. A row without an id is a subject of its own."""
+    return np.unique(ids, return_inverse=True, equal_nan=False)[1]
+
+
+def count_subjects(ids: Floats) -> int:
+    return len(np.unique(ids, equal_nan=False))
+
+
+def weighted_quantiles(values: Floats, shares: Floats | list[float], weights: Floats) -> Floats:
+    """They invert the distribution, as R's svyquantile does."""
+    return np.asarray(np.quantile(values, shares, weights=weights, method="inverted_cdf"))

@@ -26,6 +26,11 @@ class SurveyDesign:
         """The strata and the PSUs that have a row."""
         return int(np.count_nonzero(np.bincount(self.strata))), int(np.count_nonzero(np.bincount(self.psus)))
 
+    @property
+    def df(self) -> int:
+        strata, psus = self.counts()
+        return psus - strata
+
 
 def fit_weights(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> Floats | None:
     if "weight" not in dataset.roles:
@@ -58,7 +63,7 @@ def survey_design(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> 
             "be estimated. If the file is part of a survey, use the whole file with data.where. Otherwise merge that "
             "stratum with a neighbour, or add `single_psu: centre` to model.survey."
         )
-    if len(set(design.counts())) == 1:
+    if not design.df:
         raise ModelError(
             "the rows used lie in one PSU of each stratum, which leaves no degrees of freedom for an interval. "
             "Check model.survey's columns, or widen data.where."

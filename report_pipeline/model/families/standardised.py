@@ -49,7 +49,7 @@ class Standardised:
 
     def _predicted(self, fit: FittedModel, settings: Sequence[Setting]) -> Floats:
         """Only the terms that hold a set column are evaluated again."""
-        sample, design, working, weights = fit.sample, fit.design, fit.working, fit.sample.weights
+        sample, design, working = fit.sample, fit.design, fit.working
         terms = [term for term in design.terms if not term.columns.isdisjoint(dict(settings[0]))]
 
         def evaluated(setting: Setting) -> Iterator[Array]:
@@ -63,7 +63,7 @@ class Standardised:
         for coefficient, before, after in zip(fit.coefficients[positions], evaluated(()), new, strict=True):
             predictor += coefficient * (after - before)
         predicted = self.scale.in_outcome_units(predictor)
-        slopes = self.slope(predicted) * (1 / len(sample) if weights is None else weights / weights.sum())
+        slopes = self.slope(predicted) * sample.row_shares
         gradient = working.r.T @ (working.q.T @ working.unwhitened(slopes))
         gradient[positions] = [slopes.sum() * one[0] if len(one) == 1 else slopes @ one for one in new]
         return np.append(sample.mean(predicted), gradient)
@@ -128,8 +128,7 @@ class Standardised:
         figures: list[tuple[Any, ...]] = [(None, None, None, "none", reason)] * len(names)
         groups = [_rows_at(sample, setting) for setting in settings]
         if effect.comparison.kind in ("level", "span") and all(rows.any() for rows in groups):
-            prior = 1.0 if sample.weights is None else sample.weights
-            parts = sample.columns[outcome.column] * prior, time_at_risk(sample, outcome) * prior
+            parts = sample.weighted(sample.columns[outcome.column]), sample.weighted(time_at_risk(sample, outcome))
             start, end = ([float(part[rows].sum()) for part in parts] for rows in groups)
             values = start[0] / start[1], end[0] / end[1], end[0] / end[1] - start[0] / start[1]
             figures[:3] = [(value, None, None, "observed", reason) for value in values]

@@ -12,7 +12,7 @@ from report_pipeline.config.study import PeriodConfig
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import transformed
-from report_pipeline.model.design.events import event_counts
+from report_pipeline.model.design.events import event_counts, time_at_risk
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.monitoring import calendar, control_chart
 from report_pipeline.model.monitoring.case_mix import PeriodSums, period_sums
@@ -106,9 +106,8 @@ def _reference(sums: PeriodSums, at: int, rows: int, model: ModelConfig) -> cont
 
 def _totals(rows: Sample, model: ModelConfig) -> tuple[float, float]:
     """Of the outcome on the scale of the model, and of what it is divided by: the rows, or their follow-up."""
-    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
-    exposure = weights @ rows.columns[model.outcome.follow_up] if model.outcome.follow_up else weights.sum()
-    return float(weights @ transformed(rows, model.outcome)), float(exposure)
+    values, time = transformed(rows, model.outcome), time_at_risk(rows, model.outcome)
+    return float(rows.weighted(values).sum()), float(rows.weighted(time).sum())
 
 
 def _shown(mean: float, model: ModelConfig) -> float:

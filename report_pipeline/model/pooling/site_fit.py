@@ -68,7 +68,7 @@ def _adapter() -> TypeAdapter[SiteFit]:
 
 
 def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteFit:
-    effects = [*filter(None, [results.primary]), *results.effects]
+    effects = results.every_effect
     return SiteFit(
         variables=dict(results.variables),
         design=fit.design,

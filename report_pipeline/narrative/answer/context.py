@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import estimate_phrase, is_paired_change
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.imputation import imputation_in_brief
 from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.narrative.visits import covariance_in_brief
 from report_pipeline.records.dataset import Variable
@@ -30,7 +31,7 @@ def context(results: Results) -> Iterator[Finding]:
     if (event := results.outcome.event) and event.casefold() not in ("1", "true", "yes"):
         yield finding("events.defined", outcome=results.outcome, event=event)
     yield from _adjustment(results)
-    yield from _imputation(results)
+    yield from imputation_in_brief(results)
     yield from covariance_in_brief(results)
     if results.model.randomised:
         lost = any(exclusion.rows and exclusion.cause != "totals" for exclusion in results.rows.exclusions)
@@ -76,18 +77,3 @@ def _explained(results: Results) -> Iterator[Finding]:
         )
         modelled = finding("context.itself", outcome=results.outcome)
         yield finding(key, outcome=modelled, share=fit.r_squared, adjusted=max(fit.adj_r_squared, 0.0))
-
-
-def _imputation(results: Results) -> Iterator[Finding]:
-    if (imputation := results.imputation) is None:
-        return
-    yield finding("missing.context", incomplete=imputation.rows - imputation.complete_rows)
-    for effect in imputation.complete_case_effects:
-        if (
-            results.primary
-            and effect.comparison == results.primary.comparison
-            and effect.has_figure
-            and not effect.withheld
-        ):
-            shown = estimate_phrase(results, scale.difference(results, effect))
-            yield finding("missing.complete_case", complete=imputation.complete_rows, estimate=shown)

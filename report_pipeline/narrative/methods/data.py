@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative.counts import counted
 from report_pipeline.narrative.finding import Finding, Keys, finding
+from report_pipeline.narrative.imputation import imputation_methods
 from report_pipeline.records.dataset import DerivedColumn
 from report_pipeline.records.results import Results
 
@@ -59,29 +60,9 @@ def rows_analysed(results: Results) -> Iterator[Finding]:
     incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
     sample = counted(results, rows.used, rows.subjects)
     values = {"sample": sample, "used": rows.used, "read": rows.read, "incomplete": incomplete}
-    if results.imputation:
-        yield Finding("methods.imputed/losses" if incomplete else "methods.imputed", values)
-        yield from _imputation(results)
+    if filled := list(imputation_methods(results, values)):
+        yield from filled
     elif incomplete:
         yield Finding("methods.complete_cases", values)
     else:
         yield Finding("methods.nothing_missing/all" if rows.used == rows.read else "methods.nothing_missing", values)
-
-
-def _imputation(results: Results) -> Iterator[Finding]:
-    imputation, settings = results.imputation, results.model.impute
-    if imputation is None or settings is None:
-        return
-    yield finding(
-        "missing.methods.imputed",
-        columns=tuple(
-            imputation.variables[name] for name in results.described_as("imputed")[0].variables_with("recorded")
-        ),
-        incomplete=imputation.rows - imputation.complete_rows,
-        rows=imputation.rows,
-        times=imputation.times,
-        seed=str(settings.seed),
-    )
-    if helpers := tuple(variable for name, variable in imputation.variables.items() if name not in results.variables):
-        yield finding("missing.methods.helpers", helpers=helpers)
-    yield finding("missing.methods.pooled", complete=imputation.complete_rows)

@@ -15,10 +15,10 @@ from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.methods import further_analyses
 from report_pipeline.narrative.verdicts import check_narratives
 from report_pipeline.narrative.visits import covariance_methods, further_covariances
+from report_pipeline.narrative.weighting import weighting_methods
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
-SURVEY = Keys("methods.survey.weights", "methods.survey.strata", "methods.survey.psu")
 ERRORS = Keys(
     "methods.errors.classical",
     "methods.errors.HC2",
@@ -44,7 +44,16 @@ def methods(results: Results) -> list[list[Finding]]:
     """In paragraphs: the data, the model, any further analyses, and the checks."""
     paragraphs = (
         (preparation, rows_analysed),
-        (_design, covariance_methods, _terms, _inference, _comparisons, funnel_methods, survival_methods),
+        (
+            _design,
+            weighting_methods,
+            covariance_methods,
+            _terms,
+            _inference,
+            _comparisons,
+            funnel_methods,
+            survival_methods,
+        ),
         (further_analyses, further_covariances, monitoring_methods, _predictions),
         (_checks, _software),
     )
@@ -70,14 +79,6 @@ def _design(results: Results) -> Iterator[Finding]:
         yield finding("methods.primary", label=scale.label(results, results.primary.comparison))
     if results.primary and results.primary.comparison.baseline:
         yield finding("methods.difference_in_differences")
-    if model.weights:
-        yield finding("methods.weights", weights=model.weights)
-    if model.survey:
-        parts = {part: getattr(model.survey, part) for part in ("weights", "strata", "psu")}
-        named = tuple(finding(SURVEY(part), column=column) for part, column in parts.items() if column)
-        yield finding("methods.survey.design", parts=named)
-        if model.survey.single_psu == "centre":
-            yield finding("methods.survey.single_psu")
 
 
 def _terms(results: Results) -> Iterator[Finding]:
@@ -117,7 +118,7 @@ def _inference(results: Results) -> Iterator[Finding]:
         column=model.cluster_columns or model.id_columns or results.provenance.source.subject,
         order=model.order_by,
         lag=procedure.lag,
-        df=(procedure.psus or 0) - (procedure.strata or 0),
+        df=procedure.design_df,
     )
     if procedure.method != "classical" and any(item.reported.stands_in for item in results.coefficients):
         yield finding("methods.classical_stand_in")

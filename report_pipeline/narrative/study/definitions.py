@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.imputation import imputation_change
 from report_pipeline.narrative.overlays import about
+from report_pipeline.narrative.weighting import design_change, weights_change
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Coefficient, TermPart
 from report_pipeline.records.results import EstimateSet
@@ -44,8 +46,7 @@ def _rows(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     ours, theirs = ([one.detail for one in each.rows.exclusions if one.cause == "where"] for each in (main, other))
     if added := tuple(finding("study.quoted", name=detail) for detail in theirs if detail not in ours):
         yield finding("study.change.where", conditions=added)
-    if (impute := other.model.impute) != main.model.impute:
-        yield finding("study.change.imputed", times=impute.times) if impute else finding("study.change.complete")
+    yield from imputation_change(main, other)
 
 
 def _terms(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
@@ -60,13 +61,10 @@ def _terms(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
 
 def _estimation(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     ours, theirs = main.model, other.model
-    if (weights := theirs.weight_column) != ours.weight_column:
-        yield finding("study.change.weighted", column=weights) if weights else finding("study.change.unweighted")
+    yield from weights_change(ours, theirs)
     if other.procedure.method != main.procedure.method:
         yield finding("study.change.errors", method=other.procedure.method)
-    designs = {(model.survey.strata, model.survey.psu) for model in (ours, theirs) if model.survey}
-    if len(designs) > 1:
-        yield finding("study.change.key", key="survey")
+    yield from design_change(ours, theirs)
     if (grouping := theirs.cluster or theirs.id) != (ours.cluster or ours.id) and other.procedure.clusters:
         yield finding("study.change.clustered", column=grouping)
     if theirs.confidence != ours.confidence:

@@ -53,7 +53,7 @@ def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
     if (imputation := results.imputation) is None:
         return
     before = {effect.comparison: scale.difference(results, effect) for effect in imputation.complete_case_effects}
-    effects = {effect.comparison: effect for effect in (*filter(None, [results.primary]), *results.effects)}
+    effects = {effect.comparison: effect for effect in results.every_effect}
     rows = [
         row(
             scale.label(results, comparison),

@@ -29,7 +29,7 @@ def site_profile(dataset: Dataset, rows_digest: str, config: Config) -> DataProf
     outline = replace(profile(dataset, rows_digest), parts=_parts(dataset, config))
     if not config.deliver:
         return outline
-    needed = [config.model.outcome.column] if config.model.impute else list(config.model.columns)
+    needed = list(config.model.required_among(config.model.columns))
     complete = int((dataset.frame[needed].notna().all(axis=1).to_numpy() & dataset.eligible).sum())
     return replace(outline, rows_used=complete, subjects=subject_sets(dataset, config))
 

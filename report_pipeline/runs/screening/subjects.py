@@ -59,7 +59,7 @@ def _analyses(dataset: Dataset, config: Config) -> Iterator[tuple[str, object, t
 
     def of(model: ModelConfig, *more: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         columns = tuple(dict.fromkeys((*model.columns, *more)))
-        return columns, (model.outcome.column,) if model.impute else columns
+        return columns, model.required_among(columns)
 
     yield MAIN, dataset, *of(config.model)
     if config.compare:
