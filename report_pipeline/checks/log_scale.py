@@ -20,7 +20,7 @@ SKEWED = 1.0
 def cure_by_log(context: CheckContext, cures: Callable[[FittedModel], bool]) -> tuple[str, Refit] | None:
     """The config entry and both answers, if the outcome can be logged and that `cures` the departure."""
     fit, outcome = context.fit, context.fit.model.outcome
-    if outcome.kind != "measurement" or outcome.transform or fit.working.outcome.min() <= 0:
+    if not fit.family.least_squares or outcome.transform or fit.working.outcome.min() <= 0:
         return None
     logged = outcome.model_copy(update={"transform": "log"})
     plan = replace(fit.plan, model=fit.model.model_copy(update={"outcome": logged}))
@@ -46,7 +46,7 @@ def logs_of_skewed_columns(
         return entry.model_copy(update={"transform": "log"}) if evener else entry
 
     before: list[Any] = [fit.model.outcome, *fit.model.predictors]
-    measured = fit.model.outcome.kind == "measurement"
+    measured = fit.family.least_squares
     outcome, *predictors = after = [logged(before[0]) if measured else before[0], *map(logged, before[1:])]
     changed = [new for new, old in zip(after, before, strict=True) if new is not old]
     return {"outcome": outcome, "predictors": tuple(predictors)}, changed

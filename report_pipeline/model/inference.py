@@ -113,3 +113,8 @@ def _has_robust_variance(working: WorkingFit, covariance: Covariance, directions
         return False
     rounding = 1e-14 * max(np.trace(covariance.matrix), working.variance)
     return bool(np.sum((directions @ covariance.matrix) * directions) > rounding)
+
+
+def score_test(statistic: float, df: int) -> JointTest:
+    """From a chi-squared statistic."""
+    return JointTest("score", df, statistic / df, None, float(special.chdtrc(df, statistic)))

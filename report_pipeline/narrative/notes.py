@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.results import Results
 
@@ -10,10 +10,10 @@ from report_pipeline.records.results import Results
 def coefficient_notes(results: Results) -> Iterator[Finding]:
     slopes = [item for item in results.coefficients if item.parts]
     if split := [item for item in slopes if item.classical.excludes_zero != item.reported.excludes_zero]:
-        yield finding("coefficients.disagree", terms=tuple(scale.term(results, item.parts) for item in split))
+        yield finding("coefficients.disagree", terms=tuple(labels.term(results, item.parts) for item in split))
     if results.model.exposure and len(results.collinearity) > 1:
         yield finding("coefficients.adjustment", exposure=results.variables[results.model.exposure])
-    if infinite := tuple(scale.term(results, item.parts) for item in results.coefficients if item.unbounded):
+    if infinite := tuple(labels.term(results, item.parts) for item in results.coefficients if item.unbounded):
         yield finding("coefficients.unbounded", terms=infinite)
     if any(item.parts[1:] or item.parts[0].power > 1 or item.parts[0].spline_piece for item in slopes):
         yield finding("coefficients.not_alone")

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.context import adjusters, context
 from report_pipeline.narrative.answer.effects import is_causal, is_paired_change
 from report_pipeline.narrative.answer.evidence import ranked, stands_out
 from report_pipeline.narrative.answer.headline import answer
-from report_pipeline.narrative.answer.importance import meaningful_band
 from report_pipeline.narrative.answer.relations import paragraph
 from report_pipeline.narrative.answer.survival import small_print, with_survival
 from report_pipeline.narrative.answer.usual_range import usual_range_to_add
@@ -79,7 +78,7 @@ def narrate(results: Results) -> Narrative:
     by_predictor = {relation.predictor: list(_lines(results, relation)) for relation in results.relations}
     lines = [line for group in by_predictor.values() for line in group]
     if results.primary and not results.relations:
-        label, shown = scale.label(results, results.primary.comparison), scale.difference(results, results.primary)
+        label, shown = labels.label(results, results.primary.comparison), scale.difference(results, results.primary)
         lines = [EffectLine(label, shown, None, results.primary, primary=True)]
     effects = [line.effect for line in lines if results.relations or is_paired_change(results)]
     by_rank = ranked(results)
@@ -101,7 +100,7 @@ def narrate(results: Results) -> Narrative:
         tabulated=len(results.effects) > 2 or len(results.relations) > 1,
         lines=lines,
         lines_by_rank=[line for item in by_rank for line in _primary_first(by_predictor[item.predictor])] or lines,
-        meaningful=meaningful_band(results, effects) if effects else None,
+        meaningful=scale.meaningful_band(results, effects) if effects else None,
         favours=favours(results, effects) if effects else None,
         trust=finding("trust.perfect" if results.fit.perfect else trust),
         checks=checks,
@@ -131,7 +130,7 @@ def _lines(results: Results, relation: Relation) -> Iterator[EffectLine]:
     if primary and primary.comparison not in effects:
         effects = {primary.comparison: primary} | effects
     for comparison, effect in effects.items():
-        label, shown = scale.label(results, comparison), scale.difference(results, effect)
+        label, shown = labels.label(results, comparison), scale.difference(results, effect)
         is_primary = primary is not None and primary.comparison == comparison
         yield EffectLine(label, shown, crude.get(comparison), effect, is_primary)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import isfinite
 from typing import cast
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import durations, labels, scale
 from report_pipeline.narrative.answer.effects import estimate_phrase
 from report_pipeline.narrative.answer.evidence import is_significant
 from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
@@ -99,10 +99,10 @@ def _named_rows(numbers: tuple[int, ...], source: Source | None) -> Finding:
 def _narrative(results: EstimateSet, name: str, check: Check, source: Source | None) -> CheckNarrative:
     values = slots(results.outcome, check.measures, source)
     if isinstance(comparison := check.measures.get("comparison"), Comparison):
-        values["comparison"] = scale.label(results, comparison)
+        values["comparison"] = labels.label(results, comparison)
     for slot in ("time", "later_time"):
         if isinstance(time := check.measures.get(slot), float):
-            values[slot] = scale.time(results, time)
+            values[slot] = durations.time(results, time)
     key = UNCHECKED.get(check.reason, f"checks.{name}.{check.reason}")
     change = Finding(REFITS(check.refit.change), values) if check.refit else None
     answers = _both_answers(results, check.refit) if check.refit else ()
@@ -142,7 +142,7 @@ def _narrative(results: EstimateSet, name: str, check: Check, source: Source | N
 def _both_answers(results: EstimateSet, refit: Refit) -> tuple[BothAnswers, ...]:
     return tuple(
         BothAnswers(
-            scale.label(results, main.comparison),
+            labels.label(results, main.comparison),
             scale.difference(results, main),
             scale.difference(results, changed, refit.change),
         )

@@ -42,6 +42,11 @@ class EffectScale:
         """A funnel plot has risks and rates as they are, since one of zero has no place on the scale of the model."""
         return replace(self, in_outcome_units=DIFFERENCE.in_outcome_units, ratio=False) if self.noun else self
 
+    @property
+    def is_risk(self) -> bool:
+        """Whether a row has the event or not, so that the rows without it count as much as those with it."""
+        return self.noun == "risk"
+
     def as_shown(self, effect: float) -> float:
         return 100 * float(np.expm1(min(effect, LARGEST_LOG))) if self.ratio else self.factor * effect
 

@@ -123,7 +123,7 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
         "funnels": results.funnels,
         "survival": results.survival and {key: it for key, it in _record(results.survival).items() if key not in DRAWN},
         "checks": {
-            **dict.fromkeys(() if results.model.outcome.kind == "measurement" else CHECK_NAMES),
+            **dict.fromkeys(CHECK_NAMES if results.scale.noun else ()),
             **results.checks,
         },
         "imputation": results.imputation and _record(results.imputation) | descriptives_json.imputed(results),
@@ -141,7 +141,7 @@ def _benchmark(found: Benchmark) -> dict[str, Any]:
 
 
 def _not_tested(results: Results) -> dict[str, None]:
-    return {} if results.model.outcome.kind == "measurement" else {"proportional_hazards": None}
+    return {"proportional_hazards": None} if results.scale.noun else {}
 
 
 def _extra(extra: ExtraAnalysis) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A report in a few finished sentences, for the index, the mail and the next run."""
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer import monitoring
 from report_pipeline.narrative.answer.funnel import overall_mean
 from report_pipeline.narrative.changes import data_cautions
@@ -40,7 +40,7 @@ def report_summary(results: Results, narrative: Narrative, say: Wording) -> Summ
 
 def headline(results: Modelled, effect: Effect, say: Wording) -> Headline:
     shown = scale.difference(results, effect)
-    label = say.plain("headline", outcome=results.outcome, label=scale.label(results, effect.comparison))
+    label = say.plain("headline", outcome=results.outcome, label=labels.label(results, effect.comparison))
     key = _comparison_key(results, effect.comparison)
     if effect.withheld or not effect.has_figure:
         text = say.plain("cell.withheld" if effect.withheld else "cell.unbounded")

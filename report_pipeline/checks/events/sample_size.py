@@ -30,7 +30,7 @@ class Events(NamedTuple):
 def judge(context: CheckContext) -> Check:
     fit = context.fit
     count, variant = int(np.count_nonzero(events_in(fit.sample, fit.model.outcome))), ""
-    if fit.model.outcome.kind == "binary" and 2 * count > context.rows:
+    if fit.scale.is_risk and 2 * count > context.rows:
         count, variant = context.rows - count, "without"
     slopes = max(fit.design.width - fit.design.intercept, 1)
     found = Events("enough_events", slopes, FEWEST, count)

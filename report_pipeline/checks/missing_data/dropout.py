@@ -43,7 +43,7 @@ class Dropout(NamedTuple):
 def course_of(context: CheckContext) -> Course | None:
     """Along `model.time`, or else the column most like a time. None unless subjects were measured repeatedly."""
     sample = context.fit.sample
-    if sample.clusters is None or context.fit.model.outcome.kind != "measurement":
+    if sample.clusters is None or not context.fit.family.least_squares:
         return None
     ids = sample.subjects if context.fit.model.cluster else None
     subjects = sample.clusters if ids is None else subject_codes(ids)

@@ -26,7 +26,7 @@ FOLLOW_UP_STEPS = 40
 
 def survival_plots(fit: FittedModel, effects: Sequence[Effect], checks: Mapping[str, Check]) -> SurvivalPlots | None:
     """Whatever a check has named comes first."""
-    if not (fit.model.outcome.status and fit.design.terms):
+    if not (fit.family.has_baseline and fit.design.terms):
         return None
     finite = [effect for effect in effects if not effect.unbounded]
     changing = checks["proportional_hazards"].measures.get("comparison")

@@ -1,7 +1,6 @@
 """How each kind of outcome is fitted. A family is a file here, named in `FAMILIES`."""
 
 from report_pipeline.config.model import ModelConfig
-from report_pipeline.errors import ModelError
 from report_pipeline.model.families.cox import COX
 from report_pipeline.model.families.family import Family
 from report_pipeline.model.families.generalised import LOGISTIC, POISSON
@@ -11,6 +10,4 @@ FAMILIES = {family.kind: family for family in (LINEAR, LOGISTIC, POISSON, COX)}
 
 
 def family_of(model: ModelConfig) -> Family:
-    if model.outcome.kind not in FAMILIES:
-        raise ModelError(f"an outcome with `kind: {model.outcome.kind}` cannot be fitted.")
     return FAMILIES[model.outcome.kind]

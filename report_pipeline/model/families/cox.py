@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import linalg, special
+from scipy import linalg
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.errors import ModelError
-from report_pipeline.model import Floats
+from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance.methods import Covariance, classical
 from report_pipeline.model.design.events import EVENT
 from report_pipeline.model.design.matrix import Design
@@ -94,7 +94,7 @@ def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
     q, r = factorise(fit.sample, fit.design, None)
     free = linalg.orth(r[1:, 1:] @ linalg.null_space(combinations[:, 1:]))
     statistic, df = score_statistic(fit.working.likelihood.sets, q[:, 1:] * len(q) ** 0.5, free)
-    return JointTest("score", df, statistic / df, None, float(special.chdtrc(df, statistic))) if df else None
+    return inference.score_test(statistic, df) if df else None
 
 
 COX = Family(

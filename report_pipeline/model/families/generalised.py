@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import special
 from statsmodels.genmod.families import Binomial, Poisson
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.terms import Kind
 from report_pipeline.errors import ModelError
-from report_pipeline.model import Floats
+from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance.methods import chosen
 from report_pipeline.model.design.events import time_at_risk
 from report_pipeline.model.design.matrix import Design
@@ -45,11 +44,6 @@ def _fit(sample: Sample, design: Design, model: ModelConfig) -> WorkingFit:
         raise ModelError(
             "model.weights are precisions, which only a measurement has. Remove them. Sampling weights go under "
             "survey; for events out of a number at risk, use `kind: count` with that number as follow_up."
-        )
-    if model.time:
-        raise ModelError(
-            f"model.time fits a mixed model to a measurement, and '{model.outcome.column}' is yes or no. Remove time: "
-            "id alone makes clusters of each subject's rows, and the intervals allow for them."
         )
     return solve(*factorise(sample, design, None), response_of(sample, model))
 
@@ -87,7 +81,7 @@ def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
     response, count = response_of(fit.sample, fit.model), int(np.linalg.matrix_rank(combinations))
     statistic, dispersion = score_statistic(*factorise(fit.sample, fit.design, None), response, combinations)
     statistic /= 1.0 if fit.family is LOGISTIC else max(dispersion, 1.0)
-    return JointTest("score", count, statistic / count, None, float(special.chdtrc(count, statistic)))
+    return inference.score_test(statistic, count)
 
 
 def _moments(predictor: Floats, sample: Sample, model: ModelConfig) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import transformed
 from report_pipeline.model.design.events import event_counts, time_at_risk
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.families import family_of
 from report_pipeline.model.monitoring import calendar, control_chart
 from report_pipeline.model.monitoring.case_mix import PeriodSums, period_sums
 from report_pipeline.records.dataset import Dataset
@@ -85,7 +86,7 @@ def _expectations(sample: Sample, periods: Array, ends: Array, model: ModelConfi
 
 def _are_enough(earlier: Sample, model: ModelConfig) -> bool:
     events, without = event_counts(earlier, model.outcome)
-    rarer = min(events, without or 0) if events and model.outcome.kind == "binary" else events
+    rarer = min(events, without or 0) if events and EffectScale.of(model.outcome).is_risk else events
     return len(earlier) >= FEWEST_EARLIER_ROWS and (rarer is None or rarer >= FEWEST_EARLIER_EVENTS)
 
 
@@ -94,7 +95,8 @@ def _reference(sums: PeriodSums, at: int, rows: int, model: ModelConfig) -> cont
     if len(informative) < control_chart.FEWEST_EARLIER_PERIODS or rows < 2 * sums.width or not sums.variances[at]:
         return None
     total = sums.variances[:at].sum()
-    scale = max(sums.squares[:at].sum() / total * rows / (rows - sums.width), model.outcome.kind != "measurement")
+    # Events vary at least as much as their distribution says.
+    scale = max(sums.squares[:at].sum() / total * rows / (rows - sums.width), not family_of(model).least_squares)
     if not scale:
         return None
     return control_chart.reference(
@@ -111,9 +113,8 @@ def _totals(rows: Sample, model: ModelConfig) -> tuple[float, float]:
 
 
 def _shown(mean: float, model: ModelConfig) -> float:
-    if model.outcome.kind == "measurement":
-        return float(EffectScale.of(model.outcome).in_outcome_units(mean))
-    return float(np.clip(mean, 0, 1 if model.outcome.kind == "binary" else None))
+    scale = EffectScale.of(model.outcome)
+    return float(np.clip(mean, 0, 1 if scale.is_risk else None) if scale.noun else scale.in_outcome_units(mean))
 
 
 def _observed(rows: Sample, model: ModelConfig, name: str, place: int) -> Period:

@@ -48,7 +48,7 @@ def _of_risks(fit: EstimatedModel, events: Floats, risks: Floats, min_count: int
     """None with too few events, and for a count, whose follow-up new subjects need not have."""
     known = np.isin(events, (0, 1)) & (risks > 0) & (risks < 1)
     events, risks, alpha = events[known], risks[known], 1 - fit.model.confidence
-    if fit.model.outcome.kind != "binary" or min(events.sum(), np.sum(1 - events)) < max(ROWS_A_GROUP, min_count):
+    if not fit.scale.is_risk or min(events.sum(), np.sum(1 - events)) < max(ROWS_A_GROUP, min_count):
         return None
     bins, scores, slope = event_bins(risks, events, risks, fit.scale), fit.scale.link(risks), None
     if np.ptp(scores) and 0 < c_statistic(events, scores) < 1:

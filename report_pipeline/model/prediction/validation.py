@@ -39,9 +39,9 @@ def _of_events(fit: FittedModel) -> Validation:
         part = sample.take(held_out)
         scores = fit.design.matrix(part) @ rest.coefficients
         errors[held_out] -= fit.scale.in_outcome_units(scores) * time[held_out]
-        if outcome.kind == "binary" and np.ptp(events[held_out]):
+        if fit.scale.is_risk and np.ptp(events[held_out]):
             concordances.append(c_statistic(events[held_out], scores, part.weights))
-    if outcome.kind == "binary" and not concordances:
+    if fit.scale.is_risk and not concordances:
         return Validation(None, None, spread)
     concordance = float(np.mean(concordances)) if concordances else None
     return Validation(sample.mean(errors**2) ** 0.5, int(folds.max()) + 1, spread, concordance)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import (
@@ -55,7 +55,7 @@ def answer(results: AllSites) -> list[Finding]:
         return [*said, finding("primary.others")]
     if len(results.effects) <= MOST_WORDED:
         said += [sentence for other in others for sentence in _lead(results, other)]
-    if varied := tuple(scale.label(results, other.effect.comparison) for other in others if other.pooled.sites_differ):
+    if varied := tuple(labels.label(results, other.effect.comparison) for other in others if other.pooled.sites_differ):
         said.append(finding("pooled.others_differ", labels=varied))
         said += outliers(results, others)
     return [*said, finding("pooled.several", count=len(results.effects))]
@@ -104,7 +104,9 @@ def outliers(results: AllSites, items: Sequence[PooledEffect]) -> Iterator[Findi
     """The sites that stand apart from the rest, by name alone."""
     for item in items:
         if item.outliers:
-            yield finding("pooled.outliers_on", sites=item.outliers, label=scale.label(results, item.effect.comparison))
+            yield finding(
+                "pooled.outliers_on", sites=item.outliers, label=labels.label(results, item.effect.comparison)
+            )
 
 
 def _outliers(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
@@ -146,7 +148,7 @@ def _left_out(results: AllSites) -> Iterator[Finding]:
 
 
 def gaps(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
-    label = scale.label(results, item.effect.comparison)
+    label = labels.label(results, item.effect.comparison)
     for reason in get_args(Gap):
         if sites := tuple(site for site, its in item.left_out.items() if its == reason):
             yield finding(GAPS(reason), sites=sites, label=label, min_count=results.min_count)

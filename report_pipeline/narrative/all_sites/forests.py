@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil
 from statistics import median
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.all_sites.findings import difference, prediction
 from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.blocks import Figure
@@ -33,7 +33,7 @@ def sites_forests(results: AllSites, item: PooledEffect, height: float = 0) -> I
         for site, own in shown
     ]
     total = ForestLine(finding("pooled.label"), pooled, estimate(pooled), bold=True)
-    values = {"confidence": results.model.confidence, "label": scale.label(results, item.effect.comparison)}
+    values = {"confidence": results.model.confidence, "label": labels.label(results, item.effect.comparison)}
     size = ceil(len(lines) / ceil(len(lines) / MOST_SITES_IN_A_FIGURE))
     for part in (lines[start : start + size] for start in range(0, len(lines), size)):
         said = {
@@ -50,7 +50,7 @@ def pooled_forest(results: AllSites, items: Sequence[PooledEffect], height: floa
     """The pooled estimates alone. A lone one has the range for a single site below it."""
     lines, caption = [], [finding("caption.forest.dots", confidence=results.model.confidence)]
     for item in items:
-        shown, label = scale.difference(results, item.effect), scale.label(results, item.effect.comparison)
+        shown, label = scale.difference(results, item.effect), labels.label(results, item.effect.comparison)
         lines.append(ForestLine(label, shown, estimate(shown), count(len(item.pooled.contributions))))
     if len(items) == 1 and (limits := items[0].pooled.prediction):
         shown = prediction(results, items[0].effect.estimate, limits)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.all_sites.findings import prediction
 from report_pipeline.narrative.blocks import Cell, Row, Span, Table, Text
 from report_pipeline.narrative.finding import Keys, finding
@@ -24,7 +24,7 @@ REASONS = Keys(
 def effects_table(results: AllSites) -> Table:
     rows = [
         row(
-            scale.label(results, item.effect.comparison),
+            labels.label(results, item.effect.comparison),
             count(len(item.pooled.contributions)),
             estimate(scale.difference(results, item.effect)),
             p_value(item.pooled.reported.p_value),
@@ -65,7 +65,7 @@ def coefficients_table(results: AllSites) -> Table:
 
 
 def _coefficient(results: AllSites, item: PooledCoefficient) -> Row:
-    name = scale.term(results, item.parts)
+    name = labels.term(results, item.parts)
     if (pooled := item.pooled) is None:
         return row(name, "", finding("pooled.not_pooled"))
     reported = pooled.reported

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import durations, frequencies, labels, scale
 from report_pipeline.narrative.answer.events import both_sides
 from report_pipeline.narrative.answer.importance import meaningful_phrase
 from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
@@ -78,7 +78,7 @@ def is_causal(results: Modelled, predictor: str) -> bool:
 
 def is_paired_change(results: Modelled) -> bool:
     """Whether the one figure that is estimated is a change, so that zero means something."""
-    return not results.model.predictors and bool(results.outcome.change_of) and scale.is_in_own_units(results)
+    return not results.model.predictors and scale.is_plain_change(results)
 
 
 def has_named_groups(results: Modelled, predictor: str) -> bool:
@@ -113,7 +113,7 @@ def estimate_phrase(results: Modelled, shown: Interval) -> Finding:
 def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
     """What any sentence about this effect may mention."""
     shown, comparison = scale.difference(results, effect), effect.comparison
-    values = scale.slots(results, comparison)
+    values = labels.slots(results, comparison)
     named = "named" if has_named_groups(results, comparison.predictor) else ""
     if named and not comparison.baseline:
         values = values | {"change": Finding("change.level/named", values)}
@@ -126,7 +126,7 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
         "low": signed(shown, shown.low),
         "high": signed(shown, shown.high),
         "meaningful": meaningful_phrase(results, effect),
-        "setting": scale.setting(results, comparison.held, "setting/past"),
+        "setting": labels.setting(results, comparison.held, "setting/past"),
         "cause": Finding(CAUSES(SHAPES[comparison.kind], variant=named), values),
         "caused": finding("caused.lower" if shown.estimate < 0 else "caused.higher", size=size, **values),
         "moved": finding(_movement(effect), size=size),
@@ -156,7 +156,7 @@ def _variant(results: Modelled, *effects: Effect) -> str:
     """The variant for a change score or a trial. Their verbs state a direction, so they need a clear one."""
     comparison, clear = effects[0].comparison, all(effect.is_clear for effect in effects)
     moved = not any(is_withheld(effect.start_mean) for effect in effects)
-    if clear and moved and comparison.kind == "level" and results.outcome.change_of and scale.is_in_own_units(results):
+    if clear and moved and comparison.kind == "level" and scale.is_plain_change(results):
         return "change"
     return "trial" if is_causal(results, comparison.predictor) and (clear or len(effects) == 1) else ""
 
@@ -166,8 +166,8 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
         shown = scale.difference(results, effect)
         low, high = (shown.amount(limit, with_unit=False) for limit in (shown.low, shown.high))
         values = {"outcome": results.outcome, "confidence": results.model.confidence, "low": low, "high": high}
-        values |= {"horizon": scale.time(results, horizon)} if (horizon := results.model.outcome.horizon) else {}
-        return finding("effect.one_figure", value=scale.one_figure(results, shown), **values)
+        values |= {"horizon": durations.time(results, horizon)} if (horizon := results.model.outcome.horizon) else {}
+        return finding("effect.one_figure", value=frequencies.one_figure(results, shown), **values)
     if not effect.has_figure:
         conclusion = "unbounded"
     elif effect.reported.ci_low == effect.reported.ci_high == 0:

@@ -1,17 +1,14 @@
 """What page one says of risks and rates: each side's own, their ratio, and the number needed to treat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import ceil
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
+from report_pipeline.narrative.frequencies import as_frequencies
 from report_pipeline.records.estimates import Effect, Measure
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Modelled
-
-# The larger risk is given out of as many as it takes to reach this.
-FEWEST_SHOWN = 3
-WHOLE_RATES_FROM = 20
 
 
 def measure(results: Modelled, effect: Effect, part: str) -> Measure | None:
@@ -27,16 +24,6 @@ def both_sides(results: Modelled, effect: Effect) -> dict[str, Finding]:
         return {}
     said = as_frequencies(results, [start.estimate or 0.0, end.estimate or 0.0])
     return dict(zip(("at_start", "at_end"), said, strict=True))
-
-
-def as_frequencies(results: Modelled, values: Sequence[float]) -> list[Finding]:
-    """Risks or rates, all out of the same number."""
-    times = scale.out_of(results, max(values), 1 if results.scale.ratio else FEWEST_SHOWN)
-    # With digits enough to tell the two apart, and to tell neither as none or all.
-    gaps = [max(values) - min(values), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
-    coarsest = 0.3 if results.scale.ratio and max(values) * times < WHOLE_RATES_FROM else 3.0
-    precision = max(min([coarsest, *(3 * gap * times for gap in gaps if gap)]), 0.3)
-    return [scale.frequency(results, Amount(value * times, precision + 1e-9), times) for value in values]
 
 
 def ratio_phrase(results: Modelled, effect: Effect) -> Finding | None:
@@ -76,7 +63,7 @@ def _needed_to_treat(results: EstimateSet, effect: Effect, shown: Interval) -> F
         fewest=fewest,
         most=most,
         confidence=results.model.confidence,
-        **scale.slots(results, effect.comparison),
+        **labels.slots(results, effect.comparison),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import sqrt
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import frequencies, scale
 from report_pipeline.narrative.answer.effects import has_named_groups
 from report_pipeline.narrative.answer.evidence import is_significant, varies
 from report_pipeline.narrative.finding import Amount, Finding, Keys, finding
@@ -23,7 +23,7 @@ def funnel_paragraph(results: EstimateSet, funnel: Funnel) -> list[Finding]:
     if unshown := len(funnel.predictor.levels) - len(funnel.levels):
         said.append(finding("privacy.funnel/one" if unshown == 1 else "privacy.funnel", count=unshown))
     mean = overall_mean(results, funnel)
-    said.append(finding("funnel.overall", mean=mean, per=scale.frequency(results, mean, 1, "per")))
+    said.append(finding("funnel.overall", mean=mean, per=frequencies.frequency(results, mean, 1, "per")))
     if len(funnel.outside) <= MOST_DESCRIBED:
         said += [_described(results, funnel, level) for level in funnel.outside]
     said += _variation(results, funnel)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_sentence, is_paired_change
@@ -23,7 +23,7 @@ OTHERS = Keys("others.evident", "others.negligible", "others.chance", "others.un
 def answer(results: Results) -> list[Finding]:
     """The declared contrast leads; or else the first predictor, in the analyst's order, that the data show."""
     if results.primary and results.primary.withheld:
-        label = scale.label(results, results.primary.comparison)
+        label = labels.label(results, results.primary.comparison)
         return [withheld(results, "privacy.answer.primary", label=label), withheld(results, "privacy.answer.remedy")]
     if results.primary and not results.relations:
         return _one_figure(results, results.primary)
@@ -61,7 +61,7 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
     yield headline
     if effect.comparison.baseline:
         yield from (
-            [] if results.model.randomised else [Finding("primary.parallel", scale.slots(results, effect.comparison))]
+            [] if results.model.randomised else [Finding("primary.parallel", labels.slots(results, effect.comparison))]
         )
     elif not only and len(relation.effects) > 1:
         yield finding("primary.others")
@@ -91,7 +91,7 @@ def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
         amount = Amount(mean, precision, scale.unit_of_means(results.outcome))
         size = counted(results, group.n, group.subjects)
         groups.append(finding("primary.group", mean=amount, level=group.level, count=size))
-    changed = results.outcome.change_of and scale.is_in_own_units(results)
+    changed = scale.is_plain_change(results)
     key = "primary.observed/change" if changed else "primary.observed"
     said = finding(key, groups=tuple(groups), means=finding("primary.means"))
     held = adjusters(results)

@@ -3,12 +3,7 @@
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.estimates import Effect, Relation
-from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled
-
-
-def _has_size(results: Modelled, effect: Effect) -> bool:
-    return effect.has_figure and not effect.withheld and not (results.scale.ratio and is_withheld(effect.start_mean))
 
 
 def _is_large(results: Modelled, effect: Effect) -> bool:
@@ -24,14 +19,12 @@ def is_negligible(results: Modelled, relation: Relation) -> bool:
 
 def importance(results: Modelled, effect: Effect) -> list[Finding]:
     """How an interval that is not wholly too small stands to the difference that matters."""
-    if not results.outcome.meaningful_difference or not _has_size(results, effect) or results.is_small(effect):
+    if not results.outcome.meaningful_difference or not scale.has_size(results, effect) or results.is_small(effect):
         return []
     clear = "importance.exceeds" if _is_large(results, effect) else "importance.may_reach"
     key = clear if effect.is_clear else "importance.not_ruled_out"
     said = [finding(key, meaningful=meaningful_phrase(results))]
-    if results.scale.ratio and effect.is_clear and not effect.measures:
-        size = results.sizes(effect, effect.told[0])[0]
-        amount = scale.in_own_units(results, size, size / 3)
+    if effect.is_clear and (amount := scale.percentage_in_units(results, effect)) is not None:
         said.insert(0, finding("importance.in_units", size=amount))
     return said
 
@@ -39,7 +32,7 @@ def importance(results: Modelled, effect: Effect) -> list[Finding]:
 def overall_importance(results: Modelled, relation: Relation, evident: bool) -> list[Finding]:
     """For a predictor that is not negligible, where no one comparison in the text says how much it matters."""
     limit = results.outcome.meaningful_difference
-    if not limit or not all(_has_size(results, effect) for effect in relation.effects):
+    if not limit or not all(scale.has_size(results, effect) for effect in relation.effects):
         return []
     compared = relation.pairs or (*relation.effects, *relation.usual_ranges, *relation.peaks)
     clear = [effect for effect in compared if effect.is_clear]
@@ -58,18 +51,6 @@ def meaningful_phrase(results: Modelled, effect: Effect | None = None) -> Findin
     if not (limit := results.outcome.meaningful_difference):
         return None
     amount = scale.in_own_units(results, limit)
-    if effect and results.scale.ratio and (start := results.scale.in_outcome_units(effect.start_mean)) > 0:
-        return finding("meaningful.logged", amount=amount, share=limit / start)
+    if effect and (share := scale.share_of_start(results, effect, limit)) is not None:
+        return finding("meaningful.logged", amount=amount, share=share)
     return finding("meaningful.plain", amount=amount)
-
-
-def meaningful_band(results: Modelled, effects: list[Effect]) -> float | None:
-    """The plots' band. As a percentage it is of the highest mean compared, so that all inside it is too small."""
-    limit = results.outcome.meaningful_difference
-    if not limit or not results.scale.ratio:
-        return limit and results.scale.as_shown(limit)
-    effects = [effect for effect in effects if not effect.withheld]
-    if not effects or not all(_has_size(results, effect) for effect in effects):
-        return None
-    highest = max(effect.start_mean + max(effect.estimate, 0) for effect in effects)
-    return 100 * limit / float(results.scale.in_outcome_units(highest))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import isfinite
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.effects import effect_slots, is_causal, signed
 from report_pipeline.narrative.answer.evidence import is_significant, stands_out
 from report_pipeline.narrative.finding import Finding, Keys, finding
@@ -75,7 +75,7 @@ def _alike_in_every_setting(
             return None
         least, most = (scale.difference(results, one) for one in (own[0], own[-1]))
         slots: dict[str, object] = {"least": signed(least, least.estimate), "most": signed(most, most.estimate)}
-        slots |= {end: scale.slots(results, comparison)[end] for end in ("start", "end")}
+        slots |= {end: labels.slots(results, comparison)[end] for end in ("start", "end")}
         values = values | {prefix + name: value for name, value in slots.items()}
     return Finding("relation.settings.alike" if len(compared) == 1 else "relation.settings.curves", values)
 

@@ -36,17 +36,12 @@ def slots(results: Results, found: OverTime) -> dict[str, Any]:
     return {"outcome": results.outcome, "every": finding(UNITS(found.every)), "basis": basis, **measure(results)}
 
 
-def factor(results: Results) -> float:
-    """A risk is shown as a percentage."""
-    return 100 if results.model.outcome.kind == "binary" else 1
-
-
 def amount(results: Results, found: OverTime, figure: float) -> Amount:
     """With the same digits in every period."""
     spans = [one.high - one.low for one in found.periods if one.high is not None and one.low is not None]
     seen = [one.observed for one in found.periods if not is_withheld(one.observed)]
     spans = [span for span in spans if span > 0] or [max(seen, default=0) - min(seen, default=0) or 1]
-    return Amount(factor(results) * figure, factor(results) * median(spans) / 4, _unit(results))
+    return Amount(results.scale.factor * figure, results.scale.factor * median(spans) / 4, _unit(results))
 
 
 def alert(results: Results) -> Finding | None:
@@ -105,9 +100,9 @@ def benchmark(results: Results) -> list[Finding]:
         return [finding(UNAVAILABLE(str(found.reason)), count=FEWEST_BENCHMARKED)]
     funnel, unit = found.funnel, _unit(results)
     units = results.scale.of_funnels.in_outcome_units
-    precision = factor(results) * float(units(own.ci_high) - units(own.ci_low)) / 2
+    precision = results.scale.factor * float(units(own.ci_high) - units(own.ci_low)) / 2
     mean, low, high, overall = (
-        Amount(factor(results) * float(units(value)), precision, unit if named else "")
+        Amount(results.scale.factor * float(units(value)), precision, unit if named else "")
         for value, named in ((own.mean, True), (own.ci_low, False), (own.ci_high, False), (funnel.overall_mean, True))
     )
     side = finding(SIDES("higher" if own.difference > 0 else "lower"))
@@ -130,8 +125,7 @@ def monitoring_methods(results: Results) -> Iterator[Finding]:
 
 
 def _unit(results: Results) -> str:
-    kind = results.model.outcome.kind
-    return "%" if kind == "binary" else scale.unit_of_means(results.outcome) if kind == "measurement" else ""
+    return scale.unit_of_means(results.outcome) if results.scale.unit is None else results.scale.unit
 
 
 def _about(results: Results, found: OverTime, period: Period) -> dict[str, Any]:

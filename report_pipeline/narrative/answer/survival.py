@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import durations, scale
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_slots, has_named_groups, interval_phrase, side_names
-from report_pipeline.narrative.answer.events import as_frequencies
 from report_pipeline.narrative.answer.evidence import ranked
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
+from report_pipeline.narrative.frequencies import as_frequencies
 from report_pipeline.records.estimates import Comparison, Effect
 from report_pipeline.records.event_names import as_noun
 from report_pipeline.records.privacy import is_withheld
@@ -113,7 +113,7 @@ def _slots(results: Results, survival: Survival, effect: Effect) -> dict[str, An
     values, item = effect_slots(results, effect), effect.comparison
     risks = [group.risk or 0.0 for value in (item.start, item.end) if (group := survival.group(value))]
     at_start, at_end = _as_risks(results, risks)
-    horizon = scale.time(results, survival.horizon)
+    horizon = durations.time(results, survival.horizon)
     return values | side_names(results, values) | {"at_start": at_start, "at_end": at_end, "horizon": horizon}
 
 
@@ -136,7 +136,7 @@ def _restricted_mean(results: Results, survival: Survival, effect: Effect, value
     found = effect.measure("rmst_difference")
     if found is None or found.ci_low is None or is_withheld(found.estimate):
         return
-    shown = replace(scale.of_measure(found), unit=scale.time_unit(results) or "units")
+    shown = replace(scale.of_measure(found), unit=durations.time_unit(results) or "units")
     near, far = sorted((abs(shown.low), abs(shown.high)))
     values = values | _worded(shown, "survival.longer", "survival.shorter")
     values |= {"near": shown.amount(near, with_unit=False), "far": shown.amount(far, with_unit=False)}
@@ -156,7 +156,7 @@ def _group_name(results: Results, survival: Survival, group: SurvivalGroup) -> F
 
 
 def _all_groups(results: Results, survival: Survival) -> Iterator[Finding]:
-    values = {"outcome": results.outcome, "horizon": scale.time(results, survival.horizon)}
+    values = {"outcome": results.outcome, "horizon": durations.time(results, survival.horizon)}
     if any(group.reason for group in survival.groups):
         yield finding("survival.not_followed", **values)
     if not all(map(_has_risk, survival.groups)) or len(survival.groups) > MOST_GROUPS_WORDED:
@@ -179,7 +179,7 @@ def _medians(results: Results, survival: Survival, effect: Effect | None = None)
     for group in map(survival.group, compared):
         if not (group and group.median) or is_withheld(group.median):
             return
-        time = scale.duration(results, group.median, group.median / 30)
+        time = durations.duration(results, group.median, group.median / 30)
         name = _group_name(results, survival, group)
         times.append(finding("survival.in_group", value=time, group=name) if effect else time)
     yield finding("survival.medians", times=tuple(times), outcome=results.outcome)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.config.terms import Interaction, forms_of
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.funnel import funnel_methods
 from report_pipeline.narrative.answer.importance import meaningful_phrase
@@ -76,7 +76,7 @@ def _design(results: Results) -> Iterator[Finding]:
         squares=finding("methods.squares.ordinary"),
     )
     if model.primary and results.primary:
-        yield finding("methods.primary", label=scale.label(results, results.primary.comparison))
+        yield finding("methods.primary", label=labels.label(results, results.primary.comparison))
     if results.primary and results.primary.comparison.baseline:
         yield finding("methods.difference_in_differences")
 

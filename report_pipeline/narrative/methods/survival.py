@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import durations
 from report_pipeline.narrative.answer.survival import endings
 from report_pipeline.narrative.finding import Finding, findings_where
 from report_pipeline.records.event_names import as_noun
@@ -21,6 +21,6 @@ def survival_methods(results: Results) -> Iterator[Finding]:
         "survival.methods.newcombe": any(found.method == "Newcombe" for found in differences),
         "survival.methods.log_rank": survival.log_rank and not clustered,
     }
-    values = {"horizon": scale.time(results, survival.horizon), "others": tuple(map(as_noun, competing))}
+    values = {"horizon": durations.time(results, survival.horizon), "others": tuple(map(as_noun, competing))}
     yield endings(results, survival)
     yield from findings_where(said, values)

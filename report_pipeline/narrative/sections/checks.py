@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels
 from report_pipeline.narrative.blocks import Block, Figure, Heading, Panel, Paragraph, Span, Table
 from report_pipeline.narrative.changes import data_cautions
 from report_pipeline.narrative.finding import Finding, Keys, finding
@@ -138,7 +138,7 @@ def _inflation(results: Results, check: CheckNarrative) -> Block:
     terms = tuple(
         finding(
             "test.gvif" if one.df > 1 else "test.vif",
-            term=scale.term(results, one.parts),
+            term=labels.term(results, one.parts),
             vif=statistic(one.vif),
             gvif=statistic(one.gvif),
             df=one.df,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels
 from report_pipeline.narrative.blocks import Block, Figure
 from report_pipeline.narrative.finding import finding, findings_where
 from report_pipeline.narrative.report import EffectLine, Narrative
@@ -54,7 +54,7 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
         "shown": len(curve.bands),
         "count": curve.groups,
     }
-    values |= scale.slots(results, results.answer[0].comparison) if changed else {}
+    values |= labels.slots(results, results.answer[0].comparison) if changed else {}
     title = finding("caption.curve.title", outcome=results.outcome, predictor=results.variables[curve.predictor])
     return Figure(
         {"curve": (curve, *height)}, title, [*findings_where(said, values), *numbers_seen_caption(results, curve)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
@@ -66,7 +66,7 @@ def worked_calculation(results: Results, narrative: Narrative) -> Iterator[Block
         ["column.step", "column.calculation"],
         rows,
         notes,
-        x=scale.term(results, slope.parts),
+        x=labels.term(results, slope.parts),
         y=results.outcome,
     )
 

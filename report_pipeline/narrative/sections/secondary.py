@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.better import favours
 from report_pipeline.narrative.answer.headline import has_group_means
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph, Row, Table, Text
@@ -40,7 +40,7 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
         yield from secondary_funnels(results, narrative)
     elif done:
         common = common_comparison(done)
-        label = scale.label(done[0], common) if common else None
+        label = labels.label(done[0], common) if common else None
         yield _table(results, done, label)
     yield from cautions(results, ((finding("term.plain", predictor=other.outcome), other) for other in done))
     yield from (failure(extra.name, extra.error) for extra in extras if extra.error)
@@ -141,7 +141,7 @@ def _forest(results: Results, done: list[EstimateSet], label: Finding | None) ->
         for effect in other.answer:
             shown = scale.with_own_unit(other, effect)
             drawn = shown if alike else _in_standard_deviations(effect, extra.outcome_sd or 1)
-            own_label = name if label else scale.label(other, effect.comparison)
+            own_label = name if label else labels.label(other, effect.comparison)
             text, cautioned = estimate(shown, with_unit=True), other.verdict == "caution"
             lines.append(ForestLine(own_label, drawn, text, n if label else None, hollow=cautioned))
     unit = scale.difference(done[0], done[0].answer[0]).unit

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Table
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.overlays import on_each_scale
@@ -55,7 +55,7 @@ def _table(results: Results) -> Table:
             outcome=results.outcome,
             unit=scale.unit_of_effects(results),
         ),
-        "label": common and scale.label(results, common),
+        "label": common and labels.label(results, common),
     }
     notes = [*on_each_scale(analyses, finding("table.sensitivity.scale")), *sensitivity_definitions(results)]
     columns: list[str | Finding] = [first, size_heading(results), "column.difference", "column.p", checks]

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import nan
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.better import favours
-from report_pipeline.narrative.answer.importance import meaningful_band
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Paragraph
 from report_pipeline.narrative.finding import Finding, Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
@@ -49,7 +48,7 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
             n = size_of_answer(replace(found, rows=groups.rows[level.name])) if found else size(groups.rows[level.name])
             lines += _lines(results, level.name, n, own, groups.variable.name)
             effects += own
-    band = meaningful_band(results, effects)
+    band = scale.meaningful_band(results, effects)
     said = {
         "subgroups.caption.lead": True,
         "caption.forest.band": band,
@@ -63,7 +62,7 @@ def _forest(results: Results, done: list[Subgroups]) -> Iterator[Block]:
             caption.append(finding("subgroups.caption.lacking", count=lacking, variable=groups.variable))
     axis = finding("axis.difference", outcome=results.outcome, unit=scale.difference(results, overall[0]).unit)
     headings = size_heading(results), Finding("column.difference", values)
-    label = scale.label(results, overall[0].comparison)
+    label = labels.label(results, overall[0].comparison)
     title = finding(
         "subgroups.title/common" if len(overall) == 1 else "subgroups.title",
         label=label,
@@ -93,4 +92,4 @@ def _label(results: Results, effect: Effect, column: str) -> Finding:
     comparison = replace(effect.comparison, at=tuple(pair for pair in effect.comparison.at if pair[0] != column))
     if comparison.kind == "level" and not comparison.at:
         return finding("subgroups.levels", end=comparison.end, start=comparison.start)
-    return scale.label(results, comparison)
+    return labels.label(results, comparison)

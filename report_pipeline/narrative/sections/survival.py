@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import durations
 from report_pipeline.narrative.blocks import Block, Figure, Row, Text
 from report_pipeline.narrative.finding import Amount, Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
@@ -24,7 +24,7 @@ def risk_figure(results: Results, survival: Survival, *height: float) -> Figure:
         "survival.caption.dashes": any(n is None for curve in survival.curves for n in curve.at_risk),
         "survival.caption.some": not survival.is_pooled and len(survival.curves) < len(survival.groups),
     }
-    values = table_slots(results) | {"horizon": scale.time(results, survival.horizon)}
+    values = table_slots(results) | {"horizon": durations.time(results, survival.horizon)}
     key = "survival.caption.title/all" if survival.is_pooled else "survival.caption.title"
     title = finding(key, outcome=results.outcome, predictor=survival.predictor)
     return Figure({"risks": (survival, *height)}, title, findings_where(said, values))
@@ -46,10 +46,10 @@ def groups(results: Results, narrative: Narrative) -> Iterator[Block]:
         "survival.table.follow_up": survival.median_follow_up and not is_withheld(survival.median_follow_up),
         "survival.not_followed": any(group.reason for group in survival.groups),
     }
-    follow_up, unit = survival.median_follow_up or 0.0, scale.time_unit(results)
+    follow_up, unit = survival.median_follow_up or 0.0, durations.time_unit(results)
     values = table_slots(results) | {
-        "horizon": scale.time(results, survival.horizon),
-        "follow_up": scale.duration(results, follow_up, follow_up / 30),
+        "horizon": durations.time(results, survival.horizon),
+        "follow_up": durations.duration(results, follow_up, follow_up / 30),
         "unit": unit,
         "group": survival.predictor.heading if survival.predictor else "",
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.effects import is_paired_change
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Row, Span, Text
 from report_pipeline.narrative.counts import noun, subjects_noun
@@ -59,7 +59,7 @@ def analysis_rows(
     difference, p = figures(results.answer[0]) if common else ("", "")
     yield row(name, *(sizes or [size_of_answer(results)]), difference, *(tests or [p]), verdict_badge(results.verdict))
     for effect in () if common else results.answer:
-        yield row(scale.label(results, effect.comparison), "", *figures(effect), indented=True)
+        yield row(labels.label(results, effect.comparison), "", *figures(effect), indented=True)
 
 
 def main_name(results: EstimateSet, otherwise: str) -> Finding:

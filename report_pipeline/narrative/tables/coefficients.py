@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from math import exp
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels
 from report_pipeline.narrative.blocks import Block, Heading, Paragraph, Row, Text
 from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.report import Narrative
@@ -27,7 +27,7 @@ def equation(results: Results, narrative: Narrative) -> Iterator[Block]:
         term = finding(sign, size=precise(abs(one.estimate), error=10 * one.resolution))
         for part in one.parts:
             key = "equation.times" if part.level is None else "equation.times_level"
-            term = finding(key, first=term, term=scale.term(results, (part,)))
+            term = finding(key, first=term, term=labels.term(results, (part,)))
         said.append(term)
     if rest := results.coefficients[MOST_TERMS:]:
         said.append(finding("equation.more", count=len(rest)))
@@ -76,7 +76,7 @@ def _rows(results: Results, robust: bool, ratios: bool) -> Iterator[Row]:
             if len(items) < len(variable.levels):
                 yield row(str(variable.reference), finding("cell.reference"), indented=True)
         for one in items:
-            name: Text = str(one.parts[0].level) if factor else scale.term(results, one.parts)
+            name: Text = str(one.parts[0].level) if factor else labels.term(results, one.parts)
             label = [name, finding("row.classical")] if robust and one.reported.stands_in else name
             yield row(label, *_cells(one, robust, ratios), indented=bool(factor))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from report_pipeline.config.terms import as_typed
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.blocks import Block, Cell, Heading, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
@@ -96,7 +96,7 @@ def _effect_rows(results: Results, comparison: ModelComparison, models: Sequence
             if listed:
                 yield row(str(key.end), count(comparison.counts.get(str(key.end))), *cells(key), indented=True)
             else:
-                yield row(scale.label(results, keys[key]), count(used), *cells(key))
+                yield row(labels.label(results, keys[key]), count(used), *cells(key))
 
 
 def _test_rows(models: Sequence[EstimateSet]) -> Iterator[Row]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.blocks import Block, Row, Text
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
@@ -100,4 +100,4 @@ def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Ro
 
 def _heading(results: Results, name: str, at: Setting) -> Finding:
     label = finding("term.plain", predictor=results.variables[name])
-    return finding("label.within", label=label, setting=scale.setting(results, at)) if at else label
+    return finding("label.within", label=label, setting=labels.setting(results, at)) if at else label

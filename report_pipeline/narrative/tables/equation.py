@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import reduce
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph
 from report_pipeline.narrative.finding import Amount, Finding, Keys, Reading, finding
 from report_pipeline.narrative.tables import coefficients
@@ -47,8 +47,7 @@ def equation(results: Results, fitted: Equation) -> Iterator[Block]:
 
 def _is_plain(results: Results, factors: list[Factor]) -> bool:
     """Whether the equation that every report prints can be applied as it stands."""
-    untouched = all(not (one.log or one.power > 1 or results.variables[one.column].date_origin) for one in factors)
-    return untouched and scale.is_in_own_units(results) and len(results.coefficients) <= coefficients.MOST_TERMS
+    return scale.is_plain_sum(results, factors) and len(results.coefficients) <= coefficients.MOST_TERMS
 
 
 def _error(results: Results, validation: Validation) -> Finding:
@@ -95,7 +94,7 @@ def _example(results: Results, fitted: Equation) -> Finding:
         predicted = Amount(mean, mean / 10, scale.own_unit(results))
     return finding(
         "predict.example",
-        at=scale.setting(results, fitted.example),
+        at=labels.setting(results, fitted.example),
         total=Amount(total, step),
         value=predicted,
     )

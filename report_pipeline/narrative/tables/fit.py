@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels
 from report_pipeline.narrative.blocks import Block, Cell, Text
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative
@@ -21,7 +21,7 @@ def anova(results: Results, narrative: Narrative) -> Iterator[Block]:
     rows = [row(finding("row.regression"), *_squares(fit.ss_regression, fit.df_model), *overall)]
     for one in terms:
         tests = statistic(one.f), p_value(one.p_value), p_value(one.reported.p_value), fraction(one.partial_r_squared)
-        rows.append(row(scale.term(results, one.parts), *_squares(one.sum_sq, one.df), *tests, indented=True))
+        rows.append(row(labels.term(results, one.parts), *_squares(one.sum_sq, one.df), *tests, indented=True))
     rows.append(row(finding("row.error"), *_squares(fit.ss_error, fit.df_residual)))
     rows.append(row(finding("row.total"), *_squares(fit.ss_total, fit.df_model + fit.df_residual)[:2]))
     columns = ["column.source", "column.squares", "column.df", "column.mean_square", "column.f", "column.p"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import frequencies, scale
 from report_pipeline.narrative.blocks import Block, Text
 from report_pipeline.narrative.finding import Amount
 from report_pipeline.narrative.report import Narrative
@@ -27,7 +27,7 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
     lines = narrative.lines if results.scale.noun and results.relations else []
     if not (names := [name for name in COLUMNS if any(line.effect.measure(name) for line in lines)]):
         return
-    times = scale.out_of(results, results.procedure.typical_outcome) if results.scale.ratio else 100
+    times = frequencies.out_of_in_tables(results)
 
     def cell(found: Measure | None) -> Text:
         if found is None:
@@ -46,7 +46,7 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
         "table.measures.observed": any(line.effect.unbounded for line in lines),
         "table.measures.odds": "odds_ratio" in names,
     }
-    values = table_slots(results) | {"per": scale.frequency(results, Amount(0), times, "per")}
+    values = table_slots(results) | {"per": frequencies.frequency(results, Amount(0), times, "per")}
     yield table(
         "table.measures.caption", ["column.comparison", *(COLUMNS[name] for name in names)], rows, notes, **values
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.blocks import Block, Cell, Row
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative
@@ -56,7 +56,7 @@ def complete_cases(results: Results, narrative: Narrative) -> Iterator[Block]:
     effects = {effect.comparison: effect for effect in results.every_effect}
     rows = [
         row(
-            scale.label(results, comparison),
+            labels.label(results, comparison),
             estimate(scale.difference(results, effect)),
             estimate(before[comparison]) if comparison in before else finding("missing.no_rows"),
             finding("missing.information", share=effect.reported.missing_information or 0.0),

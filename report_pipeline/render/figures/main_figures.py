@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import frequencies, labels, scale
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.tables.analyses import is_untested
@@ -52,7 +52,7 @@ def _shared_reference(results: Results, narrative: Narrative, say: Wording) -> s
     first, *rest = (line.effect.comparison for line in narrative.lines)
     if first.kind != "level" or first.at or len(rest) < 2 or any(replace(one, end=first.end) != first for one in rest):
         return ""
-    return say.plain(Finding("label.against", scale.slots(results, first)))
+    return say.plain(Finding("label.against", labels.slots(results, first)))
 
 
 def with_means(plot: Forest, relation: Relation, results: Results, narrative: Narrative, say: Wording) -> Forest:
@@ -60,7 +60,7 @@ def with_means(plot: Forest, relation: Relation, results: Results, narrative: Na
     rows: list[ForestRow] = []
     place = shared_place([estimate(scale.mean(results, mean)) for mean in relation.means])
     for at in dict.fromkeys(mean.at for mean in relation.means):
-        rows += [ForestRow(say.plain("axis.legend", setting=scale.setting(results, at)))] if at else []
+        rows += [ForestRow(say.plain("axis.legend", setting=labels.setting(results, at)))] if at else []
         for mean in (mean for mean in relation.means if mean.at == at):
             shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
             rows.append(ForestRow(mean.level, shown, cell_text(estimate(shown), say, place), n))
@@ -74,7 +74,9 @@ def with_means(plot: Forest, relation: Relation, results: Results, narrative: Na
 
 def outcome_title(results: Modelled, say: Wording) -> str:
     """With the unit in which its fitted values are drawn."""
-    unit = say.plain(scale.frequency(results, Amount(0), 1, "per")) if results.scale.noun else results.outcome.unit
+    unit = (
+        say.plain(frequencies.frequency(results, Amount(0), 1, "per")) if results.scale.noun else results.outcome.unit
+    )
     return titled(replace(results.outcome, unit=unit))
 
 
@@ -117,7 +119,7 @@ def curve_axis(curve: Curve, results: Results) -> Axis:
 
 
 def curve_texts(curve: Curve, results: Results, narrative: Narrative, say: Wording) -> CurveTexts:
-    legend = [say.plain("axis.legend", setting=scale.setting(results, band.at)) for band in curve.bands if band.at]
+    legend = [say.plain("axis.legend", setting=labels.setting(results, band.at)) for band in curve.bands if band.at]
     note = [say.plain("axis.count", count=results.rows.used, noun=narrative.noun)]
     note += (
         [say.plain(Keys("axis.better.lower", "axis.better.higher")(better))]

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import labels
 from report_pipeline.narrative.answer import monitoring
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.overlays import about
@@ -106,7 +106,7 @@ class Figures(SurvivalFigures):
 
     def benchmark(self, found: Benchmark) -> PlacedPicture:
         assert found.funnel and found.place is not None
-        say, results, factor = self.say.plain, self.results, monitoring.factor(self.results)
+        say, results, factor = self.say.plain, self.results, self.results.scale.factor
         levels = [
             replace(level, level=say("benchmark.own")) if level is found.own else level for level in found.funnel.levels
         ]
@@ -123,14 +123,14 @@ class Figures(SurvivalFigures):
         titles = say("over_time.axis", **values), say(values["titled"])
         signals = sum(bool(period.signal) for period in found.periods)
         alt = say("over_time.alt", signals=signals, count=len(found.periods), **values)
-        draw = partial(control_chart, found, monitoring.factor(self.results), titles)
+        draw = partial(control_chart, found, self.results.scale.factor, titles)
         wide = draw((WIDE, height), self.accent, for_publication)
         return self._publish("over_time", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
 
     def added_variable(self, plots: ResidualPlots) -> list[PlacedPicture]:
         figures = []
         for part, scatter in plots.added_variable:
-            name = scale.term(self.results, (part,))
+            name = labels.term(self.results, (part,))
             titles = self.say.plain("axis.unexplained", term=name), self.say.plain("axis.unexplained_outcome")
             figures.append(self._scatter(scatter, *titles, zero_line=False))
         return figures
@@ -148,7 +148,7 @@ class Figures(SurvivalFigures):
                 alt = self.say.plain("alt.boxes", predictor=variable)
                 figures.append(self._keep(alt, panels.boxes(plot, title, self.accent)))
             else:
-                title = self.say.plain(scale.term(self.results, (part,))) if part.log else titled(variable)
+                title = self.say.plain(labels.term(self.results, (part,))) if part.log else titled(variable)
                 figures.append(self._scatter(plot, title, residual, origin=None if part.log else variable.date_origin))
         return figures
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from report_pipeline.narrative import scale
+from report_pipeline.narrative import durations, labels
 from report_pipeline.records.results import Results
 from report_pipeline.records.survival import Ratios, Survival, SurvivalPlots
 from report_pipeline.render.figures import panels
@@ -43,7 +43,7 @@ class SurvivalFigures(FigureSet):
             for comparison, ratios in plots.over_follow_up
             if len(ratios.x) > 1
             for title in [
-                say("survival.axis.time_for", time=self._time_title, label=scale.label(self.results, comparison))
+                say("survival.axis.time_for", time=self._time_title, label=labels.label(self.results, comparison))
             ]
         ]
 
@@ -73,7 +73,7 @@ class SurvivalFigures(FigureSet):
 
     @property
     def _time_title(self) -> str:
-        unit = scale.time_unit(self.results)
+        unit = durations.time_unit(self.results)
         return self.say.plain("survival.axis.time" if unit else "survival.axis.time/no_unit", unit=unit)
 
     def _ratios(self, found: Ratios, across: Axis, title: str) -> PlacedPicture:

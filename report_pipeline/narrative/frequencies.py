@@ -1,0 +1,64 @@
+"""Risks and rates as so many out of so many, such as "9 in 100"."""
+
+from collections.abc import Sequence
+from math import ceil, log10
+
+from report_pipeline.narrative.durations import TIMES
+from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys, finding
+from report_pipeline.records.results import EstimateSet, Modelled
+
+FREQUENCIES = Keys(
+    "events.frequency",
+    "events.frequency/rate",
+    "events.frequency/each",
+    "events.per",
+    "events.per/rate",
+    "events.per/each",
+)
+PER_TIME = Keys("events.per_time", "events.per_time/one", "events.per_time/unnamed", "events.per_time/one_unnamed")
+# The larger risk is given out of as many as it takes to reach this.
+FEWEST_SHOWN = 3
+WHOLE_RATES_FROM = 20
+
+
+def out_of(results: Modelled, frequency: float, fewest: float = 1) -> int:
+    """How many rows, or units of follow-up, it takes to give so many events; a power of ten."""
+    least = 1 if results.scale.ratio else 100
+    if not frequency > 0 or (results.scale.ratio and not results.model.outcome.follow_up):
+        return least
+    times = 10 ** max(ceil(log10(fewest / frequency)), 0)
+    return int(max(100 if times == 10 else times, least))
+
+
+def frequency(results: Modelled, value: Amount, times: int, key: str = "frequency") -> Finding:
+    """As in "9 in 100" or "1.2 per 1,000 days"; or, with the key `per`, what such a number is out of."""
+    if not results.scale.ratio:
+        return finding(FREQUENCIES(key), value=value, times=times)
+    if not (column := results.model.outcome.follow_up):
+        return finding(FREQUENCIES(key, variant="each"), value=value)
+    follow_up = results.variables[column]
+    unit = next((name for name in (follow_up.unit.lower(), column.lower()) if name in TIMES), "")
+    variant = "_".join(filter(None, ("one" if times == 1 else "", "" if unit else "unnamed")))
+    unit = unit.removesuffix("s") if times == 1 else unit
+    per = finding(PER_TIME("per_time", variant=variant), times=times, unit=unit, follow_up=follow_up)
+    return finding(FREQUENCIES(key, variant="rate"), value=value, per=per)
+
+
+def one_figure(results: Modelled, shown: Interval) -> Amount | Finding:
+    amount = shown.amount(shown.estimate)
+    return frequency(results, amount, 1) if results.scale.ratio and results.scale.noun else amount
+
+
+def as_frequencies(results: Modelled, values: Sequence[float]) -> list[Finding]:
+    """Risks or rates, all out of the same number."""
+    times = out_of(results, max(values), 1 if results.scale.ratio else FEWEST_SHOWN)
+    # With digits enough to tell the two apart, and to tell neither as none or all.
+    gaps = [max(values) - min(values), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
+    coarsest = 0.3 if results.scale.ratio and max(values) * times < WHOLE_RATES_FROM else 3.0
+    precision = max(min([coarsest, *(3 * gap * times for gap in gaps if gap)]), 0.3)
+    return [frequency(results, Amount(value * times, precision + 1e-9), times) for value in values]
+
+
+def out_of_in_tables(results: EstimateSet) -> int:
+    """Risks are percentages, and rates are out of as much as gives the typical row an event."""
+    return out_of(results, results.procedure.typical_outcome) if results.scale.ratio else 100
