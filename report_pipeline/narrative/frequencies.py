@@ -62,3 +62,8 @@ def as_frequencies(results: Modelled, values: Sequence[float]) -> list[Finding]:
 def out_of_in_tables(results: EstimateSet) -> int:
     """Risks are percentages, and rates are out of as much as gives the typical row an event."""
     return out_of(results, results.procedure.typical_outcome) if results.scale.ratio else 100
+
+
+def units_of_follow_up(results: EstimateSet) -> int:
+    """What a group's rate is shown per; 1 for any other figure."""
+    return out_of_in_tables(results) if results.model.outcome.follow_up else 1

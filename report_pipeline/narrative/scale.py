@@ -39,9 +39,9 @@ def with_own_unit(results: Modelled, estimate: Estimate) -> Interval:
     return shown if results.scale.ratio or own_unit(results) else replace(shown, unit="")
 
 
-def mean(results: Modelled, estimate: Estimate) -> Interval:
+def mean(results: Modelled, estimate: Estimate, times: int = 1) -> Interval:
     scale = results.scale
-    return _interval(estimate, lambda value: scale.factor * scale.in_outcome_units(value), own_unit(results))
+    return _interval(estimate, lambda value: times * scale.factor * scale.in_outcome_units(value), own_unit(results))
 
 
 def own_unit(results: Modelled) -> str:

@@ -22,6 +22,8 @@ events:
       {confidence:level} CI {fewest} to {most}).
     to_treat: "number needed to treat"
     to_harm: "number needed to harm"
+  each: "The {noun} was {groups}."
+  at: "{value} for {level}"
   group: "{events} of {count} for {level}"
   observed: "The event was seen in {groups}."
   defined: "The event is {event} in {outcome}."

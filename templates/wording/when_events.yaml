@@ -103,7 +103,7 @@ when_events:
   column.nested: "Nested Wald test"
   cell.f_test: "χ²({df}) = {chi_squared}"
   table.effects.caption: "Difference in {figure} of {outcome} ({unit}), n\_=\_{n}"
-  table.effects.means: "Adjusted {noun}s are predicted for every row used, at that level, and averaged."
+  table.effects.means: "Adjusted {noun}s ({per}) are predicted for every row used, at that level, and averaged."
   table.coefficients.caption: "Coefficients of the {regression} regression of {outcome}, n\_=\_{n}"
   table.coefficients.critical: ""
   table.compared.reading: >-

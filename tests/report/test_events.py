@@ -102,3 +102,11 @@ def test_no_sentence_is_one_for_a_measurement(seed, tmp_path):
         assert "no events" in str(error)
         return
     assert not FOR_A_MEASUREMENT.findall(text)
+
+
+def test_three_arms_each_have_their_risk_in_words(tmp_path):
+    had = np.concatenate([np.arange(200) < events for events in (60, 50, 20)])
+    frame = pd.DataFrame({"arm": np.repeat(["A", "B", "C"], 200), "y": had}).sample(frac=1, random_state=1)
+    page = analyse(frame, outcome="y", predictors=["arm"], exposure="arm").save(tmp_path / "report.html")
+    said = " ".join(page.read_text(encoding="utf-8").split())
+    assert "The risk was 30 in 100 for A, 25 in 100 for B and 10 in 100 for C." in said

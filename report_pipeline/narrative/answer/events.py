@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from math import ceil
 
+from report_pipeline.config.terms import COUNTED
 from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
 from report_pipeline.narrative.frequencies import as_frequencies
-from report_pipeline.records.estimates import Effect, Measure
+from report_pipeline.records.estimates import Effect, Measure, Relation
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Modelled
+
+MOST_GROUPS = 4
 
 
 def measure(results: Modelled, effect: Effect, part: str) -> Measure | None:
@@ -49,6 +52,17 @@ def in_other_measures(results: EstimateSet, effect: Effect) -> Iterator[Finding]
         yield finding("events.borderline")
     if results.model.randomised and effect.lead and effect.is_clear and effect.comparison.kind in ("level", "span"):
         yield _needed_to_treat(results, effect, shown)
+
+
+def in_each_group(results: EstimateSet, relation: Relation) -> Iterator[Finding]:
+    """The risks or rates of an exposure's few levels, which its comparisons do not give."""
+    means = relation.means
+    if not (results.model.exposure and results.model.outcome.kind in COUNTED and 0 < len(means) <= MOST_GROUPS):
+        return
+    if all(mean.has_figure and not (mean.withheld or mean.at) for mean in means):
+        values = as_frequencies(results, [float(results.scale.in_outcome_units(mean.estimate)) for mean in means])
+        pairs = zip(means, values, strict=True)
+        yield finding("events.each", groups=tuple(finding("events.at", value=it, level=one.level) for one, it in pairs))
 
 
 def _needed_to_treat(results: EstimateSet, effect: Effect, shown: Interval) -> Finding:

@@ -9,7 +9,7 @@ from report_pipeline.narrative.answer.effects import (
     signed,
     two_effects_sentence,
 )
-from report_pipeline.narrative.answer.events import in_other_measures
+from report_pipeline.narrative.answer.events import in_each_group, in_other_measures
 from report_pipeline.narrative.answer.evidence import follows_a_trend, is_evident, is_significant, stands_out, supported
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
 from report_pipeline.narrative.answer.importance import (
@@ -108,7 +108,7 @@ def _several(results: EstimateSet, relation: Relation, effects: list[Effect]) ->
         said = [both] if all(clear) else [both, finding("two.second_open" if clear[0] else "two.first_open")]
     else:
         said = list(taken_together(results, relation, effects))
-    return said + overall_importance(results, relation, shown)
+    return [*said, *in_each_group(results, relation), *overall_importance(results, relation, shown)]
 
 
 def _trend(results: EstimateSet, relation: Relation, slope: Estimate) -> Finding:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from report_pipeline.narrative import labels, scale
+from report_pipeline.narrative import frequencies, labels, scale
 from report_pipeline.narrative.blocks import Block, Row, Text
-from report_pipeline.narrative.finding import Finding, finding
+from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
 from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.narrative.tables.build import estimate, p_value, row, table, table_slots
@@ -37,7 +37,9 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         if one.trend and one.trend.p_value is not None
     ]
     values = {"unit": lines[0].adjusted.unit, "n": results.rows.used, **table_slots(results)}
-    yield table("table.effects.caption", columns, _rows(results, lines, crude), notes, *trends, **values)
+    times = frequencies.units_of_follow_up(results)
+    values["per"] = frequencies.frequency(results, Amount(0), times, "per")
+    yield table("table.effects.caption", columns, _rows(results, lines, crude, times), notes, *trends, **values)
 
 
 def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -61,10 +63,10 @@ def pairs(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield replace(made, screen_only=len(results.relations) > 1)
 
 
-def _rows(results: Results, lines: list[EffectLine], crude: bool) -> Iterator[Row]:
+def _rows(results: Results, lines: list[EffectLine], crude: bool, times: int) -> Iterator[Row]:
     """Levels stand under their variable and its reference. A mean that no comparison mentions comes last."""
     means: dict[tuple[str, Setting, Value], Text] = {
-        (relation.predictor, mean.at, mean.level): estimate(scale.mean(results, mean))
+        (relation.predictor, mean.at, mean.level): estimate(scale.mean(results, mean, times))
         for relation in results.relations
         for mean in relation.means
     }

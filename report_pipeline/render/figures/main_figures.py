@@ -58,24 +58,28 @@ def _shared_reference(results: Results, narrative: Narrative, say: Wording) -> s
 def with_means(plot: Forest, relation: Relation, results: Results, narrative: Narrative, say: Wording) -> Forest:
     """The groups' means above their differences. The counts move up with them."""
     rows: list[ForestRow] = []
-    place = shared_place([estimate(scale.mean(results, mean)) for mean in relation.means])
+    times = frequencies.units_of_follow_up(results)
+    place = shared_place([estimate(scale.mean(results, mean, times)) for mean in relation.means])
     for at in dict.fromkeys(mean.at for mean in relation.means):
         rows += [ForestRow(say.plain("axis.legend", setting=labels.setting(results, at)))] if at else []
         for mean in (mean for mean in relation.means if mean.at == at):
-            shown, n = scale.mean(results, mean), "" if at else _count(results, relation.predictor, mean.level)
+            shown = scale.mean(results, mean, times)
+            n = "" if at else _count(results, relation.predictor, mean.level)
             rows.append(ForestRow(mean.level, shown, cell_text(estimate(shown), say, place), n))
     adjusted = len(results.collinearity) > 1 + len(relation.moderators)
     title = say.plain(
-        "axis.means.adjusted_mean" if adjusted else "axis.means.mean", outcome=outcome_title(results, say)
+        "axis.means.adjusted_mean" if adjusted else "axis.means.mean", outcome=outcome_title(results, say, times)
     )
     means = Forest(rows, title, headings=_headings(rows, "mean", results, narrative, say), zero=False)
     return replace(plot, rows=[replace(row, n="") for row in plot.rows], headings=("", plot.headings[1]), above=means)
 
 
-def outcome_title(results: Modelled, say: Wording) -> str:
+def outcome_title(results: Modelled, say: Wording, times: int = 1) -> str:
     """With the unit in which its fitted values are drawn."""
     unit = (
-        say.plain(frequencies.frequency(results, Amount(0), 1, "per")) if results.scale.noun else results.outcome.unit
+        say.plain(frequencies.frequency(results, Amount(0), times, "per"))
+        if results.scale.noun
+        else results.outcome.unit
     )
     return titled(replace(results.outcome, unit=unit))
 
