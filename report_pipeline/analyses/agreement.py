@@ -5,6 +5,7 @@ from typing import get_args
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.results import Agreement, Agrees, EstimateSet
+from report_pipeline.records.scale import DIFFERENCE
 
 
 def agreement(main: EstimateSet, other: EstimateSet | None) -> Agreement:
@@ -33,6 +34,9 @@ def _agreement(main: EstimateSet, other: EstimateSet, ours: Effect, theirs: Effe
         return "other"
     (our, our_low, our_high), (their, their_low, their_high) = ours.told, theirs.told
     inside, allows_ours = same_scale and our_low <= their <= our_high, their_low <= our <= their_high
+    if not (main.relations or (main.outcome.change_of and main.scale == DIFFERENCE)):
+        # Zero means nothing for one mean, risk or rate.
+        return "held" if inside else "moved" if same_scale else "other"
     at_odds = not (inside or allows_ours) if same_scale else our * their < 0
     if main.outcome == other.outcome and main.is_small(ours):
         return "held" if other.is_small(theirs) else "larger" if at_odds else "not_small"

@@ -33,6 +33,12 @@ def within(groups: Array, values: Floats) -> Floats:
     return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
 
 
+def intraclass_correlation(groups: Array, values: Floats) -> float:
+    """One less the ratio of the variance within groups to that of all, and never below zero."""
+    inside = np.sum(within(groups, values) ** 2) / (len(values) - groups.max() - 1)
+    return max(float(1 - inside / values.var(ddof=1)), 0.0)
+
+
 def shares_in(working: WorkingFit, direction: Floats, rows: slice = slice(None)) -> Floats:
     return working.q[rows] @ direction
 

@@ -17,6 +17,7 @@ from report_pipeline.model.design.events import require_events
 from report_pipeline.model.design.matrix import Term
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.families import family_of
 from report_pipeline.model.planning.plan import AnalysisPlan, design_for, make_plan, require_rows
@@ -79,13 +80,13 @@ class FittedModel(EstimatedModel):
         return np.linalg.qr(directions.T).Q.T[-term.width :] @ self.working.r
 
     def combinations_beyond(self, smaller: EstimatedModel) -> Floats | None:
-        own = smaller.fits[0].working
-        if own.whitening or own.dispersion:
-            # Each model has estimated its own covariance or weights.
-            own = replace(own, q=np.linalg.qr(self.working.whitened(own.design_columns(slice(None))).T).Q)
-        overlap = own.q.T @ self.working.q
+        own, q, r = smaller.fits[0].working.q, self.working.q, self.working.r
+        if self.working.whitening or self.working.dispersion:
+            # Each model has estimated its own covariance or weights, so the designs are compared without them.
+            (own, _), (q, r) = (factorise(fit.sample, fit.design, None) for fit in (smaller.fits[0], self))
+        overlap = own.T @ q
         nested = len(overlap) < self.design.width and len(overlap) - np.sum(overlap**2) <= 1e-10
-        return linalg.null_space(overlap).T @ self.working.r if nested else None
+        return linalg.null_space(overlap).T @ r if nested else None
 
     def unexplained_part(self, position: int) -> Floats:
         """A column of the design, less what the other columns explain."""

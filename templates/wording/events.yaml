@@ -11,6 +11,7 @@ events:
   per_time/unnamed: "per {times} units of {follow_up}"
   per_time/one_unnamed: "per unit of {follow_up}"
   ratio: "The {noun} ratio was {ratio}."
+  ratio/differs_by: "Against the {noun} had they changed alike, the ratio was {ratio}."
   no_ratio: "No ratio can be estimated, so the difference is that of the risks as observed, with Newcombe’s interval."
   borderline: "The evidence is borderline: this interval just rules out no difference, but the model’s own test does not."
   needed:

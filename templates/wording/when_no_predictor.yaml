@@ -16,3 +16,5 @@ when_no_predictor:
   table.secondary.scale: ""
   table.sensitivity.scale: ""
   table.sensitivity.caption: "Sensitivity analyses of {subject}"
+  predict.example: "The prediction is {value} for everyone."
+  sensitivity.clause.moved: "<strong>the figure changed</strong> under {names}"

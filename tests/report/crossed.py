@@ -158,7 +158,9 @@ def words(results, style=None):
     style = style or HouseStyle()
     narrative, say = narrate(results), wording(style, overlays(results))
     figures = Undrawn(results, narrative, say)
-    document = replace(front(results, narrative), sections=sections(results, narrative, [], style.config.sections, figures))
+    document = replace(
+        front(results, narrative), sections=sections(results, narrative, [], style.config.sections, figures)
+    )
     layout = Layout(style, say, figures)
     pages = {name: layout.blocks(blocks) for name, blocks in {"front": document.preamble, **document.sections}.items()}
     return {name: _text(page) for name, page in pages.items()} | {"figures": "\n".join(figures.words)}

@@ -14,7 +14,7 @@ from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.declared_groups import FEW_CLUSTERS
 from report_pipeline.checks.spec import judged
 from report_pipeline.config.terms import as_typed
-from report_pipeline.diagnostics.dependence import share_varying, shares_in, within
+from report_pipeline.diagnostics.dependence import intraclass_correlation, share_varying, shares_in, within
 from report_pipeline.model import Array, inference
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.estimates import Effect, Inference
@@ -38,6 +38,7 @@ class Undeclared(NamedTuple):
     column: str
     entry: str
     rows: int
+    correlation: float
     understated: Annotated[float | None, "undeclared_groups"] = None
 
 
@@ -71,7 +72,8 @@ def in_candidate_groupings(context: CheckContext) -> Check | None:
 
 def _found(context: CheckContext, candidate: Candidate) -> Undeclared:
     column, count = candidate.column, int(candidate.codes.max()) + 1
-    return Undeclared("undeclared_groups", count, column, as_typed(column), context.rows)
+    correlation = intraclass_correlation(candidate.codes, context.fit.working.residuals)
+    return Undeclared("undeclared_groups", count, column, as_typed(column), context.rows, correlation)
 
 
 def _candidates(context: CheckContext) -> Iterator[Candidate]:

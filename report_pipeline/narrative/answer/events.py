@@ -44,7 +44,7 @@ def in_other_measures(results: EstimateSet, effect: Effect) -> Iterator[Finding]
     if results.scale.as_ratios or not (results.scale.noun and effect.comparison.has_fixed_ends):
         return
     if ratio := ratio_phrase(results, effect):
-        yield finding("events.ratio", ratio=ratio)
+        yield finding("events.ratio/differs_by" if effect.comparison.baseline else "events.ratio", ratio=ratio)
     elif effect.unbounded and effect.has_figure:
         yield finding("events.no_ratio")
     shown = scale.difference(results, effect)

@@ -58,6 +58,7 @@ def _table(results: Results) -> Table:
         "label": common and labels.label(results, common),
     }
     notes = [*on_each_scale(analyses, finding("table.sensitivity.scale")), *sensitivity_definitions(results)]
-    columns: list[str | Finding] = [first, size_heading(results), "column.difference", "column.p", checks]
+    heading = "column.difference" if len({other.scale for other in analyses}) == 1 else "study.column.estimate"
+    columns: list[str | Finding] = [first, size_heading(results), heading, "column.p", checks]
     made = table("table.sensitivity.caption", columns, rows, {}, *notes, **values)
     return replace(made, caption=Finding("table.sensitivity.caption/common", values)) if common else made

@@ -7,6 +7,7 @@ from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import signed
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.overlays import about
+from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.records.results import Agreement, ExtraAnalysis, Results
 
 ALL = Keys(
@@ -63,10 +64,8 @@ def agreement_sentence(results: Results) -> Finding:
 
 def _named(extra: ExtraAnalysis, kind: Agreement) -> Finding:
     """With its estimate, where that is the news."""
-    name = finding("study.quoted", name=extra.name)
-    if kind not in ("moved", "reversed", "lost", "larger") or not (extra.results and extra.results.primary):
+    name, other = finding("study.quoted", name=extra.name), extra.results
+    if kind not in ("moved", "reversed", "lost", "larger") or not (other and other.primary) or is_untested(other):
         return name
-    shown = scale.difference(extra.results, extra.results.primary)
-    return finding(
-        "sensitivity.with_estimate", name=name, difference=about(extra.results, signed(shown, shown.estimate))
-    )
+    shown = scale.difference(other, other.primary)
+    return finding("sensitivity.with_estimate", name=name, difference=about(other, signed(shown, shown.estimate)))
