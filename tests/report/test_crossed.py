@@ -51,7 +51,9 @@ def test_a_difference_in_differences_is_not_called_a_risk_ratio():
 
 
 def test_undeclared_groups_give_their_correlation():
-    frame = table(np.random.default_rng(0), 400, 3).rename(columns={"patient": "subject"}).drop(columns=["ward", "clinic"])
+    frame = (
+        table(np.random.default_rng(0), 400, 3).rename(columns={"patient": "subject"}).drop(columns=["ward", "clinic"])
+    )
     frame["y"] = np.repeat(np.random.default_rng(1).normal(size=400), 3) + np.random.default_rng(2).normal(size=1200)
     check = analyse(frame, outcome="y", predictors=["arm"])._results.checks["independence"]
     assert check.measures["correlation"] == pytest.approx(0.5, abs=0.08)
