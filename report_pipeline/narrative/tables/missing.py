@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.blocks import Block, Cell, Row
-from report_pipeline.narrative.finding import finding
+from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, estimate, row, table, table_slots
 from report_pipeline.records.dataset import Variable
@@ -81,6 +81,10 @@ def _side_by_side(variables: Mapping[str, Variable], *sides: Description) -> Ite
         variable, recorded = variables.get(name), sides[1].of(name, "recorded")
         if variable is None or recorded == 0:
             continue
+        if variable.event:
+            risks = (_percent(side.of(name, "mean")) for side in sides)
+            yield row(finding("row.event", variable=variable, event=variable.event), *risks, count(recorded))
+            continue
         if not variable.levels:
             precision, origin = (sides[0].of(name, "sd") or 0) / 5, variable.date_origin
             pairs = ((side.of(name, "mean"), side.of(name, "sd")) for side in sides)
@@ -89,9 +93,8 @@ def _side_by_side(variables: Mapping[str, Variable], *sides: Description) -> Ite
             continue
         yield row(variable.heading, "", "", count(recorded))
         for level in variable.levels:
-            shares = (side.of(name, "share", level) for side in sides)
-            cells = (
-                count(None) if share is None or is_withheld(share) else finding("missing.share", share=share)
-                for share in shares
-            )
-            yield row(level, *cells, indented=True)
+            yield row(level, *(_percent(side.of(name, "share", level)) for side in sides), indented=True)
+
+
+def _percent(share: float | None) -> Cell | Finding:
+    return count(None) if share is None or is_withheld(share) else finding("missing.share", share=share)
