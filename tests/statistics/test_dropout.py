@@ -90,3 +90,11 @@ def test_no_total_gives_back_a_small_number_seen(numeric, individuals):
     assert hidden[3, 0] and not hidden.all()
     assert 1 not in (*hidden.sum(axis=0), *hidden.sum(axis=1))
     assert "A dash is a number withheld." in results._repr_html_()
+
+
+def test_a_control_chart_expects_of_those_who_came_what_such_subjects_had_before():
+    rows = trial(np.random.default_rng(8), 400, pull=0.4)
+    rows["enrolled"] = pd.Timestamp("2025-01-01") + pd.to_timedelta(rows.id, "D")
+    keys = TRIAL | {"period": {"column": "enrolled", "every": "month"}}
+    plain, mixed = (analyse(rows, **keys, time=time).to_dict()["over_time"] for time in (None, "visit"))
+    assert mixed == plain and mixed["periods"][-2]["expected"] is not None

@@ -1,7 +1,7 @@
 """Could missed visits change the answer?
 
 Least squares describes those who came. Without `time` it warns where missing a visit follows the earlier outcomes
-(p < 0.03) and the mixed model moves an estimate by half a standard error; or by a whole one, on weaker evidence
+(p < 0.03) and the mixed model moves an estimate by half a standard error; or by 1.25, on weaker evidence
 (p < 0.2). A missed visit is the same whether its row is blank or absent. Leaving that follows what was never measured
 cannot be seen.
 """
@@ -26,7 +26,7 @@ from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
 EVIDENCE, SHIFT = 0.03, 0.5
-WEAK_EVIDENCE, LARGE_SHIFT = 0.2, 1.0
+WEAK_EVIDENCE, LARGE_SHIFT = 0.2, 1.25
 MOST_GROUPS, ROWS_TO_FIND_TIME = 8, 10_000
 
 
