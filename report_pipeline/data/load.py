@@ -22,7 +22,8 @@ from report_pipeline.data.prepare.derive import as_fitted
 from report_pipeline.data.prepare.files import FRAME
 from report_pipeline.data.prepare.new_subjects import NewTable, read_new_table, subjects_of
 from report_pipeline.data.prepare.split import split
-from report_pipeline.data.prepare.working import Positions, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import Positions
 from report_pipeline.data.read.dispatch import naming
 from report_pipeline.data.sources import Input, find_inputs, joint_digest
 from report_pipeline.errors import ConfigError, DataError

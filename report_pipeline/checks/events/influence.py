@@ -11,6 +11,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.influence.suspects import MOVED_SHARE, NOTABLE_SHIFT
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.config.terms import COUNTED
 from report_pipeline.diagnostics.deletion import delete, remote_rows
@@ -18,7 +19,6 @@ from report_pipeline.model import Array
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
-NOTABLE_SHIFT, MOVED_SHARE = 1.0, 0.1
 # One step from the fit understates a move, so a smaller one earns a refit.
 WORTH_A_REFIT = 0.6
 # How many times the next row's Cook's distance.

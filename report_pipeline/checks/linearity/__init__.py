@@ -7,14 +7,12 @@ exposure's estimate moves by more than chance. In a randomised design that, or a
 note, since the average effect stands. A bend that lies wholly in a thin tail of a predictor can be missed.
 """
 
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
-import numpy as np
-
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.row_order import drifts_along
+from report_pipeline.checks.linearity.departures import evident_bends, large_and_evident, moves_answer, touches_answer
 from report_pipeline.checks.linearity.splines import with_splines
 from report_pipeline.checks.log_scale import cure_by_log, logs_of_skewed_columns
 from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
@@ -26,18 +24,9 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.planning.contrasts import main_comparisons, span_comparisons
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
-from report_pipeline.records.estimates import Effect
 
-# Many probes overlap, so the rate of false evidence is nearer 1%. A few do not, so none gets more than a share.
-EVIDENCE, FEWEST_SHARES = 0.04, 4
-THIN_ROWS_PER_COEFFICIENT = 8
-# A departure matters if it passes both sizes of either pair: (against the noise, against the model).
-LARGE_CURVES = ((0.25, 0.05), (0.1, 0.5))
-# An average over a modest interaction is still a fair summary.
-LARGE_INTERACTIONS = ((0.5, 0.15), (0.25, 0.5))
 # A predictor's own curve also bends the fitted values, and is the more useful to name.
 OVERALL_MUST_BEAT = 1.5
-MOVED_SHARE, MOVED_BEYOND_CHANCE = 0.1, 2.0
 MOST_MIXED_GROUPS = 20
 INTERCEPT_EVIDENCE = 0.01
 
@@ -73,9 +62,9 @@ def judge(context: CheckContext) -> Check:
     probes = sorted(context.measured.probes, key=lambda bend: -bend.sum_sq / (1 if bend.columns else OVERALL_MUST_BEAT))
     # Where the outcome is events, a bend along the fitted values is a matter of calibration.
     probes = [bend for bend in probes if bend.columns or fit.family.least_squares]
-    if large := list(_large_and_evident(probes)):
+    if large := list(large_and_evident(probes)):
         return _misshapen(context, large, probes)
-    if slight := next(_evident(probes, len(probes)), None):
+    if slight := next(evident_bends(probes, len(probes)), None):
         found = Bend("slight", *_size(context, slight), p_value=slight.p_value * len(probes))
         return judged("note", found._replace(reason="slight_interaction") if len(slight.columns) == 2 else found)
     if not bendable(fit):
@@ -83,27 +72,6 @@ def judge(context: CheckContext) -> Check:
     if fit.working.df < ROWS_TO_SEE or not probes:
         return judged("undetermined", FewRows("few_rows", context.rows))
     return judged("ok", Bend("fits", *_size(context, probes[0])))
-
-
-def _evident(bends: Iterable[CurvatureProbe], family: int) -> Iterator[CurvatureProbe]:
-    """The first evident bend of each predictor; the robust test is costly, so it is made only where it decides."""
-    seen = set()
-    for bend in bends:
-        # With few rows for each coefficient, the robust test is itself too ready to reject.
-        thin = len(bend.fit.sample) < THIN_ROWS_PER_COEFFICIENT * bend.fit.design.width
-        threshold = EVIDENCE / max(3 * family if thin else family, FEWEST_SHARES)
-        if bend.columns not in seen and bend.classical_p_value < threshold and bend.p_value < threshold:
-            seen.add(bend.columns)
-            yield bend
-
-
-def _large_and_evident(probes: list[CurvatureProbe]) -> Iterator[CurvatureProbe]:
-    return _evident((bend for bend in probes if bend.classical_p_value < EVIDENCE and _large(bend)), len(probes))
-
-
-def _large(bend: CurvatureProbe) -> bool:
-    sizes = LARGE_INTERACTIONS if len(bend.columns) == 2 else LARGE_CURVES
-    return any(bend.against_noise >= noise and bend.against_model >= model for noise, model in sizes)
 
 
 def _size(context: CheckContext, bend: CurvatureProbe) -> tuple[tuple[Variable, ...], float]:
@@ -116,30 +84,18 @@ def _misshapen(context: CheckContext, large: list[CurvatureProbe], probes: list[
     if set(large[0].columns) == {drifts_along(context)}:
         return judged("note", Bend("curve_or_drift", predictors, share))
     if len(large[0].columns) != 1:
-        pair = next(_evident((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
+        pair = next(evident_bends((bend for bend in probes if len(bend.columns) == 2), len(probes)), None)
         check = _with_interaction(context, pair) if pair else None
         others = (bend for bend in large if not bend.columns or (len(bend.columns) == 2 and not check))
-        if not (check and check.verdict == "warning") and not any(_matters(context, bend) for bend in others):
+        if not (check and check.verdict == "warning") and not any(touches_answer(context, bend) for bend in others):
             harmless = check or judged("note", Bend("misshapen_adjusters", predictors, share))
             return _with_curves(context, curves) if curves else harmless
-        if cure := cure_by_log(context, lambda logged: not any(_large_and_evident(curvature_probes(logged)))):
+        if cure := cure_by_log(context, lambda logged: not any(large_and_evident(curvature_probes(logged)))):
             entry, refit = cure
             return judged("warning", Reshaped("multiplies", predictors, share, entry), refit)
         if check and check.verdict == "warning":
             return check
     return _with_curves(context, curves) if curves else judged("warning", Bend("misshapen", predictors, share))
-
-
-def _matters(context: CheckContext, bend: CurvatureProbe) -> bool:
-    """Whether a departure that no refit follows touches what the reader is told."""
-    fit = context.fit
-    if context.predicts or not fit.model.exposure or fit.model.randomised:
-        return context.predicts or not fit.model.exposure
-    if fit.model.exposure in bend.columns:
-        return True
-    effects = context.measured.some_effects
-    moves, by_chance = bend.moves(np.array([direction for _, direction in effects]))
-    return any(map(_is_moved, (effect for effect, _ in effects), moves, by_chance))
 
 
 def _mixed_groups(context: CheckContext, bend: CurvatureProbe) -> str | None:
@@ -172,7 +128,7 @@ def _with_curves(context: CheckContext, curves: list[CurvatureProbe]) -> Check:
     except ModelError:
         changed = fit
     if changed.design.width <= fit.design.width:
-        if first not in fit.interpreted and not any(_matters(context, bend) for bend in bends):
+        if first not in fit.interpreted and not any(touches_answer(context, bend) for bend in bends):
             return judged("note", Bend("misshapen_adjusters", found.predictors, found.share_of_unexplained))
         return judged("warning", found._replace(reason="beyond_curves"))
     if first not in fit.interpreted:
@@ -191,7 +147,7 @@ def _straight_in_logs(fit: FittedModel, column: str) -> str | None:
         with suppress(ModelError):
             logged = fit.refit(**changes)
             probes = [] if logged.working.perfect else curvature_probes(logged)
-            if not any(_evident(probes, len(probes))):
+            if not any(evident_bends(probes, len(probes))):
                 return ", ".join(map(as_typed, entries))
     return None
 
@@ -225,7 +181,8 @@ def _with_intercept(context: CheckContext) -> Refit | None:
         evident = (intercept.reported.p_value or 0) < INTERCEPT_EVIDENCE
         for before, after in zip(context.effects, context.both_answers("intercept", changed).changed, strict=True):
             refit = Refit("intercept", (before,), (after,))
-            if (evident and _moved(refit)) or (before.reported.excludes_zero and not after.reported.excludes_zero):
+            lost = before.reported.excludes_zero and not after.reported.excludes_zero
+            if (evident and moves_answer(refit)) or lost:
                 return refit
     return None
 
@@ -233,7 +190,7 @@ def _with_intercept(context: CheckContext) -> Refit | None:
 def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Check:
     curve = refit.change == "curve"
     # Randomisation makes the comparison fair whatever shape the adjustment has.
-    if _moved(refit) and not context.fit.model.randomised:
+    if moves_answer(refit) and not context.fit.model.randomised:
         found = found._replace(reason="adjuster_curve_moves_answer" if curve else "adjuster_interaction_moves_answer")
     elif context.predicts and curve:
         found = found._replace(reason="adjuster_curve_moves_predictions")
@@ -242,20 +199,6 @@ def _among_adjusters(context: CheckContext, refit: Refit, found: Reshaped) -> Ch
     else:
         return judged("note", found._replace(reason="adjuster_curve" if curve else "adjuster_interaction"), refit)
     return judged("warning", found, refit)
-
-
-def _moved(refit: Refit) -> bool:
-    """As in Hausman's test, a move by chance has the variance that the better model saves."""
-    for before, after in zip(refit.main, refit.changed, strict=True):
-        saved = max(before.reported.std_error**2 - after.reported.std_error**2, 0)
-        if _is_moved(before, after.estimate - before.estimate, saved**0.5):
-            return True
-    return False
-
-
-def _is_moved(effect: Effect, move: float, by_chance: float) -> bool:
-    least = max(effect.reported.std_error, MOVED_SHARE * abs(effect.estimate), MOVED_BEYOND_CHANCE * by_chance)
-    return abs(move) >= least
 
 
 PLOTS = ("fitted", "by_predictor")

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.influence.suspects import MOVED_SHARE, NOTABLE_NARROWING, NOTABLE_SHIFT
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.checks.survival.shared import KINDS, FewEvents, finite_effects, has_few_events
 from report_pipeline.diagnostics.deletion import remote_rows
@@ -19,7 +20,6 @@ from report_pipeline.model import Array, Floats
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
-NOTABLE_SHIFT, NOTABLE_NARROWING, MOVED_SHARE = 1.0, 1.5, 0.1
 # How many times the next row's share of the score.
 ISOLATED, MOST_BY_SCORE = 3.0, 3
 

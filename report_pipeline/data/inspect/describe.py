@@ -10,7 +10,8 @@ from report_pipeline.data.inspect.overview import summarise
 from report_pipeline.data.prepare.assemble import assemble
 from report_pipeline.data.prepare.columns import PreparedTable, prepare
 from report_pipeline.data.prepare.provenance import joins_of
-from report_pipeline.data.prepare.working import File, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import File
 from report_pipeline.data.read.dispatch import naming
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import DataError

@@ -7,7 +7,8 @@ import numpy as np
 
 from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Fault, Values
-from report_pipeline.data.prepare.working import Positions, Question, WorkingColumn, WorkingTable, about_rows
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import Positions, Question, WorkingColumn, about_rows
 from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import private
 

@@ -16,7 +16,8 @@ from report_pipeline.data.prepare.files import read_files
 from report_pipeline.data.prepare.join import matched, same_cells
 from report_pipeline.data.prepare.long import to_long, wide_variables
 from report_pipeline.data.prepare.needs import measured_columns, notes_on, used_columns, uses_of, with_sources
-from report_pipeline.data.prepare.working import File, WorkingColumn, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import File, WorkingColumn
 from report_pipeline.data.sources import Input
 from report_pipeline.data.table import UNDECLARED, Column, Request
 from report_pipeline.errors import DataError, suggestion

@@ -9,7 +9,8 @@ import pyarrow as pa
 from report_pipeline.config.terms import Outcome, as_typed
 from report_pipeline.data.follow_up import MOST_STATUSES, is_status, names_a_follow_up
 from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, distinct
-from report_pipeline.data.prepare.working import WorkingColumn, WorkingTable, lined_up
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import WorkingColumn, lined_up
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError
 

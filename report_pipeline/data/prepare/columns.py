@@ -25,7 +25,8 @@ from report_pipeline.data.prepare.operands import ColumnReader
 from report_pipeline.data.prepare.questions import Asked, questions_for
 from report_pipeline.data.prepare.roles import Roles, roles_of
 from report_pipeline.data.prepare.variables import analysed_values, variable_of
-from report_pipeline.data.prepare.working import Question, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import Question
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError
 from report_pipeline.records.dataset import Exclusion, Grouping, Variable

@@ -19,7 +19,7 @@ from report_pipeline.data.prepare.filter import RowSelection
 from report_pipeline.data.prepare.groupings import groupings_of_rows
 from report_pipeline.data.prepare.provenance import numbering, source_of
 from report_pipeline.data.prepare.questions import questions_for
-from report_pipeline.data.prepare.working import Positions
+from report_pipeline.data.prepare.working_column import Positions
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError
 from report_pipeline.records.dataset import Dataset, Exclusion, Source, Variable

@@ -19,7 +19,7 @@ from report_pipeline.data.prepare.evaluate import evaluate
 from report_pipeline.data.prepare.filter import RowSelection, compared, narrowed
 from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand
 from report_pipeline.data.prepare.roles import combined_codes
-from report_pipeline.data.prepare.working import Positions, Question, about_rows
+from report_pipeline.data.prepare.working_column import Positions, Question, about_rows
 from report_pipeline.data.table import UNDECLARED, Column, Mask
 from report_pipeline.errors import DataError
 from report_pipeline.memory import require_memory

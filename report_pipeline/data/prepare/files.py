@@ -14,7 +14,7 @@ from report_pipeline.config.data import DataConfig, FileConfig, JoinConfig
 from report_pipeline.data.names import header_key
 from report_pipeline.data.prepare.groupings import spare_columns_for
 from report_pipeline.data.prepare.questions import for_entry
-from report_pipeline.data.prepare.working import File
+from report_pipeline.data.prepare.working_column import File
 from report_pipeline.data.read.dispatch import naming, read_sheets, read_table
 from report_pipeline.data.read.frame import read_frame
 from report_pipeline.data.sources import Input, file_input, stack_labels, stacked_files

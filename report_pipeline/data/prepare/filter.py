@@ -18,7 +18,8 @@ from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.no_answers import unanswered
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.stack import refuse_opposite_codes
-from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable, about_rows
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import Question, WorkingColumn, about_rows
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError, private
 from report_pipeline.records.dataset import Exclusion

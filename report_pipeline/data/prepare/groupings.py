@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from report_pipeline.data.names import GROUPING, header_key, names_an_identifier
 from report_pipeline.data.parse.cells import NUMBER_MARKERS, among, distinct, matches
 from report_pipeline.data.parse.dates import DATE
-from report_pipeline.data.prepare.working import File, Positions, WorkingTable, lined_up
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import File, Positions, lined_up
 from report_pipeline.data.sources import Input
 from report_pipeline.data.table import Floats
 from report_pipeline.records.dataset import Grouping

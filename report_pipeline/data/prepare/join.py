@@ -17,7 +17,8 @@ from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, PROBE_CEL
 from report_pipeline.data.parse.dates import DATE, SECONDS_A_DAY
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.questions import raise_anywhere
-from report_pipeline.data.prepare.working import File, Positions, WorkingColumn, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import File, Positions, WorkingColumn
 from report_pipeline.data.table import Floats
 from report_pipeline.errors import DataError
 

@@ -11,7 +11,8 @@ import pyarrow as pa
 from report_pipeline.config.data import LongConfig, VariableConfig
 from report_pipeline.data.parse.values import Fault, Kind, Rules, Values
 from report_pipeline.data.prepare.stack import stacked_cells, stacked_values
-from report_pipeline.data.prepare.working import Positions, Question, WorkingColumn, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import Positions, Question, WorkingColumn
 from report_pipeline.data.table import UNDECLARED, Column, Mask
 from report_pipeline.memory import require_memory
 

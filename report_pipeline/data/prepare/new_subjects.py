@@ -22,7 +22,8 @@ from report_pipeline.data.prepare.needs import with_sources
 from report_pipeline.data.prepare.operands import ColumnReader
 from report_pipeline.data.prepare.outcomes import events_of
 from report_pipeline.data.prepare.questions import for_entry
-from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import File, Positions, Question
 from report_pipeline.data.sources import file_input
 from report_pipeline.data.table import Mask, Request
 from report_pipeline.errors import DataError, private, suggestion

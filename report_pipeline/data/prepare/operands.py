@@ -10,7 +10,8 @@ import numpy as np
 from report_pipeline.data.names import level_key
 from report_pipeline.data.parse.dates import as_days
 from report_pipeline.data.parse.values import Values
-from report_pipeline.data.prepare.working import Question, WorkingColumn, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import Question, WorkingColumn
 from report_pipeline.data.table import Floats, Mask
 
 

@@ -11,7 +11,7 @@ from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Fault, Values, as_marker
-from report_pipeline.data.prepare.working import WorkingColumn
+from report_pipeline.data.prepare.working_column import WorkingColumn
 from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError, private, suggestion
 

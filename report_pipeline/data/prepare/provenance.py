@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from report_pipeline.data.parse.cells import is_text, matches
 from report_pipeline.data.parse.numbers import BELOW_LIMIT, LIMIT
 from report_pipeline.data.prepare.columns import PreparedTable
-from report_pipeline.data.prepare.working import Positions, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import Positions
 from report_pipeline.records.dataset import Join, Limits, Source, StackedFile
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from report_pipeline.data.parse.questions import list_questions, raise_questions
 from report_pipeline.data.parse.values import Fault
-from report_pipeline.data.prepare.working import File, Positions, Question, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import File, Positions, Question
 from report_pipeline.data.table import Mask
 
 # Each question with the rows in which it matters.

@@ -11,7 +11,7 @@ from report_pipeline.data.parse.cells import cell_text, distinct
 from report_pipeline.data.prepare.columns import PreparedTable
 from report_pipeline.data.prepare.files import NO_ROWS
 from report_pipeline.data.prepare.questions import raise_anywhere
-from report_pipeline.data.prepare.working import Positions
+from report_pipeline.data.prepare.working_column import Positions
 from report_pipeline.errors import DataError, private
 
 NO_GROUP = "(blank)"

@@ -13,7 +13,8 @@ from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Rules, Values
 from report_pipeline.data.prepare.censoring import refuse_censored_times
 from report_pipeline.data.prepare.outcomes import Reading, read_for
-from report_pipeline.data.prepare.working import WorkingColumn, WorkingTable
+from report_pipeline.data.prepare.working import WorkingTable
+from report_pipeline.data.prepare.working_column import WorkingColumn
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError, private, suggestion
 from report_pipeline.records.dataset import Variable
