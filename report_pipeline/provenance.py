@@ -8,7 +8,7 @@ from importlib import metadata
 
 from report_pipeline.config.schema import Study
 from report_pipeline.records.dataset import Source
-from report_pipeline.records.results import Provenance
+from report_pipeline.records.procedure import Provenance
 from report_pipeline.version import __version__
 
 LIBRARIES = ("statsmodels", "numpy", "scipy", "pandas")

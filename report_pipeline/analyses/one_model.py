@@ -16,13 +16,12 @@ from report_pipeline.model.design.events import as_described, event_counts
 from report_pipeline.model.design.selection import Selection, column_values, missing_in, select_rows
 from report_pipeline.model.effects import primary_effect, relations
 from report_pipeline.model.estimated import EstimatedModel
-from report_pipeline.model.families.cox import observed_in
 from report_pipeline.model.funnel import funnels
 from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import AnalysisPlan, make_plan
-from report_pipeline.model.survival.summary import survival
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.results import EstimateSet, Rows
+from report_pipeline.records.procedure import Rows
+from report_pipeline.records.results import EstimateSet
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def estimate_set(
         fit=textbook.fit_statistics(fit),
         checks={},
         imputation=None,
-        survival=survival(observed_in(fit), dataset, drawn) if fit.model.outcome.status and described else None,
+        survival=fit.family.follow_up(fit, dataset, drawn) if described else None,
     )
 
 

@@ -18,7 +18,8 @@ from report_pipeline.model.planning.plan import AnalysisPlan, design_for
 from report_pipeline.model.planning.support import has_rows
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.estimates import Comparison, Effect, JointTest
-from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Rows, Subgroups
+from report_pipeline.records.procedure import Rows
+from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Subgroups
 
 MOST_NUMBERS_AS_LEVELS, MOST_LEVELS = 12, 100
 

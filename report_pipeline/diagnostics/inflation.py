@@ -29,7 +29,7 @@ def _centred_main_effects(fit: FittedModel) -> tuple[Floats, list[list[int]]]:
     positions: list[int] = []
     for term in fit.design.terms[: len(fit.design.bases)]:
         basis = term.members[0]
-        every_level = isinstance(basis, Categorical) and len(basis.coded) == len(basis.levels)
+        every_level = isinstance(basis, Categorical) and basis.codes_every_level
         own = fit.design.positions([term])[every_level:]
         spans.append(list(range(len(positions), len(positions) + len(own))))
         positions += own

@@ -27,8 +27,7 @@ FEWEST_SUBJECTS, MOST_ROWS_EACH = 10, 30
 
 def census_of(dataset: Dataset, study: Study, checks: Mapping[str, Check] | None = None) -> "Census":
     """Without `model.id`, subjects are counted by a column named or laid out like one, or that a check noticed."""
-    models = (study.model, *map(study.secondary_model, study.secondary_outcomes), *study.sensitivity.values())
-    events = frozenset(model.outcome.column for model in models if model.outcome.kind == "count")
+    events = frozenset(model.outcome.column for model in study.models if model.outcome.kind == "count")
     if "id" in dataset.roles:
         return Census(dataset, study.privacy.min_count, dataset.roles["id"], events)
     noticed = [check.measures.get("column") for check in (checks or {}).values()]

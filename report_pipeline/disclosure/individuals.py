@@ -14,7 +14,8 @@ from report_pipeline.records.checks import Check
 from report_pipeline.records.descriptives import Statistic
 from report_pipeline.records.estimates import Effect, Measure, Relation
 from report_pipeline.records.privacy import Withheld
-from report_pipeline.records.results import Procedure, Results
+from report_pipeline.records.procedure import Procedure
+from report_pipeline.records.results import Results
 
 INDIVIDUAL: Any = Withheld("individual")
 # Three quartiles, a mean and an SD are as many equations as these few have values.

@@ -13,7 +13,8 @@ from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation
 from report_pipeline.records.privacy import Reason, Withheld
-from report_pipeline.records.results import Procedure, Results, Rows
+from report_pipeline.records.procedure import Procedure, Rows
+from report_pipeline.records.results import Results
 
 
 def without_means(value: Record) -> Record:

@@ -21,7 +21,8 @@ from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.descriptives import Group, Statistic
 from report_pipeline.records.fit import FitStatistics
 from report_pipeline.records.privacy import Withheld, is_withheld
-from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Results, Rows, Subgroups
+from report_pipeline.records.procedure import Rows
+from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Results, Subgroups
 
 Model = TypeVar("Model", bound=EstimateSet)
 SMALL: Any = Withheld("small_group")
@@ -240,7 +241,7 @@ class _Report:
 
 
 def _lost(rows: Rows) -> int:
-    return sum(one.rows for one in rows.exclusions if one.cause in ("missing", "zero_weight"))
+    return rows.left_out("missing", "zero_weight")
 
 
 def _by_level(counts: Mapping[str, int], analysed: Analysed) -> dict[str, int]:

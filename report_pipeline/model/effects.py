@@ -69,7 +69,7 @@ def _relation(fit: EstimatedModel, column: str, crude: tuple[Effect, ...]) -> Re
 def _overall(fit: EstimatedModel, column: str) -> JointTest:
     main, *products = fit.design.terms_with(column)
     own, basis = fit.design.selection([main]), main.members[0]
-    if isinstance(basis, Categorical) and len(basis.coded) == len(basis.levels):
+    if isinstance(basis, Categorical) and basis.codes_every_level:
         own = np.diff(own, axis=0)
     return fit.joint_test(np.concatenate([own, fit.design.selection(products)]))
 

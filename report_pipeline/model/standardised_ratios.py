@@ -36,25 +36,29 @@ def indirectly_standardised(fit: EstimatedModel, column: str) -> LevelFigures:
     return LevelFigures(centre, centre * (observed / expected - 1), variances, skew * (2 - 1 / dispersion))
 
 
-def _moments(fit: FittedModel) -> tuple[Floats, Floats, Floats, Floats]:
-    """Each row's weight; and times that, its events, their expectation and their variance."""
+def _moments(fit: FittedModel) -> tuple[Floats, Floats, Floats]:
+    """Each row's events, their expectation and their variance, as the fit counts the rows."""
     assert fit.family.moments
-    weights = np.ones(len(fit.sample)) if fit.sample.weights is None else fit.sample.weights
-    means, variances = fit.family.moments(fit.working.fitted, fit.sample, fit.model)
-    return weights, weights * events_in(fit.sample, fit.model.outcome), weights * means, weights**2 * variances
+    sample = fit.sample
+    means, variances = fit.family.moments(fit.working.fitted, sample, fit.model)
+    return (
+        sample.weighted(events_in(sample, fit.model.outcome)),
+        sample.weighted(means),
+        sample.weighted_variances(variances),
+    )
 
 
 def _totals(fit: FittedModel, column: str) -> Floats:
-    weights, *parts = _moments(fit)
+    parts = _moments(fit)
     totals = [np.bincount(fit.sample.columns[column], part) for part in parts]
-    overall = parts[0].sum() / (weights @ time_at_risk(fit.sample, fit.model.outcome))
+    overall = parts[0].sum() / fit.sample.weighted(time_at_risk(fit.sample, fit.model.outcome)).sum()
     return np.array([np.full(len(totals[0]), overall), *totals])
 
 
 def _dispersion(fit: FittedModel, column: str) -> float:
     """Within the levels, from counts that vary too much and from rows that come in clusters. It is never below one."""
-    sample, (_, events, means, variances) = fit.sample, _moments(fit)
-    groups = sample.survey.psus if sample.survey else sample.clusters
+    sample, (events, means, variances) = fit.sample, _moments(fit)
+    groups = sample.related_groups
     if groups is None and not fit.scale.ratio:
         return 1.0
     misses = events - means

@@ -67,6 +67,11 @@ def precision_of_mean(results: Modelled, mean: float, of_effects: float) -> floa
     return mean * of_effects / 100 if results.scale.ratio else of_effects
 
 
+def difference_from_overall(results: Modelled, overall: float, precision: float) -> tuple[float, str]:
+    """Its precision and unit in a funnel's table. A percentage takes the digits of the means that it compares."""
+    return (precision * (100 / overall), "%") if results.scale.of_funnels.ratio else (precision, "")
+
+
 def error_size(results: Modelled, error: float) -> Amount:
     """A typical error on the model's scale: an amount, or a factor."""
     if results.scale == GEOMETRIC:
@@ -131,6 +136,11 @@ def unit_of_effects(results: Modelled) -> str:
     if not results.model.predictors:
         return results.scale.unit or unit_of_means(results.outcome)
     return "%" if results.scale.ratio else unit_of_differences(own_unit(results))
+
+
+def unit_of_figures(results: Modelled) -> str:
+    """Of a mean, a risk or a rate."""
+    return unit_of_means(results.outcome) if results.scale.unit is None else results.scale.unit
 
 
 def unit_of_means(outcome: Variable) -> str:

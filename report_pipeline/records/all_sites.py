@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from report_pipeline.records.estimates import Effect, Inference, TermPart
-from report_pipeline.records.results import Modelled, Provenance
+from report_pipeline.records.procedure import Provenance
+from report_pipeline.records.results import Modelled
 
 Absence = Literal["failed", "held", "gone", "small", "perfect", "duplicate", "measured_differently"]
 """Why a site is in no pooled estimate."""

@@ -6,7 +6,7 @@ from typing import Literal, Self, get_args
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.records.checks import Check, Inflation, InfluentialRow, TestResult
-from report_pipeline.records.dataset import Exclusion, Source, Variable
+from report_pipeline.records.dataset import Variable
 from report_pipeline.records.descriptives import (
     Correlation,
     DescribedColumn,
@@ -15,7 +15,7 @@ from report_pipeline.records.descriptives import (
     Statistic,
     descriptions,
 )
-from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Method, Relation
+from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Relation
 from report_pipeline.records.event_names import event_of
 from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit, WorkedCalculation
 from report_pipeline.records.funnel import Benchmark, Funnel
@@ -24,72 +24,17 @@ from report_pipeline.records.over_time import OverTime
 from report_pipeline.records.plots import Curve, EventPlots, ResidualPlots
 from report_pipeline.records.prediction import Equation, ExternalValidation, Prediction, Scores
 from report_pipeline.records.privacy import Privacy
+from report_pipeline.records.procedure import Procedure, Provenance, Rows
 from report_pipeline.records.profile import DataChange
 from report_pipeline.records.scale import EffectScale
 from report_pipeline.records.survival import Survival, SurvivalPlots
-from report_pipeline.records.visits import Attendance, Structure
+from report_pipeline.records.visits import Attendance
 
 Overturns = Literal["reversed", "lost", "larger"]
 Differs = Literal["other_outliers", "appeared", "not_small", "unconfirmed", "weakened", "moved"]
 Agrees = Literal["direction", "partly", "held", "open"]
 Agreement = Literal[Overturns, Differs, Agrees, "other", "withheld", "failed"]
 """From the furthest from the main answer to the nearest; then those that say nothing of it."""
-
-
-@dataclass(frozen=True)
-class Rows:
-    read: int
-    used: int
-    exclusions: tuple[Exclusion, ...]
-    missing: Mapping[str, int]
-    """By column, among the rows that passed the filters."""
-    subjects: int | None = None
-    """How many the rows used belong to, where there is an `id`."""
-    events: int | None = None
-    """Among the rows used; None for a measurement."""
-    non_events: int | None = None
-    """The rows used that have no event; None for a count too."""
-
-    @property
-    def repeated(self) -> bool:
-        """Whether some subject has several of the rows used."""
-        return (self.subjects or self.used) < self.used
-
-
-@dataclass(frozen=True)
-class Procedure:
-    """What was really done, where the data had a say."""
-
-    method: Method
-    clusters: int | None
-    lag: int | None
-    knots: Mapping[str, tuple[float, ...]]
-    absent_references: Mapping[str, str]
-    """Reference levels that no row used here has, by column."""
-    typical_outcome: float
-    """The mean, or the geometric mean of a logged outcome."""
-    zero_in_range: bool
-    never_negative: bool
-    """Whether no outcome is below zero."""
-    solved_directly: bool
-    """Whether the design was too large for statsmodels' own fit."""
-    strata: int | None = None
-    psus: int | None = None
-    structure: Structure | None = None
-    """Under `time`, that of the covariance within subjects."""
-
-    @property
-    def design_df(self) -> int:
-        """Zero outside a survey."""
-        return (self.psus or 0) - (self.strata or 0)
-
-
-@dataclass(frozen=True)
-class Provenance:
-    source: Source
-    config_sha256: str
-    versions: Mapping[str, str]
-    created: str
 
 
 @dataclass(frozen=True)

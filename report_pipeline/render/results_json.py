@@ -14,15 +14,8 @@ from report_pipeline.records.estimates import Effect, TermPart, term_name
 from report_pipeline.records.fit import FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Benchmark
 from report_pipeline.records.privacy import EXPLANATIONS, Withheld, with_reasons
-from report_pipeline.records.results import (
-    EstimateSet,
-    ExtraAnalysis,
-    ModelComparison,
-    Modelled,
-    Provenance,
-    Results,
-    Subgroups,
-)
+from report_pipeline.records.procedure import Provenance
+from report_pipeline.records.results import EstimateSet, ExtraAnalysis, ModelComparison, Modelled, Results, Subgroups
 from report_pipeline.render import descriptives_json
 
 FORMAT_VERSION = 1

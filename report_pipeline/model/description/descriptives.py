@@ -15,7 +15,7 @@ from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.planning.plan import AnalysisPlan
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.descriptives import DescribedColumn, Statistic
-from report_pipeline.records.results import Procedure
+from report_pipeline.records.procedure import Procedure
 
 
 def of_any_model(dataset: Dataset, selection: Selection, plan: AnalysisPlan, whole: bool) -> Iterator[Statistic]:

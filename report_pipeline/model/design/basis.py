@@ -80,6 +80,11 @@ class Categorical:
     shares: tuple[float, ...] = ()
     """Of the rows at each level, where levels are compared with the mean of all."""
 
+    @property
+    def codes_every_level(self) -> bool:
+        """Whether its columns stand in for the intercept."""
+        return len(self.coded) == len(self.levels)
+
     def parts(self) -> list[TermPart]:
         return [TermPart(self.column, level=self.levels[code]) for code in self.coded]
 

@@ -108,6 +108,11 @@ class Sample:
                 rows &= self.columns[column] == self.variables[column].levels.index(level)
         return rows
 
+    @property
+    def related_groups(self) -> Array | None:
+        """A code for each row's cluster or PSU; None where there are neither."""
+        return self.survey.psus if self.survey else self.clusters
+
     def are_related(self, parts: Sequence[Array]) -> bool:
         """Whether errors can be correlated between these sets of rows, which together are all of them."""
         if self.clusters is None:

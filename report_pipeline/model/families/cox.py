@@ -21,6 +21,7 @@ from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.families.family import Family
 from report_pipeline.model.survival.concordance import concordance
 from report_pipeline.model.survival.observed import Observed, horizon_for
+from report_pipeline.model.survival.summary import survival
 from report_pipeline.records.estimates import Effect, JointTest, Measure
 from report_pipeline.records.fit import LikelihoodFit
 
@@ -98,5 +99,13 @@ def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
 
 
 COX = Family(
-    "time_to_event", _fit, _covariance, _fit_statistics, _with_measures, lambda *_: [], _score_test, has_baseline=True
+    "time_to_event",
+    _fit,
+    _covariance,
+    _fit_statistics,
+    _with_measures,
+    lambda *_: [],
+    _score_test,
+    follow_up=lambda fit, dataset, drawn: survival(observed_in(fit), dataset, drawn),
+    has_baseline=True,
 )

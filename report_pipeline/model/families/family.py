@@ -13,8 +13,10 @@ from report_pipeline.model.covariance.methods import Covariance
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimators.working_fit import WorkingFit
+from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.estimates import Effect, Estimate, JointTest, Setting
 from report_pipeline.records.fit import LikelihoodFit
+from report_pipeline.records.survival import Survival
 
 if TYPE_CHECKING:
     from report_pipeline.model.estimated import EstimatedModel
@@ -42,6 +44,8 @@ class Family:
     """For each row, where the outcome is a number of events."""
     moments: Callable[[Floats, Sample, ModelConfig], tuple[Floats, Floats]] | None = None
     """From the rows' linear predictors, their means and the variance function at those. `period` needs it."""
+    follow_up: Callable[[EstimatedModel, Dataset, bool], Survival | None] = lambda *_: None
+    """What was observed over time; with its curves, if the last argument says that they are drawn."""
     has_baseline: bool = False
     """Whether a baseline hazard takes the place of the intercept, in a model with predictors."""
 

@@ -55,7 +55,7 @@ def _fit_statistics(fit: FittedModel) -> LikelihoodFit:
     misfit = -2 * float(response.distribution.loglike(observed, expected.clip(1e-300))) if weights is None else None
     return LikelihoodFit(
         deviance=float(response.distribution.deviance(observed, expected, 1.0 if weights is None else weights)),
-        c_statistic=c_statistic(observed, working.fitted, weights) if binary else None,
+        c_statistic=c_statistic(observed, working.fitted, fit.sample) if binary else None,
         dispersion=None if binary else working.variance,
         centred=fit.design.intercept,
         df_model=working.width - fit.design.intercept,
@@ -66,11 +66,13 @@ def _fit_statistics(fit: FittedModel) -> LikelihoodFit:
     )
 
 
-def c_statistic(events: Floats, scores: Floats, weights: Floats | None = None) -> float:
+def c_statistic(events: Floats, scores: Floats, sample: Sample | None = None) -> float:
     """The chance that a row with the event scores above one without it, a tie counting half."""
     # Rounded, so that rows with equal predictors have equal scores.
-    ranks, prior = np.unique(scores.round(7), return_inverse=True)[1], 1.0 if weights is None else weights
-    cases, others = np.bincount(ranks, prior * events), np.bincount(ranks, prior * (1 - events))
+    ranks = np.unique(scores.round(7), return_inverse=True)[1]
+    cases, others = (
+        np.bincount(ranks, side if sample is None else sample.weighted(side)) for side in (events, 1 - events)
+    )
     return float(cases @ (np.cumsum(others) - others / 2) / (cases.sum() * others.sum()))
 
 

@@ -56,7 +56,7 @@ def _name(results: EstimateSet, funnel: Funnel, level: FunnelLevel) -> Finding:
 
 
 def _mean(results: EstimateSet, funnel: Funnel, value: float, with_unit: bool = True) -> Amount:
-    unit = scale.unit_of_means(results.outcome) if results.scale.unit is None else results.scale.unit
+    unit = scale.unit_of_figures(results)
     return Amount(shown_value(results, value), shown_precision(results, funnel), unit if with_unit else "")
 
 

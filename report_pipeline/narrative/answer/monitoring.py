@@ -21,7 +21,7 @@ UNAVAILABLE = Keys("benchmark.none.few_sites", "benchmark.none.left_out", "bench
 
 def measure(results: Results) -> dict[str, Finding]:
     """What is followed, alone and with its unit."""
-    outcome, unit = results.model.outcome, _unit(results)
+    outcome, unit = results.model.outcome, scale.unit_of_figures(results)
     named = finding(MEASURES(outcome.kind), outcome=results.outcome)
     if outcome.follow_up:
         named = finding("over_time.measure.rate", outcome=results.outcome, time=results.variables[outcome.follow_up])
@@ -41,7 +41,9 @@ def amount(results: Results, found: OverTime, figure: float) -> Amount:
     spans = [one.high - one.low for one in found.periods if one.high is not None and one.low is not None]
     seen = [one.observed for one in found.periods if not is_withheld(one.observed)]
     spans = [span for span in spans if span > 0] or [max(seen, default=0) - min(seen, default=0) or 1]
-    return Amount(results.scale.factor * figure, results.scale.factor * median(spans) / 4, _unit(results))
+    return Amount(
+        results.scale.factor * figure, results.scale.factor * median(spans) / 4, scale.unit_of_figures(results)
+    )
 
 
 def alert(results: Results) -> Finding | None:
@@ -98,7 +100,7 @@ def benchmark(results: Results) -> list[Finding]:
         return []
     if not (found.funnel and (own := found.own)):
         return [finding(UNAVAILABLE(str(found.reason)), count=FEWEST_BENCHMARKED)]
-    funnel, unit = found.funnel, _unit(results)
+    funnel, unit = found.funnel, scale.unit_of_figures(results)
     units = results.scale.of_funnels.in_outcome_units
     precision = results.scale.factor * float(units(own.ci_high) - units(own.ci_low)) / 2
     mean, low, high, overall = (
@@ -122,10 +124,6 @@ def monitoring_methods(results: Results) -> Iterator[Finding]:
         yield Finding("over_time.methods", slots(results, found) | {"column": found.column})
     if results.benchmark and results.benchmark.funnel:
         yield finding("benchmark.methods")
-
-
-def _unit(results: Results) -> str:
-    return scale.unit_of_means(results.outcome) if results.scale.unit is None else results.scale.unit
 
 
 def _about(results: Results, found: OverTime, period: Period) -> dict[str, Any]:

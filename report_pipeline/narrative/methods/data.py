@@ -55,9 +55,9 @@ def _quoted(conditions: tuple[str, ...]) -> tuple[Finding, ...]:
 def rows_analysed(results: Results) -> Iterator[Finding]:
     rows = results.rows
     if filters := tuple(exclusion.detail for exclusion in rows.exclusions if exclusion.cause == "where"):
-        ineligible = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause in ("where", "blank"))
+        ineligible = rows.left_out("where", "blank")
         yield finding("methods.filtered", filters=_quoted(filters), ineligible=ineligible)
-    incomplete = sum(exclusion.rows for exclusion in rows.exclusions if exclusion.cause == "missing")
+    incomplete = rows.left_out("missing")
     sample = counted(results, rows.used, rows.subjects)
     values = {"sample": sample, "used": rows.used, "read": rows.read, "incomplete": incomplete}
     if filled := list(imputation_methods(results, values)):

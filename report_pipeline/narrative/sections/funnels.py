@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.funnel import funnel_paragraph, shown_precision, shown_value
 from report_pipeline.narrative.blocks import Block, Cell, Figure, Paragraph, Table, Text
 from report_pipeline.narrative.finding import Finding, Keys, finding, findings_where
@@ -79,9 +80,7 @@ def outliers_by_analysis(results: Results) -> Table:
 
 def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
     effect_scale, precision = results.scale.of_funnels, shown_precision(results, funnel)
-    unit = "%" if effect_scale.ratio else ""
-    # As a percentage, a difference takes the digits of the means that it compares.
-    relative = 100 / shown_value(results, funnel.overall_mean) if effect_scale.ratio else 1
+    digits_and_unit = scale.difference_from_overall(results, shown_value(results, funnel.overall_mean), precision)
 
     def means(*values: float) -> Cell:
         return Cell("estimate", tuple(shown_value(results, value) for value in values), precision)
@@ -91,7 +90,7 @@ def funnel_table(results: EstimateSet, funnel: Funnel, noun: Finding) -> Table:
             level.level,
             count(level.rows),
             means(level.mean, level.ci_low, level.ci_high),
-            Cell("estimate", (effect_scale.as_shown(level.difference),), precision * relative, unit),
+            Cell("estimate", (effect_scale.as_shown(level.difference),), *digits_and_unit),
             means(level.low, level.high),
             finding(POSITIONS(level.position)),
         )

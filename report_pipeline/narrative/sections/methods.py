@@ -8,7 +8,8 @@ from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, fraction, precise, row, table
 from report_pipeline.records.fit import LikelihoodFit
-from report_pipeline.records.results import Provenance, Results
+from report_pipeline.records.procedure import Provenance
+from report_pipeline.records.results import Results
 
 STEPS = Keys(
     "row.worked.rows",

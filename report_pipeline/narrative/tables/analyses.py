@@ -13,7 +13,8 @@ from report_pipeline.narrative.tables.build import count, estimate, p_value, row
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.privacy import is_withheld
-from report_pipeline.records.results import EstimateSet, Results, Rows
+from report_pipeline.records.procedure import Rows
+from report_pipeline.records.results import EstimateSet, Results
 
 
 def size(rows: Rows) -> Finding | Cell:
