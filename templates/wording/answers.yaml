@@ -201,8 +201,8 @@ importance:
   exceeds: "The whole interval is beyond the {meaningful} that it takes to matter."
   may_reach: "The difference may or may not reach the {meaningful} that it takes to matter."
   not_ruled_out: "A difference that matters, {meaningful} or more, is not ruled out."
-  somewhere: "Within the usual values of {predictor}, the largest difference is clearly beyond the {meaningful} that it takes to matter."
-  at_widest: "Within the usual values of {predictor}, the largest difference may or may not reach the {meaningful} that it takes to matter."
+  somewhere: "Among common values, the largest difference by {predictor} is clearly beyond the {meaningful} that it takes to matter."
+  at_widest: "Among common values, the largest difference by {predictor} may or may not reach the {meaningful} that it takes to matter."
   open: "Across the observed values of {predictor}, a difference that matters, {meaningful} or more, is not ruled out."
   in_units: "At typical values, that is a difference of about {size}."
 relation:

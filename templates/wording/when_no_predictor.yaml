@@ -18,3 +18,4 @@ when_no_predictor:
   table.sensitivity.caption: "Sensitivity analyses of {subject}"
   predict.example: "The prediction is {value} for everyone."
   sensitivity.clause.moved: "<strong>the figure changed</strong> under {names}"
+  predict.example: "The prediction is {value}."

@@ -34,6 +34,8 @@ def overall_importance(results: Modelled, relation: Relation, evident: bool) -> 
     limit = results.outcome.meaningful_difference
     if not limit or not all(scale.has_size(results, effect) for effect in relation.effects):
         return []
+    if results.model.primary and len(relation.effects) > 1:
+        return []  # the declared contrast has been judged, by an interval that needs no correction
     compared = relation.pairs or (*relation.effects, *relation.usual_ranges, *relation.peaks)
     clear = [effect for effect in compared if effect.is_clear]
     if evident and any(_is_large(results, effect) for effect in compared):
