@@ -73,7 +73,7 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
         )
     digest = sha256("".join(summaries[site.label].for_pooling for site in sites).encode()).hexdigest()
     results = AllSites(
-        model=_as_settled(config.model, variables),
+        model=_as_settled(config.model, next(iter(fits.values()))),
         variables=variables,
         title=config.title,
         subjects=config.subjects,
@@ -90,13 +90,11 @@ def all_sites(reports: Sequence[Report], gone: Sequence[str], config: Config) ->
     return replace(results, cautions=tuple(_cautions(results)))
 
 
-def _as_settled(model: ModelConfig, variables: comparisons.Variables) -> ModelConfig:
-    """With the kind of outcome that the sites' data showed."""
-    if not (event := variables[model.outcome.column].event):
-        return model
-    return model.model_copy(
-        update={"outcome": model.outcome.model_copy(update={"stated_kind": "binary", "event": event})}
-    )
+def _as_settled(model: ModelConfig, largest: SiteFit) -> ModelConfig:
+    """With the kind of outcome and the event that the sites' data showed."""
+    event = largest.variables[model.outcome.column].event
+    found = {"stated_kind": "binary", "event": event} if event else {"event": largest.event}
+    return model.model_copy(update={"outcome": model.outcome.model_copy(update=found)})
 
 
 def _unfit_to_pool(fits: Mapping[str, SiteFit], min_count: int) -> Iterator[LeftOutSite]:
@@ -163,7 +161,7 @@ class _Pooling:
         self._fits, self._sites, self._variables = fits, sites, variables
         self._confidence, self._hides = config.model.confidence, config.privacy.hides_individuals
         self._of_risks = bool(variables[config.model.outcome.column].event)
-        self._sizes = {label: (fit.rows_used, fit.rows_used - fit.design.width) for label, fit in fits.items()}
+        self._sizes = {label: fit.size for label, fit in fits.items()}
 
     def effect(self, comparison: Comparison) -> PooledEffect | None:
         answers: dict[str, Effect | Gap] = {

@@ -50,6 +50,15 @@ class SiteFit:
     terms: dict[str, FittedTerms]
     small_groups: list[Setting]
     """Levels, and the cells of interactions, that have fewer than `privacy.min_count` subjects, or events."""
+    events: int | None = None
+    """Of a time to an event, whose precision follows them and not the rows."""
+    event: str | None = None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """What the site's weight follows, and its residual degrees of freedom."""
+        size = self.events or self.rows_used
+        return size, max(size - self.design.width, 1)
 
     def stored(self) -> str:
         return _adapter().dump_json(self).decode()
@@ -82,6 +91,8 @@ def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteF
         primary=fit.plan.primary,
         terms={item.predictor: terms for item in results.relations if (terms := _terms(fit, item))},
         small_groups=list(_small_groups(fit, min_count)),
+        events=results.rows.events if fit.family.has_baseline and fit.design.terms else None,
+        event=fit.model.outcome.event,
     )
 
 

@@ -1,0 +1,117 @@
+"""What a report says of a time to an event, and what it keeps back."""
+
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.survival_calibration import PLAIN, RISKY, TRIAL
+from report_pipeline import analyse
+from report_pipeline.cli import main
+from tests.report.test_events import FOR_A_MEASUREMENT, text_of
+
+OUTCOME = {"column": "y", "kind": "time_to_event", "status": "state", "event": "Event"}
+MODEL = {"outcome": OUTCOME, "predictors": ["x", "z", "w"], "exposure": "x"}
+HIDE = {"individuals": "hide"}
+
+
+def drawn(scenario=PLAIN, rows=400):
+    return scenario.drawn(np.random.default_rng(1), rows)
+
+
+def analysed(frame, **settings):
+    return analyse(frame, **MODEL | settings)
+
+
+def with_few_events(frame, rows, events):
+    """All but the first of these rows' events become censored."""
+    had = frame.index[rows & (frame.state == "Event")]
+    return frame.assign(state=frame.state.mask(frame.index.isin(had[events:]), "Censored"))
+
+
+@pytest.mark.parametrize(
+    ("name", "check"),
+    [
+        ("Hazards that cross", "proportional_hazards"),
+        ("The sick leave one arm", "follow_up"),
+        ("A curved confounder", "linearity"),
+        ("20 undeclared centres", "independence"),
+        ("3 values ten times too large", "influence"),
+    ],
+)
+def test_a_fault_that_changes_the_answer_is_a_warning(name, check):
+    found = analysed(drawn(RISKY[name], 1000), **RISKY[name].model).to_dict()
+    assert found["checks"][check]["status"] == "warning"
+
+
+def test_the_restricted_mean_leads_where_hazards_cross(tmp_path):
+    text = text_of(analysed(drawn(RISKY["Hazards that cross"], 1000), design="randomised"), tmp_path)
+    print(text[:1500])
+    assert text.index("without") < text.index("hazard ratio")
+
+
+@pytest.mark.parametrize("privacy", [{}, HIDE])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"subgroups": ["band"], "sensitivity": {"Few": {"where": [{"column": "z", "below": 40}]}}},
+        {"predictors": ["band", "z"], "exposure": "band", "compare": {"Crude": ["band"]}},
+        {"predictors": [{"column": "z", "spline": 3}, "x"], "exposure": "z"},
+        {"predictors": ["x", "band", {"interaction": ["x", "band"]}]},
+        {"predictors": ["x", "z", {"interaction": ["x", "z"]}], "exposure": None},
+        {"predictors": ["ward"], "exposure": "ward"},
+        {"predictors": [], "exposure": None, "sensitivity": {"Young": {"where": [{"column": "z", "below": 50}]}}},
+        {"predictors": [], "exposure": None, "secondary_outcomes": [OUTCOME | {"column": "later"}]},
+        {"outcome": OUTCOME | {"competing": ["Other"]}, "secondary_outcomes": [OUTCOME | {"column": "later"}]},
+    ],
+)
+def test_no_sentence_is_one_for_a_measurement(settings, privacy, tmp_path):
+    frame = drawn(replace(TRIAL, competing=0.3))
+    frame = frame.assign(band=np.resize(["A", "B", "C"], 400), ward=np.resize(list("DEFGHIJKLMN"), 400))
+    frame = with_few_events(frame.assign(later=frame.y + 3), frame.band == "C", 0)
+    text = text_of(analysed(frame, privacy=privacy, **settings), tmp_path)
+    assert not FOR_A_MEASUREMENT.findall(text)
+    assert not re.findall(r"risk ratio|relative risk|times as likely|\binf\b", text)
+
+
+def test_a_smaller_model_is_tested_against_the_main_one():
+    found = analysed(drawn(), compare={"No w": ["x", "z"]}).to_dict()
+    print(json.dumps(found["comparison"])[:1500] if "comparison" in found else list(found))
+    assert 0
+
+
+@pytest.mark.parametrize("least", [5, 11])
+def test_under_hide_no_step_stands_for_few_subjects(least):
+    frame = drawn(rows=150)
+    curves = analysed(frame, privacy=HIDE | {"min_count": least}).results.survival.curves
+    assert len(curves) == 2
+    for curve in curves:
+        times = frame.y[(frame.x == curve.name) & (frame.state == "Event")].to_numpy()
+        events = [0, *((times <= time).sum() for time in curve.steps.times), len(times)]
+        for counts in (events, [0, *filter(None, curve.at_risk)]):
+            assert np.diff(np.unique(counts)).min() >= least
+
+
+@pytest.mark.parametrize("privacy", [{}, HIDE])
+def test_a_few_events_are_not_given_by_a_count_or_by_a_total(privacy):
+    frame = drawn()
+    analysis = analysed(with_few_events(frame, frame.x == "Exposed", 3), privacy=privacy)
+    found = analysis.to_dict()
+    assert [(one["events"], one["risk"]) for one in found["survival"]["groups"]] == [(None, None)] * 2
+    assert (found["primary"]["estimate"] is None) == (not analysis.results.survival.curves) == bool(privacy)
+
+
+def test_a_pooled_site_is_weighted_by_its_events(tmp_path):
+    frame = drawn(rows=900).assign(site=np.resize(["North", "South", "West"], 900))
+    frame = with_few_events(frame, frame.site == "West", 60)
+    frame.to_csv(tmp_path / "rows.csv", index=False)
+    config = {"data": {"path": "rows.csv", "split_by": "site"}, "model": MODEL, "pool": True}
+    (tmp_path / "job.yaml").write_text(json.dumps(config), encoding="utf-8")
+    assert main(["run", str(tmp_path / "job.yaml"), "--out", str(tmp_path / "out"), "--formats", "html,json"]) == 0
+    (effect,) = json.loads((tmp_path / "out/all-sites/results.json").read_text(encoding="utf-8"))["pooled_effects"]
+    print(effect)
+    events = (frame.state == "Event").groupby(frame.site).sum()
+    products = [one["pooling_std_error"] ** 2 * events[one["site"]] for one in effect["by_site"]]
+    assert products == pytest.approx([products[0]] * 3)
