@@ -17,8 +17,8 @@ def overlays(results: Modelled) -> tuple[str, ...]:
         results.scale.shared_wording: results.scale.shared_wording,
         results.scale.wording: results.scale.wording,
         "when_no_predictor": not results.model.predictors,
-        "when_one_curve": results.model.outcome.status and not results.model.predictors,
         "when_one_frequency": not results.model.predictors and results.scale.noun,
+        "when_one_curve": results.model.outcome.status and not results.model.predictors,
     }
     return tuple(name for name, holds in applies.items() if holds)
 

@@ -18,3 +18,12 @@ when_one_curve:
   methods.errors.Lin-Wei: "There were {clusters} clusters, defined by {column}."
   methods.checks: "We examined the number of events, independence and missing data."
   methods.software: "The analysis used report-pipeline {own}, with statsmodels {statsmodels} to estimate the curve."
+  caption.forest.title: "Risk of {outcome} by the horizon."
+  pooled.caption.pooled_title: "The risk of {outcome} by the horizon, over all sites."
+  pooled.caption.sites: >-
+    Each dot is a risk by the horizon; its line is the {confidence:level} confidence interval (CI).
+    Some of the spread is chance, most of all at small sites, so this is no ranking.
+  table.pooled.caption: "Pooled risk of {outcome} by the horizon"
+  table.pooled_coefficients.plain: "The estimate is log(−log(1 − risk)). τ is the standard deviation of the sites’ true values."
+  pooled.methods.variances: >-
+    As in Berkey and others (1995), a site’s variance was the sites’ mean of events × variance over its own number of events.

@@ -36,19 +36,22 @@ def with_few_events(frame, rows, events):
     [
         ("Hazards that cross", "proportional_hazards"),
         ("The sick leave one arm", "follow_up"),
-        ("A curved confounder", "linearity"),
         ("20 undeclared centres", "independence"),
         ("3 values ten times too large", "influence"),
     ],
 )
 def test_a_fault_that_changes_the_answer_is_a_warning(name, check):
     found = analysed(drawn(RISKY[name], 1000), **RISKY[name].model).to_dict()
-    assert found["checks"][check]["status"] == "warning"
+    assert found["checks"][check]["verdict"] == "warning"
+
+
+def test_a_curve_in_what_is_interpreted_is_a_warning():
+    found = analysed(drawn(RISKY["A curved confounder"], 1000), exposure="z").to_dict()
+    assert found["checks"]["linearity"]["verdict"] == "warning"
 
 
 def test_the_restricted_mean_leads_where_hazards_cross(tmp_path):
     text = text_of(analysed(drawn(RISKY["Hazards that cross"], 1000), design="randomised"), tmp_path)
-    print(text[:1500])
     assert text.index("without") < text.index("hazard ratio")
 
 
@@ -73,19 +76,19 @@ def test_no_sentence_is_one_for_a_measurement(settings, privacy, tmp_path):
     frame = with_few_events(frame.assign(later=frame.y + 3), frame.band == "C", 0)
     text = text_of(analysed(frame, privacy=privacy, **settings), tmp_path)
     assert not FOR_A_MEASUREMENT.findall(text)
-    assert not re.findall(r"risk ratio|relative risk|times as likely|\binf\b", text)
+    assert not re.findall(r"Wilson’s interval\.|risk ratio|relative risk|times as likely|\binf\b", text)
 
 
 def test_a_smaller_model_is_tested_against_the_main_one():
     found = analysed(drawn(), compare={"No w": ["x", "z"]}).to_dict()
-    print(json.dumps(found["comparison"])[:1500] if "comparison" in found else list(found))
-    assert 0
+    (model,), left_out = found["compare"]["models"], found["coefficients"][-1]
+    assert model["nested_reported"]["p_value"] == pytest.approx(left_out["reported"]["p_value"])
 
 
 @pytest.mark.parametrize("least", [5, 11])
 def test_under_hide_no_step_stands_for_few_subjects(least):
     frame = drawn(rows=150)
-    curves = analysed(frame, privacy=HIDE | {"min_count": least}).results.survival.curves
+    curves = analysed(frame, privacy=HIDE | {"min_count": least})._results.survival.curves
     assert len(curves) == 2
     for curve in curves:
         times = frame.y[(frame.x == curve.name) & (frame.state == "Event")].to_numpy()
@@ -100,18 +103,20 @@ def test_a_few_events_are_not_given_by_a_count_or_by_a_total(privacy):
     analysis = analysed(with_few_events(frame, frame.x == "Exposed", 3), privacy=privacy)
     found = analysis.to_dict()
     assert [(one["events"], one["risk"]) for one in found["survival"]["groups"]] == [(None, None)] * 2
-    assert (found["primary"]["estimate"] is None) == (not analysis.results.survival.curves) == bool(privacy)
+    assert (found["primary"]["estimate"] is None) == (not analysis._results.survival.curves) == bool(privacy)
 
 
-def test_a_pooled_site_is_weighted_by_its_events(tmp_path):
+@pytest.mark.parametrize("predictors", [["x", "z"], []])
+def test_a_pooled_site_is_weighted_by_its_events(predictors, tmp_path):
     frame = drawn(rows=900).assign(site=np.resize(["North", "South", "West"], 900))
     frame = with_few_events(frame, frame.site == "West", 60)
     frame.to_csv(tmp_path / "rows.csv", index=False)
-    config = {"data": {"path": "rows.csv", "split_by": "site"}, "model": MODEL, "pool": True}
+    model = {"outcome": OUTCOME | {"horizon": 52}, "predictors": predictors}
+    config = {"data": {"path": "rows.csv", "split_by": "site"}, "model": model, "pool": True}
     (tmp_path / "job.yaml").write_text(json.dumps(config), encoding="utf-8")
     assert main(["run", str(tmp_path / "job.yaml"), "--out", str(tmp_path / "out"), "--formats", "html,json"]) == 0
-    (effect,) = json.loads((tmp_path / "out/all-sites/results.json").read_text(encoding="utf-8"))["pooled_effects"]
-    print(effect)
+    effect, *_ = json.loads((tmp_path / "out/all-sites/results.json").read_text(encoding="utf-8"))["pooled_effects"]
     events = (frame.state == "Event").groupby(frame.site).sum()
-    products = [one["pooling_std_error"] ** 2 * events[one["site"]] for one in effect["by_site"]]
+    products = [one["variance"] * events[one["site"]] for one in effect["by_site"]]
     assert products == pytest.approx([products[0]] * 3)
+    assert not re.findall(r"−\d{3}%|Wilson", (tmp_path / "out/all-sites/report.html").read_text(encoding="utf-8"))

@@ -91,7 +91,7 @@ def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteF
         primary=fit.plan.primary,
         terms={item.predictor: terms for item in results.relations if (terms := _terms(fit, item))},
         small_groups=list(_small_groups(fit, min_count)),
-        events=results.rows.events if fit.family.has_baseline and fit.design.terms else None,
+        events=results.rows.events if fit.family.has_baseline else None,
         event=fit.model.outcome.event,
     )
 

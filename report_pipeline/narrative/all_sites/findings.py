@@ -1,6 +1,7 @@
 """What the all-sites report says: the pooled answer, how far the sites agree, and which were left out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from report_pipeline.narrative import labels, scale
@@ -93,7 +94,7 @@ def _heterogeneity(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     key = "pooled.sites_differ" if pooled.sites_differ else "pooled.sites_agree"
     yield finding("pooled.cautioned_differ" if by_cautions else key, share=pooled.i_squared)
     if pooled.prediction and pooled.tau_squared and not by_cautions:
-        shown = prediction(results, pooled.estimate, pooled.prediction)
+        shown = prediction(results, pooled, pooled.prediction)
         yield finding("pooled.another_site", low=signed(shown, shown.low), high=signed(shown, shown.high))
     yield from _outliers(results, item)
     if count < FEW_SITES:
@@ -120,11 +121,9 @@ def _outliers(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     yield finding("pooled.without_outliers", count=len(rest.contributions), estimate=shown)
 
 
-def prediction(results: AllSites, estimate: float, limits: tuple[float, float]) -> Interval:
-    shown = results.scale.as_shown
-    return Interval(
-        shown(estimate), shown(limits[0]), shown(limits[1]), scale.unit_of_effects(results), results.scale.as_ratios
-    )
+def prediction(results: AllSites, pooled: Pooled, limits: tuple[float, float]) -> Interval:
+    widened = replace(pooled.reported, ci_low=limits[0], ci_high=limits[1])
+    return difference(results, replace(pooled, reported=widened))
 
 
 def doubts(results: AllSites) -> list[Finding]:
@@ -189,9 +188,9 @@ def context(results: AllSites) -> Iterator[Finding]:
 
 def methods(results: AllSites) -> Iterator[Finding]:
     model = results.model
-    outcome, *predictors = (results.variables[name] for name in (model.outcome.column, *model.predictor_columns))
+    predictors = tuple(results.variables[name] for name in model.predictor_columns)
     used = {site.reported.method: None for item in results.effects for site in item.pooled.contributions}
-    yield finding("pooled.methods.sites", outcome=outcome, predictors=tuple(predictors), methods=tuple(used))
+    yield finding("pooled.methods.sites", outcome=results.outcome, predictors=predictors, methods=tuple(used))
     yield finding("methods.scale")
     yield finding("pooled.methods.weighted", weights=model.weight_column)
     yield finding("pooled.methods.imputed")

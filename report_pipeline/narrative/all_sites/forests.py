@@ -53,7 +53,7 @@ def pooled_forest(results: AllSites, items: Sequence[PooledEffect], height: floa
         shown, label = scale.difference(results, item.effect), labels.label(results, item.effect.comparison)
         lines.append(ForestLine(label, shown, estimate(shown), count(len(item.pooled.contributions))))
     if len(items) == 1 and (limits := items[0].pooled.prediction):
-        shown = prediction(results, items[0].effect.estimate, limits)
+        shown = prediction(results, items[0].pooled, limits)
         lines.append(ForestLine(finding("pooled.column.prediction"), shown, estimate(shown)))
         caption.append(finding("pooled.caption.prediction"))
     if len(items) < len(results.effects):

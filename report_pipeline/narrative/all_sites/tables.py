@@ -27,7 +27,7 @@ def effects_table(results: AllSites) -> Table:
             labels.label(results, item.effect.comparison),
             count(len(item.pooled.contributions)),
             estimate(scale.difference(results, item.effect)),
-            p_value(item.pooled.reported.p_value),
+            p_value(item.pooled.reported.p_value) if results.model.predictors or results.outcome.change_of else "",
             finding("pooled.differ.yes" if item.pooled.sites_differ else "pooled.differ.unclear"),
             _i_squared(item.pooled),
             _prediction(results, item.pooled),
@@ -48,7 +48,7 @@ def _i_squared(pooled: Pooled) -> Cell:
 def _prediction(results: AllSites, pooled: Pooled) -> Text:
     if pooled.prediction is None:
         return finding("pooled.too_few")
-    whole = estimate(prediction(results, pooled.estimate, pooled.prediction))
+    whole = estimate(prediction(results, pooled, pooled.prediction))
     return replace(whole, values=whole.values[-2:])
 
 
