@@ -107,7 +107,7 @@ OverTime:
   handled: periods undated
 Period:
   safe: name place
-  handled: status n subjects events non_events observed expected low high signal sustained
+  handled: status n subjects events non_events observed expected low high signal sustained rows_with_events
 Funnel:
   safe: overall_mean p_value p_value_within limits
   handled: predictor levels

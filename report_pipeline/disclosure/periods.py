@@ -22,7 +22,7 @@ def without_small_periods(found: OverTime, census: Census, adjusted: bool) -> Ov
     cover = _with_earliest if adjusted else _with_neighbours
     uncounted = cover(len(periods), few_subjects, set())
     for at in cover(len(periods), few_of_any, uncounted):
-        one = without(periods[at], "small_group", "events", "non_events", "observed")
+        one = without(periods[at], "small_group", "events", "non_events", "rows_with_events", "observed")
         if at in uncounted:
             one = without(one, "small_group", "n", "subjects")
         if few_subjects([at]) or not adjusted:
@@ -41,7 +41,7 @@ def _are_few(periods: Sequence[Period], census: Census, events: bool, chosen: Co
         return True
     sides = sum(one.events or 0 for one in group), sum(one.non_events or 0 for one in group)
     # A count's events may all be one subject's, so the rows that have any are counted too.
-    having = sum(one.n - one.non_events for one in group if one.non_events is not None)
+    having = sum(one.rows_with_events or 0 for one in group)
     return events and any(0 < count < census.min_count for count in (*sides, having))
 
 

@@ -6,15 +6,17 @@ from typing import Any
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.estimates import only_withheld_slopes, untested, without_sides
 from report_pipeline.disclosure.rewriting import Record, rewritten, without, without_numbers
+from report_pipeline.disclosure.survival import AT_HORIZON, COUNTS
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Limits
-from report_pipeline.records.estimates import AdjustedMean, Coefficient, Effect, Inference, JointTest
+from report_pipeline.records.estimates import AdjustedMean, Coefficient, Effect, Inference, JointTest, Measure
 from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.missing import Imputation
 from report_pipeline.records.privacy import Reason, Withheld
 from report_pipeline.records.procedure import Procedure, Rows
 from report_pipeline.records.results import Results
+from report_pipeline.records.survival import SurvivalGroup
 
 
 def without_means(value: Record) -> Record:
@@ -64,6 +66,18 @@ def without_events(value: Record, reason: Reason = "small_estimate") -> Record:
         return without(record, reason, "events", "non_events") if isinstance(record, Rows) else record
 
     return rewritten(value, rule)
+
+
+def without_frequencies(value: Record, as_ratio: bool) -> Record:
+    """With one measure of each comparison, since a difference and a ratio together give both sides."""
+    kept = "_ratio" if as_ratio else "_difference"
+
+    def rule(record: Any) -> Any:
+        if isinstance(record, Measure) and not record.name.endswith(kept):
+            return without(record, "small_group")
+        return without(record, "small_group", *COUNTS, *AT_HORIZON) if isinstance(record, SurvivalGroup) else record
+
+    return rewritten(without_events(value, "small_group"), rule)
 
 
 def without_remainders(results: Results, census: Census, stack: str | None, hide: bool) -> Results:

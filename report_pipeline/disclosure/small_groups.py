@@ -73,13 +73,9 @@ class _Report:
             implied = [
                 (group, name) for group in (EVERYONE, COMPLETE)[: 1 + bool(results.imputation)] for name in columns
             ]
-            levels = () if is_main or not exposure else results.variables[exposure].levels
-            implied += [
-                (Group("analysed", level), model.outcome.column)
-                for level in levels
-                if level not in census.hidden(str(exposure))
-            ]
-        self._analysed[id(results)] = Analysed(results.statistics, census, exposure, chosen_by, implied)
+            implied += [] if is_main else _outcome_by_arm(results, census)
+        events = None if is_main else _events_of(results)
+        self._analysed[id(results)] = Analysed(results.statistics, census, exposure, chosen_by, implied, events)
         return self._analysed[id(results)]
 
     def _add_level(self, column: str, level: ExtraAnalysis) -> None:
@@ -88,7 +84,9 @@ class _Report:
         rows = census.dataset.frame.index.to_numpy()[census.mask]
         size = Statistic(replace(EVERYONE, rows=rows), None, "n", len(rows), "size")
         statistics = level.results.statistics if level.results else [size]
-        self._analysed[column, level.name] = Analysed(statistics, census, self._results.model.exposure, [column])
+        events, exposure = _events_of(self._results), self._results.model.exposure
+        implied = _outcome_by_arm(level.results, census) if level.results and events and self._hide else []
+        self._analysed[column, level.name] = Analysed(statistics, census, exposure, [column], implied, events)
 
     def _conditions(self, variation: object) -> Iterator[str | None]:
         """The columns whose levels, in each arm, say whether a sensitivity analysis keeps a row."""
@@ -152,6 +150,8 @@ class _Report:
         elif self._hides_events(results, analysed):
             shown = remainders.without_events(shown, "small_group")
             shown = replace(shown, procedure=without(shown.procedure, "small_group", "typical_outcome"))
+        if hide and any(name == analysed.events for _, name in analysed.undescribed):
+            shown = remainders.without_frequencies(shown, results.scale.as_ratios or results.scale.ratio)
         if EVERYONE in analysed.uncounted:
             shown = remainders.without_size(shown)
         if hide and (census.is_small() or self._is_near_another(results.outcome.name, analysed)):
@@ -238,6 +238,18 @@ class _Report:
             overall, primary = untested(groups.interaction), untested(groups.primary_interaction)
             return replace(groups, interaction=overall, primary_interaction=primary)
         return groups
+
+
+def _events_of(results: EstimateSet) -> str | None:
+    outcome = results.model.outcome
+    return outcome.column if outcome.kind in COUNTED else outcome.status
+
+
+def _outcome_by_arm(results: EstimateSet, census: Census) -> list[tuple[Group, str]]:
+    """Of all the analysed, and of each level of the exposure."""
+    exposure, columns = results.model.exposure, (results.model.outcome.column, results.model.outcome.status)
+    arms = [one for one in results.variables[exposure].levels if one not in census.hidden(exposure)] if exposure else []
+    return [(Group("analysed", level), name) for name in columns if name for level in (None, *arms)]
 
 
 def _lost(rows: Rows) -> int:

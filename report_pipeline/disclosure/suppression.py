@@ -36,6 +36,8 @@ class Analysed:
     """The columns that pick its rows out of the main analysis's, with None for any other condition."""
     implied: Sequence[tuple[Group, str]] = ()
     """The groups and columns whose means can be worked out from its estimates."""
+    events: str | None = None
+    """The column of its events. A risk or a rate gives their number, and not a mean alone."""
     uncounted: set[Group] = field(default_factory=set)
     undescribed: set[tuple[Group, str]] = field(default_factory=set)
     """Those with any figure withheld."""
@@ -142,7 +144,9 @@ class Suppression:
         if group.population == "incomplete" and len(levels) > 1 and sum(filled) == 1:
             return {None}
         if not tabled:
-            return set() if totals.admits(offer.members, [1]) else {None}
+            sides = levels.values() if column == analysis.events else ()
+            known = totals.admits(offer.members, [1]) and all(counts.admits(offer.members, one) for one in sides)
+            return set() if known else {None}
         if group in analysis.uncounted or not (
             totals.admits(offer.members, [1]) and counts.admits(offer.members, every)
         ):

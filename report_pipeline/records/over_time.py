@@ -28,6 +28,8 @@ class Period:
     signal: Signal | None = None
     sustained: bool = False
     """Whether the signal comes from a run of periods, and not from this one being outside the limits."""
+    rows_with_events: int | None = None
+    """For the privacy rules alone."""
 
 
 @dataclass(frozen=True)

@@ -225,9 +225,8 @@ def _record(record: Any) -> dict[str, Any]:
         content = {"term": term_name(parts), **content}
     if isinstance(record, Effect):
         content = {**vars(content.pop("comparison")), "baseline": dict(record.comparison.baseline), **content}
-    content.pop("resolution", None)
-    content.pop("placing", None)
-    content.pop("lead", None)
+    for internal in ("resolution", "placing", "lead", "rows_with_events"):
+        content.pop(internal, None)
     if isinstance(record, StackedFile) and isinstance(record.rows, Withheld):
         content["offset"] = None  # it adds up the rows of the files before
     for pairs in content.keys() & {"at", "by_level"}:

@@ -12,7 +12,7 @@ from report_pipeline.config.study import PeriodConfig
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import transformed
-from report_pipeline.model.design.events import event_counts, time_at_risk
+from report_pipeline.model.design.events import event_counts, events_in, time_at_risk
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.families import family_of
 from report_pipeline.model.monitoring import calendar, control_chart
@@ -120,7 +120,9 @@ def _shown(mean: float, model: ModelConfig) -> float:
 def _observed(rows: Sample, model: ModelConfig, name: str, place: int) -> Period:
     total, exposure = _totals(rows, model)
     (events, without), subjects = event_counts(rows, model.outcome), rows.subject_count() or len(rows)
-    return Period(name, place, "baseline", len(rows), subjects, events, without, _shown(total / exposure, model))
+    having = None if events is None else int(np.count_nonzero(events_in(rows, model.outcome)))
+    observed = _shown(total / exposure, model)
+    return Period(name, place, "baseline", len(rows), subjects, events, without, observed, rows_with_events=having)
 
 
 def _judged(
