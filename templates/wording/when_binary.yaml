@@ -3,6 +3,9 @@ when_binary:
   words: {noun: risk, figure: the risk, link: log odds, regression: logistic}
   effect.step.clear: "The risk of {outcome} was <strong>{difference}</strong> ({interval}) for {change}, from a typical value."
   relation.steady_trend: "The risk of {outcome} <strong>{trend} with each step up in {predictor}</strong>, from {first} to {last} ({p_value:p} for trend)."
+  subgroups.reading: >-
+    Go by the test of interaction, and not by whether one subgroup’s interval includes zero and another’s does not. The
+    test compares odds ratios: where those are alike, the difference in risk is still larger where the risk is nearer a half.
   axis.fitted: "Fitted risk (%)"
   axis.observed: "Observed risk (%)"
   funnel.overall: "The risk over all was {mean}."

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from report_pipeline import analyse
+from report_pipeline import PipelineError, analyse
 from tests.report.crossed import OUTCOMES, QUESTIONS, crossed, table, words
 
 FRAME = table(np.random.default_rng(5), 300, 1)
@@ -57,3 +57,15 @@ def test_undeclared_groups_give_their_correlation():
     frame["y"] = np.repeat(np.random.default_rng(1).normal(size=400), 3) + np.random.default_rng(2).normal(size=1200)
     check = analyse(frame, outcome="y", predictors=["arm"])._results.checks["independence"]
     assert check.measures["correlation"] == pytest.approx(0.5, abs=0.08)
+
+
+def test_a_status_that_is_an_outcome_too_is_refused_with_a_remedy_that_works():
+    timed = {"column": "days", "kind": "time_to_event", "status": "ill"}
+    with pytest.raises(PipelineError, match="copy: ill"):
+        analyse(FRAME, outcome=timed, predictors=["arm"], secondary_outcomes=["ill"])
+    said = told(outcome=timed, predictors=["arm"], derive={"copy": "ill"}, secondary_outcomes=["copy"])
+    assert "risk of copy" in "".join(said.values())
+
+
+def test_subgroups_of_risks_say_which_scale_is_tested():
+    assert "test compares odds ratios" in told(outcome="ill", **QUESTIONS["trial"], subgroups=["sex"])["results"]

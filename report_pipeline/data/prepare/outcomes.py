@@ -35,7 +35,8 @@ def read_for(outcomes: Sequence[Outcome], column: WorkingColumn, kept: Mask) -> 
     """A column has one reading in a study. A status keeps its levels, so that outcomes may differ in their event."""
     readings = [_read(outcome, column, kept) for outcome in dict.fromkeys(outcomes)]
     first = readings[0].values
-    if not all(np.array_equal(first.data, other.values.data, equal_nan=True) for other in readings[1:]):
+    others = [other.values for other in readings[1:]]
+    if not all(one.kind == first.kind and np.array_equal(first.data, one.data, equal_nan=True) for one in others):
         raise DataError(
             f"two outcomes read '{column.name}' in different ways. Copy it under derive, as in "
             f"`copy: {as_typed(column.name)}`, and name the copy in one of them."
