@@ -64,7 +64,7 @@ def test_a_status_that_is_an_outcome_too_is_refused_with_a_remedy_that_works():
     with pytest.raises(PipelineError, match="copy: ill"):
         analyse(FRAME, outcome=timed, predictors=["arm"], secondary_outcomes=["ill"])
     said = told(outcome=timed, predictors=["arm"], derive={"copy": "ill"}, secondary_outcomes=["copy"])
-    assert "risk of copy" in "".join(said.values())
+    assert "copy: −10" in said["figures"]
 
 
 def test_subgroups_of_risks_say_which_scale_is_tested():
