@@ -92,6 +92,17 @@ def test_only_the_estimators_covariances_and_diagnostics_read_the_factorisation(
     assert readers and not [name for name in readers if not name.startswith(allowed)]
 
 
+def test_two_files_of_words_and_pages_ask_whether_effects_are_ratios():
+    askers = {
+        path.relative_to(PACKAGE).as_posix()
+        for stage in ("narrative", "render")
+        for path in (PACKAGE / stage).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and node.attr == "ratio"
+    }
+    assert askers == {"narrative/scale.py", "narrative/frequencies.py"}
+
+
 def test_importing_the_package_loads_nothing_heavy():
     script = "import sys, report_pipeline; print(*{'numpy', 'pandas', 'pydantic', 'jinja2'} & sys.modules.keys())"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"

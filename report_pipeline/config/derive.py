@@ -7,9 +7,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from report_pipeline.config.data import Condition, Typed
+from report_pipeline.config.data import Condition
 from report_pipeline.config.expression import parse
 from report_pipeline.config.fields import OneOrMany, Section
+from report_pipeline.config.variables import Typed
 
 MOST_DERIVED = 500
 MOST_CUTS = 100

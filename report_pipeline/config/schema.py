@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo, field_validator, model_validator
 
-from report_pipeline.config.data import DataConfig, VariableConfig
+from report_pipeline.config.data import DataConfig
 from report_pipeline.config.derive import Derivations
 from report_pipeline.config.fields import OneOrMany, Section
 from report_pipeline.config.job import DeliverConfig, OutputConfig, ScheduleConfig
@@ -22,6 +22,7 @@ from report_pipeline.config.study import (
 )
 from report_pipeline.config.style import StyleConfig
 from report_pipeline.config.terms import Outcome, Predictors, forms_of
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.errors import suggestion
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from report_pipeline.config.data import DataConfig, VariableConfig
+from report_pipeline.config.data import DataConfig
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.names import header_key
 
 Mask = NDArray[np.bool_]

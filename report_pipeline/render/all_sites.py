@@ -13,7 +13,7 @@ from report_pipeline.narrative.report import title_and_question
 from report_pipeline.records.all_sites import AllSites, Pooled
 from report_pipeline.records.estimates import term_name
 from report_pipeline.records.summary import Summary
-from report_pipeline.render import results_json
+from report_pipeline.render import plain_data, results_json
 from report_pipeline.render.documents import write_other_report
 from report_pipeline.render.summary import headline
 from report_pipeline.render.tables_csv import Record, csv_files
@@ -25,7 +25,7 @@ def render(
 ) -> tuple[dict[str, bytes], Summary, tuple[str, ...]]:
     say, stored = wording(style, overlays(results)), _stored(results)
     summary, tables = _summary(results, say), csv_files(_tables(stored))
-    files = tables | ({FILE_BY_FORMAT["json"]: results_json.to_json(stored)} if "json" in formats else {})
+    files = tables | ({FILE_BY_FORMAT["json"]: plain_data.to_json(stored)} if "json" in formats else {})
     wanted, changed = style.config.sections, changes(previous, summary) if previous else []
     made = document(results, say.plain("pooled.label"), changed, wanted)
     downloads = tables if {"data", "results"} <= set(wanted) else {}
@@ -79,7 +79,7 @@ def _stored(results: AllSites) -> dict[str, Any]:
         "sites_left_out": results.left_out,
         "provenance": results_json.provenance_of(results.provenance),
     }
-    return results_json.as_plain_data(content)
+    return plain_data.as_plain_data(content)
 
 
 def _interval(pooled: Pooled) -> dict[str, Any]:

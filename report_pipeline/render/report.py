@@ -13,7 +13,8 @@ from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Summary
 from report_pipeline.render import small_site
 from report_pipeline.render.documents import DOCUMENT_FORMATS, write_documents
-from report_pipeline.render.results_json import results_dict, to_json
+from report_pipeline.render.plain_data import to_json
+from report_pipeline.render.results_json import results_dict
 from report_pipeline.render.summary import report_summary
 from report_pipeline.render.tables_csv import csv_tables, scored_csv
 from report_pipeline.render.text.wording import wording

@@ -1,31 +1,22 @@
 """results.json: strict JSON at full precision, with nothing per row."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
-from datetime import date
-from math import isfinite
-from typing import Any, cast
+from dataclasses import fields
+from typing import Any
 
 from report_pipeline.config.terms import as_typed
-from report_pipeline.records.checks import CHECK_NAMES, TEST_NAMES, Check
-from report_pipeline.records.dataset import StackedFile, Variable
-from report_pipeline.records.estimates import Effect, TermPart, term_name
+from report_pipeline.records.checks import CHECK_NAMES, TEST_NAMES
+from report_pipeline.records.dataset import Variable
 from report_pipeline.records.fit import FitStatistics, LikelihoodFit
 from report_pipeline.records.funnel import Benchmark
-from report_pipeline.records.privacy import EXPLANATIONS, Withheld, with_reasons
+from report_pipeline.records.privacy import EXPLANATIONS
 from report_pipeline.records.procedure import Provenance
 from report_pipeline.records.results import EstimateSet, ExtraAnalysis, ModelComparison, Modelled, Results, Subgroups
 from report_pipeline.render import descriptives_json
+from report_pipeline.render.plain_data import as_plain_data, record_content
 
 FORMAT_VERSION = 1
-MOST_ROW_NUMBERS = 20
 DRAWN = ("ticks", "curves")
 FIT_KEYS = dict.fromkeys(field.name for record in (FitStatistics, LikelihoodFit) for field in fields(record))
-
-
-def to_json(content: Mapping[str, Any]) -> bytes:
-    return (json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
 
 
 def results_dict(results: Results) -> dict[str, Any]:
@@ -35,7 +26,7 @@ def results_dict(results: Results) -> dict[str, Any]:
         "title": results.title,
         "subjects": results.subjects,
         **_model_results(results),
-        "fit": {**FIT_KEYS, **_record(results.fit), "reported": results.overall},
+        "fit": {**FIT_KEYS, **record_content(results.fit), "reported": results.overall},
         "anova": results.anova,
         "predictions": results.predictions,
         "equation": results.equation,
@@ -77,11 +68,6 @@ def results_dict(results: Results) -> dict[str, Any]:
     return as_plain_data(content)
 
 
-def as_plain_data(content: Mapping[str, Any]) -> dict[str, Any]:
-    """With only the types that JSON has."""
-    return {key: _plain(item) for key, item in content.items()}
-
-
 def provenance_of(provenance: Provenance) -> dict[str, Any]:
     source = provenance.source
     return {
@@ -114,12 +100,13 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
         "coefficients": results.coefficients,
         "effects": results.relations,
         "funnels": results.funnels,
-        "survival": results.survival and {key: it for key, it in _record(results.survival).items() if key not in DRAWN},
+        "survival": results.survival
+        and {key: it for key, it in record_content(results.survival).items() if key not in DRAWN},
         "checks": {
             **dict.fromkeys(CHECK_NAMES if results.scale.noun else ()),
             **results.checks,
         },
-        "imputation": results.imputation and _record(results.imputation) | descriptives_json.imputed(results),
+        "imputation": results.imputation and record_content(results.imputation) | descriptives_json.imputed(results),
     }
 
 
@@ -200,38 +187,3 @@ def _variable(variable: Variable) -> dict[str, Any]:
         for key, value in vars(variable).items()
         if key not in ("name", "codes", "hides_extremes", "has_label")
     }
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, float):
-        return float(value) if isfinite(value) else None
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, Variable):
-        return value.name
-    if isinstance(value, date):
-        return value.isoformat()
-    if is_dataclass(value):
-        return _plain(_record(value))
-    if isinstance(value, Mapping):
-        return as_plain_data(value)
-    return [_plain(item) for item in value]
-
-
-def _record(record: Any) -> dict[str, Any]:
-    content = dict(vars(record))
-    if "parts" in content:
-        parts: tuple[TermPart, ...] = content.pop("parts")
-        content = {"term": term_name(parts), **content}
-    if isinstance(record, Effect):
-        content = {**vars(content.pop("comparison")), "baseline": dict(record.comparison.baseline), **content}
-    for internal in ("resolution", "placing", "lead", "rows_with_events"):
-        content.pop(internal, None)
-    if isinstance(record, StackedFile) and isinstance(record.rows, Withheld):
-        content["offset"] = None  # it adds up the rows of the files before
-    for pairs in content.keys() & {"at", "by_level"}:
-        content[pairs] = dict(content[pairs])
-    if isinstance(record, Check) and isinstance(numbers := record.measures.get("row_numbers"), tuple):
-        own = tuple(int(cast(float, number)) for number in numbers[:MOST_ROW_NUMBERS])
-        content["measures"] = {**record.measures, "row_numbers": own, "flagged": len(numbers)}
-    return with_reasons(content)

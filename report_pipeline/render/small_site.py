@@ -11,7 +11,8 @@ from report_pipeline.narrative.privacy import withheld
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.documents import write_other_report
-from report_pipeline.render.results_json import results_dict, to_json
+from report_pipeline.render.plain_data import to_json
+from report_pipeline.render.results_json import results_dict
 from report_pipeline.render.text.wording import Wording, wording
 
 

@@ -12,7 +12,7 @@ from report_pipeline.narrative.report import narrate
 from report_pipeline.narrative.sections import PARTS
 from report_pipeline.render.figures import study_forest
 from report_pipeline.render.html.layout import Layout
-from report_pipeline.render.results_json import to_json
+from report_pipeline.render.plain_data import to_json
 from report_pipeline.render.tables_csv import csv_tables
 from report_pipeline.render.text.wording import wording
 

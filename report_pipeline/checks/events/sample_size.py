@@ -38,7 +38,7 @@ def judge(context: CheckContext) -> Check:
         return judged("warning", found._replace(reason="hardly_any_events"), variant=variant)
     if count < FEWEST_EACH * slopes:
         return judged("warning", found._replace(reason="events_overfitted"), variant=variant)
-    if fit.model.outcome.kind == "binary" and _compares_a_sparse_group(context):
+    if fit.scale.is_risk and _compares_a_sparse_group(context):
         return judged("warning", found._replace(reason="sparse_group"))
     if count < max(MODEST, MODEST_EACH * slopes):
         return judged("note", found._replace(reason="modest_events"), variant=variant)

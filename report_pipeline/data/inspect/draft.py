@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.config.data import DataConfig, VariableConfig
+from report_pipeline.config.data import DataConfig
 from report_pipeline.config.terms import Outcome, as_typed
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.follow_up import MOST_STATUSES, is_status, likely_event, names_a_follow_up, names_a_status
 from report_pipeline.data.inspect.overview import ColumnSummary, summarise
 from report_pipeline.data.layout.bounds import LayoutError

@@ -7,8 +7,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.terms import as_typed
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.table import Dialect, Floats, Mask, Request, Table
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from report_pipeline.config.data import VariableConfig
 from report_pipeline.config.derive import Cut, Derivation, ValueOf, sources_of
 from report_pipeline.config.expression import parse
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.parse.cells import cell_text
 from report_pipeline.data.parse.dates import SECONDS_A_DAY
 from report_pipeline.data.parse.numbers import without_noise

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from report_pipeline.config.data import LongConfig, VariableConfig
+from report_pipeline.config.data import LongConfig
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.parse.values import Fault, Kind, Rules, Values
 from report_pipeline.data.prepare.stack import stacked_cells, stacked_values
 from report_pipeline.data.prepare.working import WorkingTable

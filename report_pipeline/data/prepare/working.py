@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.config.data import VariableConfig
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.names import names_an_identifier
 from report_pipeline.data.parse.interpret import Use
 from report_pipeline.data.prepare.working_column import File, Positions, Question, WorkingColumn

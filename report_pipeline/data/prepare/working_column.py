@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from report_pipeline.config.data import VariableConfig
+from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.parse.identifiers import placeholder_keys, unfilled_identifiers
 from report_pipeline.data.parse.interpret import Use, interpret
 from report_pipeline.data.parse.levels import anonymous_codes
