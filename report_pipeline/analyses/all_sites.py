@@ -131,7 +131,7 @@ def _included(label: str, summary: Summary, fit: SiteFit) -> IncludedSite:
 
 
 def _cautions(results: AllSites) -> Iterator[Caution]:
-    if any(site.reason in ("failed", "held", "measured_differently") for site in results.left_out):
+    if results.awaits_sites or "endless" in results.effects[0].left_out.values():
         yield "sites_left_out"
     cautioned = {site.label for site in results.sites if site.warnings}
     if any(_rests_on(effect, cautioned) for effect in results.leading):
@@ -165,7 +165,8 @@ class _Pooling:
 
     def effect(self, comparison: Comparison) -> PooledEffect | None:
         answers: dict[str, Effect | Gap] = {
-            label: comparisons.estimate_at(fit, comparison, self._variables, self._confidence) or "no_rows"
+            label: comparisons.estimate_at(fit, comparison, self._variables, self._confidence)
+            or self._gap(fit, comparison)
             for label, fit in self._fits.items()
         }
         given, gaps = self._estimates_and_gaps(answers, comparisons.values_in(comparison))
@@ -188,6 +189,10 @@ class _Pooling:
         references = [(name, str(self._variables[name].reference)) for name, _ in levels]
         given, gaps = self._estimates_and_gaps(answers, (*levels, *references))
         return PooledCoefficient(parts, self._pooled(given), gaps)
+
+    def _gap(self, fit: SiteFit, comparison: Comparison) -> Gap:
+        may_say = not (self._hides and fit.small_groups)
+        return "endless" if may_say and comparisons.is_endless_at(fit, comparison, self._variables) else "no_rows"
 
     def _pooled(self, given: Mapping[str, Estimate], without: Sequence[str] = ()) -> Pooled | None:
         kept = {label: found for label, found in given.items() if label not in without}

@@ -10,7 +10,7 @@ from report_pipeline.records.results import Modelled
 
 Absence = Literal["failed", "held", "gone", "small", "perfect", "duplicate", "measured_differently"]
 """Why a site is in no pooled estimate."""
-Gap = Literal["no_rows", "small_group", "other_meaning"]
+Gap = Literal["no_rows", "endless", "small_group", "other_meaning"]
 """Why a site is left out of one pooled estimate."""
 Caution = Literal["sites_left_out", "rests_on_cautions", "rests_on_one_site"]
 HETEROGENEITY_ALPHA = 0.05
@@ -109,6 +109,10 @@ class AllSites(Modelled):
     def leading(self) -> tuple[PooledEffect, ...]:
         """Those that page one and the verdict speak for."""
         return self.effects[:1] if self.has_primary else self.effects
+
+    @property
+    def awaits_sites(self) -> bool:
+        return any(site.reason in ("failed", "held", "measured_differently") for site in self.left_out)
 
     @property
     def rows_read(self) -> int:

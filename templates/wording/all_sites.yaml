@@ -35,6 +35,9 @@ pooled:
     matters: "The answer could change once the missing sites are in."
   gap:
     no_rows: "Not in the estimate for “{label}”, having no rows to compare: {sites}."
+    endless: >-
+      Not in the estimate for “{label}”, as a group had no events and so there is no ratio: {sites}. The groups clearly
+      differed there, so the pooled figure may mislead.
     small_group: "Not in the estimate for “{label}”, as a group has fewer than {min_count} subjects: {sites}."
     other_meaning: "Not in the estimate for “{label}”, which means something else there: {sites}."
   cautioned: "The reports for {sites} have cautions. They are included, with {weight:percent} of the weight."

@@ -16,7 +16,6 @@ when_no_predictor:
   table.secondary.scale: ""
   table.sensitivity.scale: ""
   table.sensitivity.caption: "Sensitivity analyses of {subject}"
-  predict.example: "The prediction is {value} for everyone."
   sensitivity.clause.moved: "<strong>the figure changed</strong> under {names}"
   predict.example: "The prediction is {value}."
   pooled.methods.sites: "Each site’s figure for {outcome} was estimated as its own report describes."

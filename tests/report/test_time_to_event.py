@@ -25,6 +25,14 @@ def analysed(frame, **settings):
     return analyse(frame, **MODEL | settings)
 
 
+def pooled(frame, model, folder):
+    frame.to_csv(folder / "rows.csv", index=False)
+    config = {"data": {"path": "rows.csv", "split_by": "site"}, "model": model, "pool": True}
+    (folder / "job.yaml").write_text(json.dumps(config), encoding="utf-8")
+    assert main(["run", str(folder / "job.yaml"), "--out", str(folder / "out"), "--formats", "html,json"]) == 0
+    return json.loads((folder / "out/all-sites/results.json").read_text(encoding="utf-8"))
+
+
 def with_few_events(frame, rows, events):
     """All but the first of these rows' events become censored."""
     had = frame.index[rows & (frame.state == "Event")]
@@ -110,13 +118,15 @@ def test_a_few_events_are_not_given_by_a_count_or_by_a_total(privacy):
 def test_a_pooled_site_is_weighted_by_its_events(predictors, tmp_path):
     frame = drawn(rows=900).assign(site=np.resize(["North", "South", "West"], 900))
     frame = with_few_events(frame, frame.site == "West", 60)
-    frame.to_csv(tmp_path / "rows.csv", index=False)
     model = {"outcome": OUTCOME | {"horizon": 52}, "predictors": predictors}
-    config = {"data": {"path": "rows.csv", "split_by": "site"}, "model": model, "pool": True}
-    (tmp_path / "job.yaml").write_text(json.dumps(config), encoding="utf-8")
-    assert main(["run", str(tmp_path / "job.yaml"), "--out", str(tmp_path / "out"), "--formats", "html,json"]) == 0
-    effect, *_ = json.loads((tmp_path / "out/all-sites/results.json").read_text(encoding="utf-8"))["pooled_effects"]
+    effect, *_ = pooled(frame, model, tmp_path)["pooled_effects"]
     events = (frame.state == "Event").groupby(frame.site).sum()
     products = [one["variance"] * events[one["site"]] for one in effect["by_site"]]
     assert products == pytest.approx([products[0]] * 3)
     assert not re.findall(r"−\d{3}%|Wilson", (tmp_path / "out/all-sites/report.html").read_text(encoding="utf-8"))
+
+
+def test_pooling_without_a_site_whose_ratio_is_endless_is_a_caution(tmp_path):
+    frame = drawn(rows=900).assign(site=np.resize(["North", "South", "West"], 900))
+    found = pooled(with_few_events(frame, (frame.site == "West") & (frame.x == "Exposed"), 0), MODEL, tmp_path)
+    assert (found["cautions"], found["pooled_effects"][0]["left_out"]) == (["sites_left_out"], {"West": "endless"})

@@ -79,6 +79,10 @@ def estimate_at(site: SiteFit, comparison: Comparison, variables: Variables, con
     return Effect(estimate, reported, reported, own, start_mean)
 
 
+def is_endless_at(site: SiteFit, comparison: Comparison, variables: Variables) -> bool:
+    return _translated(comparison, variables, site.variables) in site.endless
+
+
 def values_in(comparison: Comparison) -> Iterable[tuple[str, Value]]:
     """The levels and numbers at which a site needs rows. A slope holds wherever it starts."""
     ends = (comparison.start, comparison.end) if comparison.has_fixed_ends else ()

@@ -53,6 +53,8 @@ class SiteFit:
     events: int | None = None
     """Of a time to an event, whose precision follows them and not the rows."""
     event: str | None = None
+    endless: tuple[Comparison, ...] = ()
+    """Those with no finite ratio, in which the groups clearly differ."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -93,7 +95,13 @@ def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteF
         small_groups=list(_small_groups(fit, min_count)),
         events=results.rows.events if fit.family.has_baseline else None,
         event=fit.model.outcome.event,
+        endless=tuple(item.comparison for item in effects if not item.has_figure and _differs(item, fit)),
     )
+
+
+def _differs(effect: Effect, fit: EstimatedModel) -> bool:
+    p_value = effect.reported.p_value
+    return effect.unbounded and p_value is not None and p_value < 1 - fit.model.confidence
 
 
 def _as_pooled(effect: Effect, fit: EstimatedModel) -> Effect:

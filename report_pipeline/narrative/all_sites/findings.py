@@ -31,7 +31,7 @@ LEFT_OUT = Keys(
     "pooled.left_out.duplicate",
     "pooled.left_out.measured_differently",
 )
-GAPS = Keys("pooled.gap.no_rows", "pooled.gap.small_group", "pooled.gap.other_meaning")
+GAPS = Keys("pooled.gap.no_rows", "pooled.gap.endless", "pooled.gap.small_group", "pooled.gap.other_meaning")
 CAUTIONED = Keys("pooled.cautioned", "pooled.cautioned/one", "pooled.cautioned/all")
 METHODS = (
     "pooled.methods.model",
@@ -142,7 +142,7 @@ def _left_out(results: AllSites) -> Iterator[Finding]:
         if sites := tuple(site.label for site in results.left_out if site.reason == reason):
             yield finding(LEFT_OUT(reason), sites=sites, min_count=results.min_count)
     yield from gaps(results, results.effects[0])
-    if "sites_left_out" in results.cautions:
+    if results.awaits_sites:
         yield finding("pooled.left_out.matters")
 
 
