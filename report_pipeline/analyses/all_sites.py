@@ -111,8 +111,13 @@ def _unfit_to_pool(fits: Mapping[str, SiteFit], min_count: int) -> Iterator[Left
             yield LeftOutSite(label, "perfect")
         elif unusual:
             yield LeftOutSite(label, "measured_differently", fit.variables[unusual[0]].label)
-        elif (first := seen.setdefault(tuple(fit.working_coefficients), label)) != label:
+        elif not fit.repeats_by_chance and (first := seen.setdefault(_figures(fit), label)) != label:
             yield LeftOutSite(label, "duplicate", first)
+
+
+def _figures(fit: SiteFit) -> tuple[float, ...]:
+    """Two sites may well share a mean, but not its error too."""
+    return *fit.working_coefficients, *(one.classical.std_error for one in fit.coefficients)
 
 
 def _measures(fit: SiteFit) -> dict[tuple[str, str], str]:
@@ -131,7 +136,9 @@ def _included(label: str, summary: Summary, fit: SiteFit) -> IncludedSite:
 
 
 def _cautions(results: AllSites) -> Iterator[Caution]:
-    if results.awaits_sites or "endless" in results.effects[0].left_out.values():
+    # Where it takes events to be in an estimate, the sites that are out were picked by their outcome.
+    picked = results.model.outcome.kind != "measurement" and results.effects[0].left_out
+    if picked or results.awaits_sites:
         yield "sites_left_out"
     cautioned = {site.label for site in results.sites if site.warnings}
     if any(_rests_on(effect, cautioned) for effect in results.leading):

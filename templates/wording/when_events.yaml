@@ -171,7 +171,9 @@ when_events:
   privacy.funnel: "Another {count} are withheld for privacy, as there are too few subjects or events to show, and nothing is said of them."
   privacy.funnel/one: "One more has too few subjects or events to be shown, and nothing is said of it."
   pooled.every_site: "At each of the {count} sites, {figure} of {outcome} was <strong>from {least} to {most}</strong> {compared}."
-  pooled.gap.no_rows: "Not in the estimate for “{label}”, having no rows or no events to compare: {sites}."
+  pooled.gap.no_rows: >-
+    Not in the estimate for “{label}”, having no rows or no events to compare, or having chosen other values where
+    <code>model.primary</code> names none: {sites}.
   pooled.gap.small_group: "Not in the estimate for “{label}”, as a group has fewer than {min_count} subjects or events: {sites}."
   pooled.caption.pooled_title: "Differences in {figure} of {outcome}, over all sites."
   pooled.methods.sites: "At each site, {outcome} was modelled on {predictors} by {regression} regression (standard errors: {methods}), as its own report describes."

@@ -19,3 +19,6 @@ when_no_predictor:
   sensitivity.clause.moved: "<strong>the figure changed</strong> under {names}"
   predict.example: "The prediction is {value}."
   pooled.methods.sites: "Each site’s figure for {outcome} was estimated as its own report describes."
+  pooled.caption.sites_title: "Site by site."
+  table.pooled.caption: "Pooled figure for {outcome} ({unit})"
+  interval.brief_with_level: "{estimate} ({confidence:level} CI {low} to {high})"

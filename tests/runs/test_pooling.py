@@ -172,3 +172,26 @@ def test_a_site_in_another_unit_is_left_out(pooled):
     results = pooled(frames)
     assert results["sites_left_out"] == [{"label": "site3", "reason": "measured_differently", "detail": "y"}]
     assert results["verdict"] == "caution"
+
+
+def risks_by_site(*events):
+    """Of 100 in each arm, 30 controls have the event, and so many of the treated."""
+    arm, x = np.repeat(["Control", "Drug"], 100), np.tile(np.arange(100), 2)
+    return {
+        f"site{at}": pd.DataFrame({"arm": arm, "x": x, "y": (x * 37 % 100 < np.repeat([30 + at, count], 100)) * 1})
+        for at, count in enumerate(events)
+    }
+
+
+@pytest.mark.parametrize(("individuals", "cautions"), [("hide", ["sites_left_out"]), ("show", [])])
+def test_a_site_left_out_for_its_few_events_is_a_caution(pooled, individuals, cautions):
+    results = pooled(
+        risks_by_site(20, 22, 24, 26, 28, 3), ["arm"], exposure="arm", privacy={"individuals": individuals}
+    )
+    assert results["cautions"] == cautions
+
+
+def test_one_pooled_risk_is_neither_higher_nor_lower(pooled, tmp_path):
+    assert pooled(risks_by_site(20, 22, 21, 23, 19, 95), [])["sites_left_out"] == []  # three have the same risk
+    answer = run(tmp_path / "job.yaml").reports[0].summary.answer
+    assert "stands apart" in answer and "higher" not in answer

@@ -20,6 +20,7 @@ from report_pipeline.records.results import EstimateSet
 
 # A covariance matrix grows with the square of this.
 MOST_COEFFICIENTS_KEPT = 60
+FEW_VALUES = 12
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class SiteFit:
     event: str | None = None
     endless: tuple[Comparison, ...] = ()
     """Those with no finite ratio, in which the groups clearly differ."""
+    repeats_by_chance: bool = False
+    """Whether its rows are a small table of counts, which another site can have too."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -93,6 +96,8 @@ def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteF
         primary=fit.plan.primary,
         terms={item.predictor: terms for item in results.relations if (terms := _terms(fit, item))},
         small_groups=list(_small_groups(fit, min_count)),
+        repeats_by_chance=not fit.family.least_squares
+        and all(len(np.unique(values)) <= FEW_VALUES for values in fit.sample.columns.values()),
         events=results.rows.events if fit.family.has_baseline else None,
         event=fit.model.outcome.event,
         endless=tuple(item.comparison for item in effects if not item.has_figure and _differs(item, fit)),
