@@ -174,7 +174,7 @@ when_events:
   pooled.gap.no_rows: >-
     Not in the estimate for “{label}”, having no rows or no events to compare, or having chosen other values where
     <code>model.primary</code> names none: {sites}.
-  pooled.gap.small_group: "Not in the estimate for “{label}”, as a group has fewer than {min_count} subjects or events: {sites}."
+  pooled.gap.small_group: "Not in the estimate for “{label}”, as a group has fewer than {min_count} subjects or events: {sites}. Leaving out sites for their few events can bias it."
   pooled.caption.pooled_title: "Differences in {figure} of {outcome}, over all sites."
   pooled.methods.sites: "At each site, {outcome} was modelled on {predictors} by {regression} regression (standard errors: {methods}), as its own report describes."
   table.pooled.caption: "Pooled difference in {figure} of {outcome} ({unit})"
