@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.answer.effects import estimate_phrase
+from report_pipeline.narrative.answer.effects import answer_phrase
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.records.results import EstimateSet, Results
 
@@ -19,7 +19,7 @@ def imputation_in_brief(results: Results) -> Iterator[Finding]:
             and effect.has_figure
             and not effect.withheld
         ):
-            shown = estimate_phrase(results, scale.difference(results, effect))
+            shown = answer_phrase(results, scale.difference(results, effect))
             yield finding("missing.complete_case", complete=imputation.complete_rows, estimate=shown)
 
 

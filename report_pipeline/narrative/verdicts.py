@@ -7,13 +7,14 @@ from math import isfinite
 from typing import cast
 
 from report_pipeline.narrative import durations, labels, scale
-from report_pipeline.narrative.answer.effects import estimate_phrase
+from report_pipeline.narrative.answer.effects import answer_phrase
 from report_pipeline.narrative.answer.evidence import is_significant
 from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
 from report_pipeline.narrative.overlays import about
 from report_pipeline.records.checks import Check, Measure, Placing, Refit, Verdict
 from report_pipeline.records.dataset import Source, Variable
 from report_pipeline.records.estimates import Comparison
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Results
 
 MOST_ANSWERS_IN_PROSE = 2
@@ -80,6 +81,8 @@ def warnings_worst_first(results: EstimateSet) -> list[str]:
 
 def slots(outcome: Variable, measures: Mapping[str, Measure], source: Source | None = None) -> dict[str, object]:
     values: dict[str, object] = {"outcome": outcome, **measures}
+    if is_withheld(measures.get("events")):
+        values["events"] = finding("privacy.number")
     if "row_numbers" in measures:
         values["named_rows"] = _named_rows(cast(tuple[int, ...], measures["row_numbers"]), source)
     return values
@@ -110,8 +113,8 @@ def _narrative(results: EstimateSet, name: str, check: Check, source: Source | N
         finding(
             "refit.both",
             label=answer.label,
-            main=estimate_phrase(results, answer.main),
-            changed=estimate_phrase(results, answer.changed),
+            main=answer_phrase(results, answer.main),
+            changed=answer_phrase(results, answer.changed),
             change=change,
         )
         for answer in answers

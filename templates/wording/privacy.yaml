@@ -33,6 +33,7 @@ privacy:
   reference: "The reference for {predictor} is {used} here, so other reports may compare with a different group."
   funnel: "Another {count} are withheld for privacy, and nothing is said of them."
   funnel/one: "One more is too small to be shown, and nothing is said of it."
+  number: "a withheld number of"
   caution: "The check “{title}” warns, and its figures are withheld for privacy."
   equation: "The equation is withheld, since it holds figures that are."
   knots: >-

@@ -69,3 +69,21 @@ def test_a_status_that_is_an_outcome_too_is_refused_with_a_remedy_that_works():
 
 def test_subgroups_of_risks_say_which_scale_is_tested():
     assert "test compares odds ratios" in told(outcome="ill", **QUESTIONS["trial"], subgroups=["sex"])["results"]
+
+
+def test_models_with_and_without_a_c_statistic_share_their_columns():
+    said = told(outcome=OUTCOMES["survival"], predictors=[], compare={"Age": ["age"]})["results"]
+    assert re.search(r"Age( \| [\d.,]+){3} \| χ²", " ".join(said.split()))
+
+
+def test_one_figure_from_the_complete_rows_is_neither_higher_nor_lower():
+    frame = FRAME.assign(score=FRAME["score"].mask(FRAME.index < 40))
+    said = told(frame, outcome="score", predictors=[], impute={"times": 5, "using": ["age"]})["summary"]
+    assert "complete rows alone" in said and "higher" not in said
+
+
+def test_an_arm_without_events_is_not_called_unclear():
+    frame = FRAME.assign(fits=FRAME["fits"] * (FRAME["arm"] == "Control"))
+    assert (
+        "For arm, the data do not" not in told(frame, outcome=OUTCOMES["count"], predictors=["age", "arm"])["summary"]
+    )

@@ -8,11 +8,11 @@ from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import (
+    answer_phrase,
     effect_sentence,
     effect_slots,
-    estimate_phrase,
     in_its_setting,
-    is_paired_change,
+    is_untested,
     signed,
 )
 from report_pipeline.narrative.answer.importance import importance
@@ -67,7 +67,7 @@ def _lead(results: AllSites, item: PooledEffect) -> list[Finding]:
     """Few or unlike sites can leave the average open though their own results are plain. That is not "no finding"."""
     effect, sites = item.effect, item.pooled.contributions
     average = finding("pooled.over", count=len(sites), sentence=effect_sentence(results, effect))
-    if effect.reported.excludes_zero or _is_level(results):
+    if effect.reported.excludes_zero or is_untested(results):
         return [average]
     clear = [site for site in sites if site.reported.excludes_zero and site.estimate * effect.estimate > 0]
     least, *_, most = (difference(results, site) for site in sorted(sites, key=lambda site: abs(site.estimate)))
@@ -89,19 +89,6 @@ def difference(results: AllSites, found: Contribution | Pooled) -> Interval:
     return scale.difference(results, Estimate(found.estimate, found.reported, found.reported))
 
 
-def _is_level(results: AllSites) -> bool:
-    """Whether what is pooled is one mean, risk or rate, which is neither higher nor lower than anything."""
-    return not (results.model.predictors or is_paired_change(results))
-
-
-def _phrase(results: AllSites, found: Contribution | Pooled) -> Finding:
-    shown = difference(results, found)
-    if not _is_level(results):
-        return estimate_phrase(results, shown)
-    figures = {name: shown.amount(getattr(shown, name)) for name in ("estimate", "low", "high")}
-    return finding("interval.brief_with_level", confidence=results.model.confidence, **figures)
-
-
 def _heterogeneity(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     pooled, count = item.pooled, len(item.pooled.contributions)
     by_cautions = pooled.sites_differ and item.without_cautions is not None and not item.without_cautions.sites_differ
@@ -109,7 +96,9 @@ def _heterogeneity(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
     yield finding("pooled.cautioned_differ" if by_cautions else key, share=pooled.i_squared)
     if pooled.prediction and pooled.tau_squared and not by_cautions:
         shown = prediction(results, pooled, pooled.prediction)
-        low, high = (shown.amount(end) if _is_level(results) else signed(shown, end) for end in (shown.low, shown.high))
+        low, high = (
+            shown.amount(end) if is_untested(results) else signed(shown, end) for end in (shown.low, shown.high)
+        )
         yield finding("pooled.another_site", low=low, high=high)
     yield from _outliers(results, item)
     if count < FEW_SITES:
@@ -130,9 +119,9 @@ def _outliers(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
         return
     for site in (site for site in item.pooled.contributions if site.site in item.outliers):
         uncertain = site.reported.ci_low <= rest.estimate <= site.reported.ci_high
-        own = _phrase(results, site)
+        own = answer_phrase(results, difference(results, site))
         yield finding("pooled.outlier/uncertain" if uncertain else "pooled.outlier", site=site.site, estimate=own)
-    shown = _phrase(results, rest)
+    shown = answer_phrase(results, difference(results, rest))
     yield finding("pooled.without_outliers", count=len(rest.contributions), estimate=shown)
 
 
@@ -177,7 +166,7 @@ def _cautioned(results: AllSites) -> Iterator[Finding]:
     yield finding(CAUTIONED("cautioned", variant=variant), sites=sites, weight=weight)
     if without := first.without_cautions:
         key = "pooled.without_cautions/one" if len(sites) == 1 else "pooled.without_cautions"
-        yield finding(key, estimate=_phrase(results, without))
+        yield finding(key, estimate=answer_phrase(results, difference(results, without)))
     if "rests_on_cautions" in results.cautions:
         yield finding("pooled.rests_on_cautions")
 

@@ -81,6 +81,11 @@ def is_paired_change(results: Modelled) -> bool:
     return not results.model.predictors and scale.is_plain_change(results)
 
 
+def is_untested(results: Modelled) -> bool:
+    """Whether the answer is one figure that nobody expects to be zero."""
+    return not (results.model.predictors or is_paired_change(results))
+
+
 def has_named_groups(results: Modelled, predictor: str) -> bool:
     """Whether levels can stand without their column, as "Placebo" can under its question, and "Yes" or "2" cannot."""
     levels = [level.casefold() for level in results.variables[predictor].levels]
@@ -108,6 +113,14 @@ def interval_phrase(shown: Interval, confidence: float) -> Finding:
 def estimate_phrase(results: Modelled, shown: Interval) -> Finding:
     interval = interval_phrase(shown, results.model.confidence)
     return finding("estimate", difference=signed(shown, shown.estimate), interval=interval)
+
+
+def answer_phrase(results: Modelled, shown: Interval) -> Finding:
+    """Another version of the answer. One mean, risk or rate is neither higher nor lower than anything."""
+    if not is_untested(results):
+        return estimate_phrase(results, shown)
+    figures = {name: shown.amount(getattr(shown, name)) for name in ("estimate", "low", "high")}
+    return finding("interval.brief_with_level", confidence=results.model.confidence, **figures)
 
 
 def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:

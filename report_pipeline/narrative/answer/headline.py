@@ -124,4 +124,6 @@ def _kind(results: Results, relation: Relation) -> str:
         return "evident"
     if all(effect.withheld for effect in relation.effects):
         return "withheld"
+    if not all(effect.has_figure or effect.withheld for effect in relation.effects):
+        return "unbounded"  # not the same as unclear, and the check on separation says so
     return "chance" if stands_out(results, relation) and supported(relation.effects) else "unclear"

@@ -4,10 +4,9 @@ from functools import reduce
 from typing import get_args
 
 from report_pipeline.narrative import scale
-from report_pipeline.narrative.answer.effects import signed
+from report_pipeline.narrative.answer.effects import is_untested, signed
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.overlays import about
-from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.records.results import Agreement, ExtraAnalysis, Results
 
 ALL = Keys(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from report_pipeline.narrative import labels, scale
-from report_pipeline.narrative.answer.effects import is_paired_change
+from report_pipeline.narrative.answer.effects import is_untested
 from report_pipeline.narrative.blocks import Block, Cell, Paragraph, Row, Span, Text
 from report_pipeline.narrative.counts import noun, subjects_noun
 from report_pipeline.narrative.finding import Finding, finding
@@ -20,11 +20,6 @@ from report_pipeline.records.results import EstimateSet, Results
 def size(rows: Rows) -> Finding | Cell:
     """The number of rows, and of subjects where they have several each."""
     return finding("study.repeated", rows=rows.used, subjects=rows.subjects) if rows.repeated else count(rows.used)
-
-
-def is_untested(results: EstimateSet) -> bool:
-    """Whether the answer is one figure that nobody expects to be zero."""
-    return not (results.relations or is_paired_change(results))
 
 
 def size_of_answer(results: EstimateSet) -> Finding | Cell:

@@ -117,8 +117,9 @@ def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     rows = (
         [row(main_name(comparison.main, "row.main_model"), *_criteria(comparison.main.fit).values())] if fitted else []
     )
-    rows += [row(one.name, *_criteria(other.fit).values(), *_nested(one)) for one, other in fitted]
-    columns = ["column.model", *_criteria(comparison.main.fit), "column.nested", "column.p", "column.reported_p"]
+    criteria = _criteria(comparison.main.fit)
+    rows += [row(one.name, *(_criteria(it.fit).get(key, "") for key in criteria), *_nested(one)) for one, it in fitted]
+    columns = ["column.model", *criteria, "column.nested", "column.p", "column.reported_p"]
     notes = {"table.compared.fewer": used < results.rows.used, "table.compared.reading": True}
     values = table_slots(results) | {"n": used, "used": results.rows.used}
     yield table(

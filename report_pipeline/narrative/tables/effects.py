@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import groupby
 
 from report_pipeline.narrative import frequencies, labels, scale
+from report_pipeline.narrative.answer.effects import is_untested
 from report_pipeline.narrative.blocks import Block, Row, Text
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
-from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.narrative.tables.build import estimate, p_value, row, table, table_slots
 from report_pipeline.records.estimates import Setting, Value
 from report_pipeline.records.results import Results

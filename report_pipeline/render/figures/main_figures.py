@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from report_pipeline.narrative import frequencies, labels, scale
+from report_pipeline.narrative.answer.effects import is_untested
 from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys
 from report_pipeline.narrative.report import EffectLine, Narrative
-from report_pipeline.narrative.tables.analyses import is_untested
 from report_pipeline.narrative.tables.build import estimate
 from report_pipeline.narrative.visits import attendance_along
 from report_pipeline.records.estimates import Comparison, Relation
