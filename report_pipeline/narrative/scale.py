@@ -58,8 +58,10 @@ def of_measure(found: Measure, times: float = 1) -> Interval:
     """One that has no interval is given its own value for limits."""
     if found.estimate is None:
         return Interval(UNBOUNDED, UNBOUNDED, UNBOUNDED, "")
-    low, high = (found.estimate if limit is None else limit for limit in (found.ci_low, found.ci_high))
-    return Interval(times * found.estimate, times * low, times * high, "")
+    if found.ci_low is None or found.ci_high is None:
+        rounded = float(f"{times * found.estimate:.3g}")
+        return Interval(rounded, rounded, rounded, "")
+    return Interval(times * found.estimate, times * found.ci_low, times * found.ci_high, "")
 
 
 def precision_of_mean(results: Modelled, mean: float, of_effects: float) -> float:

@@ -66,6 +66,7 @@ def _stored(results: AllSites) -> dict[str, Any]:
             {
                 **vars(item.effect.comparison),
                 "at": dict(item.effect.comparison.at),
+                "baseline": dict(item.effect.comparison.baseline),
                 **_pooled(item.pooled),
                 "measures": item.effect.measures,
                 "left_out": item.left_out,

@@ -24,7 +24,7 @@ when_survival:
   effect.span.unclear/trial: *perhaps_caused
   effect.pair.unclear: *unclear
   effect.pair.unclear/trial: *perhaps_caused
-  effect.unbounded: "The data give <strong>no hazard ratio</strong> for {outcome} {compared}, because some group had no events while the others were at risk."
+  effect.unbounded: "The data give <strong>no hazard ratio</strong> to say how much higher or lower the hazard of {outcome} was {compared}, because some group had no events while the others were at risk."
   relation.levels.differ: "The hazard of {outcome} <strong>differed across the {count} levels of {predictor}</strong> ({p_value:p})."
   relation.levels.unclear: "The data <strong>do not show</strong> whether the hazard of {outcome} varied across the {count} levels of {predictor} ({p_value:p})."
   relation.levels.unclear/sized: >-

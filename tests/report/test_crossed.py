@@ -82,6 +82,11 @@ def test_one_figure_from_the_complete_rows_is_neither_higher_nor_lower():
     assert "complete rows alone" in said and "higher" not in said
 
 
+def test_a_rate_without_an_interval_has_three_digits():
+    frame = FRAME.assign(fits=FRAME["fits"] * (FRAME["arm"] == "Control"))
+    assert re.search(r"\| 0 \| \d\d\.\d \|", told(frame, outcome=OUTCOMES["count"], predictors=["arm"])["results"])
+
+
 def test_an_arm_without_events_is_not_called_unclear():
     frame = FRAME.assign(fits=FRAME["fits"] * (FRAME["arm"] == "Control"))
     assert (
