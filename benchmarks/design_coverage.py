@@ -67,7 +67,7 @@ def study(scenario, runs):
         (interval,) = (one["reported"] for one in results["coefficients"] if one["term"] == term)
         covered = interval["ci_low"] <= truth <= interval["ci_high"]
         found.append((covered, not covered and results["verdict"] == "sound"))
-    return "{:.0%} ({:.0%})".format(*np.mean(found, axis=0))
+    return np.mean(found, axis=0)
 
 
 if __name__ == "__main__":
@@ -75,4 +75,4 @@ if __name__ == "__main__":
     rows = {shape: [partial(imputed, shape=shape, errors=it, rows=n) for it, n in columns] for shape in SHAPES}
     rows |= {scenario.__name__: [scenario] for scenario in (survey, survey_without_psus)}
     for name in sys.argv[2:] or rows:
-        print(f"| {name} |", *(f"{study(scenario, runs)} |" for scenario in rows[name]), flush=True)
+        print(f"| {name} |", *("{:.0%} ({:.0%}) |".format(*study(scenario, runs)) for scenario in rows[name]), flush=True)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
-
 from report_pipeline.records.dataset import Variable
 
 FEWEST_BENCHMARKED = 5
@@ -52,6 +50,8 @@ class ControlLimits:
 
     def at(self, effective_rows: Any, inner: bool = False) -> tuple[Any, Any]:
         """The lower and the upper limit, at one precision or an array of them."""
+        import numpy as np  # The parent of the workers reads these records, and must start without it.
+
         critical, variance = self.inner_t if inner else self.critical_t, self.row_variance / effective_rows
         margin, shift = critical * (variance + (self.tau_squared or 0)) ** 0.5, (critical**2 - 1) / 6 * variance
         low = self.lower_centre - margin + shift * min(self.skew, 0)

@@ -21,7 +21,7 @@ def fitted(frame=TABLE, **settings):
     [
         (TABLE.assign(x=3.0), {}, "'x' is constant: it is 3"),
         (TABLE.assign(g="a"), {}, "'g' is constant"),
-        (TABLE.assign(y=1.0), {}, "outcome 'y' is constant"),
+        (TABLE.assign(y=2.0), {}, "outcome 'y' is constant"),
         (
             TABLE.assign(w=2 * TABLE.x - TABLE.z),
             {"predictors": ["x", "g", "z", "w"]},

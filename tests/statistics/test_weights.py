@@ -109,8 +109,13 @@ def test_a_design_that_cannot_work_is_refused(settings, said):
 
 
 def test_intervals_cover_under_informative_sampling():
-    (covered, bias), (_, unweighted_bias) = design_coverage.study(design_coverage.survey, 40)
-    assert covered >= 0.85 and abs(bias) < 0.5 and unweighted_bias > 3
+    def unweighted(random):
+        frame, model, term, truth = design_coverage.survey(random)
+        return frame, {"predictors": model["predictors"]}, term, truth
+
+    covered, _ = design_coverage.study(design_coverage.survey, 40)
+    covered_unweighted, _ = design_coverage.study(unweighted, 10)
+    assert covered >= 0.85 and covered_unweighted <= 0.3
 
 
 @pytest.mark.parametrize("settings", [{}, {"weights": "w"}, {"survey": DESIGN}, {"cluster": "stratum"}])
