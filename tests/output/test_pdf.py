@@ -91,3 +91,9 @@ def test_the_house_style_and_other_alphabets_reach_the_pdf(reports):
     assert (pdf.metadata.author, pdf.root_object["/Lang"]) == ("A. Analyst", "en")
     for words in ("Hôpital <Saint> Éloi", "κατά την πρώτη", "указанный в медицинской", "<b>intake</b> & $cost$"):
         assert words in text
+
+
+def test_a_table_that_is_only_for_the_screen_leaves_nothing_behind(report):
+    printed = SCREEN_ONLY.sub("", (report / "report.html").read_text(encoding="utf-8"))
+    assert printed.count("<table") == printed.count("</table>") > 0
+    assert "/screen" not in printed.partition("<body")[2]

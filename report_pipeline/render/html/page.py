@@ -28,7 +28,7 @@ LOGO_URL = "figure:logo"
 MOST_DOWNLOAD_BYTES = 200_000
 # Users' text cannot forge this, since its quotes are escaped.
 PICTURE_REFERENCE = re.compile(r'(src|srcset)="(figure:\w+)"')
-SCREEN_ONLY = re.compile(r"<!--screen-->.*?<!--/screen-->", re.DOTALL)
+SCREEN_ONLY = re.compile(r"<!--screen (\w+)-->.*?<!--/screen \1-->", re.DOTALL)
 
 
 @dataclass(frozen=True)
