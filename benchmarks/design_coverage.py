@@ -75,4 +75,6 @@ if __name__ == "__main__":
     rows = {shape: [partial(imputed, shape=shape, errors=it, rows=n) for it, n in columns] for shape in SHAPES}
     rows |= {scenario.__name__: [scenario] for scenario in (survey, survey_without_psus)}
     for name in sys.argv[2:] or rows:
-        print(f"| {name} |", *("{:.0%} ({:.0%}) |".format(*study(scenario, runs)) for scenario in rows[name]), flush=True)
+        print(
+            f"| {name} |", *("{:.0%} ({:.0%}) |".format(*study(scenario, runs)) for scenario in rows[name]), flush=True
+        )

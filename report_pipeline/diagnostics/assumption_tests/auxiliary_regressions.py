@@ -27,9 +27,10 @@ def breusch_pagan(working: WorkingFit, intercept: bool) -> TestResult:
     if is_solved_directly(working.q.size):
         return _lagrange(working, lambda rows: _with_constant(working, rows, intercept))
     # It needs an exact constant, and takes the number of columns for the rank.
-    spanning = _predictors(working, slice(None)).T
-    varying = spanning[:, 1:] if intercept else linalg.orth(spanning - spanning.mean(axis=0), rcond=1e-6)
-    columns = np.vstack([np.full(working.rows, working.rows**-0.5), varying.T]).T
+    columns = _predictors(working, slice(None)).T
+    if not intercept or np.ptp(columns[:, 0]):
+        varying = columns[:, 1:] if intercept else linalg.orth(columns - columns.mean(axis=0), rcond=1e-6)
+        columns = np.vstack([np.full(working.rows, working.rows**-0.5), varying.T]).T
     if not 0 < (df := columns.shape[1] - 1) < working.rows - 1:
         return TestResult(reason=TOO_FEW)
     statistic, p_value, *_ = het_breuschpagan(working.residuals / working.variance**0.5, columns)

@@ -27,6 +27,9 @@ def factorise(sample: Sample, design: Design, weights: Floats | None) -> tuple[F
     q, r = qr(matrix)
     if (redundant := np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0)).any():
         raise _redundancy(design, r, int(redundant.argmax()))
+    if design.intercept and weights is None:
+        # It is constant but for rounding, and statsmodels knows an intercept only by an exact constant.
+        q[:, 0] = 1 / r[0, 0]
     return q, r
 
 
