@@ -68,6 +68,26 @@ def funnel(rows: int) -> Study:
     }
 
 
+def visits(rows: int) -> Study:
+    frame = table(rows, RNG).assign(patient=np.arange(rows) // 4, month=np.arange(rows) % 4 * 3)
+    frame["sbp"] += RNG.normal(0, 8, rows // 4 + 1).round(1)[frame["patient"]]
+    return frame, {"predictors": [*PREDICTORS, "month"], "id": "patient", "time": "month"}
+
+
+def monitored(rows: int) -> Study:
+    seen = pd.Timestamp("2024-01-01") + pd.to_timedelta(RNG.integers(730, size=rows), unit="D")
+    return table(rows, RNG).assign(seen=seen), {"period": {"column": "seen", "every": "month"}}
+
+
+def with_settings(**settings: Any) -> Callable[[int], Study]:
+    return lambda rows: (table(rows, RNG), settings)
+
+
+CHANGE = {
+    "predictors": [*PREDICTORS, {"interaction": ["smoking", "sex"]}],
+    "exposure": "smoking",
+    "primary": {"compare": ["Current", "Never"], "differs_by": {"sex": ["Male", "Female"]}},
+}
 # Each with the share of the largest row count that it runs at.
 MODELS: dict[str, tuple[Callable[[int], Study], float]] = {
     "Five predictors": (plain, 1),
@@ -79,6 +99,11 @@ MODELS: dict[str, tuple[Callable[[int], Study], float]] = {
     "A survey": (survey, 1),
     "Forty imputations": (imputed, 0.1),
     "A funnel of 15 sites": (funnel, 1),
+    "Four visits each": (visits, 1),
+    "Monthly monitoring": (monitored, 1),
+    "A difference in differences": (with_settings(**CHANGE), 1),
+    "No predictors": (with_settings(predictors=[]), 1),
+    "Individuals hidden": (with_settings(privacy={"individuals": "hide"}), 1),
     "200 predictors": (wide, 0.1),
     "A 100-level factor": (many_levels, 0.1),
 }
@@ -104,10 +129,9 @@ def row(name: str, make: Callable[[int], Study], suffix: str, largest: int, form
         with tempfile.TemporaryDirectory() as scratch:
             path, config = Path(scratch, f"data.{suffix}"), Path(scratch, "job.yaml")
             WRITERS[suffix][0](frame, path)
-            keys = {key: value for key, value in model.items() if key != "variables"}
-            config.write_text(
-                json.dumps({"data": {"path": path.name}, "model": keys, "variables": model.get("variables")})
-            )
+            sections = {key: model[key] for key in ("variables", "period", "privacy") if key in model}
+            keys = {key: value for key, value in model.items() if key not in sections}
+            config.write_text(json.dumps({"data": {"path": path.name}, "model": keys, **sections}))
             costs.append(cost_of(COMMAND, "run", config, "--formats", formats))
         started = time.perf_counter()
         analyse(frame, **model)

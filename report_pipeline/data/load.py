@@ -51,7 +51,7 @@ def dataset_from_frame(frame: pd.DataFrame, study: Study, data: Mapping[str, Any
     """`data` holds the keys of the config's section that apply to any table. A joined table may be a data frame."""
     if not isinstance(frame, pd.DataFrame):
         raise DataError(
-            f"analyse takes a pandas DataFrame, not a {type(frame).__name__}. Read a file first, as with pandas.read_csv."
+            f"analyse takes a pandas DataFrame, not a {type(frame).__name__}. Read a file with pandas first."
         )
     data, frames = _without_frames(data or {})
     options = DataConfig.model_construct(**dict(validated(TableConfig, data, "analyse: data")))

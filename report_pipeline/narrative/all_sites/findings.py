@@ -158,10 +158,11 @@ def gaps(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
 
 
 def _cautioned(results: AllSites) -> Iterator[Finding]:
-    if not (sites := tuple(site.label for site in results.sites if site.warnings)):
-        return
     first = results.effects[0]
-    weight = sum(site.weight for site in first.pooled.contributions if site.site in sites)
+    weights = {site.site: site.weight for site in first.pooled.contributions}
+    if not (sites := tuple(site.label for site in results.sites if site.warnings and site.label in weights)):
+        return
+    weight = sum(weights[site] for site in sites)
     variant = "all" if len(sites) == len(results.sites) else "one" if len(sites) == 1 else ""
     yield finding(CAUTIONED("cautioned", variant=variant), sites=sites, weight=weight)
     if without := first.without_cautions:
