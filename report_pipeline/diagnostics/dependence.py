@@ -6,7 +6,7 @@ An estimate's error is the sum of the rows' *scores*: each row's share in the es
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import signal, special
+from scipy import fft, special
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.covariance.methods import lag_one_correlation
@@ -66,8 +66,13 @@ def neighbour_p_value(working: WorkingFit, residuals: Floats) -> float:
 def moving_block_ratio(scores: Floats, window: int) -> tuple[float, float]:
     """The variance when clustered by every run of `window` rows (Newey-West's), over the plain one; and its p-value."""
     scores = scores / max(float(np.linalg.norm(scores)), 1e-150)
-    kernel = 1 - np.abs(np.arange(1 - window, window)) / window
-    kernel[window - 1] = 0
-    ratio = max(1 + float(scores @ signal.oaconvolve(scores, kernel, "same")), 0.0)
-    df = 1 / max(float(scores**2 @ signal.oaconvolve(scores**2, kernel**2, "same")), 1e-12)
+    kernel = 1 - np.arange(1, window) / window
+    ratio = max(1 + 2 * float(kernel @ _lagged_products(scores, window)), 0.0)
+    df = 1 / max(2 * float(kernel**2 @ _lagged_products(scores**2, window)), 1e-12)
     return ratio, float(special.chdtrc(df, df * ratio))
+
+
+def _lagged_products(values: Floats, window: int) -> Floats:
+    """Their sums at lags 1 to `window` - 1. scipy.signal would add a tenth of a second to every start."""
+    length = fft.next_fast_len(len(values) + window, real=True)
+    return fft.irfft(np.abs(fft.rfft(values, length)) ** 2, length)[1:window]
