@@ -166,10 +166,12 @@ class Suppression:
             return False
         if (group.level or analysis.chosen_by) and self._census.are_few(self._rows[analysis, group]):
             return False
-        return all(
+        admitted = all(
             self._audits_of(column)[1].admits(offer.members, np.concatenate(list(self._levels(column).values())))
             for column in self._sized_in(offer)
         )
+        # The main analysis's rows account for the data, however few they are.
+        return admitted or (analysis is self._main and group == EVERYONE)
 
     def _sized_in(self, offer: Offer) -> Sequence[str | None]:
         """The columns of which a group's size is a count."""

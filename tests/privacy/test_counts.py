@@ -119,3 +119,11 @@ def test_a_funnel_has_no_point_for_a_small_level_and_says_so():
     assert "One more is too small to be shown" in page_text(analysis)
     assert "Withheld" in page_text(analysed("funnel of two", {}))
     assert all(effect.withheld for effect in analysed("funnel of two", HIDE)._results.relations[0].effects)
+
+
+def test_a_tiny_data_set_keeps_its_size_and_its_fit():
+    """NIST's NoInt2, with its certified R²."""
+    frame = pd.DataFrame({"x": [4, 5, 6], "y": [3, 4, 4]})
+    found = analyse(frame, outcome="y", predictors=["x"], intercept=False).to_dict()
+    assert found["rows"]["used"] == 3
+    assert found["fit"]["r_squared"] == pytest.approx(0.993348115299335)
