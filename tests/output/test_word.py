@@ -51,7 +51,7 @@ def test_libreoffice_lays_out_numbered_pages_with_the_summary_first(libreoffice,
     report = reports / "clinic" / "synthetic_clinic"
     pdf = PdfReader(convert(libreoffice, "pdf", report / "report.docx", tmp_path))
     pages = [squeezed(page.extract_text()) for page in pdf.pages]
-    passed = html_of(report).select(".passed")[-1].text.removeprefix("✓")  # The tick is set in another font.
+    passed = html_of(report).select(".passed")[-1].contents[-1]  # After the tick, which pypdf reads out of order.
     assert "Whatwasfound" in pages[0] and squeezed(passed) in pages[0]
     assert "Table1." not in pages[0]
     for number, text in enumerate(pages, 1):
@@ -106,7 +106,7 @@ def test_the_cards_lines_link_to_bookmarks(report):
 def test_every_picture_has_its_alt_text(report):
     shapes = docx.Document(report / "report.docx").inline_shapes
     expected = [image["alt"] for image in html_of(report).find_all("img")]
-    assert any(text.startswith("Forest plot") for text in expected)
+    assert len(expected) >= 4 and all(expected)
     assert [shape._inline.docPr.get("descr") for shape in shapes] == expected
 
 
