@@ -1,4 +1,4 @@
-"""Free memory, and a quick refusal for work that cannot fit in it."""
+"""How much memory is free, a quick refusal for work that cannot fit in it, and when freed memory goes back."""
 
 import ctypes
 import sys
@@ -12,10 +12,16 @@ from report_pipeline.errors import DataError
 
 # Asking the system costs more than so small a job could ever lose.
 ALWAYS_FITS = 20e6
+# glibc's names and numbers, from malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
 
 def require_memory(bytes_needed: float, what: str) -> None:
-    if bytes_needed > ALWAYS_FITS and bytes_needed > (free := free_bytes()):
+    if bytes_needed <= ALWAYS_FITS or bytes_needed <= free_bytes():
+        return
+    # What this process keeps for reuse is free too.
+    _call_glibc("malloc_trim", 0)
+    if bytes_needed > (free := free_bytes()):
         raise DataError(
             f"{what} needs about {bytes_needed / 1e9:.2f} GB of memory, and {max(free, 0) / 1e9:.2f} GB is free. "
             "Use fewer rows or predictors, split the data with split_by, or run it on a larger machine."
@@ -28,8 +34,19 @@ def releasing_memory(size: float = inf) -> Iterator[None]:
     try:
         yield
     finally:
-        if size > ALWAYS_FITS and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)
+        if size > ALWAYS_FITS:
+            _call_glibc("malloc_trim", 0)
+
+
+def reuse_freed_memory() -> None:
+    """For the rest of this process. Otherwise the system clears fresh pages for each copy of a large design."""
+    _call_glibc("mallopt", M_MMAP_MAX, 0)
+    _call_glibc("mallopt", M_TRIM_THRESHOLD, 2**30)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
 
 
 def free_bytes() -> float:

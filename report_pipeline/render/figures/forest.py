@@ -17,7 +17,7 @@ from report_pipeline.render.fonts import drawable, text_width, wrapped
 
 LABEL_SIZE, ROOMY_LABEL_SIZE = 8.5, 10.0
 STACKED_BELOW, STACKED_LANE = 300, 11
-MOST_PADDING, PANEL_GAP = 30, 8
+MOST_PADDING, PANEL_GAP = 20, 8
 
 
 @dataclass(frozen=True)

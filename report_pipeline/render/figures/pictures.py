@@ -3,6 +3,7 @@
 import html
 import io
 import re
+import zlib
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -59,7 +60,8 @@ def for_publication(axes: Axes, only_colour: str | None = None) -> Picture:
     image = _image(axes).convert("RGB")
     if only_colour:
         image = image.quantize(palette=_palette(only_colour), dither=Image.Dither.NONE)
-    return replace(as_svg(axes), png=_encoded(image, "PNG", compress_level=1, dpi=(JOURNAL_DPI, JOURNAL_DPI)))
+    png = _encoded(image, "PNG", compress_level=1, compress_type=zlib.Z_RLE, dpi=(JOURNAL_DPI, JOURNAL_DPI))
+    return replace(as_svg(axes), png=png)
 
 
 def _portable(text: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ from typing import Any
 import loky
 import psutil
 
+from report_pipeline.memory import reuse_freed_memory
 from report_pipeline.runs.unexpected import explained
 
 # Rendering makes many small objects; collecting between calls is cheaper than during them.
@@ -74,6 +75,7 @@ def _serve(connection: Connection, parent_gone: Connection, forked: bool) -> Non
         _reset_inherited()
     Thread(target=_end_with_parent, args=(parent_gone,), daemon=True).start()
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    reuse_freed_memory()
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     with suppress(EOFError, OSError):

@@ -13,6 +13,7 @@ from report_pipeline.config.schema import Config
 from report_pipeline.data.sources import Input
 from report_pipeline.errors import PipelineError
 from report_pipeline.house_style import HouseStyle
+from report_pipeline.memory import releasing_memory
 from report_pipeline.records.funnel import Benchmark
 from report_pipeline.records.listing import Plots, Report
 from report_pipeline.records.profile import DataChange, DataProfile
@@ -133,4 +134,5 @@ def _ready_to_analyse() -> None:
 
 
 def _results(dataset: "Dataset", config: Config) -> bytes:
-    return pickle.dumps(pipeline.analyse_dataset(dataset, config), pickle.HIGHEST_PROTOCOL)
+    with releasing_memory(8 * dataset.frame.size):
+        return pickle.dumps(pipeline.analyse_dataset(dataset, config), pickle.HIGHEST_PROTOCOL)
