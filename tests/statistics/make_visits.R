@@ -25,12 +25,28 @@ exact <- glsControl(tolerance = 1e-10, msTol = 1e-12, opt = "optim", msMaxIter =
 by_visit <- y ~ arm + week + age + arm:week
 mmrm <- gls(by_visit, rows, corSymm(form = ~ visit | patient), varIdent(form = ~ 1 | visit), control = exact)
 normalised <- residuals(mmrm, type = "normalized")
+slopes <- lme(y ~ arm + years + age + arm:years, rows, ~ years | patient)
+# Ten sites, with CR2 on the rows whitened by each patient's Cholesky factor.
+by_site <- function(fit, covariance) {
+  both <- cbind(rows$y, model.matrix(formula(fit), rows))
+  for (id in unique(rows$patient)) {
+    own <- rows$patient == id
+    both[own, ] <- forwardsolve(t(chol(covariance(id, own))), both[own, , drop = FALSE])
+  }
+  robust <- conf_int(lm(both[, 1] ~ 0 + both[, -1]), "CR2", cluster = rows$patient %% 10)
+  unwhitened <- conf_int(fit, "CR2", cluster = rows$patient %% 10)
+  list(estimate = robust$beta, std_error = robust$SE, df = robust$df, classical = unname(sqrt(diag(vcov(fit)))),
+       unwhitened = unwhitened$SE)
+}
+complete <- getVarCov(mmrm, individual = names(which(table(rows$patient) == 4))[1])
 jsonlite::write_json(list(
+  week_by_site = by_site(mmrm, function(id, own) complete[rows$visit[own], rows$visit[own]]),
+  years_by_site = by_site(slopes, function(id, own) getVarCov(slopes, as.character(id), "marginal")[[1]]),
   unstructured = c(answers(mmrm, ":"), shapiro_wilk = shapiro.test(normalised)$statistic[[1]]),
   toeplitz = answers(gls(by_visit, rows, corARMA(form = ~ visit | patient, p = 3), varIdent(form = ~ 1 | visit)), ":"),
   autoregressive = answers(gls(by_visit, rows, corAR1(form = ~ visit | patient), varIdent(form = ~ 1 | visit)), ":"),
   compound_symmetry = answers(gls(by_visit, rows, corCompSymm(form = ~ 1 | patient), control = exact), ":"),
-  random_slope = answers(lme(y ~ arm + years + age + arm:years, rows, ~ years | patient), ":"),
+  random_slope = answers(slopes, ":"),
   random_intercept = answers(lme(y ~ arm + years + age + arm:years, rows, ~ 1 | patient), ":"),
   no_time_term = answers(gls(y ~ arm + age, rows, corSymm(form = ~ visit | patient), varIdent(form = ~ 1 | visit), control = exact), "arm")
 ), "visits.json", auto_unbox = TRUE, digits = 10)

@@ -56,6 +56,15 @@ def test_each_structure_agrees_with_r(monkeypatch, time, failures, structure):
     assert (joint["f"], joint["df_denominator"]) == pytest.approx((expected["f"], expected["df_denominator"]), rel=1e-3)
 
 
+@pytest.mark.parametrize("time", ["week", "years"])
+def test_subjects_within_clusters_agree_with_r(time):
+    results, expected = over(time, ROWS.assign(site=ROWS.patient % 10), cluster="site"), R[f"{time}_by_site"]
+    assert_agrees(results, expected)
+    # clubSandwich on the mixed model itself takes another root of the same matrix.
+    found = [one["reported"]["std_error"] for one in results.to_dict()["coefficients"]]
+    assert found == pytest.approx(expected["unwhitened"], rel=0.01)
+
+
 def test_the_time_need_not_be_a_predictor():
     assert_agrees(over("week", predictors=["arm", "age"]), R["no_time_term"])
 
