@@ -1,6 +1,7 @@
 """The PDF, tagged and archival (PDF/A-2a), from WeasyPrint. It reads no file and opens no connection."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -18,6 +19,8 @@ FONT_FACES = """
 """
 # PDF/A forbids interpolated pictures, which are WeasyPrint's default.
 UNSMOOTHED = "html { image-rendering: crisp-edges; }"
+# Where a run of text fits its line but for a final space, WeasyPrint breaks the line after the first word.
+SPACE_BEFORE_TAG = re.compile(r" (<strong>|<a [^>]*>)")
 HOMEBREW_LIBRARIES = "/opt/homebrew/lib:/usr/local/lib:/usr/lib"
 MISSING_LIBRARIES = (
     "a PDF needs the Pango libraries, which are not installed. On Debian or Ubuntu: `sudo apt-get install "
@@ -31,7 +34,7 @@ _one_at_a_time = RLock()
 
 def write_pdf(page: str, stylesheet: str, pictures: Mapping[str, bytes]) -> bytes:
     with _one_at_a_time:
-        document = load_weasyprint().HTML(string=page, url_fetcher=_fetcher(pictures))
+        document = load_weasyprint().HTML(string=SPACE_BEFORE_TAG.sub(r"\1 ", page), url_fetcher=_fetcher(pictures))
         pdf = document.write_pdf(stylesheets=[parsed(stylesheet)], font_config=_fonts(), pdf_variant="pdf/a-2a")
     return bytes(pdf)
 

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from report_pipeline.render.html.page import SCREEN_ONLY
+from report_pipeline.render.pdf import write_pdf
 
 pytestmark = pytest.mark.usefixtures("pango")
 
@@ -97,3 +99,11 @@ def test_a_table_that_is_only_for_the_screen_leaves_nothing_behind(report):
     printed = SCREEN_ONLY.sub("", (report / "report.html").read_text(encoding="utf-8"))
     assert printed.count("<table") == printed.count("</table>") > 0
     assert "/screen" not in printed.partition("<body")[2]
+
+
+def test_a_line_that_is_just_full_before_bold_words_is_not_broken_after_its_first_word():
+    text = "There are too few earlier data, <strong>so</strong> far."
+    page = "".join(f'<p style="width: {width}px">{text}</p>' for width in range(170, 230))
+    pdf = PdfReader(BytesIO(write_pdf(page, 'p { font: 16px "Report Sans"; }', {})))
+    lines = [line.strip() for each in pdf.pages for line in each.extract_text().splitlines()]
+    assert sum(line.startswith("There are") for line in lines) == 60
