@@ -130,3 +130,10 @@ def test_the_schema_accepts_shorthand_and_the_examples_but_no_misspelling():
     for text in (TYPED, TYPED.replace("{0: No, 010: Yes}", "[0, 1]"), *examples):
         validator.validate(json.loads(json.dumps(yaml.safe_load(text), default=str)))
     assert not validator.is_valid(yaml.safe_load(TYPED.replace("missing", "mising")))
+
+
+def test_an_unknown_key_that_is_like_no_other_is_answered_with_every_key(tmp_path):
+    with pytest.raises(ConfigError) as refusal:
+        load(tmp_path, TYPED + "  randomised: true\n")
+    listed = str(refusal.value).partition("The choices are: ")[2].rstrip(".").split(", ")
+    assert {"design", "primary", "weights", "survey", "impute"} <= set(listed)

@@ -38,7 +38,7 @@ class Section(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in given:
             if key not in known:
-                raise ValueError(f"unknown key '{key}'. {suggestion(str(key), known)}")
+                raise ValueError(f"unknown key '{key}'. {suggestion(str(key), known, len(known))}")
         # A key left empty means the same as a key left out.
         return {key: value for key, value in given.items() if value is not None}
 
