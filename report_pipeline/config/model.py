@@ -187,9 +187,12 @@ class ModelConfig(Section):
         if self.outcome.status and (key := next(filter(given.get, given), None)):
             raise ValueError(
                 f"{key} cannot go with the time to an event '{self.outcome.column}': {NOT_FOR_SURVIVAL[key]}. "
-                f"Remove {key}."
+                f"{self._how_to_drop(key)}"
             )
         return self
+
+    def _how_to_drop(self, key: str) -> str:
+        return f"Remove {key}."
 
     @property
     def bars_imputing(self) -> str | None:

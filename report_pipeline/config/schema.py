@@ -158,7 +158,12 @@ class Study(Section):
             try:
                 self.secondary_model(entry)
             except ValidationError as error:
-                raise ValueError(f"secondary_outcomes, '{entry.column}': {error.errors()[0]['ctx']['error']}") from None
+                fault = error.errors()[0]["ctx"]["error"]
+                # Removing a key changes the main analysis too.
+                apart = " Or, to leave the main analysis as it is, move this outcome to a config of its own."
+                raise ValueError(
+                    f"secondary_outcomes, '{entry.column}': {fault}{apart if entry.status else ''}"
+                ) from None
         return self
 
     @model_validator(mode="after")

@@ -35,6 +35,10 @@ class Variation(ModelConfig):
     where: OneOrMany[Condition] = ()
     """Conditions besides those of data.where."""
 
+    def _how_to_drop(self, key: str) -> str:
+        """A key that is left out is inherited."""
+        return f"In this entry, set `{key}: null`."
+
 
 class ScoringConfig(FileConfig):
     path: ConfigPath

@@ -10,6 +10,7 @@ import pytest
 from benchmarks.survival_calibration import PLAIN, RISKY, TRIAL
 from report_pipeline import analyse
 from report_pipeline.cli import main
+from report_pipeline.errors import ConfigError
 from tests.report.test_events import FOR_A_MEASUREMENT, text_of
 
 OUTCOME = {"column": "y", "kind": "time_to_event", "status": "state", "event": "Event"}
@@ -130,3 +131,17 @@ def test_pooling_without_a_site_whose_ratio_is_endless_is_a_caution(tmp_path):
     frame = drawn(rows=900).assign(site=np.resize(["North", "South", "West"], 900))
     found = pooled(with_few_events(frame, (frame.site == "West") & (frame.x == "Exposed"), 0), MODEL, tmp_path)
     assert (found["cautions"], found["pooled_effects"][0]["left_out"]) == (["sites_left_out"], {"West": "endless"})
+
+
+@pytest.mark.parametrize(
+    "key", [{"impute": True}, {"weights": "w"}, {"survey": {"weights": "w"}}, {"intercept": False}]
+)
+def test_each_remedy_works_where_a_further_time_cannot_share_the_main_model(key):
+    frame, main_model, (name,) = drawn(), {"outcome": "z", "predictors": ["x"]}, key
+    with pytest.raises(ConfigError, match=f"Remove {name}. Or, .* a config of its own"):
+        analyse(frame, **main_model | key, secondary_outcomes=[OUTCOME])
+    with pytest.raises(ConfigError, match=f"set `{name}: null`"):
+        analyse(frame, **main_model | key, sensitivity={"Time": {"outcome": OUTCOME}})
+    without = analyse(frame, **main_model, secondary_outcomes=[OUTCOME]).to_dict()["secondary_outcomes"]
+    off = analyse(frame, **main_model | key, sensitivity={"Time": {"outcome": OUTCOME, name: None}}).to_dict()
+    assert without[0]["rows"]["events"] == off["sensitivity"][0]["rows"]["events"] == (frame.state == "Event").sum()
