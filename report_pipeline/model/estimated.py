@@ -140,10 +140,11 @@ class EstimatedModel(ABC):
         ends, starts = self.design.compared_rows(comparisons)
         found = zip(self.estimates(ends - starts, family), comparisons, starts @ self.coefficients, strict=True)
         effects = (Effect(**vars(one), comparison=item, start_mean=float(mean)) for one, item, mean in found)
-        return tuple(
-            self.family.with_measures(self, self._tested(effect, row, family) if effect.unbounded else effect)
+        tested = (
+            self._tested(effect, row, family) if effect.unbounded else effect
             for effect, row in zip(effects, ends - starts, strict=True)
         )
+        return tuple(self.family.with_measures(self, one, self.model.confidence ** (1 / family)) for one in tested)
 
     def _tested(self, effect: Effect, combination: Floats, family: int) -> Effect:
         """An estimate that runs to infinity may still have a test."""

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 from scipy import linalg, special
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
 
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.methods import Covariance, classical
@@ -33,6 +34,12 @@ def f_p_value(f: float, df: float, df_denominator: float) -> float:
 
 def critical_f(df: int, df_denominator: int, confidence: float) -> float:
     return float(special.fdtri(df, df_denominator, confidence))
+
+
+def wilson(events: float, rows: float, confidence: float) -> tuple[float, float]:
+    """With no events the lower limit is exactly zero, which statsmodels misses by rounding; and so for the upper."""
+    low, high = proportion_confint(events, rows, 1 - confidence, "wilson")
+    return float(low) if events > 0 else 0.0, float(high) if events < rows else 1.0
 
 
 def holm(p_values: Sequence[float | None], method: Literal["holm", "holm-sidak"] = "holm") -> list[float | None]:

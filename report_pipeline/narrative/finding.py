@@ -77,8 +77,8 @@ class Interval:
 
     @property
     def precision(self) -> float | None:
-        """From the nearer limit, as an interval that has been exponentiated is lopsided."""
-        margin = min(self.high - self.estimate, self.estimate - self.low)
+        """From the nearer limit, as an interval that has been exponentiated is lopsided; but a risk of 0 is at its own."""
+        margin = min(filter(None, (self.high - self.estimate, self.estimate - self.low)), default=0.0)
         return min(margin, 0.15 * max(-self.low, self.high)) or None
 
     def amount(self, value: float, with_unit: bool = True) -> Amount:

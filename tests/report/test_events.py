@@ -110,3 +110,10 @@ def test_three_arms_each_have_their_risk_in_words(tmp_path):
     page = analyse(frame, outcome="y", predictors=["arm"], exposure="arm").save(tmp_path / "report.html")
     said = " ".join(page.read_text(encoding="utf-8").split())
     assert "The risk was 30 in 100 for A, 25 in 100 for B and 10 in 100 for C." in said
+
+
+def test_an_interval_of_observed_risks_among_pairs_is_corrected_like_the_others(tmp_path):
+    """R: prop.test(k, 56, correct = FALSE, conf.level = 0.95^(1/3)), for 0 and 9, combined as Newcombe does."""
+    analysis = trial(arms({"Control": 0, "High": 22, "Low": 9}, 56))
+    assert analysis._results.relations[0].pairs[1].told[1:] == pytest.approx((0.03543, 0.30802), abs=1e-5)
+    assert "0 (0 to 6.4)" in text_of(analysis, tmp_path)

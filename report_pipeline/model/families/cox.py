@@ -77,14 +77,14 @@ def _fit_statistics(fit: FittedModel) -> LikelihoodFit:
     )
 
 
-def _with_measures(fit: EstimatedModel, effect: Effect) -> Effect:
+def _with_measures(fit: EstimatedModel, effect: Effect, confidence: float) -> Effect:
     reported, name = effect.reported, "hazard_ratio" if fit.design.terms else "risk"
     if effect.unbounded:
         own = Measure(name, None, None, None, "none", reported.reason)
     else:
         figures = fit.scale.in_outcome_units(np.array([effect.estimate, reported.ci_low, reported.ci_high])).tolist()
         own = Measure(name, figures[0], figures[1], figures[2], reported.method)
-    return replace(effect, measures=(own, *observed_in(fit).differences(effect.comparison)))
+    return replace(effect, measures=(own, *observed_in(fit).differences(effect.comparison, confidence)))
 
 
 def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:

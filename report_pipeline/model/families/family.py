@@ -35,7 +35,8 @@ class Family:
     """The one that is reported."""
     fit_statistics: Callable[[FittedModel], LikelihoodFit] | None = None
     """None for least squares, which has the textbook's."""
-    with_measures: Callable[[EstimatedModel, Effect], Effect] = lambda _, effect: effect
+    with_measures: Callable[[EstimatedModel, Effect, float], Effect] = lambda _, effect, __: effect
+    """The number is the confidence of the effect's own interval, which is higher among pairs."""
     means: Callable[[EstimatedModel, Sequence[Setting]], list[Estimate]] = _fitted_means
     """The outcome at each setting, on the scale of the model; or none, where it has no such figure."""
     test_unbounded: Callable[[FittedModel, Floats], JointTest | None] = lambda *_: None

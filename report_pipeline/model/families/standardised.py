@@ -12,12 +12,12 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.events import time_at_risk
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.inference import t_inference
+from report_pipeline.model.inference import t_inference, wilson
 from report_pipeline.records.estimates import OVERALL, Effect, Estimate, Inference, Measure, Setting
 from report_pipeline.records.scale import RATE, RISK, EffectScale
 
@@ -82,7 +82,7 @@ class Standardised:
             made.append(Estimate(centre, classical, reported))
         return made
 
-    def with_measures(self, fit: EstimatedModel, effect: Effect) -> Effect:
+    def with_measures(self, fit: EstimatedModel, effect: Effect, confidence: float) -> Effect:
         item, reported = effect.comparison, effect.reported
         if item.kind == "mean":
             return replace(effect, measures=(self._one_figure(fit, effect),))
@@ -94,7 +94,7 @@ class Standardised:
         earlier = [(*item.baseline, (item.predictor, value)) for value in (item.end, item.start) if item.baseline]
         (start, from_start), (end, from_end) = self.at(fit, first, *earlier), self.at(fit, last)
         if effect.unbounded or min(self.slope(start), self.slope(end)) < NEXT_TO_NONE * self.slope(self.at(fit, ())[0]):
-            return self._as_observed(fit, effect, (first, last))
+            return self._as_observed(fit, effect, (first, last), confidence)
 
         def measure(name: str, value: float, gradient: Floats, back: Callable[[float], Any] = float) -> Measure:
             margin = reported.critical_t * fit.std_errors(gradient[None], reported.method == "classical")[0]
@@ -116,11 +116,13 @@ class Standardised:
     def _one_figure(self, fit: EstimatedModel, effect: Effect) -> Measure:
         value, low, high = self.scale.in_outcome_units(np.array(effect.told)).tolist()
         if self is RISKS and fit.sample.is_simple and not fit.sample.gaps:
-            low, high = proportion_confint(value * len(fit.sample), len(fit.sample), 1 - fit.model.confidence, "wilson")
-            return Measure(self.scale.noun, value, float(low), float(high), "Wilson")
+            low, high = wilson(value * len(fit.sample), len(fit.sample), fit.model.confidence)
+            return Measure(self.scale.noun, value, low, high, "Wilson")
         return Measure(self.scale.noun, value, low, high, effect.reported.method)
 
-    def _as_observed(self, fit: EstimatedModel, effect: Effect, settings: Sequence[Setting]) -> Effect:
+    def _as_observed(
+        self, fit: EstimatedModel, effect: Effect, settings: Sequence[Setting], confidence: float
+    ) -> Effect:
         """Where the model has no answer, two groups of rows still have their own risks or rates, unadjusted."""
         sample, outcome, reason = fit.fits[0].sample, fit.model.outcome, effect.reported.reason
         names = [f"{self.scale.noun}_{name}" for name in ("start", "end", "difference", "ratio")]
@@ -133,9 +135,8 @@ class Standardised:
             values = start[0] / start[1], end[0] / end[1], end[0] / end[1] - start[0] / start[1]
             figures[:3] = [(value, None, None, "observed", reason) for value in values]
             if self is RISKS and sample.is_simple:
-                alpha = 1 - fit.model.confidence
-                limits = [proportion_confint(*group, alpha, "wilson") for group in (start, end)]
-                limits.append(confint_proportions_2indep(*end, *start, "newcomb", alpha=alpha))
+                limits = [wilson(events, rows, confidence) for events, rows in (start, end)]
+                limits.append(confint_proportions_2indep(*end, *start, "newcomb", alpha=1 - confidence))
                 named = zip(values, limits, ("Wilson", "Wilson", "Newcombe"), strict=True)
                 figures[:3] = [(value, float(low), float(high), method) for value, (low, high), method in named]
         return replace(effect, measures=tuple(Measure(name, *one) for name, one in zip(names, figures, strict=True)))

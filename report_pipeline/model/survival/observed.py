@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 from statsmodels.duration.survfunc import survdiff
-from statsmodels.stats.proportion import proportion_confint
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.events import CENSORED
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.inference import critical_t, wilson
 from report_pipeline.model.survival.horizon import default_horizon
 from report_pipeline.model.survival.incidence import TIE, Figure, Incidence
 from report_pipeline.records.checks import TestResult
@@ -112,7 +112,7 @@ class Observed:
 
     @property
     def critical_z(self) -> float:
-        return float(special.ndtri((1 + self.model.confidence) / 2))
+        return critical_t(np.inf, self.model.confidence)
 
     def group(self, column: str | None, value: Value) -> ObservedGroup:
         if (column, value) not in self._groups:
@@ -127,17 +127,16 @@ class Observed:
         sums = influence if self.sample.clusters is None else np.bincount(self.sample.clusters[rows], influence)
         return float(np.linalg.norm(sums))
 
-    def score_limits(self, group: ObservedGroup) -> tuple[float, float]:
+    def score_limits(self, group: ObservedGroup, confidence: float) -> tuple[float, float]:
         """Wilson's, on the effective number of rows: at a risk of zero, those who were followed to the horizon."""
         risk = min(group.risk.value, 1.0)
         if group.is_extreme:
             size = float(np.count_nonzero((group.incidence.follow_up >= self.horizon) | (group.incidence.status > 0)))
         else:
             size = risk * (1 - risk) / self.std_error((group.rows, group.risk.influence)) ** 2
-        low, high = proportion_confint(risk * size, size, 1 - self.model.confidence, "wilson")
-        return float(low), float(high)
+        return wilson(risk * size, size, confidence)
 
-    def differences(self, comparison: Comparison) -> tuple[Measure, ...]:
+    def differences(self, comparison: Comparison, confidence: float) -> tuple[Measure, ...]:
         """Nothing, unless the comparison is of two whole groups."""
         column, ends = comparison.predictor, (comparison.end, comparison.start)
         if comparison.at or not comparison.has_fixed_ends or not set(ends) <= set(values_of(self.sample, column)):
@@ -148,18 +147,19 @@ class Observed:
             return tuple(Measure(name, None, None, None, reason=NOT_FOLLOWED) for name in names)
 
         def wald(name: str, first: Figure, second: Figure) -> Measure:
-            margin = self.critical_z * self.std_error((end.rows, first.influence), (start.rows, -second.influence))
+            error = self.std_error((end.rows, first.influence), (start.rows, -second.influence))
+            margin = critical_t(np.inf, confidence) * error
             difference = first.value - second.value
             if not margin:
                 return Measure(name, difference, None, None, reason="neither group has an event before the horizon")
             return Measure(name, difference, difference - margin, difference + margin, "infinitesimal jackknife")
 
         extreme = end.is_extreme or start.is_extreme
-        risk = self._newcombe(end, start) if extreme else wald("risk_difference", end.risk, start.risk)
+        risk = self._newcombe(end, start, confidence) if extreme else wald("risk_difference", end.risk, start.risk)
         return risk, wald("rmst_difference", end.restricted_mean, start.restricted_mean)
 
-    def _newcombe(self, end: ObservedGroup, start: ObservedGroup) -> Measure:
-        (low, high), (other_low, other_high) = map(self.score_limits, (end, start))
+    def _newcombe(self, end: ObservedGroup, start: ObservedGroup, confidence: float) -> Measure:
+        (low, high), (other_low, other_high) = (self.score_limits(group, confidence) for group in (end, start))
         first, second = end.risk.value, start.risk.value
         below, above = np.hypot([first - low, high - first], [other_high - second, second - other_low]).tolist()
         return Measure("risk_difference", first - second, first - second - below, first - second + above, "Newcombe")

@@ -67,7 +67,7 @@ def _group(observed: Observed, name: str, group: ObservedGroup) -> SurvivalGroup
     risk, mean = group.risk, group.restricted_mean
     risk_error, mean_error = (observed.std_error((group.rows, figure.influence)) for figure in (risk, mean))
     lowest, highest = (
-        observed.score_limits(group)
+        observed.score_limits(group, confidence)
         if group.is_extreme
         else map(float, limits(np.array(risk.value), np.array(risk_error), confidence))
     )
