@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import floor, log10
 from typing import Any
 
 from report_pipeline.records.dataset import Variable
@@ -37,6 +38,11 @@ class Keys:
         """The key with these last parts; or its special case, where that is listed."""
         (key,) = (key for key in self._keys if tuple(key.split(".")[-len(ending) :]) == ending)
         return f"{key}/{variant}" if f"{key}/{variant}" in self._keys else key
+
+
+def last_place(precision: float) -> int:
+    """The power of ten of the last digit that is worth showing: the first or second of this margin or spread."""
+    return floor(log10(abs(precision) / 3))
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Risks and rates as so many out of so many, such as "9 in 100"."""
 
-from collections.abc import Sequence
-from math import ceil, log10
+from collections.abc import Mapping, Sequence
+from math import ceil, isfinite, log10
 
 from report_pipeline.narrative.durations import TIMES
-from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys, finding
+from report_pipeline.narrative.finding import Amount, Finding, Interval, Keys, finding, last_place
 from report_pipeline.records.results import EstimateSet, Modelled
 
 FREQUENCIES = Keys(
@@ -19,6 +19,11 @@ PER_TIME = Keys("events.per_time", "events.per_time/one", "events.per_time/unnam
 # The larger risk is given out of as many as it takes to reach this.
 FEWEST_SHOWN = 3
 WHOLE_RATES_FROM = 20
+# Rounding may move the ratio of two rates by this share, which nobody sees without a calculator.
+RATIO_SLACK = 0.03
+MOST_FURTHER_DIGITS = 2
+Compared = Mapping[tuple[int, int], Interval]
+"""The differences that stand beside some figures, by the places of the two that each runs from and to."""
 
 
 def out_of(results: Modelled, frequency: float, fewest: float = 1) -> int:
@@ -49,14 +54,30 @@ def one_figure(results: Modelled, shown: Interval) -> Amount | Finding:
     return frequency(results, amount, 1) if results.scale.ratio and results.scale.noun else amount
 
 
-def as_frequencies(results: Modelled, values: Sequence[float]) -> list[Finding]:
-    """Risks or rates, all out of the same number."""
+def as_frequencies(results: Modelled, values: Sequence[float], compared: Compared | None = None) -> list[Finding]:
+    """Risks or rates, all out of the same number, and with digits enough to bear out their differences."""
     times = out_of(results, max(values), 1 if results.scale.ratio else FEWEST_SHOWN)
     # With digits enough to tell the two apart, and to tell neither as none or all.
     gaps = [max(values) - min(values), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
     coarsest = 0.3 if results.scale.ratio and max(values) * times < WHOLE_RATES_FROM else 3.0
-    precision = max(min([coarsest, *(3 * gap * times for gap in gaps if gap)]), 0.3)
-    return [frequency(results, Amount(value * times, precision + 1e-9), times) for value in values]
+    precision = max(min([coarsest, *(3 * gap * times for gap in gaps if gap)]), 0.3) + 1e-9
+    for _ in range(MOST_FURTHER_DIGITS):
+        place, pairs = last_place(precision), (compared or {}).items()
+        if not all(_bears_out(results, values[start], values[end], times, place, told) for (start, end), told in pairs):
+            precision /= 10
+    return [frequency(results, Amount(value * times, precision), times) for value in values]
+
+
+def _bears_out(results: Modelled, start: float, end: float, times: int, place: int, told: Interval) -> bool:
+    """Whether a reader who subtracts the two risks as printed, or divides the two rates, gets what is told."""
+    first, second = (round(value * times, -place) / times for value in (start, end))
+    if results.scale.ratio:
+        return abs(second * start - first * end) <= RATIO_SLACK * first * end
+    if not told.precision or not isfinite(told.precision):
+        return True
+    own = min(last_place(told.precision), 0)
+    unit = max(10.0**own, 10.0**place * 100 / times)
+    return abs(100 * (second - first) - round(told.estimate, -own)) <= unit / 2 + 1e-9
 
 
 def out_of_in_tables(results: EstimateSet) -> int:

@@ -117,3 +117,25 @@ def test_an_interval_of_observed_risks_among_pairs_is_corrected_like_the_others(
     analysis = trial(arms({"Control": 0, "High": 22, "Low": 9}, 56))
     assert analysis._results.relations[0].pairs[1].told[1:] == pytest.approx((0.03543, 0.30802), abs=1e-5)
     assert "0 (0 to 6.4)" in text_of(analysis, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("events", "risks", "difference"),
+    [((164, 127), ("42.3", "54.7"), "12.3"), ((165, 126), ("42", "55"), "13.0")],
+)
+def test_two_risks_have_the_digits_to_bear_out_their_difference(events, risks, difference, tmp_path):
+    """127 and 164 of 300 round to 42 and 55 in 100, and differ by 12.3."""
+    frame = arms(dict(zip(("Control", "Drug"), events, strict=True)), 300)
+    censored = {"column": "day", "status": "stroke", "horizon": 10}
+    for outcome in ("stroke", censored):
+        followed = frame.assign(day=np.where(frame.stroke, frame.index % 9 + 1, 10))
+        text = text_of(analyse(followed, outcome=outcome, predictors=["arm"], exposure="arm"), tmp_path)
+        assert "{} in 100 in the Drug group against {} in 100".format(*risks) in text
+        assert re.search(rf"({difference}|{difference[:2]}) percentage points lower", text)
+
+
+def test_two_rates_have_the_digits_to_bear_out_their_ratio(tmp_path):
+    outcome = {"column": "falls", "kind": "count"}
+    frame = arms({"Control": 48, "Drug": 28}).assign(falls=lambda rows: rows.stroke.astype(int))
+    text = text_of(analyse(frame, outcome=outcome, predictors=["arm"], exposure="arm"), tmp_path)
+    assert "0.14 each in the Drug group against 0.24 each in the Control group: 42% lower" in text

@@ -25,7 +25,8 @@ def both_sides(results: Modelled, effect: Effect) -> dict[str, Finding]:
     start, end = (measure(results, effect, part) for part in ("start", "end"))
     if not (start and end):
         return {}
-    said = as_frequencies(results, [start.estimate or 0.0, end.estimate or 0.0])
+    compared = {(0, 1): scale.difference(results, effect)} if effect.has_figure else {}
+    said = as_frequencies(results, [start.estimate or 0.0, end.estimate or 0.0], compared)
     return dict(zip(("at_start", "at_end"), said, strict=True))
 
 

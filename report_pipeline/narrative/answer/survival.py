@@ -9,7 +9,7 @@ from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_slots, has_named_groups, interval_phrase, side_names
 from report_pipeline.narrative.answer.evidence import ranked
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
-from report_pipeline.narrative.frequencies import as_frequencies
+from report_pipeline.narrative.frequencies import Compared, as_frequencies
 from report_pipeline.records.estimates import Comparison, Effect
 from report_pipeline.records.event_names import as_noun
 from report_pipeline.records.privacy import is_withheld
@@ -105,14 +105,15 @@ def _unadjusted(results: Results, said: list[Finding]) -> list[Finding]:
     return [finding("primary.unadjusted", adjusters=held, sentence=said[0]), *said[1:]]
 
 
-def _as_risks(results: Results, risks: list[float]) -> list[Finding]:
-    return as_frequencies(Modelled(results.model.with_predictors(()), results.variables), risks)
+def _as_risks(results: Results, risks: list[float], compared: Compared | None = None) -> list[Finding]:
+    return as_frequencies(Modelled(results.model.with_predictors(()), results.variables), risks, compared)
 
 
 def _slots(results: Results, survival: Survival, effect: Effect) -> dict[str, Any]:
     values, item = effect_slots(results, effect), effect.comparison
     risks = [group.risk or 0.0 for value in (item.start, item.end) if (group := survival.group(value))]
-    at_start, at_end = _as_risks(results, risks)
+    points = _in_points(effect)
+    at_start, at_end = _as_risks(results, risks, {(0, 1): points} if points else {})
     horizon = durations.time(results, survival.horizon)
     return values | side_names(results, values) | {"at_start": at_start, "at_end": at_end, "horizon": horizon}
 
@@ -124,12 +125,18 @@ def _worded(shown: Interval, higher: str, lower: str) -> dict[str, Finding]:
     return {"difference": signed(shown.estimate), "low": signed(shown.low), "high": signed(shown.high)}
 
 
+def _in_points(effect: Effect) -> Interval | None:
+    """The difference of the risks at the horizon, if there is one to tell."""
+    found = effect.measure("risk_difference")
+    if not (found and found.estimate) or is_withheld(found.estimate):
+        return None
+    return replace(scale.of_measure(found, 100), unit=scale.unit_of_differences("%"))
+
+
 def _risk_difference(results: Results, effect: Effect) -> Iterator[Finding]:
-    if found := effect.measure("risk_difference"):
-        shown = replace(scale.of_measure(found, 100), unit=scale.unit_of_differences("%"))
-        if shown.estimate and not is_withheld(shown.estimate):
-            interval = interval_phrase(shown, results.model.confidence)
-            yield finding("survival.risk_difference", interval=interval, **_worded(shown, "higher", "lower"))
+    if shown := _in_points(effect):
+        interval = interval_phrase(shown, results.model.confidence)
+        yield finding("survival.risk_difference", interval=interval, **_worded(shown, "higher", "lower"))
 
 
 def _restricted_mean(results: Results, survival: Survival, effect: Effect, values: dict[str, Any]) -> Iterator[Finding]:

@@ -3,6 +3,8 @@
 from datetime import date, datetime, timedelta
 from math import floor, isfinite, log10
 
+from report_pipeline.narrative.finding import last_place
+
 UNDEFINED = "–"
 NO_BREAK = "\u00a0"
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -58,7 +60,7 @@ def to_precision(value: float | None, precision: float | None) -> str:
         return UNDEFINED
     if not precision or not isfinite(precision):
         return exact(value)
-    place = magnitude(precision / 3)
+    place = last_place(precision)
     plain = not value or not isfinite(value) or magnitude(value) <= LARGEST_PLAIN
     return rounded(value, min(place, 0) if plain and precision < 1e4 else place)
 
