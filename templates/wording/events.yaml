@@ -12,6 +12,8 @@ events:
   per_time/one_unnamed: "per unit of {follow_up}"
   ratio: "The {noun} ratio was {ratio}."
   ratio/differs_by: "Against the {noun} had they changed alike, the ratio was {ratio}."
+  ratios: "Against {start}, the {noun} ratio was {ratios}."
+  among_pairs: "Allowing for {family} comparisons, {sentence:small}"
   no_ratio: "No ratio can be estimated, so the difference is that of the risks as observed, with Newcombe’s interval."
   borderline: "The evidence is borderline: this interval just rules out no difference, but the model’s own test does not."
   needed:
@@ -24,6 +26,7 @@ events:
     to_treat: "number needed to treat"
     to_harm: "number needed to harm"
   each: "The {noun} was {groups}."
+  each/observed: "The {noun} as observed was {groups}."
   at: "{value} for {level}"
   group: "{events} of {count} for {level}"
   observed: "The event was seen in {groups}."

@@ -139,3 +139,23 @@ def test_two_rates_have_the_digits_to_bear_out_their_ratio(tmp_path):
     frame = arms({"Control": 48, "Drug": 28}).assign(falls=lambda rows: rows.stroke.astype(int))
     text = text_of(analyse(frame, outcome=outcome, predictors=["arm"], exposure="arm"), tmp_path)
     assert "0.14 each in the Drug group against 0.24 each in the Control group: 42% lower" in text
+
+
+def page_one(analysis, folder):
+    text = text_of(analysis, folder)
+    return text[text.index("was found ") : text.rindex("Can it be trusted?")]
+
+
+@pytest.mark.parametrize("primary", [None, {"compare": ["C", "A"]}])
+def test_a_trial_of_three_arms_has_risk_ratios_and_a_number_needed_to_treat(primary, tmp_path):
+    """Risks of 30%, 25% and 10%."""
+    text = page_one(trial(arms({"A": 60, "B": 50, "C": 20}), primary=primary), tmp_path)
+    assert re.search(r"risk ratio was .*0\.33 \(95% CI 0\.21 to 0\.53\)", text)
+    assert "For every 5 assigned to C rather than A, one fewer" in text and "assigned to B" not in text
+
+
+def test_among_four_arms_the_ratios_allow_for_their_number_as_the_headline_does(tmp_path):
+    """Katz's interval for 20 against 60 of 200, with z = 2.63 for Šidák's six pairs, is 0.18 to 0.62."""
+    text = page_one(trial(arms({"A": 60, "B": 50, "C": 20, "D": 42})), tmp_path)
+    assert re.search(r"6 comparisons, against A, the risk ratio was .*0\.33 \(95% CI 0\.18 to 0\.62\) for C", text)
+    assert "6 comparisons, for every 5 assigned to C" in text and "assigned to D" not in text

@@ -5,7 +5,8 @@ from math import ceil
 
 from report_pipeline.config.terms import COUNTED
 from report_pipeline.narrative import labels, scale
-from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
+from report_pipeline.narrative.answer.evidence import stands_out
+from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.narrative.frequencies import as_frequencies
 from report_pipeline.records.estimates import Effect, Measure, Relation
 from report_pipeline.records.privacy import is_withheld
@@ -51,27 +52,74 @@ def in_other_measures(results: EstimateSet, effect: Effect) -> Iterator[Finding]
     shown = scale.difference(results, effect)
     if not effect.is_clear and (shown.low > 0 or shown.high < 0):
         yield finding("events.borderline")
-    if results.model.randomised and effect.lead and effect.is_clear and effect.comparison.kind in ("level", "span"):
-        yield _needed_to_treat(results, effect, shown)
+    yield from _needed_to_treat(results, effect)
+
+
+def is_as_observed(results: Modelled, effect: Effect) -> bool:
+    """Whether the groups' own risks or rates stand in for the model's, and so are not adjusted."""
+    found = measure(results, effect, "difference")
+    return found is not None and found.method != "delta"
+
+
+def has_few_groups(results: EstimateSet, relation: Relation) -> bool:
+    levels = results.variables[relation.predictor].levels
+    return bool(results.model.exposure) and 2 < len(levels) <= MOST_GROUPS and not relation.moderators
 
 
 def in_each_group(results: EstimateSet, relation: Relation) -> Iterator[Finding]:
     """The risks or rates of an exposure's few levels, which its comparisons do not give."""
-    means = relation.means
-    if not (results.model.exposure and results.model.outcome.kind in COUNTED and 0 < len(means) <= MOST_GROUPS):
+    if not (has_few_groups(results, relation) and results.model.outcome.kind in COUNTED):
         return
-    if all(mean.has_figure and not (mean.withheld or mean.at) for mean in means):
-        values = as_frequencies(results, [float(results.scale.in_outcome_units(mean.estimate)) for mean in means])
-        pairs = zip(means, values, strict=True)
-        yield finding("events.each", groups=tuple(finding("events.at", value=it, level=one.level) for one, it in pairs))
+    modelled = [effect for effect in relation.effects if not is_as_observed(results, effect)]
+    # A group with no events has none in the model either, so its figure can stand beside the model's others.
+    alike, levels = modelled or relation.effects, results.variables[relation.predictor].levels
+    sides = {effect.comparison.end: measure(results, effect, "end") for effect in relation.effects}
+    sides[alike[0].comparison.start] = measure(results, alike[0], "start")
+    values = [side.estimate or 0.0 for level in levels if (side := sides.get(level))]
+    if len(values) < len(levels):
+        return
+    compared = {
+        (levels.index(one.comparison.start), levels.index(one.comparison.end)): scale.difference(results, one)
+        for one in alike
+        if one.has_figure
+    }
+    pairs = zip(levels, as_frequencies(results, values, compared), strict=True)
+    groups = tuple(finding("events.at", value=value, level=level) for level, value in pairs)
+    yield finding("events.each" if modelled else "events.each/observed", groups=groups)
 
 
-def _needed_to_treat(results: EstimateSet, effect: Effect, shown: Interval) -> Finding:
-    """Rounded up, as is usual."""
+def against_the_reference(results: EstimateSet, relation: Relation, corrected: bool) -> Iterator[Finding]:
+    """The ratios and numbers needed to treat of a few groups; `corrected` for their number, where the headline is."""
+    if not (has_few_groups(results, relation) and results.model.outcome.kind == "binary"):
+        return
+    asked = {effect.comparison for effect in relation.effects}
+    effects = [one for one in (relation.pairs if corrected else relation.effects) if one.comparison in asked]
+    ratios = tuple(
+        finding("events.at", value=ratio, level=effect.comparison.end)
+        for effect in effects
+        if (ratio := ratio_phrase(results, effect))
+    )
+    said = [finding("events.ratios", ratios=ratios, start=effects[0].comparison.start)] if ratios else []
+    if stands_out(results, relation):
+        said += (sentence for effect in effects for sentence in _needed_to_treat(results, effect))
+    yield from (among_pairs(relation, sentence) if corrected else sentence for sentence in said)
+
+
+def among_pairs(relation: Relation, sentence: Finding) -> Finding:
+    return finding("events.among_pairs", family=relation.family, sentence=sentence)
+
+
+def _needed_to_treat(results: EstimateSet, effect: Effect) -> Iterator[Finding]:
+    """For a clear difference in a trial. It is rounded up, as is usual."""
+    if not (
+        results.model.randomised and effect.lead and effect.is_clear and effect.comparison.kind in ("level", "span")
+    ):
+        return
+    shown = scale.difference(results, effect)
     fewest, number, most = sorted(ceil(100 / abs(value) - 1e-9) for value in (shown.low, shown.estimate, shown.high))
     fewer, better = shown.estimate < 0, results.outcome.better
     harms = bool(better) and fewer != (better == "lower")
-    return finding(
+    yield finding(
         "events.needed.fewer" if fewer else "events.needed.more",
         name=finding("events.needed.to_harm" if harms else "events.needed.to_treat"),
         number=number,

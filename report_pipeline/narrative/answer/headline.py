@@ -59,14 +59,19 @@ def _primary(results: Results, relation: Relation, effect: Effect) -> Iterator[F
         headline, rest = effect_sentence(results, effect, negligible), importance(results, effect)
         rest = [*in_other_measures(results, effect), *rest]
     yield headline
+    groups = _groups(results, effect)
+    # These figures are of the primary comparison, so they come before any mention of the others.
+    own, later = (
+        ((*rest, *groups), ()) if effect.measures and not effect.comparison.baseline else ((), (*groups, *rest))
+    )
+    yield from own
     if effect.comparison.baseline:
         yield from (
             [] if results.model.randomised else [Finding("primary.parallel", labels.slots(results, effect.comparison))]
         )
     elif not only and len(relation.effects) > 1:
         yield finding("primary.others")
-    groups = _groups(results, effect)
-    yield from (*rest, *groups) if effect.measures else (*groups, *rest)
+    yield from later
     yield from which_is_better(results, effect)
 
 

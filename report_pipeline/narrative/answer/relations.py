@@ -9,7 +9,7 @@ from report_pipeline.narrative.answer.effects import (
     signed,
     two_effects_sentence,
 )
-from report_pipeline.narrative.answer.events import in_each_group, in_other_measures
+from report_pipeline.narrative.answer.events import against_the_reference, in_each_group, in_other_measures
 from report_pipeline.narrative.answer.evidence import follows_a_trend, is_evident, is_significant, stands_out, supported
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
 from report_pipeline.narrative.answer.importance import (
@@ -108,7 +108,8 @@ def _several(results: EstimateSet, relation: Relation, effects: list[Effect]) ->
         said = [both] if all(clear) else [both, finding("two.second_open" if clear[0] else "two.first_open")]
     else:
         said = list(taken_together(results, relation, effects))
-    return [*said, *in_each_group(results, relation), *overall_importance(results, relation, shown)]
+    ratios = against_the_reference(results, relation, corrected=not worded)
+    return [*said, *in_each_group(results, relation), *ratios, *overall_importance(results, relation, shown)]
 
 
 def _trend(results: EstimateSet, relation: Relation, slope: Estimate) -> Finding:
