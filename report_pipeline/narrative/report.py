@@ -72,6 +72,11 @@ class Narrative:
         """Whether no comparison is left to draw."""
         return all(line.effect.withheld for line in self.lines)
 
+    @property
+    def has_forest(self) -> bool:
+        """Whether any comparison has a figure to plot."""
+        return any(line.effect.has_figure and not line.effect.withheld for line in self.lines)
+
 
 def narrate(results: Results) -> Narrative:
     checks, page_one = check_narratives(results), with_survival(results, answer(results))

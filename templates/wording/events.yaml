@@ -15,6 +15,15 @@ events:
   ratios: "Against {start}, the {noun} ratio was {ratios}."
   among_pairs: "Allowing for {family} comparisons, {sentence:small}"
   no_ratio: "No ratio can be estimated, so the difference is that of the risks as observed, with Newcombe’s interval."
+  none_against: >-
+    The data give <strong>no {noun} ratio</strong> of {outcome} for {predictor} {others} against {start}, because some
+    group had no events to compare.
+  tested:
+    differ: "Even so, the groups differed by more than chance would explain ({p:p})."
+    unclear: "The data do not show whether the groups differ by more than chance ({p:p})."
+  not_adjusted: "As a group had no events, or only events, the result is as observed, and is not adjusted for {adjusters}."
+  partly_adjusted: >-
+    A comparison with a group that had no events, or only events, is as observed. Any other is adjusted for {adjusters}.
   borderline: "The evidence is borderline: this interval just rules out no difference, but the model’s own test does not."
   needed:
     fewer: >-
@@ -45,6 +54,8 @@ trend:
   rose: rose
   fell: fell
 table:
+  effects:
+    observed: "A difference from a group with no events, or only events, cannot be adjusted, and is as observed in both columns."
   measures:
     caption: "{noun:capital}s of {outcome} ({per}) and their ratios, with {confidence:level} confidence intervals"
     standardised: "Each {noun} is standardised: predicted for every row used, at that value, and averaged."

@@ -159,3 +159,38 @@ def test_among_four_arms_the_ratios_allow_for_their_number_as_the_headline_does(
     text = page_one(trial(arms({"A": 60, "B": 50, "C": 20, "D": 42})), tmp_path)
     assert re.search(r"6 comparisons, against A, the risk ratio was .*0\.33 \(95% CI 0\.18 to 0\.62\) for C", text)
     assert "6 comparisons, for every 5 assigned to C" in text and "assigned to D" not in text
+
+
+def with_age(events):
+    frame = arms(events, 60)
+    return frame.assign(stroke=frame.stroke.astype(int), age=np.arange(len(frame)) * 7 % 31 + 50)
+
+
+@pytest.mark.parametrize(
+    ("events", "said"),
+    [
+        ({"A": 0, "B": 24}, "the result is as observed, and is not adjusted for age"),
+        ({"A": 0, "B": 24, "C": 9}, "risk as observed was 0 in 100 for A, 40 in 100 for B and 15 in 100 for C."),
+        ({"A": 24, "B": 0, "C": 9}, " 0 in 100 for B and 15 in 100 for C."),
+    ],
+)
+def test_a_group_without_events_leaves_every_risk_and_no_claim_of_adjustment(events, said, tmp_path):
+    analysis = analyse(with_age(events), outcome="stroke", predictors=["arm", "age"], exposure="arm")
+    text = page_one(analysis, tmp_path)
+    assert said in text and "The result is adjusted" not in text
+    assert "as observed in both columns" in text_of(analysis, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "said"),
+    [
+        ({"column": "stroke", "kind": "count"}, r"0 each for A, 0\.40? each for B.* 6[23]% lower"),
+        ({"column": "day", "status": "stroke", "horizon": 60}, r"hazard ratio 0\.32, 95% CI 0\.13 to 0\.82"),
+    ],
+)
+def test_the_other_groups_are_compared_where_the_reference_has_no_events(outcome, said, tmp_path):
+    """The rates are 9 and 24 in 60. The hazard ratio is that of R's coxph on B and C alone."""
+    frame = with_age({"A": 0, "B": 24, "C": 9})
+    frame = frame.assign(day=np.where(frame.stroke, frame.index % 60 + 1, 61))
+    text = page_one(analyse(frame, outcome=outcome, predictors=["arm"], exposure="arm"), tmp_path)
+    assert re.search(said, text) and "differed by more than chance" in text and "Not estimable" not in text

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import estimate_phrase, is_paired_change
+from report_pipeline.narrative.answer.events import is_as_observed
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.imputation import imputation_in_brief
 from report_pipeline.narrative.privacy import in_brief
@@ -50,8 +51,13 @@ def context(results: Results) -> Iterator[Finding]:
 
 
 def _adjustment(results: Results) -> Iterator[Finding]:
-    if held := adjusters(results):
-        yield finding("context.adjusted", adjusters=held, noun=results.subjects or finding("noun.rows"))
+    held = adjusters(results)
+    if held and results.primary and is_as_observed(results, results.primary):
+        yield finding("events.not_adjusted", adjusters=held)
+    elif held:
+        observed = any(is_as_observed(results, effect) for effect in results.effects)
+        key = "events.partly_adjusted" if observed else "context.adjusted"
+        yield finding(key, adjusters=held, noun=results.subjects or finding("noun.rows"))
         for crude in results.relations[0].crude:
             if (
                 results.primary

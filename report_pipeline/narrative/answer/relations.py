@@ -19,6 +19,7 @@ from report_pipeline.narrative.answer.importance import (
     overall_importance,
 )
 from report_pipeline.narrative.answer.many_comparisons import taken_together
+from report_pipeline.narrative.answer.no_estimate import without_estimates
 from report_pipeline.narrative.answer.usual_range import range_of_many_steps, usual_range_to_add
 from report_pipeline.narrative.finding import Finding, Keys, finding
 from report_pipeline.narrative.privacy import withheld
@@ -45,13 +46,13 @@ def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
             withheld(results, "privacy.answer.all", predictor=predictor),
             withheld(results, "privacy.answer.remedy"),
         ]
-    infinite = [effect_sentence(results, effect) for effect in relation.effects if not effect.has_figure]
+    infinite = [effect for effect in relation.effects if not effect.has_figure]
     if infinite and not effects:
-        return infinite[:1]
+        return list(without_estimates(results, relation, infinite[0]))
     if not effects:
         return [finding("relation.apart", predictor=predictor, moderators=moderators)]
     said = _one(results, relation, effects[0]) if len(effects) == 1 else _several(results, relation, effects)
-    said += infinite[:1]
+    said += (effect_sentence(results, effect) for effect in infinite[:1])
     evident = is_evident(results, relation)
     if stands_out(results, relation) and not evident:
         said.insert(1, finding("relation.chance", count=len(results.relations)))

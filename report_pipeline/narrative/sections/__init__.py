@@ -148,7 +148,7 @@ def _beyond_page_one(
     if narrative.funnel and "funnel" not in shown:
         yield funnel_figure(results, narrative.funnel)
     if (
-        not narrative.withheld
+        narrative.has_forest
         and "forest" not in shown
         and (narrative.meaningful or shown.keys() <= {"funnel", "over_time", "risks" if narrative.tabulated else ""})
     ):

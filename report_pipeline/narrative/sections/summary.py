@@ -119,5 +119,5 @@ def _pictures(results: Results, narrative: Narrative, words: list[Block], page: 
         if room >= max(LEAST_CURVE, least - listed) and (not listed or len(page.lines_that_fit(listed)) == len(lines)):
             return [curve_figure(results, curve, min(room, MOST_CURVE)), *forest]
     room = page.room([*words, forest_figure(results, narrative, [])])
-    fitting = page.lines_that_fit(room) if room >= least else []
+    fitting = page.lines_that_fit(room) if room >= least and narrative.has_forest else []
     return [forest_figure(results, narrative, fitting, room)] if fitting else []

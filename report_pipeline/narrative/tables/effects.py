@@ -6,6 +6,7 @@ from itertools import groupby
 
 from report_pipeline.narrative import frequencies, labels, scale
 from report_pipeline.narrative.answer.effects import is_untested
+from report_pipeline.narrative.answer.events import is_as_observed
 from report_pipeline.narrative.blocks import Block, Row, Text
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.narrative.report import EffectLine, Narrative
@@ -27,6 +28,8 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
         columns.append("column.mean")
     notes = {
         "table.effects.crude": crude,
+        "table.effects.observed": crude
+        and any(one.effect.lead and is_as_observed(results, one.effect) for one in lines),
         "table.effects.means": means,
         "table.effects.scale": True,
         "table.effects.stand_in": any(line.effect.reported.stands_in for line in lines) and not results.fit.perfect,
