@@ -1,6 +1,7 @@
 """Lengths of follow-up, in the unit that the time's column has."""
 
 import re
+from math import ceil
 
 from report_pipeline.narrative.finding import Amount, Finding, finding
 from report_pipeline.records.results import Modelled
@@ -23,6 +24,11 @@ def duration(results: Modelled, value: float, precision: float | None = None) ->
 def time(results: Modelled, value: float) -> Finding:
     """A round time in follow-up, as in "30 days", "730 days (2 years)" or "time 30"."""
     amount = duration(results, value)
-    if amount.unit == "days" and value > DAYS_A_YEAR and value % DAYS_A_YEAR == 0:
-        return finding("survival.time/years", time=amount, years=int(value // DAYS_A_YEAR))
+    years, leap_days = divmod(value, DAYS_A_YEAR)
+    if amount.unit == "days" and years > 1 and leap_days <= ceil(years / 4):
+        return finding("survival.time/years", time=amount, years=int(years))
     return finding("survival.time" if amount.unit else "survival.time/no_unit", time=amount)
+
+
+def median_limit(value: float | None) -> Amount | Finding:
+    return finding("survival.not_reached/limit") if value is None else Amount(value, value / 30)

@@ -12,6 +12,7 @@ survival:
   risk_difference: "That is {difference} ({interval})."
   risk_difference/trial: "The risk by then was {difference} ({interval})."
   in_group: "{value} {group}"
+  with_limits: "{value} ({confidence:level} CI {low} to {high})"
   medians: "The median time to {outcome} was {times}."
   longer: "{size} longer"
   shorter: "{size} shorter"

@@ -61,6 +61,13 @@ when_events:
   two.first_open: "The data leave the direction of the first open."
   two.second_open: "The data leave the direction of the second open."
   relation.levels.differ: "{figure:capital} of {outcome} <strong>differed across the {count} levels of {predictor}</strong> ({p_value:p})."
+  relation.levels.unclear: "The data <strong>do not show</strong> whether {figure} of {outcome} varied across the {count} levels of {predictor} ({p_value:p})."
+  relation.levels.unclear/sized: >-
+    The data do not show whether {figure} of {outcome} varied with {predictor}: against {start}, the other {others}
+    levels fit anything from <strong>{low} to {high}</strong>.
+  relation.levels.unclear/sized_trial: >-
+    The trial does not show whether {predictor} changes {figure} of {outcome}: against {start}, the other {others} arms
+    fit anything from <strong>{low} to {high}</strong>.
   relation.levels.differ/sized: >-
     Compared with {start}, {figure} of {outcome} was <strong>from {least} to {most}</strong> at the other {others} levels of
     {predictor} ({confidence:level} CIs together: {low} to {high}).

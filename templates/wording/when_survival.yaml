@@ -25,14 +25,6 @@ when_survival:
   effect.pair.unclear: *unclear
   effect.pair.unclear/trial: *perhaps_caused
   effect.unbounded: "The data give <strong>no hazard ratio</strong> to say how much higher or lower the hazard of {outcome} was {compared}, because some group had no events while the others were at risk."
-  relation.levels.differ: "The hazard of {outcome} <strong>differed across the {count} levels of {predictor}</strong> ({p_value:p})."
-  relation.levels.unclear: "The data <strong>do not show</strong> whether the hazard of {outcome} varied across the {count} levels of {predictor} ({p_value:p})."
-  relation.levels.unclear/sized: >-
-    The data do not show whether the hazard of {outcome} varied with {predictor}: against {start}, the other {others}
-    levels fit anything from <strong>{low} to {high}</strong>.
-  relation.levels.unclear/sized_trial: >-
-    The trial does not show whether {predictor} changes the hazard of {outcome}: against {start}, the other {others} arms
-    fit anything from <strong>{low} to {high}</strong>.
   relation.levels.differ/sized: >-
     Compared with {start}, the hazard of {outcome} was <strong>from {least} to {most}</strong> at the other {others} levels
     of {predictor} ({confidence:level} CIs together: {low} to {high}).

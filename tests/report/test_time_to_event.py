@@ -145,3 +145,20 @@ def test_each_remedy_works_where_a_further_time_cannot_share_the_main_model(key)
     without = analyse(frame, **main_model, secondary_outcomes=[OUTCOME]).to_dict()["secondary_outcomes"]
     off = analyse(frame, **main_model | key, sensitivity={"Time": {"outcome": OUTCOME, name: None}}).to_dict()
     assert without[0]["rows"]["events"] == off["sensitivity"][0]["rows"]["events"] == (frame.state == "Event").sum()
+
+
+def test_a_median_on_page_one_has_its_interval_and_says_that_it_is_not_adjusted(tmp_path):
+    """R: survfit(Surv(1:40, rep(1, 40)) ~ 1, conf.type = "log-log") has a median of 20.5 (14 to 26)."""
+    days = np.tile(np.arange(1, 41), 2) * np.repeat([1, 2], 40)
+    frame = drawn(rows=80).assign(x=np.repeat(["Control", "Exposed"], 40), y=days, state="Event")
+    text = text_of(analysed(frame, outcome=OUTCOME | {"horizon": 30}), tmp_path)
+    assert re.search(
+        r"Before allowing for z and w, the median [^;]*? 20.5 in the Control group \(95% CI 14.0 to 26.0\)", text
+    )
+
+
+@pytest.mark.parametrize(("days", "said"), [(730, True), (731, True), (740, False)])
+def test_whole_years_may_include_leap_days(days, said, tmp_path):
+    frame = drawn(replace(PLAIN, unit=1 / 365))
+    analysis = analysed(frame, outcome=OUTCOME | {"horizon": days}, variables={"y": {"unit": "days"}})
+    assert (f"{days} days (2 years)" in text_of(analysis, tmp_path)) == said

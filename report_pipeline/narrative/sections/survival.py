@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from report_pipeline.narrative import durations
 from report_pipeline.narrative.blocks import Block, Figure, Row, Text
-from report_pipeline.narrative.finding import Amount, Interval, finding, findings_where
+from report_pipeline.narrative.finding import Interval, finding, findings_where
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, estimate, row, statistic, table, table_slots
 from report_pipeline.records.estimates import Effect
@@ -74,10 +74,7 @@ def _with_limits(value: float | None, low: float | None, high: float | None, tim
 def _median(group: SurvivalGroup) -> Text:
     if group.median is None or is_withheld(group.median):
         return finding("survival.not_reached") if group.median is None else count(None)
-    median, low, high = (
-        finding("survival.not_reached/limit") if time is None else Amount(time, time / 30)
-        for time in (group.median, group.median_ci_low, group.median_ci_high)
-    )
+    median, low, high = map(durations.median_limit, (group.median, group.median_ci_low, group.median_ci_high))
     return finding("cell.one" if group.median_ci_low is None else "cell.with_limits", a=median, b=low, c=high)
 
 
