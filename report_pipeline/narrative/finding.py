@@ -83,7 +83,7 @@ class Interval:
 
     @property
     def precision(self) -> float | None:
-        """From the nearer limit, as an interval that has been exponentiated is lopsided; but a risk of 0 is at its own."""
+        """From the nearer limit, as an exponentiated interval is lopsided; or from the other, for a risk of 0."""
         margin = min(filter(None, (self.high - self.estimate, self.estimate - self.low)), default=0.0)
         return min(margin, 0.15 * max(-self.low, self.high)) or None
 

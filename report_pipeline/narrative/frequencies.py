@@ -61,6 +61,9 @@ def as_frequencies(results: Modelled, values: Sequence[float], compared: Compare
     gaps = [max(values) - min(values), *values, *(abs(1 - value) for value in values if not results.scale.ratio)]
     coarsest = 0.3 if results.scale.ratio and max(values) * times < WHOLE_RATES_FROM else 3.0
     precision = max(min([coarsest, *(3 * gap * times for gap in gaps if gap)]), 0.3) + 1e-9
+    if results.scale.ratio and max(values) < 1 and times == 1:
+        # With no follow-up to scale them by, rates below one would have a single digit.
+        precision /= 10
     for _ in range(MOST_FURTHER_DIGITS):
         place, pairs = last_place(precision), (compared or {}).items()
         if not all(_bears_out(results, values[start], values[end], times, place, told) for (start, end), told in pairs):

@@ -16,8 +16,8 @@ events:
   among_pairs: "Allowing for {family} comparisons, {sentence:small}"
   no_ratio: "No ratio can be estimated, so the difference is that of the risks as observed, with Newcombe’s interval."
   none_against: >-
-    The data give <strong>no {noun} ratio</strong> of {outcome} for {predictor} {others} against {start}, because some
-    group had no events to compare.
+    The data give <strong>no {noun} ratio</strong> of {outcome} between {start} and the other groups of {predictor},
+    because some group had no events, or only events.
   tested:
     differ: "Even so, the groups differed by more than chance would explain ({p:p})."
     unclear: "The data do not show whether the groups differ by more than chance ({p:p})."

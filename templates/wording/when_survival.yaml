@@ -24,13 +24,10 @@ when_survival:
   effect.span.unclear/trial: *perhaps_caused
   effect.pair.unclear: *unclear
   effect.pair.unclear/trial: *perhaps_caused
+  events.none_against: >-
+    The data give <strong>no hazard ratio</strong> of {outcome} between {start} and the other groups of {predictor},
+    because some group had no events while the others were at risk.
   effect.unbounded: "The data give <strong>no hazard ratio</strong> to say how much higher or lower the hazard of {outcome} was {compared}, because some group had no events while the others were at risk."
-  relation.levels.differ/sized: >-
-    Compared with {start}, the hazard of {outcome} was <strong>from {least} to {most}</strong> at the other {others} levels
-    of {predictor} ({confidence:level} CIs together: {low} to {high}).
-  relation.levels.differ/sized_trial: >-
-    Compared with {start}, the hazard of {outcome} was <strong>from {least} to {most}</strong> in the other {others} arms
-    ({confidence:level} CIs together: {low} to {high}).
   relation.curve.differ: "The hazard of {outcome} <strong>varied with {predictor}</strong>, fitted as a curve ({p_value:p})."
   others.evident: "The hazard also varied with {predictors}."
   better.plain: "A {direction} hazard is better."

@@ -14,9 +14,8 @@ from report_pipeline.records.results import EstimateSet
 def without_estimates(results: EstimateSet, relation: Relation, first: Effect) -> Iterator[Finding]:
     """The groups as observed, the score test of them all, and the comparisons among those that have events."""
     if has_few_groups(results, relation):
-        others = tuple(effect.comparison.end for effect in relation.effects)
         values = {"outcome": results.outcome, "predictor": results.variables[relation.predictor]}
-        yield finding("events.none_against", start=first.comparison.start, others=others, **values)
+        yield finding("events.none_against", start=first.comparison.start, **values)
         yield from in_each_group(results, relation)
     else:
         yield effect_sentence(results, first)

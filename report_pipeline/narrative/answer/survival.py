@@ -190,7 +190,9 @@ def _medians(results: Results, survival: Survival, effect: Effect | None = None)
         said = finding("survival.in_group", value=time, group=_group_name(results, survival, group)) if effect else time
         # Where a curve is flat near a half, two medians can lie far apart by chance.
         if group.median_ci_low is not None and not any(map(is_withheld, (group.median_ci_low, group.median_ci_high))):
-            low, high = map(durations.median_limit, (group.median_ci_low, group.median_ci_high))
+            low, high = (
+                durations.beside_median(one, group.median) for one in (group.median_ci_low, group.median_ci_high)
+            )
             said = finding("survival.with_limits", value=said, low=low, high=high, confidence=results.model.confidence)
         times.append(said)
     medians = [finding("survival.medians", times=tuple(times), outcome=results.outcome)]

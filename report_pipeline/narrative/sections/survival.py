@@ -74,7 +74,10 @@ def _with_limits(value: float | None, low: float | None, high: float | None, tim
 def _median(group: SurvivalGroup) -> Text:
     if group.median is None or is_withheld(group.median):
         return finding("survival.not_reached") if group.median is None else count(None)
-    median, low, high = map(durations.median_limit, (group.median, group.median_ci_low, group.median_ci_high))
+    median, low, high = (
+        durations.beside_median(time, group.median)
+        for time in (group.median, group.median_ci_low, group.median_ci_high)
+    )
     return finding("cell.one" if group.median_ci_low is None else "cell.with_limits", a=median, b=low, c=high)
 
 
