@@ -119,6 +119,14 @@ checks:
       brief: "The hazard ratio changes somewhat over time, but tells the same story."
       detail: "The hazard ratio ({comparison}) falls over time ({p_value:p}), but not by enough to tell another story. The model’s ratio is a fair average."
       detail/rises: "The hazard ratio ({comparison}) rises over time ({p_value:p}), but not by enough to tell another story. The model’s ratio is a fair average."
+    may_change:
+      brief: "The hazard ratio may change over time, so read it as an average, and see the curves."
+      detail: >-
+        There is some sign that the hazard ratio ({comparison}) falls over time ({p_value:p}), which chance could explain.
+        If it does, the model’s ratio is an average that describes neither early nor late follow-up.
+      detail/rises: >-
+        There is some sign that the hazard ratio ({comparison}) rises over time ({p_value:p}), which chance could explain.
+        If it does, the model’s ratio is an average that describes neither early nor late follow-up.
     reverses:
       brief: "The difference by {predictor} reverses over time, so one hazard ratio misdescribes it."
       detail: >-

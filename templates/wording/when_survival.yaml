@@ -9,7 +9,7 @@ when_survival:
   question.trial: "What is the effect of {predictors} on the time to {outcome}?"
   interval.ratio: "hazard ratio {ratio}, {confidence:level} CI {low} to {high}"
   interval.brief_with_level: "hazard ratio {estimate} ({confidence:level} CI {low} to {high})"
-  context.scale: "A hazard is the rate of the event among those still at risk; its ratio covers all of follow-up, and is not a ratio of risks."
+  context.scale: "A hazard is the rate of the event among those still at risk; its ratio is an average over follow-up, and is not a ratio of risks."
   context.adjusted: "The risks are as observed, and the hazard ratio is adjusted for {adjusters}."
   context.crude: "Without that adjustment the hazard is {estimate}."
   effect.step.unclear: >-

@@ -162,3 +162,11 @@ def test_whole_years_may_include_leap_days(days, said, tmp_path):
     frame = drawn(replace(PLAIN, unit=1 / 365))
     analysis = analysed(frame, outcome=OUTCOME | {"horizon": days}, variables={"y": {"unit": "days"}})
     assert (f"{days} days (2 years)" in text_of(analysis, tmp_path)) == said
+
+
+def test_weaker_evidence_that_an_effect_ends_is_noted_on_page_one(tmp_path):
+    """R's cox.zph gives p = 0.044202 for these rows, whose true ratio falls from 2.5 to 1."""
+    analysis = analysed(RISKY["An effect that ends"].drawn(np.random.default_rng(21), 400), predictors=["x"])
+    check = analysis.to_dict()["checks"]["proportional_hazards"]
+    assert (check["verdict"], check["measures"]["p_value"]) == ("note", pytest.approx(0.044202, abs=1e-6))
+    assert "may change over time, so read it as an average" in text_of(analysis, tmp_path)

@@ -3,7 +3,8 @@
 The evidence is the test of R's cox.zph for each interpreted predictor, with Bonferroni's correction. The consequence is
 the ratio in the first third of the events against that in the last. It warns where they tell different stories: they
 lie on opposite sides of one, or one of them has lost most of the other's size. A ratio that only weakens is a note,
-since the model's is a fair average. A change in an adjuster's ratio warns only if allowing for it moves the answer.
+since the model's is a fair average. So is another story on weaker evidence, which as a warning would fall on too many
+harmless studies. A change in an adjuster's ratio warns only if allowing for it moves the answer.
 """
 
 from typing import Literal, NamedTuple
@@ -19,7 +20,7 @@ from report_pipeline.records.checks import Check, Verdict
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison
 
-EVIDENCE, ADJUSTER_EVIDENCE = 0.02, 0.01
+EVIDENCE, SUSPICION, ADJUSTER_EVIDENCE = 0.02, 0.1, 0.01
 # The two ratios must differ by this factor, and the smaller log ratio be below this share of the larger.
 DIFFERENT, FADED = 1.5, 1 / 3
 
@@ -29,7 +30,7 @@ class Steady(NamedTuple):
 
 
 class Change(NamedTuple):
-    reason: Literal["reverses", "fades", "emerges", "drifts"]
+    reason: Literal["reverses", "fades", "emerges", "drifts", "may_change"]
     predictor: Variable
     comparison: Comparison
     p_value: float
@@ -56,7 +57,7 @@ def judge(context: CheckContext) -> Check:
     if not any(steps[name].df for name in asked):
         return judged("undetermined", Steady("one_time"))
     changes = []
-    for name in (name for name in asked if steps[name].p_value * len(asked) < EVIDENCE):
+    for name in (name for name in asked if steps[name].p_value * len(asked) < SUSPICION):
         if thirds := trends.periods(columns_for(fit, name), 3):
             for effect, moves in zip(effects, thirds.changes(combinations)[0].T, strict=True):
                 if effect.comparison.predictor == name:
@@ -67,7 +68,10 @@ def judge(context: CheckContext) -> Check:
                         context.variable(name),
                     )
                     found = Change(_story(early, late), variable, effect.comparison, p_value, first, last, *ratios)
-                    changes.append((found.reason != "drifts", abs(late - early), found))
+                    clear, matters = p_value < EVIDENCE, found.reason != "drifts"
+                    if clear or matters:
+                        found = found if clear else found._replace(reason="may_change")
+                        changes.append((clear and matters, abs(late - early), found))
     worst = max(changes, key=lambda each: each[:2], default=None)
     if worst and worst[0]:
         return _changing("warning", worst[2])
