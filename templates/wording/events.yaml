@@ -13,7 +13,7 @@ events:
   ratio: "The {noun} ratio was {ratio}."
   ratio/differs_by: "Against the {noun} had they changed alike, the ratio was {ratio}."
   ratios: "Against {start}, the {noun} ratio was {ratios}."
-  among_pairs: "Allowing for {family} comparisons, {sentence:small}"
+  among_pairs: "Each such interval allows for {family} comparisons."
   no_ratio: "No ratio can be estimated, so the difference is that of the risks as observed, with Newcombe’s interval."
   none_against: >-
     The data give <strong>no {noun} ratio</strong> of {outcome} between {start} and the other groups of {predictor},

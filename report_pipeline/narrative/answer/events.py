@@ -102,11 +102,11 @@ def against_the_reference(results: EstimateSet, relation: Relation, corrected: b
     said = [finding("events.ratios", ratios=ratios, start=effects[0].comparison.start)] if ratios else []
     if stands_out(results, relation):
         said += (sentence for effect in effects for sentence in _needed_to_treat(results, effect))
-    yield from (among_pairs(relation, sentence) if corrected else sentence for sentence in said)
+    yield from among_pairs(relation, said) if corrected else said
 
 
-def among_pairs(relation: Relation, sentence: Finding) -> Finding:
-    return finding("events.among_pairs", family=relation.family, sentence=sentence)
+def among_pairs(relation: Relation, said: list[Finding]) -> list[Finding]:
+    return [*said, finding("events.among_pairs", family=relation.family)] if said else []
 
 
 def _needed_to_treat(results: EstimateSet, effect: Effect) -> Iterator[Finding]:

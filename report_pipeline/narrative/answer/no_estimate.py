@@ -26,4 +26,4 @@ def without_estimates(results: EstimateSet, relation: Relation, first: Effect) -
             "events.tested.differ" if is_significant(results, p_value) else "events.tested.unclear", p=p_value
         )
     if has_few_groups(results, relation):
-        yield from (among_pairs(relation, effect_sentence(results, pair)) for pair in supported(relation.pairs))
+        yield from among_pairs(relation, [effect_sentence(results, pair) for pair in supported(relation.pairs)])
