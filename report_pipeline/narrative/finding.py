@@ -8,6 +8,9 @@ from typing import Any
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Value
 
+# Shares of a margin of error, and of a number, that are only the error of arithmetic.
+NOISE, ROUNDING = 1e-7, 1e-15
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -72,6 +75,11 @@ class Interval:
     of_ratio: bool = False
     """Whether these are the percentage changes of a ratio, which is given wherever figures stand without words."""
 
+    def __post_init__(self) -> None:
+        # Groups with the same events differ by what is left of the fit's iterations, which must not be printed.
+        if 0 < abs(self.estimate) < NOISE * min(self.high - self.estimate, self.estimate - self.low):
+            object.__setattr__(self, "estimate", 0.0)
+
     @property
     def figures(self) -> tuple[Amount, Amount, Amount]:
         """The estimate and its limits; a ratio with two decimals as a rule."""
@@ -84,7 +92,8 @@ class Interval:
     @property
     def precision(self) -> float | None:
         """From the nearer limit, as an exponentiated interval is lopsided; or from the other, for a risk of 0."""
-        margin = min(filter(None, (self.high - self.estimate, self.estimate - self.low)), default=0.0)
+        nearer, further = sorted((self.high - self.estimate, self.estimate - self.low))
+        margin = further if nearer <= ROUNDING * abs(self.estimate) else nearer
         return min(margin, 0.15 * max(-self.low, self.high)) or None
 
     def amount(self, value: float, with_unit: bool = True) -> Amount:

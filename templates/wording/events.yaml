@@ -42,8 +42,8 @@ events:
   defined: "The event is {event} in {outcome}."
 effect:
   unbounded: >-
-    The data give <strong>no estimate</strong> of how {outcome} differed {compared}, because some group had no events, or
-    only events.
+    The data give <strong>no estimate</strong> of how much higher or lower {figure} of {outcome} was {compared}, because
+    some group had no events, or only events.
 predict:
   unbounded: "There is no equation, because a coefficient runs to infinity. Merge the group that has no events with another."
 methods:

@@ -194,3 +194,12 @@ def test_the_other_groups_are_compared_where_the_reference_has_no_events(outcome
     frame = frame.assign(day=np.where(frame.stroke, frame.index % 60 + 1, 61))
     text = page_one(analyse(frame, outcome=outcome, predictors=["arm"], exposure="arm"), tmp_path)
     assert re.search(said, text) and "differed by more than chance" in text and "Not estimable" not in text
+
+
+@pytest.mark.parametrize("kind", ["binary", "count"])
+@pytest.mark.parametrize("events", [(20, 20), (9, 9, 30, 9), (300, 0), (0, 300, 124)])
+def test_the_error_of_arithmetic_is_not_printed_as_a_difference_or_a_digit(events, kind, tmp_path):
+    frame = arms(dict(zip("ABCD", events, strict=False)), 300).astype({"stroke": int})
+    analysis = analyse(frame, outcome={"column": "stroke", "kind": kind}, predictors=["arm"], exposure="arm")
+    text = text_of(analysis, tmp_path)
+    assert not re.findall(r".{30}(?:10⁻|\.\d{5}).{30}", text[: text.index("The rest of the report is for the analyst")])
