@@ -201,5 +201,4 @@ def test_the_other_groups_are_compared_where_the_reference_has_no_events(outcome
 def test_the_error_of_arithmetic_is_not_printed_as_a_difference_or_a_digit(events, kind, tmp_path):
     frame = arms(dict(zip("ABCD", events, strict=False)), 300).astype({"stroke": int})
     analysis = analyse(frame, outcome={"column": "stroke", "kind": kind}, predictors=["arm"], exposure="arm")
-    text = text_of(analysis, tmp_path)
-    assert not re.findall(r".{30}(?:10⁻|\.\d{5}).{30}", text[: text.index("The rest of the report is for the analyst")])
+    assert not re.findall(r"10⁻|\.\d{5}", page_one(analysis, tmp_path))
