@@ -11,6 +11,7 @@ from benchmarks.survival_calibration import PLAIN, RISKY, TRIAL
 from report_pipeline import analyse
 from report_pipeline.cli import main
 from report_pipeline.errors import ConfigError
+from report_pipeline.render.figures.risk_curves import RiskTexts, risk_curves
 from tests.report.test_events import FOR_A_MEASUREMENT, text_of
 
 OUTCOME = {"column": "y", "kind": "time_to_event", "status": "state", "event": "Event"}
@@ -170,3 +171,10 @@ def test_weaker_evidence_that_an_effect_ends_is_noted_on_page_one(tmp_path):
     check = analysis.to_dict()["checks"]["proportional_hazards"]
     assert (check["verdict"], check["measures"]["p_value"]) == ("note", pytest.approx(0.044202, abs=1e-6))
     assert "may change over time, so read it as an average" in text_of(analysis, tmp_path)
+
+
+def test_the_curve_of_a_group_without_events_lies_clear_of_the_axis():
+    frame = drawn()
+    survival = analysed(with_few_events(frame, frame.x == "Control", 0))._results.survival
+    texts = RiskTexts("Time", "Risk", ["Control", "Exposed"], "At risk", "")
+    assert risk_curves(survival, texts, (400, 250), "#000000", lambda axes: axes.get_ylim())[0] < 0

@@ -36,7 +36,9 @@ def risk_curves(
     banded = len(curves) <= MOST_BANDS
     bands = [staircase(curve.steps, banded) for curve in curves]
     x = Axis(0.0, 1.02 * max(survival.ticks[-1], *(band.x[-1] for band in bands)), texts.x_title)
-    y = Axis(0.0, min(max(1.0, *(1.05 * band.high.max() for band in bands)), 101.0), texts.y_title)
+    highest = min(max(1.0, *(1.05 * band.high.max() for band in bands)), 101.0)
+    # With no room below zero, the curve of a group without events would pass for the axis.
+    y = Axis(-0.025 * highest, highest, texts.y_title)
     counts = [[texts.withheld if n is None else numbers.counted(n) for n in curve.at_risk] for curve in curves]
     keys = list(zip((accent, *GROUP_COLOURS), GROUP_DASHES, strict=True))
     at_risk = CountsBelow(texts.at_risk, survival.ticks, list(zip(texts.names, counts, strict=True)), keys)
