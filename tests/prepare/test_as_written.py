@@ -130,3 +130,66 @@ def test_limits_are_read_as_declared_and_counted(study, rule, low):
     assert "limits: value" in study.refusal()
     assert study.values(variables={"x": {"limits": rule}}) == [*low, 90, 3.5, 12, 40, None]
     assert study.dataset(variables={"x": {"limits": rule}}).source.limits == (Limits("x", rule, 2, 1),)
+
+
+@pytest.mark.parametrize("digits", [8, 9, 15, 17])
+def test_single_precision_that_was_printed_in_full(study, digits):
+    typed = [5.7, 6.5, 0.6, 126.4, 7]
+    study.save(main=table(x=[f"{np.float32(number):.{digits}g}" for number in typed]))
+    assert study.values(data={"where": {"column": "x", "at_least": 5.7}}) == [5.7, 6.5, 126.4, 7]
+
+
+def test_long_decimals_keep_their_digits(study):
+    typed = [5.6999998, 1.23456789, 100000.51]
+    assert study.save(main=table(x=typed)).values() == typed
+
+
+def test_rounding_does_not_carry_a_number_over_a_bound(study):
+    study.save(main=table(x=[8.2 - 7.7, 0.4999, 0.7], a=[0.1, 0.7, 1], b=[0.3, 2.1, 3.001]))
+    assert len(study.values(data={"where": {"column": "x", "at_least": 0.5}})) == 2
+    assert study.values(derive={"x": "a / b == 1 / 3"}) == ["Yes", "Yes", "No"]
+
+
+def test_a_result_beyond_a_limit_is_beyond_it_in_a_test(study):
+    study.save(main=table(a=["<60", "60", "≤60", "90", ">90"]))
+    given = {"variables": {"a": {"limits": "value"}}}
+    assert study.values(derive={"x": "a < 60 or 90 < a"}, **given) == ["Yes", "No", "No", "No", "Yes"]
+    assert study.values(derive={"x": {"cut": "a", "at": [60]}}, **given) == ["<60", *["60+"] * 4]
+    assert study.values(derive={"x": "a + 0"}, data={"where": {"column": "a", "above": 90}}, **given) == [90]
+
+
+def test_a_pile_at_a_limit_is_no_code_for_missing(study):
+    study.save(main=table(x=[*range(20, 60), *[">999"] * 3]))
+    assert study.values(variables={"x": {"limits": "value"}})[-1] == 999
+
+
+def test_a_column_of_days_is_compared_with_times_by_the_day(study):
+    study.save(main=table(drawn=["2021-03-15 14:30", "2021-03-16 09:00"], discharged=["2021-03-15"] * 2))
+    assert study.values(derive={"x": "drawn <= discharged"}) == ["Yes", "No"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "15-MAR-21 06.00.00.000000 PM",
+        "15. 3. 2021 18:00",
+        "2021-Mar-15 18:00",
+        "2021年3月15日(月) 18:00",
+        "15-03-2021 18.00",
+    ],
+)
+def test_more_ways_of_writing_a_time(study, written):
+    assert study.save(main=table(a=[written])).values(derive={"x": "a - 2021-03-14"}) == [1.75]
+
+
+def test_a_month_is_given_no_day_by_a_choice_or_a_join(study):
+    study.save(main=table(day=["2019-03-01", "2019-04-20"], month=["2019-03", "2019-04"]), rain="day,x\n2019-03,5\n")
+    assert "only a year and a month" in study.refusal(derive={"x": "coalesce(day, month)"})
+    assert "only a year and a month" in study.refusal(data={"join": {"path": "rain.csv", "by": "day"}})
+
+
+def test_keys_match_however_their_accents_and_digits_are_stored(study):
+    study.save(main=table(id=["José", "Ａ１", "'007"]), lab="id,x\nJose\u0301,5\nA1,7\n007,12\n")
+    join = {"path": "lab.csv", "by": "id"}
+    assert "leading zeros or punctuation" in study.refusal(data={"join": join})
+    assert study.values(data={"join": {**join, "keys": "loose"}}) == [5, 7, 12]

@@ -77,3 +77,13 @@ def test_the_analysis_equals_that_of_the_long_table():
     errors = [[term["reported"]["std_error"] for term in each["coefficients"]] for each in (ours, theirs)]
     np.testing.assert_allclose(*errors)
     assert ours["checks"]["influence"]["measures"]["row_numbers"] == [7]
+
+
+def test_settings_for_one_gathered_column_count_for_the_whole(study):
+    rows = "".join(f"{i},{120 + i * 7 % 13},{118 + i * 5 % 11}\n" for i in range(20))
+    study.save(main=f"x,y0,y6\n{rows}20,>180,999\n")
+    data = {"to_long": {"time": "month", "columns": {"y": {"y0": 0, "y6": 6}}}}
+    variables = {"y0": {"limits": "value"}, "y6": {"valid": 999}}
+    dataset = study.dataset(data=data, model={"predictors": "y0"}, variables=variables)
+    assert list(dataset.frame["y"][-2:]) == [180, 999]
+    assert [(limits.label, limits.above) for limits in dataset.source.limits] == [("y", 1), ("y0", 1)]

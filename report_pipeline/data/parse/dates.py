@@ -18,23 +18,25 @@ MONTH = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*\.?"
 DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
 WEEKDAY = r"(?:[a-z]{3,9},? )?"
 YEAR = r"(?P<year>\d{4}|\d\d)"
-TIME = r"(?:(?:[T:]|,? +|日)(?P<time>\d{1,2}[:時]\d\d.*))?"
+TIME = r"(?: ?\(\pL+\))?(?:(?:[T:]|,? +|日)(?P<time>\d{1,2}[:.時]\d\d.*))?"
 YEAR_FIRST = rf"(?P<year>\d{{4}})(?:[-/.年년] ?)(?P<month>\d{{1,2}})(?:[-/.月월] ?)(?P<day>\d{{1,2}})[日일.]?{TIME}"
 # Read with the day first, and turned round where the month is.
-YEAR_LAST = rf"(?P<day>\d{{1,2}})[-/.](?P<month>\d{{1,2}})[-/.]{YEAR}{TIME}"
+YEAR_LAST = rf"(?P<day>\d{{1,2}})(?:[-/]|\. ?)(?P<month>\d{{1,2}})(?:[-/]|\. ?){YEAR}{TIME}"
 COMPACT = r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)"
 FORMS = (
     YEAR_FIRST,
     YEAR_LAST,
     rf"{WEEKDAY}{DAY}[-/ ]?{MONTH},?[-/ ]?{YEAR}{TIME}",
     rf"{WEEKDAY}{MONTH}[-/ ]{DAY}(?:,|,?[-/ ]){YEAR}{TIME}",
+    rf"(?P<year>\d{{4}})[-/ ]{MONTH}[-/ ]{DAY}{TIME}",
     r"(?P<year>(?:19|20)\d\d)-(?P<month>0[1-9]|1[0-2])",
     rf"{MONTH},? (?P<year>\d{{4}})",
 )
 DATE = "|".join(f"(?i:^{re.sub(r'P<[a-z]+>', ':', form)}$)" for form in FORMS)
 # GMT+0200 is two hours ahead, as in JavaScript and in mail.
 CLOCK = (
-    r"(?P<hour>\d+)[:時](?P<minute>[0-5]\d)(?:[:分](?P<second>[0-5]\d(?:\.\d+)?))?[分秒]? ?(?:(?P<half>[ap])\.?m\.?)? ?"
+    r"(?P<hour>\d+)[:.時](?P<minute>[0-5]\d)(?:[:.分](?P<second>[0-5]\d(?:\.\d+)?))?[分秒]? ?"
+    r"(?:(?P<half>[ap])\.?m\.?)? ?"
     r"(?P<zone>Z|UTC|GMT)? ?(?:(?P<ahead>[-+]\d\d??):?(?P<minutes>[0-5]\d)?)?(?: \(.*\))?"
 )
 # A spreadsheet date that has lost its format.

@@ -24,6 +24,7 @@ from report_pipeline.data.parse.numbers import (
     BELOW_LIMIT,
     LIMIT,
     NUMBER_LIKE,
+    as_entered,
     plain_numbers,
     written_numbers,
 )
@@ -184,7 +185,8 @@ def too_many_levels(name: str, count: int) -> DataError:
 
 def _finish_numbers(values: Values, column: Column, rules: Rules) -> Values:
     """Blank the declared codes, flag infinities and settle the unit."""
-    numbers = values.data
+    entered = as_entered(pa.chunked_array([values.data]), is_printed=True) if is_text(column.cells) else None
+    numbers = values.data if entered is None else entered
     codes = [as_number(marker.replace(",", ".") if rules.decimal == "," else marker) for marker in rules.missing]
     codes += [as_number(code) for code, label in column.value_labels.items() if label in rules.missing]
     if exact := [code for code in codes if code is not None]:

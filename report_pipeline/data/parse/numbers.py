@@ -20,8 +20,11 @@ OTHER_MARK = {".": ",", ",": "."}
 EITHER_WAY = rf"^{SIGN}?[1-9]\d{{0,2}}[.,]\d{{3}}$"
 MARKER_SPELLINGS = {spelling for marker in NUMBER_MARKERS for spelling in (marker, marker.upper(), marker.title())}
 CACHED_ROWS = 16_384
+SINGLE_DIGITS = 7
+# Those that a double holds exactly.
+POWERS_OF_TEN = 10.0 ** np.arange(23)
 # A laboratory's result that lies beyond what it can measure.
-LIMIT, BELOW_LIMIT = r"^\s*[<≤＜>≥＞]=?\s*", "[<≤＜]"
+LIMIT, BELOW_LIMIT, STRICT_LIMIT = r"^\s*[<≤＜>≥＞]=?\s*", "[<≤＜]", "[<＜>＞][^=]"
 
 
 def _pattern(decimal: str) -> str:
@@ -51,6 +54,36 @@ def without_noise(results: Floats, operands: Sequence[Floats] = (), steps: float
         scale = reduce(np.fmax, (np.abs(each[span] if each.ndim else each) for each in operands), size)
         np.copyto(block, short, where=(np.abs(short - block) <= 1e-14 * scale) & (size < 1e15 / steps))
     return results
+
+
+@np.errstate(all="ignore")
+def as_entered(numbers: pa.ChunkedArray, is_printed: bool = False) -> Floats | None:
+    """Single precision holds 5.7 as 5.69999981, and keeps that when it is widened or printed. This gives back 5.7.
+
+    None if the numbers were never in single precision.
+    """
+    parts = []
+    # In blocks, which stay in the processor's cache; nearly every other column fails in the first.
+    for start in range(0, len(numbers), CACHED_ROWS):
+        block = numbers[start : start + CACHED_ROWS].to_numpy()
+        single = block.astype(np.float32)
+        if not (is_printed or np.array_equal(single, block, equal_nan=True)):
+            return None
+        if (fractional := np.floor(single) < single).any():
+            digits = SINGLE_DIGITS - is_printed - np.ceil(np.log10(np.abs(single)))
+            scale = POWERS_OF_TEN.take(digits.astype(np.int8), mode="clip")
+            short = np.rint(block * scale) / scale
+            fits = fractional & (short.astype(np.float32) == single)
+            # Printing rounds off the proof, so every number must then have a short form, and some must need it.
+            if is_printed and not (fits == fractional).all():
+                return None
+            entered = np.where(fits, short, block)
+        else:
+            entered = block
+        if is_printed and not start and np.array_equal(entered, block, equal_nan=True):
+            return None
+        parts.append(entered)
+    return np.concatenate(parts) if parts else None
 
 
 def looks_numeric(cell: str) -> bool:

@@ -1,6 +1,5 @@
 """Derived columns. Each joins the working table like a column that was read, so `variables` applies to it."""
 
-import operator
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -98,7 +97,9 @@ def _cut(cut: Cut, reader: ColumnReader, record: DerivedColumn, eligible: Mask) 
     where = f"derive.{record.name}: column '{cut.cut}'"
     if cut.quantiles and not cut.at:
         cut = cut.model_copy(update={"at": _quantiles(values, eligible, cut.quantiles, where)})
-    bands = sum(compared(operator.ge, start, values, where).view(np.int8) for start in cut.at)
+    if not cut.quantiles:
+        values = replace(values, data=reader.table.columns[cut.cut].for_tests(values.data))
+    bands = sum(compared(">=", start, values, where).view(np.int8) for start in cut.at)
     labels, label = cut.labels or cut.default_labels, reader.table.columns[cut.cut].label
     record = replace(record, kind="cut", definition=label, bands=tuple(zip(labels, cut.ranges, strict=True)))
     return Operand("categorical", np.where(values.present, bands, np.nan), labels, ordered=True), Derived(record)

@@ -37,6 +37,7 @@ def evaluate(expression: str, reader: ColumnReader, key: str) -> Operand:
     for step in parse(expression):
         arguments = [stack.pop() for _ in range(step.arity)][::-1]
         try:
+            _refuse_months_among_days(arguments)
             result = _operated(step.text, arguments, reader) if arguments else _value(step, reader)
             stack.append(_in_zone(result, arguments))
         except Mismatch as mismatch:
@@ -54,13 +55,17 @@ def _in_zone(result: Operand, arguments: Sequence[Operand]) -> Operand:
 
 
 def _days_between(later: Operand, earlier: Operand) -> Floats:
-    monthly = [bool(date.column and date.column.values.is_monthly) for date in (later, earlier)]
-    if any(monthly) and not all(monthly) and later.literal is None and earlier.literal is None:
+    return days_between((later.data, later.offsets), (earlier.data, earlier.offsets))
+
+
+def _refuse_months_among_days(arguments: Sequence[Operand]) -> None:
+    dates = [argument for argument in arguments if argument.kind == "date" and argument.literal is None]
+    monthly = [date for date in dates if date.column and date.column.values.is_monthly]
+    if 0 < len(monthly) < len(dates):
         raise Mismatch(
-            f"{(earlier, later)[monthly[0]].name} gives only a year and a month, and the other date a day. "
+            f"{monthly[0].name} gives only a year and a month, and the other date a day. "
             "Count with year() and month(), or write in the file the day to be assumed."
         )
-    return days_between((later.data, later.offsets), (earlier.data, earlier.offsets))
 
 
 def _value(step: Step, reader: ColumnReader) -> Operand:
@@ -138,13 +143,21 @@ def _compared(name: str, first: Operand, second: Operand, reader: ColumnReader) 
         left, right = reader.quantity(first), reader.quantity(second)
         if left.kind != right.kind:
             raise Mismatch("a date is compared with a number. Write a date as in 2024-01-31, or take its year.")
-        if left.kind == "date" and ":" not in (left.literal or right.literal or ":"):
+        if left.kind == "date" and not (_has_times(left) and _has_times(right)):
             # A date without a time means that whole day.
             left, right = replace(left, data=np.floor(left.data)), replace(right, data=np.floor(right.data))
         elif left.kind == "date":
             left, right = replace(left, data=_days_between(left, right)), replace(right, data=np.float64(0))
+        else:
+            left, right = (
+                replace(side, data=side.column.for_tests(side.data)) if side.column else side for side in (left, right)
+            )
     absent = np.isnan(left.data) | np.isnan(right.data)
     return Operand("truth", np.where(absent, np.nan, COMPARISONS[name](left.data, right.data)))
+
+
+def _has_times(date: Operand) -> bool:
+    return ":" in date.literal if date.literal else date.offsets is not None or bool((date.data % 1 > 0).any())
 
 
 def _as_levels(categories: Operand, other: Operand, reader: ColumnReader) -> Sequence[Operand]:

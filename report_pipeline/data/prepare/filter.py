@@ -1,12 +1,11 @@
 """The `where` conditions: which rows pass each one, and each one in plain words."""
 
-import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from report_pipeline.data.parse.dates import as_days, days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.no_answers import unanswered
 from report_pipeline.data.parse.values import Values
+from report_pipeline.data.prepare.functions import COMPARISONS
 from report_pipeline.data.prepare.stack import refuse_opposite_codes
 from report_pipeline.data.prepare.working import WorkingTable
 from report_pipeline.data.prepare.working_column import Question, WorkingColumn, about_rows
@@ -24,7 +24,7 @@ from report_pipeline.data.table import Mask
 from report_pipeline.errors import DataError, private
 from report_pipeline.records.dataset import Exclusion
 
-COMPARISONS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le, "below": operator.lt}
+SIGNS = {"at_least": ">=", "above": ">", "at_most": "<=", "below": "<"}
 
 
 class Dropped(NamedTuple):
@@ -53,7 +53,8 @@ def narrowed(selection: RowSelection, conditions: Iterable[Condition], table: Wo
         name, column = condition.column, table.columns[condition.column]
         values, is_private = _tested(condition, column, name in table.id_columns), table.is_private(name)
         refuse_opposite_codes(column.parts, column.rules, (*condition.equals, *condition.not_equals))
-        passed, blank = _passing(condition, values, is_private, key), ~values.present
+        tested = replace(values, data=column.for_tests(values.data)) if values.kind == "numeric" else values
+        passed, blank = _passing(condition, tested, is_private, key), ~values.present
         # In a model's column, codes are looked for among the rows that every condition keeps.
         looks_for_codes = condition.bounds and name not in table.uses
         own = column.questions(values, kept & passed if looks_for_codes else None)
@@ -112,7 +113,7 @@ def _passing(condition: Condition, values: Values, is_private: bool, key: str) -
     if condition.not_equals:
         passed &= ~_equal_to(condition.not_equals, condition.column, values, is_private, key)
     for test, bound in condition.bounds.items():
-        passed &= compared(COMPARISONS[test], bound, values, f"{key}: column '{condition.column}'")
+        passed &= compared(SIGNS[test], bound, values, f"{key}: column '{condition.column}'")
     return passed
 
 
@@ -138,7 +139,7 @@ def _in_words(condition: Condition, label: str, values: Values, is_private: bool
 def _equal_to(given: tuple[str, ...], column: str, values: Values, is_private: bool, key: str) -> Mask:
     if values.kind != "categorical":
         where = f"{key}: column '{column}'"
-        return np.logical_or.reduce([compared(operator.eq, text, values, where) for text in given])
+        return np.logical_or.reduce([compared("==", text, values, where) for text in given])
     lookup = level_lookup(values.levels, values.codes)
     found = {text: find_level(text, lookup) for text in given}
     if not is_private:
@@ -158,8 +159,9 @@ def _refuse_misspelling(text: str, levels: list[str], column: str, key: str) -> 
             )
 
 
-def compared(compare: Callable[[Any, Any], Any], bound: str, values: Values, where: str) -> Mask:
+def compared(sign: str, bound: str, values: Values, where: str) -> Mask:
     """Compare numbers or dates with one that the config gives. `where` opens the message if they cannot be."""
+    compare = COMPARISONS[sign]
     if values.kind == "categorical":
         raise DataError(f"{where} holds categories, which have no size. Use equals or not_equals.")
     if values.kind == "numeric":

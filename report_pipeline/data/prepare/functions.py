@@ -18,6 +18,11 @@ def calculated(name: str, columns: Sequence[Any]) -> Floats:
     return without_noise(results, columns if name in ("+", "-", "sum", "mean", "median") else ())
 
 
+def _slack(bound: Floats) -> Floats:
+    """What rounding may part from a bound: a spreadsheet saves 8.2 - 7.7 as 0.4999999999999991, and 1/3 never ends."""
+    return np.minimum(1e-12 * np.abs(bound), 1e-9)
+
+
 def _rounded(numbers: Floats, digits: Floats | float = 0.0) -> Floats:
     scale = 10.0 ** np.abs(digits)
     return np.where(
@@ -73,12 +78,12 @@ OF_THOSE_PRESENT: dict[str, Callable[..., Any]] = {
     "max": lambda *columns: reduce(np.fmax, columns),
 }
 COMPARISONS: dict[str, Callable[..., Any]] = {
-    "==": np.equal,
-    "!=": np.not_equal,
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
+    "==": lambda first, second: np.abs(first - second) <= _slack(second),
+    "!=": lambda first, second: ~(np.abs(first - second) <= _slack(second)),
+    "<": lambda first, second: first < second - _slack(second),
+    "<=": lambda first, second: first <= second + _slack(second),
+    ">": lambda first, second: first > second + _slack(second),
+    ">=": lambda first, second: first >= second - _slack(second),
 }
 # As in R and SQL, an answer that does not hang on the missing value is given: true or missing is true.
 LOGIC: dict[str, Callable[..., Any]] = {

@@ -30,7 +30,7 @@ PACKAGING = r'^="([^"]*)"$|^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0{3,}$'
 # R writes 100000 as 1e+05. With more digits than this, a spreadsheet may have rounded a long identifier.
 SHORT_EXPONENT = r"^\d(\.\d{1,3})?e\+(0\d|1[0-4])$"
 # Punctuation, its absence beside a letter, and leading zeros.
-LOOSENINGS = ((r"[^\pL\pN]+", " "), (r"(\pL) | (\pL)", r"\1\2"), (r"(^|\D)0+(\d)", r"\1\2"))
+LOOSENINGS = ((r"[^\pL\pN]+", " "), (r"(\pL) | (\pL)|^ | $", r"\1\2"), (r"(^|\D)0+(\d)", r"\1\2"))
 
 
 def matched(ours: WorkingTable, file: File, entry: JoinConfig) -> File:
@@ -76,6 +76,11 @@ def _key(ours: tuple[WorkingTable, str], theirs: tuple[WorkingTable, str], entry
     if any(map(_may_be_dates, columns)) and all(column.values.kind == "date" for column in columns):
         for (table, _), column in zip((ours, theirs), columns, strict=True):
             raise_anywhere(table, column.questions(column.values, None))
+        if columns[0].values.is_monthly != columns[1].values.is_monthly:
+            raise DataError(
+                f"the key '{ours[1]}' gives a day in one file, and only a year and a month in the other. "
+                "Give both files a column of months, and join by that."
+            )
         return pd.factorize(np.concatenate(_moments([column.values for column in columns])))[0]
     numbers = [part for part in map(_whole_numbers, columns) if part is not None]
     return np.concatenate(numbers) if len(numbers) == 2 else _text_key(columns, entry.keys == "exact")
@@ -122,7 +127,9 @@ def _text_key(columns: Sequence[WorkingColumn], exact: bool) -> pa.Array:
             texts = pc.replace_substring_regex(texts, PACKAGING, r"\1\2\3")
             short = matches(texts, SHORT_EXPONENT)
             texts = pc.replace_with_mask(texts, short, as_text(texts.filter(short).cast(pa.float64())))
-        folded = pc.utf8_lower(texts)
+        # One program writes é as one character, and another as two.
+        is_ascii = pc.all(pc.string_is_ascii(texts)).as_py()
+        folded = pc.utf8_lower(texts if is_ascii else pc.utf8_normalize(texts, "NFKD"))
         markers = {marker.strip().lower() for marker in (*MARKERS, *DASHES, *column.rules.missing)}
         blank = pc.is_in(folded, pa.array(markers - set(map(str.lower, column.rules.declared.levels)), pa.string()))
         keys = texts if exact else folded

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ from report_pipeline.data.table import UNDECLARED, Column, Mask
 from report_pipeline.memory import require_memory
 
 BYTES_A_CELL = 24
-READING_KEYS = {"type", "levels", "unit", "date_order", "valid", "limits", "differs_by_file"}
+READING_KEYS = {"type", "levels", "unit", "date_order", "limits", "differs_by_file"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,13 @@ class GatheredColumn(WorkingColumn):
 
     @cached_property
     def rules(self) -> Rules:
-        return replace(next(iter(self.sources.values())).rules, name=self.name, declared=self.declared)
+        valid = dict.fromkeys(text for source in self.sources.values() for text in source.rules.declared.valid)
+        declared = self.declared.model_copy(update={"valid": tuple(valid)})
+        return replace(next(iter(self.sources.values())).rules, name=self.name, declared=declared)
+
+    @property
+    def limit_rule(self) -> Literal["value", "half"] | None:
+        return next(filter(None, (source.limit_rule for source in self.sources.values())), None)
 
     @cached_property
     def parts(self) -> list[Column]:
@@ -94,7 +100,8 @@ def wide_variables(layout: LongConfig, variables: Mapping[str, VariableConfig]) 
         shared |= {"type": "categorical"} if whole.reference else {}
         for column in listing:
             own = variables.get(column, UNDECLARED)
-            keys = shared | own.model_dump(exclude_defaults=True) | {"missing": (*whole.missing, *own.missing)}
+            lists = {"missing": (*whole.missing, *own.missing), "valid": (*whole.valid, *own.valid)}
+            keys = shared | own.model_dump(exclude_defaults=True) | lists
             found[column] = own.model_copy(update=keys)
     return found
 

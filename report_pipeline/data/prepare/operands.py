@@ -66,7 +66,10 @@ class ColumnReader:
         if (name, as_numbers) not in self._read:
             values = column.read_as("numeric") if as_numbers else column.values
             if as_numbers and self.whole and column.values.present.any() and not values.present.any():
-                raise Mismatch(f"'{name}' holds text, not numbers. Compare it with one of its levels, using ==.")
+                raise Mismatch(
+                    f"'{name}' holds text, not numbers. Compare it with one of its levels, using ==; or, if it "
+                    "holds dates, write them as 2024-01-31."
+                )
             self._read[name, as_numbers] = values, column.questions(values, self.in_use)
         values, questions = self._read[name, as_numbers]
         if as_numbers and not self.whole:

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from report_pipeline.data.parse.cells import is_text, matches
-from report_pipeline.data.parse.numbers import BELOW_LIMIT, LIMIT
 from report_pipeline.data.prepare.columns import PreparedTable
 from report_pipeline.data.prepare.working import WorkingTable
 from report_pipeline.data.prepare.working_column import Positions
@@ -56,10 +54,11 @@ def source_of(prepared: PreparedTable, positions: Positions, source: Source, sha
 
 def _limits(prepared: PreparedTable, positions: Positions) -> Iterator[Limits]:
     for column in (prepared.table.columns[name] for name in prepared.used):
-        if (rule := column.rules.declared.limits) and is_text(column.cells):
-            cells = column.cells.take(positions[(prepared.main.selection.kept & column.values.present)[positions]])
-            below, either = (int(matches(cells, pattern).sum()) for pattern in (BELOW_LIMIT, LIMIT))
-            yield Limits(column.label, rule, below, either - below)
+        if column.limit_rule and column.limits is not None:
+            rows = np.zeros(len(column.limits), dtype=bool)
+            rows[positions] = (prepared.main.selection.kept & column.values.present)[positions]
+            sides = column.limits[column.each_cell_once(rows)]
+            yield Limits(column.label, column.limit_rule, int((sides < 0).sum()), int((sides > 0).sum()))
 
 
 def joins_of(table: WorkingTable, positions: Positions) -> tuple[Join, ...]:

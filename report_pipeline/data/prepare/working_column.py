@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from report_pipeline.config.variables import VariableConfig
+from report_pipeline.data.parse.cells import distinct, is_text, matches
 from report_pipeline.data.parse.identifiers import placeholder_keys, unfilled_identifiers
 from report_pipeline.data.parse.interpret import Use, interpret
 from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.missing_codes import undeclared_codes
-from report_pipeline.data.parse.numbers import without_noise
+from report_pipeline.data.parse.numbers import BELOW_LIMIT, LIMIT, STRICT_LIMIT, without_noise
 from report_pipeline.data.parse.values import Fault, Kind, Rules, Values, rules_for
 from report_pipeline.data.prepare.stack import stacked_cells, stacked_column, stacked_values
 from report_pipeline.data.table import Column, Floats, Mask, Request, Table
@@ -111,6 +112,25 @@ class WorkingColumn:
         return anonymous_codes(self.cells, self.rules)
 
     @property
+    def limit_rule(self) -> Literal["value", "half"] | None:
+        return self.rules.declared.limits
+
+    @cached_property
+    def limits(self) -> NDArray[np.int8] | None:
+        """Under `limits`, -2 for a cell such as <2, -1 for ≤2, 1 for ≥90, 2 for >90, and 0 for any other."""
+        if not (self.limit_rule and is_text(self.cells)):
+            return None
+        words = distinct(self.cells)
+        limited, below, strict = (matches(words.texts, pattern) for pattern in (LIMIT, BELOW_LIMIT, STRICT_LIMIT))
+        return (limited * np.where(below, -1, 1) * (1 + strict)).astype(np.int8)[words.positions]
+
+    def for_tests(self, numbers: Any) -> Floats:
+        """A result of <60 counts as 60 in arithmetic, but is below 60 in a test."""
+        if self.limits is None or self.files[0].is_averaged:
+            return numbers
+        return numbers + np.fix(self.limits / 2) * 1e-8 * np.maximum(np.abs(numbers), 1e-6)
+
+    @property
     def label(self) -> str:
         return self.rules.declared.label or next((part.label for part in self.parts if part.label), self.name)
 
@@ -175,6 +195,8 @@ class WorkingColumn:
         """The faults of one reading, and any codes for missing that stand out in the rows of `judged_on`."""
         faults = values.faults
         if judged_on is not None and not (self.is_derived or self.files[0].is_averaged):
+            # A pile at >999 is no code for missing.
+            judged_on = judged_on if self.limits is None else judged_on & (self.limits == 0)
             faults += undeclared_codes(values, self.each_cell_once(judged_on), stacked_column(self.parts), self.rules)
         return self.asked(faults)
 

@@ -10,14 +10,10 @@ import pyarrow.compute as pc
 from report_pipeline.data.layout.headers import build_table, select_columns
 from report_pipeline.data.parse.cells import cell_text, is_text
 from report_pipeline.data.parse.identifiers import filled_down
-from report_pipeline.data.parse.numbers import CACHED_ROWS
+from report_pipeline.data.parse.numbers import as_entered
 from report_pipeline.data.read.redcap_rows import with_records
 from report_pipeline.data.table import Column, Request, Table
 from report_pipeline.errors import DataError
-
-SINGLE_DIGITS = 7
-# Those that a double holds exactly.
-POWERS_OF_TEN = 10.0 ** np.arange(23)
 
 
 def read_frame(frame: pd.DataFrame, request: Request) -> Table:
@@ -53,28 +49,12 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> Column:
     if pa.types.is_duration(kind):
         return Column(pa.chunked_array([cells.to_numpy() / np.timedelta64(1, "D")]), unit="days", is_duration=True)
     if pa.types.is_floating(kind):
-        return Column(_as_entered(cells.cast(pa.float64())))
+        cells = cells.cast(pa.float64())
+        entered = as_entered(cells)
+        return Column(cells if entered is None else pa.chunked_array([pa.array(entered, from_pandas=True)]))
     usable = (pa.types.is_integer, pa.types.is_timestamp, pa.types.is_date)
     # A decimal goes through its text, which is rounded once.
     return Column(cells if is_text(cells) or any(test(kind) for test in usable) else _as_text(cells))
-
-
-@np.errstate(all="ignore")
-def _as_entered(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Single precision holds 5.7 as 5.69999981, and keeps that when it is widened. This gives back 5.7."""
-    parts = []
-    # In blocks, which stay in the processor's cache; nearly every double-precision column fails in the first.
-    for start in range(0, len(cells), CACHED_ROWS):
-        numbers = cells[start : start + CACHED_ROWS].to_numpy()
-        if not np.array_equal(single := numbers.astype(np.float32), numbers, equal_nan=True):
-            return cells
-        if (fractional := np.floor(single) < single).any():
-            digits = SINGLE_DIGITS - np.ceil(np.log10(np.abs(single)))
-            scale = POWERS_OF_TEN.take(digits.astype(np.int8), mode="clip")
-            short = np.rint(numbers * scale) / scale
-            numbers = np.where(fractional & (short.astype(np.float32) == single), short, numbers)
-        parts.append(numbers)
-    return pa.chunked_array([pa.array(np.concatenate(parts), from_pandas=True)]) if parts else cells
 
 
 def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
