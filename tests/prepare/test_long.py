@@ -87,3 +87,37 @@ def test_settings_for_one_gathered_column_count_for_the_whole(study):
     dataset = study.dataset(data=data, model={"predictors": "y0"}, variables=variables)
     assert list(dataset.frame["y"][-2:]) == [180, 999]
     assert [(limits.label, limits.above) for limits in dataset.source.limits] == [("y", 1), ("y0", 1)]
+
+
+def weighed(seed):
+    rng = np.random.default_rng(seed)
+    first = rng.normal(80, 12, 20)
+    return pd.DataFrame({"x": rng.integers(30, 70, 20), "y0": first, "y6": first + rng.normal(-3, 3, 20)}).round(1)
+
+
+WEIGHTS = {"to_long": {"time": "month", "columns": {"y": {"y0": 0, "y6": 6}}}}
+
+
+def test_a_visit_in_another_unit_is_queried_and_the_remedies_work(study):
+    wide = weighed(0)
+    study.save(main=wide.eval("y6 = y6 * 2.2").to_csv(index=False))
+    assert "column 'y6', row 2" in study.refusal(data=WEIGHTS)
+    assert len(study.dataset(data=WEIGHTS, variables={"y": {"differs_by_file": True}}).frame) == 40
+    converted = study.values("kg", data=WEIGHTS, derive={"kg": "if(month == 6, y / 2.2, y)"}, model={"outcome": "kg"})
+    assert converted == pytest.approx(wide[["y0", "y6"]].to_numpy().ravel())
+
+
+def test_a_large_effect_of_treatment_is_no_change_of_unit(study):
+    wide = weighed(0).assign(y6=lambda frame: frame["y0"] * np.geomspace(0.01, 0.3, 20))
+    assert len(study.save(main=wide.to_csv(index=False)).dataset(data=WEIGHTS).frame) == 40
+
+
+def test_a_visit_in_other_codes_is_queried(study):
+    study.save(main=weighed(0).assign(y0=[0, 1] * 10, y6=[1, 2] * 10).to_csv(index=False))
+    assert "'2' is not found in 'y0'" in study.refusal(data=WEIGHTS)
+
+
+def test_stacked_files_are_compared_at_each_visit(study):
+    files = {"a": weighed(0), "b": weighed(1), "c": weighed(2).eval("y6 = y6 * 2.2")}
+    study.save(**{name: frame.to_csv(index=False) for name, frame in files.items()})
+    assert "c.csv: column 'y6'" in study.refusal(data={**WEIGHTS, "path": "*.csv", "stack": "site"})

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 
 def table(**columns):
@@ -105,3 +106,76 @@ def test_the_outcome_in_bands_is_no_grouping_of_subjects(study):
     y = np.random.default_rng(0).normal(27, 4, 60).round(1)
     frame = pd.DataFrame({"y": y, "x": range(60), "class": np.where(y < 25, "Low", "High"), "team": [*"ABC"] * 20})
     assert list(study.save(main=frame.to_csv(index=False)).dataset().candidate_groupings) == ["team"]
+
+
+@pytest.mark.parametrize(
+    ("form", "placeholder", "rows"),
+    [
+        ("P{:03}", "P999", 2),
+        ("P{:03}", "P000", 6),
+        ("01-{:03}", "01-888", 2),
+        ("123-45-{:04}", "000-00-0000", 6),
+        ("4455{:05}", "123456789", 6),
+        ("{}.0", "9999.0", 2),
+        ("P{:03}", "UNKNOWN1", 2),
+        ("{}", "1.23457E+11", 2),
+    ],
+)
+def test_a_made_up_or_rounded_key_is_not_one_subject(study, form, placeholder, rows):
+    keys = [form.format(number) for number in range(1, 21)] * 2 + [placeholder] * rows
+    study.save(main=table(id=keys, x=range(len(keys))))
+    message = study.refusal(model={"id": "id"})
+    assert "column 'id', row 42" in message
+    assert placeholder not in message
+    ids = study.dataset(model={"id": "id"}, variables={"id": {"missing": placeholder}}).roles["id"]
+    assert pd.Series(ids).nunique() == 20
+
+
+@pytest.mark.parametrize(
+    "keys", [[f"P{n:03}" for n in range(1000)], [*range(101, 131), *range(201, 223)], ["Al", "Bo"]]
+)
+def test_a_key_that_only_looks_made_up_passes(study, keys):
+    keys = [*keys, *keys, *(letter * 2 for letter in "ABCDEFGHIJKL")]
+    assert len(set(study.save(main=table(id=keys, x=range(len(keys)))).dataset(model={"id": "id"}).roles["id"])) == len(
+        set(keys)
+    )
+
+
+@pytest.mark.parametrize("answer", ["Not sure", "Unable to answer", "not documented", "Equivocal", "U", "??"])
+def test_no_answer_beside_other_words_than_yes_and_no(study, answer):
+    study.save(main=table(a=["Never", "Former", "Current", "Not married", "Untreated", answer]))
+    assert f"row 7: '{answer}' may be no answer" in study.refusal(derive={"x": "a == 'Current'"})
+
+
+@pytest.mark.parametrize("odd", ["F", "Fem", "Femal"])
+def test_a_second_spelling_is_queried_and_the_remedy_works(study, odd):
+    study.save(main=table(sex=["Female", "Male"] * 6 + [odd], x=range(13)))
+    women = {"where": {"column": "sex", "equals": "Female"}}
+    for sections in ({"data": women}, {"derive": {"x": "sex == 'Female'"}}, {"model": {"predictors": "sex"}}):
+        assert f"row 14: '{odd}' may be a second spelling" in (message := study.refusal(**sections))
+    assert study.values(data=women, **yaml.safe_load(message.split("`")[1])) == [0, 2, 4, 6, 8, 10, 12]
+    assert study.values(data=women, variables={"sex": {"valid": odd}}) == [0, 2, 4, 6, 8, 10]
+    assert study.values(data={"where": {"column": "sex", "equals": "Male"}}) == [1, 3, 5, 7, 9, 11]
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [["I", "II", "III"], ["A", "B", "AB"], ["A", "B", "Both"], ["High", "Highest"], ["Satisfied", "Unsatisfied"]],
+)
+def test_levels_that_are_only_alike_pass(study, levels):
+    assert study.save(main=table(x=levels * 3)).values() == levels * 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "test"), [([1, 2] * 8 + [99], {"not_equals": 1}), ([*range(30, 44), 66, 70, 999], {"at_least": 65})]
+)
+def test_a_code_for_missing_does_not_pass_a_condition(study, cells, test):
+    study.save(main=table(a=cells, x=range(17)))
+    assert "column 'a', row 18" in study.refusal(data={"where": {"column": "a", **test}})
+
+
+def test_a_declared_level_that_is_no_answer_is_not_summed(study):
+    study.save(main=table(a=[0, 1, 2, 3]))
+    levels, derive = {0: "Never", 1: "Sometimes", 2: "Often", 3: "Don't know"}, {"x": "a + 1"}
+    assert "row 5: '3' has a label" in study.refusal(derive=derive, variables={"a": {"levels": levels}})
+    assert study.values(derive=derive, variables={"a": {"levels": levels, "missing": "Don't know"}}) == [1, 2, 3, None]

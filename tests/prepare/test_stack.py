@@ -110,9 +110,10 @@ def test_honest_sites_pass(study):
     [
         ("x", lambda x: x * 2.2, "as if in another unit"),
         ("y", lambda y: y / 7.5, "as if in another unit"),
-        ("sex", lambda sex: sex.str[0], "is not found in a.csv"),
+        ("sex", lambda sex: sex.str[0], "may be a second spelling"),
         ("sex", lambda sex: sex.replace("Female", "Woman"), "is not found in a.csv"),
-        ("sex", lambda sex: ["F", *["Male"] * 29], "is not found in a.csv"),
+        ("sex", lambda sex: ["F", *["Male"] * 29], "may be a second spelling"),
+        ("x", lambda x: x * 0, "is 0 throughout this file"),
         ("smoker", lambda smoker: smoker + 1, "is not found in a.csv"),
         ("x", lambda x: None, "nor has any row of its file"),
     ],
@@ -135,6 +136,29 @@ def test_sources_and_conditions_are_compared_too_and_the_remedies_work(study):
     assert "column 'x'" in study.refusal(data=data, model=model, derive={"z": "x > 70"}, variables=levels)
     converted = {"z": "if(site == 'c', x / 2.2, x)"}
     assert len(study.dataset(data=data, model=model, derive=converted, variables=levels).frame) == 45
+
+
+@pytest.mark.parametrize("rows", [1, 2])
+def test_a_new_site_with_its_first_patients_in_another_unit(study, rows):
+    assert "c.csv: column 'x'" in study.refusal(**sites(study, lambda frame: frame[:rows].eval("x = x * 88.4")))
+    assert len(study.dataset(**sites(study, lambda frame: frame[:rows])).frame) == 60 + rows
+
+
+def test_numbered_lots_and_sites_along_a_wide_range_pass(study):
+    for name, size in zip("abcde", (10, 14, 19, 27, 42), strict=True):
+        study.save(**{name: "y,x\n" + "".join(f"{row * 7 % 11},{size * (100 + row)}\n" for row in range(20))})
+    assert len(study.dataset(data=STACK).frame) == 100
+    for name, first in (("a", 1), ("b", 3)):
+        study.save(**{name: "y,x\n" + "".join(f"{row * 7 % 11},L{first + row % 2}\n" for row in range(20))})
+    assert len(study.dataset(data={**STACK, "path": ["a.csv", "b.csv"]}).frame) == 40
+
+
+def test_last_months_export_beside_this_months_is_a_copy(study):
+    rows = [f"{row * 7 % 11},{40 + row}\n" for row in range(20)]
+    study.save(april="y,x\n" + "".join(rows[:12]), may="y,x\n" + "".join(rows[::-1]))
+    assert "april.csv is a copy of may.csv, or of part of it" in study.refusal(data=STACK)
+    study.save(april="y,x\n" + "0,1\n1,1\n" * 6, may="y,x\n" + "0,1\n1,1\n0,2\n" * 6)
+    assert len(study.dataset(data=STACK).frame) == 30
 
 
 def test_a_site_that_has_no_rows_yet_is_named(study):

@@ -1,20 +1,36 @@
 """Doubts about keys: those written only on the first of their rows, and those that stand for nobody."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report_pipeline.data.parse.cells import NO_ANSWER, among, as_text, distinct, has_letters, matches, to_mask
+from report_pipeline.data.parse.cells import (
+    NO_ANSWER,
+    PADDING,
+    among,
+    as_keys,
+    as_text,
+    distinct,
+    matches,
+    without_point,
+)
 from report_pipeline.data.parse.values import Fault, Rules
-from report_pipeline.data.table import Floats, Request, Table
+from report_pipeline.data.table import Floats, Mask, Request, Table
 
-ODD_KEY = r"^(\D+|-\d+|0+|99+)$"
 NO_KEY = rf"{NO_ANSWER.pattern}|^(none|x{{3,}}|\?+|tb[acd]|anon(ymous)?)$"
-FEWEST_NUMBERED = 5
+# As in P999, 000-00-0000 and 123456789.
+MADE_UP = rf"(?:^|\D)(0+|99|0?1234567\d*|{'|'.join(f'{digit}{{3,}}' for digit in range(1, 10))})$"
+# Excel saves a number of 12 digits or more as 1.23457E+11.
+ROUNDED = r"^\d[.,]\d{2,5}E\+\d\d$"
+ODD_KEY = rf"^\D+$|^-\d+$|^(?i:unk|missing)|{MADE_UP}|{ROUNDED}"
+PLACEHOLDER = (
+    "looks like a placeholder, such as unknown or 9999, and would tie together rows that have nothing in common"
+)
+CUT_SHORT = "has been rounded by a spreadsheet, so it may stand for several keys. Export the column again as text"
+FEWEST_NUMBERED, FEWEST_COMPARED, MOST_SAMPLED = 5, 10, 20_000
 
 
 def unfilled_identifiers(codes: Floats, rules: Rules) -> tuple[Fault, ...]:
@@ -33,30 +49,49 @@ def unfilled_identifiers(codes: Floats, rules: Rules) -> tuple[Fault, ...]:
     return (Fault.saying(blank, question),)
 
 
-def placeholder_keys(cells: pa.ChunkedArray, codes: NDArray[Any], rules: Rules, fewest_rows: int) -> tuple[Fault, ...]:
-    """Keys such as "unknown" or 9999, which several subjects may share. `codes` tell the keys apart."""
-    texts = as_text(cells)
-    # Most keys are serial numbers, and those that start with 1 to 8, or are like P01, need no pattern.
-    outer = to_mask(pc.or_(pc.less(texts, "1"), pc.greater_equal(texts, "9"))) & (codes >= 0)
-    if has_letters(texts):
-        outer &= ~(to_mask(pc.greater(texts, "A")) & to_mask(pc.ascii_is_decimal(pc.utf8_slice_codeunits(texts, -1))))
-    others = texts.filter(outer)
-    if not (odd := matches(others, ODD_KEY)).any():
+def placeholder_keys(
+    cells: pa.ChunkedArray, codes: NDArray[np.int64], rules: Rules, fewest_rows: int
+) -> tuple[Fault, ...]:
+    """Keys such as "unknown" or P999, which several subjects may share. `codes` tell the keys apart; -1 is a blank."""
+    uses = np.bincount(codes + 1)[1:]
+    # Among very many keys, one row with a false partner is not worth a search of them all.
+    shared = np.flatnonzero(uses >= (fewest_rows if len(uses) <= MOST_SAMPLED else 2))
+    if not len(shared):
         return ()
-    words, places = distinct(others.filter(odd)), np.flatnonzero(outer)[odd]
-    uses = np.bincount(codes[codes >= 0].astype(np.intp))
-    uses[codes[places].astype(np.intp)] = 0
-    # A word stands out among numbers, and 999 where no other key is in the 900s.
-    numbered = np.count_nonzero(uses) >= FEWEST_NUMBERED * np.count_nonzero(~matches(words.texts, r"\d"))
-    nines = pc.binary_length(others.filter(to_mask(pc.starts_with(others, "9")) & ~odd)).unique()
-    apart = matches(words.texts, "^9") & ~to_mask(pc.is_in(pc.binary_length(words.texts), nines))
-    apart |= matches(words.texts, r"^-\d") & (np.count_nonzero(uses) >= FEWEST_NUMBERED * len(words.texts))
-    apart |= matches(words.texts, r"\d") & (words.counts > 1.5 * uses.max()) & (np.count_nonzero(uses) >= 10)
-    apart |= matches(words.texts, NO_KEY) | (~matches(words.texts, r"\d") & numbered)
-    rows = np.zeros(len(codes), dtype=bool)
-    rows[places] = (apart & (words.counts >= fewest_rows) & ~among(words.texts, rules.declared.valid))[words.positions]
-    why = "looks like a placeholder, such as unknown or 9999, and would tie together rows that have nothing in common"
-    return (Fault(rows, lambda listed: f"{why}. {rules.settle(listed)}"),) if rows.any() else ()
+    row_of = np.zeros(len(uses) + 1, np.intp)
+    row_of[codes] = np.arange(len(codes))
+    texts = _keys_at(cells, row_of[shared])
+    if not (odd := matches(texts, ODD_KEY)).any():
+        return ()
+    texts, suspects, is_plain = texts.filter(odd), shared[odd], uses > 0
+    is_plain[suspects] = False
+    plain = np.flatnonzero(is_plain)
+    others = _keys_at(cells, row_of[np.r_[plain[:: len(plain) // MOST_SAMPLED + 1], plain[-1:]]])
+    numbered = len(plain) * np.count_nonzero(matches(others, r"^([^-].*)?\d")) / max(len(others), 1)
+    # A word or a minus stands out among numbers, and 999 where no other key is in the 900s or has so many rows.
+    is_word, is_negative, is_made_up = ~matches(texts, r"\d"), matches(texts, r"^-\d"), matches(texts, MADE_UP)
+    is_beyond = is_made_up & (_last_numbers(texts) > 1.11 * _last_numbers(others).max(initial=0))
+    apart = matches(texts, NO_KEY) | (is_beyond & matches(texts, "99$"))
+    for kind in (is_word, is_negative):
+        apart |= kind & (numbered >= FEWEST_NUMBERED * kind.sum())
+    if len(plain) >= FEWEST_COMPARED:
+        apart |= is_beyond | ((is_made_up | is_negative) & (uses[suspects] > 1.5 * uses[plain].max()))
+    doubts = {PLACEHOLDER: apart, CUT_SHORT: matches(texts, ROUNDED)}
+    doubted = {why: suspects[found & ~among(texts, as_keys(rules.declared.valid))] for why, found in doubts.items()}
+    return tuple(_doubt(np.isin(codes, keys), why, rules) for why, keys in doubted.items() if len(keys))
+
+
+def _doubt(rows: Mask, why: str, rules: Rules) -> Fault:
+    return Fault(rows, lambda listed: f"{why}. {rules.settle(listed)}")
+
+
+def _keys_at(cells: pa.ChunkedArray, rows: NDArray[np.intp]) -> pa.Array:
+    return without_point(pc.utf8_trim(as_text(cells.take(rows)).combine_chunks(), PADDING))
+
+
+def _last_numbers(texts: pa.Array) -> Floats:
+    """The number that each key ends in, or 0."""
+    return pc.extract_regex(texts, r"(?P<digits>\d{1,30})$").flatten()[0].cast(pa.float64()).fill_null(0).to_numpy()
 
 
 def filled_down(table: Table, request: Request) -> Table:

@@ -11,7 +11,17 @@ import pyarrow.compute as pc
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.names import level_key, tidy
-from report_pipeline.data.parse.cells import DASHES, MARKERS, Distinct, among, as_number, distinct, matches
+from report_pipeline.data.parse.cells import (
+    DASHES,
+    MARKERS,
+    Distinct,
+    among,
+    as_keys,
+    as_number,
+    distinct,
+    matches,
+    without_point,
+)
 from report_pipeline.data.parse.identifiers import unfilled_identifiers
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
 from report_pipeline.data.table import Column, Floats
@@ -117,11 +127,9 @@ def find_level(text: str, lookup: Lookup) -> str | None:
 def anonymous_codes(cells: pa.ChunkedArray, rules: Rules) -> Floats:
     """One code for each identifier, compared as text so that 007 and 7, or long numbers, stay apart."""
     words = distinct(cells)
-    keys = pc.utf8_lower(words.texts)
-    if pc.any(pc.ends_with(keys, ".0")).as_py():
-        keys = pc.replace_substring_regex(keys, r"^(\d+)\.0$", r"\1")
+    keys = without_point(pc.utf8_lower(words.texts))
     codes = pc.dictionary_encode(keys).indices.to_numpy().astype(np.float64)
-    codes[among(keys, (*MARKERS, *DASHES, *rules.missing))] = np.nan
+    codes[among(keys, (*MARKERS, *DASHES, *as_keys(rules.missing)))] = np.nan
     return codes[words.positions]
 
 

@@ -42,6 +42,9 @@ def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -
         trusted = column.declares_missing and rules.declared.type == "numeric"
         labelled = labelled_codes(observed, column.value_labels, is_made_up, by_words_only=trusted)
         judged = [as_number(code) or 0 for code in column.value_labels] if trusted else labelled
+        unanswered = labelled_codes(observed, rules.declared.levels, is_made_up, by_words_only=True)
+        found["has a label under `levels` that is no answer, but would count as a number"] = unanswered
+        judged = [*judged, *unanswered]
         observed = observed[~np.isin(observed, judged)] if judged else observed
         found["has a label in the file, and stands outside the scale"] = labelled
         found["lies far outside the other values, like a code for missing"] = _outlying_numbers(observed)

@@ -1,5 +1,6 @@
 """Levels that may be no answer at all."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,6 +12,12 @@ from report_pipeline.data.table import Mask
 
 ANSWERS = "yes/no y/n true/false positive/negative pos/neg ja/nein oui/non sí/no si/no"
 YES_AND_NO = [set(pair.split("/")) for pair in ANSWERS.split()]
+# In the middle of a scale some of these are answers, but a test has no middle.
+UNSURE = re.compile(
+    rf"{NO_ANSWER.pattern}|^(u|\W*\?+)$|\b(dk|unkn?o?wn)\b|skipped|equivocal|indetermin|inconclusive|no (record|info)"
+    r"|\b(not |un)(sure|certain|clear|specified|documented|collected|determined|disclosed|evalua|given|provided|availa)"
+    r"|\b(unable to|can ?not|can.t|do ?n.?t) (answer|recall|remember|say|tell|assess)|rather not"
+)
 
 
 def unanswered(values: Values, named: Iterable[str], rules: Rules) -> tuple[Fault, ...]:
@@ -19,7 +26,7 @@ def unanswered(values: Values, named: Iterable[str], rules: Rules) -> tuple[Faul
         return ()
     words = [level.casefold() for level in values.levels]
     pair = next((pair for pair in YES_AND_NO if pair <= set(words)), None)
-    doubted = np.array([word not in pair if pair else bool(NO_ANSWER.search(word)) for word in words], dtype=bool)
+    doubted = np.array([word not in pair if pair else bool(UNSURE.search(word)) for word in words], dtype=bool)
     why = "may be no answer at all, but the test would count it as one"
     return doubted_levels(doubted, why, values, rules, named)
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.terms import as_typed
 from report_pipeline.config.variables import VariableConfig
+from report_pipeline.data.names import level_key
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.table import Dialect, Floats, Mask, Request, Table
 
@@ -44,6 +45,8 @@ class Rules:
 def rules_for(name: str, table: Table, request: Request) -> Rules:
     declared, options = request.declared(name), request.options
     missing = options.missing + declared.missing
+    labels = set(map(level_key, missing))
+    missing += tuple(code for code, label in declared.levels.items() if level_key(label) in labels)
     return Rules(name, declared, missing, options.decimal, declared.date_order or options.date_order, table.dialect)
 
 

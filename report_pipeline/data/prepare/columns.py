@@ -16,7 +16,7 @@ from report_pipeline.config.terms import Outcome
 from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.parse.values import Values
-from report_pipeline.data.prepare.agreement import differences, lost_files
+from report_pipeline.data.prepare.agreement import between_files, between_visits, lost_files
 from report_pipeline.data.prepare.derive import Derived, derive
 from report_pipeline.data.prepare.filter import Dropped, RowSelection, eligible_by, narrowed
 from report_pipeline.data.prepare.groupings import candidate_groupings, is_banding
@@ -96,7 +96,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     chosen_files = eligible_by(by_file, table, subjects)
     for condition in options.where:
         loses_blanks = condition.present is None and condition.missing is None and condition not in by_file
-        questions += _between_files(condition.column, table, study, chosen_files, loses_blanks)
+        questions += _between_parts(condition.column, table, study, chosen_files, loses_blanks)
     essential = (*study.model.columns, *study.describe, *study.model.helper_columns)
     essential += (study.period.column,) if study.period else ()
     values, variables = {}, {}
@@ -108,7 +108,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         judged_on, matters = (subjects, subjects) if name in described else (selection.kept, selection.in_doubt)
         try:
             asked[name] = [(question, matters) for question in column.questions(column.values, judged_on)]
-            asked[name] += _between_files(name, table, study, selection.kept, name in study.model.columns)
+            asked[name] += _between_parts(name, table, study, selection.kept, name in study.model.columns)
             reading = analysed_values(name, table, study, selection.kept)
             asked[name] += [(Question(name, fault), matters) for fault in reading.faults]
             values[name], outcomes = reading.values, outcomes | reading.settled
@@ -157,13 +157,14 @@ def _totals(table: WorkingTable, measured: Collection[str]) -> tuple[Mask, tuple
     return np.repeat(np.concatenate(found), table.times), tuple(questions)
 
 
-def _between_files(name: str, table: WorkingTable, study: Study, rows: Mask, loses_blanks: bool) -> Asked:
-    """The questions about how stacked files differ in a column and in those that it is derived from."""
-    stack = table.main[0].request.options.stack
-    # An entry that tests the file may be the very conversion that is called for.
-    derivations = {key: entry for key, entry in study.derive.items() if stack not in sources_of(entry)}
-    sources = (table.columns[source] for source in with_sources([name], derivations))
-    found = [question for column in sources for question in differences(column, table, rows)]
+def _between_parts(name: str, table: WorkingTable, study: Study, rows: Mask, loses_blanks: bool) -> Asked:
+    """The questions about how stacked files or visits differ in a column and in those that it is derived from."""
+    options, found = table.main[0].request.options, []
+    for compare, part in ((between_files, options.stack), (between_visits, options.to_long and options.to_long.time)):
+        # An entry that tests the file or the visit may be the very conversion that is called for.
+        derivations = {key: entry for key, entry in study.derive.items() if part not in sources_of(entry)}
+        sources = (table.columns[source] for source in with_sources([name], derivations))
+        found += [question for column in sources for question in compare(column, table, rows)]
     found += lost_files(table.columns[name], table, rows) if loses_blanks else []
     return [(question, rows) for question in found]
 

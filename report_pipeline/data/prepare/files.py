@@ -6,12 +6,14 @@ import operator
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
+from itertools import permutations
 from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from report_pipeline.config.data import DataConfig, FileConfig, JoinConfig
 from report_pipeline.data.names import header_key
+from report_pipeline.data.parse.cells import as_text
 from report_pipeline.data.prepare.groupings import spare_columns_for
 from report_pipeline.data.prepare.questions import for_entry
 from report_pipeline.data.prepare.working_column import File
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FRAME = "data frame"
+FEWEST_ALIKE, COMPARED_CELLS = 10, 10_000
 NO_ROWS = "there are no rows of data under the header. Check the export."
 
 
@@ -86,22 +89,34 @@ def _main_files(source: Input | pd.DataFrame, request: Request) -> tuple[File, .
         for sheet, table in tables.items():
             own = "/".join(filter(None, (stem, sheet))) if len(inputs) > 1 else sheet or stem
             file = File(f"{name}, sheet {sheet}" if sheet else name, table, request, start, stem=own)
-            if twin := next((other for other in files if _is_copy(table, other.table)), None):
-                raise DataError(f"{file.name} is a copy of {twin.name}, so its rows would count twice. Remove one.")
             files.append(file)
             start += len(table.rows)
     if not start:
         raise DataError(NO_ROWS)
+    _refuse_copies(files)
     return tuple(files)
 
 
-def _is_copy(table: Table, other: Table) -> bool:
-    """By the cells that were read, since a copy may be another sheet, or saved at another time."""
-    if not 0 < len(table.rows) == len(other.rows):
-        return False
-    first, second = ({name: part.cells for name, part in one.columns.items()} | {**one.spare} for one in (table, other))
-    labels = ([part.value_labels for part in one.columns.values()] for one in (table, other))
-    return first == second and operator.eq(*labels)
+def _refuse_copies(files: Sequence[File]) -> None:
+    """By the cells that were read, since a copy may be another sheet, or a later export that has grown."""
+    files = [file for file in files if len(file.table.rows)]
+    cells = [{**file.table.spare} | {name: part.cells for name, part in file.table.columns.items()} for file in files]
+    shared = [name for name in cells[0] if all(name in own for own in cells)]
+    size = max(FEWEST_ALIKE, COMPARED_CELLS // (len(files) * max(len(shared), 1)))
+    heads = [set(zip(*(as_text(own[name][:size]).to_pylist() for name in shared), strict=True)) for own in cells]
+    # Rows that often repeat within a file would be found in another by chance.
+    varied = [
+        len(head) >= max(FEWEST_ALIKE, 0.9 * min(size, len(file.table.rows)))
+        for file, head in zip(files, heads, strict=True)
+    ]
+    for place, other in permutations(range(len(files)), 2):
+        if heads[other] <= heads[place]:
+            labels = ([part.value_labels for part in files[at].table.columns.values()] for at in (place, other))
+            if (varied[place] and varied[other]) or (cells[place] == cells[other] and operator.eq(*labels)):
+                raise DataError(
+                    f"{files[other].name} is a copy of {files[place].name}, or of part of it, so its rows would count "
+                    "twice. Remove one."
+                )
 
 
 def _joined_file(source: Path | pd.DataFrame, entry: JoinConfig, main: Request, tell: Callable[[_Offer], None]) -> File:

@@ -11,6 +11,7 @@ import numpy as np
 
 from report_pipeline.config.data import Condition
 from report_pipeline.config.terms import as_typed
+from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.dates import as_days, days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
@@ -52,12 +53,18 @@ def narrowed(selection: RowSelection, conditions: Iterable[Condition], table: Wo
     for condition in conditions:
         name, column = condition.column, table.columns[condition.column]
         values, is_private = _tested(condition, column, name in table.id_columns), table.is_private(name)
-        refuse_opposite_codes(column.parts, column.rules, (*condition.equals, *condition.not_equals))
+        named = (*condition.equals, *condition.not_equals)
+        refuse_opposite_codes(column.parts, column.rules, named)
         tested = replace(values, data=column.for_tests(values.data)) if values.kind == "numeric" else values
         passed, blank = _passing(condition, tested, is_private, key), ~values.present
+        own = column.questions(values, None)
+        is_label = is_private or names_a_grouping(name)
         # In a model's column, codes are looked for among the rows that every condition keeps.
-        looks_for_codes = condition.bounds and name not in table.uses
-        own = column.questions(values, kept & passed if looks_for_codes else None)
+        if (condition.bounds or (condition.not_equals and not is_label)) and name not in table.uses:
+            # A code stands out among all the values, but does harm only where it passes.
+            own += column.asked(replace(fault, rows=fault.rows & passed) for fault in column.codes(values, kept))
+        if named and not is_private:
+            own += column.asked(column.spellings(values, kept, named))
         unreadable = np.logical_or.reduce([np.zeros_like(blank), *(question.affected for question in own)])
         if condition.not_equals and not condition.equals and condition.missing != "keep" and not is_private:
             own += column.asked(unanswered(values, condition.not_equals, column.rules))

@@ -13,7 +13,17 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import JoinConfig
 from report_pipeline.data.names import names_a_grouping
-from report_pipeline.data.parse.cells import DASHES, MARKERS, PADDING, PROBE_CELLS, as_number, as_text, is_text, matches
+from report_pipeline.data.parse.cells import (
+    DASHES,
+    MARKERS,
+    PADDING,
+    PROBE_CELLS,
+    as_keys,
+    as_number,
+    as_text,
+    is_text,
+    matches,
+)
 from report_pipeline.data.parse.dates import DATE, SECONDS_A_DAY
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.questions import raise_anywhere
@@ -130,7 +140,7 @@ def _text_key(columns: Sequence[WorkingColumn], exact: bool) -> pa.Array:
         # One program writes é as one character, and another as two.
         is_ascii = pc.all(pc.string_is_ascii(texts)).as_py()
         folded = pc.utf8_lower(texts if is_ascii else pc.utf8_normalize(texts, "NFKD"))
-        markers = {marker.strip().lower() for marker in (*MARKERS, *DASHES, *column.rules.missing)}
+        markers = {marker.strip().lower() for marker in (*MARKERS, *DASHES, *as_keys(column.rules.missing))}
         blank = pc.is_in(folded, pa.array(markers - set(map(str.lower, column.rules.declared.levels)), pa.string()))
         keys = texts if exact else folded
         sides.append(pc.if_else(blank, None, keys) if pc.any(blank).as_py() else keys)

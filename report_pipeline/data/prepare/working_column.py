@@ -1,6 +1,6 @@
 """One column of the table being prepared: its cells in each file, lined up on the working rows, and their faults."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -10,12 +10,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from report_pipeline.config.variables import VariableConfig
+from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.cells import distinct, is_text, matches
 from report_pipeline.data.parse.identifiers import placeholder_keys, unfilled_identifiers
 from report_pipeline.data.parse.interpret import Use, interpret
 from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.missing_codes import undeclared_codes
 from report_pipeline.data.parse.numbers import BELOW_LIMIT, LIMIT, STRICT_LIMIT, without_noise
+from report_pipeline.data.parse.spellings import second_spellings
 from report_pipeline.data.parse.values import Fault, Kind, Rules, Values, rules_for
 from report_pipeline.data.prepare.stack import stacked_cells, stacked_column, stacked_values
 from report_pipeline.data.table import Column, Floats, Mask, Request, Table
@@ -177,7 +179,7 @@ class WorkingColumn:
         """Keys that stand for nobody. With a join's `codes`, one row is enough to find a false partner."""
         rows = slice(None, None, self.files[0].times)
         cells = self.cells if rows.step == 1 else self.cells[rows]
-        own = self.anonymous[rows] if codes is None else codes
+        own = np.nan_to_num(self.anonymous[rows], nan=-1).astype(np.int64) if codes is None else codes
         faults = placeholder_keys(cells, own, self.rules, fewest_rows=2 if codes is None else 1)
         return self.asked(fault.repeated(rows.step) for fault in faults)
 
@@ -192,13 +194,23 @@ class WorkingColumn:
         return self.asked(fault.repeated(times) for fault in faults)
 
     def questions(self, values: Values, judged_on: Mask | None) -> list[Question]:
-        """The faults of one reading, and any codes for missing that stand out in the rows of `judged_on`."""
+        """The faults of one reading, and any codes for missing or second spellings in the rows of `judged_on`."""
         faults = values.faults
-        if judged_on is not None and not (self.is_derived or self.files[0].is_averaged):
-            # A pile at >999 is no code for missing.
-            judged_on = judged_on if self.limits is None else judged_on & (self.limits == 0)
-            faults += undeclared_codes(values, self.each_cell_once(judged_on), stacked_column(self.parts), self.rules)
+        if judged_on is not None:
+            faults += self.codes(values, judged_on) + self.spellings(values, judged_on)
         return self.asked(faults)
+
+    def codes(self, values: Values, rows: Mask) -> tuple[Fault, ...]:
+        if self.is_derived or self.files[0].is_averaged:
+            return ()
+        # A pile at >999 is no code for missing.
+        rows = rows if self.limits is None else rows & (self.limits == 0)
+        return undeclared_codes(values, self.each_cell_once(rows), stacked_column(self.parts), self.rules)
+
+    def spellings(self, values: Values, rows: Mask, tested: Sequence[str] = ()) -> tuple[Fault, ...]:
+        """The names of places and people may well be alike, and a derived column's levels were chosen."""
+        is_name = self.is_derived or names_a_grouping(self.name)
+        return () if is_name else second_spellings(values, rows, self.rules, tested)
 
     def asked(self, faults: Iterable[Fault]) -> list[Question]:
         return [*self.inherited, *(Question(self.name, fault) for fault in faults)]
