@@ -8,7 +8,7 @@ WHOLE_NUMBER_WITH_POINT = re.compile(r"(-?\d+)[.,]0+")
 GENOTYPE = re.compile(r"([a-z])\1")
 IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|mrn|ssn|seqn|uuid|identifier)$|^id[\W_]"
-    r"|^(case|pat|patient|u?subj|subject|record|study|participant|nhs)[\W_]?(id|no|nr|number)$)|[a-z]I[Dd]$"
+    r"|^(case|pat|patient|u?subj|subject|record|study|participant|nhs)[\W_]?(id|no\.?|nr\.?|number|#)$)|[a-z]I[Dd]$"
 )
 GROUPING = re.compile(
     r"(?i)(?<![a-z])(patient|subj(ect)?|participant|person|pid|animal|site|cent(re|er)|clinic|hospital|ward|practice"

@@ -80,9 +80,9 @@ def test_a_code_for_missing_gets_its_line(tmp_path):
     assert dataset.frame["sbp"].isna().sum() == 1
 
 
-@pytest.mark.parametrize("subject", ["Subject", "patient_no", "record_id", None])
+@pytest.mark.parametrize("subject", ["Subject", "patient_no", "record_id", "Study No.", "Patient #", None])
 def test_the_id_is_the_subjects_or_none(tmp_path, subject):
     others = {"n": range(1, 41), "site_id": np.arange(40) // 5, "visit_id": range(500, 540)}
     frame = pd.DataFrame(others | ({subject: np.arange(40) // 4} if subject else {})).join(MEASURES)
     frame.to_csv(tmp_path / "a.csv", index=False)
-    assert re.findall(r"# id: (\w+)", draft_config(tmp_path / "a.csv")) == ([subject] if subject else [])
+    assert re.findall(r"# id: '?(.+?)'?  #", draft_config(tmp_path / "a.csv")) == ([subject] if subject else [])

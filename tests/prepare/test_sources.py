@@ -179,3 +179,14 @@ def test_a_declared_level_that_is_no_answer_is_not_summed(study):
     levels, derive = {0: "Never", 1: "Sometimes", 2: "Often", 3: "Don't know"}, {"x": "a + 1"}
     assert "row 5: '3' has a label" in study.refusal(derive=derive, variables={"a": {"levels": levels}})
     assert study.values(derive=derive, variables={"a": {"levels": levels, "missing": "Don't know"}}) == [1, 2, 3, None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "named"),
+    [("YN", "Yes"), ("10", "Yes"), (["Yes", "No"], 1), (["Yes", "No"], "TRUE"), (["Male", "Female"], "M")],
+)
+def test_a_condition_in_other_words_than_the_files_does_not_just_keep_every_row(study, cells, named):
+    study.save(main=table(a=[*cells] * 2, x=range(4)))
+    assert f"no row of 'a' is '{named}'" in study.refusal(data={"where": {"column": "a", "not_equals": named}})
+    assert study.values(data={"where": {"column": "a", "not_equals": cells[0]}}) == [1, 3]
+    assert study.values(data={"where": {"column": "a", "not_equals": "Unknown"}}) == [0, 1, 2, 3]

@@ -26,8 +26,8 @@ from report_pipeline.data.table import NO_OPTIONS, Floats, Mask, Request, Table
 from report_pipeline.errors import DataError
 
 SUBJECT = re.compile(
-    r"(?i)^((pat(ient)?|pt|u?subj(ect)?|participant|person|respondent|child|animal)[\W_]?(id|no|nr|num(ber)?|code)?"
-    r"|pid|mrn|seqn)\.?$"
+    r"(?i)^((pat(ient)?|pt|u?subj(ect)?|participant|person|respondent|child|animal)"
+    r"[\W_]?(id(entifier)?|no|nr|num(ber)?|code|#)?|pid|mrn|seqn)\.?$"
 )
 # An identifier of something else.
 NO_SUBJECT = re.compile(r"(?i)visit|event|encounter|sample|specimen|row|group|arm|sex|gender|race|count[rt]?y|region")

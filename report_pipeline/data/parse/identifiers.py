@@ -54,8 +54,10 @@ def placeholder_keys(
 ) -> tuple[Fault, ...]:
     """Keys such as "unknown" or P999, which several subjects may share. `codes` tell the keys apart; -1 is a blank."""
     uses = np.bincount(codes + 1)[1:]
-    # Among very many keys, one row with a false partner is not worth a search of them all.
     shared = np.flatnonzero(uses >= (fewest_rows if len(uses) <= MOST_SAMPLED else 2))
+    # Among very many keys, only a placeholder with more rows than most could matter.
+    if len(shared) > MOST_SAMPLED:
+        shared = shared[np.argsort(-uses[shared], kind="stable")[:MOST_SAMPLED]]
     if not len(shared):
         return ()
     row_of = np.zeros(len(uses) + 1, np.intp)

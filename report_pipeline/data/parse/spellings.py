@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from itertools import permutations
 
 import numpy as np
 
 from report_pipeline.config.terms import as_typed
+from report_pipeline.data.parse.cells import NO_ANSWER, as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.no_answers import YES_AND_NO
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
 from report_pipeline.data.table import Mask
 from report_pipeline.errors import private
 
-MOST_LEVELS = 12
+MOST_LEVELS, MOST_CODES = 12, 5
 # A slip is this many times rarer than the word that was meant, and at least this much like it.
 RARER, LIKENESS = 5, 0.9
 ROMAN = re.compile("[ivx]+[a-c]?")
@@ -51,6 +53,28 @@ def second_spellings(values: Values, rows: Mask, rules: Rules, tested: Sequence[
         )
 
     return faults_at(np.array([*(level in doubted for level in values.levels), False]), values.data, question)
+
+
+def is_written_otherwise(text: str, levels: Sequence[str]) -> bool:
+    """Whether a config's text that is no level may mean one all the same, as Yes may mean Y, TRUE or 1."""
+    near = get_close_matches(text, levels, n=1, cutoff=0.8)
+    if any(re.findall(r"\d+", level) == re.findall(r"\d+", text) for level in near):
+        return True
+    if not 0 < len(levels) <= MOST_LEVELS:
+        return False
+    # Unknown may well turn up among codes in some other file, and 99 among words.
+    is_foreign = all((as_number(level) is None) != (as_number(text) is None) for level in levels)
+    is_yes_or_no = any(pair <= set(map(str.casefold, levels)) for pair in YES_AND_NO)
+    return (
+        (
+            is_foreign
+            and len(levels) <= MOST_CODES
+            and not NO_ANSWER.search(text)
+            and 0 <= (as_number(text) or 0) <= MOST_CODES
+        )
+        or (is_yes_or_no and any(text.casefold() in pair for pair in YES_AND_NO))
+        or any(len(short) == 1 for level in levels for short, _ in _alike((text, level)))
+    )
 
 
 def _alike(levels: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -1,10 +1,8 @@
 """The `where` conditions: which rows pass each one, and each one in plain words."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +14,14 @@ from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.dates import as_days, days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.no_answers import unanswered
+from report_pipeline.data.parse.spellings import is_written_otherwise
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.functions import COMPARISONS
 from report_pipeline.data.prepare.stack import refuse_opposite_codes
 from report_pipeline.data.prepare.working import WorkingTable
 from report_pipeline.data.prepare.working_column import Question, WorkingColumn, about_rows
 from report_pipeline.data.table import Mask
-from report_pipeline.errors import DataError, private
+from report_pipeline.errors import DataError, private, suggestion
 from report_pipeline.records.dataset import Exclusion
 
 SIGNS = {"at_least": ">=", "above": ">", "at_most": "<=", "below": "<"}
@@ -158,12 +157,12 @@ def _equal_to(given: tuple[str, ...], column: str, values: Values, is_private: b
 
 def _refuse_misspelling(text: str, levels: list[str], column: str, key: str) -> None:
     """A level may be absent from one file of many, so only a near miss is an error."""
-    for level in get_close_matches(text, levels, n=1, cutoff=0.8):
-        if re.findall(r"\d+", level) == re.findall(r"\d+", text):
-            raise DataError(
-                f"{key}: no row of '{column}' is '{text}'. Did you mean {private(repr(level), 'a similar level')}? "
-                f"If both are levels, list them all in variables.{as_typed(column)}.levels."
-            )
+    if is_written_otherwise(text, levels):
+        hint = private(suggestion(text, levels), "Check how the file writes it.")
+        raise DataError(
+            f"{key}: no row of '{column}' is '{text}'. {hint} "
+            f"If it is a level all the same, list them all in variables.{as_typed(column)}.levels."
+        )
 
 
 def compared(sign: str, bound: str, values: Values, where: str) -> Mask:
