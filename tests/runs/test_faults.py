@@ -288,7 +288,7 @@ def test_twins_with_no_past_are_both_held_until_one_is_corrected_or_released(job
     assert job.once(0, hours=1) == 0
 
 
-def test_a_refused_password_is_tried_ever_more_seldom_and_a_new_one_at_once(job, post, monkeypatch):
+def test_a_refused_password_is_tried_ever_more_seldom_and_a_new_one_at_once(job, post, monkeypatch, capsys):
     def authenticate(server, session, envelope, mechanism, login):
         logins.append(login.password)
         return AuthResult(success=login.password == b"right", handled=False)
@@ -301,6 +301,11 @@ def test_a_refused_password_is_tried_ever_more_seldom_and_a_new_one_at_once(job,
     job.export(north=NORTHS[:30], south=SOUTHS[:30])
     tries = [job.once(0, hours=hours) and len(logins) for hours in (0, 0.25, 6, 24, 25, 48, 72, 96)]
     assert tries == [1, 1, 1, 2, 2, 2, 3, 3]
+    # Nobody can be mailed, so even a poll that does not try to sign in says so everywhere else.
+    capsys.readouterr()
+    assert (job.once(0, hours=96.5), len(logins)) == (1, 3)
+    pages = [(job.folder / "outputs" / name).read_text(encoding="utf-8") for name in ("index.html", "run.json")]
+    assert all("535" in text for text in (capsys.readouterr().err, *pages))
     monkeypatch.setenv("SMTP_URL", f"smtp://me:right@127.0.0.1:{post.port}")
     assert job.poll(0, (97, 98)) == [0, 0]
     assert (received(post, LEAD), heard(post, "535"), len(post.told(OWNER))) == ([30, 30], 1, 1)
