@@ -7,11 +7,22 @@ import numpy as np
 
 from report_pipeline.disclosure.census import Census
 from report_pipeline.model import Array
+from report_pipeline.records.estimates import Value
 from report_pipeline.records.privacy import Withheld, is_withheld
 from report_pipeline.records.results import Results
 from report_pipeline.records.visits import Attendance
 
 SMALL: Any = Withheld("small_group")
+
+
+def telling_visits(results: Results, census: Census) -> frozenset[tuple[str, Value]]:
+    """Those at which few of one group were seen, while the other groups missed so few visits that the total tells."""
+    if (found := results.attendance) is None or not (found.by and census.levels(found.time)):
+        return frozenset()
+    seen = np.array([visit.seen for visit in found.visits])
+    missed = len(seen) * seen.max(axis=0) - seen.sum(axis=0)
+    told = (seen > 0) & (seen < census.min_count) & (missed.sum() - missed < census.min_count)
+    return frozenset((found.time, visit.value) for visit, own in zip(found.visits, told, strict=True) if own.any())
 
 
 def without_few_seen(results: Results, census: Census) -> Results:

@@ -70,6 +70,8 @@ class Census:
     """Of the main analysis. What it hides stays hidden, or the two would fill each other's gaps."""
     spared: frozenset[tuple[str, Value]] = frozenset()
     """Levels that are hidden to cover for a small one only if no other will do."""
+    telling: frozenset[tuple[str, Value]] = frozenset()
+    """Levels that are hidden, though large, since their counts would give a small group's."""
     _coded: dict[str, tuple[tuple[Value, ...], Array]] = field(default_factory=dict, init=False)
     _sizes: dict[tuple[str, ...], Array] = field(default_factory=dict, init=False)
     _hidden: dict[str, frozenset[Value]] = field(default_factory=dict, init=False)
@@ -214,6 +216,7 @@ class Census:
         if column not in self._hidden:
             sizes = {level: size for level, size in zip(self.levels(column), self.sizes(column), strict=False) if size}
             hidden = {level for level, size in sizes.items() if size < self.min_count}
+            hidden |= {level for name, level in self.telling if name == column}
             hidden |= self.earlier.hidden(column) if self.earlier else set()
             # Where subjects have several rows, two levels may hold the very same ones.
             together = sum if self.subjects is None else max

@@ -16,7 +16,8 @@ Refit:
 TestResult:
   safe: statistic p_value df reason
 DerivedColumn:
-  safe: name label kind definition bands conditions by difference_of undefined
+  safe: name label kind definition conditions by difference_of undefined
+  handled: bands
 Exclusion:
   safe: cause rows detail
   handled: by_level
@@ -103,7 +104,7 @@ Benchmark:
   safe: reason place
   handled: funnel
 OverTime:
-  safe: column every
+  safe: column every rounded
   handled: periods undated
 Period:
   safe: name place

@@ -4,13 +4,17 @@ from dataclasses import replace
 from math import ceil, floor, isfinite, log10
 from typing import Any
 
+import numpy as np
+
+from report_pipeline.config.derive import Cut, Derivations
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import without_single_rows
-from report_pipeline.disclosure.plots import Coarsening
+from report_pipeline.disclosure.plots import FEWEST_SUBJECTS, Coarsening
 from report_pipeline.disclosure.remainders import without_equation
 from report_pipeline.disclosure.rewriting import rewritten, without
 from report_pipeline.disclosure.survival import without_event_times
 from report_pipeline.records.checks import Check
+from report_pipeline.records.dataset import DerivedColumn
 from report_pipeline.records.descriptives import Statistic
 from report_pipeline.records.estimates import Effect, Measure, Relation
 from report_pipeline.records.privacy import Withheld
@@ -36,6 +40,23 @@ def without_individuals(results: Results, census: Census, complete: Census) -> R
         curves=tuple(map(coarsening.curve, results.curves)),
         residual_plots=results.residual_plots and coarsening.residuals(results.residual_plots),
     )
+
+
+def without_cut_points(results: Results, census: Census, derive: Derivations) -> Results:
+    """Quantiles lie at subjects' own values, and those around a small band give the range of the few in it."""
+    everyone, source = census.everyone(), results.provenance.source
+
+    def shown(column: DerivedColumn) -> DerivedColumn:
+        if not (isinstance(cut := derive.get(column.name), Cut) and cut.quantiles):
+            return column
+        # A column that only serves another is not kept, but its cut's bands are about equal.
+        sizes = everyone.sizes(column.name) if column.name in everyone.dataset.frame else census.size() / cut.quantiles
+        if not np.any((sizes > 0) & (sizes < max(census.min_count, FEWEST_SUBJECTS))):
+            return column
+        return replace(column, bands=tuple((level, level) for level, _ in column.bands))
+
+    source = replace(source, derived=tuple(map(shown, source.derived)))
+    return replace(results, provenance=replace(results.provenance, source=source))
 
 
 def _no_individuals(record: Any) -> Any:

@@ -63,7 +63,7 @@ class Coarsening:
         count = int(np.isfinite(lowest).sum())
         depth = min(max(min(self.subjects, count // 4), 2), count) - 1
         low, high = np.partition(lowest, depth)[depth], -np.partition(-highest, depth)[depth]
-        step = _round_step((high - low) / 25)
+        step = round_step((high - low) / 25)
         low, high = np.ceil(low / step - 1e-9) * step, np.floor(high / step + 1e-9) * step
         return float(min(low, high)), float(high)
 
@@ -141,14 +141,14 @@ def _cut(band: Band, low: float, high: float) -> Band:
     return replace(band, x=x, middle=middle, low=lower, high=upper)
 
 
-def _round_step(size: float) -> float:
+def round_step(size: float) -> float:
     """The least of 1, 2 and 5 times a power of ten that is as large."""
     power = 10.0 ** np.floor(np.log10(size)) if size > 0 else 1.0
     return float(power * next(factor for factor in (1, 2, 5, 10) if factor * power >= size * 0.999))
 
 
 def _round_edges(low: float, high: float, cells: int) -> Floats:
-    step = _round_step(0.7 * (high - low) / cells)
+    step = round_step(0.7 * (high - low) / cells)
     first = np.floor(low / step)
     return np.asarray(step * np.arange(first, max(np.ceil(high / step), first + 1) + 1))
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from report_pipeline.config.schema import Config, Study
 from report_pipeline.disclosure import before_fitting
-from report_pipeline.disclosure.attendance import without_few_seen
+from report_pipeline.disclosure.attendance import telling_visits, without_few_seen
 from report_pipeline.disclosure.census import Census, census_of
 from report_pipeline.disclosure.fields import by_declared_rules
-from report_pipeline.disclosure.individuals import without_individuals
+from report_pipeline.disclosure.individuals import without_cut_points, without_individuals
 from report_pipeline.disclosure.periods import without_small_periods
 from report_pipeline.disclosure.rewriting import reasons_in, rewritten
 from report_pipeline.disclosure.small_groups import without_small_groups
@@ -49,6 +49,7 @@ def disclosed(dataset: Dataset, study: Study, analyse: Callable[[Dataset, Study]
 def _shown(results: Results, census: Census, study: Study) -> Results:
     hide, shown = study.privacy.hides_individuals, results
     if census.min_count:
+        census = replace(census, telling=telling_visits(results, census))
         shown = without_small_groups(shown, census, hide, study.data.stack if isinstance(study, Config) else None)
         shown = without_few_seen(shown, census)
     if census.min_count and shown.over_time:
@@ -56,6 +57,7 @@ def _shown(results: Results, census: Census, study: Study) -> Results:
         shown = replace(shown, over_time=without_small_periods(shown.over_time, charted, adjusted))
     if hide:
         shown = without_individuals(shown, census, census.of(results.statistics, "complete"))
+        shown = without_cut_points(shown, census, study.derive)
     shown = rewritten(
         shown,
         lambda one: replace(one, statistics=without_rows(one.statistics)) if isinstance(one, EstimateSet) else one,

@@ -72,8 +72,9 @@ class Suppression:
         self._offers: dict[Offer, list[int]] = defaultdict(list)
         self._rows: dict[tuple[Analysed, Group], Array] = {}
         for analysis in analyses:
+            fixed = {(one.group, one.variable) for one in analysis.statistics if one.per_subject}
             for place, one in enumerate(analysis.statistics):
-                once = one.per_subject or one.variable is None
+                once = one.variable is None or ((one.group, one.variable) in fixed and one.name != "rows")
                 self._offers[Offer(analysis, one.group, one.variable, once)].append(place)
                 if (analysis, one.group) not in self._rows:
                     self._rows[analysis, one.group] = self._census.places(one.group.rows)
@@ -121,6 +122,9 @@ class Suppression:
             return 6 if leads else 3, -rows
         if population != "analysed":
             return 5, 0
+        # Beside the subjects at a level, its rows tell of the few who missed a visit. The subjects matter more.
+        if self._offers[offer] and not offer.per_subject and offer._replace(per_subject=True) in self._offers:
+            return 6, 0
         if leads:
             return 2 if self._offers[offer] else 1, -rows
         return 4, 0 if self._arms_first and offer.group == EVERYONE and not self._census.levels(offer.column) else -rows
@@ -167,8 +171,9 @@ class Suppression:
         if (group.level or analysis.chosen_by) and self._census.are_few(self._rows[analysis, group]):
             return False
         admitted = all(
-            self._audits_of(column)[1].admits(offer.members, np.concatenate(list(self._levels(column).values())))
+            self._audits_of(column)[1].admits(members, np.concatenate(list(self._levels(column).values())))
             for column in self._sized_in(offer)
+            for members in self._counted_as(offer)
         )
         # The main analysis's rows account for the data, however few they are.
         return admitted or (analysis is self._main and group == EVERYONE)
@@ -241,7 +246,12 @@ class Suppression:
     def _sets_in(self, column: str | None) -> Iterator[Members]:
         for offer in self._offers:
             if column in map(self._finest, [offer.column] if offer.column else self._sized_in(offer)):
-                yield offer.members
+                yield from self._counted_as(offer)
+
+    def _counted_as(self, offer: Offer) -> list[Members]:
+        """A group's size is given in subjects and in rows."""
+        in_rows = offer.column is None and self._census.subjects is not None
+        return [offer.members, *[(offer.analysis, offer.group, False)] * in_rows]
 
 
 def without_rows(statistics: Sequence[Statistic]) -> tuple[Statistic, ...]:
