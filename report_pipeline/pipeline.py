@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from threading import Lock
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from report_pipeline.config.schema import Config, Study
+    from report_pipeline.disclosure.breakdowns import Rows
     from report_pipeline.house_style import HouseStyle
     from report_pipeline.records.all_sites import AllSites
+    from report_pipeline.records.breakdowns import Lags
     from report_pipeline.records.dataset import Dataset
     from report_pipeline.records.funnel import Benchmark
     from report_pipeline.records.listing import Report
@@ -43,6 +45,19 @@ def with_subjects(dataset: Dataset, study: Study) -> Dataset:
 
     ids = census_of(dataset, study).ids
     return dataset if ids is None else replace(dataset, roles={**dataset.roles, "id": ids})
+
+
+def breakdowns(dataset: Dataset, study: Study) -> Iterator[Rows]:
+    from report_pipeline.disclosure.breakdowns import described
+
+    return described(dataset, study.settled(dataset.outcomes))
+
+
+def after_earlier_mail(results: Results, lags: Lags) -> Results:
+    """Without what would describe a small group, once an earlier report is taken from it."""
+    from report_pipeline.disclosure.small_changes import without_small_changes
+
+    return without_small_changes(results, lags)
 
 
 def render_report(

@@ -218,7 +218,7 @@ class _Pooling:
                 # A rare level has lost its name, so it cannot be told from one that is absent.
                 unnamed = any(len(group) == 1 and group[0][0] in dict(levels) for group in small)
                 gaps[label] = "small_group" if answer == "no_rows" and unnamed else answer
-            elif any(_folded(group) <= levels for group in small):
+            elif answer.withheld or any(_folded(group) <= levels for group in small):
                 gaps[label] = "small_group"
             else:
                 given[label] = answer

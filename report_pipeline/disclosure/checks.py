@@ -20,8 +20,7 @@ def checked(check: Check, census: Census, counted: Collection[str], model: Model
     measures: Any = check.measures
     rows, lost = np.count_nonzero(census.mask), replace(census, rows=~census.mask)
     if measures.get("level_rows") and not _is_shown_cell(census, counted, measures):
-        # The other reasons would tell that there is just one.
-        return replace(_without(check, "small_group", ["level_rows"]), reason="thin_level")
+        return without_levels(check, "small_group")
     if measures.get("level_share") is not None:
         name = measures["predictor"].name
         # With the number lost, the shares give the sizes of both sides. A trial's flow has those anyway.
@@ -34,13 +33,24 @@ def checked(check: Check, census: Census, counted: Collection[str], model: Model
     return check
 
 
+def without_levels(check: Check, reason: Reason) -> Check:
+    """Without the size of the level that it names, or its share."""
+    # The other reasons would tell that there is just one.
+    thin = check.measures.get("level_rows")
+    return replace(_without(check, reason, ("level_rows", *OF_A_LEVEL)), reason="thin_level" if thin else check.reason)
+
+
 def without_single_rows(check: Check) -> Check:
     """The influence plot is of nothing else, and the answers with and without a row differ by its value."""
     if check.reason != "mostly_zeros":
         check = _without(check, "individual", ["limit"])
     if "row_numbers" in check.measures:
         check = replace(_without(check, "individual", OF_FLAGGED_ROWS), refit=None)
-    plots = tuple(plot for plot in check.placing.plots if plot != "influence")
+    return without_plots(check, ["influence"])
+
+
+def without_plots(check: Check, names: Collection[str]) -> Check:
+    plots = tuple(plot for plot in check.placing.plots if plot not in names)
     return replace(check, placing=replace(check.placing, plots=plots))
 
 

@@ -165,18 +165,7 @@ class EstimateRule:
 
     def _relation(self, relation: Relation) -> Relation:
         relation = replace(relation, means=tuple(self._mean(mean, relation.predictor) for mean in relation.means))
-        if not all(effect.withheld for effect in relation.effects):
-            return relation
-        overall, moderation, trend = untested(relation.overall), untested(relation.moderation), untested(relation.trend)
-        return replace(
-            relation,
-            overall=overall,
-            moderation=moderation,
-            trend=trend,
-            trend_slope=None,
-            nonlinearity=untested(relation.nonlinearity),
-            adjusted_p=None,
-        )
+        return without_tests(relation) if all(effect.withheld for effect in relation.effects) else relation
 
     def _funnel(self, funnel: Funnel) -> Funnel:
         name = funnel.predictor.name
@@ -239,6 +228,19 @@ def without_sides(effect: Effect) -> Effect:
         without(one, "small_group") if one.name.endswith(("start", "end")) else one for one in effect.measures
     )
     return replace(without(effect, "small_group", "start_mean"), measures=measures)
+
+
+def without_tests(relation: Relation) -> Relation:
+    overall, moderation, trend = untested(relation.overall), untested(relation.moderation), untested(relation.trend)
+    return replace(
+        relation,
+        overall=overall,
+        moderation=moderation,
+        trend=trend,
+        trend_slope=None,
+        nonlinearity=untested(relation.nonlinearity),
+        adjusted_p=None,
+    )
 
 
 def _without_explained(fit: FitStatistics | LikelihoodFit) -> FitStatistics | LikelihoodFit:

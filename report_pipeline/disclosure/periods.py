@@ -3,11 +3,19 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from report_pipeline.disclosure.census import Census
+from report_pipeline.disclosure.plots import round_step
 from report_pipeline.disclosure.rewriting import without
+from report_pipeline.records.fit import FitStatistics
 from report_pipeline.records.over_time import OverTime, Period
+from report_pipeline.records.privacy import is_withheld
+from report_pipeline.records.results import Results
+from report_pipeline.records.scale import DIFFERENCE
 
+# A total that is known only to within this many standard deviations says next to nothing of one value in it.
+SPREAD = 3
 Test = Callable[[Collection[int]], bool]
 """Whether the periods at these positions, taken together, hold a small group."""
 
@@ -31,6 +39,43 @@ def without_small_periods(found: OverTime, census: Census, adjusted: bool) -> Ov
             one = replace(one, status="small", signal=None, sustained=False)
         periods[at] = one
     return replace(found, periods=tuple(periods[: len(found.periods)]), undated=found.undated and periods[-1])
+
+
+def rounded(results: Results) -> OverTime | None:
+    """So coarse that a period's total, less that in an earlier report, does not give the few who differ.
+
+    Withholding would not do: one late record would cost that period its point for good, and another's to cover for it.
+    """
+    if not (found := results.over_time):
+        return None
+    least, scale = results.privacy.min_count, DIFFERENCE if results.scale.noun else results.scale
+    spread = SPREAD * results.fit.residual_se if isinstance(results.fit, FitStatistics) else None
+    rates = [(one.events / one.observed, one.n) for one in found.periods if one.events and one.observed > 0]
+    time_per_row = sum(time for time, _ in rates) / sum(n for _, n in rates) if rates else 1
+
+    def count(value: Any) -> Any:
+        return value if is_withheld(value) else max(least * round(value / least), least)
+
+    def figure(value: Any, blur: float, rows: float) -> Any:
+        if value is None or is_withheld(value):
+            return value
+        step = round_step(blur / rows)
+        return float(f"{scale.in_outcome_units(step * round(float(scale.link(value)) / step)):.12g}")
+
+    def shown(one: Period) -> Period:
+        rows = least if is_withheld(one.n) else count(one.n)
+        # What is expected of one subject is about one event at most.
+        blur, of_expected = (spread, spread) if spread is not None else (least / time_per_row, 1 / time_per_row)
+        return replace(
+            without(one, "small_change", "events", "non_events", "rows_with_events"),
+            n=count(one.n),
+            subjects=count(one.subjects),
+            observed=figure(one.observed, blur, rows),
+            **{name: figure(getattr(one, name), of_expected, rows) for name in ("expected", "low", "high")},
+        )
+
+    undated = found.undated and shown(found.undated)
+    return replace(found, periods=tuple(map(shown, found.periods)), undated=undated, rounded=True)
 
 
 def _are_few(periods: Sequence[Period], census: Census, events: bool, chosen: Collection[int]) -> bool:

@@ -112,17 +112,20 @@ def _without_outcome_totals(results: Results) -> Results:
         else one
         for one in results.statistics
     )
+    results = without_equation(replace(results, statistics=statistics), "small_estimate")
+    return without_tests_of_withheld(results, "small_estimate")
 
+
+def without_tests_of_withheld(results: Results, reason: Reason) -> Results:
     def term(row: AnovaRow) -> AnovaRow:
         columns = [part.column for part in row.parts]
         if not all(one.withheld for one in results.coefficients if [part.column for part in one.parts] == columns):
             return row
-        row = without(row, "small_estimate", "sum_sq", "f", "p_value", "partial_r_squared")
+        row = without(row, reason, "sum_sq", "f", "p_value", "partial_r_squared")
         return replace(row, reported=untested(row.reported))
 
     overall = untested(results.overall) if only_withheld_slopes(results.coefficients) else results.overall
-    results = without_equation(results, "small_estimate")
-    return replace(results, statistics=statistics, overall=overall, anova=tuple(map(term, results.anova)))
+    return replace(results, overall=overall, anova=tuple(map(term, results.anova)))
 
 
 def without_equation(results: Results, reason: Reason) -> Results:

@@ -1,11 +1,27 @@
 """The fit that a site keeps for pooling. No report shows it, but it lies in the output folder."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from report_pipeline.disclosure.estimates import without_sides
 from report_pipeline.disclosure.plots import Coarsening
 from report_pipeline.model.pooling.comparisons import values_in
 from report_pipeline.model.pooling.site_fit import FittedTerms, SiteFit
 from report_pipeline.records.estimates import Comparison, Setting
+from report_pipeline.records.privacy import is_withheld
+from report_pipeline.records.results import Results
+
+
+def as_shown(stored: str, shown: Results, groups: Sequence[Setting]) -> str:
+    """So that the report on all sites has no figure of these groups, nor one that the site's own report withholds."""
+    fit, gone = SiteFit.from_stored(stored), {one.parts: one for one in shown.coefficients if one.withheld}
+    sideless = any(is_withheld(one.start_mean) for one in shown.every_effect)
+    return replace(
+        fit,
+        small_groups=[*fit.small_groups, *groups],
+        coefficients=tuple(gone.get(one.parts, one) for one in fit.coefficients),
+        effects=[without_sides(one) if sideless else one for one in fit.effects],
+    ).stored()
 
 
 def without_extremes(stored: str, coarsening: Coarsening) -> str:

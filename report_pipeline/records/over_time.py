@@ -39,6 +39,8 @@ class OverTime:
     periods: tuple[Period, ...]
     undated: Period | None
     """The rows used that have no date, and so are in no period."""
+    rounded: bool = False
+    """Whether the periods' figures are too coarse for an earlier report's to be subtracted from them."""
 
     @property
     def latest(self) -> Period | None:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-Reason = Literal["small_group", "small_estimate", "individual", "small_site", "no_rule"]
+Reason = Literal["small_group", "small_estimate", "individual", "small_site", "small_change", "no_rule"]
 
 EXPLANATIONS: Mapping[Reason, str] = {
     "small_group": "it would describe, or help to work out, a group smaller than privacy.min_count",
     "small_estimate": "it would give away a group smaller than privacy.min_count, and privacy.individuals is hide",
     "individual": "it would give away one subject's value, and privacy.individuals is hide",
     "small_site": "there are fewer subjects than privacy.min_count, and privacy.individuals is hide",
+    "small_change": "with an earlier mailed report, it would describe a group smaller than privacy.min_count",
     "no_rule": "the privacy rules do not say that it may be shown",
 }
 

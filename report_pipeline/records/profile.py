@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from report_pipeline.records.breakdowns import Groups, Subjects
+
 
 @dataclass(frozen=True)
 class Moments:
@@ -23,17 +25,6 @@ class ColumnProfile:
     """Of the log of the absolute values, zeros apart. A change of unit shifts it, whatever the distribution."""
     days: Moments | None = None
     """Of a date column."""
-
-
-@dataclass(frozen=True)
-class Subjects:
-    """A set of subjects as digests of their analysed values, taken together."""
-
-    count: int
-    sums: tuple[int, ...]
-    """Power sums of their hashes, which tell by how many two sets differ, if that is few."""
-    signature: str = ""
-    """Bits that mostly agree for two sets that are mostly the same."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +54,8 @@ class DataProfile:
     subjects: Mapping[str, Subjects] = field(default_factory=dict)
     """For each analysis, in a job that mails its reports."""
     parts: Mapping[str, Part] = field(default_factory=dict)
+    groups: tuple[Groups, ...] = ()
+    """Likewise for each group that is described."""
 
 
 @dataclass(frozen=True)

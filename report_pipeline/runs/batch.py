@@ -18,6 +18,7 @@ from report_pipeline.runs.inputs import Inputs
 from report_pipeline.runs.plain_text import one_line
 from report_pipeline.runs.plan import Job
 from report_pipeline.runs.progress import Progress
+from report_pipeline.runs.screening import lagging
 from report_pipeline.runs.store.admission import is_held_like
 from report_pipeline.runs.store.record import ALL_SITES, Record, Site
 from report_pipeline.runs.store.run_files import Origin
@@ -166,6 +167,14 @@ class Batch:
                     self._pool().add(task, first=True)  # before more files are read into memory
 
     def _analysed(self, origin: Origin, profile: DataProfile, results: bytes) -> None:
+        lags, then = self._store.lags(origin.site, profile), partial(self._disclosed, origin, profile)
+        if lags.found or lags.rounds_chart:
+            task = Task("analyse", lagging.applied, (results, lags), then, partial(self._failed, origin.site))
+            self._pool().add(task, first=True)
+        else:
+            then(results)
+
+    def _disclosed(self, origin: Origin, profile: DataProfile, results: bytes) -> None:
         if self._job.config.benchmark:
             self._unrendered.append((origin, profile, results))
         else:

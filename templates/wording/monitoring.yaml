@@ -28,6 +28,7 @@ over_time:
   too_few: "There were too few subjects in {period} to say whether {measure} has changed."
   incomplete: "The data for {period} are not yet complete, so it is not judged."
   undated: "Rows without a usable date in {column} are in no {every}."
+  rounded: "For privacy, the figures and counts are rounded. Signals come from the exact ones."
   caption:
     title: "{measure:capital} by {every}: a control chart."
     points: "Each point is one {every}."

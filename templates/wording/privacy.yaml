@@ -6,6 +6,7 @@ privacy:
     individuals: "The values of single {who} are withheld."
     both: >-
       Figures on single {who} and on groups of fewer than {count} are withheld.
+    change: "Some figures are withheld until more {who} have changed since an earlier report."
   in_tables: "For privacy, figures on groups of fewer than {count} {who} are withheld, as are any that would give them away."
   note:
     small_group: >-
@@ -16,6 +17,9 @@ privacy:
       Coefficients, comparisons and boxes for so small a group are withheld as well, though its rows are in the fit, and a
       level that so few have is not named. An analysis that differs from another by so few is withheld too.
       <code>individuals: show</code> shows those.
+    small_change: >-
+      Some groups differ from those of an earlier mailed report by fewer than {count} {who}, whom subtraction would
+      describe. Their figures are withheld until more differ, as are any that would give them away.
     individual: >-
       Minima, maxima, single plotted points and the values of flagged rows are withheld. The plots show averages of
       neighbouring rows, and shading where rows are many. To see single rows, set <code>individuals: show</code> under
@@ -26,6 +30,7 @@ privacy:
     primary: >-
       The main comparison, {label}, is withheld for privacy, because it rests on a group of fewer than {count} {who}.
     some: "Comparisons that rest on fewer than {count} {who} are withheld."
+    later: "That group may be those who differ from an earlier report, and the result then returns once more do."
     remedy: "Merging small groups would give a result that can be shown."
   baseline: >-
     For privacy, figures for {columns:all} are given in the next table, for those analysed and not for all who were

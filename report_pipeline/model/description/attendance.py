@@ -20,7 +20,7 @@ def attendance(fit: EstimatedModel) -> Attendance | None:
     sample = fit.sample
     if sample.times is None or sample.subjects is None:
         return None
-    by, (visits, spans) = grouped_by(fit), _visits(sample.times)
+    by, (visits, spans) = grouped_by(fit), visits_of(sample.times)
     groups = sample.variables[by].levels if by else ()
     width = len(groups) or 1
     cells = visits.astype(np.int64) * width + (sample.columns[by] if by else 0)
@@ -39,7 +39,7 @@ def grouped_by(fit: EstimatedModel) -> str | None:
     )
 
 
-def _visits(times: Times) -> tuple[Array, list[tuple[Value, float | None]]]:
+def visits_of(times: Times) -> tuple[Array, list[tuple[Value, float | None]]]:
     """Each row's place among the visits, and what `Visit` says of their times."""
     if times.variable.levels:
         return times.values, [(level, None) for level in times.variable.levels]

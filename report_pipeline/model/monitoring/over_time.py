@@ -62,6 +62,12 @@ def over_time(dataset: Dataset, sample: Sample, model: ModelConfig, period: Peri
     return OverTime(period.column, period.every, tuple(found), left_over)
 
 
+def period_of_rows(dataset: Dataset, period: PeriodConfig) -> Floats:
+    """Each row's period as a number; NaN where it has none."""
+    days = _days(dataset, period.column, (date.today() - calendar.EPOCH).days)
+    return np.where(np.isnan(days), np.nan, calendar.period_numbers(np.nan_to_num(days).astype(int), period.every))
+
+
 def _days(dataset: Dataset, column: str, today: int) -> Floats:
     origin = dataset.variables[column].date_origin or calendar.EPOCH
     days = np.floor(dataset.frame[column].to_numpy()) + (origin - calendar.EPOCH).days

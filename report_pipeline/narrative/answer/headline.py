@@ -12,7 +12,7 @@ from report_pipeline.narrative.answer.importance import importance, is_negligibl
 from report_pipeline.narrative.answer.relations import paragraph
 from report_pipeline.narrative.counts import counted
 from report_pipeline.narrative.finding import Amount, Finding, Keys, finding
-from report_pipeline.narrative.privacy import withheld
+from report_pipeline.narrative.privacy import no_answer
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Results
@@ -24,7 +24,7 @@ def answer(results: Results) -> list[Finding]:
     """The declared contrast leads; or else the first predictor, in the analyst's order, that the data show."""
     if results.primary and results.primary.withheld:
         label = labels.label(results, results.primary.comparison)
-        return [withheld(results, "privacy.answer.primary", label=label), withheld(results, "privacy.answer.remedy")]
+        return no_answer(results, "privacy.answer.primary", label=label)
     if results.primary and not results.relations:
         return _one_figure(results, results.primary)
     first, *others = ranked(results)

@@ -22,7 +22,7 @@ from report_pipeline.narrative.answer.many_comparisons import taken_together
 from report_pipeline.narrative.answer.no_estimate import without_estimates
 from report_pipeline.narrative.answer.usual_range import range_of_many_steps, usual_range_to_add
 from report_pipeline.narrative.finding import Finding, Keys, finding
-from report_pipeline.narrative.privacy import withheld
+from report_pipeline.narrative.privacy import no_answer, withheld
 from report_pipeline.records.estimates import Effect, Estimate, Relation
 from report_pipeline.records.results import EstimateSet
 
@@ -42,10 +42,7 @@ def paragraph(results: EstimateSet, relation: Relation) -> list[Finding]:
     moderators = tuple(results.variables[name] for name in relation.moderators)
     hidden = sum(effect.withheld for effect in relation.effects)
     if hidden and not effects:
-        return [
-            withheld(results, "privacy.answer.all", predictor=predictor),
-            withheld(results, "privacy.answer.remedy"),
-        ]
+        return no_answer(results, "privacy.answer.all", predictor=predictor)
     infinite = [effect for effect in relation.effects if not effect.has_figure]
     if infinite and not effects:
         return list(without_estimates(results, relation, infinite[0]))

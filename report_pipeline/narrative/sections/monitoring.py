@@ -36,6 +36,7 @@ def chart(results: Results, *height: float) -> Figure | None:
         "over_time.caption.marked": any(one.signal for one in found.periods),
         "over_time.caption.incomplete": found.periods[-1].status == "incomplete",
         "over_time.caption.withheld": any(is_withheld(one.observed) for one in found.periods),
+        "over_time.rounded": found.rounded,
     }
     values = words.slots(results, found)
     return Figure(
@@ -88,5 +89,5 @@ def _periods(results: Results, found: OverTime) -> Table:
         "over_time.column.limits",
         "over_time.column.state",
     ]
-    notes = {"over_time.table.earlier": len(found.periods) > MOST_LISTED}
+    notes = {"over_time.table.earlier": len(found.periods) > MOST_LISTED, "over_time.rounded": found.rounded}
     return table("over_time.table.caption", columns, rows, notes, **words.slots(results, found))

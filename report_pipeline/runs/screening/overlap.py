@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from report_pipeline.records.profile import DataProfile, Subjects
+from report_pipeline.records.breakdowns import Subjects
+from report_pipeline.records.profile import DataProfile
 
 MAIN = "the main analysis"
 PRIME = 65521

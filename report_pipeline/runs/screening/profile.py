@@ -13,7 +13,7 @@ from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.profile import ColumnProfile, DataProfile, Moments, Part
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.screening.overlap import PRIME
-from report_pipeline.runs.screening.subjects import row_hashes, subject_sets
+from report_pipeline.runs.screening.subjects import group_sets, row_hashes, subject_sets
 
 # The mean of fewer would say too much about each.
 FEWEST_SUBJECTS = 5
@@ -31,7 +31,9 @@ def site_profile(dataset: Dataset, rows_digest: str, config: Config) -> DataProf
         return outline
     needed = list(config.model.required_among(config.model.columns))
     complete = int((dataset.frame[needed].notna().all(axis=1).to_numpy() & dataset.eligible).sum())
-    return replace(outline, rows_used=complete, subjects=subject_sets(dataset, config))
+    return replace(
+        outline, rows_used=complete, subjects=subject_sets(dataset, config), groups=group_sets(dataset, config)
+    )
 
 
 def profile(dataset: Dataset, rows_digest: str) -> DataProfile:

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Config
-from report_pipeline.pipeline import with_subjects
+from report_pipeline.pipeline import breakdowns, with_subjects
+from report_pipeline.records.breakdowns import Groups, Subjects
 from report_pipeline.records.dataset import Dataset
-from report_pipeline.records.profile import Subjects
 from report_pipeline.runs.fingerprint import combined
 from report_pipeline.runs.screening.overlap import MAIN, PRIME, SIGNATURE_BITS
 
@@ -39,6 +39,17 @@ def subject_sets(dataset: Dataset, config: Config) -> dict[str, Subjects]:
                 signature = _signature(subjects) if name == MAIN and kinds >= FEWEST_KINDS else ""
                 found[name] = Subjects(len(subjects), _power_sums(subjects, 4 * min_count), signature)
     return found
+
+
+def group_sets(dataset: Dataset, config: Config) -> tuple[Groups, ...]:
+    """The subjects of each group that the report may describe."""
+    found, sums = [], 4 * config.privacy.min_count
+    for rows in breakdowns(dataset, config) if config.privacy.min_count > 1 else ():
+        hashes = row_hashes(rows.dataset, rows.known_by)
+        for breakdown, places in rows.groups:
+            each = ((name, _numbered(hashes[at], None if rows.ids is None else rows.ids[at])[0]) for name, at in places)
+            found.append(Groups(breakdown, {name: Subjects(len(its), _power_sums(its, sums)) for name, its in each}))
+    return tuple(found)
 
 
 def row_hashes(dataset: Dataset, columns: Iterable[str]) -> Hashes:
@@ -72,7 +83,6 @@ def _analyses(dataset: Dataset, config: Config) -> Iterator[tuple[str, object, t
 
 
 def _subjects(dataset: Dataset, columns: Iterable[str], needed: Iterable[str]) -> tuple[Hashes, int]:
-    """A hash for each subject, with those of the same values numbered apart; and how many kinds there are."""
     hashes, used = row_hashes(dataset, columns), dataset.eligible
     for name in needed:
         used = used & dataset.frame[name].notna().to_numpy()
@@ -80,10 +90,14 @@ def _subjects(dataset: Dataset, columns: Iterable[str], needed: Iterable[str]) -
         used = used & ~np.isnan(values) if needed and role != "id" else used
     if "weight" in dataset.roles:
         hashes = _mixed(hashes ^ _bits(dataset.roles["weight"]))
-    hashes = hashes[used]
-    if "id" in dataset.roles:
-        subject, ids = pd.factorize(dataset.roles["id"][used], use_na_sentinel=False)
-        rows, hashes = hashes, np.zeros(len(ids), dtype=np.uint64)
+    return _numbered(hashes[used], dataset.roles["id"][used] if "id" in dataset.roles else None)
+
+
+def _numbered(hashes: Hashes, ids: NDArray[np.float64] | None) -> tuple[Hashes, int]:
+    """A hash for each subject, with those of the same values numbered apart; and how many kinds there are."""
+    if ids is not None:
+        subject, distinct = pd.factorize(ids, use_na_sentinel=False)
+        rows, hashes = hashes, np.zeros(len(distinct), dtype=np.uint64)
         np.add.at(hashes, subject, rows)
     kinds, counts = np.unique(hashes, return_counts=True)
     earlier_alike = np.arange(len(hashes)) - np.repeat(np.cumsum(counts) - counts, counts)
@@ -91,9 +105,8 @@ def _subjects(dataset: Dataset, columns: Iterable[str], needed: Iterable[str]) -
 
 
 def _power_sums(subjects: Hashes, count: int) -> tuple[int, ...]:
-    times = np.bincount((subjects % np.uint64(PRIME - 1)).astype(np.int64) + 1)
-    values = np.flatnonzero(times)
-    terms, sums = times[values], []
+    values, terms = np.unique((subjects % np.uint64(PRIME - 1)).astype(np.int32) + 1, return_counts=True)
+    sums = []
     for _ in range(count):
         terms = terms * values % PRIME
         sums.append(int(terms.sum() % PRIME))

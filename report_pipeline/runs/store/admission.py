@@ -9,8 +9,9 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 
 from report_pipeline.config.schema import Config
+from report_pipeline.records.breakdowns import Lags
 from report_pipeline.records.profile import DataChange, DataProfile
-from report_pipeline.runs.screening import overlap
+from report_pipeline.runs.screening import lagging, overlap
 from report_pipeline.runs.screening.compare import LONG_RISE, data_changes
 from report_pipeline.runs.screening.stored_results import Stored, completed, could_be_the_same_subjects
 from report_pipeline.runs.store import folder
@@ -61,6 +62,18 @@ def too_close(
     means_tell = profile.rows_per_subject == 1 and not config.model.weight_column
     close = 0 < abs(gained) < min_count and (not means_tell or could_be_the_same_subjects(*results()))
     return overlap.MAIN if close else ""
+
+
+def lags(mailed: Record, profile: DataProfile, choices: str, config: Config) -> Lags:
+    """What a new report must not describe. One that waits stays whole: only its owner can send it, by name."""
+    before = mailed.profile or DataProfile(mailed.summary.rows_read or 0)
+    if overlap.too_close(before.subjects, profile.subjects, config.privacy.min_count) or not mailed.summary.rows_used:
+        return Lags()
+    if before.groups:
+        return lagging.lags(before.groups, mailed.lags, profile.groups, config, mailed.choices == choices)
+    # An earlier release kept no groups, so any of them may have changed by one.
+    same = before.subjects == profile.subjects if before.subjects else before.rows_read == profile.rows_read
+    return Lags() if same else lagging.of_unknown_past(profile.groups, config)
 
 
 def is_held_like(held: Record, new: Record) -> bool:

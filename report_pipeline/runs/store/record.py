@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from report_pipeline.data.site_files import without_dates
+from report_pipeline.records.breakdowns import Lags
 from report_pipeline.records.profile import DataChange, DataProfile
 from report_pipeline.records.summary import Summary
 
@@ -73,6 +74,8 @@ class Record:
     """How many accepted reports in a row, up to this one, read more rows than the one before."""
     parts_since: dict[str, float] = field(default_factory=dict)
     """`data_since` for each stacked file."""
+    lags: Lags = field(default_factory=Lags)
+    """The groups that it does not describe, lest an earlier mail be subtracted from it."""
 
     @property
     def versions(self) -> tuple["Record", ...]:

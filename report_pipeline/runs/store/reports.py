@@ -11,6 +11,7 @@ from typing import Any
 
 from report_pipeline.errors import OutputError
 from report_pipeline.pipeline import Rendered
+from report_pipeline.records.breakdowns import Lags
 from report_pipeline.records.listing import Report, Retired
 from report_pipeline.records.profile import DataProfile
 from report_pipeline.records.summary import Summary
@@ -74,6 +75,10 @@ class ReportStore:
         _, last = self._last(site)
         return self._too_close(site, last.mailed, profile, results) if last and last.mailed else ""
 
+    def lags(self, site: Site, profile: DataProfile) -> Lags:
+        _, last = self._last(site)
+        return admission.lags(last.mailed, profile, self._choices, self._job.config) if last and last.mailed else Lags()
+
     def hold_copies(self, reports: Collection[Report]) -> None:
         """Hold each report that seems to be of another site's data, and free one that no longer does."""
         labels = {report.name: report.label for report in reports if report.summary}
@@ -107,6 +112,7 @@ class ReportStore:
             choices=self._choices,
             rises=screened.rises,
             parts_since=dict.fromkeys(profile.parts if profile else (), now),
+            lags=self.lags(site, profile) if profile else Lags(),
         )
         record = record.after(last) if last else record
         if profile and record.mailed not in (None, record):
