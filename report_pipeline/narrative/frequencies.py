@@ -21,7 +21,6 @@ FEWEST_SHOWN = 3
 WHOLE_RATES_FROM = 20
 # Rounding may move the ratio of two rates by this share, which nobody sees without a calculator.
 RATIO_SLACK = 0.03
-MOST_FURTHER_DIGITS = 2
 Compared = Mapping[tuple[int, int], Interval]
 """The differences that stand beside some figures, by the places of the two that each runs from and to."""
 
@@ -64,15 +63,14 @@ def as_frequencies(results: Modelled, values: Sequence[float], compared: Compare
     if results.scale.ratio and max(values) < 1 and times == 1:
         # With no follow-up to scale them by, rates below one would have a single digit.
         precision /= 10
-    for _ in range(MOST_FURTHER_DIGITS):
-        place, pairs = last_place(precision), (compared or {}).items()
-        if not all(_bears_out(results, values[start], values[end], times, place, told) for (start, end), told in pairs):
-            precision /= 10
+    place, pairs = last_place(precision), (compared or {}).items()
+    if not all(_bears_out(results, values[start], values[end], times, place, told) for (start, end), told in pairs):
+        precision /= 10
     return [frequency(results, Amount(value * times, precision), times) for value in values]
 
 
 def _bears_out(results: Modelled, start: float, end: float, times: int, place: int, told: Interval) -> bool:
-    """Whether a reader who subtracts the two risks as printed, or divides the two rates, gets what is told."""
+    """Whether a reader who subtracts the two risks as printed, or divides the two rates, gets near what is told."""
     first, second = (round(value * times, -place) / times for value in (start, end))
     if results.scale.ratio:
         return abs(second * start - first * end) <= RATIO_SLACK * first * end
@@ -80,7 +78,7 @@ def _bears_out(results: Modelled, start: float, end: float, times: int, place: i
         return True
     own = min(last_place(told.precision), 0)
     unit = max(10.0**own, 10.0**place * 100 / times)
-    return abs(100 * (second - first) - round(told.estimate, -own)) <= unit / 2 + 1e-9
+    return abs(100 * (second - first) - round(told.estimate, -own)) < unit - 1e-9
 
 
 def out_of_in_tables(results: EstimateSet) -> int:
