@@ -5,10 +5,9 @@ The answer judged is the one on page one: a risk difference or a rate ratio, who
 
 import os
 import sys
-import zlib
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +18,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from report_pipeline.analyses.one_model import analyse_model
-from report_pipeline.config.schema import Study
-from report_pipeline.data.load import dataset_from_frame
+from benchmarks import misled
 from report_pipeline.errors import DataError, ModelError
 
 EFFECT = 0.5
@@ -98,35 +95,12 @@ RISKY = {
 }
 
 
-def rates(name: str, runs: int, seed: int = 0) -> dict[str, float]:
-    """A reader is misled by a sound report whose interval misses. A refusal counts as a caution."""
-    scenario, rng = (HARMLESS | RISKY)[name], np.random.default_rng([seed, zlib.crc32(name.encode())])
+def rates(name: str, runs: int, seed: int = 0) -> misled.Rates:
+    scenario, rng = (HARMLESS | RISKY)[name], misled.generator(name, seed)
     outcome = {"column": "y", "kind": scenario.kind, "follow_up": "years" if scenario.kind == "count" else None}
-    keys = {"outcome": outcome, "predictors": ["x", "z", "w"], "exposure": "x", **scenario.model}
-    study, counts = Study.model_validate({"model": keys}), Counter({"misled": 0, "caution": 0, "wrong": 0})
-    for run in range(runs):
-        frame, truth = scenario.drawn(rng, scenario.sizes[run % len(scenario.sizes)])
-        try:
-            results = analyse_model(dataset_from_frame(frame, study, None), study.model).results
-        except (DataError, ModelError):
-            counts["caution"] += 1
-            continue
-        assert results.primary
-        _, low, high = results.primary.told
-        wrong, warned = not low <= truth <= high, results.verdict == "caution"
-        counts.update({"misled": int(wrong and not warned), "caution": int(warned), "wrong": int(wrong)})
-        counts.update(check.reason for check in results.checks.values() if check.verdict == "warning")
-    return {key: count / runs for key, count in counts.items()}
-
-
-def main(runs: int, word: str) -> None:
-    print("| Scenario | Misled | `caution` | The answer is wrong | Warnings |\n|---|--:|--:|--:|---|")
-    for name in (name for name in HARMLESS | RISKY if word.lower() in name.lower()):
-        found = rates(name, runs, int(os.environ.get("SEED", "0")))
-        cells = [f"{found.pop(key):.1%}" for key in ("misled", "caution", "wrong")]
-        reasons = ", ".join(f"{reason} {share:.1%}" for reason, share in found.items())
-        print(f"| {name} | {' | '.join(cells)} | {reasons} |", flush=True)
+    draws = (scenario.drawn(rng, size) for size in islice(cycle(scenario.sizes), runs))
+    return misled.shares({"outcome": outcome, **scenario.model}, draws, DataError, ModelError)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000, sys.argv[2] if len(sys.argv) > 2 else "")
+    misled.print_table(HARMLESS | RISKY, rates)
