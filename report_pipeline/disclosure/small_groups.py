@@ -8,6 +8,7 @@ import numpy as np
 
 from report_pipeline.config.terms import COUNTED
 from report_pipeline.disclosure import remainders
+from report_pipeline.disclosure.breakdowns import events_of
 from report_pipeline.disclosure.census import Census
 from report_pipeline.disclosure.checks import checked
 from report_pipeline.disclosure.estimates import EstimateRule, untested
@@ -74,7 +75,7 @@ class _Report:
                 (group, name) for group in (EVERYONE, COMPLETE)[: 1 + bool(results.imputation)] for name in columns
             ]
             implied += [] if is_main else _outcome_by_arm(results, census)
-        events = None if is_main else _events_of(results)
+        events = None if is_main else events_of(results.model)
         self._analysed[id(results)] = Analysed(results.statistics, census, exposure, chosen_by, implied, events)
         return self._analysed[id(results)]
 
@@ -84,7 +85,7 @@ class _Report:
         rows = census.dataset.frame.index.to_numpy()[census.mask]
         size = Statistic(replace(EVERYONE, rows=rows), None, "n", len(rows), "size")
         statistics = level.results.statistics if level.results else [size]
-        events, exposure = _events_of(self._results), self._results.model.exposure
+        events, exposure = events_of(self._results.model), self._results.model.exposure
         implied = _outcome_by_arm(level.results, census) if level.results and events and self._hide else []
         self._analysed[column, level.name] = Analysed(statistics, census, exposure, [column], implied, events)
 
@@ -238,11 +239,6 @@ class _Report:
             overall, primary = untested(groups.interaction), untested(groups.primary_interaction)
             return replace(groups, interaction=overall, primary_interaction=primary)
         return groups
-
-
-def _events_of(results: EstimateSet) -> str | None:
-    outcome = results.model.outcome
-    return outcome.column if outcome.kind in COUNTED else outcome.status
 
 
 def _outcome_by_arm(results: EstimateSet, census: Census) -> list[tuple[Group, str]]:

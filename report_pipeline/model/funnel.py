@@ -28,18 +28,15 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
     _require_comparable(fit, column)
     sample, variable = fit.sample, fit.sample.variables[column]
     found = indirectly_standardised(fit, column) if fit.family.expected_events else _of_means(fit, column)
-    overall, differences, variances, counts = (
-        found.overall,
-        found.differences,
-        found.variances,
-        sample.level_counts(column),
-    )
+    overall, differences, variances = found.overall, found.differences, found.variances
+    counts = sample.level_counts(column)
+    df_within = sample.df_within(len(counts), fit.residual_df)
     enough = len(counts) >= FEWEST_FOR_OVERDISPERSION
     typical = float(np.median(differences)) if enough else 0.0
     tau_squared = _overdispersion(differences - typical, variances) if enough else None
     # Satterthwaite's, for the level whose limits rest most on the variance between levels.
     between = (tau_squared or 0) / ((tau_squared or 0) + variances.min())
-    df = 1 / (between**2 / (len(counts) - 1) + (1 - between) ** 2 / fit.sample.df_within(len(counts), fit.residual_df))
+    df = 1 / (between**2 / (len(counts) - 1) + (1 - between) ** 2 / df_within)
     limits = ControlLimits(
         lower_centre=overall + min(typical, 0),
         upper_centre=overall + max(typical, 0),
@@ -50,7 +47,7 @@ def funnel_of(fit: EstimatedModel, column: str, confidence: float | None = None)
         skew=found.skew,
         lowest=0.0 if fit.family.expected_events else None,
     )
-    margins = critical_t(fit.sample.df_within(len(counts), fit.residual_df), fit.model.confidence) * np.sqrt(variances)
+    margins = critical_t(df_within, fit.model.confidence) * np.sqrt(variances)
     subjects, levels = subjects_by_level(sample, [column]), []
     for code, level in enumerate(variable.levels):
         mean, effective_rows = overall + float(differences[code]), limits.row_variance / float(variances[code])

@@ -12,15 +12,9 @@ def imputation_in_brief(results: Results) -> Iterator[Finding]:
     if (imputation := results.imputation) is None:
         return
     yield finding("missing.context", incomplete=imputation.rows - imputation.complete_rows)
-    for effect in imputation.complete_case_effects:
-        if (
-            results.primary
-            and effect.comparison == results.primary.comparison
-            and effect.has_figure
-            and not effect.withheld
-        ):
-            shown = answer_phrase(results, scale.difference(results, effect))
-            yield finding("missing.complete_case", complete=imputation.complete_rows, estimate=shown)
+    for effect in results.like_primary(imputation.complete_case_effects):
+        shown = answer_phrase(results, scale.difference(results, effect))
+        yield finding("missing.complete_case", complete=imputation.complete_rows, estimate=shown)
 
 
 def imputation_methods(results: Results, rows: dict[str, object]) -> Iterator[Finding]:

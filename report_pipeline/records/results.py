@@ -1,6 +1,6 @@
 """Everything known about one analysed data set."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self, get_args
 
@@ -118,6 +118,11 @@ class EstimateSet(Modelled):
     def every_effect(self) -> tuple[Effect, ...]:
         """The primary one first, which may then stand twice."""
         return (self.primary, *self.effects) if self.primary else self.effects
+
+    def like_primary(self, others: Iterable[Effect]) -> list[Effect]:
+        """Those that make the primary comparison, and have a figure to show."""
+        same = (one for one in others if self.primary and one.comparison == self.primary.comparison)
+        return [one for one in same if one.has_figure and not one.withheld]
 
     @property
     def answer(self) -> tuple[Effect, ...]:

@@ -41,8 +41,8 @@ class Gap(NamedTuple):
 
 def judge(context: CheckContext) -> Check:
     fit, observed = context.fit, observed_in(context.fit)
-    censored = observed.status == CENSORED
-    if not np.any(censored & (observed.follow_up < observed.horizon)):
+    left_early = (observed.status == CENSORED) & (observed.follow_up < observed.horizon)
+    if not left_early.any():
         return judged("ok", Even("complete"))
     column = grouping_column(fit.sample, fit.model)
     groups = {value: observed.group(column, value) for value in (values_of(fit.sample, column) if column else ())}
@@ -56,7 +56,7 @@ def judge(context: CheckContext) -> Check:
     shares, names = left[:, widest], list(map(group_name, groups))
     if np.ptp(shares) < NOTABLE:
         return judged("ok", Even("even"))
-    p_value = observed.log_rank(column, censored & (observed.follow_up < observed.horizon)).p_value
+    p_value = observed.log_rank(column, left_early).p_value
     if p_value is None or p_value >= EVIDENCE:
         return judged("ok", Even("even"))
     most, least, variable = names[shares.argmax()], names[shares.argmin()], context.variable(column)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -178,7 +179,7 @@ def _times_to_events(summaries: list[ColumnSummary], sample: NDArray[np.intp]) -
             continue
         for _, (status, values) in sorted(enumerate(read), key=lambda other: abs(other[0] - place - 0.1)):
             seen = np.unique(values.data[sample][(times.present & values.present)[sample]])[: MOST_STATUSES + 1]
-            names = [values.levels[value] if values.levels else f"{value:.15g}" for value in seen]
+            names = _as_written(values, seen)
             if status != time and len(np.unique(times.data[sample])) > 2 and is_status(status, names):
                 yield Outcome(column=time, kind="time_to_event", status=status, event=likely_event(status, names))
 
@@ -188,11 +189,15 @@ def _yes_or_no(summaries: list[ColumnSummary], sample: NDArray[np.intp]) -> Iter
     for found in summaries:
         if not (values := found.values) or len(seen := np.unique(values.data[sample][values.present[sample]])) != 2:
             continue
-        names = [values.levels[value] if values.levels else f"{value:.15g}" for value in seen]
+        names = _as_written(values, seen)
         if tuple(sorted(map(str.casefold, names))) in PLAIN_PAIRS:
             yield Outcome(column=found.name, kind="binary")
         elif values.kind != "date" and is_status(found.name, names):
             yield Outcome(column=found.name, kind="binary", event=likely_event(found.name, names))
+
+
+def _as_written(values: Values, seen: NDArray[Any]) -> list[str]:
+    return [values.levels[value] if values.levels else f"{value:.15g}" for value in seen]
 
 
 def _design(values: Values, sample: NDArray[np.intp]) -> Floats:

@@ -58,14 +58,8 @@ def _adjustment(results: Results) -> Iterator[Finding]:
         observed = any(is_as_observed(results, effect) for effect in results.effects)
         key = "events.partly_adjusted" if observed else "context.adjusted"
         yield finding(key, adjusters=held, noun=results.subjects or finding("noun.rows"))
-        for crude in results.relations[0].crude:
-            if (
-                results.primary
-                and crude.comparison == results.primary.comparison
-                and crude.has_figure
-                and not crude.withheld
-            ):
-                yield finding("context.crude", estimate=estimate_phrase(results, scale.difference(results, crude)))
+        for crude in results.like_primary(results.relations[0].crude):
+            yield finding("context.crude", estimate=estimate_phrase(results, scale.difference(results, crude)))
     elif len(results.relations) > 1:
         yield finding("context.held_equal")
         yield finding("context.many", count=len(results.relations))

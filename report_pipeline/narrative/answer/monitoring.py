@@ -6,6 +6,7 @@ from statistics import median
 from typing import Any
 
 from report_pipeline.narrative import scale
+from report_pipeline.narrative.answer.funnel import shown_value
 from report_pipeline.narrative.finding import Amount, Finding, Keys, finding
 from report_pipeline.records.funnel import FEWEST_BENCHMARKED
 from report_pipeline.records.over_time import OverTime, Period
@@ -104,7 +105,7 @@ def benchmark(results: Results) -> list[Finding]:
     units = results.scale.of_funnels.in_outcome_units
     precision = results.scale.factor * float(units(own.ci_high) - units(own.ci_low)) / 2
     mean, low, high, overall = (
-        Amount(results.scale.factor * float(units(value)), precision, unit if named else "")
+        Amount(shown_value(results, value), precision, unit if named else "")
         for value, named in ((own.mean, True), (own.ci_low, False), (own.ci_high, False), (funnel.overall_mean, True))
     )
     side = finding(SIDES("higher" if own.difference > 0 else "lower"))
