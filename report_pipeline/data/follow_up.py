@@ -15,7 +15,7 @@ QUALIFIER = re.compile(r"vital|final|last|up|patient|observed|obs|indicator|over
 EVENT_VALUE = re.compile(r"(?i)(?<![a-z])(dead|death|died|deceased)(?![a-z])")
 CENSORED_VALUE = re.compile(r"(?i)(?<![a-z])(alive|living|censored)(?![a-z])")
 # Here 1 as a rule marks those without the event, whereas `cens` and `censor` are used either way.
-MARKS_CENSORING = re.compile(r"(?i)censored|cnsr")
+MARKS_CENSORING = re.compile(r"(?i)censored|cnsr|alive|living|survived|(event|disease|relapse)[\W_]?free$")
 
 
 def _words(name: str) -> list[str]:

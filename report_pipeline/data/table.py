@@ -1,7 +1,7 @@
 """What every reader is asked for, and what it returns: cells that are not yet interpreted."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -70,9 +70,19 @@ class Dialect:
     """What the rest of a file says about how its values are written."""
 
     separator: str = ""
-    decimal: str = ""
+    marks: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """For each decimal mark, the numbers of the rows that prove it."""
     quotes_na: bool | None = None
     """Whether NA is in quotes, where a file quotes its text and nothing else, as R does."""
+
+    @property
+    def decimal(self) -> str:
+        proven = [mark for mark, rows in self.marks.items() if rows]
+        return proven[0] if len(proven) == 1 else ""
+
+    def among(self, rows: NDArray[np.int64]) -> "Dialect":
+        """What these rows alone say."""
+        return replace(self, marks={mark: rows[np.isin(rows, own)].tolist() for mark, own in self.marks.items()})
 
 
 @dataclass(frozen=True)

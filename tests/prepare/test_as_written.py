@@ -70,6 +70,11 @@ def test_single_precision_gives_back_what_was_entered(study, widened):
         ("Thu, 3 Jun 2021 15:41:00 -0330", "2021-06-03T15:41-03:30"),
         ("2021-06-03 15:41 UTC+2", "2021-06-03T15:41+02:00"),
         ("2021-06-03 15:41:00+530", "2021-06-03T15:41+05:30"),
+        ("2021-06-03 15:41:00 EDT", "2021-06-03T15:41-04:00"),
+        ("1/13/2021 3:41 PM PST", "2021-01-13T15:41-08:00"),
+        ("Thu Jun  3 15:41:00 CEST 2021", "2021-06-03T15:41+02:00"),
+        ("2021-06-03 15:41:00 +0800 CST", "2021-06-03T15:41+08:00"),
+        ("2021-06-03T15:41:00+02:00[Europe/Paris]", "2021-06-03T15:41+02:00"),
         ("2021-06-03 15:41:00-08", "2021-06-03T15:41-08:00"),
     ],
 )
@@ -97,6 +102,11 @@ def test_a_frame_keeps_its_zone_too():
     assert dataset_from_frame(frame, validated(Study, given, "")).frame.to_numpy().tolist() == [[12, 3], [12, 3]]
 
 
+def test_a_change_of_the_clocks_is_counted(study):
+    study.save(main=table(a=["2021-03-13 12:00 CST", "2021-03-14 12:00 CDT"], b=["2021-03-15 12:00 CDT"] * 2))
+    assert study.values(derive={"x": "(b - a) * 24"}) == pytest.approx([47, 24])
+
+
 def test_a_derived_date_keeps_its_zone(study):
     study.save(main=table(a=EVENINGS, b=["2024-02-01T12:00:00Z"] * 2))
     derive = {"start": "min(a, b)", "x": "(b - start) * 24"}
@@ -111,7 +121,10 @@ def test_a_derived_date_keeps_its_zone(study):
         (["2019-03", "2019-04", "2019-05"], "only a year and a month"),
         (["15-Mar-55", "15-Mar-72", "15-Mar-75"], "century"),
         (["2019-02-30", "2019-04-15", "2019-05-02"], "is not a date"),
-        (["2019-02-03 10:00 EST", "2019-04-15", "2019-05-02"], "is not a date"),
+        (["2019-02-03 10:00 IST", "2019-04-15", "2019-05-02"], "names a time zone"),
+        (["2019-02-03 10:00 CST", "2019-04-15", "2019-05-02"], "names a time zone"),
+        (["19-03-15", "19-04-02", "19-11-28"], "year may come first"),
+        (["1931-03-15", "1944-05-02", "2028-07-21"], "row 4: '2028-07-21' gives an age below zero"),
     ],
 )
 def test_nothing_is_made_up_to_complete_a_date(study, cells, said):
@@ -158,6 +171,13 @@ def test_a_result_beyond_a_limit_is_beyond_it_in_a_test(study):
     assert study.values(derive={"x": "a + 0"}, data={"where": {"column": "a", "above": 90}}, **given) == [90]
 
 
+def test_other_ways_of_writing_a_limit(study):
+    study.save(main=table(a=["90+", "=<2", "=>90", ">90"]))
+    given = {"variables": {"a": {"limits": "half"}}}
+    assert study.values(derive={"x": "a + 0"}, **given) == [90, 1, 90, 90]
+    assert study.values(derive={"x": "a > 90"}, **given) == ["No", "No", "No", "Yes"]
+
+
 def test_a_pile_at_a_limit_is_no_code_for_missing(study):
     study.save(main=table(x=[*range(20, 60), *[">999"] * 3]))
     assert study.values(variables={"x": {"limits": "value"}})[-1] == 999
@@ -176,6 +196,9 @@ def test_a_column_of_days_is_compared_with_times_by_the_day(study):
         "2021-Mar-15 18:00",
         "2021年3月15日(月) 18:00",
         "15-03-2021 18.00",
+        "15.03.2021 18:00 Uhr",
+        "15/03/2021 18h00",
+        "March 15, 2021 at 6:00 PM",
     ],
 )
 def test_more_ways_of_writing_a_time(study, written):
@@ -186,6 +209,12 @@ def test_a_month_is_given_no_day_by_a_choice_or_a_join(study):
     study.save(main=table(day=["2019-03-01", "2019-04-20"], month=["2019-03", "2019-04"]), rain="day,x\n2019-03,5\n")
     assert "only a year and a month" in study.refusal(derive={"x": "coalesce(day, month)"})
     assert "only a year and a month" in study.refusal(data={"join": {"path": "rain.csv", "by": "day"}})
+
+
+def test_a_join_takes_noon_for_the_day_and_two_spellings_for_one_number(study):
+    lab = "day,x\n2021-03-15 08:10,4.5\n2021-03-15 08:10,4.50\n2021-03-16 23:00,6\n"
+    study.save(main=table(day=["2021-03-15 12:00", "2021-03-16 12:00"]), lab=lab)
+    assert study.values(data={"join": {"path": "lab.csv", "by": "day"}}) == [4.5, 6]
 
 
 def test_keys_match_however_their_accents_and_digits_are_stored(study):

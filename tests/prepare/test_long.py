@@ -121,3 +121,14 @@ def test_stacked_files_are_compared_at_each_visit(study):
     files = {"a": weighed(0), "b": weighed(1), "c": weighed(2).eval("y6 = y6 * 2.2")}
     study.save(**{name: frame.to_csv(index=False) for name, frame in files.items()})
     assert "c.csv: column 'y6'" in study.refusal(data={**WEIGHTS, "path": "*.csv", "stack": "site"})
+
+
+def test_a_later_visit_of_nothing_but_zeros_is_queried(study):
+    study.save(main=weighed(0).assign(y6=0).to_csv(index=False))
+    assert "is 0 throughout this column" in study.refusal(data=WEIGHTS)
+
+
+def test_the_times_may_stand_under_the_name_of_the_measure(study):
+    study.save(main=",SBP,,DBP,\nx,0,6,0,6\n1,140,131,90,85\n2,152,150,95,88\n4,133,120,80,82\n")
+    data = {"to_long": {"time": "week", "columns": {"y": {"SBP 0": 0, "SBP 6": 6}}}}
+    assert study.values("y", data=data) == [140, 131, 152, 150, 133, 120]

@@ -30,7 +30,10 @@ def test_a_level_that_the_config_allows_for_is_not_queried(study):
     )
 
 
-@pytest.mark.parametrize(("scale", "code"), [(range(4), 9), (range(1, 6), 9), (range(4), -9), (range(1, 5), 8)])
+@pytest.mark.parametrize(
+    ("scale", "code"),
+    [(range(4), 9), (range(1, 6), 9), (range(4), -9), (range(1, 5), 8), (range(4), -1), ((0, 0, 3), 9)],
+)
 def test_one_code_beside_a_short_scale_is_not_summed(study, scale, code):
     study.save(main=table(a=[*scale, code, *scale, *scale], b=1))
     assert f"missing: [{code}]" in study.refusal(derive={"x": "sum(a, b)"})
@@ -67,6 +70,7 @@ def test_ordinary_identifiers_pass(study, keys):
         (["10", "20", "10"], ["Placebo", "none", "none", "none"]),
         (["1.5", "2.5", "3"], ["1,5", "2,5", "3,5", "4,5"]),
         (["13/02/2020", "01/03/2020", "02/03/2020"], ["02/14/2020", "02/15/2020", "02/16/2020", "02/17/2020"]),
+        (["20200213", "20200301", "20200302"], ["0", "0", "0", "0"]),
         (["Low", "High", "Low"], ["1", "2", "3", "4"]),
     ],
 )
@@ -77,6 +81,29 @@ def test_removed_rows_have_no_say_in_the_reading(study, kept, removed, derived):
     derive = {"taken": "status == 'in'"} if derived else {}
     where = {"column": "taken", "equals": "Yes"} if derived else {"column": "status", "equals": "in"}
     assert study.values(data={"where": where}, derive=derive) == alone
+
+
+@pytest.mark.parametrize(
+    ("kept", "removed", "beside"),
+    [
+        (["1,250", "2,500", "3,100"], "1,5", "1"),
+        (["1.250", "2.500", "3.100"], "1.5", "1"),
+        (["1,250", "950", "3,100"], "7", "1,5"),
+        (["1.250", "2.500", "3.100"], "7", "1.5"),
+        (["01/02/2020", "03/04/2020", "05/06/2020"], "02/14/2020", "1"),
+    ],
+)
+def test_removed_rows_settle_no_doubt(study, kept, removed, beside):
+    frame = pd.DataFrame({"y": [3, 9, 4, 8], "x": [*kept, removed], "z": [1, 1, 1, beside], "keep": [1, 1, 1, 0]})
+    alone = study.save(main=frame[:3].to_csv(sep=";", index=False)).refusal()
+    study.save(main=frame.to_csv(sep=";", index=False))
+    assert study.refusal(data={"where": {"column": "keep", "equals": 1}}) == alone
+    assert "ambiguous" in alone
+
+
+def test_a_bound_on_a_column_does_not_put_its_reading_in_doubt(study):
+    study.save(main=table(x=["01/02/2020", "03/02/2020", "25/02/2020"]))
+    assert study.values(data={"where": {"column": "x", "below": "2020-02-10"}}) == [31, 33]
 
 
 def test_a_condition_can_name_the_text_among_a_predictors_numbers(study):
@@ -113,6 +140,8 @@ def test_the_outcome_in_bands_is_no_grouping_of_subjects(study):
     [
         ("P{:03}", "P999", 2),
         ("P{:03}", "P000", 6),
+        ("{:04}", "0000", 2),
+        ("10{:02}", "0.0", 2),
         ("01-{:03}", "01-888", 2),
         ("123-45-{:04}", "000-00-0000", 6),
         ("4455{:05}", "123456789", 6),
@@ -132,7 +161,13 @@ def test_a_made_up_or_rounded_key_is_not_one_subject(study, form, placeholder, r
 
 
 @pytest.mark.parametrize(
-    "keys", [[f"P{n:03}" for n in range(1000)], [*range(101, 131), *range(201, 223)], ["Al", "Bo"]]
+    "keys",
+    [
+        [f"P{n:03}" for n in range(1000)],
+        [*range(101, 131), *range(201, 223)],
+        [f"{n:04}" for n in range(30)],
+        ["Al", "Bo"],
+    ],
 )
 def test_a_key_that_only_looks_made_up_passes(study, keys):
     keys = [*keys, *keys, *(letter * 2 for letter in "ABCDEFGHIJKL")]
@@ -159,8 +194,25 @@ def test_a_second_spelling_is_queried_and_the_remedy_works(study, odd):
 
 
 @pytest.mark.parametrize(
+    "pair", [("Non-smoker", "Nonsmoker"), ("Sí", "Si"), ("Type 1", "Type1"), ("18-30", "18–30"), ("Positive", "Pos")]
+)
+def test_levels_that_differ_only_in_their_marks_are_queried(study, pair):
+    message = study.save(main=table(x=[*pair, pair[0], "Other"])).refusal()
+    assert f"'{pair[1]}' may be a second spelling" in message
+    assert study.values(**yaml.safe_load(message.split("`")[1])) == [pair[0]] * 3 + ["Other"]
+
+
+@pytest.mark.parametrize(
     "levels",
-    [["I", "II", "III"], ["A", "B", "AB"], ["A", "B", "Both"], ["High", "Highest"], ["Satisfied", "Unsatisfied"]],
+    [
+        ["ER", "ER+", "ER-"],
+        ["T1-2", "T12"],
+        ["I", "II", "III"],
+        ["A", "B", "AB"],
+        ["A", "B", "Both"],
+        ["High", "Highest"],
+        ["Satisfied", "Unsatisfied"],
+    ],
 )
 def test_levels_that_are_only_alike_pass(study, levels):
     assert study.save(main=table(x=levels * 3)).values() == levels * 3

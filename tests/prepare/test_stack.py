@@ -185,3 +185,33 @@ def test_every_sheet_that_has_the_columns_is_stacked(study):
     assert "sheet 'South': there is no column 'x'" in study.refusal(data=data)
     save(North=north, South=north)
     assert "is a copy of" in study.refusal(data=data)
+    save(North=north, Summary={"y": [3], "x": [2.5]})
+    assert "sheet 'Summary': by its name it sums up" in study.refusal(data=data)
+
+
+def visits(ids):
+    return "id,x,y\n" + "".join(f"{key},{(7 * row + len(ids)) % 9},{row * row % 13}\n" for row, key in enumerate(ids))
+
+
+def test_sites_that_each_number_from_one_do_not_share_subjects(study):
+    study.save(a=visits([*range(1, 9)] * 2), b=visits([*range(1, 7)] * 2))
+    assert "`id: [site, id]`" in study.refusal(data=STACK, model={"id": "id"})
+    assert len(set(study.dataset(data=STACK, model={"id": ["site", "id"]}).roles["id"])) == 14
+    for same in (
+        {"data": {**STACK, "stack": "visit"}},
+        {"data": STACK, "variables": {"id": {"differs_by_file": True}}},
+    ):
+        assert len(set(study.dataset(model={"id": "id"}, **same).roles["id"])) == 8
+    study.save(b=visits([*range(8, 14)] * 2))
+    assert len(set(study.dataset(data=STACK, model={"id": "id"}).roles["id"])) == 13
+
+
+def test_a_file_without_identifiers_is_not_just_lost(study):
+    study.save(a=visits([*range(1, 9)] * 2), b=visits([""] * 12))
+    assert "b.csv: row 2 has no value of 'id'" in study.refusal(data=STACK, model={"id": "id"})
+
+
+def test_a_scale_that_starts_at_one_in_one_file_is_queried(study):
+    files = {"a": [*range(5)] * 16, "b": [*range(1, 6)] * 15}
+    study.save(**{name: "x,y\n" + "".join(f"{x},{row}\n" for row, x in enumerate(own)) for name, own in files.items()})
+    assert "'5' is not found in a.csv" in study.refusal(data=STACK)

@@ -23,7 +23,7 @@ from report_pipeline.data.layout.other_tables import headings_in, refuse_metadat
 from report_pipeline.data.limits import HEAD_ROWS
 from report_pipeline.data.names import tidy
 from report_pipeline.data.parse.cells import PADDING, to_mask
-from report_pipeline.data.parse.numbers import decimal_mark, looks_numeric
+from report_pipeline.data.parse.numbers import decimal_marks, looks_numeric
 from report_pipeline.data.table import Column, Dialect, Mask, Reading, Request, Table
 
 BATCH_CELLS = 200_000
@@ -40,7 +40,6 @@ class Layout:
     first_row: int
     chosen: ChosenColumns
     units: Row
-    decimal: str
     head: Sequence[Row]
 
     @property
@@ -74,7 +73,7 @@ def find_layout(head: Sequence[Row], found: Header, request: Request) -> Layout:
         refuse_metadata(body, start, subheaders)
     first_row = given or start + subheaders
     units = body[0] if subheaders == 1 else ()
-    return Layout(header, found.index + 1, first_row, chosen, units, decimal_mark(body), head)
+    return Layout(header, found.index + 1, first_row, chosen, units, head)
 
 
 def batches_of(rows: Iterable[Row], width: int) -> Iterator[pa.RecordBatch]:
@@ -126,7 +125,8 @@ def table_from_batches(batches: Iterable[pa.RecordBatch], layout: Layout, reques
     def column_at(position: int) -> Column:
         return Column(pa.chunked_array(chunks[position], pa.string())[:size], unit=_unit(layout, position))
 
-    return replace(build_table(layout.chosen, column_at, reading, rows[:size]), dialect=Dialect(decimal=layout.decimal))
+    dialect = Dialect(marks=decimal_marks(layout.body, layout.first_row))
+    return replace(build_table(layout.chosen, column_at, reading, rows[:size]), dialect=dialect)
 
 
 def _repeats_of(heading: Row, batch: pa.RecordBatch, firsts: pa.Array) -> Mask:

@@ -1,6 +1,7 @@
 """Dates in their usual spellings, as days since 1970. The day and the time are those written, in whatever zone."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -18,7 +19,7 @@ MONTH = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*\.?"
 DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
 WEEKDAY = r"(?:[a-z]{3,9},? )?"
 YEAR = r"(?P<year>\d{4}|\d\d)"
-TIME = r"(?: ?\(\pL+\))?(?:(?:[T:]|,? +|日)(?P<time>\d{1,2}[:.時]\d\d.*))?"
+TIME = r"(?: ?\(\pL+\))?(?:(?:[T:]|,? +(?:at )?|日)(?P<time>\d{1,2}[:.時h]\d\d.*))?"
 YEAR_FIRST = rf"(?P<year>\d{{4}})(?:[-/.年년] ?)(?P<month>\d{{1,2}})(?:[-/.月월] ?)(?P<day>\d{{1,2}})[日일.]?{TIME}"
 # Read with the day first, and turned round where the month is.
 YEAR_LAST = rf"(?P<day>\d{{1,2}})(?:[-/]|\. ?)(?P<month>\d{{1,2}})(?:[-/]|\. ?){YEAR}{TIME}"
@@ -26,6 +27,7 @@ COMPACT = r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)"
 FORMS = (
     YEAR_FIRST,
     YEAR_LAST,
+    rf"{WEEKDAY}{MONTH} +{DAY} (?P<time>\d\d:\d\d.*) (?P<year>\d{{4}})",
     rf"{WEEKDAY}{DAY}[-/ ]?{MONTH},?[-/ ]?{YEAR}{TIME}",
     rf"{WEEKDAY}{MONTH}[-/ ]{DAY}(?:,|,?[-/ ]){YEAR}{TIME}",
     rf"(?P<year>\d{{4}})[-/ ]{MONTH}[-/ ]{DAY}{TIME}",
@@ -35,10 +37,14 @@ FORMS = (
 DATE = "|".join(f"(?i:^{re.sub(r'P<[a-z]+>', ':', form)}$)" for form in FORMS)
 # GMT+0200 is two hours ahead, as in JavaScript and in mail.
 CLOCK = (
-    r"(?P<hour>\d+)[:.時](?P<minute>[0-5]\d)(?:[:.分](?P<second>[0-5]\d(?:\.\d+)?))?[分秒]? ?"
-    r"(?:(?P<half>[ap])\.?m\.?)? ?"
-    r"(?P<zone>Z|UTC|GMT)? ?(?:(?P<ahead>[-+]\d\d??):?(?P<minutes>[0-5]\d)?)?(?: \(.*\))?"
+    r"(?P<hour>\d+)[:.時h](?P<minute>[0-5]\d)(?:[:.分](?P<second>[0-5]\d(?:[.,]\d+)?))?(?:[分秒]| ?(?:uhr|hrs|h)\b)? ?"
+    r"(?:(?P<half>[ap])\.?m\b\.?)? ?"
+    r"(?P<zone>[a-z][a-z_/]*)? ?(?:(?P<ahead>[-+]\d\d??):?(?P<minutes>[0-5]\d)?)?(?: ?[(\[].*| [a-z]+)?"
 )
+# Hours ahead of UTC. CST and IST each name several zones.
+ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
+ZONES |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8}
+ZONES |= {"HST": -10, "SAST": 2, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
 # A spreadsheet date that has lost its format.
 SERIAL = r"^\d{5}(\.\d+)?$"
 SERIAL_OF_1970 = 25_569
@@ -76,16 +82,17 @@ def days_between(later: tuple[Any, Any], earlier: tuple[Any, Any]) -> Floats:
     return np.rint(days * (SECONDS_A_DAY * 1e3)) / (SECONDS_A_DAY * 1e3)
 
 
-def are_compact_dates(numbers: Floats) -> bool:
-    """Whether every number reads as a date such as 20240131."""
-    if not len(numbers) or not 19e6 < np.fmin.reduce(numbers) <= np.fmax.reduce(numbers) < 21e6:
-        return False
-    month, day = np.divmod(numbers[~np.isnan(numbers)] % 10_000, 100)
-    return bool(np.isin(month, np.arange(1, 13)).all() and np.isin(day, np.arange(1, 32)).all())
+def are_compact_dates(numbers: Floats, some: bool = False) -> bool:
+    """Whether every number reads as a date such as 20240131; or whether `some` may."""
+    if some:
+        return bool((numbers > 19e6).any())
+    year, rest = np.divmod(numbers[~np.isnan(numbers)], 10_000)
+    month, day = np.divmod(rest, 100)
+    return bool(((year >= 1900) & (year < 2100) & np.isin(month, range(1, 13)) & np.isin(day, range(1, 32))).all())
 
 
 def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
-    texts = pc.utf8_normalize(words.texts, "NFKC")
+    texts = pc.replace_substring(pc.utf8_normalize(words.texts, "NFKC"), "−", "-")
     year, month, day, seconds, offsets = np.full((5, len(texts)), np.nan)
     form_of = np.full(len(texts), "", dtype=object)
     for form in (*FORMS, COMPACT):
@@ -107,6 +114,10 @@ def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
     days = readings[rules.date_order or min(unread, key=unread.__getitem__)]
     tied = not rules.date_order and unread["dmy"] == unread["mdy"]
     ambiguous = tied & ~np.isclose(*readings.values(), rtol=0, equal_nan=True)  # type: ignore[call-overload]
+    # 21-03-15 is a date either way round, but the true reading keeps a study's dates far closer together.
+    both = short & year_last & ~np.isnan(days)
+    turned = _calendar_days(2000 + day[both], month[both], year[both] % 100)
+    may_be_turned = both & (not rules.date_order and len(turned) > 2 and 3 * np.ptp(turned) < np.ptp(days[both]))
     days = (days * SECONDS_A_DAY + seconds) / SECONDS_A_DAY
     if rules.declared.type == "date" and (serial := matches(texts, SERIAL) & filled).any():
         days[serial] = _numbers(texts.filter(serial)) - SERIAL_OF_1970
@@ -140,11 +151,24 @@ def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
         *faults_at(
             unknown_century, words.positions, "is a date whose century is unknown. Save the file with four-digit years."
         ),
+        *faults_at(
+            may_be_turned,
+            words.positions,
+            "is a date whose year may come first. Save the file with four-digit years; or, if the year is last, set "
+            "`data: {date_order: dmy}` or `data: {date_order: mdy}`.",
+        ),
+        *faults_at(
+            np.isinf(offsets),
+            words.positions,
+            "names a time zone that is unknown or has several meanings. Write its offset in its place, as in "
+            "2024-01-31 10:00-06:00; or remove it, if all the times are in one zone.",
+        ),
         *faults_at(monthly & (not is_monthly), words.positions, partial),
         *faults_at(filled & np.isnan(days), words.positions, unreadable),
     )
-    zones = None if np.isnan(offsets).all() else offsets[words.positions]
-    return Values("date", days[words.positions], faults=faults, offsets=zones, is_monthly=is_monthly)
+    zones = np.where(np.isinf(offsets), np.nan, offsets)[words.positions] if np.isfinite(offsets).any() else None
+    values = Values("date", days[words.positions], faults=faults, offsets=zones, is_monthly=is_monthly)
+    return replace(values, is_inferred=bool(year_last.any()))
 
 
 def _fields(texts: pa.Array, form: str) -> tuple[dict[str, pa.Array], Mask]:
@@ -155,7 +179,7 @@ def _fields(texts: pa.Array, form: str) -> tuple[dict[str, pa.Array], Mask]:
 
 def _numbers(texts: pa.Array) -> Floats:
     """A part that is left out is 0."""
-    return pc.if_else(pc.equal(texts, ""), "0", texts).cast(pa.float64()).to_numpy()
+    return pc.if_else(pc.equal(texts, ""), "0", pc.replace_substring(texts, ",", ".")).cast(pa.float64()).to_numpy()
 
 
 def _months(texts: pa.Array) -> NDArray[np.number]:
@@ -172,7 +196,7 @@ def _calendar_days(year: Floats, month: Floats, day: Floats) -> Floats:
 
 
 def _clock(times: pa.Array) -> tuple[Floats, Floats]:
-    """The seconds since midnight, NaN if unreadable; and the offset from UTC in days, NaN if none is written."""
+    """The seconds since midnight, NaN if unreadable; and the days ahead of UTC, NaN if unsaid and inf if unknown."""
     words = pc.dictionary_encode(times)
     fields, found = _fields(words.dictionary, CLOCK)
     hour, minute, second, ahead, minutes = (
@@ -182,6 +206,10 @@ def _clock(times: pa.Array) -> tuple[Floats, Floats]:
     hour = np.where(half & (hour <= 12), hour % 12 + 12 * matches(fields["half"], "[pP]"), hour)
     seconds, offsets = np.where(matches(words.dictionary, "."), np.nan, 0), np.full(len(found), np.nan)
     seconds[found] = np.where(hour + minute / 60 <= 24, 3600 * hour + 60 * minute + second, np.nan)
-    zoned = matches(fields["zone"], ".") | matches(fields["ahead"], ".")
-    offsets[found] = np.where(zoned, (ahead + np.copysign(minutes, ahead) / 60) / 24, np.nan)
+    names = pc.dictionary_encode(pc.utf8_upper(fields["zone"]))
+    written = names.dictionary.to_pylist()
+    # Only in North America does CST have a summer time.
+    known = ZONES | {"": np.nan} | ({"CST": -6} if "CDT" in written else {})
+    named = np.array([known.get(name, np.inf) for name in written], dtype=np.float64)[names.indices.to_numpy()]
+    offsets[found] = np.where(matches(fields["ahead"], "."), ahead + np.copysign(minutes, ahead) / 60, named) / 24
     return seconds[words.indices.to_numpy()], offsets[words.indices.to_numpy()]

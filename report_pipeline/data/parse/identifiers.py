@@ -72,12 +72,17 @@ def placeholder_keys(
     numbered = len(plain) * np.count_nonzero(matches(others, r"^([^-].*)?\d")) / max(len(others), 1)
     # A word or a minus stands out among numbers, and 999 where no other key is in the 900s or has so many rows.
     is_word, is_negative, is_made_up = ~matches(texts, r"\d"), matches(texts, r"^-\d"), matches(texts, MADE_UP)
-    is_beyond = is_made_up & (_last_numbers(texts) > 1.11 * _last_numbers(others).max(initial=0))
+    usual = _last_numbers(others)
+    is_beyond = is_made_up & (_last_numbers(texts) > 1.11 * usual.max(initial=0))
     apart = matches(texts, NO_KEY) | (is_beyond & matches(texts, "99$"))
     for kind in (is_word, is_negative):
         apart |= kind & (numbered >= FEWEST_NUMBERED * kind.sum())
     if len(plain) >= FEWEST_COMPARED:
         apart |= is_beyond | ((is_made_up | is_negative) & (uses[suspects] > 1.5 * uses[plain].max()))
+    if numbered >= FEWEST_NUMBERED:
+        # Subjects may be numbered from zero, but then the next are near, and 0000 opens the file.
+        apart |= matches(texts, r"^\D*0[0\W]*$") & (usual.min() > 10 * max(np.ptp(usual) / len(usual), 1))
+        apart |= matches(texts, r"^0[0\W]+0$") & (suspects != codes[0])
     doubts = {PLACEHOLDER: apart, CUT_SHORT: matches(texts, ROUNDED)}
     doubted = {why: suspects[found & ~among(texts, as_keys(rules.declared.valid))] for why, found in doubts.items()}
     return tuple(_doubt(np.isin(codes, keys), why, rules) for why, keys in doubted.items() if len(keys))

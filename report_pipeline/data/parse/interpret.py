@@ -64,8 +64,10 @@ def interpret(column: Column, rules: Rules, use: Use) -> Values:
         numbers = plain_numbers(cells, rules) if is_text(cells) else cells.cast(pa.float64(), safe=False).to_numpy()
         if numbers is not None:
             values = _finish_numbers(Values("numeric", numbers), column, rules)
-            if declared.type or use == "quantity" or not are_compact_dates(values.data):
-                return values
+            may_be_dates = not declared.type and use != "quantity" and are_compact_dates(values.data, some=True)
+            if not (may_be_dates and are_compact_dates(values.data)):
+                by_others = may_be_dates or column.value_labels or rules.dialect.separator == ";"
+                return replace(values, is_inferred=bool(by_others))
             words = distinct(pa.chunked_array([pa.array(values.data, from_pandas=True).cast(pa.int64())]))
             return written_dates(words, ~among(words.texts, ("",)), rules)
     values = _from_text(distinct(cells), column, rules, use)

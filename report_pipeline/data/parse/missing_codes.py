@@ -120,10 +120,10 @@ def _distances(codes: Floats, others: Floats) -> tuple[float, float, float]:
 
 
 def _is_short_scale(values: Floats, counts: Counts) -> bool:
-    """Whole numbers in a row, of which a longer run may lack one."""
+    """Whole numbers in a row, of which a longer run may lack one, and a rare symptom's 0 to 3 any."""
     unused = np.ptp(values) + 1 - len(values)
-    is_run = len(values) <= NEIGHBOURS + 1 and not (values % 1).any() and unused <= (len(values) > 2)
-    return bool(is_run and counts.mean() >= 2)
+    is_run = unused <= (len(values) > 2) or (values[0] == 0 and values[-1] <= 3)
+    return bool(is_run and len(values) <= NEIGHBOURS + 1 and not (values % 1).any() and counts.mean() >= 2)
 
 
 def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) -> bool:
@@ -132,6 +132,8 @@ def _are_high_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts)
     if len(others) < 2 or counts.sum() < FEWEST_OTHERS or gap < 0.1 * abs(codes[0]):
         return False
     if _is_short_scale(others, counts) and codes[0] % 1 == 0 and 7 <= codes[0] <= codes[-1] <= 9:
+        if codes[0] == 9 and others.tolist() == [*range(1, 8)]:
+            return min(uses[0], counts[-1]) >= 3
         # However few its rows: a scale of 0 to 3 has no tail. Doses of 1, 3 and 9 are real.
         is_common = uses.sum() >= 3 and codes[-1] >= 8
         return (
@@ -169,10 +171,10 @@ def _are_low_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) 
             and gap > tail
             and -middle > 2.5 * (upper - lower)
         )
-    if np.isin(-codes, others).all() and codes[-1] == -others[0]:
+    if np.isin(-codes, others).all() and codes[-1] == -others[0] and not _is_minus_one(codes, uses, counts):
         # A scale from -3 to 3.
         return False
-    if _is_short_scale(others, counts) and others[-1] >= -1 and gap >= 4:
+    if _is_short_scale(others, counts) and others[-1] >= -1 and (gap >= 4 or _is_minus_one(codes, uses, counts)):
         return True
     made_up = all(map(is_made_up, codes))
     if uses.max() == 1 and not (made_up and len(codes) > 1):
@@ -180,6 +182,20 @@ def _are_low_codes(codes: Floats, uses: Counts, others: Floats, counts: Counts) 
         # Many different numbers that never repeat were measured.
         return is_far and len(codes) <= 3
     return gap > 4 * step or (others[-1] < 0 and gap > 1.5 * step and uses.sum() >= 3 and len(others) > 2)
+
+
+def _is_minus_one(negated: Floats, uses: Counts, counts: Counts) -> bool:
+    """A real -1 is seldom much rarer than every other point of its scale."""
+    return negated.tolist() == [1] and 2 * uses[0] <= counts.min()
+
+
+def in_wrong_century(spans: Floats, rows: Mask) -> tuple[Fault, ...]:
+    """The ages that are below zero, in days. A spreadsheet reads a birth in 1928, typed as 28, as one in 2028."""
+    negative = rows & (spans < -DAYS_A_YEAR)
+    if not negative.any() or np.nanmedian(spans[rows]) < 30 * DAYS_A_YEAR:
+        return ()
+    question = "gives an age below zero, so its century may be wrong. Correct it, or declare it under `missing`."
+    return (Fault.saying(negative, question),)
 
 
 def _placeholder_dates(observed: Floats) -> list[float]:

@@ -1,7 +1,7 @@
 """Text to numbers, with decimal marks, grouped thousands and units settled by evidence or refused."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
 
@@ -24,7 +24,7 @@ SINGLE_DIGITS = 7
 # Those that a double holds exactly.
 POWERS_OF_TEN = 10.0 ** np.arange(23)
 # A laboratory's result that lies beyond what it can measure.
-LIMIT, BELOW_LIMIT, STRICT_LIMIT = r"^\s*[<≤＜>≥＞]=?\s*", "[<≤＜]", "[<＜>＞][^=]"
+LIMIT, BELOW_LIMIT, STRICT_LIMIT = r"^=?[<≤＜>≥＞]=?\s*|\b\+$", "[<≤＜]", "^[<＜>＞][^=]"
 
 
 def _pattern(decimal: str) -> str:
@@ -95,12 +95,15 @@ def is_measurement(cell: str) -> bool:
     return looks_numeric(cell) or bool(re.fullmatch(rf"({SIGN}|[<>])?\d[\d.,]* ?[^\s=:/][^\s=:]{{0,9}}", cell))
 
 
-def decimal_mark(rows: Iterable[Sequence[str]]) -> str:
-    """The decimal mark that these rows prove, if they prove just one."""
-    cells = pa.array([cell.strip() for cell in set().union(*rows) if "." in cell or "," in cell], pa.string())
-    fits = {mark: matches(cells, NUMBER[mark]) & matches(cells, rf"[{mark}]\d") for mark in NUMBER}
-    proven = [mark for mark in fits if (fits[mark] & ~matches(cells, EITHER_WAY)).any()]
-    return proven[0] if len(proven) == 1 else ""
+def decimal_marks(rows: Sequence[Sequence[str]], first_row: int) -> dict[str, list[int]]:
+    """For each decimal mark, the numbers of the rows that prove it."""
+    cells = pa.array([cell for cell in set().union(*rows) if "." in cell or "," in cell], pa.string())
+    bare, marks = pc.utf8_trim_whitespace(cells), {}
+    for mark, pattern in NUMBER.items():
+        proves = matches(bare, pattern) & matches(bare, rf"[{mark}]\d") & ~matches(bare, EITHER_WAY)
+        proofs = set(cells.filter(proves).to_pylist())
+        marks[mark] = [number for number, row in enumerate(rows, first_row) if not proofs.isdisjoint(row)]
+    return marks
 
 
 def plain_numbers(cells: pa.ChunkedArray, rules: Rules) -> Floats | None:
@@ -151,8 +154,12 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "",
 
     def unreadable(cells: str) -> str:
         remedies = rules.declare_missing(cells)
-        if not rules.declared.limits and matches(texts, LIMIT + r"\d").any():
-            remedies += f"To read <2 as 2 and >90 as 90, set {rules.setting('limits: value')}; `half` reads <2 as 1. "
+        if not rules.declared.limits and (matches(texts, LIMIT) & matches(texts, NUMBER_LIKE)).any():
+            remedies += (
+                f"To read <2 as 2 and >90 or 90+ as 90, set {rules.setting('limits: value')}; `half` reads <2 as 1. "
+            )
+            if matches(texts, r"\d\+$|^>").any():
+                remedies += "A censored time needs a status column too, or it would count as complete. "
         if may_be_levels:
             remedies += f"If the column holds categories, set {rules.setting('type: categorical')}. "
         return f"is not a number. {remedies}To use its row, write a number there."
@@ -167,7 +174,7 @@ def written_numbers(words: Distinct, filled: Mask, rules: Rules, unit: str = "",
         *faults_at(fits[OTHER_MARK[decimal]] & ~fits[decimal], words.positions, other_mark),
         *faults_at(doubtful, words.positions, ambiguous),
     )
-    return Values("numeric", numbers[words.positions], unit=unit, faults=faults)
+    return Values("numeric", numbers[words.positions], unit=unit, faults=faults, is_inferred=bool(either.any()))
 
 
 def _convert(texts: pa.Array, readable: Mask, decimal: str) -> Floats:

@@ -1,6 +1,7 @@
 """Two levels that may be one, such as F and Female, or Femal and Female."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from itertools import permutations
@@ -8,6 +9,7 @@ from itertools import permutations
 import numpy as np
 
 from report_pipeline.config.terms import as_typed
+from report_pipeline.data.names import level_key
 from report_pipeline.data.parse.cells import NO_ANSWER, as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.no_answers import YES_AND_NO
@@ -41,8 +43,10 @@ def second_spellings(values: Values, rows: Mask, rules: Rules, tested: Sequence[
         odd: word
         for odd, word in meant.items()
         if (are_initials if len(odd) == 1 else RARER * uses[odd] <= uses[word] or (odd in shortened and shortened[1:]))
-        and odd not in real
+        or (_bare(odd) == _bare(word) and (uses[odd], odd) < (uses[word], word))
+        or odd.casefold() in ("pos", "neg")
     }
+    meant = {odd: word for odd, word in meant.items() if odd not in real}
     doubted = [odd for odd, word in meant.items() if not tested or {odd, word} & named]
     merged = private(", ".join(f"{as_typed(level)}: {as_typed(meant.get(level, level))}" for level in values.levels))
 
@@ -77,8 +81,15 @@ def is_written_otherwise(text: str, levels: Sequence[str]) -> bool:
     )
 
 
+def _bare(level: str) -> str:
+    """Without accents and what joins words, so that Non-smoker is Nonsmoker. But 1-2 is not 12, nor is ER- ER."""
+    letters = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", level_key(level))).replace("–", "-")
+    return re.sub(r"(?<=[a-z])[-_](?=[a-z])|(?<!\d) | (?!\d)", "", letters)
+
+
 def _alike(levels: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each word with another that it opens, as Y does Yes, or nearly is. But I is not III, nor is A the group AB."""
+    yield from ((odd, word) for odd, word in permutations(levels, 2) if _bare(odd) == _bare(word))
     for odd, word in permutations(filter(str.isalpha, levels), 2):
         first, second = odd.casefold(), word.casefold()
         is_word = not ROMAN.fullmatch(second) and (len(word) > 2 or second in ("no", "ja", "si"))

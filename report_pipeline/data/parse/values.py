@@ -84,6 +84,8 @@ class Values:
     """For dates, how many days each is ahead of UTC; NaN where it has no zone, and None if none has."""
     is_monthly: bool = False
     """Whether the dates were written without days, and stand for the first of their months."""
+    is_inferred: bool = False
+    """Whether other cells decided how some are read, as they do for 1,234 or 01/02/2024."""
 
     @property
     def present(self) -> Mask:
@@ -97,7 +99,7 @@ class Values:
     @property
     def is_plain(self) -> bool:
         """Whether any of the rows would be read in the same way alone."""
-        return not self.faults and all(level[:1].isalpha() for level in self.levels)
+        return not (self.faults or self.is_inferred) and all(level[:1].isalpha() for level in self.levels)
 
     def overlaid(self, some: Self, places: NDArray[np.intp]) -> Self:
         """The same, but with the cells at these places read as in `some`."""

@@ -1,10 +1,11 @@
 """Stacked files, and the visits that `to_long` gathers, compared with one another."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
+from report_pipeline.config.terms import as_typed
 from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Fault, Values
 from report_pipeline.data.prepare.long import GatheredColumn
@@ -14,7 +15,7 @@ from report_pipeline.data.prepare.working_column import Question, WorkingColumn,
 from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import private
 
-MOST_SAMPLED, MOST_LEVELS, MOST_CODES = 2000, 12, 5
+MOST_SAMPLED, MOST_LEVELS, MOST_CODE = 2000, 12, 9
 SPELLINGS = "levels: {Woman: Female, Female: Female, Male: Male}"
 
 
@@ -45,7 +46,8 @@ def between_visits(column: WorkingColumn, table: WorkingTable, rows: Mask) -> li
 
 
 def _is_comparable(column: WorkingColumn, table: WorkingTable, rows: Mask) -> bool:
-    if _may_differ(column, table) or names_a_grouping(column.name) or column.rules.declared.levels:
+    declared = column.rules.declared
+    if declared.differs_by_file or declared.levels or table.is_private(column.name) or names_a_grouping(column.name):
         return False
     # A second spelling has a question of its own.
     return column.values.kind != "date" and not column.spellings(column.values, rows)
@@ -66,7 +68,7 @@ def _slips(
             rows, f"{question} If they really differ, set {column.rules.setting('differs_by_file: true')}."
         )
 
-    if len(seen) <= (MOST_LEVELS if values.levels else MOST_CODES) and (values.levels or set(seen) <= {*range(10)}):
+    if len(seen) <= MOST_LEVELS if values.levels else set(seen) <= {*range(MOST_CODE + 1)}:
         for odd, usual, own, theirs in other_levels(parts, [_level(values, each) for each in seen]):
             # Patients move along a scale, but seldom so that one level takes the place of each.
             if not are_visits or len(own) == len(theirs):
@@ -80,8 +82,11 @@ def _slips(
     elif not values.levels:
         # Some programs write 0 for what was not measured. A change from baseline is rightly 0 at the first visit.
         zeros = [place for place, part in enumerate(parts) if not part.all()]
-        if not are_visits and all(len(parts[odd]) >= FEWEST_VALUES and not parts[odd].any() for odd in zeros):
-            question = f"is 0 throughout this file, and in no other. {column.rules.declare_missing('0')}".strip()
+        if not (are_visits and 0 in zeros) and all(
+            len(parts[odd]) >= FEWEST_VALUES and not parts[odd].any() for odd in zeros
+        ):
+            part = "column" if are_visits else "file"
+            question = f"is 0 throughout this {part}, and nowhere else. {column.rules.declare_missing('0')}".strip()
             yield from (fault(odd, values.present, question) for odd in zeros)
         paired = [np.where(judged[span], values.data[span], np.nan) for span in spans] if are_visits else []
         for odd, usual, ratio in other_units(paired) if are_visits else other_scales(parts):
@@ -96,9 +101,9 @@ def _slips(
 
 def lost_files(column: WorkingColumn, table: WorkingTable, rows: Mask) -> list[Question]:
     """The files that would leave the analysis whole, for want of a column that the others mostly have."""
-    if not table.main[1:] or _may_differ(column, table):
+    if not table.main[1:] or column.rules.declared.differs_by_file:
         return []
-    filled = rows & column.values.present
+    filled = rows & (~np.isnan(column.anonymous) if table.is_private(column.name) else column.values.present)
     sizes, present = (np.array([np.count_nonzero(flags[span]) for span in table.spans]) for flags in (rows, filled))
     elsewhere = sizes[present > 0].sum()
     share_blank = (elsewhere - present.sum() + 1) / (elsewhere + 2)
@@ -112,8 +117,25 @@ def lost_files(column: WorkingColumn, table: WorkingTable, rows: Mask) -> list[Q
     return about_rows(firsts, question)
 
 
-def _may_differ(column: WorkingColumn, table: WorkingTable) -> bool:
-    return column.rules.declared.differs_by_file or table.is_private(column.name)
+def shared_numbers(columns: Sequence[str], ids: Floats, table: WorkingTable) -> list[Question]:
+    """Sites that each number their subjects from 1 would have them merged. Stacked visits rightly share theirs."""
+    stack, column = table.main[0].request.options.stack, table.columns[columns[0]]
+    if not (stack and names_a_grouping(stack)) or column.rules.declared.differs_by_file:
+        return []
+    known = np.flatnonzero(~np.isnan(ids))
+    _, firsts, subjects = np.unique(ids[known], return_index=True, return_inverse=True)
+    files = table.file_of_row[known]
+    again = files != files[firsts][subjects]
+    # A few may have moved from one site to another.
+    is_renumbered = 2 * np.bincount(files, again) > np.bincount(files)
+    rows = np.zeros(len(ids), dtype=bool)
+    rows[known[again & is_renumbered[files]]] = True
+    question = (
+        f"is in an earlier file too, like most of this file's. If each {stack} numbers its own subjects, set "
+        f"`id: [{', '.join(map(as_typed, (stack, *columns)))}]` under model. If they are the same subjects, set "
+        f"{column.rules.setting('differs_by_file: true')}."
+    )
+    return column.asked([Fault.saying(rows, question)] if rows.any() else [])
 
 
 def _sample(part: Floats) -> Floats:

@@ -16,7 +16,7 @@ from report_pipeline.config.terms import Outcome
 from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.parse.values import Values
-from report_pipeline.data.prepare.agreement import between_files, between_visits, lost_files
+from report_pipeline.data.prepare.agreement import between_files, between_visits, lost_files, shared_numbers
 from report_pipeline.data.prepare.derive import Derived, derive
 from report_pipeline.data.prepare.filter import Dropped, RowSelection, eligible_by, narrowed
 from report_pipeline.data.prepare.groupings import candidate_groupings, is_banding
@@ -76,9 +76,15 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     on_files = [condition for condition in options.where if condition.column not in study.derive]
     # Most tables have no column in doubt and derive none, and so test their conditions only once.
     find_eligible = cache(partial(eligible_by, on_files, table, subjects))
+    # A row that fails a bound had to be read to be tested, so it keeps its say in that column.
+    bounded = {condition.column for condition in on_files if condition.bounds}
     if on_files:
         tested = (condition.column for condition in on_files if not table.is_private(condition.column))
-        table.settle_on({*measured_columns(study), *tested}, find_eligible)
+        settled = {*measured_columns(study), *tested}
+        for name in sorted(settled & bounded):
+            rest = [condition for condition in on_files if condition.column != name or not condition.bounds]
+            table.settle_on([name] if rest else [], partial(eligible_by, rest, table, subjects))
+        table.settle_on(settled - bounded, find_eligible)
     eligible = find_eligible() if study.derive else subjects
     # A baseline table and `value_of` draw on rows that `where` removes.
     draws_on_all = study.model.randomised or any(isinstance(entry, ValueOf) for entry in study.derive.values())
@@ -87,7 +93,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     everyone = RowSelection(subjects, subjects, (Dropped(Exclusion("totals", 0), totals),), doubted)
     selection = narrowed(everyone, options.where, table, "data.where")
     if len(on_files) < len(options.where):
-        table.settle_on(study.analysed_columns, lambda: selection.in_doubt)
+        table.settle_on({*study.analysed_columns} - bounded, lambda: selection.in_doubt)
     main = ModelRows(selection, roles_of(study.model, table, subjects, selection.kept))
 
     described = (*study.model.predictor_columns, *study.subgroups, *study.describe) if study.model.randomised else ()
@@ -97,6 +103,11 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     for condition in options.where:
         loses_blanks = condition.present is None and condition.missing is None and condition not in by_file
         questions += _between_parts(condition.column, table, study, chosen_files, loses_blanks)
+    for name in study.model.grouping_columns:
+        questions += [(question, selection.kept) for question in lost_files(table.columns[name], table, selection.kept)]
+    if study.model.id_columns and table.main[1:] and options.split_by != options.stack:
+        ids = np.where(selection.kept, main.roles.columns["id"], np.nan)
+        questions += [(question, selection.kept) for question in shared_numbers(study.model.id_columns, ids, table)]
     essential = (*study.model.columns, *study.describe, *study.model.helper_columns)
     essential += (study.period.column,) if study.period else ()
     values, variables = {}, {}

@@ -10,6 +10,7 @@ from report_pipeline.config.expression import Step, parse, place_in
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.dates import days_between
 from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.missing_codes import in_wrong_century
 from report_pipeline.data.parse.no_answers import unanswered
 from report_pipeline.data.prepare.functions import COMPARISONS, LOGIC, OF_THOSE_PRESENT, calculated, count_present
 from report_pipeline.data.prepare.operands import ColumnReader, Mismatch, Operand, on_shared_levels, operand_of
@@ -101,7 +102,9 @@ def _operated(name: str, arguments: Sequence[Operand], reader: ColumnReader) -> 
     elif name in LOGIC:
         result = Operand("truth", LOGIC[name](*(reader.truth(argument).data for argument in arguments)))
     else:
-        result = _calculated(name, [reader.quantity(argument) for argument in arguments])
+        result = _calculated(name, quantities := [reader.quantity(argument) for argument in arguments])
+        if name == "-" and quantities[-1].kind == "date" and (born := quantities[-1].column):
+            reader.questions += born.asked(in_wrong_century(np.asarray(result.data), reader.in_use))
     undefined = reduce(np.logical_or, (argument.undefined for argument in arguments), result.undefined)
     return replace(result, undefined=undefined & np.isnan(result.data) if undefined.any() else np.False_)
 

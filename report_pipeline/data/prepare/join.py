@@ -29,7 +29,7 @@ from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.questions import raise_anywhere
 from report_pipeline.data.prepare.working import WorkingTable
 from report_pipeline.data.prepare.working_column import File, Positions, WorkingColumn
-from report_pipeline.data.table import Floats
+from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError
 
 Key: TypeAlias = NDArray[np.int64] | pa.Array
@@ -74,10 +74,13 @@ def matched(ours: WorkingTable, file: File, entry: JoinConfig) -> File:
     return replace(file, partners=partners)
 
 
-def same_cells(ours: WorkingColumn, theirs: WorkingColumn) -> NDArray[np.bool_]:
-    """Whether each row says the same in two columns."""
+def same_cells(ours: WorkingColumn, theirs: WorkingColumn, places: Positions | slice = slice(None)) -> Mask:
+    """Whether each row says the same in our column as at its place in theirs. 4.5 and 4.50 do."""
     first, second = np.split(_codes([_text_key((ours, theirs), exact=False)]), 2)
-    return first == second
+    same = first == second[places]
+    if same.all() or names_a_grouping(ours.name) or not ours.values.kind == theirs.values.kind != "categorical":
+        return same
+    return same | (ours.values.data == theirs.values.data[places])
 
 
 def _key(ours: tuple[WorkingTable, str], theirs: tuple[WorkingTable, str], entry: JoinConfig) -> Key:
@@ -98,7 +101,9 @@ def _key(ours: tuple[WorkingTable, str], theirs: tuple[WorkingTable, str], entry
 
 def _moments(sides: Sequence[Values]) -> list[Floats]:
     """Dates match by the day, unless both files mostly give the time too."""
-    if any(2 * np.count_nonzero(side.data % 1 > 0) <= side.present.sum() for side in sides):
+    clocks = [np.round(side.data[side.present] % 1 * SECONDS_A_DAY) for side in sides]
+    # Some programs store every day as its noon, and others as its midnight.
+    if any(2 * np.count_nonzero(clock) <= len(clock) or (clock == SECONDS_A_DAY / 2).all() for clock in clocks):
         return [np.floor(side.data) for side in sides]
     zoned = all(side.offsets is not None for side in sides)
     return [np.round((side.instants if zoned else side.data) * SECONDS_A_DAY) for side in sides]
@@ -194,8 +199,7 @@ def _check_repeats(theirs: WorkingTable, repeats: Positions, partners: Positions
             in_use = np.isin(repeats, partners)
             raise_anywhere(theirs, column.questions(column.values, in_use), in_use)
             continue
-        says = _codes([_text_key([column], exact=False)])
-        if (differs := says != says[repeats]).any():
+        if (differs := ~same_cells(column, column, repeats)).any():
             first, second = theirs.rows[[repeats[differs.argmax()], differs.argmax()]]
             remedy = "`repeats: first` or `last`" if entry.repeats else "`repeats: first`, `last` or `mean`"
             raise DataError(

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from report_pipeline.config.terms import Outcome, as_typed
-from report_pipeline.data.follow_up import MARKS_CENSORING
+from report_pipeline.data.follow_up import EVENT_VALUE, MARKS_CENSORING
 from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
+from report_pipeline.data.parse.no_answers import doubted_levels
 from report_pipeline.data.parse.values import Fault, Values, as_marker
 from report_pipeline.data.prepare.working_column import WorkingColumn
 from report_pipeline.data.table import Floats, Mask
@@ -17,6 +18,7 @@ from report_pipeline.errors import DataError, private, suggestion
 
 # Each with the event second.
 PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"))
+FEWEST_BLANKS = 3
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ def _read(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
             "is negative or a fraction, so it is not a count. Correct it. For a rate, name the number of events as "
             "the outcome and the time as its follow_up."
         )
-        return Reading(values, _faults((values.data < 0) | (values.data % 1 > 0), problem))
+        counts, rows = np.unique(values.data[kept & values.present], return_counts=True)
+        faults = _blanks_for_none(column, kept, counts[:1].tolist() == [1] and rows.argmax() == 0)
+        return Reading(values, faults + _faults((values.data < 0) | (values.data % 1 > 0), problem))
     if outcome.kind == "binary" or (outcome.is_open and _looks_binary(values, kept)):
         return _binary(outcome, column, kept)
     _require_numbers(column, "a numeric outcome")
@@ -98,7 +102,8 @@ def _binary(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
         )
     data = np.where(values.present, values.data == place, np.nan)
     settled = outcome.model_copy(update={"stated_kind": "binary", "event": event})
-    return Reading(Values("numeric", data), (Fault(strays, third),) if strays.any() else (), event, {outcome: settled})
+    faults = (Fault(strays, third),) if strays.any() else _blanks_for_none(column, kept, found == [event])
+    return Reading(Values("numeric", data), faults, event, {outcome: settled})
 
 
 def events_of(column: WorkingColumn, event: str) -> Floats | None:
@@ -112,16 +117,55 @@ def events_of(column: WorkingColumn, event: str) -> Floats | None:
 
 def _status(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
     values = _as_levels(column, kept)
-    if outcome.event is None and MARKS_CENSORING.search(column.name):
+    found = _levels_in(values, kept)
+    event = _event(outcome, values, found, column.name)
+    if outcome.event is None and MARKS_CENSORING.search(f"{event} {column.name}"):
+        other = outcome.model_copy(update={"event": next((level for level in found if level != event), "0")})
         raise DataError(
-            f"by its name, '{column.name}' may mark those who did not have the event. Name the value of those who "
-            f"did, as in `{as_typed(outcome.model_copy(update={'event': '0'}))}`."
+            f"by its name or its labels, '{column.name}' may mark those who did not have the event. Name the value of "
+            f"those who did, as in `{as_typed(other)}`."
         )
-    event = _event(outcome, values, _levels_in(values, kept), column.name)
     competing = tuple(_level(name, values, "competing", column.name) for name in outcome.competing)
     if event in competing:
         raise DataError(f"the event in '{column.name}' is listed under competing too. Remove it there.")
-    return Reading(values, settled={outcome: outcome.model_copy(update={"event": event, "competing": competing})})
+    deaths = np.array([bool(EVENT_VALUE.fullmatch(level)) for level in values.levels]) & bool(
+        EVENT_VALUE.fullmatch(event)
+    )
+    why = (
+        "may be another word for the event, but would count as censored. If so, merge them with "
+        f"{column.rules.setting('levels: {Died: Dead, Dead: Dead, Alive: Alive}')} or the like"
+    )
+    faults = doubted_levels(deaths, why, values, column.rules, (event, *competing))
+    faults += _blanks_for_none(column, kept, found == [event])
+    settled = outcome.model_copy(update={"event": event, "competing": competing})
+    return Reading(values, faults, settled={outcome: settled})
+
+
+def _blanks_for_none(column: WorkingColumn, kept: Mask, all_have_events: bool) -> tuple[Fault, ...]:
+    """People tick or count the events and leave the other cells empty. Those rows would be dropped as missing."""
+    blank = kept & ~column.values.present
+    if not all_have_events or column.values.faults or blank.sum() < max(FEWEST_BLANKS, kept.sum() / 10):
+        return ()
+    name = in_expression(column.name)
+    return _faults(
+        blank,
+        "has no value, while every other row has an event. If that means none, use as the outcome a derived column "
+        f"such as `not is_missing({name})`, or `coalesce({name}, 0)` for a count. If it is unknown, set "
+        f"`data: {{where: [{{column: {as_typed(column.name)}, present: true}}]}}`.",
+    )
+
+
+def untimed(times: Values, status: WorkingColumn, kept: Mask) -> tuple[Fault, ...]:
+    """A time that is counted to the date of death is missing for all who live, and would leave only the deaths."""
+    known, states = kept & status.values.present, status.values.data
+    timed = states[known & times.present]
+    if times.faults or not len(timed) or np.ptp(timed) or (rows := known & (states != timed[0])).sum() < FEWEST_BLANKS:
+        return ()
+    return _faults(
+        rows,
+        f"has no time, and nor has any row with its value of '{status.name}', so all of those would be left out. "
+        "Everyone needs a time: to the event or to the last contact, as in `coalesce(died, last_seen) - entered`.",
+    )
 
 
 def _event(outcome: Outcome, values: Values, found: Sequence[str], name: str) -> str:
@@ -169,9 +213,10 @@ def _as_levels(column: WorkingColumn, kept: Mask) -> Values:
         return values
     numbers = np.unique(values.data[kept & values.present])
     if values.kind == "date" or len(numbers) > MOST_LEVELS:
+        test = "not is_missing({})" if values.kind == "date" else "{} >= 140"
         raise DataError(
             f"column '{column.name}' holds dates or measurements, so it cannot say whether an event happened. "
-            f"Make a column that does under derive, as in `high: {as_typed(column.name)} >= 140`."
+            f"Make a column that does under derive, as in `event: {test.format(in_expression(column.name))}`."
         )
     levels = tuple(f"{number:.15g}" for number in numbers)
     labels = {_folded(code): label for part in column.parts for code, label in part.value_labels.items()}
@@ -193,6 +238,10 @@ def _require_numbers(column: WorkingColumn, part: str) -> None:
             f"the outcome '{column.name}' holds {holds}, where {part} is needed. Choose another column; or make one "
             f"of yes and no under derive; or, if its codes are amounts, set {column.rules.setting('type: numeric')}."
         )
+
+
+def in_expression(name: str) -> str:
+    return name if name.isidentifier() else f"`{name}`"
 
 
 def _faults(rows: Mask, problem: str) -> tuple[Fault, ...]:

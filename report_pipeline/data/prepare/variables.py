@@ -12,7 +12,7 @@ from report_pipeline.data.parse.interpret import too_many_levels
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.values import Rules, Values
 from report_pipeline.data.prepare.censoring import refuse_censored_times
-from report_pipeline.data.prepare.outcomes import Reading, read_for
+from report_pipeline.data.prepare.outcomes import Reading, read_for, untimed
 from report_pipeline.data.prepare.working import WorkingTable
 from report_pipeline.data.prepare.working_column import WorkingColumn
 from report_pipeline.data.table import Mask
@@ -40,6 +40,8 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
     if outcomes:
         reading = read_for(outcomes, column, kept)
         refuse_censored_times(outcomes, column, table, kept)
+        for status in {one.status: None for one in outcomes if one.status and one.column == name}:
+            reading = replace(reading, faults=reading.faults + untimed(values, table.columns[status], kept))
         return reading
     if header_key(name) == header_key(outcome.name) and column.cells.equals(outcome.cells):
         raise DataError(f"'{name}' is both the outcome and a predictor. Remove the predictor.")

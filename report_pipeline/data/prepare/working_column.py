@@ -153,27 +153,27 @@ class WorkingColumn:
 
     def settled_on(self, kept: Callable[[], Mask]) -> Self:
         """The column as these rows alone would have it read. Its other rows are then read as the same kind."""
-        whole, declared = self.by_file(), self.rules.declared
-        if self.is_derived or (
-            len({values.kind for values in whole}) == 1 and all(values.is_plain for values in whole)
-        ):
+        whole = self.by_file()
+        is_plain = len({values.kind for values in whole}) == 1 and all(values.is_plain for values in whole)
+        if self.is_derived or is_plain:
             return self
         places = [file.own(np.flatnonzero(kept())) for file in self.files]
-        readings = {
-            at: interpret(replace(self.parts[at], cells=self.parts[at].cells.take(own)), self._rules_in(at), self.use)
-            for at, own in enumerate(places)
-            if len(own)
-        }
+        readings = {at: self._read_alone(at, own) for at, own in enumerate(places) if len(own)}
         if len(kinds := {values.kind for values in readings.values() if values.present.any()}) != 1:
             return self
+        if {values.kind for values in whole} != kinds:
+            whole = self._interpreted(self.rules.declared.model_copy(update={"type": kinds.pop()}))
         settled = replace(self)
-        for at, rest in enumerate(self._interpreted(declared.model_copy(update={"type": kinds.pop()}))):
-            if whole[at].kind == rest.kind and not any(fault.rows[places[at]].any() for fault in whole[at].faults):
-                rest = whole[at]
-            elif at in readings and readings[at].kind == rest.kind:
-                rest = rest.overlaid(readings[at], places[at])
-            settled._by_file.append(rest)
+        for at, rest in enumerate(whole):
+            is_read = at in readings and readings[at].kind == rest.kind
+            settled._by_file.append(rest.overlaid(readings[at], places[at]) if is_read else rest)
         return settled
+
+    def _read_alone(self, at: int, places: Positions) -> Values:
+        """Some rows of one file, as if it had no others."""
+        rules, part = self._rules_in(at), self.parts[at]
+        rules = replace(rules, dialect=rules.dialect.among(self.files[at].table.rows[places]))
+        return interpret(replace(part, cells=part.cells.take(places)), rules, self.use)
 
     def placeholders(self, codes: NDArray[np.int64] | None = None) -> list[Question]:
         """Keys that stand for nobody. With a join's `codes`, one row is enough to find a false partner."""

@@ -51,7 +51,7 @@ def read_text(raw: bytes, request: Request) -> Table:
         if syntax.quotes and b'"' in text:
             batches = _check_quotes(batches, syntax, layout)
         table = table_from_batches(batches, layout, request, reading)
-        return replace(table, dialect=Dialect(syntax.separator, layout.decimal, _quotes_na(text, syntax)))
+        return replace(table, dialect=Dialect(syntax.separator, table.dialect.marks, _quotes_na(text, syntax)))
     except csv.Error:
         raise DataError(f"a cell runs on for over {csv.field_size_limit():,} characters. {QUOTE_REMEDY}") from None
 

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import re
 import zipfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from report_pipeline.errors import DataError, suggestion
 
 # The last row of each cell that is merged downwards, by its first row and its column.
 Merges = dict[tuple[int, int], int]
+SUMMARY = re.compile(r"(?i)\b(summary|totals?|means|averages|overview|pivot)\b")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ def read_every_sheet(raw: bytes, request: Request) -> dict[str, Table]:
     tables = {}
     for found in wanted or [_choose(sheets, request)]:
         try:
+            if SUMMARY.search(found.sheet.name):
+                raise DataError("by its name it sums up the others. Rename it if it holds subjects.")
             table = _table_of(found, raw, request)
         except DataError as error:
             raise DataError(f"sheet '{found.sheet.name}': {error.marked} Hide a sheet to leave it out.") from None
