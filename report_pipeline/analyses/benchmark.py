@@ -70,7 +70,7 @@ def _measures(dataset: Dataset, model: ModelConfig) -> tuple[object, ...]:
 
 
 def _together(datasets: Sequence[Dataset], columns: Sequence[str]) -> Dataset:
-    """One table, with a level for each site. No subject, cluster or stratum is shared between sites."""
+    """One table, with a level for each site."""
     names = tuple(map(str, range(len(datasets))))
     sites = np.repeat(np.arange(len(datasets)), [len(dataset.frame) for dataset in datasets])
     table = {SITE: pd.Categorical.from_codes(sites, names)}
@@ -84,10 +84,4 @@ def _together(datasets: Sequence[Dataset], columns: Sequence[str]) -> Dataset:
             origins = [(dataset.variables[name].date_origin or date.min).toordinal() for dataset in datasets]
             table[name] = np.concatenate(parts) + (np.array(origins) - origins[0])[sites]
         variables[name] = first
-    roles, strata = {}, [dataset.psus_by_stratum for dataset in datasets if dataset.psus_by_stratum is not None]
-    for role in datasets[0].roles.keys() - {"order"}:
-        values = [dataset.roles[role] for dataset in datasets]
-        sizes = map(len, strata) if role == "stratum" else (np.nanmax(codes, initial=0) + 1 for codes in values)
-        roles[role] = np.concatenate(values) + (0 if role == "weight" else np.cumsum([0, *sizes])[sites])
-    psus = np.concatenate(strata) if strata else None
-    return Dataset(pd.DataFrame(table), variables, Source("all sites", ""), roles=roles, psus_by_stratum=psus)
+    return Dataset(pd.DataFrame(table), variables, Source("all sites", "")).with_roles_of(datasets)

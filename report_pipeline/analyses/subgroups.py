@@ -9,7 +9,7 @@ from report_pipeline.analyses.one_model import estimate_set, fit_selection, with
 from report_pipeline.config.terms import as_typed
 from report_pipeline.errors import ModelError, PipelineError
 from report_pipeline.model import Array
-from report_pipeline.model.design.sample import count_subjects
+from report_pipeline.model.design.groups import count_subjects
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.heterogeneity import equal_across

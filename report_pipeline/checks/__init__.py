@@ -11,6 +11,7 @@ from typing import cast
 from report_pipeline.checks import linearity
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import CheckSpec
+from report_pipeline.checks.survey import under_design
 from report_pipeline.records.checks import Check
 
 _MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
@@ -21,7 +22,7 @@ SPECS: list[CheckSpec] = sorted(_FOUND, key=lambda spec: spec.position)
 def judge_all(context: CheckContext) -> dict[str, Check]:
     perfect = Check("undetermined", "perfect_fit") if context.fit.working.perfect else None
     perfect = Check("undetermined", "no_estimate") if context.answer and not context.effects else perfect
-    specs = [spec for spec in SPECS if context.fit.family.kind in spec.kinds]
+    specs = [under_design(spec, context) for spec in SPECS if context.fit.family.kind in spec.kinds]
     specs = [spec for spec in specs if context.relations or not spec.needs_predictors]
     checks = {spec.name: perfect if perfect and spec.needs_residuals else spec.judge(context) for spec in specs}
     checks |= _discounted_for_groups(context, checks)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from report_pipeline.diagnostics.dependence import renumbered
 from report_pipeline.diagnostics.measurements import Measurements
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.groups import group_codes
 from report_pipeline.model.design.selection import Selection
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Change, Inflation, Refit, TestResult
@@ -62,7 +62,7 @@ class CheckContext:
     def groupings(self) -> dict[str, tuple[Array, str]]:
         """Each unused column that puts the rows used into groups: their codes from zero, and its kind."""
         found = self.dataset.candidate_groupings.items()
-        coded = {name: (renumbered(self.of_rows_used(each.codes)), each.kind) for name, each in found}
+        coded = {name: (group_codes(self.of_rows_used(each.codes)), each.kind) for name, each in found}
         return {name: each for name, each in coded.items() if 0 < each[0].max() < self.rows - 1}
 
     def clustered_by(self, column: str) -> FittedModel:

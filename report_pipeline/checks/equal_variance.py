@@ -21,7 +21,7 @@ NOTABLE_RATIO = 1.15
 
 class Variance(NamedTuple):
     reason: Literal[
-        "few_rows", "even", "by_survey_design", "classical_holds", "allowed_for", "classical_too_narrow",
+        "few_rows", "even", "classical_holds", "allowed_for", "classical_too_narrow",
         "even_on_log_scale",
     ]  # fmt: skip
     p_value: float
@@ -35,8 +35,6 @@ def judge(context: CheckContext) -> Check:
     p_values = context.p_values(TESTS)
     p_value, ratio = min([1.0, *(len(p_values) * p for p in p_values)]), spread_ratio(context.fit)
     found = Variance("even", p_value, context.rows, ratio)
-    if context.method == "Taylor":
-        return judged("note", found._replace(reason="by_survey_design"))
     if p_value >= EVIDENCE and (context.rows < ROWS_TO_SEE or not p_values):
         return judged("undetermined", found._replace(reason="few_rows"))
     classical = context.fit.model.standard_errors == "classical"

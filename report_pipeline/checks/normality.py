@@ -16,7 +16,7 @@ from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.log_scale import cure_by_log
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
 from report_pipeline.diagnostics.assumption_tests.normality import skewness_and_kurtosis
-from report_pipeline.diagnostics.small_groups import lopsidedness, score_skewness, simulated_misses
+from report_pipeline.diagnostics.small_groups import lopsidedness, simulated_misses
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
@@ -26,7 +26,6 @@ NOTABLE_SKEWNESS, NOTABLE_KURTOSIS = 0.25, 0.5
 # Of the estimate itself; below this, skew adds under two points to the misses.
 WORTH_SIMULATING = 0.25
 EXCESS_MISSES = 0.035
-MORE_THAN_ONE_ROW = 1.2
 ROWS_TO_AVERAGE_OUT, MANY_LEVELS = 50, 5
 MOSTLY, PILE, SMALLEST_PILE = 0.5, 0.15, 8
 ORDINAL_VALUES, SMALL_COUNT = 5, 10
@@ -43,12 +42,6 @@ class Shape(NamedTuple):
     entry: Annotated[str | None, "mild_try_log", "harmless_try_log", "lopsided_try_log"] = None
     predictor: Annotated[Variable | None, "lopsided", "lopsided_try_log", "small_levels"] = None
     misses: Annotated[float | None, "lopsided", "lopsided_try_log", "small_levels"] = None
-
-
-class HeavyRows(NamedTuple):
-    reason: Literal["heavy_rows"]
-    predictor: Variable
-    skewness: float
 
 
 class FewValues(NamedTuple):
@@ -73,14 +66,12 @@ def judge(context: CheckContext) -> Check:
 def _shape(context: CheckContext) -> Check:
     if context.rows < ROWS_TO_SEE:
         return judged("undetermined", FewRows("few_rows", context.rows))
-    if heavy := _heavy_rows(context):
-        return judged("warning", heavy)
     skewness, kurtosis = _residual_shape(context.fit)
     found = Shape("bell_shaped", skewness, kurtosis, context.rows)
     if p_values := context.p_values(("anderson_darling", "dagostino_pearson")):
         evident = min(p_values) < EVIDENCE
     else:
-        # A survey has no textbook tests, and as a rule rows enough for the size alone to tell.
+        # Where the textbook's tests do not apply, the size alone must tell.
         evident = max(abs(skewness), abs(kurtosis) / 2) > 3 * (6 / context.rows) ** 0.5
     if not evident or (abs(skewness) < NOTABLE_SKEWNESS and abs(kurtosis) < NOTABLE_KURTOSIS):
         return judged("ok", found)
@@ -113,17 +104,6 @@ def _is_tested_together(context: CheckContext, predictor: Variable) -> bool:
     return len(predictor.levels) >= MANY_LEVELS and not context.fit.model.primary
 
 
-def _heavy_rows(context: CheckContext) -> HeavyRows | None:
-    """Where sampling weights follow the outcome, a few heavy rows pull one way and the estimate is itself skewed."""
-    if context.method != "Taylor":
-        return None
-    for effect, direction in context.measured.thinnest_effects:
-        skewness, evidence = score_skewness(context.fit, direction)
-        if skewness >= WORTH_SIMULATING and evidence >= MORE_THAN_ONE_ROW:
-            return HeavyRows("heavy_rows", context.variable(effect.comparison.predictor), skewness)
-    return None
-
-
 def _worst_interval(context: CheckContext, skewness: float) -> tuple[float, Variable] | None:
     """How often it would miss, and whose it is, if that is too often."""
     fit = context.fit
@@ -151,7 +131,8 @@ def _awkward_outcome(context: CheckContext) -> FewValues | Pile | None:
 
 def _residual_shape(fit: FittedModel) -> tuple[float, float]:
     """The residuals' skewness and excess kurtosis in the population."""
-    return skewness_and_kurtosis(fit.comparable(fit.working.residuals), fit.sample.population_mean)
+    weights = fit.sample.weights
+    return skewness_and_kurtosis(weights.comparable(fit.working.residuals), weights.in_population.mean)
 
 
 def _piles(fit: FittedModel) -> Iterator[tuple[float, int, int]]:

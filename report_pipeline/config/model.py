@@ -10,6 +10,7 @@ from report_pipeline.config.fields import OneOrMany, Section
 from report_pipeline.config.terms import Outcome, Predictor, Predictors, as_typed, forms_of, named_column
 from report_pipeline.errors import suggestion
 
+Role = Literal["id", "cluster", "order", "weight", "stratum", "psu"]
 NOT_FOR_SURVIVAL = {
     "survey": "the Cox model and the curves are fitted without weights, so they would not describe the population",
     "weights": "weights are precisions, which only a measurement has",
@@ -89,12 +90,26 @@ class ModelConfig(Section):
         """Those that are read only to help fill the gaps of others."""
         return self.impute.using if self.impute else ()
 
+    def grouped_by(self, subject: str) -> str:
+        """The name to show for what makes clusters. `subject` is what the source itself tells subjects apart by."""
+        return self.cluster or self.id or subject
+
+    @property
+    def takes_clusters(self) -> bool:
+        """Whether rows that share an id make one. A survey has its PSUs."""
+        return not self.survey
+
+    @property
+    def single_roles(self) -> dict[Role, str | None]:
+        """The roles that one column each plays."""
+        strata, psu = (self.survey.strata, self.survey.psu) if self.survey else (None, None)
+        return {"order": self.order_by, "weight": self.weight_column, "stratum": strata, "psu": psu}
+
     @property
     def role_columns(self) -> dict[str, tuple[str, ...]]:
         """Those that order, weight and group the rows, by the key that names them."""
-        strata, psu = (self.survey.strata, self.survey.psu) if self.survey else (None, None)
-        single = {"order_by": self.order_by, "weights": self.weight_column, "strata": strata, "psu": psu}
-        named = {key: (name,) if name else () for key, name in single.items()}
+        single = zip(("order_by", "weights", "strata", "psu"), self.single_roles.values(), strict=True)
+        named = {key: (name,) if name else () for key, name in single}
         return {**named, "cluster": self.cluster_columns, "id": self.id_columns}
 
     @property
@@ -174,10 +189,10 @@ class ModelConfig(Section):
             raise ValueError(f"time names '{self.time}', which is the outcome or the id. Name the column of visits.")
         if self.impute:
             raise ValueError("time already allows for missed visits, and cannot go with impute. Remove impute.")
-        if key := self._first_given("survey", "weights", "order_by"):
-            raise ValueError(f"time cannot go with {key}. Remove either; without time, id still makes clusters.")
-        if self.standard_errors != "robust":
+        if (key := self.bars_time) == "standard_errors":
             raise ValueError("with time, the standard errors are clustered by subject. Remove standard_errors.")
+        if key:
+            raise ValueError(f"time cannot go with {key}. Remove either; without time, id still makes clusters.")
         return self
 
     @model_validator(mode="after")
@@ -200,6 +215,28 @@ class ModelConfig(Section):
         if self.outcome.status:
             return "status"
         return self._first_given("survey", "weights", "cluster", "order_by", "time")
+
+    @property
+    def bars_time(self) -> str:
+        """The key, if any, with which `time` cannot go."""
+        chosen = "" if self.standard_errors == "robust" else "standard_errors"
+        return self._first_given("survey", "weights", "order_by") or chosen
+
+    @property
+    def unsuited_to_outcome(self) -> str:
+        """What is wrong, if a key is for measurements alone. Only the data may show that the outcome is not one."""
+        if self.outcome.kind == "measurement" or not (self.time or self.weights):
+            return ""
+        if self.time:
+            return (
+                f"model.time fits a mixed model to a measurement, and '{self.outcome.column}' is another kind of "
+                "outcome. Analyse it without time: id alone makes clusters of each subject's rows, and the intervals "
+                "allow for them."
+            )
+        return (
+            "model.weights are precisions, which only a measurement has. Remove them. Sampling weights go under "
+            "survey; for events out of a number at risk, use `kind: count` with that number as follow_up."
+        )
 
     def _first_given(self, *keys: str) -> str:
         return next((key for key in keys if getattr(self, key)), "")

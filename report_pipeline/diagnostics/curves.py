@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from report_pipeline.diagnostics.event_plots import standardised
-from report_pipeline.diagnostics.scatter_data import means_of, scatter_of, usual_range
+from report_pipeline.diagnostics.scatter_data import bin_means, scatter_of, usual_range
 from report_pipeline.diagnostics.series import followers, interruptions, is_time, periods, time_for
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.description.attendance import grouped_by
@@ -138,7 +138,7 @@ def _partial_residuals(fit: FittedModel, column: str, rows_at: DesignRows, group
 def _series(fit: EstimatedModel, x: Floats, y: Floats, rows: Array) -> Means:
     """The mean at each time, or in runs of neighbouring times where there are too many to draw."""
     times, codes = np.unique(x[rows], return_inverse=True)
-    means = means_of(fit.sample, rows, x, y, codes // ceil(len(times) / MOST_TIMES))
+    means = bin_means(x[rows], y[rows], codes // ceil(len(times) / MOST_TIMES), fit.sample.weights.take(rows))
     return replace(means, y=fit.scale.in_outcome_units(means.y))
 
 

@@ -14,13 +14,6 @@ from report_pipeline.model.covariance.sandwich import sandwich
 from report_pipeline.model.estimators.working_fit import WorkingFit
 
 
-def renumbered(codes: Floats) -> Array:
-    """Codes from zero with no gaps, in the same order. A row without a code is a group of its own."""
-    known = ~np.isnan(codes)
-    whole = np.where(known, codes, np.max(codes, where=known, initial=0) + np.cumsum(~known)).astype(int)
-    return (np.cumsum(np.bincount(whole) > 0) - 1)[whole]
-
-
 def share_varying(groups: Array, values: Array) -> float:
     """The share of groups, numbered from zero, within which the values are not all the same."""
     some = np.empty(groups.max() + 1, dtype=values.dtype)

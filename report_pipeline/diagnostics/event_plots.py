@@ -33,7 +33,7 @@ def _binned(fit: FittedModel, x: Floats, rows: Array | slice = slice(None)) -> E
     sample, outcome = fit.sample, fit.model.outcome
     assert fit.family.expected_events
     events, expected, time = events_in(sample, outcome), fit.family.expected_events(fit), time_at_risk(sample, outcome)
-    weights, subjects = (None if each is None else each[rows] for each in (sample.weights, sample.subjects))
+    weights, subjects = sample.weights.take(rows), None if sample.subjects is None else sample.subjects[rows]
     return event_bins(x[rows], events[rows], expected[rows], fit.scale, time[rows], weights, subjects)
 
 

@@ -10,7 +10,6 @@ from scipy import special
 from report_pipeline.diagnostics.scatter_data import scatter_data, scatter_of, usual_range
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import Numeric
-from report_pipeline.model.design.sample import weighted_quantiles
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
@@ -27,12 +26,12 @@ def residual_plots(fit: FittedModel, checks: Mapping[str, Check]) -> ResidualPlo
     observed = fit.working
     if observed.perfect or not fit.family.least_squares:
         return None
-    rows, weights, standardised = fit.sample.row_numbers, fit.sample.weights, observed.standardised_residuals
-    shares = weights if fit.sample.survey else None
-    if shares is None:
-        scaled, ordered = standardised, np.sort(standardised)
-    else:
-        scaled, ordered = _in_population(observed.raw_residuals, shares)
+    rows, shares, standardised = (
+        fit.sample.row_numbers,
+        fit.sample.weights.in_population,
+        observed.standardised_residuals,
+    )
+    scaled, ordered = shares.standardised(standardised, observed.raw_residuals)
     usual = usual_range(ordered)
     quantiles, band = _quantile_plot(ordered, scaled, rows, usual)
     histogram = _histogram(ordered, usual)
@@ -62,13 +61,6 @@ def _positions(fit: FittedModel) -> Floats:
     return np.arange(1.0, len(fit.sample) + 1) if fit.sample.ordered else fit.sample.row_numbers.astype(float)
 
 
-def _in_population(residuals: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """A survey's residuals over their spread, and their weighted quantiles: as many as Kish's effective sample size."""
-    scaled = residuals / np.sqrt(np.average(residuals**2, weights=weights))
-    count = max(round(weights.sum() ** 2 / (weights @ weights)), 2)
-    return scaled, weighted_quantiles(scaled, (np.arange(count) + 0.5) / count, weights)
-
-
 def _by_predictor(
     fit: FittedModel, linearity: Check, limits: tuple[float, float]
 ) -> tuple[tuple[TermPart, ScatterData | Boxes], ...]:
@@ -86,15 +78,9 @@ def _by_predictor(
             plots.append((TermPart(column, basis.log), points))
         else:
             groups = np.split(np.argsort(values, kind="stable"), np.cumsum(fit.sample.level_counts(column))[:-1])
-            five = [_five_numbers(residuals[rows], None if weights is None else weights[rows]) for rows in groups]
+            five = [weights.take(rows).quantiles(residuals[rows], np.linspace(0, 1, 5), "nearest") for rows in groups]
             plots.append((TermPart(column), Boxes(basis.levels, np.array(five), limits)))
     return tuple(plots)
-
-
-def _five_numbers(values: Floats, weights: Floats | None) -> Floats:
-    if weights is not None:
-        return weighted_quantiles(values, np.linspace(0, 1, 5), weights)
-    return np.sort(values)[np.round(np.linspace(0, len(values) - 1, 5)).astype(int)]
 
 
 def _quantile_plot(

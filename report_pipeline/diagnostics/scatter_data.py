@@ -1,12 +1,12 @@
 """Scatter plots reduced to a fixed size: a density for the crowd, points for the rest, and a trend."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.design.weights import EQUAL, Weights
 from report_pipeline.model.row_blocks import for_blocks, sum_over_blocks
 from report_pipeline.records.plots import Means, ScatterData
 
@@ -19,18 +19,18 @@ MOST_WILD, ROWS_PER_WILD, WILD_DISTANCE = 5, 7, 2.0
 
 
 def scatter_data(
-    x: Floats, y: Floats, rows: Array, weights: Floats | None = None, trend: bool = False, named: Iterable[int] = ()
+    x: Floats, y: Floats, rows: Array, weights: Weights = EQUAL, trend: bool = False, named: Iterable[int] = ()
 ) -> ScatterData:
     """`rows` are the row numbers, with which the wild points and those at the `named` positions are labelled."""
     left, right, bottom, top = extent = (*usual_range(x), *usual_range(y))
     wild = np.flatnonzero((x < left) | (x > right) | (y < bottom) | (y > top))
     labelled = tuple((float(x[at]), float(y[at]), int(rows[at])) for at in dict.fromkeys((*named, *wild)))
     if len(wild):
-        x, y, weights = np.delete(x, wild), np.delete(y, wild), None if weights is None else np.delete(weights, wild)
-    weights = None if weights is None else weights / weights.mean()
+        x, y, weights = np.delete(x, wild), np.delete(y, wild), weights.without(wild)
+    weights = weights.relative
     if len(x) <= MOST_POINTS:
         line = _trend(bin_means(x, y, _bins(x, left, right, TREND_BINS), weights), extent) if trend else None
-        return ScatterData(x.copy(), y.copy(), extent, trend=line, named=labelled, weights=weights)
+        return ScatterData(x.copy(), y.copy(), weights.times(np.ones(len(x))), extent, trend=line, named=labelled)
     # Whole numbers get a column each; a finer grid would show stripes.
     whole = 20 < right - left < 2 * GRID_ACROSS and np.array_equal(x[:MOST_POINTS], np.round(x[:MOST_POINTS]))
     across = int(right - left) + 1 if whole else GRID_ACROSS
@@ -42,18 +42,13 @@ def scatter_data(
     # The four extremes are always drawn, however many rows share their cell.
     shown = np.union1d(np.flatnonzero(lonely[cells]), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
     crowd, cell_rows = (np.where(lonely, 0, each).reshape(GRID_UP, across) for each in (totals, counts.astype(int)))
-    scatter = ScatterData(x[shown], y[shown], extent, crowd, line, labelled, cell_rows=cell_rows)
-    return scatter if weights is None else replace(scatter, weights=weights[shown])
+    sizes = weights.take(shown).times(np.ones(len(shown)))
+    return ScatterData(x[shown], y[shown], sizes, extent, crowd, line, labelled, cell_rows=cell_rows)
 
 
 def scatter_of(sample: Sample, x: Floats, y: Floats, trend: bool = False) -> ScatterData:
     """Of two values for each of the sample's rows."""
     return scatter_data(x, y, sample.row_numbers, sample.weights, trend)
-
-
-def means_of(sample: Sample, rows: Array, x: Floats, y: Floats, bins: Array) -> Means:
-    """`x` and `y` are for all the sample's rows, and `bins` for the chosen ones."""
-    return bin_means(x[rows], y[rows], bins, None if sample.weights is None else sample.weights[rows])
 
 
 def usual_range(values: Floats) -> tuple[float, float]:
@@ -73,20 +68,20 @@ def usual_range(values: Floats) -> tuple[float, float]:
     return float(usual[0]), float(usual[-1])
 
 
-def bin_means(x: Floats, y: Floats, bins: Array, weights: Floats | None) -> Means:
+def bin_means(x: Floats, y: Floats, bins: Array, weights: Weights) -> Means:
     sums = _bin_sums(bins, int(bins.max()) + 1, weights, x, y)
     rows, totals, sum_x, sum_y = sums[:, sums[0] > 0]
     return Means(sum_x / totals, sum_y / totals, rows.astype(int), totals)
 
 
-def _bin_sums(bins: Array, count: int, weights: Floats | None, *values: Floats) -> Floats:
+def _bin_sums(bins: Array, count: int, weights: Weights, *values: Floats) -> Floats:
     """Each bin's rows, its total weight, and its weighted sum of each of the values."""
 
     def sums(block: slice) -> Floats:
-        codes, own = bins[block].astype(np.intp), None if weights is None else weights[block]
+        codes, own = bins[block].astype(np.intp), weights.take(block)
         rows = np.bincount(codes, minlength=count)
-        weighted = (np.bincount(codes, each[block] if own is None else each[block] * own, count) for each in values)
-        return np.array([rows, rows if own is None else np.bincount(codes, own, count), *weighted], float)
+        weighted = (np.bincount(codes, own.times(each[block]), count) for each in values)
+        return np.array([rows, own.totals(codes, rows), *weighted], float)
 
     return sum_over_blocks(sums, len(bins), 1)
 

@@ -12,7 +12,8 @@ import pandas as pd
 
 from report_pipeline.config.schema import Study
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.description.statistics import is_fixed, subject_codes
+from report_pipeline.model.description.statistics import is_fixed
+from report_pipeline.model.design.groups import group_codes
 from report_pipeline.model.design.selection import column_values
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Dataset, Grouping
@@ -49,7 +50,7 @@ def census_of(dataset: Dataset, study: Study, checks: Mapping[str, Check] | None
 
 def _is_laid_out_by(grouping: Grouping) -> bool:
     """Whether its groups are all of one size, or are words whose rows lie together, as a subject's visits do."""
-    codes = subject_codes(grouping.codes)
+    codes = group_codes(grouping.codes)
     sizes = np.bincount(codes)
     together = grouping.kind == "text" and np.count_nonzero(np.diff(codes)) == len(sizes) - 1
     return bool(sizes.mean() >= 2 and (together or (sizes.min() == sizes.max() and sizes[0] < len(sizes))))
@@ -124,7 +125,7 @@ class Census:
     @cached_property
     def subjects(self) -> Array | None:
         """A code for each row; None unless some subject has several."""
-        codes = None if self.ids is None else subject_codes(self.ids[self._kept])
+        codes = None if self.ids is None else group_codes(self.ids[self._kept])
         return codes if codes is not None and codes.max(initial=-1) + 1 < len(codes) else None
 
     def is_fixed(self, column: str) -> bool:

@@ -9,6 +9,7 @@ from report_pipeline.diagnostics.curves import MOST_TIMES
 from report_pipeline.diagnostics.scatter_data import bin_means
 from report_pipeline.disclosure.census import Census
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.weights import Weights
 from report_pipeline.records.estimates import Setting
 from report_pipeline.records.plots import Band, Boxes, Curve, Means, ResidualPlots, ScatterData
 
@@ -107,7 +108,7 @@ class Coarsening:
         total, nothing = int(rows.rows.sum()), np.empty(0)
         means = _merged(rows, max(self.least, total // most_means))
         if means is None:
-            return ScatterData(nothing, nothing, (0.0, 1.0, -1.0, 1.0))
+            return ScatterData(nothing, nothing, nothing, (0.0, 1.0, -1.0, 1.0))
         first, last = means.x.min(), means.x.max()
         counts = None
         if shaded and total >= ROWS_FOR_DENSITY * self.least / FEWEST_SUBJECTS:
@@ -126,7 +127,7 @@ class Coarsening:
             x = np.unique(trend[0].clip(first, last))
             trend = x, np.interp(x, *trend)
         extent = (float(across[0]), float(across[-1]), float(up[0]), float(up[-1]))
-        return ScatterData(nothing, nothing, extent, counts, trend, means=means)
+        return ScatterData(nothing, nothing, nothing, extent, counts, trend, means=means)
 
     def _edges(self, values: Floats, rows: Array, cells: int) -> Floats:
         order = np.argsort(values)
@@ -159,17 +160,13 @@ def _cell_edges(scatter: ScatterData, grid: Array) -> tuple[Floats, Floats]:
 
 def _as_means(scatter: ScatterData) -> Means:
     """The points, and the cells of the crowd at their centres."""
-    points = [scatter.x, scatter.y, np.ones(len(scatter.x), int), _weights(scatter)]
+    points = [scatter.x, scatter.y, np.ones(len(scatter.x), int), scatter.weights]
     if scatter.counts is None or scatter.cell_rows is None:
         return Means(*points)
     x, y = ((edges[1:] + edges[:-1]) / 2 for edges in _cell_edges(scatter, scatter.counts))
     up, across = filled = np.nonzero(scatter.cell_rows)
     crowd = [x[across], y[up], scatter.cell_rows[filled], scatter.counts[filled]]
     return Means(*map(np.concatenate, zip(points, crowd, strict=True)))
-
-
-def _weights(scatter: ScatterData) -> Floats:
-    return np.ones(len(scatter.x)) if scatter.weights is None else scatter.weights
 
 
 def _merged(rows: Means, least: int) -> Means | None:
@@ -183,13 +180,14 @@ def _merged(rows: Means, least: int) -> Means | None:
         ends.append(int(np.searchsorted(below, taken + least)))
         taken = below[ends[-1]]
     runs = np.searchsorted(ends[:-1], place)
-    return replace(bin_means(rows.x, rows.y, runs, rows.weights), rows=np.bincount(runs, rows.rows))
+    return replace(bin_means(rows.x, rows.y, runs, Weights(rows.weights)), rows=np.bincount(runs, rows.rows))
 
 
 def _gridded(scatter: ScatterData, across: Floats, up: Floats) -> tuple[Floats, Floats]:
     """The rows and the weight in each new cell. A cell of the crowd is shared among those that it overlaps."""
-    weights = _weights(scatter)
-    rows, totals = (np.histogram2d(scatter.y, scatter.x, (up, across), weights=each)[0] for each in (None, weights))
+    rows, totals = (
+        np.histogram2d(scatter.y, scatter.x, (up, across), weights=each)[0] for each in (None, scatter.weights)
+    )
     if scatter.counts is None or scatter.cell_rows is None:
         return rows, totals
     wide, tall = (

@@ -54,10 +54,6 @@ class FittedModel(EstimatedModel):
         directions = self.working.directions(combinations)
         return np.sqrt(np.sum((directions @ self._covariance(classical).matrix) * directions, axis=1).clip(0))
 
-    def comparable(self, residuals: Floats) -> Floats:
-        """Working residuals, made alike under the model. Precision weights even them out; sampling weights do not."""
-        return self.working.unwhitened(residuals) if self.sample.survey else residuals
-
     def wald_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         if self.runs_to_infinity(combinations).any():
             untested = JointTest(self.reported.method, len(combinations), reason=inference.SEPARATION)
@@ -83,7 +79,7 @@ class FittedModel(EstimatedModel):
         own, q, r = smaller.fits[0].working.q, self.working.q, self.working.r
         if self.working.whitening or self.working.dispersion:
             # Each model has estimated its own covariance or weights, so the designs are compared without them.
-            (own, _), (q, r) = (factorise(fit.sample, fit.design, None) for fit in (smaller.fits[0], self))
+            (own, _), (q, r) = (factorise(fit.sample, fit.design) for fit in (smaller.fits[0], self))
         overlap = own.T @ q
         nested = len(overlap) < self.design.width and len(overlap) - np.sum(overlap**2) <= 1e-10
         return linalg.null_space(overlap).T @ r if nested else None

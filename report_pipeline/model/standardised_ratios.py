@@ -42,16 +42,16 @@ def _moments(fit: FittedModel) -> tuple[Floats, Floats, Floats]:
     sample = fit.sample
     means, variances = fit.family.moments(fit.working.fitted, sample, fit.model)
     return (
-        sample.weighted(events_in(sample, fit.model.outcome)),
-        sample.weighted(means),
-        sample.weighted_variances(variances),
+        sample.weights.times(events_in(sample, fit.model.outcome)),
+        sample.weights.times(means),
+        sample.weights.times_variances(variances),
     )
 
 
 def _totals(fit: FittedModel, column: str) -> Floats:
     parts = _moments(fit)
     totals = [np.bincount(fit.sample.columns[column], part) for part in parts]
-    overall = parts[0].sum() / fit.sample.weighted(time_at_risk(fit.sample, fit.model.outcome)).sum()
+    overall = parts[0].sum() / fit.sample.weights.times(time_at_risk(fit.sample, fit.model.outcome)).sum()
     return np.array([np.full(len(totals[0]), overall), *totals])
 
 

@@ -146,7 +146,7 @@ def worked_calculation(fit: EstimatedModel) -> WorkedCalculation | None:
     basis = next(iter(fit.design.bases.values()), None)
     one_line = len(fit.design.terms) == 1 and isinstance(basis, Numeric) and not basis.curved
     one_line = one_line and fit.family.least_squares
-    if basis is None or not one_line or fit.model.weight_column or fit.model.time or not isinstance(fit, FittedModel):
+    if basis is None or not (one_line and isinstance(fit, FittedModel) and fit.working.is_ordinary):
         return None
     x, y = transformed(fit.sample, fit.forms[basis.column]), fit.working.outcome
     deviations = x - x.mean()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Literal
@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
+    from report_pipeline.config.model import Role
     from report_pipeline.config.terms import Outcome
-
-Role = Literal["id", "cluster", "order", "weight", "stratum", "psu"]
 
 
 @dataclass(frozen=True)
@@ -218,6 +217,18 @@ class Dataset:
         frame = self.frame.loc[rows, [name for name in dict.fromkeys(columns) if name in self.frame]]
         roles = {role: values[rows] for role, values in self.roles.items()}
         return replace(self, frame=frame, roles=roles, exclusions=(), candidate_groupings={}, before_where=None)
+
+    def with_roles_of(self, parts: Sequence[Dataset]) -> Dataset:
+        """Where its rows are those of the parts, end to end. No code is shared between parts, and no order runs on."""
+        import numpy as np
+
+        roles, strata = {}, [part.psus_by_stratum for part in parts if part.psus_by_stratum is not None]
+        for role in parts[0].roles.keys() - {"order"}:
+            values = [part.roles[role] for part in parts]
+            sizes = map(len, strata) if role == "stratum" else (np.nanmax(codes, initial=0) + 1 for codes in values)
+            starts = np.cumsum([0, *sizes]) * (role != "weight")
+            roles[role] = np.concatenate([own + start for own, start in zip(values, starts, strict=False)])
+        return replace(self, roles=roles, psus_by_stratum=np.concatenate(strata) if strata else None)
 
     @property
     def rows_read(self) -> int:

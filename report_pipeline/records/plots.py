@@ -27,13 +27,13 @@ class ScatterData:
 
     x: Array
     y: Array
+    weights: Array
+    """Of the points, as multiples of the mean weight."""
     extent: tuple[float, float, float, float]
     counts: Array | None = None
     trend: tuple[Array, Array] | None = None
     named: tuple[tuple[float, float, int], ...] = ()
     """Points to label with their row number. A wild one lies outside `extent`, which spans the other rows."""
-    weights: Array | None = None
-    """Of the points, as multiples of the mean weight."""
     means: Means | None = None
     cell_rows: Array | None = None
     """The rows in each cell of `counts`, whatever their weight."""

@@ -64,7 +64,6 @@ caption:
     parallel: "The grey dotted line is where {end} would have been, had it changed as {start} did."
     uninterrupted: "The grey dotted line is where the series would have been, had it gone on as before."
     times: "Points are the averages at each time."
-    weights: "A dot’s area shows its weight."
     arrows: "An arrow marks a row that lies off the plot."
     dots: "Dots show the rows."
     density: "Grey shading and dots show the rows."

@@ -10,3 +10,4 @@ when_weighted:
   pooled.methods.weighted: "Rows were weighted by {weights} within each site."
   table.correlations.one: "The weighted correlation (Pearson’s r) of {first} with {second} is {r}."
   table.spread.weighted: "The quartiles are weighted."
+  caption.curve.weights: "A dot’s area shows its weight."

@@ -17,6 +17,7 @@ from PIL import Image
 
 from report_pipeline import analyse
 from report_pipeline.diagnostics.scatter_data import scatter_data, usual_range
+from report_pipeline.model.design.weights import Weights
 from report_pipeline.narrative.finding import Interval
 from report_pipeline.narrative.report import narrate
 from report_pipeline.records.plots import Boxes, Means
@@ -230,7 +231,7 @@ def test_a_weight_counts_like_a_repeated_row():
     rng = np.random.default_rng(5)
     x, y, weights = rng.uniform(size=40_000), rng.uniform(size=40_000), rng.integers(1, 4, 40_000)
     y += 0.3 * weights
-    weighted = scatter_data(x, y, np.arange(len(x)), weights, trend=True)
+    weighted = scatter_data(x, y, np.arange(len(x)), Weights(weights), trend=True)
     repeated = scatter_data(x.repeat(weights), y.repeat(weights), np.arange(weights.sum()), trend=True)
     both = weighted.counts > 0
     assert weighted.counts[both] * weights.mean() == pytest.approx(repeated.counts[both])

@@ -10,6 +10,7 @@ from typing import Annotated, get_args, get_origin
 import pytest
 
 from report_pipeline import checks
+from report_pipeline.checks import survey
 from report_pipeline.checks.spec import belongs
 from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.finding import Finding, finding
@@ -22,6 +23,7 @@ from report_pipeline.render.figures.report_figures import Figures
 from report_pipeline.render.text.wording import wording
 
 SAY = wording(HouseStyle())
+IN_SURVEYS = {"independence": survey.Survey, "equal_variance": survey.Scatter, "normality": survey.HeavyRows}
 EXAMPLES = {int: 12, float: 0.25, str: "text", Variable: Variable("age", "Age"), Comparison: "a comparison"}
 
 
@@ -40,7 +42,8 @@ def modules(spec):
 
 
 def records(spec):
-    found = (value for each in modules(spec) for value in vars(each).values())
+    found = [value for each in modules(spec) for value in vars(each).values()]
+    found += [IN_SURVEYS[spec.name]] if spec.name in IN_SURVEYS and "measurement" in spec.kinds else []
     return [value for value in found if isinstance(value, type) and "reason" in getattr(value, "_fields", ())]
 
 
@@ -88,4 +91,4 @@ def test_the_folder_holds_one_module_for_each_check():
     modules = {module.name for module in iter_modules(checks.__path__)}
     families = {name for name in modules if hasattr(getattr(checks, name), "SPECS")}
     own = {spec.name for spec in checks.SPECS if "measurement" in spec.kinds}
-    assert modules - families - {"context", "spec", "log_scale"} == own
+    assert modules - families - {"context", "spec", "log_scale", "survey"} == own

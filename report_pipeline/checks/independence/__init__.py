@@ -1,6 +1,6 @@
 """Does each row bring its own information?
 
-Declared clusters, a survey's design and a declared order are allowed for, and warn only where they are too few for
+Declared clusters and a declared order are allowed for, and warn only where they are too few for
 the intervals to hold. Dependence that was not declared is found by one rule: cluster the interval by each candidate
 grouping, and by runs of neighbouring rows, and warn where it is materially wider and chance does not explain that.
 Dependence that shows in neither a column nor the order cannot be seen.
@@ -16,7 +16,7 @@ from report_pipeline.records.checks import Check
 
 def judge(context: CheckContext) -> Check:
     check = in_declared_groups(context)
-    if check and (check.verdict == "warning" or context.method == "Taylor"):
+    if check and check.verdict == "warning":
         return check
     # A column that can be named is better advice than a pattern in the order.
     undeclared = in_candidate_groupings(context)

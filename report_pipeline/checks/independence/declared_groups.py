@@ -1,4 +1,4 @@
-"""Whether the declared clusters or a survey's sampling units are enough for the intervals to hold."""
+"""Whether the declared clusters are enough for the intervals to hold."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -7,17 +7,14 @@ import numpy as np
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.ids import shared_ids
 from report_pipeline.checks.spec import judged
-from report_pipeline.diagnostics.dependence import clustered_df, effective_clusters, renumbered, shares_in
+from report_pipeline.diagnostics.dependence import effective_clusters, shares_in
 from report_pipeline.model import Array
-from report_pipeline.model.design.weights import SurveyDesign
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 
 FEW_CLUSTERS = 15
 # Tipton (2015) finds cluster-robust tests undependable below this.
 FEWEST_DF = 4
-# As in the NCHS's standards for presenting an estimate.
-FEWEST_SURVEY_DF = 8
 # A cluster that dwarfs the others hides its own effect in the fit, so some correlation is assumed.
 ASSUMED_CORRELATION, FEWEST_EFFECTIVE, EFFECTIVE_SHARE = 0.07, 3.0, 0.75
 
@@ -33,21 +30,10 @@ class Groups(NamedTuple):
     understated: Annotated[float | None, "clusters_ignored"] = None
 
 
-class Survey(NamedTuple):
-    reason: Literal["survey", "few_psus", "rests_on_few_psus"]
-    strata: int
-    psus: int
-    df: int
-    rows: int
-    predictor: Annotated[Variable | None, "rests_on_few_psus"] = None
-
-
 def in_declared_groups(context: CheckContext) -> Check | None:
     """None where the rows form no clusters, and the declared columns show no fault."""
     fit, roles = context.fit, context.dataset.roles
-    if fit.sample.survey:
-        return _in_survey(context, fit.sample.survey)
-    column = fit.model.cluster or fit.model.id or context.dataset.source.subject
+    column = fit.model.grouped_by(context.dataset.source.subject)
     if shared := shared_ids(context, column):
         return shared
     if fit.sample.clusters is not None:
@@ -56,23 +42,6 @@ def in_declared_groups(context: CheckContext) -> Check | None:
     if not fit.sample.ordered and groups is not None and np.ptp(context.of_rows_used(groups)) == 0:
         return judged("warning", Groups("one_cluster", 1, column, context.rows))
     return None
-
-
-def _in_survey(context: CheckContext, survey: SurveyDesign) -> Check:
-    """The design's degrees of freedom overrate a comparison whose group lives in a few sampling units."""
-    found = Survey("survey", *survey.counts(), survey.df, context.rows)
-    if found.df < FEWEST_SURVEY_DF:
-        return judged("warning", found._replace(reason="few_psus"))
-    working, units = context.fit.working, renumbered(survey.psus * 1.0)
-    # The effective count is far cheaper than the degrees of freedom, and near them.
-    shown = context.measured.shown_effects
-    shown = [pair for pair in shown if effective_clusters(shares_in(working, pair[1]), units, 0) < 2 * FEWEST_SURVEY_DF]
-    dfs = clustered_df(working, units, [direction for _, direction in shown]) if shown else ()
-    for (effect, _), df in zip(shown, dfs, strict=True):
-        if df < FEWEST_SURVEY_DF:
-            predictor = context.variable(effect.comparison.predictor)
-            return judged("warning", found._replace(reason="rests_on_few_psus", predictor=predictor))
-    return judged("note", found)
 
 
 def _clustered(context: CheckContext, clusters: Array, column: str) -> Check:

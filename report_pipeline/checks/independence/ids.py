@@ -8,8 +8,9 @@ import numpy as np
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import judged
 from report_pipeline.config.terms import as_typed
-from report_pipeline.diagnostics.dependence import renumbered, share_varying
+from report_pipeline.diagnostics.dependence import share_varying
 from report_pipeline.model import Array
+from report_pipeline.model.design.groups import group_codes
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
@@ -32,7 +33,7 @@ class SharedIds(NamedTuple):
 def shared_ids(context: CheckContext, column: str) -> Check | None:
     model, roles, ids = context.fit.model, context.dataset.roles, context.fit.sample.clusters
     subjects, clusters = (context.of_rows_used(roles[role]) if role in roles else None for role in ("id", "cluster"))
-    if subjects is not None and clusters is not None and share_varying(renumbered(subjects), clusters):
+    if subjects is not None and clusters is not None and share_varying(group_codes(subjects), clusters):
         entry = ", ".join(map(as_typed, dict.fromkeys((*model.cluster_columns, *model.id_columns))))
         return judged(
             "warning", SharedIds("ids_cross_clusters", column, entry, id=model.id or context.dataset.source.subject)

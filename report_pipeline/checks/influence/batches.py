@@ -47,7 +47,7 @@ def batches(fit: FittedModel) -> Iterator[Batch]:
             values = fit.sample.columns[column]
             yield from _far_out(np.log(values) if basis.log else values, column)
     if fit.sample.profile(fit.model.outcome.column).distinct >= FEWEST_VALUES:
-        residuals = fit.comparable(_resistant_residuals(fit.working))
+        residuals = fit.sample.weights.comparable(_resistant_residuals(fit.working))
         # Errors are often skewed, so each tail is judged by itself.
         yield from (batch for side in (1, -1) for batch in _far_out(residuals, None, side))
 

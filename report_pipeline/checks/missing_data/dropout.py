@@ -18,7 +18,7 @@ from report_pipeline.config.terms import as_typed
 from report_pipeline.diagnostics.leaving import NAMED, Course
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array
-from report_pipeline.model.design.sample import subject_codes
+from report_pipeline.model.design.groups import group_codes
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.design.times import MOST_ROWS_A_SUBJECT, Times, require_visits
 from report_pipeline.model.fitted import FittedModel, fit_plan
@@ -46,7 +46,7 @@ def course_of(context: CheckContext) -> Course | None:
     if sample.clusters is None or not context.fit.family.least_squares:
         return None
     ids = sample.subjects if context.fit.model.cluster else None
-    subjects = sample.clusters if ids is None else subject_codes(ids)
+    subjects = sample.clusters if ids is None else group_codes(ids)
     if sample.times:
         return Course(subjects, sample.times)
     if (sizes := np.bincount(subjects)).max() > MOST_ROWS_A_SUBJECT:
@@ -127,8 +127,6 @@ def _groups(fit: FittedModel, course: Course) -> Array:
 def _mixed_model(context: CheckContext, course: Course) -> FittedModel | None:
     """The fit that `time` would give; None where it cannot be had."""
     fit = context.fit
-    if fit.sample.weights is not None:
-        return None
     sample = replace(fit.sample, times=course.times, subjects=course.subjects.astype(float))
     model = fit.model.model_copy(update={"time": course.times.variable.name, "standard_errors": "robust"})
     try:
@@ -141,6 +139,4 @@ def _mixed_model(context: CheckContext, course: Course) -> FittedModel | None:
 
 def _variant(fit: FittedModel) -> str:
     """Of the advice, where `time` calls for other changes to the config."""
-    model = fit.model
-    plain = fit.sample.subjects is not None and not (model.order_by or model.weights)
-    return "" if plain and model.standard_errors == "robust" else "with_changes"
+    return "with_changes" if fit.sample.subjects is None or fit.model.bars_time else ""

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.model import ModelConfig, Role
 from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.values import rules_for
 from report_pipeline.data.prepare.working import WorkingTable
 from report_pipeline.data.prepare.working_column import Positions, Question
 from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError
-from report_pipeline.records.dataset import Dataset, Role
+from report_pipeline.records.dataset import Dataset
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,8 @@ def run_tests(fit: FittedModel) -> dict[str, TestResult]:
         return {"proportional_hazards": trends_in(fit).global_test()}
     if not fit.family.least_squares:
         return {}
-    if working.perfect:
-        return dict.fromkeys(TEST_NAMES, TestResult(reason=PERFECT_FIT))
-    if fit.sample.survey:
-        return dict.fromkeys(TEST_NAMES, TestResult(reason="it has no form for a survey's weights and design"))
+    if reason := PERFECT_FIT if working.perfect else fit.sample.weights.bars_tests:
+        return dict.fromkeys(TEST_NAMES, TestResult(reason=reason))
     results = normality_tests(working.residuals, working.df) | {
         "breusch_pagan": breusch_pagan(working, intercept),
         "white": white(working, intercept),

@@ -9,8 +9,8 @@ from statsmodels.stats.sandwich_covariance import S_hac_simple, S_white_simple
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.sandwich import sandwich
-from report_pipeline.model.covariance.survey import linearised
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.design.weights import SurveyDesign
 from report_pipeline.model.estimators.working_fit import WorkingFit, hc2_weights
 from report_pipeline.records.estimates import Method
 
@@ -51,15 +51,28 @@ def chosen(working: WorkingFit, sample: Sample, model: ModelConfig) -> Covarianc
 
 def robust(working: WorkingFit, sample: Sample) -> Covariance:
     """The default, which follows the declared design. No pre-test chooses it."""
-    if sample.survey:
-        df, blind = sample.survey.df, sandwich(working, None).blind
+    if survey := sample.weights.survey:
+        df, blind = survey.df, sandwich(working, None).blind
         # Joint tests then have Korn and Graubard's adjustment.
-        return Covariance("Taylor", linearised(working, sample.survey), lambda _: df, blind, True)
+        return Covariance("Taylor", _linearised(working, survey), lambda _: df, blind, True)
     if sample.ordered and sample.clusters is None:
         return _newey_west(working)
     rows = sandwich(working, sample.clusters)
     method: Method = "HC2" if sample.clusters is None else "CR2"
     return Covariance(method, rows.covariance(), rows.df, rows.blind, small_sample=True, prepare_df=rows.prepare_df)
+
+
+def _linearised(working: WorkingFit, survey: SurveyDesign) -> Floats:
+    """As R's svyglm, with PSUs drawn with replacement. One with no row here still counts, with a total of zero."""
+    totals = working.score_totals(survey.psus)
+    strata = np.zeros(totals.shape[1], np.intp)
+    strata[survey.psus] = survey.strata
+    sizes = survey.psus_by_stratum
+    sums = np.array([np.bincount(strata, row, len(sizes)) for row in totals])
+    # A stratum's only PSU is measured against the overall mean, which is zero.
+    scales = np.where(sizes > 1, sizes / np.maximum(sizes - 1, 1), 1.0)
+    centring = np.where(sizes > 1, scales / np.maximum(sizes, 1), 0.0)
+    return (totals * scales[strata]) @ totals.T - (sums * centring) @ sums.T
 
 
 def lag_one_correlation(residuals: Floats) -> float:

@@ -6,16 +6,17 @@ Each cluster is rotated so that its block of the hat matrix is diagonal. After t
 summed within clusters, and no matrix is larger than the design.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.groups import batches_by_size
 from report_pipeline.model.estimators.whitening import Subjects, Whitening
 from report_pipeline.model.estimators.working_fit import FULL_LEVERAGE, WorkingFit, hc2_weights
-from report_pipeline.model.row_blocks import BLOCK_CELLS, gram, in_threads, scaled_gram, sum_over_blocks
+from report_pipeline.model.row_blocks import gram, in_threads, scaled_gram, sum_over_blocks
 
 CHEAP_OPERATIONS, OPERATIONS_A_ROW = 2e7, 40
 MOST_JOINT_OPERATIONS = 1e10
@@ -169,7 +170,9 @@ def sandwich(working: WorkingFit, clusters: Array | None) -> Sandwich:
         span = slice(starts[first], starts[first] + turned_residuals.size)
         rows[span], residuals[span] = turned_rows.reshape(-1, width), turned_residuals.ravel()
 
-    in_threads(rotate, list(_batches(clusters, sizes, width)), working.rows * max(width, OPERATIONS_A_ROW))
+    batches = list(batches_by_size(clusters, lambda size: size * width))
+    firsts = accumulate(map(len, batches), initial=0)
+    in_threads(rotate, list(zip(firsts, batches, strict=False)), working.rows * max(width, OPERATIONS_A_ROW))
     return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals, starts)
 
 
@@ -190,17 +193,6 @@ def _by_subject(working: WorkingFit, whitening: Whitening) -> Sandwich:
     rows, residuals, turned = map(np.concatenate, zip(*parts, strict=True))
     sizes = np.concatenate([np.full(*batch.rows.shape) for batch in whitening.batches])
     return Sandwich(rows, np.einsum("ij,ij->i", rows, rows), residuals[:, 0], np.cumsum(sizes) - sizes, turned)
-
-
-def _batches(clusters: Array, sizes: Array, width: int) -> Iterator[tuple[int, Array]]:
-    """Clusters of one size, the smallest first: the rank of a batch's first cluster, and each cluster's rows."""
-    by_size = np.lexsort((clusters, sizes[clusters]))
-    rank = read = 0
-    for size, count in np.transpose(np.unique(sizes, return_counts=True)).tolist():
-        members = by_size[read : read + size * count].reshape(count, size)
-        step = max(BLOCK_CELLS // (size * width), 1)
-        yield from ((rank + start, members[start : start + step]) for start in range(0, count, step))
-        rank, read = rank + count, read + members.size
 
 
 def _rotate(clusters: Floats, residuals: Floats) -> tuple[Floats, Floats]:

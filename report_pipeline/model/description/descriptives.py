@@ -86,7 +86,7 @@ def procedure(fit: EstimatedModel, dataset: Dataset) -> Procedure:
     numeric = [basis for basis in fit.design.bases.values() if isinstance(basis, Numeric)]
     given = (dataset.variables[name] for name in fit.design.bases)
     references = {variable.name: variable.reference for variable in given if not variable.against_overall}
-    strata, psus = sample.survey.counts() if sample.survey else (None, None)
+    strata, psus = sample.weights.strata_and_psus
     return Procedure(
         method=fit.fits[0].reported.method,
         clusters=None if sample.clusters is None else int(sample.clusters.max()) + 1,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.weights import EQUAL, Weights
 from report_pipeline.records.plots import EventBins
 from report_pipeline.records.scale import EffectScale
 
@@ -16,16 +17,15 @@ def event_bins(
     expected: Floats,
     scale: EffectScale,
     time: Floats | None = None,
-    weights: Floats | None = None,
+    weights: Weights = EQUAL,
     subjects: Floats | None = None,
 ) -> EventBins:
     """Limits are two robust standard errors either side, on the scale of the model."""
     sides = [events > 0] if scale.ratio else [events > 0, events == 0]
     bins = _bins(x, sides)
-    prior = np.ones(len(x)) if weights is None else weights
 
     def total(values: Floats) -> Floats:
-        return np.asarray(np.bincount(bins, prior * values), dtype=float)
+        return np.asarray(np.bincount(bins, weights.times(values)), dtype=float)
 
     def members(rows: Array) -> Array:
         own = bins[rows] if subjects is None else np.unique(bins[rows] + 1j * subjects[rows]).real.astype(int)
@@ -34,7 +34,7 @@ def event_bins(
     time = np.ones(len(x)) if time is None else time
     rows, at_risk = total(np.ones(len(x))), total(time)
     observed = total(events) / at_risk
-    error = np.sqrt(total(prior * (events - observed[bins] * time) ** 2)) / at_risk
+    error = np.sqrt(total(weights.times((events - observed[bins] * time) ** 2))) / at_risk
     margin = 2 * error / (observed if scale.ratio else observed * (1 - observed)).clip(1e-300)
     low, high = (scale.in_outcome_units(scale.link(observed) + side * margin) for side in (-1, 1))
     return EventBins(

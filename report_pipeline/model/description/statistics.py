@@ -6,14 +6,15 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from report_pipeline.config.terms import COUNTED, Outcome
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import transformed
 from report_pipeline.model.design.events import time_at_risk
+from report_pipeline.model.design.groups import group_codes
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, missing_in
+from report_pipeline.model.design.weights import EQUAL, weights_as_read
 from report_pipeline.model.row_blocks import gram
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.descriptives import Correlation, Group, Kind, Population, Statistic
@@ -63,7 +64,7 @@ class Members:
 
     @cached_property
     def subjects(self) -> Array | None:
-        return subject_codes(self.dataset.roles["id"][self.places]) if "id" in self.dataset.roles else None
+        return group_codes(self.dataset.roles["id"][self.places]) if "id" in self.dataset.roles else None
 
     @property
     def subject_count(self) -> int:
@@ -123,16 +124,8 @@ class Members:
         kept: Array | slice = np.flatnonzero(~lacking) if lacking.any() else slice(None)
         if per_subject and self.subjects is not None:
             kept = np.arange(len(values))[kept][np.unique(self.subjects[kept], return_index=True)[1]]
-        weights = None if self.as_read else self.dataset.roles.get("weight")
-        weights = None if weights is None else weights[self.places][kept]
+        weights = (EQUAL if self.as_read else weights_as_read(self.dataset)).take(self.places).take(kept)
         return Sample({name: values[kept]}, self.dataset.variables, self.group.rows[kept], None, False, weights=weights)
-
-
-def subject_codes(ids: Floats) -> Array:
-    """From zero. A row without an id is a subject of its own."""
-    codes, known = pd.factorize(ids)
-    codes[codes < 0] = len(known) + np.arange(np.count_nonzero(codes < 0))
-    return np.asarray(codes)
 
 
 def is_fixed(values: Array, within: Array) -> bool:
@@ -158,11 +151,11 @@ def correlations(sample: Sample) -> tuple[Correlation, ...]:
     if len(names) < 2:
         return ()
     means, sds = np.array([(sample.profile(name).mean, sample.profile(name).sd) for name in names]).T
-    roots = None if sample.weights is None else np.sqrt(sample.weights / sample.weights.mean())
+    weights = sample.weights.relative
 
     def deviations(block: slice) -> Floats:
         centred = np.array([sample.columns[name][block] for name in names]) - means[:, None]
-        return centred if roots is None else centred * roots[block]
+        return weights.take(block).scale_by_roots(centred)
 
     matrix = np.clip(gram(deviations, len(sample), len(names)) / np.outer(sds, sds) / (len(sample) - 1), -1, 1).tolist()
     return tuple(Correlation(names[i], names[j], matrix[i][j]) for i, j in combinations(range(len(names)), 2))

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.groups import cluster_codes, count_subjects
 from report_pipeline.model.design.times import Times
-from report_pipeline.model.design.weights import SurveyDesign
+from report_pipeline.model.design.weights import EQUAL, Weights
 from report_pipeline.records.dataset import Source, Variable
 from report_pipeline.records.estimates import Setting
 
@@ -32,9 +33,7 @@ class Sample:
     """Codes from zero; None unless there are two or more clusters and some hold several rows."""
     ordered: bool
     subjects: Floats | None = None
-    weights: Floats | None = None
-    """All above zero. Sampling weights are scaled to a mean of one."""
-    survey: SurveyDesign | None = None
+    weights: Weights = EQUAL
     gaps: Mapping[str, Array] = field(default_factory=dict)
     """The positions of missing values, by column. Those to be imputed hold random recorded values until then."""
     source: Source | None = None
@@ -46,8 +45,8 @@ class Sample:
 
     @property
     def is_simple(self) -> bool:
-        """Whether the rows are independent and of equal weight."""
-        return self.clusters is None and self.weights is None and self.survey is None and not self.ordered
+        """Whether the rows are independent, and have no gaps."""
+        return self.related_groups is None and not (self.ordered or self.gaps)
 
     def row_name(self, position: int) -> str:
         number = self.row_numbers[position]
@@ -58,46 +57,18 @@ class Sample:
             self._profiles[column] = profile_of(self.columns[column], self.weights)
         return self._profiles[column]
 
-    @property
-    def row_shares(self) -> Floats | float:
-        """Each row's part in a mean."""
-        return 1 / len(self) if self.weights is None else self.weights / self.weights.sum()
-
-    def weighted(self, values: Floats) -> Floats:
-        """A value for each row, times the row's weight."""
-        return values if self.weights is None else values * self.weights
-
-    def weighted_variances(self, variances: Floats) -> Floats:
-        """Those of `weighted` values. A precision weight also divides the row's variance; a sampling one does not."""
-        return self.weighted(self.weighted(variances) if self.survey else variances)
-
     def mean(self, values: Floats) -> float:
         """Of a value for each row, as the fit counts the rows."""
-        return float(np.average(values, weights=self.weights))
+        return self.weights.mean(values)
 
     def mean_and_sd(self, values: Floats) -> tuple[float, float]:
-        return mean_and_sd(values, self.weights)
-
-    @property
-    def new_row_variance(self) -> float:
-        """Over the residual variance. A new row's weight is unknown, and is taken to be the average."""
-        return 1.0 if self.weights is None else 1 / float(self.weights.mean())
-
-    def population_mean(self, values: Floats) -> float:
-        """Outside a survey, each row counts once."""
-        return self.mean(values) if self.survey else float(values.mean())
-
-    def population_quantiles(self, values: Floats, shares: list[float]) -> Floats:
-        """Outside a survey, the (n + 1)p-th values, which a new row passes with probability p."""
-        if self.survey and self.weights is not None:
-            return weighted_quantiles(values, shares, self.weights)
-        return np.quantile(values, shares, method="weibull")
+        return self.weights.mean_and_sd(values)
 
     def level_counts(self, column: str) -> Array:
         return np.bincount(self.columns[column], minlength=len(self.variables[column].levels))
 
     def level_shares(self, column: str) -> Floats:
-        totals = np.bincount(self.columns[column], self.weights, len(self.variables[column].levels))
+        totals = self.weights.totals(self.columns[column], self.level_counts(column))
         return totals / totals.sum()
 
     def at(self, setting: Setting) -> Array:
@@ -111,12 +82,12 @@ class Sample:
     @property
     def related_groups(self) -> Array | None:
         """A code for each row's cluster or PSU; None where there are neither."""
-        return self.survey.psus if self.survey else self.clusters
+        return self.weights.psus if self.clusters is None else self.clusters
 
     def are_related(self, parts: Sequence[Array]) -> bool:
         """Whether errors can be correlated between these sets of rows, which together are all of them."""
         if self.clusters is None:
-            return self.ordered or self.survey is not None
+            return self.ordered or self.related_groups is not None
         return sum(len(np.unique(self.clusters[rows])) for rows in parts) > int(self.clusters.max()) + 1
 
     def subject_count(self) -> int | None:
@@ -125,10 +96,8 @@ class Sample:
 
     def df_within(self, levels: int, residual_df: float) -> float:
         """Of a variance common to so many levels. Clusters that lie within levels lose one each to their means."""
-        if self.survey:
-            return max(self.survey.df, 1)
         if self.clusters is None:
-            return residual_df
+            return self.weights.df(residual_df)
         clusters = int(self.clusters.max()) + 1
         return min(max(clusters - levels, clusters // 2), residual_df)
 
@@ -141,8 +110,7 @@ class Sample:
             clusters=None if self.clusters is None else cluster_codes(self.clusters[rows]),
             subjects=None if self.subjects is None else self.subjects[rows],
             times=self.times and replace(self.times, values=self.times.values[rows]),
-            weights=None if self.weights is None else self.weights[rows],
-            survey=self.survey and replace(self.survey, strata=self.survey.strata[rows], psus=self.survey.psus[rows]),
+            weights=self.weights.take(rows),
         )
 
     def recorded(self, column: str) -> Array:
@@ -174,44 +142,7 @@ class Sample:
         return replace(self, columns={**self.columns, name: values}, variables={**self.variables, name: variable})
 
 
-def mean_and_sd(values: Floats, weights: Floats | None) -> tuple[float, float]:
-    """With weights, as R's svymean and svyvar."""
-    if len(values) == 1:
-        return float(values[0]), float("nan")
-    if weights is None:
-        return float(values.mean()), float(values.std(ddof=1))
-    mean = np.average(values, weights=weights)
-    return float(mean), float(np.average((values - mean) ** 2, weights=weights) / (1 - 1 / len(values))) ** 0.5
-
-
-def profile_of(values: Floats, weights: Floats | None = None) -> Profile:
-    """Without weights, centiles are interpolated."""
+def profile_of(values: Floats, weights: Weights = EQUAL) -> Profile:
     ordered = np.sort(values)
-    if weights is None:
-        places = np.arange(101) * (len(ordered) - 1) / 100
-        below = places.astype(int)
-        lower, upper = ordered[below], ordered[np.minimum(below + 1, len(ordered) - 1)]
-        centiles = lower + (places - below) * (upper - lower)
-    else:
-        centiles = weighted_quantiles(values, np.arange(101) / 100, weights)
     distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
-    return Profile(*mean_and_sd(values, weights), centiles, distinct)
-
-
-def cluster_codes(keys: Array) -> Array | None:
-    distinct, codes = np.unique(keys, return_inverse=True)
-    return codes if 1 < len(distinct) < len(keys) else None
-
-
-def subject_codes(ids: Floats) -> Array:
-    """From zero, in the order of the ids. A row without an id is a subject of its own."""
-    return np.unique(ids, return_inverse=True, equal_nan=False)[1]
-
-
-def count_subjects(ids: Floats) -> int:
-    return len(np.unique(ids, equal_nan=False))
-
-
-def weighted_quantiles(values: Floats, shares: Floats | list[float], weights: Floats) -> Floats:
-    """They invert the distribution, as R's svyquantile does."""
-    return np.asarray(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+    return Profile(*weights.mean_and_sd(values), weights.centiles(values, ordered), distinct)

@@ -9,9 +9,10 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.errors import ModelError, private
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.events import status_values
-from report_pipeline.model.design.sample import Sample, cluster_codes
+from report_pipeline.model.design.groups import cluster_codes, repeats
+from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.times import Times, require_visits
-from report_pipeline.model.design.weights import fit_weights, survey_design
+from report_pipeline.model.design.weights import weightless, weights_for_fit
 from report_pipeline.records.dataset import Dataset, Exclusion, Variable
 
 # Squares and fourth powers of values beyond these would leave the range of floating point.
@@ -34,6 +35,8 @@ class Selection:
 
 def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impute: bool = True) -> Selection:
     """The rows that are complete in the named columns; or, where the model imputes them, the rows with gaps too."""
+    if fault := model.unsuited_to_outcome:
+        raise ModelError(fault)
     imputing = model.impute if impute else None
     names = dict.fromkeys((*names, *(imputing.using if imputing else ())))
     columns = {name: column_values(dataset, name) for name in names}
@@ -70,8 +73,7 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
         clusters=None if groups is None else cluster_codes(groups[kept]),
         ordered=order is not None,
         subjects=roles["id"][kept] if "id" in roles else None,
-        weights=fit_weights(dataset, model, kept),
-        survey=survey_design(dataset, model, kept),
+        weights=weights_for_fit(dataset, model, kept),
         gaps=unfilled,
         source=dataset.source,
         times=times,
@@ -83,11 +85,6 @@ def select_rows(dataset: Dataset, model: ModelConfig, names: Iterable[str], impu
 
 def _times(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> Times:
     name = str(model.time)
-    if model.outcome.kind != "measurement":
-        raise ModelError(
-            f"model.time fits a mixed model to a measurement, and '{model.outcome.column}' is another kind of outcome. "
-            "Analyse it without time: id alone makes clusters of each subject's rows, and the intervals allow for them."
-        )
     if "id" not in dataset.roles:
         raise ModelError("model.time needs to know whose each row is. Name the subject's column under model.id.")
     values, variable = column_values(dataset, name)[kept], dataset.variables[name]
@@ -101,15 +98,10 @@ def _times(dataset: Dataset, model: ModelConfig, kept: Array | slice) -> Times:
 def _gaps(
     dataset: Dataset, model: ModelConfig, columns: Mapping[str, Array], groups: Floats | None
 ) -> dict[str, Array]:
-    """The rows that lack a value, for each column and each role. A row of zero weight is not missing data."""
+    """The rows that lack a value, for each column and each role. One that is not eligible lacks none."""
     roles = dataset.roles
-    needed = [
-        (model.cluster or model.id or dataset.source.subject, groups),
-        (model.order_by, roles.get("order")),
-        (model.weight_column, roles.get("weight")),
-    ]
-    if model.survey:
-        needed += [(model.survey.strata, roles.get("stratum")), (model.survey.psu, roles.get("psu"))]
+    needed: list[tuple[str | None, Array | None]] = [(model.grouped_by(dataset.source.subject), groups)]
+    needed += [(name, roles.get(role)) for role, name in model.single_roles.items()]
     if model.time:
         needed += [(model.id, roles.get("id")), (model.time, column_values(dataset, model.time))]
     gaps = {name: missing_in(values) for name, values in columns.items()}
@@ -121,10 +113,8 @@ def _gaps(
 
 
 def _exclude(dataset: Dataset, model: ModelConfig, gaps: Mapping[str, Array]) -> tuple[Array, list[Exclusion]]:
-    """Which rows have a weight and none of these gaps, and an account of the others."""
-    complete, exclusions = dataset.eligible, []
-    if weightless := int(np.count_nonzero(~complete)):
-        exclusions.append(Exclusion("zero_weight", weightless, str(model.weight_column)))
+    """Which rows are eligible and have none of these gaps, and an account of the others."""
+    complete, exclusions = dataset.eligible, weightless(dataset, model)
     for name, gap in gaps.items():
         if lost := int(np.count_nonzero(gap & complete)):
             label = dataset.variables[name].label if name in dataset.variables else name
@@ -163,15 +153,9 @@ def _filled(values: Array, unknown: Array, column: str) -> Array:
 
 
 def _groups(dataset: Dataset, model: ModelConfig) -> Floats | None:
-    """What makes clusters: `cluster`, or else an `id` that repeats. A survey has its PSUs."""
-    subjects = dataset.roles.get("id")
-    repeated = subjects if subjects is not None and repeats(subjects) else None
-    if not model.survey:
-        return dataset.roles.get("cluster", repeated)
-    if repeated is not None and not model.survey.psu:
-        name = model.id or dataset.source.subject
-        raise ModelError(f"'{name}' repeats, so the rows are not sampled one by one. Name it as survey.psu too.")
-    return None
+    """What makes clusters: `cluster`, or else an `id` that repeats."""
+    subjects = dataset.roles.get("id") if model.takes_clusters else None
+    return dataset.roles.get("cluster", subjects if subjects is not None and repeats(subjects) else None)
 
 
 def column_values(dataset: Dataset, name: str) -> Array:
@@ -183,11 +167,6 @@ def column_values(dataset: Dataset, name: str) -> Array:
 
 def missing_in(values: Array) -> Array:
     return np.isnan(values) if values.dtype.kind == "f" else values < 0
-
-
-def repeats(codes: Floats) -> bool:
-    ordered = np.sort(codes)
-    return bool(np.any(ordered[1:] == ordered[:-1]))
 
 
 def without_unused_levels(codes: Array, variable: Variable) -> tuple[Array, Variable]:

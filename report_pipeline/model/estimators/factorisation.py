@@ -8,6 +8,7 @@ from report_pipeline.memory import require_memory
 from report_pipeline.model import Floats, row_blocks
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.design.weights import EQUAL, Weights
 from report_pipeline.records.estimates import term_name
 
 # A column with less than this share of its length outside the earlier ones is redundant, as in R.
@@ -19,17 +20,15 @@ COSTLY_OPERATIONS = 2e8
 WELL_CONDITIONED = 100
 
 
-def factorise(sample: Sample, design: Design, weights: Floats | None) -> tuple[Floats, Floats]:
+def factorise(sample: Sample, design: Design, weights: Weights = EQUAL) -> tuple[Floats, Floats]:
     require_memory(8 * len(sample) * (COPIES_OF_DESIGN * design.width + VECTORS), f"A fit of {len(sample):,} rows")
-    matrix = design.matrix(sample)
-    if weights is not None:
-        matrix *= np.sqrt(weights)[:, None]
-    q, r = qr(matrix)
+    q, r = qr(weights.scale_by_roots(design.matrix(sample).T).T)
     if (redundant := np.abs(np.diag(r)) <= RANK_TOLERANCE * np.linalg.norm(r, axis=0)).any():
         raise _redundancy(design, r, int(redundant.argmax()))
-    if design.intercept and weights is None:
-        # It is constant but for rounding, and statsmodels knows an intercept only by an exact constant.
+    if design.intercept:
+        # It is known but for rounding, and statsmodels knows an intercept only by an exact constant.
         q[:, 0] = 1 / r[0, 0]
+        weights.scale_by_roots(q[:, 0])
     return q, r
 
 

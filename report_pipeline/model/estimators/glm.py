@@ -15,6 +15,7 @@ from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.weights import Weights
 from report_pipeline.model.estimators.factorisation import qr
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.row_blocks import scaled_gram
@@ -32,11 +33,12 @@ class Response:
     distribution: Family
     observed: Floats
     offset: Floats | None
-    weights: Floats | None
+    weights: Weights
 
     def linear_predictor(self, columns: Floats) -> Floats:
         """That of the maximum likelihood fit to these columns, without the offset."""
-        model = GLM(self.observed, columns, self.distribution, self.offset, var_weights=self.weights, hasconst=False)
+        prior = self.weights.values
+        model = GLM(self.observed, columns, self.distribution, self.offset, var_weights=prior, hasconst=False)
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore", PerfectSeparationWarning)
             try:
@@ -53,9 +55,16 @@ class Response:
 
     def roots_and_residuals(self, predictor: Floats) -> tuple[Floats, Floats]:
         """The roots of the working weights, and Pearson's residuals."""
-        expected, prior = self.expected(predictor), 1.0 if self.weights is None else self.weights
-        roots = np.sqrt(prior * self.distribution.variance(expected).clip(LEAST_WEIGHT))
-        return roots, prior * (self.observed - expected) / roots
+        expected = self.expected(predictor)
+        roots = np.sqrt(self.weights.times(self.distribution.variance(expected).clip(LEAST_WEIGHT)))
+        return roots, self.weights.times(self.observed - expected) / roots
+
+    def deviance_and_misfit(self, expected: Floats) -> tuple[float, float | None]:
+        """The second is −2 log likelihood. Sampling weights give no likelihood."""
+        if (prior := self.weights.values) is not None:
+            return float(self.distribution.deviance(self.observed, expected, prior)), None
+        misfit = -2 * float(self.distribution.loglike(self.observed, expected.clip(1e-300)))
+        return float(self.distribution.deviance(self.observed, expected)), misfit
 
 
 def solve(q: Floats, r: Floats, response: Response) -> WorkingFit:

@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 from statsmodels.regression.linear_model import OLS, WLS, RegressionResults
 
+from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats
-from report_pipeline.model.estimators.whitening import Whitening
+from report_pipeline.model.design.times import Times
+from report_pipeline.model.design.weights import Weights
+from report_pipeline.model.estimators.mixed import within_subjects
 from report_pipeline.model.estimators.working_fit import WorkingFit, without_noise
 
 # statsmodels' SVD takes time with the square of the columns, and holds four copies of them.
@@ -18,14 +21,14 @@ def is_solved_directly(cells: int) -> bool:
     return cells > MOST_CELLS_FOR_STATSMODELS
 
 
-def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Floats | None) -> WorkingFit:
+def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Weights) -> WorkingFit:
     # Taking out the mean first keeps the digits of an outcome far from zero.
-    mean = np.average(outcome, weights=weights) if intercept else 0.0
-    roots = None if weights is None else np.sqrt(weights)
+    mean = weights.mean(outcome) if intercept else 0.0
+    roots = None if weights.values is None else np.sqrt(weights.values)
     if roots is None:
         model = OLS(outcome - mean, q, hasconst=intercept)
     else:
-        model = WLS(outcome - mean, q / roots[:, None], weights, hasconst=intercept)
+        model = WLS(outcome - mean, q / roots[:, None], weights.values, hasconst=intercept)
         model.wexog = q
     results = _fit(model, q)
     coordinates = results.params.copy()
@@ -35,8 +38,11 @@ def solve(q: Floats, r: Floats, outcome: Floats, intercept: bool, weights: Float
     return WorkingFit(outcome, residuals, leverage, roots, q, r, coordinates, results, solved_directly=directly)
 
 
-def generalised(plain: WorkingFit, whitening: Whitening, intercept: bool) -> WorkingFit:
+def generalised(plain: WorkingFit, subjects: Floats, times: Times, intercept: bool) -> WorkingFit:
     """Generalised least squares: the ordinary fit's design and outcome, whitened and fitted again."""
+    if not plain.is_ordinary:
+        raise ModelError("a mixed model takes no weights. Remove weights or time.")
+    whitening = within_subjects.whitening(plain, subjects, times)
     if plain.perfect:
         return replace(plain, whitening=whitening)
     q, r = np.linalg.qr(whitening.applied(plain.q.T).T)

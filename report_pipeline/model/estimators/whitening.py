@@ -4,13 +4,11 @@ A subject's rows are taken in order of time, so a whitened residual is what the 
 Dropout that follows earlier outcomes therefore leaves its distribution as it is.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from report_pipeline.model import Array, Floats
-from report_pipeline.model.row_blocks import BLOCK_CELLS
 from report_pipeline.records.visits import Structure
 
 
@@ -40,13 +38,3 @@ class Whitening:
         for batch in self.batches:
             mixed[batch.rows] = (batch.factors if undo else batch.inverses) @ columns[batch.rows]
         return mixed.T.reshape(values.shape)
-
-
-def rows_by_subject(subjects: Array, times: Array, width: int) -> Iterator[Array]:
-    """Batches of subjects with equally many rows: a line for each subject, with its rows in order of time."""
-    sizes = np.bincount(subjects)
-    order, read = np.lexsort((times, subjects, sizes[subjects])), 0
-    for size, count in np.transpose(np.unique(sizes, return_counts=True)).tolist():
-        rows, step = order[read : read + size * count].reshape(count, size), BLOCK_CELLS // (size * max(size, width))
-        yield from np.split(rows, range(max(step, 1), count, max(step, 1)))
-        read += rows.size

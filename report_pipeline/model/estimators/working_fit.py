@@ -70,6 +70,11 @@ class WorkingFit:
     def perfect(self) -> bool:
         return self.ss_error == 0
 
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether the problem holds the rows as they are."""
+        return self.root_weights is None and self.whitening is None
+
     @cached_property
     def fitted(self) -> Floats:
         return self.outcome - self.raw_residuals
@@ -127,6 +132,10 @@ class WorkingFit:
     def directions(self, combinations: Floats) -> Floats:
         """One direction (a row) for each row of weights on the working coefficients."""
         return combinations @ self.r_inverse
+
+    def score_totals(self, groups: Array) -> Floats:
+        """The rows' scores summed by group, with a row for each coordinate."""
+        return np.array([np.bincount(groups, column * self.residuals) for column in self.q.T])
 
     def new_directions(self, columns: Sequence[Array]) -> Floats:
         """Orthonormal columns for what `columns` add to the model; redundant ones are left out."""

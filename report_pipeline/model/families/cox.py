@@ -49,14 +49,14 @@ def _fit(sample: Sample, design: Design, model: ModelConfig) -> WorkingFit:
     if not design.terms:
         everyone = observed.group(None, "")
         return of_one_risk(observed.follow_up, events, everyone.risk if everyone.is_followed else None)
-    return solve(*factorise(sample, design, None), design.rows_at([{}])[0], observed.follow_up, events)
+    return solve(*factorise(sample, design), design.rows_at([{}])[0], observed.follow_up, events)
 
 
 def _covariance(working: WorkingFit, sample: Sample, model: ModelConfig) -> Covariance:
     """The model's own; or with clusters Lin and Wei's, as R's `coxph(cluster =)`."""
     if sample.clusters is None or model.standard_errors == "classical":
         return classical(working)
-    sums = np.array([np.bincount(sample.clusters, column * working.residuals) for column in working.q.T])
+    sums = working.score_totals(sample.clusters)
     return replace(classical(working), method="Lin-Wei", matrix=sums @ sums.T)
 
 
@@ -92,7 +92,7 @@ def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
     if fit.sample.clusters is not None or not fit.design.terms:
         return None
     assert isinstance(fit.working, CoxFit)
-    q, r = factorise(fit.sample, fit.design, None)
+    q, r = factorise(fit.sample, fit.design)
     free = linalg.orth(r[1:, 1:] @ linalg.null_space(combinations[:, 1:]))
     statistic, df = score_statistic(fit.working.likelihood.sets, q[:, 1:] * len(q) ** 0.5, free)
     return inference.score_test(statistic, df) if df else None

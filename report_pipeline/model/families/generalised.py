@@ -9,12 +9,12 @@ from statsmodels.genmod.families import Binomial, Poisson
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.terms import Kind
-from report_pipeline.errors import ModelError
 from report_pipeline.model import Floats, inference
 from report_pipeline.model.covariance.methods import chosen
 from report_pipeline.model.design.events import time_at_risk
 from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Sample
+from report_pipeline.model.design.weights import EQUAL, Weights
 from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.glm import Response, score_statistic, solve
 from report_pipeline.model.estimators.working_fit import WorkingFit
@@ -40,22 +40,15 @@ def expected_events(fit: FittedModel) -> Floats:
 
 
 def _fit(sample: Sample, design: Design, model: ModelConfig) -> WorkingFit:
-    if model.weights:
-        raise ModelError(
-            "model.weights are precisions, which only a measurement has. Remove them. Sampling weights go under "
-            "survey; for events out of a number at risk, use `kind: count` with that number as follow_up."
-        )
-    return solve(*factorise(sample, design, None), response_of(sample, model))
+    return solve(*factorise(sample, design), response_of(sample, model))
 
 
 def _fit_statistics(fit: FittedModel) -> LikelihoodFit:
     response, working, binary = response_of(fit.sample, fit.model), fit.working, fit.family is LOGISTIC
-    observed, expected, weights = response.observed, expected_events(fit), response.weights
-    # A survey's weights give no likelihood, and its rows no simple dispersion.
-    misfit = -2 * float(response.distribution.loglike(observed, expected.clip(1e-300))) if weights is None else None
+    deviance, misfit = response.deviance_and_misfit(expected_events(fit))
     return LikelihoodFit(
-        deviance=float(response.distribution.deviance(observed, expected, 1.0 if weights is None else weights)),
-        c_statistic=c_statistic(observed, working.fitted, fit.sample) if binary else None,
+        deviance=deviance,
+        c_statistic=c_statistic(response.observed, working.fitted, response.weights) if binary else None,
         dispersion=None if binary else working.variance,
         centred=fit.design.intercept,
         df_model=working.width - fit.design.intercept,
@@ -66,13 +59,11 @@ def _fit_statistics(fit: FittedModel) -> LikelihoodFit:
     )
 
 
-def c_statistic(events: Floats, scores: Floats, sample: Sample | None = None) -> float:
+def c_statistic(events: Floats, scores: Floats, weights: Weights = EQUAL) -> float:
     """The chance that a row with the event scores above one without it, a tie counting half."""
     # Rounded, so that rows with equal predictors have equal scores.
     ranks = np.unique(scores.round(7), return_inverse=True)[1]
-    cases, others = (
-        np.bincount(ranks, side if sample is None else sample.weighted(side)) for side in (events, 1 - events)
-    )
+    cases, others = (np.bincount(ranks, weights.times(side)) for side in (events, 1 - events))
     return float(cases @ (np.cumsum(others) - others / 2) / (cases.sum() * others.sum()))
 
 
@@ -81,7 +72,7 @@ def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
     if not fit.sample.is_simple:
         return None
     response, count = response_of(fit.sample, fit.model), int(np.linalg.matrix_rank(combinations))
-    statistic, dispersion = score_statistic(*factorise(fit.sample, fit.design, None), response, combinations)
+    statistic, dispersion = score_statistic(*factorise(fit.sample, fit.design), response, combinations)
     statistic /= 1.0 if fit.family is LOGISTIC else max(dispersion, 1.0)
     return inference.score_test(statistic, count)
 

@@ -9,7 +9,6 @@ from report_pipeline.model.design.matrix import Design
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.estimators.factorisation import factorise
 from report_pipeline.model.estimators.least_squares import generalised, solve
-from report_pipeline.model.estimators.mixed.within_subjects import whitening
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.model.families.family import Family
 
@@ -19,7 +18,7 @@ def _fit(sample: Sample, design: Design, model: ModelConfig) -> WorkingFit:
     plain = solve(*factorise(sample, design, sample.weights), outcome, model.intercept, sample.weights)
     if sample.times is None or sample.subjects is None:
         return plain
-    return generalised(plain, whitening(plain, sample.subjects, sample.times), model.intercept)
+    return generalised(plain, sample.subjects, sample.times, model.intercept)
 
 
 LINEAR = Family("measurement", _fit, chosen, moments=lambda fitted, *_: (fitted, np.ones(len(fitted))))

@@ -63,7 +63,7 @@ class Standardised:
         for coefficient, before, after in zip(fit.coefficients[positions], evaluated(()), new, strict=True):
             predictor += coefficient * (after - before)
         predicted = self.scale.in_outcome_units(predictor)
-        slopes = self.slope(predicted) * sample.row_shares
+        slopes = self.slope(predicted) * sample.weights.shares(len(sample))
         gradient = working.r.T @ (working.q.T @ working.unwhitened(slopes))
         gradient[positions] = [slopes.sum() * one[0] if len(one) == 1 else slopes @ one for one in new]
         return np.append(sample.mean(predicted), gradient)
@@ -115,7 +115,7 @@ class Standardised:
 
     def _one_figure(self, fit: EstimatedModel, effect: Effect) -> Measure:
         value, low, high = self.scale.in_outcome_units(np.array(effect.told)).tolist()
-        if self is RISKS and fit.sample.is_simple and not fit.sample.gaps:
+        if self is RISKS and fit.sample.is_simple:
             low, high = wilson(value * len(fit.sample), len(fit.sample), fit.model.confidence)
             return Measure(self.scale.noun, value, low, high, "Wilson")
         return Measure(self.scale.noun, value, low, high, effect.reported.method)
@@ -130,7 +130,10 @@ class Standardised:
         figures: list[tuple[Any, ...]] = [(None, None, None, "none", reason)] * len(names)
         groups = [_rows_at(sample, setting) for setting in settings]
         if effect.comparison.kind in ("level", "span") and all(rows.any() for rows in groups):
-            parts = sample.weighted(sample.columns[outcome.column]), sample.weighted(time_at_risk(sample, outcome))
+            parts = (
+                sample.weights.times(sample.columns[outcome.column]),
+                sample.weights.times(time_at_risk(sample, outcome)),
+            )
             start, end = ([float(part[rows].sum()) for part in parts] for rows in groups)
             values = start[0] / start[1], end[0] / end[1], end[0] / end[1] - start[0] / start[1]
             figures[:3] = [(value, None, None, "observed", reason) for value in values]

@@ -7,7 +7,8 @@ import numpy as np
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import transformed
-from report_pipeline.model.design.sample import Sample, subject_codes
+from report_pipeline.model.design.groups import group_codes
+from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import without_unused_levels
 from report_pipeline.model.families import family_of
 from report_pipeline.model.planning.plan import design_for
@@ -44,19 +45,19 @@ def period_sums(sample: Sample, periods: Array, earlier: int, model: ModelConfig
     assert family.moments
     working, matrix = family.fit(past, design, model), design.matrix(recoded)
     means, variances = family.moments(matrix @ working.coefficients, sample, model)
-    differences = sample.weighted(known * (transformed(sample, model.outcome) - means))
+    differences = sample.weights.times(known * (transformed(sample, model.outcome) - means))
     starts = np.flatnonzero(np.diff(periods, prepend=-1))
     # Under a canonical link, a mean's derivative is its variance.
-    matrix *= sample.weighted(known * variances)[:, None]
+    matrix *= sample.weights.times(known * variances)[:, None]
     gradients = working.directions(np.add.reduceat(matrix, starts))
     cells, cell_starts = differences, starts
     if sample.subjects is not None:
-        keys, cell = np.unique(periods * len(sample) + subject_codes(sample.subjects), return_inverse=True)
+        keys, cell = np.unique(periods * len(sample) + group_codes(sample.subjects), return_inverse=True)
         cells = np.asarray(np.bincount(cell, differences), float)
         cell_starts = np.flatnonzero(np.diff(keys // len(sample), prepend=-1))
     return PeriodSums(
         differences=np.add.reduceat(differences, starts),
-        variances=np.add.reduceat(sample.weighted_variances(known * variances), starts),
+        variances=np.add.reduceat(sample.weights.times_variances(known * variances), starts),
         squares=np.add.reduceat(cells**2, cell_starts),
         cubes=np.add.reduceat(cells**2 * cells, cell_starts),
         estimation=np.sum(gradients**2, axis=1),

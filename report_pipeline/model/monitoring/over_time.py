@@ -115,7 +115,7 @@ def _reference(sums: PeriodSums, at: int, rows: int, model: ModelConfig) -> cont
 def _totals(rows: Sample, model: ModelConfig) -> tuple[float, float]:
     """Of the outcome on the scale of the model, and of what it is divided by: the rows, or their follow-up."""
     values, time = transformed(rows, model.outcome), time_at_risk(rows, model.outcome)
-    return float(rows.weighted(values).sum()), float(rows.weighted(time).sum())
+    return float(rows.weights.times(values).sum()), float(rows.weights.times(time).sum())
 
 
 def _shown(mean: float, model: ModelConfig) -> float:

@@ -65,7 +65,8 @@ def error_distribution(fit: EstimatedModel) -> ErrorDistribution | None:
     )
     size_at = _size_model(_candidates(fit, design), design, np.abs(residuals))
     scaled = residuals / size_at(design)
-    found = fit.sample.take(rows).population_quantiles(scaled, [tail, 1 - tail, *SHARES])
+    # A new row passes the (n + 1)p-th value with probability p.
+    found = fit.sample.weights.in_population.take(rows).quantiles(scaled, [tail, 1 - tail, *SHARES], "weibull")
     low, high = found[:2]
     return ErrorDistribution(size_at, found[2:], (float(low), float(high)), float(np.mean(scaled**2)))
 

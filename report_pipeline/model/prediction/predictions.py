@@ -100,7 +100,7 @@ def _standing(
     gaps = fit.scale.link(outcome) - design_rows @ fit.coefficients
     if errors:
         return errors.standing(design_rows, gaps)
-    z = gaps / (fit.residual_variance * fit.sample.new_row_variance) ** 0.5
+    z = gaps / (fit.residual_variance * fit.sample.weights.new_row_variance) ** 0.5
     return z, special.stdtr(fit.residual_df, z)
 
 
@@ -122,7 +122,7 @@ def _predict(fit: EstimatedModel, design_rows: Floats, numbers: Mapping[str, Flo
     mean[fit.runs_to_infinity(design_rows)] = np.nan
     variance, df = fit.mean_of(lambda one: np.array(one.working.classical_variance_and_df))
     scale = critical_t(df, fit.model.confidence) * variance**0.5
-    classical, single = scale * np.sqrt(leverage), scale * np.sqrt(leverage + fit.sample.new_row_variance)
+    classical, single = scale * np.sqrt(leverage), scale * np.sqrt(leverage + fit.sample.weights.new_row_variance)
     # One row's events have no interval.
     single *= 1 if (measured := fit.family.least_squares) else np.nan
     errors = error_distribution(fit) if measured else None

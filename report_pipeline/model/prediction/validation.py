@@ -40,7 +40,7 @@ def _of_events(fit: FittedModel) -> Validation:
         scores = fit.design.matrix(part) @ rest.coefficients
         errors[held_out] -= fit.scale.in_outcome_units(scores) * time[held_out]
         if fit.scale.is_risk and np.ptp(events[held_out]):
-            concordances.append(c_statistic(events[held_out], scores, part))
+            concordances.append(c_statistic(events[held_out], scores, part.weights))
     if fit.scale.is_risk and not concordances:
         return Validation(None, None, spread)
     concordance = float(np.mean(concordances)) if concordances else None

@@ -43,7 +43,7 @@ def curve_figure(results: Results, curve: Curve, *height: float) -> Figure:
         "caption.curve.parallel" if changed else "caption.curve.uninterrupted": any(
             band.counterfactual is not None for band in curve.bands
         ),
-        "caption.curve.weights": scatter and scatter.weights is not None,
+        "caption.curve.weights": scatter and len(scatter.x),
         "caption.curve.arrows": scatter and scatter.named,
         "caption.curve.adjusted": curve.adjusted,
         "caption.curve.moved": curve.adjusted and curve.scatter,

@@ -55,7 +55,7 @@ def _error(results: Results, validation: Validation) -> Finding:
         return finding("predict.no_error")
     error, spread = (scale.error_size(results, size) for size in (validation.rmse, validation.outcome_sd))
     left_out = "rows" if not results.procedure.clusters else "clusters" if validation.folds else "fellows"
-    column = results.model.cluster or results.model.id or results.provenance.source.subject
+    column = results.model.grouped_by(results.provenance.source.subject)
     tried = finding(LEFT_OUT(left_out), column=column)
     return finding("predict.error", error=error, spread=spread, c=fraction(validation.c_statistic, 2), tried=tried)
 

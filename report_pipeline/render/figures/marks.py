@@ -46,9 +46,6 @@ def _draw_density(
 
 def _by_weight(scatter: ScatterData) -> Iterator[tuple[Array, Array, float]]:
     """The points and their relative width. A dot's area is its weight, to the nearest power of two."""
-    if scatter.weights is None:
-        yield scatter.x, scatter.y, 1.0
-        return
     powers = np.log2(scatter.weights).round().clip(-2, 3)
     for power in np.unique(powers):
         yield scatter.x[powers == power], scatter.y[powers == power], 2 ** (power / 2)

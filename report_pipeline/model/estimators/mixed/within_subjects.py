@@ -11,10 +11,11 @@ from report_pipeline.config.terms import as_typed
 from report_pipeline.errors import ModelError
 from report_pipeline.memory import require_memory
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.groups import batches_by_size
 from report_pipeline.model.design.times import Times
 from report_pipeline.model.estimators.mixed import structures
 from report_pipeline.model.estimators.mixed.reml import Likelihood, by_pattern
-from report_pipeline.model.estimators.whitening import Subjects, Whitening, rows_by_subject
+from report_pipeline.model.estimators.whitening import Subjects, Whitening
 from report_pipeline.model.estimators.working_fit import WorkingFit
 from report_pipeline.records.visits import Structure
 
@@ -36,7 +37,8 @@ def whitening(plain: WorkingFit, ids: Floats, times: Times) -> Whitening:
         # Orthonormal columns and residuals give the same likelihood as the design and the outcome, with more digits.
         columns = np.column_stack([plain.q, plain.residuals / plain.ss_error**0.5])
         structure, covariance = (_over_visits if times.variable.levels else _over_time)(columns, subjects, times)
-    batches = [(rows, covariance(rows)) for rows in rows_by_subject(subjects, times.values, plain.width)]
+    in_order = batches_by_size(subjects, lambda size: size * max(size, plain.width), times.values)
+    batches = [(rows, covariance(rows)) for rows in in_order]
     average = sum(np.trace(matrices, axis1=1, axis2=2).sum() for _, matrices in batches) / plain.rows
     factors = ((rows, np.linalg.cholesky(matrices / average)) for rows, matrices in batches)
     return Whitening(structure, tuple(Subjects(rows, factor, np.linalg.inv(factor)) for rows, factor in factors))
