@@ -82,7 +82,12 @@ def test_a_code_for_missing_gets_its_line(tmp_path):
 
 @pytest.mark.parametrize("subject", ["Subject", "patient_no", "record_id", "Study No.", "Patient #", None])
 def test_the_id_is_the_subjects_or_none(tmp_path, subject):
-    others = {"n": range(1, 41), "site_id": np.arange(40) // 5, "visit_id": range(500, 540)}
+    others = {"n": range(1, 41), "site_id": np.arange(40) // 8, "visit_id": range(500, 540)}
     frame = pd.DataFrame(others | ({subject: np.arange(40) // 4} if subject else {})).join(MEASURES)
     frame.to_csv(tmp_path / "a.csv", index=False)
     assert re.findall(r"# id: '?(.+?)'?  #", draft_config(tmp_path / "a.csv")) == ([subject] if subject else [])
+
+
+def test_numbers_that_start_again_at_each_site_are_drafted_with_it(tmp_path):
+    MEASURES.assign(site=np.arange(40) // 20, id=np.arange(40) // 2 % 10).to_csv(tmp_path / "a.csv", index=False)
+    assert "# id: [site, id]" in draft_config(tmp_path / "a.csv")

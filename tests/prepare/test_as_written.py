@@ -56,6 +56,12 @@ def test_single_precision_gives_back_what_was_entered(study, widened):
     assert study.values(data={"path": "main.parquet"}) == [5.7, 6.4, 5.6, 123456.125, 2**30, None]
 
 
+def test_single_precision_far_down_a_long_column(study):
+    typed = [*np.arange(20_000) % 300 / 10, 54321.7, 0.0123, 9999999]
+    pd.DataFrame({"y": np.arange(len(typed)) % 7, "x": np.float32(typed)}).to_parquet(study.folder / "main.parquet")
+    assert study.values(data={"path": "main.parquet"}, variables={"x": {"valid": 9999999}}) == typed
+
+
 @pytest.mark.parametrize(
     ("written", "moment"),
     [

@@ -193,19 +193,6 @@ def visits(ids):
     return "id,x,y\n" + "".join(f"{key},{(7 * row + len(ids)) % 9},{row * row % 13}\n" for row, key in enumerate(ids))
 
 
-def test_sites_that_each_number_from_one_do_not_share_subjects(study):
-    study.save(a=visits([*range(1, 9)] * 2), b=visits([*range(1, 7)] * 2))
-    assert "`id: [site, id]`" in study.refusal(data=STACK, model={"id": "id"})
-    assert len(set(study.dataset(data=STACK, model={"id": ["site", "id"]}).roles["id"])) == 14
-    for same in (
-        {"data": {**STACK, "stack": "visit"}},
-        {"data": STACK, "variables": {"id": {"differs_by_file": True}}},
-    ):
-        assert len(set(study.dataset(model={"id": "id"}, **same).roles["id"])) == 8
-    study.save(b=visits([*range(8, 14)] * 2))
-    assert len(set(study.dataset(data=STACK, model={"id": "id"}).roles["id"])) == 13
-
-
 def test_a_file_without_identifiers_is_not_just_lost(study):
     study.save(a=visits([*range(1, 9)] * 2), b=visits([""] * 12))
     assert "b.csv: row 2 has no value of 'id'" in study.refusal(data=STACK, model={"id": "id"})

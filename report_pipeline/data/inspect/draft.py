@@ -27,9 +27,11 @@ from report_pipeline.data.table import NO_OPTIONS, Floats, Mask, Request, Table
 from report_pipeline.errors import DataError
 
 SUBJECT = re.compile(
-    r"(?i)^((pat(ient)?|pt|u?subj(ect)?|participant|person|respondent|child|animal)"
+    r"(?i)^((pat(ient)?|pt|u?subj(ect)?|participant|person|respondent|child|kid|student|pupil"
+    r"|animal|rat|mouse|chick|pig|dog|cow)"
     r"[\W_]?(id(entifier)?|no|nr|num(ber)?|code|#)?|pid|mrn|seqn)\.?$"
 )
+CENTRE = re.compile(r"(?i)(study[\W_]?)?(site|cent(re|er)|clinic|hospital|school)[\W_]?(id|no|code|name)?")
 # An identifier of something else.
 NO_SUBJECT = re.compile(r"(?i)visit|event|encounter|sample|specimen|row|group|arm|sex|gender|race|count[rt]?y|region")
 OUTCOME = re.compile(r"(?i)y|(primary[\W_]?)?(outcome|endpoint)|respon(se|der|ded)|survived|cured")
@@ -128,7 +130,9 @@ def _lines(
     yield from (f"    - {as_typed(name)}" for name in predictors)
     yield f"  # exposure: {as_typed(predictors[0])}  # the question; the other predictors are then adjustment"
     if identifier := _subject_column(table):
-        yield f"  # id: {as_typed(identifier)}  # needed when a subject has several rows"
+        centre = _numbered_within(identifier, table)
+        entry = f"[{as_typed(centre)}, {as_typed(identifier)}]" if centre else as_typed(identifier)
+        yield f"  # id: {entry}  # needed when a subject has several rows"
 
 
 def _subject_column(table: Table) -> str | None:
@@ -141,6 +145,16 @@ def _subject_column(table: Table) -> str | None:
             if count >= FEWEST_SUBJECTS:
                 ranks[name] = bool(SUBJECT.search(name)), name.lower() == "id", count < len(table.rows), count
     return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _numbered_within(identifier: str, table: Table) -> str | None:
+    """The centre, if each numbers its own subjects, so that most numbers are in several."""
+    ids = distinct(table.columns[identifier].cells).positions
+    for name in filter(CENTRE.fullmatch, table.columns):
+        pairs = np.unique([ids, distinct(table.columns[name].cells).positions], axis=1)
+        if np.median(np.bincount(pairs[0])) > 1:
+            return name
+    return None
 
 
 def _starting_model(summaries: list[ColumnSummary], rows: Mask) -> tuple[Outcome, list[str]]:

@@ -47,7 +47,7 @@ def summarise(name: str, table: Table, request: Request, rows: Mask, is_id: bool
             cells = distinct(column.cells.filter(fault.rows & rows)).texts.to_pylist() if is_code else ()
             summary = f"{values.kind}, with {why} in row {bad[0]} ({len(bad):,} in all)"
             return ColumnSummary(name, summary, codes=tuple(cells))
-    observed = values.data[rows & values.present]
+    observed = values.observed(rows)
     if not len(observed):
         return ColumnSummary(name, "empty")
     missing = f"; {absent:,} missing" if (absent := rows.sum() - len(observed)) else ""

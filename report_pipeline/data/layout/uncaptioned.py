@@ -16,6 +16,7 @@ from report_pipeline.data.table import Mask
 
 # Such rows are made by hand, so a long table or a large group ends the search for them.
 MOST_ROWS, LARGEST_GROUP, MOST_LEVELS, MOST_ODD_ROWS = 20_000, 500, 12, 60
+FOOT_LABELS = 4
 # How rarely a subject would have a row's numbers, for it to be doubted: with an odd label, and with a usual one.
 UNLIKELY, RARE = 0.03, 0.003
 
@@ -129,7 +130,9 @@ def _odd_labels(texts: Sequence[pa.ChunkedArray], subjects: Subjects, apart: int
         blank = matches(words.texts, "^$")[labels]
         rare = blank | (shapes.counts[shapes.positions] == 1)
         if 0 < rare.sum() <= min(MOST_ODD_ROWS, subjects.size / 3):
-            odd |= subjects.ends_group(labels, rare)
+            # Among names and levels many are rare, so a word counts only at the end of a block.
+            at_end = np.isin(np.arange(subjects.size), subjects.edges[:, None] - np.arange(1, FOOT_LABELS + 1))
+            odd |= subjects.ends_group(labels, rare) & (blank | at_end)
         are_identifiers = len(np.unique(labels[:apart])) == apart
         changes_shape = shapes.counts.max() >= apart and shapes.positions[0] not in shapes.positions[apart:]
         unnamed[apart:] |= are_identifiers and (blank[apart:].all() or changes_shape)

@@ -33,7 +33,7 @@ PLAUSIBLE_DAYS = np.array(["1905", "2099"], "datetime64[Y]").astype("datetime64[
 def undeclared_codes(values: Values, kept: Mask, column: Column, rules: Rules) -> tuple[Fault, ...]:
     if values.kind == "categorical":
         return _codes_among_levels(values, kept, rules)
-    observed = values.data[kept & values.present]
+    observed = values.observed(kept)
     found: dict[str, list[float]] = {}
     if values.kind == "date":
         found["lies far from the other dates, like a placeholder"] = _placeholder_dates(observed)
@@ -66,7 +66,7 @@ def _codes_among_levels(values: Values, kept: Mask, rules: Rules) -> tuple[Fault
     doubted = ~np.isnan(numbers) & (is_bare | (numbers < 0))
     if rules.declared.levels or names_a_grouping(rules.name) or not doubted.any():
         return ()
-    observed = numbers[values.data[kept & values.present]]
+    observed = numbers[values.observed(kept)]
     suspects = _outlying_numbers(observed[~np.isnan(observed)])
     if np.isnan(numbers).sum() > len(numbers) / 2:
         suspects = [number for number in numbers if number < 0 or is_made_up(number)]

@@ -17,7 +17,7 @@ UNSURE = re.compile(
     rf"{NO_ANSWER.pattern}|^(u|\W*\?+)$|\b(dk|unkn?o?wn)\b|skipped|equivocal|indetermin|inconclusive|no (record|info)"
     r"|\b(not |un)(sure|certain|clear|specified|documented|collected|determined|disclosed|evalua|given|provided|availa)"
     r"|\b(unable to|can ?not|can.t|do ?n.?t) (answer|recall|remember|say|tell|assess)|rather not"
-    r"|^n[./]? ?[dkr]\.?$|withheld|blank|invalid|uncoded|no value"
+    r"|^n[./]? ?[dkr]\.?$|withheld|\bblank$|invalid|uncoded|no value"
     r"|wei(ß|ss) nicht|nicht erhoben|rifiut|non so\b|não sabe"
 )
 

@@ -19,7 +19,7 @@ SIGN = "[-+−–]"
 OTHER_MARK = {".": ",", ",": "."}
 EITHER_WAY = rf"^{SIGN}?[1-9]\d{{0,2}}[.,]\d{{3}}$"
 MARKER_SPELLINGS = {spelling for marker in NUMBER_MARKERS for spelling in (marker, marker.upper(), marker.title())}
-CACHED_ROWS = 16_384
+CACHED_ROWS, PROBE_ROWS = 16_384, 1024
 SINGLE_DIGITS = 7
 # Those that a double holds exactly.
 POWERS_OF_TEN = 10.0 ** np.arange(23)
@@ -60,30 +60,41 @@ def without_noise(results: Floats, operands: Sequence[Floats] = (), steps: float
 def as_entered(numbers: pa.ChunkedArray, is_printed: bool = False) -> Floats | None:
     """Single precision holds 5.7 as 5.69999981, and keeps that when it is widened or printed. This gives back 5.7.
 
-    None if the numbers were never in single precision.
+    None if the numbers were never in single precision, or if hardly any of them was typed.
     """
-    parts = []
-    # In blocks, which stay in the processor's cache; nearly every other column fails in the first.
+    digits = SINGLE_DIGITS - is_printed
+    probe = numbers.take(np.arange(0, len(numbers), len(numbers) // PROBE_ROWS + 1)).to_numpy()
+    typed = _shortened(probe, digits)
+    if np.isnan(typed).sum() - np.isnan(probe).sum() > max(len(probe), PROBE_ROWS / 2) / 2:
+        return None
+    if is_printed and not (np.abs(typed - probe) > 0).any():
+        return None
+    # Most numbers of a column have as many decimals as the probe's, and then need no scale of their own.
+    typed = typed[~np.isnan(typed)]
+    scale = next((power for power in POWERS_OF_TEN if (np.rint(typed * power) / power == typed).all()), 1.0)
+    entered = np.empty(len(numbers))
+    # In blocks, which stay in the processor's cache.
     for start in range(0, len(numbers), CACHED_ROWS):
-        block = numbers[start : start + CACHED_ROWS].to_numpy()
-        single = block.astype(np.float32)
-        if not (is_printed or np.array_equal(single, block, equal_nan=True)):
+        block, short = numbers[start : start + CACHED_ROWS].to_numpy(), entered[start : start + CACHED_ROWS]
+        single = block.astype(np.float32, copy=False)
+        if not (is_printed or single is block or np.array_equal(single, block, equal_nan=True)):
             return None
-        if (fractional := np.floor(single) < single).any():
-            digits = SINGLE_DIGITS - is_printed - np.ceil(np.log10(np.abs(single)))
-            scale = POWERS_OF_TEN.take(digits.astype(np.int8), mode="clip")
-            short = np.rint(block * scale) / scale
-            fits = fractional & (short.astype(np.float32) == single)
-            # Printing rounds off the proof, so every number must then have a short form, and some must need it.
-            if is_printed and not (fits == fractional).all():
+        np.divide(np.rint(np.multiply(block, scale, out=short, dtype=np.float64), out=short), scale, out=short)
+        if len(rest := np.flatnonzero((short.astype(np.float32) != single) | (np.abs(single) >= 10**digits / scale))):
+            own = _shortened(block[rest], digits)
+            # Printing rounds off the proof, so every number must then have a short form.
+            if is_printed and (np.isnan(own) & ~np.isnan(block[rest])).any():
                 return None
-            entered = np.where(fits, short, block)
-        else:
-            entered = block
-        if is_printed and not start and np.array_equal(entered, block, equal_nan=True):
-            return None
-        parts.append(entered)
-    return np.concatenate(parts) if parts else None
+            short[rest] = np.where(np.isnan(own), block[rest], own)
+    return entered
+
+
+def _shortened(numbers: Floats, digits: int) -> Floats:
+    """The number of so many digits that is the same in single precision, or NaN. A whole number is left as it is."""
+    numbers, single = numbers.astype(np.float64), numbers.astype(np.float32)
+    scale = POWERS_OF_TEN.take((digits - np.ceil(np.log10(np.abs(single)))).astype(np.int8), mode="clip")
+    short = np.rint(numbers * scale) / scale
+    return np.where(np.floor(single) == single, numbers, np.where(short.astype(np.float32) == single, short, np.nan))
 
 
 def looks_numeric(cell: str) -> bool:

@@ -91,6 +91,12 @@ class Values:
     def present(self) -> Mask:
         return self.data >= 0 if self.kind == "categorical" else ~np.isnan(self.data)
 
+    def observed(self, rows: Mask) -> NDArray[Any]:
+        """The values that these rows have."""
+        known = rows & self.present
+        # Far quicker than indexing with a mask whose gaps are scattered.
+        return self.data if known.all() else self.data.compress(known)
+
     @property
     def instants(self) -> Floats:
         """Numbers as they are, and dates in UTC where they have a zone."""

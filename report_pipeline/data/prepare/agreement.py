@@ -1,11 +1,10 @@
 """Stacked files, and the visits that `to_long` gathers, compared with one another."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import compress
 
 import numpy as np
 
-from report_pipeline.config.terms import as_typed
 from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.values import Fault, Values
 from report_pipeline.data.prepare.long import GatheredColumn
@@ -115,27 +114,6 @@ def lost_files(column: WorkingColumn, table: WorkingTable, rows: Mask) -> list[Q
     firsts = np.zeros(len(rows), dtype=bool)
     firsts[[span.start + rows[span].argmax() for span in compress(table.spans, lost)]] = True
     return about_rows(firsts, question)
-
-
-def shared_numbers(columns: Sequence[str], ids: Floats, table: WorkingTable) -> list[Question]:
-    """Sites that each number their subjects from 1 would have them merged. Stacked visits rightly share theirs."""
-    stack, column = table.main[0].request.options.stack, table.columns[columns[0]]
-    if not (stack and names_a_grouping(stack)) or column.rules.declared.differs_by_file:
-        return []
-    known = np.flatnonzero(~np.isnan(ids))
-    _, firsts, subjects = np.unique(ids[known], return_index=True, return_inverse=True)
-    files = table.file_of_row[known]
-    again = files != files[firsts][subjects]
-    # A few may have moved from one site to another.
-    is_renumbered = 2 * np.bincount(files, again) > np.bincount(files)
-    rows = np.zeros(len(ids), dtype=bool)
-    rows[known[again & is_renumbered[files]]] = True
-    question = (
-        f"is in an earlier file too, like most of this file's. If each {stack} numbers its own subjects, set "
-        f"`id: [{', '.join(map(as_typed, (stack, *columns)))}]` under model. If they are the same subjects, set "
-        f"{column.rules.setting('differs_by_file: true')}."
-    )
-    return column.asked([Fault.saying(rows, question)] if rows.any() else [])
 
 
 def _sample(part: Floats) -> Floats:

@@ -16,7 +16,7 @@ from report_pipeline.config.terms import Outcome
 from report_pipeline.data.layout.totals import find_totals
 from report_pipeline.data.parse.questions import raise_questions
 from report_pipeline.data.parse.values import Values
-from report_pipeline.data.prepare.agreement import between_files, between_visits, lost_files, shared_numbers
+from report_pipeline.data.prepare.agreement import between_files, between_visits, lost_files
 from report_pipeline.data.prepare.derive import Derived, derive
 from report_pipeline.data.prepare.filter import Dropped, RowSelection, eligible_by, narrowed
 from report_pipeline.data.prepare.groupings import candidate_groupings, is_banding
@@ -105,9 +105,6 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         questions += _between_parts(condition.column, table, study, chosen_files, loses_blanks)
     for name in study.model.grouping_columns:
         questions += [(question, selection.kept) for question in lost_files(table.columns[name], table, selection.kept)]
-    if study.model.id_columns and table.main[1:] and options.split_by != options.stack:
-        ids = np.where(selection.kept, main.roles.columns["id"], np.nan)
-        questions += [(question, selection.kept) for question in shared_numbers(study.model.id_columns, ids, table)]
     essential = (*study.model.columns, *study.describe, *study.model.helper_columns)
     essential += (study.period.column,) if study.period else ()
     values, variables = {}, {}

@@ -107,7 +107,7 @@ def _cut(cut: Cut, reader: ColumnReader, record: DerivedColumn, eligible: Mask) 
 
 def _quantiles(values: Values, rows: Mask, count: int, where: str) -> tuple[str, ...]:
     """Those of R's `quantile`, each with the fewest digits, from four up, that part the rows in the same way."""
-    ordered = np.sort(values.data[rows & values.present])
+    ordered = np.sort(values.observed(rows))
     ordered = np.floor(ordered) if values.kind == "date" else ordered
     points = without_noise(np.quantile(ordered, np.arange(1, count) / count)) if len(ordered) else ordered
     below = np.searchsorted(ordered, points)

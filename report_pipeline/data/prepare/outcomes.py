@@ -65,7 +65,7 @@ def _read(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
             "is negative or a fraction, so it is not a count. Correct it. For a rate, name the number of events as "
             "the outcome and the time as its follow_up."
         )
-        counts, rows = np.unique(values.data[kept & values.present], return_counts=True)
+        counts, rows = np.unique(values.observed(kept), return_counts=True)
         faults = _blanks_for_none(column, kept, counts[:1].tolist() == [1] and rows.argmax() == 0)
         return Reading(values, faults + _faults((values.data < 0) | (values.data % 1 > 0), problem))
     if outcome.kind == "binary" or (outcome.is_open and _looks_binary(values, kept)):
@@ -78,7 +78,7 @@ def _looks_binary(values: Values, kept: Mask) -> bool:
     if values.kind == "categorical":
         found = _levels_in(values, kept)
         return len(found) <= 2 or _plain_event(values, found[:2]) is not None
-    return values.kind == "numeric" and bool(np.isin(values.data[kept & values.present], (0, 1)).all())
+    return values.kind == "numeric" and bool(np.isin(values.observed(kept), (0, 1)).all())
 
 
 def _binary(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
@@ -211,7 +211,7 @@ def _as_levels(column: WorkingColumn, kept: Mask) -> Values:
     values = column.values
     if values.kind == "categorical":
         return values
-    numbers = np.unique(values.data[kept & values.present])
+    numbers = np.unique(values.observed(kept))
     if values.kind == "date" or len(numbers) > MOST_LEVELS:
         test = "not is_missing({})" if values.kind == "date" else "{} >= 140"
         raise DataError(
@@ -227,7 +227,7 @@ def _as_levels(column: WorkingColumn, kept: Mask) -> Values:
 
 def _levels_in(values: Values, kept: Mask) -> list[str]:
     """The commonest first."""
-    counts = np.bincount(values.data[kept & values.present], minlength=len(values.levels))
+    counts = np.bincount(values.observed(kept), minlength=len(values.levels))
     return [values.levels[place] for place in np.argsort(-counts, kind="stable") if counts[place]]
 
 

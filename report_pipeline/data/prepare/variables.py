@@ -49,7 +49,7 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
     may_be_codes = (
         name in study.subgroups and name not in modelled and values.kind == "numeric" and not rules.declared.type
     )
-    if may_be_codes and len(np.unique(values.data[kept & values.present])) <= MOST_SUBGROUP_CODES:
+    if may_be_codes and len(np.unique(values.observed(kept))) <= MOST_SUBGROUP_CODES:
         return Reading(column.read_as("categorical"))
     _refuse_identifier(values, kept, rules)
     return Reading(values)
@@ -82,7 +82,7 @@ def variable_of(column: WorkingColumn, values: Values, kept: Mask) -> Variable:
         variable,
         unit=declared.unit or "",
         levels=values.levels,
-        reference=reference or values.levels[values.data[kept & values.present].min(initial=len(values.levels) - 1)],
+        reference=reference or values.levels[values.observed(kept).min(initial=len(values.levels) - 1)],
         codes=values.codes,
         ordered=column.ordered or (is_scale and declared.ordered is None and not names_a_grouping(name)),
         against_overall=against_overall,
@@ -93,7 +93,7 @@ def _refuse_identifier(values: Values, kept: Mask, rules: Rules) -> None:
     categorical = values.kind == "categorical"
     if not categorical and (rules.declared.type or not names_an_identifier(rules.name)):
         return
-    observed = values.data[kept & values.present]
+    observed = values.observed(kept)
     count = np.count_nonzero(np.bincount(observed)) if categorical else len(np.unique(observed))
     if categorical and (count > MOST_LEVELS or (count >= FEWEST_IDENTIFIERS and count > 0.9 * len(observed))):
         raise too_many_levels(rules.name, int(count))

@@ -49,9 +49,9 @@ def from_arrow(cells: pa.Array | pa.ChunkedArray) -> Column:
     if pa.types.is_duration(kind):
         return Column(pa.chunked_array([cells.to_numpy() / np.timedelta64(1, "D")]), unit="days", is_duration=True)
     if pa.types.is_floating(kind):
-        cells = cells.cast(pa.float64())
-        entered = as_entered(cells)
-        return Column(cells if entered is None else pa.chunked_array([pa.array(entered, from_pandas=True)]))
+        if (entered := as_entered(cells)) is None:
+            return Column(cells.cast(pa.float64()))
+        return Column(pa.chunked_array([pa.array(entered, from_pandas=bool(cells.null_count))]))
     usable = (pa.types.is_integer, pa.types.is_timestamp, pa.types.is_date)
     # A decimal goes through its text, which is rounded once.
     return Column(cells if is_text(cells) or any(test(kind) for test in usable) else _as_text(cells))
