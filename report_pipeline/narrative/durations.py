@@ -30,6 +30,6 @@ def time(results: Modelled, value: float) -> Finding:
     return finding("survival.time" if amount.unit else "survival.time/no_unit", time=amount)
 
 
-def beside_median(value: float | None, median: float) -> Amount | Finding:
+def beside_median(value: float | None, precision: float) -> Amount | Finding:
     """A median or one of its limits, all with the same digits."""
-    return finding("survival.not_reached/limit") if value is None else Amount(value, median / 30)
+    return finding("survival.not_reached/limit") if value is None else Amount(value, precision)

@@ -41,7 +41,9 @@ def frequency(results: Modelled, value: Amount, times: int, key: str = "frequenc
     if not (column := results.model.outcome.follow_up):
         return finding(FREQUENCIES(key, variant="each"), value=value)
     follow_up = results.variables[column]
-    unit = next((name for name in (follow_up.unit.lower(), column.lower()) if name in TIMES), "")
+    unit = follow_up.unit or (column if column.lower().endswith(TIMES) else "").lower().replace("_", "-")
+    # Only a unit of time is made singular by rule.
+    unit = unit if times > 1 or unit.endswith(TIMES) else ""
     variant = "_".join(filter(None, ("one" if times == 1 else "", "" if unit else "unnamed")))
     unit = unit.removesuffix("s") if times == 1 else unit
     per = finding(PER_TIME("per_time", variant=variant), times=times, unit=unit, follow_up=follow_up)

@@ -1,5 +1,6 @@
 """The names of comparisons, settings and terms."""
 
+import re
 from itertools import permutations
 
 from report_pipeline.narrative.finding import Amount, Finding, Keys, Reading, finding
@@ -8,6 +9,7 @@ from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison, Setting, TermPart
 from report_pipeline.records.results import Modelled
 
+ANSWERS = {"yes", "no", "y", "n", "true", "false", "none"}
 SINGULAR = {
     "years": "unit.year",
     "months": "unit.month",
@@ -47,6 +49,14 @@ LABELS = Keys(
 def setting(results: Modelled, at: Setting, key: str = "setting") -> tuple[Finding, ...]:
     readings = (Reading(results.variables[name], value) for name, value in at)
     return tuple(finding(key, predictor=reading.variable, value=reading) for reading in readings)
+
+
+def group(results: Modelled, predictor: str, level: object) -> object:
+    """A level by its own name; or after its column's, where it is a bare code such as 2 or Y."""
+    name = str(level)
+    if name.casefold() in ANSWERS or re.fullmatch(r"-?[\d.]+", name):
+        return finding("level.coded", predictor=results.variables[predictor], level=level)
+    return level
 
 
 def slots(results: Modelled, comparison: Comparison) -> dict[str, object]:

@@ -16,7 +16,7 @@ from report_pipeline.records.descriptives import (
     descriptions,
 )
 from report_pipeline.records.estimates import Coefficient, Effect, JointTest, Relation
-from report_pipeline.records.event_names import event_of
+from report_pipeline.records.event_names import event_of, with_its_event
 from report_pipeline.records.fit import AnovaRow, FitStatistics, LikelihoodFit, WorkedCalculation
 from report_pipeline.records.funnel import Benchmark, Funnel
 from report_pipeline.records.missing import Imputation
@@ -47,7 +47,9 @@ class Modelled:
     @property
     def outcome(self) -> Variable:
         outcome, own = self.model.outcome, self.variables[self.model.outcome.column]
-        return event_of(own, self.variables[outcome.status], outcome.event or "1") if outcome.status else own
+        if outcome.status:
+            return event_of(own, self.variables[outcome.status], outcome.event or "1")
+        return with_its_event(own)
 
     @property
     def interpreted(self) -> tuple[Variable, ...]:

@@ -30,6 +30,7 @@ account:
   totals: "{count} for holding totals"
   zero_weight: "{count} for a weight of zero"
 unit: {year: year, month: month, week: week, day: day, hour: hour, minute: minute, point: point}
+level: {coded: "{predictor}\_=\_{level}"}
 setting: "{predictor} is {value}"
 setting/past: "{predictor} was {value}"
 higher: "{size} higher"
@@ -174,6 +175,8 @@ two:
   settings/trial: "{cause:capital} {caused} ({sizes}) when {setting}, and {second_caused} ({second_sizes}) when {second_setting}."
   first_open: "The first interval includes zero, which leaves that direction open."
   second_open: "The second interval includes zero, which leaves that direction open."
+  first_borderline: "The first is borderline: its interval excludes zero, but the model’s own test finds no clear difference."
+  second_borderline: "The second is borderline: its interval excludes zero, but the model’s own test finds no clear difference."
   for_each: "for {change}"
 primary:
   group: "{mean} for {level} ({count})"
@@ -236,6 +239,9 @@ relation:
       In {count} comparisons by {moderators}, {outcome} averaged <strong>from {least} to {most}</strong> with {predictor}
       at {end} than at {start:bare}, and <strong>from {second_least} to {second_most}</strong> at {second_end} than at
       {second_start:bare}.
+    ends: >-
+      The estimates ran from {difference} {compared} when {setting} ({interval}) to {second_difference} when
+      {second_setting} ({second_interval}).
     moderated: "The association of {outcome} with {predictor} <strong>differed by {moderators}</strong> ({p_value:p})."
     moderated/trial: "The effect of {predictor} on {outcome} <strong>differed by {moderators}</strong> ({p_value:p})."
     differ: "{outcome} <strong>varied with {predictor}</strong>, taking its {count} comparisons by {moderators} together ({p_value:p})."

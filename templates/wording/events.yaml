@@ -24,7 +24,8 @@ events:
   not_adjusted: "As a group had no events, or only events, the result is as observed, and is not adjusted for {adjusters}."
   partly_adjusted: >-
     A comparison with a group that had no events, or only events, is as observed. Any other is adjusted for {adjusters}.
-  borderline: "The evidence is borderline: this interval just rules out no difference, but the model’s own test does not."
+  borderline: "The evidence is borderline: this interval excludes zero, but the model’s own test finds no clear difference."
+  scaled: "That is {value} ({confidence:level} CI {low} to {high})."
   needed:
     fewer: >-
       For every {number} assigned to {end} rather than {start:bare}, one fewer would have the event (the {name};
@@ -150,7 +151,7 @@ checks:
     complete:
       brief: "The predictors tell exactly who had the event, so the model has no estimates."
       detail: >-
-        Together, {predictors} tell exactly who had the event, so the model has no estimates. That happens by chance
+        Who had the event follows exactly from {predictors}, so the model has no estimates. That happens by chance
         with few events, and whenever the outcome was worked out from a predictor.
       advice: "Remove any predictor from which the outcome follows, or shorten <code>predictors</code>."
   calibration:

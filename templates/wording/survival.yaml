@@ -29,7 +29,7 @@ survival:
   not_followed: "Some group was not followed as far as {horizon}, so its risk by then is not known."
   endings: "The event was {status} = {event}; {censored:all} counted as censored."
   endings/none_censored: "The event was {status} = {event}, and no value counted as censored."
-  competing: "After {others}, {outcome} could no longer happen: the risks allow for that, and a hazard is among those still free of both."
+  competing: "Follow-up also ended at {others}, so each risk is that of {outcome} coming first, and any hazard is among those with no event yet."
   all: "All"
   difference: "{end} minus {start}"
   not_reached: "Not reached"

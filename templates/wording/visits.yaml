@@ -35,7 +35,7 @@ visits:
     heading: "Number seen"
     everyone: "All"
     withheld: "–"
-    observed: "The dots are the measurements made. The line also allows for any missed visits, so it need not follow them."
+    observed: "The line also allows for any missed visits, so it need not follow what was measured."
     seen: "Below are the numbers of {who} seen at each visit."
     stretches: "Below are the numbers of {who} seen in each stretch of time."
     dash: "A dash is a number withheld."

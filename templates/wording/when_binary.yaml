@@ -1,6 +1,6 @@
 # The sentences that differ for a yes-or-no outcome, over those of when_events.yaml.
 when_binary:
-  words: {noun: risk, figure: the risk, link: log odds, regression: logistic}
+  words: {noun: risk, figure: the risk, link: log odds, regression: logistic, changing: its odds}
   effect.step.clear: "The risk of {outcome} was <strong>{difference}</strong> ({interval}) for {change}, from a typical value."
   relation.steady_trend: "The risk of {outcome} <strong>{trend} with each step up in {predictor}</strong>, from {first} to {last} ({p_value:p} for trend)."
   subgroups.reading: >-

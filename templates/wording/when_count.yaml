@@ -1,6 +1,6 @@
 # The sentences that differ for a count, over those of when_events.yaml.
 when_count:
-  words: {noun: rate, figure: the rate, link: log rate, regression: Poisson}
+  words: {noun: rate, figure: the rate, link: log rate, regression: Poisson, changing: it}
   events.group: "{events} for {level} (n\_=\_{count})"
   events.observed: "The events counted were {groups}."
   axis.fitted: "Fitted rate"

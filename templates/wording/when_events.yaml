@@ -42,7 +42,10 @@ when_events:
     {start_side}, as observed. The model can give no estimate of the difference, and no interval.
   effect.change.clear: >-
     As {time} went from {before} to {after}, {figure} of {outcome} ended <strong>{difference}</strong> where {predictor}
-    was {end} than had it changed as for {start} ({interval}). This is a difference in differences.
+    was {end} than if {changing} had changed in the same proportion as for {start} ({interval}). This is a difference in differences.
+  effect.change.unclear: >-
+    The data do not show whether {figure} of {outcome} changed differently {change}, as {time} went from {before} to {after}:
+    it ended anything from <strong>{low} to {high}</strong> than if {changing} had changed in the same proportion.
   effect.one_figure: "{figure:capital} of {outcome} was <strong>{value}</strong> ({confidence:level} CI {low} to {high})."
   two.levels: >-
     {figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) where {predictor} was {end}, and
@@ -58,8 +61,8 @@ when_events:
   two.settings: >-
     {figure:capital} of {outcome} was <strong>{difference}</strong> ({interval}) {compared} when {setting}, and
     <strong>{second_difference}</strong> ({second_interval}) when {second_setting}.
-  two.first_open: "The data leave the direction of the first open."
-  two.second_open: "The data leave the direction of the second open."
+  two.first_open: "The first interval also fits no difference, which leaves that direction open."
+  two.second_open: "The second interval also fits no difference, which leaves that direction open."
   relation.levels.differ: "{figure:capital} of {outcome} <strong>differed across the {count} levels of {predictor}</strong> ({p_value:p})."
   relation.levels.unclear: "The data <strong>do not show</strong> whether {figure} of {outcome} varied across the {count} levels of {predictor} ({p_value:p})."
   relation.levels.unclear/sized: >-
@@ -87,6 +90,18 @@ when_events:
     {last} ({p_value:p} for trend).
   relation.bends: "The relation was not a straight line in the {link} ({p_value:p} for non-linearity)."
   relation.may_be_straight: "A straight line in the {link} is not ruled out ({p_value:p} for non-linearity)."
+  relation.settings.differ: >-
+    {figure:capital} of {outcome} <strong>varied with {predictor}</strong>, taking its {count} comparisons by {moderators}
+    together ({p_value:p}).
+  relation.settings.differ/trial: >-
+    {predictor} <strong>had an effect on {figure} of {outcome}</strong>, taking the {count} comparisons by {moderators}
+    together ({p_value:p}).
+  relation.settings.unclear: >-
+    The data <strong>do not show</strong> whether {figure} of {outcome} varied with {predictor}, taking its {count}
+    comparisons by {moderators} together ({p_value:p}).
+  relation.curve.differ: "{figure:capital} of {outcome} <strong>varied with {predictor}</strong>, fitted as a curve ({p_value:p})."
+  relation.curve.unclear: "The data <strong>do not show</strong> whether {figure} of {outcome} varied with {predictor}, fitted as a curve ({p_value:p})."
+  others.evident: "{figure:capital} also varied with {predictors}."
   trust.perfect: "The predictors tell every row’s outcome exactly. See whether it was worked out from them."
   coefficients.intercept: "The intercept puts {figure} of {outcome} at {value} where each number is zero and each category is at its reference."
   coefficients.disagree: >-

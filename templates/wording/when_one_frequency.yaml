@@ -5,5 +5,7 @@ when_one_frequency:
   axis.difference: "{figure:capital} of {outcome}"
   caption.forest.title: "{figure:capital} of {outcome}."
   table.effects.caption: "{figure:capital} of {outcome}, n\_=\_{n}"
+  privacy.answer.primary: "{figure:capital} is withheld for privacy, because those with an event, or without one, number fewer than {count} {who}."
+  privacy.answer.remedy: "More rows would give a figure that can be shown."
   table.effects.scale: ""
   methods.scale: "A risk among independent rows has Wilson’s interval."

@@ -28,8 +28,6 @@ when_survival:
     The data give <strong>no hazard ratio</strong> of {outcome} between {start} and the other groups of {predictor},
     because some group had no events while the others were at risk.
   effect.unbounded: "The data give <strong>no hazard ratio</strong> to say how much higher or lower the hazard of {outcome} was {compared}, because some group had no events while the others were at risk."
-  relation.curve.differ: "The hazard of {outcome} <strong>varied with {predictor}</strong>, fitted as a curve ({p_value:p})."
-  others.evident: "The hazard also varied with {predictors}."
   better.plain: "A {direction} hazard is better."
   better.favours: "A {direction} hazard is better, so this favours {level}."
   coefficients.unbounded: "For {terms}, the estimate runs to infinity, because some group has no events while the others are at risk. The others stand."

@@ -17,8 +17,8 @@ from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError, private, suggestion
 
 # Each with the event second.
-PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"))
 FEWEST_BLANKS = 3
+PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"))
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,12 @@ def _read(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
         return _status(outcome, column, kept)
     if column.name == outcome.follow_up or outcome.kind == "time_to_event":
         _require_numbers(column, "a length of follow-up")
-        problem = "is a follow-up of zero or less. Correct it, or leave such rows out with data.where."
+        name = in_expression(column.name)
+        problem = (
+            "is a follow-up of zero or less. Correct it. If it ended on the day of entry, count half a day under "
+            f"derive, as in `followed: if({name} == 0, 0.5, {name})`. Leaving such rows out with data.where loses "
+            "their events."
+        )
         return Reading(values, _faults(values.data <= 0, problem))
     if outcome.kind == "count":
         _require_numbers(column, "a count")

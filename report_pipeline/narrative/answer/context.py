@@ -10,6 +10,7 @@ from report_pipeline.narrative.imputation import imputation_in_brief
 from report_pipeline.narrative.privacy import in_brief
 from report_pipeline.narrative.visits import covariance_in_brief
 from report_pipeline.records.dataset import Variable
+from report_pipeline.records.event_names import PLAIN_EVENTS
 from report_pipeline.records.fit import LikelihoodFit
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled, Results
@@ -29,8 +30,9 @@ def adjusters(results: Modelled) -> tuple[Variable, ...]:
 
 def context(results: Results) -> Iterator[Finding]:
     yield from map(finding, ("context.scale", "context.design"))
-    if (event := results.outcome.event) and event.casefold() not in ("1", "true", "yes"):
-        yield finding("events.defined", outcome=results.outcome, event=event)
+    outcome = results.variables[results.outcome.name]
+    if outcome.has_label and outcome.event and outcome.event.casefold() not in PLAIN_EVENTS:
+        yield finding("events.defined", outcome=outcome, event=outcome.event)
     yield from _adjustment(results)
     yield from imputation_in_brief(results)
     yield from covariance_in_brief(results)

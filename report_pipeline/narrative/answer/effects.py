@@ -1,5 +1,6 @@
 """One or two comparisons in a sentence that puts size and interval first."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +21,8 @@ SHAPES = {
     "change": "change",
     "mean": "mean",
 }
-ANSWERS = {"yes", "no", "y", "n", "true", "false", "none"}
+# A word, or a name such as 5-FU.
+NAME = re.compile(r"(\d+-?)?[^\W\d_]")
 CAUSES = Keys("cause.change", "cause.mean", "cause.step", "cause.span", "cause.pair", "cause.pair/named")
 EFFECTS = Keys(
     "effect.change.clear",
@@ -89,7 +91,7 @@ def is_untested(results: Modelled) -> bool:
 def has_named_groups(results: Modelled, predictor: str) -> bool:
     """Whether levels can stand without their column, as "Placebo" can under its question, and "Yes" or "2" cannot."""
     levels = [level.casefold() for level in results.variables[predictor].levels]
-    words = all(level[:1].isalpha() and level not in ANSWERS and "group" not in level for level in levels)
+    words = all(NAME.match(level) and level not in labels.ANSWERS and "group" not in level for level in levels)
     alone = results.model.exposure == predictor or results.model.predictor_columns == (predictor,)
     return bool(levels) and words and alone
 

@@ -7,7 +7,7 @@ from report_pipeline.config.terms import COUNTED
 from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.evidence import stands_out
 from report_pipeline.narrative.finding import Amount, Finding, finding
-from report_pipeline.narrative.frequencies import as_frequencies
+from report_pipeline.narrative.frequencies import as_frequencies, frequency, out_of
 from report_pipeline.records.estimates import Effect, Measure, Relation
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import EstimateSet, Modelled
@@ -49,10 +49,27 @@ def in_other_measures(results: EstimateSet, effect: Effect) -> Iterator[Finding]
         yield finding("events.ratio/differs_by" if effect.comparison.baseline else "events.ratio", ratio=ratio)
     elif effect.unbounded and effect.has_figure:
         yield finding("events.no_ratio")
-    shown = scale.difference(results, effect)
-    if not effect.is_clear and (shown.low > 0 or shown.high < 0):
+    if is_borderline(effect):
         yield finding("events.borderline")
     yield from _needed_to_treat(results, effect)
+
+
+def is_borderline(effect: Effect) -> bool:
+    """Whether the interval that is told excludes zero, and the model's own does not."""
+    _, low, high = effect.told
+    return not effect.is_clear and (low > 0 or high < 0)
+
+
+def in_round_numbers(results: EstimateSet, effect: Effect) -> Iterator[Finding]:
+    """One rate that is under one for each unit of follow-up, out of as many units as it takes."""
+    found = effect.measure("rate")
+    if found and found.ci_high and not is_withheld(found.estimate):
+        times = out_of(results, found.estimate or found.ci_high)
+        shown = scale.of_measure(found, times)
+        value, low, high = map(shown.amount, (shown.estimate, shown.low, shown.high))
+        if times > 1:
+            rate = frequency(results, value, times)
+            yield finding("events.scaled", value=rate, low=low, high=high, confidence=results.model.confidence)
 
 
 def is_as_observed(results: Modelled, effect: Effect) -> bool:
@@ -84,7 +101,10 @@ def in_each_group(results: EstimateSet, relation: Relation) -> Iterator[Finding]
         if one.has_figure
     }
     pairs = zip(levels, as_frequencies(results, values, compared), strict=True)
-    groups = tuple(finding("events.at", value=value, level=level) for level, value in pairs)
+    groups = tuple(
+        finding("events.at", value=value, level=labels.group(results, relation.predictor, level))
+        for level, value in pairs
+    )
     yield finding("events.each" if modelled else "events.each/observed", groups=groups)
 
 
@@ -95,11 +115,12 @@ def against_the_reference(results: EstimateSet, relation: Relation, corrected: b
     asked = {effect.comparison for effect in relation.effects}
     effects = [one for one in (relation.pairs if corrected else relation.effects) if one.comparison in asked]
     ratios = tuple(
-        finding("events.at", value=ratio, level=effect.comparison.end)
+        finding("events.at", value=ratio, level=labels.group(results, relation.predictor, effect.comparison.end))
         for effect in effects
         if (ratio := ratio_phrase(results, effect))
     )
-    said = [finding("events.ratios", ratios=ratios, start=effects[0].comparison.start)] if ratios else []
+    start = labels.group(results, relation.predictor, relation.effects[0].comparison.start)
+    said = [finding("events.ratios", ratios=ratios, start=start)] if ratios else []
     if stands_out(results, relation):
         said += (sentence for effect in effects for sentence in _needed_to_treat(results, effect))
     yield from among_pairs(relation, said) if corrected else said
@@ -130,13 +151,12 @@ def _needed_to_treat(results: EstimateSet, effect: Effect) -> Iterator[Finding]:
     )
 
 
-def events_seen(results: EstimateSet) -> Iterator[Finding]:
+def events_seen(results: EstimateSet, predictor: str) -> Iterator[Finding]:
     """In the two groups compared, before any adjustment or weighting."""
     name, groups = results.outcome.name, results.primary_groups
     counts = [(group.of(name, "events"), group.of(name, "recorded")) for group in groups]
     if not any(count is None or is_withheld(count) for pair in counts for count in pair):
-        pairs = zip(groups, counts, strict=True)
-        said = (
-            finding("events.group", events=events, count=rows, level=group.level) for group, (events, rows) in pairs
-        )
+        named = (labels.group(results, predictor, group.level) for group in groups)
+        pairs = zip(named, counts, strict=True)
+        said = (finding("events.group", events=events, count=rows, level=level) for level, (events, rows) in pairs)
         yield finding("events.observed", groups=tuple(said))

@@ -25,10 +25,11 @@ def follows_a_trend(results: EstimateSet, relation: Relation) -> bool:
 
     Where the test of all the levels finds nothing, this is a second try, and so has half the level.
     """
-    if not (relation.trend and relation.nonlinearity) or (p_value := relation.trend.p_value) is None:
+    trend, bend = (test.p_value if test else None for test in (relation.trend, relation.nonlinearity))
+    if trend is None or bend is None:
         return False
     tries = 1 if is_significant(results, relation.overall.p_value) else 2
-    return is_significant(results, tries * p_value) and not is_significant(results, relation.nonlinearity.p_value)
+    return is_significant(results, tries * trend) and not is_significant(results, bend)
 
 
 def stands_out(results: EstimateSet, relation: Relation) -> bool:

@@ -6,7 +6,7 @@ from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.better import which_is_better
 from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_sentence, is_paired_change
-from report_pipeline.narrative.answer.events import events_seen, in_other_measures
+from report_pipeline.narrative.answer.events import events_seen, in_other_measures, in_round_numbers
 from report_pipeline.narrative.answer.evidence import is_evident, ranked, stands_out, supported
 from report_pipeline.narrative.answer.importance import importance, is_negligible, meaningful_phrase
 from report_pipeline.narrative.answer.relations import paragraph
@@ -43,7 +43,7 @@ def answer(results: Results) -> list[Finding]:
 
 def _one_figure(results: Results, effect: Effect) -> list[Finding]:
     if not is_paired_change(results):
-        return [effect_sentence(results, effect)]
+        return [effect_sentence(results, effect), *in_round_numbers(results, effect)]
     said = effect_sentence(results, effect, results.is_small(effect))
     return [said, *importance(results, effect), *which_is_better(results, None)]
 
@@ -86,7 +86,7 @@ def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
     if not has_group_means(results):
         return
     if results.scale.noun:
-        yield from events_seen(results)
+        yield from events_seen(results, effect.comparison.predictor)
         return
     shown, groups = scale.difference(results, effect), []
     for group in results.primary_groups:
@@ -95,7 +95,8 @@ def _groups(results: Results, effect: Effect) -> Iterator[Finding]:
         precision = scale.precision_of_mean(results, mean, shown.precision or 0) or None
         amount = Amount(mean, precision, scale.unit_of_means(results.outcome))
         size = counted(results, group.n, group.subjects)
-        groups.append(finding("primary.group", mean=amount, level=group.level, count=size))
+        level = labels.group(results, effect.comparison.predictor, group.level)
+        groups.append(finding("primary.group", mean=amount, level=level, count=size))
     changed = scale.is_plain_change(results)
     key = "primary.observed/change" if changed else "primary.observed"
     said = finding(key, groups=tuple(groups), means=finding("primary.means"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from math import isfinite
 
 from report_pipeline.narrative import labels, scale
@@ -47,7 +48,8 @@ def taken_together(results: EstimateSet, relation: Relation, effects: list[Effec
     }
     if key == "differ" and (alike := _alike_in_every_setting(results, relation, effects, values)):
         yield alike
-    elif key == "differ" and relation.moderation and is_significant(results, relation.moderation.p_value):
+        return
+    if key == "differ" and relation.moderation and is_significant(results, relation.moderation.p_value):
         yield finding(TOGETHER("settings", "moderated", variant=variant), p_value=relation.moderation.p_value, **values)
     elif kind == "levels" and key != "untested" and (spanned := _span_of_levels(results, relation, effects)):
         sized = "sized_trial" if causal else "sized"
@@ -55,8 +57,17 @@ def taken_together(results: EstimateSet, relation: Relation, effects: list[Effec
         yield finding(TOGETHER("levels_tested", key), p_value=p_value, **values)
     else:
         yield finding(TOGETHER(kind, key, variant=variant), p_value=p_value, **values)
+    if kind == "settings" and key == "differ":
+        yield from _furthest_settings(results, effects)
     if kind == "levels" and key == "differ":
-        yield _clear_levels(relation)
+        yield _clear_levels(results, relation)
+
+
+def _furthest_settings(results: EstimateSet, effects: list[Effect]) -> Iterator[Finding]:
+    """A joint test has no size or direction, so one comparison's lowest and highest estimates follow it."""
+    if len(effects) > 1 and len({replace(one.comparison, at=(), support="shared") for one in effects}) == 1:
+        lowest, *_, highest = (effect_slots(results, one) for one in sorted(effects, key=lambda one: one.told[0]))
+        yield Finding("relation.settings.ends", lowest | {f"second_{name}": value for name, value in highest.items()})
 
 
 def _alike_in_every_setting(
@@ -96,13 +107,14 @@ def _span_of_levels(results: EstimateSet, relation: Relation, effects: list[Effe
     return said | {"others": len(shown), "confidence": results.model.confidence}
 
 
-def _clear_levels(relation: Relation) -> Finding:
+def _clear_levels(results: EstimateSet, relation: Relation) -> Finding:
     """Those that differ from the reference, by intervals that allow for the number of comparisons."""
-    start = relation.effects[0].comparison.start
-    clear = [pair for pair in relation.pairs if pair.comparison.start == start and pair.is_clear]
+    reference, named = relation.effects[0].comparison.start, partial(labels.group, results, relation.predictor)
+    clear = [pair for pair in relation.pairs if pair.comparison.start == reference and pair.is_clear]
+    start = named(reference)
     if not clear:
         return finding("relation.none_clear_from_reference", start=start)
-    higher = tuple(pair.comparison.end for pair in clear if pair.told[0] > 0)
-    lower = tuple(pair.comparison.end for pair in clear if pair.told[0] < 0)
+    higher = tuple(named(pair.comparison.end) for pair in clear if pair.told[0] > 0)
+    lower = tuple(named(pair.comparison.end) for pair in clear if pair.told[0] < 0)
     key = "relation.clear.both" if higher and lower else "relation.clear.higher" if higher else "relation.clear.lower"
     return finding(key, start=start, higher=higher, lower=lower, family=relation.family)

@@ -9,7 +9,12 @@ from report_pipeline.narrative.answer.effects import (
     signed,
     two_effects_sentence,
 )
-from report_pipeline.narrative.answer.events import against_the_reference, in_each_group, in_other_measures
+from report_pipeline.narrative.answer.events import (
+    against_the_reference,
+    in_each_group,
+    in_other_measures,
+    is_borderline,
+)
 from report_pipeline.narrative.answer.evidence import follows_a_trend, is_evident, is_significant, stands_out, supported
 from report_pipeline.narrative.answer.funnel import funnel_paragraph
 from report_pipeline.narrative.answer.importance import (
@@ -103,11 +108,17 @@ def _several(results: EstimateSet, relation: Relation, effects: list[Effect]) ->
         said = [_trend(results, relation, slope)]
         said += filter(None, [two_effects_sentence(results, *effects) if worded else None])
     elif worded and (both := two_effects_sentence(results, *effects)):
-        said = [both] if all(clear) else [both, finding("two.second_open" if clear[0] else "two.first_open")]
+        said = [both] if all(clear) else [both, _left_open(effects, clear.index(False))]
     else:
         said = list(taken_together(results, relation, effects))
     ratios = against_the_reference(results, relation, corrected=not worded)
     return [*said, *in_each_group(results, relation), *ratios, *overall_importance(results, relation, shown)]
+
+
+def _left_open(effects: list[Effect], place: int) -> Finding:
+    if is_borderline(effects[place]):
+        return finding("two.second_borderline" if place else "two.first_borderline")
+    return finding("two.second_open" if place else "two.first_open")
 
 
 def _trend(results: EstimateSet, relation: Relation, slope: Estimate) -> Finding:

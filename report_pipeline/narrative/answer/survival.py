@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from report_pipeline.narrative import durations, scale
-from report_pipeline.narrative.answer.context import adjusters
 from report_pipeline.narrative.answer.effects import effect_slots, has_named_groups, interval_phrase, side_names
 from report_pipeline.narrative.answer.evidence import ranked
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
@@ -96,11 +95,10 @@ def _agree(effect: Effect) -> bool:
 
 
 def _unadjusted(results: Results, said: list[Finding]) -> list[Finding]:
-    """With no exposure, every other predictor is held equal in a hazard ratio."""
-    grouped = results.survival and results.survival.predictor
-    others = tuple(one for one in results.interpreted if one != grouped)
-    held = adjusters(results) if results.model.exposure else others
-    if not (said and grouped and held):
+    """A group's own figures take no account of any other predictor, even one that the hazard ratio is within."""
+    if not (said and results.survival and (grouped := results.survival.predictor)):
+        return said
+    if not (held := tuple(results.variables[name] for name in results.model.predictor_columns if name != grouped.name)):
         return said
     return [finding("primary.unadjusted", adjusters=held, sentence=said[0]), *said[1:]]
 
@@ -182,17 +180,17 @@ def _all_groups(results: Results, survival: Survival) -> Iterator[Finding]:
 def _medians(results: Results, survival: Survival, effect: Effect | None = None) -> Iterator[Finding]:
     """Only where each group has one, as a median that is not reached says less than the risks do."""
     compared = (effect.comparison.end, effect.comparison.start) if effect else (EVERYONE,)
-    times: list[Amount | Finding] = []
-    for group in map(survival.group, compared):
-        if not (group and group.median) or is_withheld(group.median):
-            return
-        time = durations.duration(results, group.median, group.median / 30)
+    groups = [one for one in map(survival.group, compared) if one and one.median and not is_withheld(one.median)]
+    if len(groups) < len(compared):
+        return
+    values = [group.median or 0.0 for group in groups]
+    precision, times = min(max(values) / 30, min(values) / 3), []
+    for group, median in zip(groups, values, strict=True):
+        time = durations.duration(results, median, precision)
         said = finding("survival.in_group", value=time, group=_group_name(results, survival, group)) if effect else time
         # Where a curve is flat near a half, two medians can lie far apart by chance.
         if group.median_ci_low is not None and not any(map(is_withheld, (group.median_ci_low, group.median_ci_high))):
-            low, high = (
-                durations.beside_median(one, group.median) for one in (group.median_ci_low, group.median_ci_high)
-            )
+            low, high = (durations.beside_median(one, precision) for one in (group.median_ci_low, group.median_ci_high))
             said = finding("survival.with_limits", value=said, low=low, high=high, confidence=results.model.confidence)
         times.append(said)
     medians = [finding("survival.medians", times=tuple(times), outcome=results.outcome)]

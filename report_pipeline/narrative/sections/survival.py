@@ -75,7 +75,7 @@ def _median(group: SurvivalGroup) -> Text:
     if group.median is None or is_withheld(group.median):
         return finding("survival.not_reached") if group.median is None else count(None)
     median, low, high = (
-        durations.beside_median(time, group.median)
+        durations.beside_median(time, group.median / 30)
         for time in (group.median, group.median_ci_low, group.median_ci_high)
     )
     return finding("cell.one" if group.median_ci_low is None else "cell.with_limits", a=median, b=low, c=high)
