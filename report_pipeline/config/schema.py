@@ -21,7 +21,7 @@ from report_pipeline.config.study import (
     Variation,
 )
 from report_pipeline.config.style import StyleConfig
-from report_pipeline.config.terms import Outcome, Predictors, forms_of
+from report_pipeline.config.terms import COUNTED, Outcome, Predictors, forms_of
 from report_pipeline.config.variables import VariableConfig
 from report_pipeline.errors import suggestion
 
@@ -80,10 +80,14 @@ class Study(Section):
         return self.predict if isinstance(self.predict, ScoringConfig) else None
 
     def secondary_model(self, entry: SecondaryOutcome) -> ModelConfig:
-        """The main model on this outcome. Where the outcome is also a predictor there, it is left out."""
+        """The main model on this outcome. Where the outcome is also a predictor there, it is left out.
+
+        A risk or a rate has no mixed model, so each subject's rows are then a cluster.
+        """
         predictors = entry.predictors or [item for item in self.model.predictors if entry.column not in item.columns]
         keys = self.model.with_predictors(predictors).model_dump()
-        return ModelConfig.model_validate(keys | {"outcome": entry.outcome})
+        time = None if entry.outcome.kind in COUNTED else self.model.time
+        return ModelConfig.model_validate(keys | {"outcome": entry.outcome, "time": time})
 
     def settled(self, outcomes: Mapping[Outcome, Outcome]) -> Self:
         """With each outcome's kind and event as a data set found them."""

@@ -131,8 +131,8 @@ class _Rule:
         undescribed = {
             one.group.level or EVERYONE
             for one in self.statistics
-            if (one.variable, one.name) == (outcome.status, "count")
-            and one.level in (outcome.event, *outcome.competing)
+            if one.variable == outcome.status
+            and (one.name == "events" or (one.name == "count" and one.level in (outcome.event, *outcome.competing)))
             and is_withheld(one.value)
         }
         hidden = self._with_few("counts", column, lambda: sides) | (undescribed & self._members(column).keys())

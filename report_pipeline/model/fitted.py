@@ -125,5 +125,5 @@ def fit_model(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = No
 
 def fit_plan(sample: Sample, plan: AnalysisPlan) -> FittedModel:
     require_rows(len(sample), plan.design.width)
-    require_events(sample, plan.model.outcome)
+    require_events(sample, plan.model.outcome, plan.may_have_no_events)
     return FittedModel(sample, plan, family_of(plan.model).fit(sample, plan.design, plan.model))

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import linalg, special
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.rates import confint_poisson
 
 from report_pipeline.model import Floats
 from report_pipeline.model.covariance.methods import Covariance, classical
@@ -40,6 +41,19 @@ def wilson(events: float, rows: float, confidence: float) -> tuple[float, float]
     """With no events the lower limit is exactly zero, which statsmodels misses by rounding; and so for the upper."""
     low, high = proportion_confint(events, rows, 1 - confidence, "wilson")
     return float(low) if events > 0 else 0.0, float(high) if events < rows else 1.0
+
+
+def exact_poisson(events: float, time: float, confidence: float) -> tuple[float, float]:
+    """Garwood's limits for a rate, as R's `poisson.test`."""
+    low, high = confint_poisson(events, time, "exact-c", 1 - confidence)
+    return float(low) if events > 0 else 0.0, float(high)
+
+
+def difference_by_limits(end: Sequence[float], start: Sequence[float]) -> tuple[float, float, float]:
+    """Of two independent figures, each with its limits: Zou and Donner's MOVER, which on Wilson's is Newcombe's."""
+    (first, low, high), (second, other_low, other_high) = end, start
+    below, above = np.hypot([first - low, high - first], [other_high - second, second - other_low]).tolist()
+    return first - second, first - second - below, first - second + above
 
 
 def holm(p_values: Sequence[float | None], method: Literal["holm", "holm-sidak"] = "holm") -> list[float | None]:

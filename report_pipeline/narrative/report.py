@@ -17,6 +17,7 @@ from report_pipeline.narrative.finding import Finding, Interval, finding
 from report_pipeline.narrative.methods.paragraphs import methods
 from report_pipeline.narrative.notes import coefficient_notes, prediction_notes
 from report_pipeline.narrative.study.overview import on_page_one
+from report_pipeline.narrative.tables.validation import validation_in_brief
 from report_pipeline.narrative.verdicts import CheckNarrative, check_narratives, warnings_worst_first
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.funnel import Funnel
@@ -97,7 +98,7 @@ def narrate(results: Results) -> Narrative:
         rows=account(results),
         noun=noun(results),
         headline=page_one[0],
-        support=[*page_one[1:], *on_page_one(results)],
+        support=[*page_one[1:], *on_page_one(results), *validation_in_brief(results)],
         context=[*small_print(results), *context(results)],
         answers=[paragraph(results, relation) for relation in worded],
         main=min(lines, key=lambda line: (not line.primary, line.effect.withheld)) if lines else results.funnels[0],

@@ -183,6 +183,11 @@ class Effect(Estimate):
             return (self.estimate,) * 3 if self.withheld else (UNBOUNDED,) * 3
         return found.estimate, found.ci_low, found.ci_high
 
+    @property
+    def observed_difference(self) -> Measure | None:
+        """Of two risks or rates as they were observed, where the model has no estimate and theirs has an interval."""
+        return next((one for one in self.measures if self.unbounded and one.method in ("Newcombe", "MOVER")), None)
+
     def measure(self, name: str) -> Measure | None:
         return next((measure for measure in self.measures if measure.name == name), None)
 

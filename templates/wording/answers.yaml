@@ -240,8 +240,7 @@ relation:
       at {end} than at {start:bare}, and <strong>from {second_least} to {second_most}</strong> at {second_end} than at
       {second_start:bare}.
     ends: >-
-      The estimates ran from {difference} {compared} when {setting} ({interval}) to {second_difference} when
-      {second_setting} ({second_interval}).
+      The estimates ran from {difference} {compared} when {setting} to {second_difference} when {second_setting}.
     moderated: "The association of {outcome} with {predictor} <strong>differed by {moderators}</strong> ({p_value:p})."
     moderated/trial: "The effect of {predictor} on {outcome} <strong>differed by {moderators}</strong> ({p_value:p})."
     differ: "{outcome} <strong>varied with {predictor}</strong>, taking its {count} comparisons by {moderators} together ({p_value:p})."

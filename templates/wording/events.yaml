@@ -19,7 +19,7 @@ events:
     The data give <strong>no {noun} ratio</strong> of {outcome} between {start} and the other groups of {predictor},
     because some group had no events, or only events.
   tested:
-    differ: "Even so, the groups differed by more than chance would explain ({p:p})."
+    differ: "The groups differed by more than chance would explain ({p:p})."
     unclear: "The data do not show whether the groups differ by more than chance ({p:p})."
   not_adjusted: "As a group had no events, or only events, the result is as observed, and is not adjusted for {adjusters}."
   partly_adjusted: >-
@@ -42,6 +42,7 @@ events:
   observed: "The event was seen in {groups}."
   defined: "The event is {event} in {outcome}."
 effect:
+  observed: "As observed, {figure} of {outcome} was <strong>{difference}</strong> {compared} ({interval}). There is no ratio, as a group had no events."
   unbounded: >-
     The data give <strong>no estimate</strong> of how much higher or lower {figure} of {outcome} was {compared}, because
     some group had no events, or only events.
@@ -50,6 +51,9 @@ predict:
 methods:
   offset: "The log of {follow_up} was the offset."
   newcombe: "Where a group had no events, or only events, we compared the observed risks, with Newcombe’s score interval."
+  wilson: "A single risk among independent rows had Wilson’s interval."
+  exact_poisson: "Where there were no events, observed rates had exact Poisson (Garwood) limits."
+  mover: "The interval for the difference of two such rates came from their limits, by Zou and Donner’s method (MOVER)."
   score_test: "A comparison whose estimate ran to infinity had Rao’s score test."
 trend:
   rose: rose
@@ -135,12 +139,18 @@ checks:
       brief: "One group has no events, or only events, so there is a difference but no ratio."
       detail: >-
         Some group of {predictors} has no events, or only events, so no ratio can be estimated. The difference is that of
-        the risks as observed, with Newcombe’s interval, which holds for such data.
+        the {noun}s as observed, with an interval that holds for such data.
+    overdispersed:
+      brief: "One group has no events, and the counts vary more than its interval assumes."
+      detail: >-
+        Some group of {predictors} has no events, so the difference is that of the rates as observed. Its interval takes
+        events to be independent, but the other counts vary more than that, so it is too narrow.
+      advice: "Compare who had any event: make that a column under <code>derive</code> and a secondary outcome."
     unadjusted:
       brief: "Some group of {predictors} has no events, or only events, so its comparison is not adjusted."
       detail: >-
         Some group of {predictors} has no events, or only events, so the model cannot estimate its comparison. The
-        difference shown for it is that of the risks as observed, and allows for none of the other predictors.
+        difference shown for it is that of the {noun}s as observed, and allows for none of the other predictors.
       advice: &merge "Merge the group with another under <code>levels</code>, or add rows."
     no_answer:
       brief: "Some group of {predictors} has no events, or only events, so its comparison has no estimate."

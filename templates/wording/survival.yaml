@@ -28,6 +28,7 @@ survival:
   average: "That is only an average over follow-up, as the ratio changed with time."
   not_followed: "Some group was not followed as far as {horizon}, so its risk by then is not known."
   endings: "The event was {status} = {event}; {censored:all} counted as censored."
+  endings/other: "The event was {status} = {event}; any other value counted as censored."
   endings/none_censored: "The event was {status} = {event}, and no value counted as censored."
   competing: "Follow-up also ended at {others}, so each risk is that of {outcome} coming first, and any hazard is among those with no event yet."
   all: "All"

@@ -20,9 +20,9 @@ when_binary:
   predict.error: >-
     {tried}, the C statistic was <strong>{c}</strong>: the chance that a row with the event gets a higher predicted risk than
     one without it, where 0.5 is no better than a coin. Expect less in another place or time.
-  predict.validation.error: "The outcome is known for {n} of the new rows."
-  predict.validation.biased: "<strong>The predictions missed to one side:</strong> the risk observed was {estimate} than predicted."
-  predict.validation.unbiased: "The predictions did not clearly miss to one side: the risk observed was {estimate} than predicted."
+  predict.validation.error: "The predictions were tried on the {n} new rows whose outcome is known."
+  predict.validation.biased: "<strong>They missed to one side:</strong> the risk observed was {estimate} than predicted."
+  predict.validation.unbiased: "They did not clearly miss to one side: the risk observed was {estimate} than predicted."
   predict.validation.caption: >-
     The rows are in {count} groups of similar predictions. Each point is a group’s observed risk, shaded with its
     {confidence:level} confidence interval. With perfect predictions they would lie on the dotted line.

@@ -40,6 +40,9 @@ when_events:
   effect.sides.unbounded: >-
     {figure:capital} of {outcome} was <strong>{at_end}</strong> {end_side} against <strong>{at_start}</strong>
     {start_side}, as observed. The model can give no estimate of the difference, and no interval.
+  effect.sides.observed: >-
+    {figure:capital} of {outcome} was <strong>{at_end}</strong> {end_side} against <strong>{at_start}</strong>
+    {start_side}, as observed: {difference} ({interval}).
   effect.change.clear: >-
     As {time} went from {before} to {after}, {figure} of {outcome} ended <strong>{difference}</strong> where {predictor}
     was {end} than if {changing} had changed in the same proportion as for {start} ({interval}). This is a difference in differences.

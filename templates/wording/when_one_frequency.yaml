@@ -7,5 +7,6 @@ when_one_frequency:
   table.effects.caption: "{figure:capital} of {outcome}, n\_=\_{n}"
   privacy.answer.primary: "{figure:capital} is withheld for privacy, because those with an event, or without one, number fewer than {count} {who}."
   privacy.answer.remedy: "More rows would give a figure that can be shown."
+  pooled.gap.no_rows: "Left out for having no events, which makes the pooled figure too high: {sites}."
   table.effects.scale: ""
-  methods.scale: "A risk among independent rows has Wilson’s interval."
+  methods.scale: ""

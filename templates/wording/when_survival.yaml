@@ -69,6 +69,7 @@ when_survival:
   subgroups.title: "Hazard ratios for {outcome} with {exposure}, by subgroup."
   subgroups.title/common: "Hazard ratio for {outcome} by subgroup ({label})."
   subgroups.reading: "Go by the test of interaction, and not by whether one subgroup’s interval includes 1 and another’s does not."
+  study.change.outcome: "with the time to {outcome} as the outcome"
   study.methods.scale: "We analysed the time to {outcomes:all} by Cox regression."
   study.methods.interaction: >-
     The test of interaction was the Wald test that the levels’ log hazard ratios were equal, allowing for any clusters that

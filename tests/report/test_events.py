@@ -202,3 +202,52 @@ def test_the_error_of_arithmetic_is_not_printed_as_a_difference_or_a_digit(event
     frame = arms(dict(zip("ABCD", events, strict=False)), 300).astype({"stroke": int})
     analysis = analyse(frame, outcome={"column": "stroke", "kind": kind}, predictors=["arm"], exposure="arm")
     assert not re.findall(r"10⁻|\.\d{5}", page_one(analysis, tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("values", "event", "said"),
+    [
+        (("Alive", "Died"), "Died", "risk of death was"),
+        (("yes", "no"), "no", "risk of stroke being no was"),
+        (("N", "Y"), None, "risk of stroke was"),
+    ],
+)
+def test_the_headline_names_the_event_that_a_bare_column_name_does_not(tmp_path, values, event, said):
+    frame = arms({"Control": 40, "Drug": 20})
+    frame["stroke"] = np.take(values, frame["stroke"])
+    analysis = analyse(frame, outcome={"column": "stroke", "event": event}, predictors=["arm"], exposure="arm")
+    assert f"{said} 10 in 100 in the Drug group" in text_of(analysis, tmp_path)
+
+
+def test_a_group_that_is_a_bare_code_is_named_with_its_column(tmp_path):
+    text = text_of(trial(arms({1: 40, 2: 20}), variables={"arm": {"type": "categorical"}}), tmp_path)
+    assert "20 of 200 for arm = 2 and 40 of 200 for arm = 1" in text
+
+
+def test_one_small_rate_is_also_given_in_round_numbers_of_its_own_unit(tmp_path):
+    outcome, unit = {"column": "stroke", "kind": "count", "follow_up": "seen"}, {"seen": {"unit": "person-years"}}
+    frame = arms({"All": 40}, seen=50).astype({"stroke": int})
+    text = text_of(analyse(frame, outcome=outcome, predictors=[], variables=unit), tmp_path)
+    assert "0.0040 per person-year (" in text and "That is 4.0 per 1,000 person-years (95% CI 3.0 to 5.3)" in text
+
+
+def test_page_one_gives_the_interval_beside_a_rate_of_zero(tmp_path):
+    frame = arms({"Control": 20, "Drug": 0}, years=5).astype({"stroke": int})
+    outcome = {"column": "stroke", "kind": "count", "follow_up": "years"}
+    text = text_of(analyse(frame, outcome=outcome, predictors=["arm"], exposure="arm"), tmp_path)
+    assert "as observed: 2.0 per 100 years lower (95% CI 1.1 to 3.1 lower)" in text and "Garwood" in text
+
+
+def test_a_site_with_no_events_is_a_caution_on_a_pooled_risk(tmp_path):
+    arms({"North": 30, "South": 40, "West": 0}).to_csv(tmp_path / "rows.csv", index=False)
+    model = {"outcome": "stroke", "predictors": []}
+    config = {"data": {"path": "rows.csv", "split_by": "arm"}, "model": model, "pool": True}
+    (tmp_path / "job.yaml").write_text(json.dumps(config), encoding="utf-8")
+    assert main(["run", str(tmp_path / "job.yaml"), "--out", str(tmp_path / "out"), "--formats", "html"]) == 0
+    assert "makes the pooled figure too high: West" in (tmp_path / "out/all-sites/report.html").read_text("utf-8")
+
+
+def test_page_one_says_when_predictions_failed_on_new_rows(tmp_path):
+    arms({"Control": 120, "Drug": 100}).to_csv(tmp_path / "new.csv", index=False)
+    text = text_of(trial(arms({"Control": 40, "Drug": 20}), predict={"path": tmp_path / "new.csv"}), tmp_path)
+    assert "missed to one side" in text[: text.index("Can it be trusted?")]

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.survival_calibration import PLAIN, RISKY, TRIAL
 from report_pipeline import analyse
 from report_pipeline.cli import main
-from report_pipeline.errors import ConfigError
+from report_pipeline.errors import ConfigError, DataError
 from report_pipeline.render.figures.risk_curves import RiskTexts, risk_curves
 from tests.report.test_events import FOR_A_MEASUREMENT, text_of
 
@@ -178,3 +178,29 @@ def test_the_curve_of_a_group_without_events_lies_clear_of_the_axis():
     survival = analysed(with_few_events(frame, frame.x == "Control", 0))._results.survival
     texts = RiskTexts("Time", "Risk", ["Control", "Exposed"], "At risk", "")
     assert risk_curves(survival, texts, (400, 250), "#000000", lambda axes: axes.get_ylim())[0] < 0
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_status_can_also_be_a_yes_or_no_outcome(tmp_path, first):
+    frame, outcomes = drawn(), [OUTCOME, {"column": "state", "event": "Event"}]
+    both = analysed(frame, outcome=outcomes[first], secondary_outcomes=[outcomes[1 - first]])
+    found = both.to_dict()
+    alone = [analysed(frame, outcome=outcomes[place]).to_dict()["primary"] for place in (first, 1 - first)]
+    assert [found["primary"], found["secondary_outcomes"][0]["primary"]] == alone
+    assert "no value counted as censored" not in text_of(both, tmp_path)
+
+
+def test_the_remedy_for_an_event_on_the_day_of_entry_keeps_it():
+    frame = drawn().rename(columns={"y": "days seen"})
+    frame.loc[frame.index[frame.state == "Event"][:2], "days seen"] = 0
+    with pytest.raises(DataError) as refused:
+        analysed(frame, outcome=OUTCOME | {"column": "days seen"})
+    expression = re.search(r"followed: (if\(.*\))`", str(refused.value))[1]
+    found = analysed(frame, outcome=OUTCOME | {"column": "followed"}, derive={"followed": expression}).to_dict()
+    assert found["rows"]["events"] == (frame.state == "Event").sum()
+
+
+def test_risks_of_whole_groups_are_marked_beside_a_ratio_within_one_level(tmp_path):
+    frame = drawn().assign(sex=lambda rows: np.where(np.arange(len(rows)) % 3, "Female", "Male"))
+    text = text_of(analysed(frame, predictors=["x", "sex", {"interaction": ["x", "sex"]}]), tmp_path)
+    assert "Before allowing for sex, the risk" in text

@@ -29,7 +29,13 @@ ranks <- rank(round(fitted(logistic), 9))
 events <- table(rows$arm, rows$colitis)[, "Yes"]
 wilson <- sapply(1:2, function(i) prop.test(events[[i]], 450, correct = FALSE)$conf.int)
 risks <- events / 450
+# Counts with none in one arm: exact limits, and Zou and Donner's interval from them.
+cases <- poisson.test(events[[2]], sum(rows$weeks[rows$arm == "Antibiotic"]))
+none <- poisson.test(events[[1]], sum(rows$weeks[rows$arm == "Placebo"]))
 expected <- list(
+  no_count = list(start_high = none$conf.int[2], end_low = cases$conf.int[1], difference_high = cases$conf.int[2],
+                  difference_low = cases$estimate[[1]] - sqrt((cases$estimate[[1]] - cases$conf.int[1])^2 + none$conf.int[2]^2)),
+  no_risk = list(ci_high = wilson[2, 1]),
   binary = c(robust(logistic), c_statistic = (mean(ranks[rows$y]) - (sum(rows$y) + 1) / 2) / sum(!rows$y)),
   clustered = robust(logistic, rows$ward),
   count = robust(glm(visits ~ arm + age + offset(log(weeks)), poisson, rows, control = exact)),

@@ -58,6 +58,42 @@ def test_an_arm_without_events_has_newcombes_interval_and_no_ratio():
     assert primary["reported"]["p_value"] == pytest.approx(R["no_events"]["p_value"])
 
 
+CASES = ROWS.assign(cases=(ROWS.colitis == "Yes").astype(int), never=0)
+
+
+def test_a_rate_of_zero_has_exact_limits_and_gives_its_difference_an_interval():
+    found = results(CASES, outcome=VISITS | {"column": "cases"}, predictors=["arm"])
+    told = measures(found["primary"])
+    limits = {key: told[key.split("_")[0]][f"ci_{key.split('_')[1]}"] for key in R["no_count"]}
+    assert limits == pytest.approx(R["no_count"])
+    assert told["start"]["ci_low"] == 0 and told["ratio"]["estimate"] is None
+    assert found["checks"]["separation"]["verdict"] == "note"
+
+
+def test_poisson_limits_beside_overdispersed_counts_are_a_caution():
+    frame = CASES.assign(cases=6 * CASES.cases)
+    check = results(frame, outcome=VISITS | {"column": "cases"}, predictors=["arm"])["checks"]["separation"]
+    assert (check["verdict"], check["reason"]) == ("warning", "overdispersed")
+
+
+@pytest.mark.parametrize(
+    ("outcome", "high"),
+    [("cases", R["no_risk"]["ci_high"]), (VISITS | {"column": "cases"}, R["no_count"]["start_high"])],
+)
+def test_one_figure_with_no_events_has_an_upper_limit(outcome, high):
+    found = analyse(CASES[CASES.arm == "Placebo"], outcome=outcome, predictors=[]).to_dict()
+    (told,) = found["primary"]["measures"]
+    assert (told["estimate"], told["ci_low"], told["ci_high"]) == pytest.approx((0, 0, high))
+    assert not found["fit"]["perfect"]
+
+
+def test_a_harm_that_nobody_had_is_a_result_and_not_a_failure():
+    (harm,) = results(CASES, secondary_outcomes=["never"])["secondary_outcomes"]
+    told, high = measures(harm["primary"])["difference"], R["no_risk"]["ci_high"]
+    assert harm["error"] is harm["p_value"] is None
+    assert (told["ci_low"], told["ci_high"]) == pytest.approx((-high, high))
+
+
 @pytest.mark.parametrize("outcome", ["infection", VISITS])
 @pytest.mark.parametrize("level", ["A", "Z"])
 def test_a_level_without_events_leaves_the_other_estimates_as_they_are_without_its_rows(outcome, level):

@@ -135,3 +135,24 @@ def test_one_row_for_each_subject_comes_down_to_least_squares():
 def test_what_cannot_be_fitted_is_refused_with_its_cause(rows, keys, said):
     with pytest.raises(PipelineError, match=said):
         over("week", rows, **keys)
+
+
+def test_a_secondary_risk_has_clusters_in_place_of_the_mixed_model():
+    keys = {"derive": {"high": f"y > {ROWS.y.median()}"}}
+    (high,) = over("week", secondary_outcomes=["high"], **keys).to_dict()["secondary_outcomes"]
+    assert high["coefficients"] == over("week", outcome="high", time=None, **keys).to_dict()["coefficients"]
+
+
+def test_a_joint_test_over_visits_is_followed_by_the_sizes(tmp_path):
+    rows = ROWS[ROWS.arm != "C"].assign(y=ROWS.y - 10 * ((ROWS.arm == "B") & (ROWS.week == "W12")))
+    report = over("week", rows).save(tmp_path / "report.html")
+    assert "The estimates ran from" in report.read_text(encoding="utf-8")
+
+
+def test_a_trend_is_not_claimed_where_its_straightness_cannot_be_tested(tmp_path):
+    rng, visit = np.random.default_rng(1), np.tile(np.arange(9), 6)
+    rows = pd.DataFrame({"patient": np.repeat(np.arange(6), 9), "visit": visit})
+    rows["y"] = 20 * np.exp(-visit) + rng.normal(size=54)
+    keys = {"variables": {"visit": {"type": "categorical", "ordered": True}}, "id": "patient"}
+    report = analyse(rows, outcome="y", predictors=["visit"], **keys).save(tmp_path / "report.html")
+    assert "with each step up" not in report.read_text(encoding="utf-8")

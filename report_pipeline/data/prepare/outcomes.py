@@ -17,8 +17,8 @@ from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError, private, suggestion
 
 # Each with the event second.
-FEWEST_BLANKS = 3
 PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"))
+FEWEST_BLANKS = 3
 
 
 @dataclass(frozen=True)
@@ -34,19 +34,25 @@ class Reading:
 
 
 def read_for(outcomes: Sequence[Outcome], column: WorkingColumn, kept: Mask) -> Reading:
-    """A column has one reading in a study. A status keeps its levels, so that outcomes may differ in their event."""
+    """A column has one reading in a study. A status keeps its levels, so that outcomes may differ in their event,
+    unless a yes-or-no outcome counts that same event: 0 and 1 then serve both."""
     readings = [_read(outcome, column, kept) for outcome in dict.fromkeys(outcomes)]
-    first = readings[0].values
-    others = [other.values for other in readings[1:]]
+    binary = next((reading for reading in readings if reading.event), None)
+
+    def values_of(reading: Reading) -> Values:
+        alike = binary and [(one.event, one.competing) for one in reading.settled.values()] == [(binary.event, ())]
+        return binary.values if binary and alike else reading.values
+
+    first, *others = map(values_of, readings)
     if not all(one.kind == first.kind and np.array_equal(first.data, one.data, equal_nan=True) for one in others):
         raise DataError(
             f"two outcomes read '{column.name}' in different ways. Copy it under derive, as in "
-            f"`copy: {as_typed(column.name)}`, and name the copy in one of them."
+            f"`copy: {as_typed(in_expression(column.name))}`, and name the copy in one of them."
         )
     return Reading(
         first,
         tuple(fault for reading in readings for fault in reading.faults),
-        next((reading.event for reading in readings if reading.event), None),
+        binary.event if binary else None,
         {given: settled for reading in readings for given, settled in reading.settled.items()},
     )
 

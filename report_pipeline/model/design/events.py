@@ -13,6 +13,8 @@ CENSORED, EVENT, COMPETING = 0.0, 1.0, 2.0
 
 def status_values(codes: Array, levels: tuple[str, ...], outcome: Outcome) -> Floats:
     """A status column's levels as CENSORED, EVENT or COMPETING, and NaN where it is missing."""
+    if not levels:
+        return codes  # it is also a yes-or-no outcome, and so is 0 or 1 already
     meanings = dict.fromkeys(outcome.competing, COMPETING) | {outcome.event: EVENT}
     return np.array([*(meanings.get(level, CENSORED) for level in levels), np.nan])[codes]
 
@@ -48,10 +50,10 @@ def event_counts(sample: Sample, outcome: Outcome) -> tuple[int | None, int | No
     return int(events.sum()), None if outcome.kind == "count" else int(np.count_nonzero(events == 0))
 
 
-def require_events(sample: Sample, outcome: Outcome) -> None:
+def require_events(sample: Sample, outcome: Outcome, may_have_none: bool = False) -> None:
     events, without = event_counts(sample, outcome)
     name = outcome.status or outcome.column
-    if events == 0:
+    if events == 0 and not may_have_none:
         raise ModelError(
             f"there are no events in '{name}' among the rows used, so there is nothing to compare. "
             "Check the column, the outcome's event and data.where."
@@ -59,5 +61,5 @@ def require_events(sample: Sample, outcome: Outcome) -> None:
     if without == 0 and outcome.kind == "binary":
         raise ModelError(
             f"every row used has the event in '{name}', so there is nothing to compare. Check the column and "
-            "data.where; if a blank means no, fill it in under derive."
+            "data.where; if a blank means no, fill it in under derive. For one risk, name the other value as the event."
         )

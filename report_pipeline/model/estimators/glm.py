@@ -39,10 +39,12 @@ class Response:
         """That of the maximum likelihood fit to these columns, without the offset."""
         prior = self.weights.values
         model = GLM(self.observed, columns, self.distribution, self.offset, var_weights=prior, hasconst=False)
+        # statsmodels starts from the mean count, and zero has no log.
+        start = None if self.observed.any() else np.zeros(columns.shape[1])
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore", PerfectSeparationWarning)
             try:
-                results = model.fit(atol=1e-9, rtol=1e-12)
+                results = model.fit(start, atol=1e-9, rtol=1e-12)
             except (ValueError, np.linalg.LinAlgError):
                 raise ModelError(NOT_CONVERGED) from None
         if not results.converged:

@@ -46,16 +46,17 @@ def _fit(sample: Sample, design: Design, model: ModelConfig) -> WorkingFit:
 def _fit_statistics(fit: FittedModel) -> LikelihoodFit:
     response, working, binary = response_of(fit.sample, fit.model), fit.working, fit.family is LOGISTIC
     deviance, misfit = response.deviance_and_misfit(expected_events(fit))
+    had = bool(response.observed.any())
     return LikelihoodFit(
         deviance=deviance,
-        c_statistic=c_statistic(response.observed, working.fitted, response.weights) if binary else None,
+        c_statistic=c_statistic(response.observed, working.fitted, response.weights) if binary and had else None,
         dispersion=None if binary else working.variance,
         centred=fit.design.intercept,
         df_model=working.width - fit.design.intercept,
         df_residual=working.df,
         aic=None if misfit is None else misfit + 2 * working.width,
         bic=None if misfit is None else misfit + float(np.log(working.rows)) * working.width,
-        perfect=working.perfect,
+        perfect=working.perfect and had,
     )
 
 
@@ -69,9 +70,9 @@ def c_statistic(events: Floats, scores: Floats, weights: Weights = EQUAL) -> flo
 
 def _score_test(fit: FittedModel, combinations: Floats) -> JointTest | None:
     """Rao's, which for two groups alone is Pearson's chi-squared test. It needs independent rows."""
-    if not fit.sample.is_simple:
-        return None
     response, count = response_of(fit.sample, fit.model), int(np.linalg.matrix_rank(combinations))
+    if not (fit.sample.is_simple and response.observed.any()):
+        return None
     statistic, dispersion = score_statistic(*factorise(fit.sample, fit.design), response, combinations)
     statistic /= 1.0 if fit.family is LOGISTIC else max(dispersion, 1.0)
     return inference.score_test(statistic, count)

@@ -12,12 +12,11 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from statsmodels.stats.proportion import confint_proportions_2indep
 
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.events import time_at_risk
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.inference import t_inference, wilson
+from report_pipeline.model.inference import difference_by_limits, exact_poisson, t_inference, wilson
 from report_pipeline.records.estimates import OVERALL, Effect, Estimate, Inference, Measure, Setting
 from report_pipeline.records.scale import RATE, RISK, EffectScale
 
@@ -34,6 +33,10 @@ class Standardised:
     scale: EffectScale
     slope: Callable[[Any], Any]
     """The derivative of the inverse link, from its value."""
+    limits: Callable[[float, float, float], tuple[float, float]]
+    """Of an observed figure, from its events, what they are out of, and the confidence."""
+    methods: tuple[str, str]
+    """The names of those limits, and of the interval that they give a difference."""
 
     def at(self, fit: EstimatedModel, *settings: Setting) -> tuple[float, Floats]:
         """The figure, and its gradient in the working coefficients. Of three settings: at the first plus the second
@@ -114,35 +117,35 @@ class Standardised:
         return replace(effect, start_mean=float(self.scale.link(start)), measures=tuple(measures))
 
     def _one_figure(self, fit: EstimatedModel, effect: Effect) -> Measure:
+        if effect.unbounded or (self is RISKS and fit.sample.is_simple):
+            observed = self._observed(fit, fit.sample.at(()), fit.model.confidence)
+            return Measure(self.scale.noun, *observed, self.methods[0])
         value, low, high = self.scale.in_outcome_units(np.array(effect.told)).tolist()
-        if self is RISKS and fit.sample.is_simple:
-            low, high = wilson(value * len(fit.sample), len(fit.sample), fit.model.confidence)
-            return Measure(self.scale.noun, value, low, high, "Wilson")
         return Measure(self.scale.noun, value, low, high, effect.reported.method)
 
     def _as_observed(
         self, fit: EstimatedModel, effect: Effect, settings: Sequence[Setting], confidence: float
     ) -> Effect:
         """Where the model has no answer, two groups of rows still have their own risks or rates, unadjusted."""
-        sample, outcome, reason = fit.fits[0].sample, fit.model.outcome, effect.reported.reason
+        sample, reason = fit.fits[0].sample, effect.reported.reason
         names = [f"{self.scale.noun}_{name}" for name in ("start", "end", "difference", "ratio")]
         names += ["odds_ratio"] if self is RISKS else []
         figures: list[tuple[Any, ...]] = [(None, None, None, "none", reason)] * len(names)
         groups = [_rows_at(sample, setting) for setting in settings]
         if effect.comparison.kind in ("level", "span") and all(rows.any() for rows in groups):
-            parts = (
-                sample.weights.times(sample.columns[outcome.column]),
-                sample.weights.times(time_at_risk(sample, outcome)),
-            )
-            start, end = ([float(part[rows].sum()) for part in parts] for rows in groups)
-            values = start[0] / start[1], end[0] / end[1], end[0] / end[1] - start[0] / start[1]
-            figures[:3] = [(value, None, None, "observed", reason) for value in values]
-            if self is RISKS and sample.is_simple:
-                limits = [wilson(events, rows, confidence) for events, rows in (start, end)]
-                limits.append(confint_proportions_2indep(*end, *start, "newcomb", alpha=1 - confidence))
-                named = zip(values, limits, ("Wilson", "Wilson", "Newcombe"), strict=True)
-                figures[:3] = [(value, float(low), float(high), method) for value, (low, high), method in named]
+            start, end = (self._observed(fit, rows, confidence) for rows in groups)
+            own, combined = self.methods
+            figures[:3] = [(*start, own), (*end, own), (*difference_by_limits(end, start), combined)]
+            if not sample.is_simple:
+                figures[:3] = [(value, None, None, "observed", reason) for value, *_ in figures[:3]]
         return replace(effect, measures=tuple(Measure(name, *one) for name, one in zip(names, figures, strict=True)))
+
+    def _observed(self, fit: EstimatedModel, rows: Array, confidence: float) -> tuple[float, float, float]:
+        """These rows' own figure, and the limits that it has if they are independent."""
+        sample, outcome = fit.fits[0].sample, fit.model.outcome
+        parts = sample.columns[outcome.column], time_at_risk(sample, outcome)
+        events, at_risk = (float(sample.weights.times(part)[rows].sum()) for part in parts)
+        return events / at_risk, *self.limits(events, at_risk, confidence)
 
 
 def _rows_at(sample: Sample, setting: Setting) -> Array:
@@ -161,5 +164,5 @@ def _centred(found: Inference, centre: float, fit: EstimatedModel) -> Inference:
     return replace(moved, reason=found.reason, missing_information=found.missing_information)
 
 
-RISKS = Standardised(RISK, lambda risk: risk * (1 - risk))
-RATES = Standardised(RATE, lambda rate: rate)
+RISKS = Standardised(RISK, lambda risk: risk * (1 - risk), wilson, ("Wilson", "Newcombe"))
+RATES = Standardised(RATE, lambda rate: rate, exact_poisson, ("exact Poisson", "MOVER"))

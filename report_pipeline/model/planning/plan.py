@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from report_pipeline.config.model import ModelConfig
+from report_pipeline.config.terms import COUNTED
 from report_pipeline.errors import ModelError
 from report_pipeline.model.design.matrix import Design, build_design
 from report_pipeline.model.design.sample import Sample
@@ -24,6 +25,8 @@ class AnalysisPlan:
     contrasts: Mapping[str, Contrasts]
     """By interpreted predictor. With an exposure the others are adjustment, and their coefficients are not effects."""
     primary: Comparison | None
+    may_have_no_events: bool = False
+    """Whether a risk or rate of zero, with its upper limit, is an answer: as one figure, or for a harm in a table."""
 
 
 def make_plan(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = None) -> AnalysisPlan:
@@ -40,7 +43,9 @@ def make_plan(sample: Sample, model: ModelConfig, like: AnalysisPlan | None = No
             f"the interactions call for {count:,} comparisons, and the limit is {MOST_COMPARISONS:,}. "
             "Name an exposure, merge levels, or remove interactions."
         )
-    return AnalysisPlan(model, design, contrasts, _primary(sample, model, design, contrasts))
+    secondary = like is not None and like.model.outcome.column != model.outcome.column
+    zero_serves = model.outcome.kind in COUNTED and sample.is_simple and (secondary or not design.terms)
+    return AnalysisPlan(model, design, contrasts, _primary(sample, model, design, contrasts), zero_serves)
 
 
 def _primary(

@@ -90,7 +90,7 @@ def site_fit(fit: EstimatedModel, results: EstimateSet, min_count: int) -> SiteF
         rows_read=results.rows.read,
         rows_used=results.rows.used,
         subjects=results.rows.subjects,
-        perfect=fit.perfect,
+        perfect=results.fit.perfect,
         coefficients=tuple(one for one in results.coefficients if not one.unbounded),
         effects=[_as_pooled(item, fit) for item in effects if item.has_figure and _is_shared(item.comparison, fit)],
         primary=fit.plan.primary,

@@ -11,7 +11,7 @@ from report_pipeline.config.model import ModelConfig
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.events import CENSORED
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.model.inference import critical_t, wilson
+from report_pipeline.model.inference import critical_t, difference_by_limits, wilson
 from report_pipeline.model.survival.horizon import default_horizon
 from report_pipeline.model.survival.incidence import TIE, Figure, Incidence
 from report_pipeline.records.checks import TestResult
@@ -159,10 +159,8 @@ class Observed:
         return risk, wald("rmst_difference", end.restricted_mean, start.restricted_mean)
 
     def _newcombe(self, end: ObservedGroup, start: ObservedGroup, confidence: float) -> Measure:
-        (low, high), (other_low, other_high) = (self.score_limits(group, confidence) for group in (end, start))
-        first, second = end.risk.value, start.risk.value
-        below, above = np.hypot([first - low, high - first], [other_high - second, second - other_low]).tolist()
-        return Measure("risk_difference", first - second, first - second - below, first - second + above, "Newcombe")
+        sides = ((group.risk.value, *self.score_limits(group, confidence)) for group in (end, start))
+        return Measure("risk_difference", *difference_by_limits(*sides), "Newcombe")
 
     def log_rank(self, column: str, ended: Array) -> TestResult:
         """That the rows which `ended` did so at the same rate in every group."""

@@ -59,7 +59,9 @@ EFFECTS = Keys(
     "effect.sides.unclear/trial",
     "effect.sides.negligible",
     "effect.sides.unbounded",
+    "effect.sides.observed",
     "effect.unbounded",
+    "effect.observed",
 )
 SIDES = Keys("effect.sides.level", "effect.sides.level/named", "effect.sides.other", "effect.sides.other/named")
 TWO = Keys(
@@ -195,7 +197,21 @@ def effect_sentence(results: Modelled, effect: Effect, negligible: bool = False)
         shape, values = "sides", values | sides | side_names(results, values)
     elif conclusion == "unbounded":
         shape = "effect"
+    if conclusion == "unbounded" and (rates := _observed_rates(results, effect)):
+        conclusion, values = "observed", values | rates
     return in_its_setting(Finding(EFFECTS(shape, conclusion, variant=_variant(results, effect)), values))
+
+
+def _observed_rates(results: Modelled, effect: Effect) -> dict[str, Finding]:
+    """The slots for the difference between two rates that have no ratio; nothing where it has no interval."""
+    found = effect.observed_difference
+    if not (found and found.name == "rate_difference") or is_withheld(found.estimate):
+        return {}
+    times = frequencies.out_of(results, abs(found.estimate or found.ci_high or 0.0))
+    shown = scale.of_measure(found, times)
+    size = frequencies.frequency(results, shown.amount(abs(shown.estimate)), times)
+    difference = finding("lower" if shown.estimate < 0 else "higher", size=size)
+    return {"difference": difference, "interval": interval_phrase(shown, results.model.confidence)}
 
 
 def side_names(results: Modelled, values: dict[str, Any]) -> dict[str, Finding]:

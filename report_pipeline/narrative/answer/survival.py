@@ -59,8 +59,9 @@ def small_print(results: Results) -> Iterator[Finding]:
 
 def endings(results: EstimateSet, survival: Survival) -> Finding:
     outcome = results.model.outcome
-    key = "survival.endings" if survival.censored else "survival.endings/none_censored"
-    return finding(key, status=results.variables[str(outcome.status)], event=outcome.event, censored=survival.censored)
+    status, key = results.variables[str(outcome.status)], "survival.endings/none_censored"
+    key = "survival.endings" if survival.censored else "survival.endings/other" if status.event else key
+    return finding(key, status=status, event=outcome.event, censored=survival.censored)
 
 
 def time_that_matters(results: EstimateSet) -> float | None:

@@ -123,8 +123,15 @@ def _inference(results: Results) -> Iterator[Finding]:
     if procedure.method != "classical" and any(item.reported.stands_in for item in results.coefficients):
         yield finding("methods.classical_stand_in")
     analyses = (results, *completed(results.secondary_outcomes), *completed(results.sensitivity))
+    intervals = {found.method for one in analyses for effect in one.answer for found in effect.measures}
     if any(effect.unbounded and effect.has_figure for one in analyses for effect in one.answer):
         yield finding("methods.newcombe")
+    if "Wilson" in intervals and not model.predictors:
+        yield finding("methods.wilson")
+    if "exact Poisson" in intervals:
+        yield finding("methods.exact_poisson")
+    if "MOVER" in intervals:
+        yield finding("methods.mover")
     if any(effect.reported.method == "score" for one in analyses for effect in one.answer):
         yield finding("methods.score_test")
     if any(row.reported.method == "wild bootstrap" for row in results.anova):

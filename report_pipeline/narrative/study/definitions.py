@@ -62,7 +62,8 @@ def _terms(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
 def _estimation(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     ours, theirs = main.model, other.model
     yield from weights_change(ours, theirs)
-    if other.procedure.method != main.procedure.method and theirs.outcome.kind == ours.outcome.kind:
+    alike = theirs.outcome.kind == ours.outcome.kind and other.rows.events != 0
+    if alike and other.procedure.method != main.procedure.method:
         yield finding("study.change.errors", method=other.procedure.method)
     yield from design_change(ours, theirs)
     if (grouping := theirs.cluster or theirs.id) != (ours.cluster or ours.id) and other.procedure.clusters:

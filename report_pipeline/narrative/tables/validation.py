@@ -11,6 +11,7 @@ from report_pipeline.records.prediction import ExternalValidation
 from report_pipeline.records.results import Results
 
 FEWEST_GROUPS_TO_DRAW = 3
+DETAILS = ("predict.validation.unbiased", "predict.validation.slope", "predict.validation.coverage")
 
 
 def validation(results: Results, found: ExternalValidation) -> Iterator[Block]:
@@ -18,6 +19,12 @@ def validation(results: Results, found: ExternalValidation) -> Iterator[Block]:
     if found.slope and len(found.groups) >= FEWEST_GROUPS_TO_DRAW:
         caption = finding("predict.validation.caption", count=len(found.groups), confidence=results.model.confidence)
         yield Figure({"calibration": (found,)}, finding("predict.validation.title"), caption)
+
+
+def validation_in_brief(results: Results) -> list[Finding]:
+    """For page one: how well they did, and any clear fault."""
+    found = results.external_validation
+    return [said for said in _sentences(results, found) if said.key not in DETAILS] if found else []
 
 
 def _sentences(results: Results, found: ExternalValidation) -> Iterator[Finding]:
