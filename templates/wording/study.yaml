@@ -95,6 +95,7 @@ secondary:
   unclear/trial: "{opening}, the trial <strong>does not show</strong> whether {exposure} had an effect on {outcomes}."
   rest: "For {outcomes}, the data do not show whether there is an association."
   rest/trial: "For {outcomes}, the trial does not show whether there is an effect."
+  alone: "A difference was seen in {outcomes}, but among {count} secondary outcomes it could be chance."
   any: "any of {outcomes}"
   cautioned: "The checks give a caution for {outcomes}."
   axis: "Difference ({unit})"

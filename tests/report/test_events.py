@@ -48,6 +48,27 @@ def test_there_is_no_number_needed_to_treat_without_a_clear_difference_or_a_tria
         assert "number needed" not in text_of(analysis, tmp_path)
 
 
+def test_a_risk_has_one_interval_in_both_tables(tmp_path):
+    frame = arms({"Control": 12, "Drug": 20}, rows=25).iloc[:-1]
+    text = text_of(trial(frame), tmp_path)
+    (given,) = re.findall(r"48% \(\d+% to \d+%\)", text)[:1]
+    (again,) = re.findall(r"48(?:\.0)? \(([\d.]+) to ([\d.]+)\)", text)
+    assert given == "48% ({:.0f}% to {:.0f}%)".format(*map(float, again))
+
+
+@pytest.mark.parametrize("reference", ["Control", "Drug"])
+def test_page_one_sizes_a_harm_before_any_number_of_benefits(tmp_path, reference):
+    events = {f"benefit{i}": {"Control": 60 + i, "Drug": 25} for i in range(4)}
+    events |= {"bleed": {"Control": 10, "Drug": 22}, "rash": {"Control": 20, "Drug": 21}}
+    frame = arms({"Control": 40, "Drug": 20}, **{name: arms(counts).stroke for name, counts in events.items()})
+    variables = {name: {"better": "lower"} for name in ("stroke", *events)} | {"arm": {"reference": reference}}
+    text = text_of(trial(frame, secondary_outcomes=list(events), variables=variables), tmp_path)
+    first = text[text.index("The risk of stroke") : text.index("No problem found")]
+    assert "seen in bleed, but among 6 secondary outcomes it could be chance. The risk of bleed was" in first
+    assert "11 in 100 in the Drug group" in first and first.count("The risk of benefit") == 2
+    assert "For rash, the trial does not show" in first
+
+
 def test_a_harm_with_no_events_in_one_arm_stays_in_the_table(tmp_path):
     frame = arms({"Control": 40, "Drug": 20}, bleed=np.arange(400) > 390, pain=np.sin(np.arange(400)))
     text = text_of(trial(frame, secondary_outcomes=["bleed", "pain"]), tmp_path)

@@ -101,7 +101,8 @@ def test_a_secondary_outcome_is_claimed_only_after_holm_and_has_its_own_caution(
     analysis = study(frame=frame, design="randomised", secondary_outcomes=["clear", "faint", "none", "gappy"])
     faint, text = analysis.to_dict()["secondary_outcomes"][1], page_text(analysis, tmp_path)
     assert faint["p_value"] < 0.05 < faint["adjusted_p"] and analysis.to_dict()["verdict"] == "sound"
-    assert "arm had an effect on clear. For faint, none and gappy, the trial does not show" in text
+    assert "arm had an effect on clear. " in text and "For none and gappy, the trial does not show" in text
+    assert "A difference was seen in faint, but among 4 secondary outcomes it could be chance" in text
     assert "Caution for gappy." in text and "Caution for clear" not in text
 
 

@@ -8,6 +8,11 @@ from report_pipeline.records.estimates import Effect
 from report_pipeline.records.results import Modelled
 
 
+def ends_better(results: Modelled, effect: Effect) -> bool:
+    """Whether the compared group did better than the reference."""
+    return results.outcome.better == ("lower" if effect.told[0] < 0 else "higher")
+
+
 def which_is_better(results: Modelled, effect: Effect | None) -> Iterator[Finding]:
     if not (better := results.outcome.better):
         return
@@ -16,8 +21,7 @@ def which_is_better(results: Modelled, effect: Effect | None) -> Iterator[Findin
         "direction": finding("better.lower" if better == "lower" else "better.higher"),
     }
     if effect and effect.is_clear and has_named_groups(results, effect.comparison.predictor):
-        ends_better = (effect.told[0] < 0) == (better == "lower")
-        favoured = effect.comparison.end if ends_better else effect.comparison.start
+        favoured = effect.comparison.end if ends_better(results, effect) else effect.comparison.start
         yield finding("better.favours", level=favoured, **values)
     else:
         yield Finding("better.plain", values)

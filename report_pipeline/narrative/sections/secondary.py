@@ -14,7 +14,7 @@ from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import common_comparison, completed
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
 from report_pipeline.narrative.study.methods import secondary_definitions
-from report_pipeline.narrative.study.overview import secondary_sentences, secondary_sizes
+from report_pipeline.narrative.study.secondary import secondary_sentences
 from report_pipeline.narrative.tables.analyses import (
     analysis_rows,
     cautions,
@@ -34,7 +34,6 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
         return
     yield Heading(finding("secondary.heading"), 3, "secondary-outcomes")
     yield Paragraph(list(secondary_sentences(results)))
-    yield from map(Paragraph, secondary_sizes(results))
     done = completed(extras)
     if results.answering_funnel:
         yield from secondary_funnels(results, narrative)

@@ -13,6 +13,7 @@ from report_pipeline.narrative.sections.findings import curve_figure, forest_fig
 from report_pipeline.narrative.sections.funnels import funnel_figure
 from report_pipeline.narrative.sections.monitoring import chart, signal_banner
 from report_pipeline.narrative.sections.survival import risk_figure
+from report_pipeline.narrative.study.secondary import secondary_in_brief
 from report_pipeline.narrative.tables.build import row
 from report_pipeline.narrative.visits import attendance_along
 from report_pipeline.records.results import Results
@@ -45,6 +46,7 @@ def summary(results: Results, narrative: Narrative, changes: list[Finding], page
             *signal_banner(results),
             Heading(finding("section.found"), anchor="summary"),
             *_answer_and_verdict(narrative, verdict_banner(results, narrative, both_answers)),
+            Paragraph(secondary_in_brief(results), "answer"),
             Paragraph([*monitoring.over_time(results), *monitoring.benchmark(results)], "answer"),
             Paragraph(changes, "note"),
         ]

@@ -1,6 +1,8 @@
 """The sentences of Methods on the further analyses."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.overlays import about
@@ -39,9 +41,13 @@ def model_definitions(results: Results) -> Iterator[Finding]:
 
 
 def secondary_definitions(results: Results) -> Iterator[Finding]:
-    for other in completed(results.secondary_outcomes):
-        if found := model_changes(results, other, outcome=False):
-            yield definition(other.outcome, found)
+    """One sentence for neighbouring outcomes whose model was changed in one way."""
+    changed = [
+        (one.outcome, model_changes(results, one, outcome=False)) for one in completed(results.secondary_outcomes)
+    ]
+    for changes, alike in groupby(changed, itemgetter(1)):
+        if changes:
+            yield definition(tuple(outcome for outcome, _ in alike), changes)
 
 
 def sensitivity_definitions(results: Results) -> Iterator[Finding]:

@@ -2,23 +2,11 @@
 
 from collections.abc import Iterator
 
-from report_pipeline.narrative.answer.effects import effect_sentence
-from report_pipeline.narrative.answer.evidence import is_significant
-from report_pipeline.narrative.answer.funnel import funnel_paragraph
 from report_pipeline.narrative.finding import Finding, Keys, finding
-from report_pipeline.narrative.overlays import about
 from report_pipeline.narrative.study.agreement import agreement_sentence
-from report_pipeline.records.privacy import is_withheld
+from report_pipeline.narrative.study.secondary import secondary_in_brief
 from report_pipeline.records.results import Results, Subgroups
 
-SECONDARY = Keys(
-    "secondary.shown",
-    "secondary.shown/trial",
-    "secondary.unclear",
-    "secondary.unclear/trial",
-    "secondary.rest",
-    "secondary.rest/trial",
-)
 INTERACTIONS = Keys("subgroups.differed", "subgroups.chance", "subgroups.unclear", "subgroups.untested")
 
 
@@ -33,49 +21,7 @@ def on_page_one(results: Results) -> Iterator[Finding]:
 def overview(results: Results) -> list[Finding]:
     """For the index and the mail."""
     sensitivity = [agreement_sentence(results)] if results.sensitivity else []
-    return [*sensitivity, *secondary_sentences(results), *interaction_sentences(results)]
-
-
-def secondary_sentences(results: Results) -> Iterator[Finding]:
-    if not results.relations:
-        return
-    exposure = results.model.exposure
-    done = [(extra.results, extra.adjusted_p) for extra in results.secondary_outcomes if extra.results]
-    yield from (
-        about(other, funnel_paragraph(other, other.answering_funnel)[0]) for other, _ in done if other.answering_funnel
-    )
-    tested = [(other, p_value) for other, p_value in done if not other.answering_funnel]
-    values = {
-        "exposure": results.variables[exposure] if exposure else finding("secondary.predictors"),
-        "count": len(done),
-    }
-    shown = tuple(other.outcome for other, p_value in tested if is_significant(results, p_value))
-    unclear = tuple(other.outcome for other, p in tested if other.outcome not in shown and not is_withheld(p))
-    variant = "trial" if results.model.randomised else ""
-    opening = finding("secondary.opening/one" if values["count"] == 1 else "secondary.opening", **values)
-    if results.primary and len(results.relations[0].effects) > 1:
-        opening = finding("secondary.in_primary", opening=opening)
-    if shown:
-        yield finding(SECONDARY("shown", variant=variant), outcomes=shown, opening=opening, **values)
-    if unclear:
-        key = SECONDARY("rest" if shown else "unclear", variant=variant)
-        named = finding("secondary.any", outcomes=unclear) if len(unclear) > 1 and not shown else unclear
-        yield finding(key, outcomes=named, opening=opening, **values)
-    if hidden := tuple(other.outcome for other, p_value in tested if is_withheld(p_value)):
-        yield finding("others.withheld", predictors=hidden)
-    if cautioned := tuple(other.outcome for other, _ in done if other.verdict == "caution"):
-        yield finding("secondary.cautioned", outcomes=cautioned)
-
-
-def secondary_sizes(results: Results) -> Iterator[Finding]:
-    """The size and direction of each difference that `secondary_sentences` claims."""
-    for extra in results.secondary_outcomes:
-        if (
-            (other := extra.results)
-            and other.primary
-            and (not other.relations or is_significant(results, extra.adjusted_p))
-        ):
-            yield about(other, effect_sentence(other, other.primary))
+    return [*sensitivity, *secondary_in_brief(results), *interaction_sentences(results)]
 
 
 def interaction_sentences(results: Results) -> Iterator[Finding]:

@@ -8,7 +8,8 @@ from report_pipeline.narrative.blocks import Block, Text
 from report_pipeline.narrative.finding import Amount
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import estimate, row, table, table_slots
-from report_pipeline.records.estimates import Measure
+from report_pipeline.records.estimates import Effect, Measure
+from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Results
 
 COLUMNS = {
@@ -39,7 +40,7 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
             else shown
         )
 
-    rows = [row(line.label, *(cell(line.effect.measure(name)) for name in names)) for line in lines]
+    rows = [row(line.label, *(cell(_measure(results, line.effect, name)) for name in names)) for line in lines]
     notes = {
         "table.measures.standardised": len(results.collinearity) > 1,
         "table.measures.steps": any(not line.effect.comparison.has_fixed_ends for line in lines),
@@ -50,3 +51,16 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield table(
         "table.measures.caption", ["column.comparison", *(COLUMNS[name] for name in names)], rows, notes, **values
     )
+
+
+def _measure(results: Results, effect: Effect, name: str) -> Measure | None:
+    """A level's risk or rate has the interval that the other tables give it, on its own degrees of freedom."""
+    found, compared = effect.measure(name), effect.comparison
+    level = {"start": compared.start, "end": compared.end}.get(name.split("_")[1])
+    if not found or found.method != "delta" or is_withheld(found.ci_low) or compared.baseline:
+        return found
+    for mean in (mean for one in results.relations if one.predictor == compared.predictor for mean in one.means):
+        if (mean.level, mean.at) == (level, compared.at) and mean.has_figure and not mean.withheld:
+            low, high = (float(results.scale.in_outcome_units(limit)) for limit in mean.told[1:])
+            return replace(found, ci_low=low, ci_high=high)
+    return found
