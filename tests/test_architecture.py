@@ -1,8 +1,10 @@
 """Data flows one way: config, data, model, checks, narrative, render, runs."""
 
 import ast
+import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -55,6 +57,21 @@ def imported_by(part):
                     yield name.removeprefix("report_pipeline.")
 
 
+@cache
+def expressions():
+    """Each file's attributes, calls, look-ups, comparisons and class patterns, as source text."""
+    kinds = ast.Attribute | ast.Call | ast.Subscript | ast.Compare | ast.MatchClass
+    trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
+    return {
+        path: [ast.unparse(one) for one in ast.walk(tree) if isinstance(one, kinds)] for path, tree in trees.items()
+    }
+
+
+def files_with(pattern):
+    found = (path for path, own in expressions().items() if any(map(re.compile(pattern).search, own)))
+    return {path.relative_to(PACKAGE).as_posix() for path in found}
+
+
 def test_every_module_has_a_place_in_the_order():
     found = {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")}
     assert found == set(STAGES)
@@ -83,24 +100,32 @@ def test_only_the_estimators_covariances_and_diagnostics_read_the_factorisation(
         "model/families/",
         "diagnostics/",
     )
-    readers = {
-        path.relative_to(PACKAGE).as_posix()
-        for path in PACKAGE.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Attribute) and node.attr in ("q", "r_inverse", "coordinates")
-    }
+    readers = files_with(r"\.(q|r_inverse|coordinates)$")
     assert readers and not [name for name in readers if not name.startswith(allowed)]
 
 
 def test_two_files_of_words_and_pages_ask_whether_effects_are_ratios():
-    askers = {
-        path.relative_to(PACKAGE).as_posix()
-        for stage in ("narrative", "render")
-        for path in (PACKAGE / stage).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Attribute) and node.attr == "ratio"
-    }
+    askers = {name for name in files_with(r"\.ratio$") if name.startswith(("narrative/", "render/"))}
     assert askers == {"narrative/scale.py", "narrative/frequencies.py"}
+
+
+def test_few_files_ask_about_weights_or_a_survey():
+    assert files_with(r"\.(survey|weight_column)$|model\.weights$|\bweights\.values$|roles(\[|\.get\()'weight'") == {
+        *("config/model.py", "records/dataset.py", "data/prepare/roles.py", "model/design/weights.py"),
+        *("model/estimators/least_squares.py", "model/estimators/glm.py", "model/covariance/methods.py"),
+        *("checks/survey.py", "narrative/weighting.py", "narrative/overlays.py"),
+        *("runs/screening/subjects.py", "runs/store/admission.py"),
+    }
+
+
+def test_few_files_ask_about_imputation():
+    assert files_with(r"\.(impute|imputation)$|sample\.gaps$|== 'imputed'$|^Imputation\(\)$") == {
+        *("config/model.py", "model/design/selection.py", "analyses/complete_cases.py"),
+        *("model/imputation/chained_equations.py", "model/imputation/pooled.py", "checks/missing_data/__init__.py"),
+        *("disclosure/small_groups.py", "disclosure/suppression.py", "disclosure/remainders.py"),
+        *("narrative/imputation.py", "narrative/tables/missing.py", "narrative/overlays.py"),
+        "render/descriptives_json.py",
+    }
 
 
 def test_importing_the_package_loads_nothing_heavy():

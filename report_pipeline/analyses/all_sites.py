@@ -137,17 +137,16 @@ def _included(label: str, summary: Summary, fit: SiteFit) -> IncludedSite:
 
 def _cautions(results: AllSites) -> Iterator[Caution]:
     # Where it takes events to be in an estimate, the sites that are out were picked by their outcome.
-    picked = results.model.outcome.kind != "measurement" and results.effects[0].left_out
+    picked = results.model.outcome.events_column and results.effects[0].left_out
     if picked or results.awaits_sites:
         yield "sites_left_out"
-    cautioned = {site.label for site in results.sites if site.warnings}
-    if any(_rests_on(effect, cautioned) for effect in results.leading):
+    if any(_rests_on(effect, results.cautioned) for effect in results.leading):
         yield "rests_on_cautions"
     if any(effect.pooled.dominant for effect in results.leading):
         yield "rests_on_one_site"
 
 
-def _rests_on(effect: PooledEffect, cautioned: set[str]) -> bool:
+def _rests_on(effect: PooledEffect, cautioned: Sequence[str]) -> bool:
     """Whether these sites carry much of the weight, or move the estimate by more than its standard error."""
     pooled, without = effect.pooled, effect.without_cautions
     weight = sum(site.weight for site in pooled.contributions if site.site in cautioned)

@@ -26,7 +26,7 @@ SITE = "(site)"
 
 def benchmarks(datasets: Sequence[Dataset], study: Study) -> list[Benchmark]:
     """One for each data set. It holds no other site's name, and lists the sites in the order of their precision."""
-    models = [_case_mix(study.settled(dataset.outcomes).model) for dataset in datasets]
+    models = [study.settled(dataset.outcomes).model.for_all_sites() for dataset in datasets]
     shown = [at for at, dataset in enumerate(datasets) if _is_large(dataset, models[at], study.privacy.min_count)]
     measures = {at: _measures(datasets[at], models[at]) for at in shown}
     shown = [at for at in shown if measures[at] == Counter(measures.values()).most_common(1)[0][0]]
@@ -47,11 +47,6 @@ def benchmarks(datasets: Sequence[Dataset], study: Study) -> list[Benchmark]:
     return [
         Benchmark(None, funnel, places[at]) if at in places else Benchmark("left_out") for at in range(len(datasets))
     ]
-
-
-def _case_mix(model: ModelConfig) -> ModelConfig:
-    """The complete rows are used, and no site's order runs on into another's."""
-    return model.model_copy(update=dict.fromkeys(("primary", "impute", "order_by", "time")) | {"intercept": True})
 
 
 def _is_large(dataset: Dataset, model: ModelConfig, min_count: int) -> bool:

@@ -38,21 +38,16 @@ def analyse_model(
     dataset: Dataset, model: ModelConfig, like: AnalysisPlan | None = None, predicts: bool = False
 ) -> ModelAnalysis:
     selection = select_rows(dataset, model, model.columns)
-    fit = fit_selection(selection, make_plan(selection.sample.only(model.columns), model, like))
+    fit = fit_analysis(selection.sample, make_plan(selection.sample.only(model.columns), model, like))
     results = estimate_set(dataset, selection, fit, described=True, drawn=like is None)
     results, complete, checked = with_complete_cases(dataset, selection, fit, results)
     judged = results.relations if checked is fit else relations(checked)
     with releasing_memory(8 * checked.cells):
         tests = run_tests(checked)
-    context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, results.imputation)
+    context = CheckContext(dataset, complete, checked, judged, tests, inflation(checked), predicts, results)
     with releasing_memory(8 * checked.cells):
         checks = judge_all(context)
     return ModelAnalysis(replace(results, checks=checks), selection, fit, context)
-
-
-def fit_selection(selection: Selection, plan: AnalysisPlan) -> EstimatedModel:
-    sample = selection.sample
-    return fit_analysis(sample if sample.gaps else sample.only(plan.model.columns), plan)
 
 
 def main_fit(dataset: Dataset, model: ModelConfig) -> EstimatedModel:

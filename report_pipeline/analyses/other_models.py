@@ -1,12 +1,13 @@
 """Other predictor lists, fitted on the same rows as the main model."""
 
-from report_pipeline.analyses.one_model import ModelAnalysis, estimate_set, fit_selection
+from report_pipeline.analyses.one_model import ModelAnalysis, estimate_set
 from report_pipeline.config.schema import Study
 from report_pipeline.config.terms import forms_of
 from report_pipeline.errors import ModelError
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import select_rows
 from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.plan import make_plan
 from report_pipeline.records.dataset import Dataset
 from report_pipeline.records.estimates import JointTest
@@ -25,7 +26,7 @@ def compared(analysis: ModelAnalysis, dataset: Dataset, study: Study) -> ModelCo
     if columns != fit.model.columns:
         try:
             shared = select_rows(dataset, fit.model, columns)
-            fit, selection = fit_selection(shared, make_plan(shared.sample, fit.model, fit.plan)), shared
+            fit, selection = fit_analysis(shared.sample, make_plan(shared.sample, fit.model, fit.plan)), shared
             main = estimate_set(dataset, selection, fit)
         except ModelError as error:
             failed |= dict.fromkeys(usable, str(error.within("on the rows that every model can use")))
@@ -35,7 +36,7 @@ def compared(analysis: ModelAnalysis, dataset: Dataset, study: Study) -> ModelCo
             return ExtraAnalysis(name, error=failed[name])
         try:
             model = fit.model.with_predictors(study.compare[name])
-            other = fit_selection(selection, make_plan(selection.sample, model, fit.plan))
+            other = fit_analysis(selection.sample, make_plan(selection.sample, model, fit.plan))
             nested, reported = _nested_tests(fit, other)
             return ExtraAnalysis(name, estimate_set(dataset, selection, other), nested=nested, nested_reported=reported)
         except ModelError as error:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from report_pipeline.analyses.one_model import estimate_set, fit_selection, without_constants
+from report_pipeline.analyses.one_model import estimate_set, without_constants
 from report_pipeline.config.terms import as_typed
 from report_pipeline.errors import ModelError, PipelineError
 from report_pipeline.model import Array
@@ -13,6 +13,7 @@ from report_pipeline.model.design.groups import count_subjects
 from report_pipeline.model.design.selection import column_values, missing_in, select_rows
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.heterogeneity import equal_across
+from report_pipeline.model.imputation.pooled import fit_analysis
 from report_pipeline.model.planning.contrasts import Contrasts
 from report_pipeline.model.planning.plan import AnalysisPlan, design_for
 from report_pipeline.model.planning.support import has_rows
@@ -20,6 +21,7 @@ from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.estimates import Comparison, Effect, JointTest
 from report_pipeline.records.procedure import Rows
 from report_pipeline.records.results import EstimateSet, ExtraAnalysis, Subgroups
+from report_pipeline.records.survival import group_name
 
 MOST_NUMBERS_AS_LEVELS, MOST_LEVELS = 12, 100
 
@@ -84,7 +86,7 @@ def _members(dataset: Dataset, column: str) -> tuple[Variable, Mapping[str, Arra
             f"'{column}' has {len(found):,} levels, and subgroups take at most {MOST_LEVELS}. Merge levels, or remove "
             "it from subgroups."
         )
-    names = tuple(variable.levels[value] if variable.levels else f"{value:.15g}" for value in found)
+    names = tuple(variable.levels[value] if variable.levels else group_name(value) for value in found)
     return replace(variable, levels=names), {name: values == value for name, value in zip(names, found, strict=True)}
 
 
@@ -108,7 +110,7 @@ def _within(
     primary = primary if primary and has_rows(sample, primary) else None
     if not (effects or primary):
         raise ModelError("it has no rows at the values that are compared.")
-    fit = fit_selection(selection, AnalysisPlan(model, design, {exposure: Contrasts(effects)}, primary))
+    fit = fit_analysis(selection.sample, AnalysisPlan(model, design, {exposure: Contrasts(effects)}, primary))
     return fit, estimate_set(dataset, selection, fit, crude=False)
 
 

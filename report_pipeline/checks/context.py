@@ -12,7 +12,7 @@ from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Change, Inflation, Refit, TestResult
 from report_pipeline.records.dataset import Dataset, Variable
 from report_pipeline.records.estimates import Effect, Method, Relation
-from report_pipeline.records.missing import Imputation
+from report_pipeline.records.results import EstimateSet
 
 WIDER_MATTERS = 1.15
 
@@ -26,7 +26,8 @@ class CheckContext:
     tests: Mapping[str, TestResult]
     inflation: Sequence[Inflation]
     predicts: bool
-    imputation: Imputation | None = None
+    results: EstimateSet
+    """Those that are reported, which may rest on more rows than the complete ones of `fit`."""
 
     @property
     def rows(self) -> int:
@@ -36,11 +37,6 @@ class CheckContext:
     def method(self) -> Method:
         """Of the reported intervals."""
         return self.fit.reported.method
-
-    @property
-    def rows_analysed(self) -> int:
-        """More than `rows` where the checks see only the complete ones."""
-        return self.imputation.rows if self.imputation else self.rows
 
     @cached_property
     def effects(self) -> list[Effect]:
@@ -87,6 +83,14 @@ class CheckContext:
 
     def both_answers(self, change: Change, changed: FittedModel) -> Refit:
         return Refit(change, tuple(self.effects), changed.effects([effect.comparison for effect in self.effects]))
+
+    def row_numbers(self, positions: Array) -> tuple[int, ...]:
+        return tuple(sorted(self.fit.sample.row_numbers[positions].tolist()))
+
+    def without_rows(self, row_numbers: tuple[int, ...], main: Effect) -> Refit | None:
+        """Both answers for one effect; None if the model needs these rows."""
+        changed = self.fit.without_rows(row_numbers)
+        return Refit("without_rows", (main,), changed.effects([main.comparison])) if changed else None
 
     @cached_property
     def understatement(self) -> tuple[float, Refit | None]:

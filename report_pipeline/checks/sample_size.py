@@ -36,7 +36,7 @@ class Amount(NamedTuple):
 
 
 def judge(context: CheckContext) -> Check:
-    rows, width = context.rows_analysed, context.fit.design.width
+    rows, width = context.results.rows.used, context.fit.design.width
     each = rows / width
     found = Amount("enough", rows, width, each)
     if rows < FEWEST_ROWS:

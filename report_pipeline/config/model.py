@@ -138,6 +138,10 @@ class ModelConfig(Section):
         primary = self.primary.model_copy(update={"at": at}) if whole else None
         return changed.model_copy(update={"primary": primary})
 
+    def for_all_sites(self) -> Self:
+        """To fit to their complete rows together. No site's order runs on into another's."""
+        return self.model_copy(update=dict.fromkeys(("primary", "impute", "order_by", "time")) | {"intercept": True})
+
     def _moderators(self) -> set[str]:
         products = (entry.columns for entry in self.predictors if self.exposure in entry.columns)
         return {column for columns in products for column in columns if column != self.exposure}

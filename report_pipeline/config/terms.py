@@ -26,6 +26,8 @@ def named_column(given: Any) -> Any:
 Kind = Literal["measurement", "binary", "count", "time_to_event"]
 COUNTED: tuple[Kind, ...] = ("binary", "count")
 """The kinds whose own column is a number of events."""
+HAD_OR_NOT: tuple[Kind, ...] = ("binary", "time_to_event")
+"""The kinds in which a row has the event at most once, so that the rows without it are counted too."""
 OUTCOME_KEYS: dict[Kind, tuple[str, ...]] = {
     "measurement": ("transform",),
     "binary": ("event",),
@@ -63,6 +65,11 @@ class Outcome(ModelColumn):
     @property
     def kind(self) -> Kind:
         return self.stated_kind or ("time_to_event" if self.status else "binary" if self.event else "measurement")
+
+    @property
+    def events_column(self) -> str | None:
+        """The column that tells each row's events; None for a measurement."""
+        return self.status or (self.column if self.kind in COUNTED else None)
 
     @property
     def is_open(self) -> bool:

@@ -63,8 +63,13 @@ def remote_rows(fit: FittedModel) -> Iterator[tuple[str, Array]]:
         far = np.flatnonzero(distances > high - low)
         far = far[np.argsort(-distances[far], kind="stable")]
         ranked = np.append(distances[far], high - low)[: max(int(MOST_REMOTE * len(distances)), 3) + 1]
-        if high > low and len(gaps := np.flatnonzero(ranked[:-1] > REMOTE * ranked[1:])):
-            yield basis.column, far[: gaps.max() + 1]
+        if high > low and (apart := standing_apart(ranked, REMOTE)):
+            yield basis.column, far[:apart]
+
+
+def standing_apart(sizes: Floats, factor: float) -> int:
+    """How many of these sizes, the largest first, come before the last fall by more than this factor."""
+    return int(np.flatnonzero(sizes[:-1] > factor * sizes[1:]).max(initial=-1)) + 1
 
 
 def sole_support(fit: FittedModel, combinations: Floats) -> Iterator[tuple[int, int]]:

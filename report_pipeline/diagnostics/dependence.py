@@ -14,13 +14,6 @@ from report_pipeline.model.covariance.sandwich import sandwich
 from report_pipeline.model.estimators.working_fit import WorkingFit
 
 
-def share_varying(groups: Array, values: Array) -> float:
-    """The share of groups, numbered from zero, within which the values are not all the same."""
-    some = np.empty(groups.max() + 1, dtype=values.dtype)
-    some[groups] = values
-    return float(np.mean(np.bincount(groups, values != some[groups]) > 0))
-
-
 def within(groups: Array, values: Floats) -> Floats:
     """The values less their group's mean."""
     return values - (np.bincount(groups, values) / np.bincount(groups))[groups]

@@ -9,7 +9,6 @@ import pandas as pd
 
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Study
-from report_pipeline.config.terms import COUNTED
 from report_pipeline.disclosure.census import Census, census_of
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
@@ -45,7 +44,7 @@ def sensitivity(name: str) -> str:
 
 def events_of(model: ModelConfig) -> str:
     """The column that has the events; empty for a measurement."""
-    return model.outcome.status or (model.outcome.column if model.outcome.kind in COUNTED else "")
+    return model.outcome.events_column or ""
 
 
 def interacting(model: ModelConfig) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from report_pipeline.config.schema import Study
+from report_pipeline.config.terms import COUNTED, HAD_OR_NOT
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.description.statistics import is_fixed
 from report_pipeline.model.design.groups import group_codes
@@ -28,7 +29,8 @@ FEWEST_SUBJECTS, MOST_ROWS_EACH = 10, 30
 
 def census_of(dataset: Dataset, study: Study, checks: Mapping[str, Check] | None = None) -> "Census":
     """Without `model.id`, subjects are counted by a column named or laid out like one, or that a check noticed."""
-    events = frozenset(model.outcome.column for model in study.models if model.outcome.kind == "count")
+    counts = set(COUNTED) - set(HAD_OR_NOT)
+    events = frozenset(model.outcome.column for model in study.models if model.outcome.kind in counts)
     if "id" in dataset.roles:
         return Census(dataset, study.privacy.min_count, dataset.roles["id"], events)
     noticed = [check.measures.get("column") for check in (checks or {}).values()]

@@ -9,7 +9,9 @@ from report_pipeline.diagnostics.curves import MOST_TIMES
 from report_pipeline.diagnostics.scatter_data import bin_means
 from report_pipeline.disclosure.census import Census
 from report_pipeline.model import Array, Floats
+from report_pipeline.model.design.groups import extremes_by_group
 from report_pipeline.model.design.weights import Weights
+from report_pipeline.model.round_numbers import round_step
 from report_pipeline.records.estimates import Setting
 from report_pipeline.records.plots import Band, Boxes, Curve, Means, ResidualPlots, ScatterData
 
@@ -57,10 +59,7 @@ class Coarsening:
                 rows &= census.values(name) == census.levels(name).index(level)
         lowest = highest = values = census.values(column)[rows]
         if census.subjects is not None:
-            subjects = census.subjects[rows]
-            lowest, highest = np.full((2, subjects.max() + 1), [[np.inf], [-np.inf]])
-            np.minimum.at(lowest, subjects, values)
-            np.maximum.at(highest, subjects, values)
+            lowest, highest = extremes_by_group(census.subjects[rows], values)
         count = int(np.isfinite(lowest).sum())
         depth = min(max(min(self.subjects, count // 4), 2), count) - 1
         low, high = np.partition(lowest, depth)[depth], -np.partition(-highest, depth)[depth]
@@ -140,12 +139,6 @@ def _cut(band: Band, low: float, high: float) -> Band:
     x = band.x.clip(low, high)
     middle, lower, upper = (np.interp(x, band.x, y) for y in (band.middle, band.low, band.high))
     return replace(band, x=x, middle=middle, low=lower, high=upper)
-
-
-def round_step(size: float) -> float:
-    """The least of 1, 2 and 5 times a power of ten that is as large."""
-    power = 10.0 ** np.floor(np.log10(size)) if size > 0 else 1.0
-    return float(power * next(factor for factor in (1, 2, 5, 10) if factor * power >= size * 0.999))
 
 
 def _round_edges(low: float, high: float, cells: int) -> Floats:

@@ -44,11 +44,8 @@ class EstimatedModel(ABC):
         """`estimates` of combinations that are known to be finite."""
 
     @abstractmethod
-    def covariance_of(self, combinations: Floats, classical: bool = False) -> Floats: ...
-
-    @abstractmethod
-    def std_errors(self, combinations: Floats, classical: bool = False) -> Floats:
-        """Far cheaper than `estimates`, whose degrees of freedom take a pass over the rows."""
+    def _with_covariance(self, combinations: Floats, classical: bool) -> tuple[Floats, Floats]:
+        """The combinations in some coordinates, and the covariance of those coordinates."""
 
     @abstractmethod
     def joint_test(self, combinations: Floats, classical: bool = False) -> JointTest:
@@ -120,6 +117,15 @@ class EstimatedModel(ABC):
         """On the scale of the model."""
         mean, sd = self.mean_of(lambda fit: np.array(fit.sample.mean_and_sd(fit.working.outcome))).tolist()
         return mean, sd
+
+    def covariance_of(self, combinations: Floats, classical: bool = False) -> Floats:
+        rows, matrix = self._with_covariance(combinations, classical)
+        return rows @ matrix @ rows.T
+
+    def std_errors(self, combinations: Floats, classical: bool = False) -> Floats:
+        """Far cheaper than `estimates`, whose degrees of freedom take a pass over the rows."""
+        rows, matrix = self._with_covariance(combinations, classical)
+        return np.sqrt(np.sum((rows @ matrix) * rows, axis=1).clip(0))
 
     def runs_to_infinity(self, combinations: Floats) -> Array:
         found = np.zeros(len(combinations), dtype=bool)

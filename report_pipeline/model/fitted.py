@@ -46,13 +46,8 @@ class FittedModel(EstimatedModel):
         self.reported.prepare_df(directions)
         return [inference.estimate(self.working, self.reported, one, confidence, family) for one in directions]
 
-    def covariance_of(self, combinations: Floats, classical: bool = False) -> Floats:
-        directions = self.working.directions(combinations)
-        return directions @ self._covariance(classical).matrix @ directions.T
-
-    def std_errors(self, combinations: Floats, classical: bool = False) -> Floats:
-        directions = self.working.directions(combinations)
-        return np.sqrt(np.sum((directions @ self._covariance(classical).matrix) * directions, axis=1).clip(0))
+    def _with_covariance(self, combinations: Floats, classical: bool) -> tuple[Floats, Floats]:
+        return self.working.directions(combinations), self._covariance(classical).matrix
 
     def wald_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         if self.runs_to_infinity(combinations).any():

@@ -56,11 +56,7 @@ def changes(previous: Summary, current: Summary, briefly: bool = False) -> list[
     keyed = bool(before.key and after.key)
     withheld = before.estimate is None or after.estimate is None
     if not withheld and (keyed or before.label.casefold() == after.label.casefold()):
-        # Earlier records call an outcome without a unit "units".
-        alike = after.unit in (before.unit, before.unit.removeprefix("units")) and (
-            before.key == after.key or not keyed
-        )
-        estimate = "other" if not alike else "same" if before.text == after.text else "changed"
+        estimate = "other" if not after.is_like(before) else "same" if before.text == after.text else "changed"
         said.append(finding(key("estimate", estimate), label=after.label, before=before.text, after=after.text))
     return [*said, finding(key("verdict", verdict))]
 

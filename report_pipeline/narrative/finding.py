@@ -81,6 +81,10 @@ class Interval:
             object.__setattr__(self, "estimate", 0.0)
 
     @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    @property
     def figures(self) -> tuple[Amount, Amount, Amount]:
         """The estimate and its limits; a ratio with two decimals as a rule."""
         if not self.of_ratio:

@@ -21,6 +21,10 @@ def weighting_methods(results: Results) -> Iterator[Finding]:
             yield finding("methods.survey.single_psu")
 
 
+def weighting_within_sites(model: ModelConfig) -> Finding:
+    return finding("pooled.methods.weighted", weights=model.weight_column)
+
+
 def weights_change(ours: ModelConfig, theirs: ModelConfig) -> Iterator[Finding]:
     if (weights := theirs.weight_column) != ours.weight_column:
         yield finding("study.change.weighted", column=weights) if weights else finding("study.change.unweighted")

@@ -111,6 +111,11 @@ class AllSites(Modelled):
         return self.effects[:1] if self.has_primary else self.effects
 
     @property
+    def cautioned(self) -> tuple[str, ...]:
+        """The sites whose own reports have a warning."""
+        return tuple(site.label for site in self.sites if site.warnings)
+
+    @property
     def awaits_sites(self) -> bool:
         return any(site.reason in ("failed", "held", "measured_differently") for site in self.left_out)
 

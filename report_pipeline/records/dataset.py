@@ -48,6 +48,10 @@ class Variable:
     event: str | None = None
     """For a binary outcome, the value that is counted as 1."""
 
+    def code_of(self, value: float | str) -> float:
+        """As a column holds it: a level's position, or the number itself."""
+        return self.levels.index(value) if isinstance(value, str) else value
+
     @property
     def heading(self) -> str:
         """The label where it opens a sentence or stands alone. A first word such as pH or hs-CRP keeps its case."""

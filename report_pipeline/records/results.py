@@ -168,6 +168,10 @@ class ModelComparison:
     counts: Mapping[str, int]
     """Those rows at each level of the exposure."""
 
+    @property
+    def fitted(self) -> list[tuple[ExtraAnalysis, EstimateSet]]:
+        return [(one, one.results) for one in self.models if one.results]
+
 
 @dataclass(frozen=True)
 class Subgroups:

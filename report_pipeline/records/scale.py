@@ -33,9 +33,8 @@ class EffectScale:
 
     @staticmethod
     def of(outcome: Outcome, compares: bool = True) -> "EffectScale":
-        if outcome.kind == "time_to_event":
-            return HAZARD if compares else RISK_BY_HORIZON
-        return GEOMETRIC if outcome.transform else SCALES.get(outcome.kind, DIFFERENCE)
+        scale = GEOMETRIC if outcome.transform else SCALES[outcome.kind]
+        return RISK_BY_HORIZON if scale is HAZARD and not compares else scale
 
     @property
     def of_funnels(self) -> "EffectScale":
@@ -85,4 +84,4 @@ RISK = EffectScale("when_binary", _expit, False, _logit, "risk", 100, "%", "when
 RATE = EffectScale("when_count", _exp, True, _log, "rate", 1, "", "when_events")
 HAZARD = EffectScale("when_survival", _exp, True, _log, "hazard", 1, "", "when_events", as_ratios=True)
 RISK_BY_HORIZON = EffectScale("", _risk_of_log_hazard, False, _log_hazard, "risk", 100, "%", "when_events")
-SCALES = {"binary": RISK, "count": RATE}
+SCALES = {"measurement": DIFFERENCE, "binary": RISK, "count": RATE, "time_to_event": HAZARD}

@@ -19,11 +19,12 @@ class Headline:
     key: str = ""
     """Names the comparison whatever the wording; empty in older records."""
 
-    def is_like(self, other: "Headline") -> bool:
+    def is_like(self, earlier: "Headline") -> bool:
         """Whether the two estimate the same thing."""
-        keyed = bool(self.key and other.key)
-        same = self.key == other.key if keyed else self.label.casefold() == other.label.casefold()
-        return same and self.unit == other.unit
+        keyed = bool(self.key and earlier.key)
+        same = self.key == earlier.key if keyed else self.label.casefold() == earlier.label.casefold()
+        # Older records call an outcome without a unit "units".
+        return same and self.unit in (earlier.unit, earlier.unit.removeprefix("units"))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 from report_pipeline.records.descriptives import Description, Population
 from report_pipeline.records.privacy import is_withheld, with_reasons
 from report_pipeline.records.results import EstimateSet
+from report_pipeline.render.plain_data import record_content
 
 Content = dict[str, Any]
 
@@ -42,9 +43,10 @@ def left_out(results: EstimateSet) -> Content | None:
     return sizes | {"complete": _summaries(complete), "incomplete": _summaries(incomplete)}
 
 
-def imputed(results: EstimateSet) -> Content:
+def imputed(results: EstimateSet) -> Content | None:
     populations: tuple[Population, ...] = ("observed", "imputed")
-    return {name: _summaries(group) for name in populations for group in results.described_as(name)}
+    values = {name: _summaries(group) for name in populations for group in results.described_as(name)}
+    return record_content(results.imputation) | values if results.imputation else None
 
 
 def _group(group: Description) -> Content:

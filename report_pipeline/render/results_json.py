@@ -106,7 +106,7 @@ def _model_results(results: EstimateSet) -> dict[str, Any]:
             **dict.fromkeys(CHECK_NAMES if results.scale.noun else ()),
             **results.checks,
         },
-        "imputation": results.imputation and record_content(results.imputation) | descriptives_json.imputed(results),
+        "imputation": descriptives_json.imputed(results),
     }
 
 
@@ -150,7 +150,7 @@ def _subgroups(groups: Subgroups) -> dict[str, Any]:
 
 
 def _compared(compared: ModelComparison) -> dict[str, Any]:
-    main, fitted = compared.main, [(one, one.results) for one in compared.models if one.results]
+    main, fitted = compared.main, compared.fitted
     return {
         "rows": main.rows.used,
         "main": main.fit,

@@ -8,6 +8,7 @@ from report_pipeline.house_style import HouseStyle
 from report_pipeline.narrative.blocks import Block, Document, Heading, Panel, Paragraph, Span
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.privacy import withheld
+from report_pipeline.narrative.report import title_and_question
 from report_pipeline.records.results import Results
 from report_pipeline.records.summary import Headline, Summary
 from report_pipeline.render.documents import write_other_report
@@ -29,9 +30,7 @@ def render(
 
 
 def _notice(results: Results, say: Wording) -> tuple[Document, Summary]:
-    asked, source = results.interpreted, results.provenance.source
-    key = "given" if results.title else "one" if len(asked) == 1 else "many"
-    title = finding(f"title.{key}", title=results.title, outcome=results.outcome, predictors=asked, count=len(asked))
+    (title, _), source = title_and_question(results, results.title), results.provenance.source
     answer, warnings = withheld(results, "privacy.site.answer"), [withheld(results, "privacy.site.warning")]
     if results.data_changes:
         warnings.append(withheld(results, "privacy.site.changed"))

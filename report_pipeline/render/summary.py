@@ -51,7 +51,7 @@ def headline(results: Modelled, effect: Effect, say: Wording) -> Headline:
 
 def _funnel_headline(results: Results, funnel: Funnel, say: Wording) -> Headline:
     """No one level speaks for a funnel, so the mean of all is followed."""
-    mean, outcome = overall_mean(results, funnel), results.model.outcome
+    mean = overall_mean(results, funnel)
     return Headline(
         say.plain("funnel.headline.label", outcome=results.outcome, predictor=funnel.predictor),
         mean.unit,
@@ -59,12 +59,16 @@ def _funnel_headline(results: Results, funnel: Funnel, say: Wording) -> Headline
         mean.value,
         mean.value,
         say.plain("funnel.headline.text", mean=mean, outside=len(funnel.outside), count=len(funnel.levels)),
-        repr((outcome.column, outcome.transform, funnel.predictor.name)),
+        _key(results, funnel.predictor.name),
     )
 
 
 def _comparison_key(results: Modelled, comparison: Comparison) -> str:
-    """Names what is estimated, whatever its wording. A slope is the same wherever it starts."""
+    """A slope is the same wherever it starts."""
     ends = (comparison.start, comparison.end) if comparison.has_fixed_ends else comparison.step
-    outcome = results.model.outcome
-    return repr((outcome.column, outcome.transform, comparison.predictor, comparison.kind, ends, comparison.at))
+    return _key(results, comparison.predictor, comparison.kind, ends, comparison.at)
+
+
+def _key(results: Modelled, *parts: object) -> str:
+    """Names what is estimated, whatever its wording."""
+    return repr((results.model.outcome.column, results.model.outcome.transform, *parts))

@@ -199,7 +199,7 @@ better:
   side_of: "Favours {level}"
 meaningful:
   plain: "{amount}"
-  logged: "{amount} (about {share:percent})"
+  with_share: "{amount} (about {share:percent})"
 importance:
   exceeds: "The whole interval is beyond the {meaningful} that it takes to matter."
   may_reach: "The difference may or may not reach the {meaningful} that it takes to matter."

@@ -2,10 +2,7 @@
 table:
   left_out_dropped:
     caption: "The rows used, beside those left out for missing values"
-    reading: &reading "Values are mean (SD) or %, of those recorded. The last column counts the values recorded in the column before it."
-  left_out_imputed:
-    caption: "The complete rows, beside those with missing values"
-    reading: *reading
+    reading: "Values are mean (SD) or %, of those recorded. The last column counts the values recorded in the column before it."
   imputed:
     caption: "Observed and imputed values"
     reading: >-
@@ -22,7 +19,6 @@ table:
 missing:
   column:
     dropped: {complete: "Used (n\_=\_{n})", incomplete: "Left out (n\_=\_{n})"}
-    imputed: {complete: "Complete (n\_=\_{n})", incomplete: "With gaps (n\_=\_{n})"}
     recorded: "Recorded, n"
     observed: "Observed"
     drawn: "Imputed"

@@ -6,8 +6,6 @@ over_time:
   side: {higher: higher, lower: lower}
   measure:
     measurement: "{outcome}"
-    binary: "the risk of {outcome}"
-    count: "the mean number of {outcome}"
     rate: "the rate of {outcome} per unit of {time}"
   titled: "{measure:capital} ({unit})"
   untitled: "{measure:capital}"

@@ -29,3 +29,4 @@ when_binary:
   methods.checks: >-
     We examined the number of events, separation, the shape of each predictor’s effect, calibration, independence,
     influential rows, collinearity and missing data, and removed no row on the strength of these checks.
+  over_time.measure.measurement: "the risk of {outcome}"

@@ -25,3 +25,4 @@ when_count:
   methods.checks: >-
     We examined the number of events, separation, the shape of each predictor’s effect, overdispersion, calibration,
     independence, influential rows, collinearity and missing data, and removed no row on the strength of these checks.
+  over_time.measure.measurement: "the mean number of {outcome}"

@@ -9,3 +9,7 @@ when_imputed:
   table.described.of_recorded: ""
   table.by_group.of_recorded: ""
   pooled.methods.imputed: "Missing values were imputed within each site."
+  table.left_out_dropped.caption: "The complete rows, beside those with missing values"
+  missing.column.dropped.complete: "Complete (n\_=\_{n})"
+  missing.column.dropped.incomplete: "With gaps (n\_=\_{n})"
+  table.left_out_dropped.reading: "Values are mean (SD) or %, of those recorded. The last column counts the values recorded in the column before it."

@@ -14,7 +14,7 @@ from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.influence.suspects import MOVED_SHARE, NOTABLE_SHIFT
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.config.terms import COUNTED
-from report_pipeline.diagnostics.deletion import delete, remote_rows
+from report_pipeline.diagnostics.deletion import delete, remote_rows, standing_apart
 from report_pipeline.model import Array
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
@@ -38,7 +38,7 @@ def judge(context: CheckContext) -> Check:
     combinations = fit.design.contrast_rows([effect.comparison for effect in effects])
     found = Pull("no_row_matters", (), context.variable(effects[0].comparison.predictor), 0.0)
     for positions, column, apart in _suspects(context):
-        rows = tuple(sorted(fit.sample.row_numbers[positions].tolist()))
+        rows = context.row_numbers(positions)
         rough = delete(fit, combinations, positions, lambda *_: False)
         found = found._replace(row_numbers=rows)
         if not (column or (rough and rough.shift >= WORTH_A_REFIT)) or not (without := fit.without_rows(rows)):
@@ -69,8 +69,8 @@ def _suspects(context: CheckContext) -> Iterator[tuple[Array, str | None, bool]]
     for column, positions in remote_rows(context.fit):
         yield positions, column, True
     ranked, distances = map(np.array, zip(*context.fit.working.most_influential.items(), strict=True))
-    gaps = np.flatnonzero(distances[:-1] > ISOLATED * distances[1:])
-    yield ranked[: gaps.max(initial=0) + 1], None, bool(len(gaps))
+    apart = standing_apart(distances, ISOLATED)
+    yield ranked[: apart or 1], None, bool(apart)
 
 
 SPEC = CheckSpec("influence", judge, 50, precedence=7, tables=("influential",), kinds=COUNTED)

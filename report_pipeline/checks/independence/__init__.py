@@ -6,6 +6,8 @@ grouping, and by runs of neighbouring rows, and warn where it is materially wide
 Dependence that shows in neither a column nor the order cannot be seen.
 """
 
+from collections.abc import Callable
+
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.declared_groups import in_declared_groups
 from report_pipeline.checks.independence.groupings import in_candidate_groupings
@@ -15,14 +17,20 @@ from report_pipeline.records.checks import Check
 
 
 def judge(context: CheckContext) -> Check:
-    check = in_declared_groups(context)
-    if check and check.verdict == "warning":
-        return check
+    return with_undeclared(
+        context, in_declared_groups(context), in_declared_order if context.fit.sample.ordered else in_file_order
+    )
+
+
+def with_undeclared(context: CheckContext, declared: Check | None, otherwise: Callable[[CheckContext], Check]) -> Check:
+    """The first to warn of the declared groups and the undeclared ones. `otherwise` judges rows that declare none."""
+    if declared and declared.verdict == "warning":
+        return declared
     # A column that can be named is better advice than a pattern in the order.
     undeclared = in_candidate_groupings(context)
     if undeclared and undeclared.verdict == "warning":
         return undeclared
-    check = check or (in_declared_order(context) if context.fit.sample.ordered else in_file_order(context))
+    check = declared or otherwise(context)
     return undeclared if undeclared and check.verdict == "ok" else check
 
 

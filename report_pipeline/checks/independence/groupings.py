@@ -14,8 +14,9 @@ from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.declared_groups import FEW_CLUSTERS
 from report_pipeline.checks.spec import judged
 from report_pipeline.config.terms import as_typed
-from report_pipeline.diagnostics.dependence import intraclass_correlation, share_varying, shares_in, within
+from report_pipeline.diagnostics.dependence import intraclass_correlation, shares_in, within
 from report_pipeline.model import Array, inference
+from report_pipeline.model.design.groups import extremes_by_group, share_varying
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.estimates import Effect, Inference
 
@@ -111,9 +112,7 @@ def _is_banding(context: CheckContext, codes: Array) -> bool:
     """Whether the groups only cut one of the model's numbers into bands."""
     for column, values in context.fit.sample.columns.items():
         if not _levels(context, column) and context.fit.sample.profile(column).distinct > 2 * (codes.max() + 1):
-            lows, highs = np.full((2, codes.max() + 1), [[np.inf], [-np.inf]])
-            np.minimum.at(lows, codes, values)
-            np.maximum.at(highs, codes, values)
+            lows, highs = extremes_by_group(codes, values)
             if np.all(np.sort(lows)[1:] >= np.sort(highs)[:-1]):
                 return True
     return False

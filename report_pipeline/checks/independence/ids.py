@@ -8,9 +8,8 @@ import numpy as np
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import judged
 from report_pipeline.config.terms import as_typed
-from report_pipeline.diagnostics.dependence import share_varying
 from report_pipeline.model import Array
-from report_pipeline.model.design.groups import group_codes
+from report_pipeline.model.design.groups import group_codes, share_varying
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable

@@ -108,7 +108,7 @@ def _pull(context: CheckContext, suspect: Suspect) -> Pull:
     deletion = suspect.deletion
     return Pull(
         reason=suspect.harm,
-        row_numbers=tuple(sorted(context.fit.sample.row_numbers[deletion.positions].tolist())),
+        row_numbers=context.row_numbers(deletion.positions),
         predictor=context.variable(context.effects[_effect(suspect)].comparison.predictor),
         shift=deletion.shift,
         isolation=deletion.isolation,
@@ -125,9 +125,8 @@ def _effect(suspect: Suspect) -> int:
 
 
 def _with_both_answers(context: CheckContext, suspect: Suspect) -> tuple[Pull, Refit | None]:
-    found, main = _pull(context, suspect), context.effects[_effect(suspect)]
-    changed = context.fit.without_rows(found.row_numbers)
-    return found, Refit("without_rows", (main,), changed.effects([main.comparison])) if changed else None
+    found = _pull(context, suspect)
+    return found, context.without_rows(found.row_numbers, context.effects[_effect(suspect)])
 
 
 SPEC = CheckSpec("influence", judge, position=50, precedence=20, plots=("influence",), tables=("influential",))

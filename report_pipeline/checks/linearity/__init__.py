@@ -13,7 +13,7 @@ from typing import Annotated, Literal, NamedTuple
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.independence.row_order import drifts_along
 from report_pipeline.checks.linearity.departures import evident_bends, large_and_evident, moves_answer, touches_answer
-from report_pipeline.checks.linearity.splines import with_splines
+from report_pipeline.checks.linearity.splines import along_the_curve, refit_with_curves, with_splines
 from report_pipeline.checks.log_scale import cure_by_log, logs_of_skewed_columns
 from report_pipeline.checks.sample_size import FEWEST_PER_COEFFICIENT
 from report_pipeline.checks.spec import ROWS_TO_SEE, CheckSpec, FewRows, judged
@@ -21,7 +21,7 @@ from report_pipeline.config.terms import Interaction, as_typed
 from report_pipeline.diagnostics.curvature import CurvatureProbe, bendable, curvature_probes
 from report_pipeline.errors import ModelError
 from report_pipeline.model.fitted import FittedModel
-from report_pipeline.model.planning.contrasts import main_comparisons, span_comparisons
+from report_pipeline.model.planning.contrasts import main_comparisons
 from report_pipeline.records.checks import Check, Refit
 from report_pipeline.records.dataset import Variable
 
@@ -123,21 +123,16 @@ def _with_curves(context: CheckContext, curves: list[CurvatureProbe]) -> Check:
     groups = _mixed_groups(context, bends[0]) if first in fit.interpreted else None
     if first in fit.interpreted and not groups and (logs := _straight_in_logs(fit, first)):
         return judged("warning", found._replace(reason="straight_in_logs", entry=logs))
-    try:
-        changed = fit.refit(predictors=tuple(entries))
-    except ModelError:
-        changed = fit
-    if changed.design.width <= fit.design.width:
+    if not (changed := refit_with_curves(fit, entries)):
         if first not in fit.interpreted and not any(touches_answer(context, bend) for bend in bends):
             return judged("note", Bend("misshapen_adjusters", found.predictors, found.share_of_unexplained))
         return judged("warning", found._replace(reason="beyond_curves"))
     if first not in fit.interpreted:
         return _among_adjusters(context, context.both_answers("curve", changed), found)
-    spans, bent = span_comparisons(fit.sample, fit.design, first), len(fit.design.bases[first].pieces()) > 1
-    refit = Refit("curve", fit.effects(spans), changed.effects(spans))
+    reason, refit = along_the_curve(fit, changed, first)
     if groups:
         return judged("warning", found._replace(reason="curved_or_groups", groups=as_typed(groups)), refit)
-    return judged("warning", found._replace(reason="more_curved" if bent else "curved"), refit)
+    return judged("warning", found._replace(reason=reason), refit)
 
 
 def _straight_in_logs(fit: FittedModel, column: str) -> str | None:

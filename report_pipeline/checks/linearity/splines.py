@@ -1,13 +1,17 @@
 """The splines to advise for a curved predictor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 
 from report_pipeline.config.terms import MOST_DEGREES, Form, Interaction, Predictor
+from report_pipeline.errors import ModelError
 from report_pipeline.model.design.basis import basis_for
 from report_pipeline.model.design.events import sides_of
 from report_pipeline.model.fitted import FittedModel
+from report_pipeline.model.planning.contrasts import span_comparisons
+from report_pipeline.records.checks import Refit
 
 SPLINE_CHOICES = (3, 5, 7, MOST_DEGREES)
 ROWS_PER_SPLINE_DF = 10
@@ -28,6 +32,24 @@ def bent(entry: Predictor, splines: dict[str, Form]) -> Predictor:
     if len(entry.interaction) > 2:
         return entry
     return Interaction(interaction=tuple(splines.get(member.column, member) for member in entry.interaction))
+
+
+def refit_with_curves(fit: FittedModel, entries: Iterable[Predictor]) -> FittedModel | None:
+    """None where the rows allow no freer model."""
+    try:
+        changed = fit.refit(predictors=tuple(entries))
+    except ModelError:
+        return None
+    return changed if changed.design.width > fit.design.width else None
+
+
+def along_the_curve(
+    fit: FittedModel, changed: FittedModel, column: str
+) -> tuple[Literal["curved", "more_curved"], Refit]:
+    """The reason for a curve in what is interpreted, and both answers at each end of its usual range."""
+    spans = span_comparisons(fit.sample, fit.design, column)
+    refit = Refit("curve", fit.effects(spans), changed.effects(spans))
+    return "more_curved" if len(fit.design.bases[column].pieces()) > 1 else "curved", refit
 
 
 def _advised_spline(fit: FittedModel, column: str) -> Form:

@@ -59,11 +59,11 @@ def _rows_left_out(context: CheckContext) -> Check:
     dropped, missing, model = context.selection.incomplete, context.selection.missing, context.fit.model
     share, gappiest = dropped / (dropped + context.rows), max(missing, key=missing.__getitem__)
     loss = Loss("few" if dropped else "complete", dropped, share, context.dataset.variables.get(gappiest, gappiest))
-    if context.imputation and (weak := context.imputation.weakness):
+    if (imputation := context.results.imputation) and (weak := imputation.weakness):
         return judged("warning", loss._replace(reason=weak.reason, column=context.dataset.variables[weak.column]))
-    if context.imputation:
-        loss = loss._replace(missing_information=context.imputation.missing_information)
-        most = context.imputation.missing_information > MOST_INFORMATION
+    if imputation:
+        loss = loss._replace(missing_information=imputation.missing_information)
+        most = imputation.missing_information > MOST_INFORMATION
         return judged("warning" if most else "note", loss._replace(reason="mostly_imputed" if most else "imputed"))
     variant = "" if context.fit.sample.clusters is not None or model.bars_imputing else "imputable"
     by_level = sorted(_losses_by_level(context, loss), key=lambda each: -each[0]) if dropped else []

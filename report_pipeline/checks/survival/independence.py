@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from report_pipeline.checks.context import CheckContext
+from report_pipeline.checks.independence import with_undeclared
 from report_pipeline.checks.independence.declared_groups import Groups, in_declared_groups
-from report_pipeline.checks.independence.groupings import in_candidate_groupings
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.checks.survival.shared import KINDS
 from report_pipeline.model.survival.observed import rows_with, values_of
@@ -27,12 +27,7 @@ def judge(context: CheckContext) -> Check:
     declared = in_declared_groups(context)
     if declared and declared.reason == "clustered":
         declared = _too_few_clusters(context, str(declared.measures["column"])) or declared
-    if declared and declared.verdict == "warning":
-        return declared
-    undeclared = in_candidate_groupings(context)
-    if undeclared and undeclared.verdict == "warning":
-        return undeclared
-    return declared or undeclared or judged("ok", Unrelated("no_groups_seen"))
+    return with_undeclared(context, declared, lambda _: judged("ok", Unrelated("no_groups_seen")))
 
 
 def _too_few_clusters(context: CheckContext, column: str) -> Check | None:

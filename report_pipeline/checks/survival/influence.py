@@ -13,11 +13,11 @@ from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.influence.suspects import MOVED_SHARE, NOTABLE_NARROWING, NOTABLE_SHIFT
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.checks.survival.shared import KINDS, FewEvents, finite_effects, has_few_events
-from report_pipeline.diagnostics.deletion import remote_rows
+from report_pipeline.diagnostics.deletion import remote_rows, standing_apart
 from report_pipeline.diagnostics.survival.deletion import Deletion, delete, pulls
 from report_pipeline.diagnostics.survival.one_step import cox_of
-from report_pipeline.model import Array, Floats
-from report_pipeline.records.checks import Check, Refit
+from report_pipeline.model.estimators.working_fit import largest
+from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 
 # How many times the next row's share of the score.
@@ -45,14 +45,12 @@ def judge(context: CheckContext) -> Check:
 
     def found(deletion: Deletion, by_width: bool = False) -> tuple[Pull, int]:
         place = int((deletion.narrowings if by_width else deletion.shifts).argmax())
-        rows = tuple(sorted(fit.sample.row_numbers[deletion.positions].tolist()))
+        rows = context.row_numbers(deletion.positions)
         predictor = context.variable(effects[place].comparison.predictor)
         return Pull("rows_move_answer", rows, predictor, float(deletion.shifts[place])), place
 
     def warning(pull: Pull, place: int) -> Check:
-        changed, main = fit.without_rows(pull.row_numbers), effects[place]
-        refit = Refit("without_rows", (main,), changed.effects([main.comparison])) if changed else None
-        return judged("warning", pull, refit)
+        return judged("warning", pull, context.without_rows(pull.row_numbers, effects[place]))
 
     for column, positions in remote_rows(fit):
         if deletion := delete(cox, combinations, positions):
@@ -62,19 +60,14 @@ def judge(context: CheckContext) -> Check:
                 pull = pull._replace(reason="remote_rows" if moved else "narrows_interval")
                 return warning(pull._replace(column=context.variable(column)), place)
     sizes = pulls(cox, combinations)
-    ranked = _largest(sizes, MOST_BY_SCORE + 1)
-    apart = np.flatnonzero(sizes[ranked[:-1]] >= ISOLATED * sizes[ranked[1:]])
-    deletion = delete(cox, combinations, ranked[: apart.max(initial=0) + 1])
+    ranked = largest(sizes, MOST_BY_SCORE + 1)
+    apart = standing_apart(sizes[ranked], ISOLATED)
+    deletion = delete(cox, combinations, ranked[: apart or 1])
     assert deletion, "there are more events than rows left out"
     pull, place = found(deletion)
     if not moves(deletion):
         return judged("ok", pull._replace(reason="no_row_matters"))
-    return warning(pull, place) if len(apart) else judged("note", pull._replace(reason="one_row_nudges"))
-
-
-def _largest(values: Floats, count: int) -> Array:
-    top = np.argpartition(values, -count)[-count:]
-    return top[np.argsort(-values[top], kind="stable")]
+    return warning(pull, place) if apart else judged("note", pull._replace(reason="one_row_nudges"))
 
 
 SPEC = CheckSpec("influence", judge, 50, precedence=7, plots=("pulls",), kinds=KINDS, needs_predictors=True)

@@ -4,19 +4,16 @@ Splines in each numeric predictor get a score test, with Bonferroni's correction
 if it is large, in itself and against the line that it leaves. Among adjusters it warns only if the answer moves.
 """
 
-from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
 from report_pipeline.checks.context import CheckContext
-from report_pipeline.checks.linearity.splines import bent
+from report_pipeline.checks.linearity.splines import along_the_curve, bent, refit_with_curves
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.checks.survival.shared import KINDS, FewEvents, has_few_events, moves_answer
 from report_pipeline.config.terms import MOST_DEGREES, Form, as_typed
 from report_pipeline.diagnostics.curvature import bendable
 from report_pipeline.diagnostics.survival.bends import Bend, bends
-from report_pipeline.errors import ModelError
-from report_pipeline.model.planning.contrasts import span_comparisons
-from report_pipeline.records.checks import Check, Refit
+from report_pipeline.records.checks import Check
 from report_pipeline.records.dataset import Variable
 
 EVIDENCE = 0.015
@@ -67,19 +64,15 @@ def _freer(context: CheckContext, bend: Bend) -> Form:
 
 def _with_curve(context: CheckContext, bend: Bend) -> Check:
     """Only a warning costs a second fit, whose answer stands beside the first."""
-    fit, column = context.fit, bend.column
-    spline, changed = _freer(context, bend), fit
+    fit, column, spline = context.fit, bend.column, _freer(context, bend)
     found = Shape("curved", (context.variable(column),), entry=as_typed(spline))
-    with suppress(ModelError):
-        changed = fit.refit(predictors=tuple(bent(entry, {column: spline}) for entry in fit.model.predictors))
-    if changed.design.width <= fit.design.width:
+    if not (changed := refit_with_curves(fit, (bent(entry, {column: spline}) for entry in fit.model.predictors))):
         return judged("warning", found._replace(reason="beyond_curves"))
     if column not in fit.interpreted:
         refit = context.both_answers("curve", changed)
         return judged("warning", found._replace(reason="adjuster_curve_moves_answer"), refit)
-    spans, was_curved = span_comparisons(fit.sample, fit.design, column), len(fit.design.bases[column].pieces()) > 1
-    refit = Refit("curve", fit.effects(spans), changed.effects(spans))
-    return judged("warning", found._replace(reason="more_curved") if was_curved else found, refit)
+    reason, refit = along_the_curve(fit, changed, column)
+    return judged("warning", found._replace(reason=reason), refit)
 
 
 SPEC = CheckSpec(

@@ -8,6 +8,7 @@ from report_pipeline.diagnostics.curvature import bendable
 from report_pipeline.diagnostics.scatter_data import scatter_data
 from report_pipeline.diagnostics.survival.one_step import columns_for, cox_of, on_columns
 from report_pipeline.diagnostics.survival.time_trends import trends_in
+from report_pipeline.model.estimators.working_fit import largest
 from report_pipeline.model.families.cox import observed_in
 from report_pipeline.model.fitted import FittedModel
 from report_pipeline.model.survival.observed import grouping_column, values_of
@@ -75,8 +76,7 @@ def _pulls(fit: FittedModel, effect: Effect) -> ScatterData:
     working = fit.working
     (direction,) = working.directions(fit.design.contrast_rows([effect.comparison]))
     pulls = working.q @ (direction / np.linalg.norm(direction)) * working.residuals
-    named = np.argpartition(-np.abs(pulls), min(NAMED_ROWS, len(pulls) - 1))[:NAMED_ROWS]
-    return scatter_data(working.outcome, pulls, fit.sample.row_numbers, named=named.tolist())
+    return scatter_data(working.outcome, pulls, fit.sample.row_numbers, named=largest(np.abs(pulls), NAMED_ROWS))
 
 
 def _still_followed(fit: FittedModel) -> Iterator[Steps]:

@@ -7,6 +7,7 @@ import numpy as np
 from report_pipeline.model import Array
 from report_pipeline.model.design.times import Times
 from report_pipeline.model.estimated import EstimatedModel
+from report_pipeline.model.round_numbers import round_step
 from report_pipeline.records.estimates import Value
 from report_pipeline.records.visits import Attendance, Visit
 
@@ -46,8 +47,7 @@ def visits_of(times: Times) -> tuple[Array, list[tuple[Value, float | None]]]:
     values, codes, rows = np.unique(times.values, return_inverse=True, return_counts=True)
     if len(values) == 1 or (len(values) <= MOST_VALUES and rows.min() >= FEWEST_ROWS):
         return codes, [(value, None) for value in values.tolist()]
-    least = (values[-1] - values[0]) / (MOST_STRETCHES - 1)
-    step = next(size for size in 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10]) if size >= least)
+    step = round_step((values[-1] - values[0]) / (MOST_STRETCHES - 1))
     places = np.floor(times.values / step + 1e-9).astype(np.int64)
     edges = [float(f"{place * step:.12g}") for place in range(places.min(), places.max() + 2)]
     return places - places.min(), list(pairwise(edges))

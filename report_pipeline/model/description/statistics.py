@@ -11,7 +11,7 @@ from report_pipeline.config.terms import COUNTED, Outcome
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.basis import transformed
 from report_pipeline.model.design.events import time_at_risk
-from report_pipeline.model.design.groups import group_codes
+from report_pipeline.model.design.groups import group_codes, share_varying
 from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import column_values, missing_in
 from report_pipeline.model.design.weights import EQUAL, weights_as_read
@@ -131,9 +131,7 @@ class Members:
 def is_fixed(values: Array, within: Array) -> bool:
     """Whether the values recorded are alike wherever rows share a code."""
     known = ~missing_in(values)
-    last = np.zeros(within.max(initial=0) + 1, values.dtype)
-    last[within[known]] = values[known]
-    return bool(np.all(last[within[known]] == values[known]))
+    return not (known.any() and share_varying(within[known], values[known]))
 
 
 def typical_outcome(sample: Sample, outcome: Outcome) -> float:

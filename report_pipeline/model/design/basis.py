@@ -60,13 +60,18 @@ class Numeric:
     def columns_at(self, values: list[Value | None]) -> list[Floats]:
         return self.columns(np.array([self.typical if value is None else value for value in values], dtype=float))
 
+    def powers_about(self, origin: float) -> list[list[float]]:
+        """Each working power as multiples of the powers of the value less `origin`, from the zeroth up."""
+        shift = origin - self.centre
+        return [
+            [comb(power, lower) * shift ** (power - lower) / self.scale**power for lower in range(power + 1)]
+            for power in range(1, self.degree + 1)
+        ]
+
     def expansions(self) -> list[Expansion]:
         pieces = self.pieces()
         powers: list[RawPiece | None] = [None, *pieces[: self.degree]]
-        binomials = [
-            [(powers[j], comb(power, j) * (-self.centre) ** (power - j) / self.scale**power) for j in range(power + 1)]
-            for power in range(1, self.degree + 1)
-        ]
+        binomials = [list(zip(powers, shares, strict=False)) for shares in self.powers_about(0.0)]
         bends: list[Expansion] = [[(piece, 1 / self.scale)] for piece in pieces[self.degree :]]
         return binomials + bends
 

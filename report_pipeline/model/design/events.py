@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from report_pipeline.config.terms import Outcome
+from report_pipeline.config.terms import HAD_OR_NOT, Outcome
 from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.sample import Sample
@@ -36,29 +36,29 @@ def time_at_risk(sample: Sample, outcome: Outcome) -> Floats:
 
 def sides_of(sample: Sample, outcome: Outcome) -> list[Array]:
     """The groups of rows that events make: those with one and, unless it is a count, those without."""
-    if outcome.kind == "measurement":
+    if not outcome.events_column:
         return []
     had = events_in(sample, outcome) > 0
-    return [had] if outcome.kind == "count" else [had, ~had]
+    return [had, ~had] if outcome.kind in HAD_OR_NOT else [had]
 
 
 def event_counts(sample: Sample, outcome: Outcome) -> tuple[int | None, int | None]:
     """The events and, unless it is a count, the rows without one. An imputed outcome is neither."""
-    if outcome.kind == "measurement":
+    if not outcome.events_column:
         return None, None
-    events = events_in(sample, outcome)[sample.recorded(outcome.status or outcome.column)]
-    return int(events.sum()), None if outcome.kind == "count" else int(np.count_nonzero(events == 0))
+    events = events_in(sample, outcome)[sample.recorded(outcome.events_column)]
+    return int(events.sum()), int(np.count_nonzero(events == 0)) if outcome.kind in HAD_OR_NOT else None
 
 
 def require_events(sample: Sample, outcome: Outcome, may_have_none: bool = False) -> None:
     events, without = event_counts(sample, outcome)
-    name = outcome.status or outcome.column
+    name = outcome.events_column
     if events == 0 and not may_have_none:
         raise ModelError(
             f"there are no events in '{name}' among the rows used, so there is nothing to compare. "
             "Check the column, the outcome's event and data.where."
         )
-    if without == 0 and outcome.kind == "binary":
+    if without == 0 and not outcome.status:
         raise ModelError(
             f"every row used has the event in '{name}', so there is nothing to compare. Check the column and "
             "data.where; if a blank means no, fill it in under derive. For one risk, name the other value as the event."

@@ -40,3 +40,18 @@ def batches_by_size(groups: Array, cells: Callable[[int], int], *within: Array) 
         rows, step = order[read : read + size * count].reshape(count, size), max(BLOCK_CELLS // cells(size), 1)
         yield from np.split(rows, range(step, count, step))
         read += rows.size
+
+
+def extremes_by_group(groups: Array, values: Array) -> tuple[Floats, Floats]:
+    """Each group's lowest value and its highest; infinite for a code that has no row."""
+    lowest, highest = np.full((2, groups.max() + 1), [[np.inf], [-np.inf]])
+    np.minimum.at(lowest, groups, values)
+    np.maximum.at(highest, groups, values)
+    return lowest, highest
+
+
+def share_varying(groups: Array, values: Array) -> float:
+    """The share of groups, numbered from zero, within which the values are not all the same."""
+    some = np.empty(groups.max() + 1, dtype=values.dtype)
+    some[groups] = values
+    return float(np.mean(np.bincount(groups, values != some[groups]) > 0))

@@ -117,9 +117,7 @@ class WorkingFit:
         """The largest Cook's distances by position, the largest first."""
         distances = np.square(self.standardised_residuals * hc2_weights(self.leverage))
         distances *= self.leverage
-        count = min(MOST_BY_DISTANCE, self.rows)
-        top = np.argpartition(distances, -count)[-count:]
-        return {int(at): float(distances[at] / self.width) for at in top[np.argsort(-distances[top], kind="stable")]}
+        return {int(at): float(distances[at] / self.width) for at in largest(distances, MOST_BY_DISTANCE)}
 
     @cached_property
     def r_inverse(self) -> Floats:
@@ -174,6 +172,12 @@ class WorkingFit:
             np.concatenate([self.coordinates, gains]),
             whitening=self.whitening,
         )
+
+
+def largest(values: Floats, count: int) -> Array:
+    """The positions of so many, the largest first."""
+    top = np.argpartition(values, -min(count, len(values)))[-count:]
+    return top[np.argsort(-values[top], kind="stable")]
 
 
 def hc2_weights(leverage: Floats) -> Floats:

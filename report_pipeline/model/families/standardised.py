@@ -56,8 +56,10 @@ class Standardised:
         terms = [term for term in design.terms if not term.columns.isdisjoint(dict(settings[0]))]
 
         def evaluated(setting: Setting) -> Iterator[Array]:
-            codes = {name: sample.variables[name].levels.index(it) for name, it in setting if isinstance(it, str)}
-            columns = {**sample.columns, **{name: np.array([codes.get(name, it)]) for name, it in setting}}
+            columns = {
+                **sample.columns,
+                **{name: np.array([sample.variables[name].code_of(it)]) for name, it in setting},
+            }
             return (column for term in terms for column in term.evaluated(columns))
 
         parts = zip(*map(evaluated, settings), strict=True)

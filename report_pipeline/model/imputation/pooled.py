@@ -24,7 +24,7 @@ def fit_analysis(sample: Sample, plan: AnalysisPlan) -> EstimatedModel:
     """Fit the plan, by multiple imputation if the sample has gaps to fill."""
     settings = plan.model.impute
     if settings is None or not sample.gaps:
-        return fit_plan(sample, plan)
+        return fit_plan(sample.only(plan.model.columns), plan)
     cells = settings.times * len(sample) * (plan.design.width + len(sample.gaps) + 12)
     require_memory(8 * cells, f"Imputing {len(sample):,} rows {settings.times} times")
     completed = completed_samples(sample, plan.model, settings)
@@ -56,12 +56,8 @@ class PooledModel(EstimatedModel):
             for row, single in zip(combinations, self.fits[0].bounded_estimates(combinations), strict=True)
         ]
 
-    def covariance_of(self, combinations: Floats, classical: bool = False) -> Floats:
-        return combinations @ (self._within[classical] + self._between) @ combinations.T
-
-    def std_errors(self, combinations: Floats, classical: bool = False) -> Floats:
-        variances = np.sum(combinations @ (self._within[classical] + self._between) * combinations, axis=1)
-        return np.sqrt(variances.clip(0))
+    def _with_covariance(self, combinations: Floats, classical: bool) -> tuple[Floats, Floats]:
+        return combinations, self._within[classical] + self._between
 
     def joint_test(self, combinations: Floats, classical: bool = False) -> JointTest:
         """Li, Raghunathan and Rubin's D1 statistic, with Barnard and Rubin's degrees of freedom."""

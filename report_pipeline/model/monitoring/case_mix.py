@@ -39,8 +39,6 @@ def period_sums(sample: Sample, periods: Array, earlier: int, model: ModelConfig
     varying = {name for name in model.predictor_columns if np.ptp(past.columns[name]) > 0}
     model = model.with_predictors(entry for entry in model.predictors if varying.issuperset(entry.columns))
     model = model.model_copy(update={"intercept": model.intercept or not model.predictors})
-    # The chart is of those who came, and a mixed model would expect what everyone would have had.
-    past = replace(past, times=None)
     family, design = family_of(model), design_for(past, model)
     assert family.moments
     working, matrix = family.fit(past, design, model), design.matrix(recoded)

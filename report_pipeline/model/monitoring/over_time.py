@@ -42,7 +42,7 @@ def over_time(dataset: Dataset, sample: Sample, model: ModelConfig, period: Peri
     if len(numbers) > MOST_PERIODS:
         raise ModelError(f"period: there are over {MOST_PERIODS:,} {period.every}s. Choose a longer one under `every`.")
     order = np.argsort(periods, kind="stable")
-    # Without `times`, the case mix is fitted by least squares and not as a mixed model.
+    # The chart is of those who came, and a mixed model would expect what everyone would have had.
     sample, periods = replace(sample.take(dated[order]), times=None), periods[order]
     ends = np.r_[0, np.cumsum(np.bincount(periods))]
     every_day = every_day[~np.isnan(every_day)].astype(int)

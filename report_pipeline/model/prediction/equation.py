@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from itertools import product
-from math import comb, floor, log10, prod
+from math import floor, log10, prod
 
 import numpy as np
 
@@ -57,16 +57,8 @@ def _origin(basis: Basis) -> float:
 def _expansions(basis: Basis, origin: float) -> list[Expansion]:
     if not isinstance(basis, Numeric):
         return [[(Factor(basis.column, basis.levels[code]), 1.0)] for code in basis.coded]
-    powers: list[Expansion] = [
-        [
-            (
-                Factor(basis.column, None, basis.log, origin, lower) if lower else None,
-                comb(power, lower) * (origin - basis.centre) ** (power - lower) / basis.scale**power,
-            )
-            for lower in range(power + 1)
-        ]
-        for power in range(1, basis.degree + 1)
-    ]
+    factors = [None, *(Factor(basis.column, None, basis.log, origin, power + 1) for power in range(basis.degree))]
+    powers = [list(zip(factors, shares, strict=False)) for shares in basis.powers_about(origin)]
     return powers + [_bend(basis, knot) for knot in basis.knots[:-2]]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from report_pipeline.model import Array
+from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.events import events_in, time_at_risk
 from report_pipeline.model.families.generalised import c_statistic
 from report_pipeline.model.fitted import FittedModel
@@ -20,8 +20,8 @@ def validation(fit: FittedModel) -> Validation:
     spread = fit.outcome_mean_and_sd[1]
     if sample.clusters is not None:
         folds = sample.clusters % MOST_FOLDS
-        if (rmse := _error_by_folds(fit, folds)) is not None:
-            return Validation(rmse, int(folds.max()) + 1, spread)
+        if (scores := _held_out_fits(fit, folds)) is not None:
+            return Validation(sample.mean((fit.working.outcome - scores) ** 2) ** 0.5, int(folds.max()) + 1, spread)
     return Validation(sums_of_squares(fit).loo_rmse, None, spread)
 
 
@@ -32,27 +32,22 @@ def _of_events(fit: FittedModel) -> Validation:
     spread = sample.mean((events - time * sample.mean(events) / sample.mean(time)) ** 2) ** 0.5
     # Dealt in order of the outcome, so that each fold has its share of the events.
     dealt = np.argsort(np.argsort(events, kind="stable")) if sample.clusters is None else sample.clusters
-    folds, errors, concordances = dealt % FOLDS_OF_EVENTS, events.copy(), []
-    for held_out in (folds == fold for fold in range(folds.max() + 1)):
-        if (rest := fit.without_rows(sample.row_numbers[held_out])) is None:
-            return Validation(None, None, spread)
-        part = sample.take(held_out)
-        scores = fit.design.matrix(part) @ rest.coefficients
-        errors[held_out] -= fit.scale.in_outcome_units(scores) * time[held_out]
-        if fit.scale.is_risk and np.ptp(events[held_out]):
-            concordances.append(c_statistic(events[held_out], scores, part.weights))
+    if (scores := _held_out_fits(fit, folds := dealt % FOLDS_OF_EVENTS)) is None:
+        return Validation(None, None, spread)
+    errors, parts = events - fit.scale.in_outcome_units(scores) * time, (folds == fold for fold in np.unique(folds))
+    mixed = (rows for rows in parts if fit.scale.is_risk and np.ptp(events[rows]))
+    concordances = [c_statistic(events[rows], scores[rows], sample.weights.take(rows)) for rows in mixed]
     if fit.scale.is_risk and not concordances:
         return Validation(None, None, spread)
     concordance = float(np.mean(concordances)) if concordances else None
     return Validation(sample.mean(errors**2) ** 0.5, int(folds.max()) + 1, spread, concordance)
 
 
-def _error_by_folds(fit: FittedModel, folds: Array) -> float | None:
-    """None if the model cannot do without some fold, as when the clusters are also a predictor."""
-    sample, errors = fit.sample, np.array(fit.working.outcome)
-    for fold in range(folds.max() + 1):
-        held_out = folds == fold
+def _held_out_fits(fit: FittedModel, folds: Array) -> Floats | None:
+    """Each row's linear predictor from the other folds; None if the model cannot do without one of them."""
+    sample, scores = fit.sample, np.empty(len(folds))
+    for held_out in (folds == fold for fold in range(folds.max() + 1)):
         if (rest := fit.without_rows(sample.row_numbers[held_out])) is None:
             return None
-        errors[held_out] -= fit.design.matrix(sample.take(held_out)) @ rest.coefficients
-    return sample.mean(errors**2) ** 0.5
+        scores[held_out] = fit.design.matrix(sample.take(held_out)) @ rest.coefficients
+    return scores

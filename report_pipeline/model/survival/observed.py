@@ -38,8 +38,7 @@ def grouping_column(sample: Sample, model: ModelConfig) -> str | None:
 def rows_with(sample: Sample, column: str | None, value: Value) -> Array:
     if column is None:
         return np.arange(len(sample))
-    code = sample.variables[column].levels.index(value) if isinstance(value, str) else value
-    return np.flatnonzero(sample.columns[column] == code)
+    return np.flatnonzero(sample.columns[column] == sample.variables[column].code_of(value))
 
 
 def time_unit(sample: Sample, model: ModelConfig) -> str:

@@ -17,6 +17,7 @@ from report_pipeline.narrative.answer.effects import (
 )
 from report_pipeline.narrative.answer.importance import importance
 from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
+from report_pipeline.narrative.weighting import weighting_within_sites
 from report_pipeline.records.all_sites import Absence, AllSites, Contribution, Gap, Pooled, PooledEffect
 from report_pipeline.records.estimates import Estimate
 
@@ -160,7 +161,7 @@ def gaps(results: AllSites, item: PooledEffect) -> Iterator[Finding]:
 def _cautioned(results: AllSites) -> Iterator[Finding]:
     first = results.effects[0]
     weights = {site.site: site.weight for site in first.pooled.contributions}
-    if not (sites := tuple(site.label for site in results.sites if site.warnings and site.label in weights)):
+    if not (sites := tuple(site for site in results.cautioned if site in weights)):
         return
     weight = sum(weights[site] for site in sites)
     variant = "all" if len(sites) == len(results.sites) else "one" if len(sites) == 1 else ""
@@ -196,6 +197,6 @@ def methods(results: AllSites) -> Iterator[Finding]:
     used = {site.reported.method: None for item in results.effects for site in item.pooled.contributions}
     yield finding("pooled.methods.sites", outcome=results.outcome, predictors=predictors, methods=tuple(used))
     yield finding("methods.scale")
-    yield finding("pooled.methods.weighted", weights=model.weight_column)
+    yield weighting_within_sites(model)
     yield finding("pooled.methods.imputed")
     yield from (finding(key, confidence=model.confidence) for key in METHODS)

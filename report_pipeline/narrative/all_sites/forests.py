@@ -19,7 +19,6 @@ MOST_SITES_IN_A_FIGURE = 42
 
 def sites_forests(results: AllSites, item: PooledEffect, height: float = 0) -> Iterator[Figure]:
     """Each site's own estimate in the order of their names, above the pooled one; a figure for each page of sites."""
-    cautioned = {site.label for site in results.sites if site.warnings}
     shown = [(site, difference(results, site)) for site in item.pooled.contributions]
     precision, pooled = median(estimate(own).precision or 0 for _, own in shown), scale.difference(results, item.effect)
     lines = [
@@ -28,7 +27,7 @@ def sites_forests(results: AllSites, item: PooledEffect, height: float = 0) -> I
             own,
             replace(estimate(own), precision=min(precision, estimate(pooled).precision or 0)),
             finding("pooled.weight", weight=site.weight),
-            hollow=site.site in cautioned,
+            hollow=site.site in results.cautioned,
         )
         for site, own in shown
     ]

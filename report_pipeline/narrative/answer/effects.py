@@ -8,6 +8,7 @@ from report_pipeline.narrative import durations, frequencies, labels, scale
 from report_pipeline.narrative.answer.events import both_sides
 from report_pipeline.narrative.answer.importance import meaningful_phrase
 from report_pipeline.narrative.finding import Finding, Interval, Keys, finding
+from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Effect
 from report_pipeline.records.privacy import is_withheld
 from report_pipeline.records.results import Modelled
@@ -98,8 +99,13 @@ def has_named_groups(results: Modelled, predictor: str) -> bool:
     return bool(levels) and words and alone
 
 
-def signed(shown: Interval, value: float) -> Finding:
-    return finding("lower" if value < 0 else "higher", size=shown.amount(abs(value)))
+def signed(shown: Interval, value: float, sides: tuple[str, str] = ("lower", "higher")) -> Finding:
+    return finding(sides[0] if value < 0 else sides[1], size=shown.amount(abs(value)))
+
+
+def signed_figures(shown: Interval, sides: tuple[str, str] = ("lower", "higher")) -> dict[str, Finding]:
+    figures = {"difference": shown.estimate, "low": shown.low, "high": shown.high}
+    return {name: signed(shown, value, sides) for name, value in figures.items()}
 
 
 def interval_phrase(shown: Interval, confidence: float) -> Finding:
@@ -138,10 +144,8 @@ def effect_slots(results: Modelled, effect: Effect) -> dict[str, Any]:
     size = shown.amount(abs(shown.estimate))
     return values | {
         "compared": Finding("two.for_each", values) if SHAPES[comparison.kind] == "step" else values["change"],
-        "difference": signed(shown, shown.estimate),
+        **signed_figures(shown),
         "interval": interval_phrase(shown, results.model.confidence),
-        "low": signed(shown, shown.low),
-        "high": signed(shown, shown.high),
         "meaningful": meaningful_phrase(results, effect),
         "setting": labels.setting(results, comparison.held, "setting/past"),
         "cause": Finding(CAUSES(SHAPES[comparison.kind], variant=named), values),
@@ -214,12 +218,15 @@ def _observed_rates(results: Modelled, effect: Effect) -> dict[str, Finding]:
     return {"difference": difference, "interval": interval_phrase(shown, results.model.confidence)}
 
 
-def side_names(results: Modelled, values: dict[str, Any]) -> dict[str, Finding]:
-    predictor = values["predictor"]
+def side_name(results: Modelled, predictor: Variable, value: object, side: str = "level") -> Finding:
     variant = "named" if has_named_groups(results, predictor.name) else ""
+    return finding(SIDES(side, variant=variant), predictor=predictor, value=value)
+
+
+def side_names(results: Modelled, values: dict[str, Any]) -> dict[str, Finding]:
     return {
-        "end_side": finding(SIDES("level", variant=variant), predictor=predictor, value=values["end"]),
-        "start_side": finding(SIDES("other", variant=variant), predictor=predictor, value=values["start"]),
+        "end_side": side_name(results, values["predictor"], values["end"]),
+        "start_side": side_name(results, values["predictor"], values["start"], "other"),
     }
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from math import ceil
 
-from report_pipeline.config.terms import COUNTED
 from report_pipeline.narrative import labels, scale
 from report_pipeline.narrative.answer.evidence import stands_out
 from report_pipeline.narrative.finding import Amount, Finding, finding
@@ -85,7 +84,7 @@ def has_few_groups(results: EstimateSet, relation: Relation) -> bool:
 
 def in_each_group(results: EstimateSet, relation: Relation) -> Iterator[Finding]:
     """The risks or rates of an exposure's few levels, which its comparisons do not give."""
-    if not (has_few_groups(results, relation) and results.model.outcome.kind in COUNTED):
+    if not (has_few_groups(results, relation) and results.scale.noun and not results.scale.as_ratios):
         return
     modelled = [effect for effect in relation.effects if not is_as_observed(results, effect)]
     # A group with no events has none in the model either, so its figure can stand beside the model's others.
@@ -110,7 +109,7 @@ def in_each_group(results: EstimateSet, relation: Relation) -> Iterator[Finding]
 
 def against_the_reference(results: EstimateSet, relation: Relation, corrected: bool) -> Iterator[Finding]:
     """The ratios and numbers needed to treat of a few groups; `corrected` for their number, where the headline is."""
-    if not (has_few_groups(results, relation) and results.model.outcome.kind == "binary"):
+    if not (has_few_groups(results, relation) and results.scale.is_risk):
         return
     asked = {effect.comparison for effect in relation.effects}
     effects = [one for one in (relation.pairs if corrected else relation.effects) if one.comparison in asked]

@@ -54,5 +54,5 @@ def meaningful_phrase(results: Modelled, effect: Effect | None = None) -> Findin
         return None
     amount = scale.in_own_units(results, limit)
     if effect and (share := scale.share_of_start(results, effect, limit)) is not None:
-        return finding("meaningful.logged", amount=amount, share=share)
+        return finding("meaningful.with_share", amount=amount, share=share)
     return finding("meaningful.plain", amount=amount)

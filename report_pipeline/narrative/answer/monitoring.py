@@ -16,14 +16,13 @@ from report_pipeline.records.results import Results
 RECENT_PERIODS = 6
 UNITS = Keys("over_time.every.week", "over_time.every.month", "over_time.every.quarter", "over_time.every.year")
 SIDES = Keys("over_time.side.higher", "over_time.side.lower")
-MEASURES = Keys("over_time.measure.measurement", "over_time.measure.binary", "over_time.measure.count")
 UNAVAILABLE = Keys("benchmark.none.few_sites", "benchmark.none.left_out", "benchmark.none.no_fit")
 
 
 def measure(results: Results) -> dict[str, Finding]:
     """What is followed, alone and with its unit."""
     outcome, unit = results.model.outcome, scale.unit_of_figures(results)
-    named = finding(MEASURES(outcome.kind), outcome=results.outcome)
+    named = finding("over_time.measure.measurement", outcome=results.outcome)
     if outcome.follow_up:
         named = finding("over_time.measure.rate", outcome=results.outcome, time=results.variables[outcome.follow_up])
     return {

@@ -5,7 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from report_pipeline.narrative import durations, scale
-from report_pipeline.narrative.answer.effects import effect_slots, has_named_groups, interval_phrase, side_names
+from report_pipeline.narrative.answer.effects import (
+    effect_slots,
+    interval_phrase,
+    side_name,
+    side_names,
+    signed_figures,
+)
 from report_pipeline.narrative.answer.evidence import ranked
 from report_pipeline.narrative.finding import Amount, Finding, Interval, finding
 from report_pipeline.narrative.frequencies import Compared, as_frequencies
@@ -34,7 +40,7 @@ def with_survival(results: Results, said: list[Finding]) -> list[Finding]:
     values = _slots(results, survival, effect)
     risks = [finding("survival.risks", **values)]
     difference = list(_risk_difference(results, effect))
-    mean = list(_restricted_mean(results, survival, effect, values))
+    mean = list(_restricted_mean(results, effect, values))
     if average and mean:
         return [*_unadjusted(results, mean[:1]), *mean[1:], *risks, finding("survival.only_average", **values)]
     if not effect.has_figure:
@@ -117,13 +123,6 @@ def _slots(results: Results, survival: Survival, effect: Effect) -> dict[str, An
     return values | side_names(results, values) | {"at_start": at_start, "at_end": at_end, "horizon": horizon}
 
 
-def _worded(shown: Interval, higher: str, lower: str) -> dict[str, Finding]:
-    def signed(value: float) -> Finding:
-        return finding(lower if value < 0 else higher, size=shown.amount(abs(value)))
-
-    return {"difference": signed(shown.estimate), "low": signed(shown.low), "high": signed(shown.high)}
-
-
 def _in_points(effect: Effect) -> Interval | None:
     """The difference of the risks at the horizon, if there is one to tell."""
     found = effect.measure("risk_difference")
@@ -135,18 +134,18 @@ def _in_points(effect: Effect) -> Interval | None:
 def _risk_difference(results: Results, effect: Effect) -> Iterator[Finding]:
     if shown := _in_points(effect):
         interval = interval_phrase(shown, results.model.confidence)
-        yield finding("survival.risk_difference", interval=interval, **_worded(shown, "higher", "lower"))
+        yield finding("survival.risk_difference", interval=interval, **signed_figures(shown))
 
 
-def _restricted_mean(results: Results, survival: Survival, effect: Effect, values: dict[str, Any]) -> Iterator[Finding]:
+def _restricted_mean(results: Results, effect: Effect, values: dict[str, Any]) -> Iterator[Finding]:
     found = effect.measure("rmst_difference")
     if found is None or found.ci_low is None or is_withheld(found.estimate):
         return
     shown = replace(scale.of_measure(found), unit=durations.time_unit(results) or "units")
     near, far = sorted((abs(shown.low), abs(shown.high)))
-    values = values | _worded(shown, "survival.longer", "survival.shorter")
+    values = values | signed_figures(shown, ("survival.shorter", "survival.longer"))
     values |= {"near": shown.amount(near, with_unit=False), "far": shown.amount(far, with_unit=False)}
-    clear = shown.low > 0 or shown.high < 0
+    clear = shown.excludes_zero
     key = "survival.mean.clear" if clear else "survival.mean.unclear"
     yield finding(key, confidence=results.model.confidence, **values)
     if limit := time_that_matters(results):
@@ -156,9 +155,8 @@ def _restricted_mean(results: Results, survival: Survival, effect: Effect, value
 
 
 def _group_name(results: Results, survival: Survival, group: SurvivalGroup) -> Finding:
-    named = survival.predictor and has_named_groups(results, survival.predictor.name)
-    key = "effect.sides.level/named" if named else "effect.sides.level"
-    return finding(key, predictor=survival.predictor, value=group.name)
+    assert survival.predictor
+    return side_name(results, survival.predictor, group.name)
 
 
 def _all_groups(results: Results, survival: Survival) -> Iterator[Finding]:

@@ -134,7 +134,8 @@ def _inference(results: Results) -> Iterator[Finding]:
         yield finding("methods.mover")
     if any(effect.reported.method == "score" for one in analyses for effect in one.answer):
         yield finding("methods.score_test")
-    if any(row.reported.method == "wild bootstrap" for row in results.anova):
+    joint = (other.relations[0].overall for other in completed(results.secondary_outcomes) if not other.primary)
+    if any(test.method == "wild bootstrap" for test in (*(row.reported for row in results.anova), *joint)):
         yield finding("methods.small_levels")
 
 

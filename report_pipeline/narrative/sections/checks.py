@@ -67,15 +67,12 @@ def _panel(results: Results, check: CheckNarrative) -> Panel:
     one_plot = len(plots) - len(spare) <= 1 or ("by_predictor" in plots and results.worked)
     one_plot = one_plot and SEVERAL_PANELS.isdisjoint(set(plots) - spare)
     blocks: list[Block] = [Panel("text", said + tests)] if one_plot else [*said, Panel("text", tests)]
-    if plots and (residuals := results.residual_plots):
-        caption, shown = [check.how_to_read], len(residuals.by_predictor)
-        if "by_predictor" in plots and shown < len(results.collinearity):
-            caption.append(finding("caption.some_predictors", shown=shown, count=len(results.collinearity)))
+    if plots and (drawn := results.residual_plots or events):
+        caption, residuals, count = [check.how_to_read], results.residual_plots, len(results.collinearity)
+        if "by_predictor" in plots and residuals and (shown := len(residuals.by_predictor)) < count:
+            caption.append(finding("caption.some_predictors", shown=shown, count=count))
         title = finding("caption.check", check=check.title)
-        blocks.append(Figure(dict.fromkeys(plots, (residuals,)), title, caption, spare))
-    elif plots and events:
-        title = finding("caption.check", check=check.title)
-        blocks.append(Figure(dict.fromkeys(plots, (events,)), title, check.how_to_read, spare))
+        blocks.append(Figure(dict.fromkeys(plots, (drawn,)), title, caption, spare))
     return Panel("check", blocks)
 
 

@@ -10,24 +10,15 @@ from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.definitions import definition, model_changes, terms
 from report_pipeline.records.results import Results
 
-WILD = "wild bootstrap"
-
 
 def further_analyses(results: Results) -> Iterator[Finding]:
     yield from model_definitions(results)
     yield from _secondary(results)
     yield from _sensitivity(results)
     yield from _subgroups(results)
-    if _uses_wild_bootstrap(results) and all(row.reported.method != WILD for row in results.anova):
-        yield finding("methods.small_levels")
     if results.equation and results.equation.validation.rmse is not None:
         folds = results.equation.validation.folds
         yield finding("study.methods.validation/folds" if folds else "study.methods.validation", folds=folds)
-
-
-def _uses_wild_bootstrap(results: Results) -> bool:
-    others = completed(results.secondary_outcomes)
-    return any(other.relations[0].overall.method == WILD for other in others if not other.primary)
 
 
 def model_definitions(results: Results) -> Iterator[Finding]:

@@ -45,7 +45,7 @@ def estimate(shown: Interval, with_unit: bool = False) -> Cell:
     if shown.of_ratio:
         return Cell("estimate", tuple(figure.value for figure in shown.figures), shown.figures[0].precision)
     values = (shown.estimate,) if shown.low == shown.high else (shown.estimate, shown.low, shown.high)
-    return Cell("estimate", values, shown.precision, shown.unit if with_unit or shown.unit == "%" else "")
+    return Cell("estimate", values, shown.precision, shown.amount(shown.estimate, with_unit).unit)
 
 
 def precise(*values: float | None, error: float | None = None) -> Cell:

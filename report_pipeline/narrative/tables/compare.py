@@ -14,20 +14,19 @@ from report_pipeline.narrative.tables.analyses import failure, main_name
 from report_pipeline.narrative.tables.build import (
     count,
     estimate,
-    fraction,
     p_value,
-    precise,
     row,
     statistic,
     table,
     table_slots,
 )
-from report_pipeline.narrative.tables.fit import of_likelihood
+from report_pipeline.narrative.tables.fit import figures_of
 from report_pipeline.records.estimates import Comparison, Effect
 from report_pipeline.records.fit import FitStatistics, LikelihoodFit
 from report_pipeline.records.results import EstimateSet, ExtraAnalysis, ModelComparison, Results
 
 MOST_COLUMNS = 4
+CRITERIA = ("column.adjusted_r_squared", "column.aic", "column.bic", "column.cv_rmse")
 
 
 def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
@@ -63,7 +62,7 @@ def effects(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 def _columns(comparison: ModelComparison) -> list[tuple[Finding, EstimateSet]]:
     """The models that have the exposure, from the least adjusted to the most."""
-    named = [(finding("compare.name", name=one.name), one.results) for one in comparison.models if one.results]
+    named = [(finding("compare.name", name=one.name), other) for one, other in comparison.fitted]
     named.append((main_name(comparison.main, "row.main_model"), comparison.main))
     return sorted((pair for pair in named if pair[1].relations), key=lambda pair: len(pair[1].coefficients))
 
@@ -113,11 +112,9 @@ def _test_rows(models: Sequence[EstimateSet]) -> Iterator[Row]:
 def fits(results: Results, narrative: Narrative) -> Iterator[Block]:
     if not (comparison := results.compared):
         return
-    fitted, used = [(one, one.results) for one in comparison.models if one.results], comparison.main.rows.used
-    rows = (
-        [row(main_name(comparison.main, "row.main_model"), *_criteria(comparison.main.fit).values())] if fitted else []
-    )
+    fitted, used = comparison.fitted, comparison.main.rows.used
     criteria = _criteria(comparison.main.fit)
+    rows = [row(main_name(comparison.main, "row.main_model"), *criteria.values())] if fitted else []
     rows += [row(one.name, *(_criteria(it.fit).get(key, "") for key in criteria), *_nested(one)) for one, it in fitted]
     columns = ["column.model", *criteria, "column.nested", "column.p", "column.reported_p"]
     notes = {"table.compared.fewer": used < results.rows.used, "table.compared.reading": True}
@@ -134,14 +131,8 @@ def _listed(name: str, other: EstimateSet) -> Finding:
 
 
 def _criteria(fit: FitStatistics | LikelihoodFit) -> dict[str, Cell]:
-    if isinstance(fit, LikelihoodFit):
-        return of_likelihood(fit)
-    return {
-        "column.adjusted_r_squared": fraction(fit.adj_r_squared),
-        "column.aic": statistic(fit.aic, 1),
-        "column.bic": statistic(fit.bic, 1),
-        "column.cv_rmse": precise(fit.loo_rmse),
-    }
+    cells = figures_of(fit)
+    return cells if isinstance(fit, LikelihoodFit) else {key: cells[key] for key in CRITERIA}
 
 
 def _nested(model: ExtraAnalysis) -> list[Text]:

@@ -7,7 +7,7 @@ from report_pipeline.narrative.blocks import Block, Cell, Text
 from report_pipeline.narrative.finding import finding
 from report_pipeline.narrative.report import Narrative
 from report_pipeline.narrative.tables.build import count, fraction, p_value, precise, row, statistic, table, table_slots
-from report_pipeline.records.fit import LikelihoodFit
+from report_pipeline.records.fit import FitStatistics, LikelihoodFit
 from report_pipeline.records.results import Results
 
 
@@ -38,21 +38,12 @@ def anova(results: Results, narrative: Narrative) -> Iterator[Block]:
 
 
 def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
-    fit, unit = results.fit, results.outcome.unit
+    fit, unit, cells = results.fit, results.outcome.unit, figures_of(results.fit)
     if isinstance(fit, LikelihoodFit):
-        figures = of_likelihood(fit)
         said = {"table.likelihood.c_statistic": fit.c_statistic, "table.likelihood.dispersion": fit.dispersion}
         said["table.likelihood.undefined"] = fit.aic is None
-        yield table("table.likelihood.caption", figures, [row(*figures.values())], said)
+        yield table("table.likelihood.caption", cells, [row(*cells.values())], said)
         return
-    cells = {"column.r": fraction(fit.r)} if fit.r is not None else {}
-    cells |= {"column.r_squared": fraction(fit.r_squared), "column.adjusted_r_squared": fraction(fit.adj_r_squared)}
-    cells |= {"column.see": precise(fit.residual_se), "column.rmse": precise(fit.rmse), "column.mae": precise(fit.mae)}
-    cells |= {
-        "column.cv_rmse": precise(fit.loo_rmse),
-        "column.aic": statistic(fit.aic, 1),
-        "column.bic": statistic(fit.bic, 1),
-    }
     errors = "table.fit.unit" if unit else "table.fit.no_unit"
     notes = {
         "table.fit.names": True,
@@ -63,12 +54,18 @@ def measures(results: Results, narrative: Narrative) -> Iterator[Block]:
     yield table("table.fit.caption", cells, [row(*cells.values())], notes, unit=unit, reason=fit.reason)
 
 
-def of_likelihood(fit: LikelihoodFit) -> dict[str, Cell]:
+def figures_of(fit: FitStatistics | LikelihoodFit) -> dict[str, Cell]:
     """By the key of each figure's heading."""
-    figures = {"column.deviance": statistic(fit.deviance, 1)}
-    figures |= {} if fit.c_statistic is None else {"column.c_statistic": fraction(fit.c_statistic, 3)}
-    figures |= {} if fit.dispersion is None else {"column.dispersion": statistic(fit.dispersion, 2)}
-    return figures | {"column.aic": statistic(fit.aic, 1), "column.bic": statistic(fit.bic, 1)}
+    if isinstance(fit, LikelihoodFit):
+        cells = {"column.deviance": statistic(fit.deviance, 1)}
+        cells |= {} if fit.c_statistic is None else {"column.c_statistic": fraction(fit.c_statistic, 3)}
+        cells |= {} if fit.dispersion is None else {"column.dispersion": statistic(fit.dispersion, 2)}
+    else:
+        cells = {} if fit.r is None else {"column.r": fraction(fit.r)}
+        cells |= {"column.r_squared": fraction(fit.r_squared), "column.adjusted_r_squared": fraction(fit.adj_r_squared)}
+        cells |= {"column.see": precise(fit.residual_se), "column.rmse": precise(fit.rmse)}
+        cells |= {"column.mae": precise(fit.mae), "column.cv_rmse": precise(fit.loo_rmse)}
+    return cells | {"column.aic": statistic(fit.aic, 1), "column.bic": statistic(fit.bic, 1)}
 
 
 def _squares(total: float, df: int) -> list[Text]:

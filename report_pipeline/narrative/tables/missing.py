@@ -22,24 +22,17 @@ def notes(results: Results, has_gaps: bool, by_group: bool) -> dict[str, object]
 
 
 def left_out(results: Results, narrative: Narrative) -> Iterator[Block]:
-    sides, too_few_to_matter = results.described_as("incomplete"), results.checks["missing_data"].verdict == "ok"
-    if not sides or (too_few_to_matter and not results.imputation):
+    if results.checks["missing_data"].verdict == "ok" or not (sides := results.described_as("incomplete")):
         return
     complete, incomplete = results.described_as("complete")[0], sides[0]
-    if results.imputation:
-        caption, reading = "table.left_out_imputed.caption", "table.left_out_imputed.reading"
-        first, second = "missing.column.imputed.complete", "missing.column.imputed.incomplete"
-    else:
-        caption, reading = "table.left_out_dropped.caption", "table.left_out_dropped.reading"
-        first, second = "missing.column.dropped.complete", "missing.column.dropped.incomplete"
-    columns = finding(first, n=count(complete.n)), finding(second, n=count(incomplete.n))
-    rows = _side_by_side(results.variables, complete, incomplete)
-    yield table(
-        caption,
-        ["column.characteristic", *columns, "missing.column.recorded"],
-        rows,
-        {reading: True, "table.left_out_dropped.unweighted": True},
-    )
+    columns: list[str | Finding] = [
+        "column.characteristic",
+        finding("missing.column.dropped.complete", n=count(complete.n)),
+        finding("missing.column.dropped.incomplete", n=count(incomplete.n)),
+        "missing.column.recorded",
+    ]
+    said = {"table.left_out_dropped.reading": True, "table.left_out_dropped.unweighted": True}
+    yield table("table.left_out_dropped.caption", columns, _side_by_side(results.variables, complete, incomplete), said)
 
 
 def imputed_values(results: Results, narrative: Narrative) -> Iterator[Block]:

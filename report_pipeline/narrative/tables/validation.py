@@ -31,8 +31,7 @@ def _sentences(results: Results, found: ExternalValidation) -> Iterator[Finding]
     confidence = results.model.confidence
     yield finding("predict.validation.error", n=found.n, error=scale.error_size(results, found.rmse))
     gap = scale.gap(results, found.mean_error)
-    biased = gap.low > 0 or gap.high < 0
-    key = "predict.validation.biased" if biased else "predict.validation.unbiased"
+    key = "predict.validation.biased" if gap.excludes_zero else "predict.validation.unbiased"
     yield finding(key, estimate=estimate_phrase(results, gap))
     if slope := found.slope:
         shown = estimate(Interval(slope.estimate, slope.ci_low, slope.ci_high, ""))

@@ -1,6 +1,7 @@
 """Limits, ticks and titles, in margins worked out beforehand: matplotlib's layout engines draw everything twice."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -12,7 +13,7 @@ from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from report_pipeline.render.figures.drawing import TEXT_SIZE, TICK_SIZE, height_of, size_of
+from report_pipeline.render.figures.drawing import TEXT_SIZE, TICK_SIZE, blank, height_of, size_of
 from report_pipeline.render.fonts import text_width, wrapped
 from report_pipeline.render.text import numbers
 
@@ -99,6 +100,16 @@ def plot_area(x: Axis, y: Axis, width: float, height: float) -> Box:
 
 def place(axes: Axes, box: Box) -> None:
     axes.set_position(Bbox.from_extents(*np.divide(box, np.tile(size_of(axes), 2))))
+
+
+@contextmanager
+def framed(kind: str, size: tuple[float, float], x: Axis, y: Axis, box: Box, title_room: float = 0) -> Iterator[Axes]:
+    """Empty Axes in their place, with both axes set. `title_room` is the height that the upright title may take."""
+    with blank(kind, *size) as (axes,):
+        place(axes, box)
+        set_axis(axes, x, box, across=True)
+        set_axis(axes, y, box, across=False, title_room=title_room)
+        yield axes
 
 
 def set_axis(axes: Axes, axis: Axis, box: Box, across: bool, gap: float = 0.0, title_room: float = 0) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from report_pipeline.records.over_time import OverTime
-from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis, spanning
-from report_pipeline.render.figures.drawing import INK, QUIET, TICK_SIZE, blank
+from report_pipeline.render.figures.axes import Axis, framed, plot_area, spanning
+from report_pipeline.render.figures.drawing import INK, QUIET, TICK_SIZE
 from report_pipeline.render.figures.marks import TREND
 from report_pipeline.render.figures.pictures import Picture
 from report_pipeline.render.fonts import text_width
@@ -39,10 +39,7 @@ def control_chart(
     names = {int(spot): one.name for spot, one in zip(at, periods, strict=True) if (at[-1] - spot) % step == 0}
     x = Axis(-0.5 - step / 4, at[-1] + 0.5 + step / 4, titles[0], names=tuple(names.values()))
     box, edges = plot_area(x, y, *size), np.arange(len(observed) + 1) - 0.5
-    with blank("over_time", *size) as (axes,):
-        place(axes, box)
-        set_axis(axes, x, box, across=True)
-        set_axis(axes, y, box, across=False)
+    with framed("over_time", size, x, y, box) as axes:
         axes.set_xticks(list(names), list(names.values()))
         across = np.repeat(edges, 2)[1:-1]
         axes.fill_between(across, np.repeat(low, 2), np.repeat(high, 2), color=accent, alpha=0.1, linewidth=0)

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from report_pipeline.records.plots import Band, Curve
-from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis, spanning
+from report_pipeline.render.figures.axes import Axis, framed, plot_area, spanning
 from report_pipeline.render.figures.counts_below import CountsBelow, draw_counts
-from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE, blank, height_of
+from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE, height_of
 from report_pipeline.render.figures.marks import draw_band, draw_points, label_points
 from report_pipeline.render.figures.pictures import Picture
 from report_pipeline.render.fonts import text_width, wrapped
@@ -55,10 +55,7 @@ def fitted_curves(
     height = max(height, LEAST_PLOT_HEIGHT + headroom + below + max(map(height_of, x.names or [""])))
     left, bottom, right, top = plot_area(x, y, width, height - headroom - below)
     box = max(left, margin), bottom + below, right, top + below
-    with blank("curves", width, height) as (axes,):
-        place(axes, box)
-        set_axis(axes, x, box, across=True)
-        set_axis(axes, y, box, across=False, title_room=height - headroom)
+    with framed("curves", (width, height), x, y, box, title_room=height - headroom) as axes:
         if curve.scatter:
             draw_points(axes, curve.scatter, QUIET, vector=True)
             label_points(axes, curve.scatter, texts.row_label, dated=bool(x.date_origin))

@@ -1,16 +1,23 @@
 """The pictures of any one document, kept for each format as they are drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import partial
 
+from matplotlib.axes import Axes
+
 from report_pipeline.narrative.study.forests import ForestPlot
-from report_pipeline.render.figures import study_forest
+from report_pipeline.records.plots import Array, ScatterData
+from report_pipeline.render.figures import panels, study_forest
+from report_pipeline.render.figures.axes import Axis, spanning
 from report_pipeline.render.figures.forest import Forest, forest
-from report_pipeline.render.figures.pictures import Picture, for_publication
+from report_pipeline.render.figures.pictures import Picture, as_svg, for_publication
 from report_pipeline.render.text.wording import Wording
 
 WIDE, NARROW = 500.0, 250.0
+Draw = Callable[[tuple[float, float], str, Callable[[Axes], Picture]], Picture]
+"""From a size, the accent and a way of saving."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,28 @@ class FigureSet:
 
     def listed(self, plot: ForestPlot, height: float = 0) -> PlacedPicture:
         return self.rows(plot.name, study_forest.forest(plot, self.say), height)
+
+    def _main_figure(
+        self, name: str, alt: str, draw: Draw, height: float, narrow_height: float, one_colour: bool = False
+    ) -> PlacedPicture:
+        save = partial(for_publication, only_colour=self.accent if one_colour else None)
+        wide = draw((WIDE, height), self.accent, save)
+        return self._publish(name, alt, wide, partial(draw, (NARROW, narrow_height), self.accent, as_svg))
+
+    def _scatter(
+        self, scatter: ScatterData, x: str, y: str, zero_line: bool = True, origin: date | None = None
+    ) -> PlacedPicture:
+        axes = spanning(*scatter.extent[:2], x, origin), spanning(*scatter.extent[2:], y)
+        picture = panels.scatter_plot(scatter, *axes, self.accent, self._row_label, zero_line)
+        return self._keep(self.say.plain("alt.scatter", x=x, y=y), picture)
+
+    def _binned(self, x: Axis, y: Axis, across: Array, points: Sequence[Array], line: Array) -> PlacedPicture:
+        picture = panels.binned(x, y, across, points, line, self.accent)
+        return self._keep(self.say.plain("alt.scatter", x=x.title, y=y.title), picture)
+
+    @property
+    def _row_label(self) -> str:
+        return self.say.plain("axis.point", row="{row}")
 
     def _publish(self, name: str, alt: str, picture: Picture, narrow: Callable[[], Picture]) -> PlacedPicture:
         figure = self._keep(alt, picture)

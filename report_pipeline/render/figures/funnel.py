@@ -10,8 +10,8 @@ from matplotlib.transforms import Bbox
 
 from report_pipeline.records.funnel import Funnel
 from report_pipeline.records.scale import EffectScale
-from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis, spanning
-from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE, blank
+from report_pipeline.render.figures.axes import Axis, framed, plot_area, spanning
+from report_pipeline.render.figures.drawing import INK, QUIET, TEXT_SIZE, TICK_SIZE
 from report_pipeline.render.figures.marks import TREND
 from report_pipeline.render.figures.pictures import Picture
 from report_pipeline.render.fonts import wrapped
@@ -65,10 +65,7 @@ def funnel_plot(
     lines = units(np.array([funnel.limits.at(grid), funnel.limits.at(grid, inner=True)]))
     limits, inner = lines.clip(2 * y.low - y.high, 2 * y.high - y.low)
     outside, centre = np.array([level.position != "within" for level in funnel.levels]), units(funnel.overall_mean)
-    with blank("funnel", *size) as (axes,):
-        place(axes, box)
-        set_axis(axes, x, box, across=True)
-        set_axis(axes, y, box, across=False)
+    with framed("funnel", size, x, y, box) as axes:
         axes.fill([*grid, *grid[::-1]], [*limits[0], *limits[1, ::-1]], color=accent, alpha=0.1, linewidth=0)
         axes.plot(grid, limits.T, color=accent, linewidth=1)
         axes.plot(grid, inner.T, color=accent, linewidth=0.8, dashes=(1, 2))

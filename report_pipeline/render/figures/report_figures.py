@@ -23,7 +23,6 @@ from report_pipeline.records.plots import (
     EventPlots,
     Means,
     ResidualPlots,
-    ScatterData,
 )
 from report_pipeline.records.prediction import ExternalValidation
 from report_pipeline.records.results import EstimateSet
@@ -31,10 +30,9 @@ from report_pipeline.render.figures import main_figures, panels
 from report_pipeline.render.figures.axes import spanning
 from report_pipeline.render.figures.control_chart import control_chart
 from report_pipeline.render.figures.curves import CurveTexts, fitted_curves
-from report_pipeline.render.figures.figure_set import NARROW, WIDE, PlacedPicture
+from report_pipeline.render.figures.figure_set import WIDE, PlacedPicture
 from report_pipeline.render.figures.forest import least_height
 from report_pipeline.render.figures.funnel import FunnelTexts, funnel_plot
-from report_pipeline.render.figures.pictures import as_svg, for_publication
 from report_pipeline.render.figures.survival_figures import SurvivalFigures
 from report_pipeline.render.text.wording import titled
 
@@ -74,8 +72,7 @@ class Figures(SurvivalFigures):
             "alt.curve", outcome=self.results.outcome, predictor=self.results.variables[curve.predictor]
         )
         plain = len(curve.bands) == 1 and not (curve.scatter and curve.scatter.named)
-        wide = draw((WIDE, height), self.accent, partial(for_publication, only_colour=self.accent if plain else None))
-        return self._publish("curve", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
+        return self._main_figure("curve", alt, draw, height, NARROW_CURVE_HEIGHT, plain)
 
     def calibration(self, found: ExternalValidation) -> PlacedPicture:
         say, outcome = self.say.plain, main_figures.outcome_title(self.results, self.say)
@@ -85,10 +82,8 @@ class Figures(SurvivalFigures):
         across = spanning(x[0], x[-1], say("predict.validation.predicted", outcome=outcome))
         texts = CurveTexts(say("predict.validation.observed", outcome=outcome), [], "", "")
         draw = partial(fitted_curves, Curve("", (band,), None, False, 1), across, texts)
-        wide, narrow = draw((WIDE, CURVE_HEIGHT), self.accent, for_publication), (NARROW, NARROW_CURVE_HEIGHT)
-        return self._publish(
-            "calibration", say("predict.validation.title"), wide, partial(draw, narrow, self.accent, as_svg)
-        )
+        alt = say("predict.validation.title")
+        return self._main_figure("calibration", alt, draw, CURVE_HEIGHT, NARROW_CURVE_HEIGHT)
 
     def funnel(self, results: EstimateSet, funnel: Funnel, height: float = FUNNEL_HEIGHT) -> PlacedPicture:
         say, predictor = self.say.plain, funnel.predictor
@@ -101,8 +96,7 @@ class Figures(SurvivalFigures):
         counts = {"outside": len(funnel.outside), "count": len(funnel.levels)}
         alt = say("funnel.alt", outcome=results.outcome, predictor=predictor, **counts)
         draw = partial(funnel_plot, funnel, results.scale.of_funnels, texts)
-        wide = draw((WIDE, height), self.accent, for_publication)
-        return self._publish("funnel", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
+        return self._main_figure("funnel", alt, draw, height, FUNNEL_HEIGHT)
 
     def benchmark(self, found: Benchmark) -> PlacedPicture:
         assert found.funnel and found.place is not None
@@ -115,8 +109,7 @@ class Figures(SurvivalFigures):
         texts = FunnelTexts(x_title, y_title, say("funnel.axis.centre"), factor, found.place)
         draw = partial(funnel_plot, replace(found.funnel, levels=tuple(levels)), results.scale.of_funnels, texts)
         alt = say("benchmark.alt", outcome=results.outcome, count=len(levels))
-        wide = draw((WIDE, FUNNEL_HEIGHT), self.accent, for_publication)
-        return self._publish("benchmark", alt, wide, partial(draw, (NARROW, FUNNEL_HEIGHT), self.accent, as_svg))
+        return self._main_figure("benchmark", alt, draw, FUNNEL_HEIGHT, FUNNEL_HEIGHT)
 
     def over_time(self, found: OverTime, height: float = CURVE_HEIGHT) -> PlacedPicture:
         say, values = self.say.plain, monitoring.slots(self.results, found)
@@ -124,8 +117,7 @@ class Figures(SurvivalFigures):
         signals = sum(bool(period.signal) for period in found.periods)
         alt = say("over_time.alt", signals=signals, count=len(found.periods), **values)
         draw = partial(control_chart, found, self.results.scale.factor, titles)
-        wide = draw((WIDE, height), self.accent, for_publication)
-        return self._publish("over_time", alt, wide, partial(draw, (NARROW, NARROW_CURVE_HEIGHT), self.accent, as_svg))
+        return self._main_figure("over_time", alt, draw, height, NARROW_CURVE_HEIGHT)
 
     def added_variable(self, plots: ResidualPlots) -> list[PlacedPicture]:
         figures = []
@@ -154,28 +146,24 @@ class Figures(SurvivalFigures):
 
     def observed_by_predictor(self, plots: EventPlots) -> list[PlacedPicture]:
         shown = ((self.results.variables[name], bins) for name, bins in plots.by_predictor)
-        return [self._binned(bins, bins.x, titled(one), one.date_origin) for one, bins in shown if len(bins.x) > 1]
+        return [self._observed(bins, bins.x, titled(one), one.date_origin) for one, bins in shown if len(bins.x) > 1]
 
     def observed_by_fitted(self, plots: EventPlots) -> list[PlacedPicture]:
         bins = plots.by_fitted
         x = self.results.scale.factor * bins.fitted
-        return [self._binned(bins, x, self.say.plain("axis.fitted"))] if len(x) > 1 else []
+        return [self._observed(bins, x, self.say.plain("axis.fitted"))] if len(x) > 1 else []
 
     def spread_by_fitted(self, plots: EventPlots) -> list[PlacedPicture]:
         if len((bins := plots.by_fitted).x) < 2:
             return []
         x, y = self._titles("axis.fitted", "axis.dispersion")
         axes = spanning(bins.fitted.min(), bins.fitted.max(), x), spanning(0, max(bins.spread.max(), 1.5), y)
-        picture = panels.binned(*axes, bins.fitted, [bins.spread], np.ones(len(bins.x)), self.accent)
-        return [self._keep(self.say.plain("alt.scatter", x=x, y=y), picture)]
+        return [self._binned(*axes, bins.fitted, [bins.spread], np.ones(len(bins.x)))]
 
-    def _binned(self, bins: EventBins, across: Array, x: str, origin: date | None = None) -> PlacedPicture:
+    def _observed(self, bins: EventBins, across: Array, x: str, origin: date | None = None) -> PlacedPicture:
         *points, line = self.results.scale.factor * np.array([bins.observed, bins.low, bins.high, bins.fitted])
-        y = self.say.plain("axis.observed")
-        axes = spanning(across.min(), across.max(), x, origin), spanning(0, np.nanmax([*points, line]), y)
-        return self._keep(
-            self.say.plain("alt.scatter", x=x, y=y), panels.binned(*axes, across, points, line, self.accent)
-        )
+        up = spanning(0, np.nanmax([*points, line]), self.say.plain("axis.observed"))
+        return self._binned(spanning(across.min(), across.max(), x, origin), up, across, points, line)
 
     def scale_location(self, plots: ResidualPlots) -> list[PlacedPicture]:
         return [self._scatter(plots.scale_location, *self._titles("axis.fitted", "axis.root_size"), zero_line=False)]
@@ -197,18 +185,5 @@ class Figures(SurvivalFigures):
     def influence(self, plots: ResidualPlots) -> list[PlacedPicture]:
         return [self._scatter(plots.influence, *self._titles("axis.leverage", "axis.standardised"))]
 
-    @property
-    def _row_label(self) -> str:
-        return self.say.plain("axis.point", row="{row}")
-
     def _titles(self, x: str, y: str) -> tuple[str, str]:
         return self.say.plain(x), self.say.plain(y)
-
-    def _scatter(
-        self, scatter: ScatterData, x: str, y: str, zero_line: bool = True, origin: date | None = None
-    ) -> PlacedPicture:
-        axes = spanning(*scatter.extent[:2], x, origin), spanning(*scatter.extent[2:], y)
-        return self._keep(
-            self.say.plain("alt.scatter", x=x, y=y),
-            panels.scatter_plot(scatter, *axes, self.accent, self._row_label, zero_line),
-        )

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 
 from report_pipeline.records.plots import Band
 from report_pipeline.records.survival import MOST_BANDS, Steps, Survival
-from report_pipeline.render.figures.axes import Axis, place, plot_area, set_axis
+from report_pipeline.render.figures.axes import Axis, framed, plot_area
 from report_pipeline.render.figures.counts_below import CountsBelow, draw_counts
 from report_pipeline.render.figures.curves import GROUP_COLOURS, GROUP_DASHES, LEAST_PLOT_HEIGHT
-from report_pipeline.render.figures.drawing import QUIET, blank
+from report_pipeline.render.figures.drawing import QUIET
 from report_pipeline.render.figures.marks import draw_band
 from report_pipeline.render.figures.pictures import Picture
 from report_pipeline.render.text import numbers
@@ -47,10 +47,7 @@ def risk_curves(
     left, bottom, right, top = plot_area(x, y, width, height - below)
     left = max(left, at_risk.margin(width))
     box = left, bottom + below, right, top + below
-    with blank("risks", width, height) as (axes,):
-        place(axes, box)
-        set_axis(axes, x, box, across=True)
-        set_axis(axes, y, box, across=False)
+    with framed("risks", (width, height), x, y, box) as axes:
         axes.yaxis.set_label_coords((left - 30) / width, (box[1] + box[3]) / 2 / height, axes.figure.transFigure)
         marks = draw_counts(axes, at_risk, box)
         axes.xaxis.set_major_locator(ticker.FixedLocator(marks))

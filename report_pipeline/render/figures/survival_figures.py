@@ -10,8 +10,7 @@ from report_pipeline.records.results import Results
 from report_pipeline.records.survival import Ratios, Survival, SurvivalPlots
 from report_pipeline.render.figures import panels
 from report_pipeline.render.figures.axes import Axis, spanning
-from report_pipeline.render.figures.figure_set import NARROW, WIDE, FigureSet, PlacedPicture
-from report_pipeline.render.figures.pictures import as_svg, for_publication
+from report_pipeline.render.figures.figure_set import FigureSet, PlacedPicture
 from report_pipeline.render.figures.risk_curves import RiskTexts, risk_curves, staircase
 from report_pipeline.render.text.wording import titled
 
@@ -31,10 +30,8 @@ class SurvivalFigures(FigureSet):
         names = [say(key, predictor=predictor, level=curve.name) for curve in survival.curves]
         y_title = say("survival.axis.risk", outcome=outcome)
         texts = RiskTexts(self._time_title, y_title, names, say("survival.axis.at_risk"), say("survival.axis.withheld"))
-        draw = partial(risk_curves, survival, texts)
-        wide, narrow = draw((WIDE, height), self.accent, for_publication), (NARROW, HEIGHT)
         alt = say("survival.alt.risks", outcome=outcome, groups=tuple(names))
-        return self._publish("survival", alt, wide, partial(draw, narrow, self.accent, as_svg))
+        return self._main_figure("survival", alt, partial(risk_curves, survival, texts), height, HEIGHT)
 
     def over_follow_up(self, plots: SurvivalPlots) -> list[PlacedPicture]:
         say = self.say.plain
@@ -58,12 +55,7 @@ class SurvivalFigures(FigureSet):
 
     def pulls(self, plots: SurvivalPlots) -> list[PlacedPicture]:
         assert plots.pulls
-        x, y, extent = self._time_title, self.say.plain("survival.axis.pull"), plots.pulls.extent
-        label = self.say.plain("axis.point", row="{row}")
-        picture = panels.scatter_plot(
-            plots.pulls, spanning(*extent[:2], x), spanning(*extent[2:], y), self.accent, label
-        )
-        return [self._keep(self.say.plain("alt.scatter", x=x, y=y), picture)]
+        return [self._scatter(plots.pulls, self._time_title, self.say.plain("survival.axis.pull"))]
 
     def still_followed(self, plots: SurvivalPlots) -> list[PlacedPicture]:
         series = [(band.x, 100 - band.middle) for band in map(staircase, plots.still_followed)]
@@ -81,5 +73,4 @@ class SurvivalFigures(FigureSet):
         assumed = np.full(len(logs), np.log(found.assumed))
         ends = min(0, max(low.min(), logs.min() - FURTHEST_LIMIT)), max(0, min(high.max(), logs.max() + FURTHEST_LIMIT))
         up = replace(spanning(*ends, title), ratios=True)
-        picture = panels.binned(across, up, found.x, [logs, low, high], assumed, self.accent)
-        return self._keep(self.say.plain("alt.scatter", x=across.title, y=title), picture)
+        return self._binned(across, up, found.x, [logs, low, high], assumed)

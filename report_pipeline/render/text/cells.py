@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import isfinite
 
 from report_pipeline.narrative.blocks import Cell
+from report_pipeline.narrative.finding import last_place
 from report_pipeline.records.privacy import Unbounded, is_withheld
 from report_pipeline.render.text import numbers
 from report_pipeline.render.text.numbers import LARGEST_PLAIN, SMALLEST_PLAIN, magnitude
@@ -92,7 +93,7 @@ def _place(cell: Cell) -> int | None:
         # A value that would round to zero takes one more decimal, and its column with it.
         return -places - 1 if 0.1 <= largest * 10**places < 0.5 else -places
     if cell.kind == "estimate" and cell.precision and cell.precision < 1e4:
-        return min(magnitude(cell.precision / 3), 0)
+        return min(last_place(cell.precision), 0)
     if cell.kind not in ("precise", "squares") or not largest:
         return None
     size = magnitude(largest)

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from math import floor, isfinite, log10
 
-from report_pipeline.narrative.finding import last_place
+from report_pipeline.narrative.finding import ROUNDING, last_place
 
 UNDEFINED = "–"
 NO_BREAK = "\u00a0"
@@ -11,7 +11,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Outside these powers of ten, a number is written with an exponent.
 SMALLEST_PLAIN, LARGEST_PLAIN = -4, 8
 MOST_PLAIN_ZEROS = 6
-MOST_DIGITS, ROUNDING = 15, 1e-15
+MOST_DIGITS = 15
 MONTHS = "January February March April May June July August September October November December"
 
 
