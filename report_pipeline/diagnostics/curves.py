@@ -24,6 +24,8 @@ GRID_POINTS = 61
 EXACT_EVERY = 10
 MOST_BANDS = 6
 MOST_CURVES = 12
+# A logged column that spans this factor gets a log axis, as a plain one would crowd its rows into a corner.
+LOG_AXIS_FROM = 20
 MOST_TIMES, ROWS_PER_TIME = 120, 3
 
 DesignRows = Callable[[Array, Setting], Floats]
@@ -32,10 +34,25 @@ DesignRows = Callable[[Array, Setting], Floats]
 
 def curves(fit: EstimatedModel, seen: FittedModel) -> tuple[Curve, ...]:
     """The model's lines, over the rows that were `seen` whole."""
-    if fit is seen:
-        return tuple(curve for curve in _curves(fit) if curve.bands)
-    scatters = {curve.predictor: curve.scatter for curve in _curves(seen)}
-    return tuple(replace(curve, scatter=scatters.get(curve.predictor)) for curve in _curves(fit) if curve.bands)
+    lines = _curves(fit)
+    rows = {curve.predictor: curve for curve in (lines if fit is seen else _curves(seen))}
+    return tuple(_over(curve, rows.get(curve.predictor, curve)) for curve in lines if curve.bands)
+
+
+def _over(lines: Curve, rows: Curve) -> Curve:
+    """The lines, which come in their own units, on the axes of the rows."""
+
+    def placed(band: Band) -> Band:
+        if rows.log_x:
+            observed = band.observed and replace(band.observed, x=np.log(band.observed.x))
+            band = replace(band, x=np.log(band.x), observed=observed)
+        if rows.log_y:
+            heights = {name: getattr(band, name) for name in ("middle", "low", "high", "counterfactual")}
+            band = replace(band, **{name: np.log(y) for name, y in heights.items() if y is not None})
+        return band
+
+    bands = tuple(map(placed, lines.bands))
+    return replace(lines, bands=bands, scatter=rows.scatter, log_x=rows.log_x, log_y=rows.log_y)
 
 
 def _curves(fit: EstimatedModel) -> tuple[Curve, ...]:
@@ -70,9 +87,11 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
     rows_at = partial(_design_rows, fit, column, following)
     adjusted = len(fit.design.bases) > 1 + len(settings[0]) + len(following)
     band = partial(_band, fit, rows_at, partial(_counterfactual, fit, column, following, next(iter(groups))))
+    log_x = not (levels or series) and bool(fit.forms[column].transform and x.max() >= LOG_AXIS_FROM * x.min())
+    across, from_axis = (np.log(x), np.exp) if log_x else (x, np.asarray)
     if fit.family.expected_events:
         grids = {
-            at: np.unique(x[rows]) if levels else _grid(fit, column, x[rows].clip(*usual_range(x)))
+            at: np.unique(x[rows]) if levels else _grid(fit, column, x[rows].clip(*from_axis(usual_range(across))))
             for at, rows in groups.items()
         }
         moved = (
@@ -80,7 +99,7 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
             for at, grid in grids.items()
         )
         bands = tuple(one for one in moved if len(one.x))
-        return _earlier_first(fit, Curve(column, bands, None, adjusted, len(settings), levels))
+        return _earlier_first(fit, Curve(column, bands, None, adjusted, len(settings), levels, log_x))
     if levels:
         bands = tuple(band(np.unique(x[rows]), at) for at, rows in groups.items())
         return _earlier_first(fit, Curve(column, bands, None, adjusted, len(settings), levels))
@@ -90,17 +109,18 @@ def _curve(fit: EstimatedModel, column: str) -> Curve:
     y: Floats | None = None
     if isinstance(fit, FittedModel) and fit.family.least_squares and (shared or not adjusted):
         y = _partial_residuals(fit, column, rows_at, groups) if adjusted else fit.working.outcome
-    scatter, means, (low, high) = None, {}, (-np.inf, np.inf)
+    scatter, means, log_y, (low, high) = None, {}, False, (-np.inf, np.inf)
     if y is not None and shared and series and _is_crowded(fit, column):
         means = {at: _series(fit, x, y, rows) for at, rows in groups.items()}
     elif y is not None:
-        scatter = scatter_of(sample, x, fit.scale.in_outcome_units(y))
-        low, high = scatter.extent[:2]
+        log_y = fit.scale.ratio and bool(np.ptp(y) >= np.log(LOG_AXIS_FROM))
+        scatter = scatter_of(sample, across, y if log_y else fit.scale.in_outcome_units(y))
+        low, high = from_axis(scatter.extent[:2])
     bands = tuple(
         replace(band(_grid(fit, column, x[rows].clip(low, high)), at), means=means.get(at))
         for at, rows in groups.items()
     )
-    return Curve(column, bands, scatter, adjusted, len(settings))
+    return Curve(column, bands, scatter, adjusted, len(settings), log_x=log_x, log_y=log_y)
 
 
 def _is_crowded(fit: EstimatedModel, column: str) -> bool:

@@ -148,7 +148,7 @@ Ratios:
 Boxes:
   handled: levels five_numbers limits
 Curve:
-  safe: predictor adjusted groups levels
+  safe: predictor adjusted groups levels log_x log_y
   handled: bands scatter
 Means:
   handled: x y rows weights

@@ -48,16 +48,18 @@ class Coarsening:
             least = census.rows_for(self.subjects, within=column) if by_time else self.least
             # A time with too few rows is left out: a series must not move its neighbours' means.
             means = Means(*(part[means.rows >= least] for part in vars(means).values()))
-        return replace(_cut(band, *self.inner_range(column, band.at)), means=means if means and len(means.x) else None)
+        return replace(
+            _cut(band, *self.inner_range(column, band.at, curve.log_x)), means=means if means and len(means.x) else None
+        )
 
-    def inner_range(self, column: str, group: Setting) -> tuple[float, float]:
+    def inner_range(self, column: str, group: Setting, as_logs: bool = False) -> tuple[float, float]:
         """Round limits that several of the group's subjects reach."""
         census = self.census
         rows = np.isfinite(census.values(column))
         for name, level in group:
             if isinstance(level, str):
                 rows &= census.values(name) == census.levels(name).index(level)
-        lowest = highest = values = census.values(column)[rows]
+        lowest = highest = values = (np.log if as_logs else np.asarray)(census.values(column)[rows])
         if census.subjects is not None:
             lowest, highest = extremes_by_group(census.subjects[rows], values)
         count = int(np.isfinite(lowest).sum())

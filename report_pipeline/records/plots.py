@@ -97,6 +97,9 @@ class Curve:
     """How many bands there would be, were there room for all."""
     levels: tuple[str, ...] = ()
     """Of an ordered predictor; a band's x is then a position among them."""
+    log_x: bool = False
+    log_y: bool = False
+    """Whether the bands and the scatter hold logs along that axis."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 axis:
   by_level: "{title}, by {predictor}"
   outcome: "{outcome}"
+  log_scale: "{title}, on a log scale"
   point: "Row {row}"
   count: "{count} {noun}."
   versus: "{first} vs {second}"

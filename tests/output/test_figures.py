@@ -135,7 +135,7 @@ def test_dates_are_ticked_on_the_calendar(days, label):
 
 
 def figures_of(frame, **settings):
-    analysis = analyse(frame, outcome="y", **settings)
+    analysis = analyse(frame, **{"outcome": "y"} | settings)
     return Figures(
         wording(analysis._style), ACCENT, True, results=analysis._results, narrative=narrate(analysis._results)
     )
@@ -188,6 +188,21 @@ def test_a_script_that_needs_shaping_reaches_the_pdf_as_outlines():
     latin, arabic = (forest(Forest([row(label)], ""), 500, ACCENT) for label in ("Age", "العمر"))
     assert "Age" in words_in(latin.printed)
     assert ("العمر" in words_in(arabic.data), words_in(arabic.printed)) == (True, [])
+
+
+@pytest.mark.parametrize("individuals", ["show", "hide"])
+def test_logged_columns_that_span_powers_of_ten_get_log_axes(individuals):
+    rng = np.random.default_rng(3)
+    x = 10 ** rng.uniform(-2, 4, 200)
+    frame = pd.DataFrame({"x": x, "y": 5 * x**0.5 * rng.lognormal(0, 0.1, 200)})
+    logged = {name: {"column": name, "transform": "log"} for name in "xy"}
+    figures = figures_of(frame, outcome=logged["y"], predictors=[logged["x"]], privacy={"individuals": individuals})
+    (curve,) = figures.results.curves
+    (band,) = curve.bands
+    assert np.exp(band.middle) == pytest.approx(5 * np.exp(band.x) ** 0.5, rel=0.05)
+    assert np.exp(band.x[0]) < 0.05 and not curve.scatter.named
+    words = set(words_in(figures.pictures[figures.curve(curve).url]))
+    assert {"x, on a log scale", "y, on a log scale", "0.1", "1000"} <= words
 
 
 def test_a_wild_row_is_labelled_and_leaves_the_rest_their_room(trial):

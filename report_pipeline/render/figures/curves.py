@@ -37,7 +37,7 @@ class CurveTexts:
 def fitted_curves(
     curve: Curve, x: Axis, texts: CurveTexts, size: tuple[float, float], accent: str, save: Callable[[Axes], Picture]
 ) -> Picture:
-    (width, height), y = size, spanning(*_outcome_range(curve), texts.y_title)
+    (width, height), y = size, replace(spanning(*_outcome_range(curve), texts.y_title), ratios=curve.log_y)
     below, margin = (texts.counts.height(width), texts.counts.margin(width)) if texts.counts else (0, 0)
     if x.names:
         x = replace(
@@ -58,7 +58,7 @@ def fitted_curves(
     with framed("curves", (width, height), x, y, box, title_room=height - headroom) as axes:
         if curve.scatter:
             draw_points(axes, curve.scatter, QUIET, vector=True)
-            label_points(axes, curve.scatter, texts.row_label, dated=bool(x.date_origin))
+            label_points(axes, curve.scatter, texts.row_label, bool(x.date_origin), (curve.log_x, curve.log_y))
         lines = [_draw_group(axes, curve, band, number, accent) for number, band in enumerate(curve.bands)]
         if texts.counts:
             draw_counts(axes, texts.counts, box)

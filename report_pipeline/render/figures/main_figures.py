@@ -114,12 +114,13 @@ def _count(results: Results, column: str, level: str) -> str:
     return counted(count) if count and not is_withheld(count) else ""
 
 
-def curve_axis(curve: Curve, results: Results) -> Axis:
+def curve_axis(curve: Curve, results: Results, say: Wording) -> Axis:
     predictor = results.variables[curve.predictor]
     if curve.levels:
         return Axis(-0.4, len(curve.levels) - 0.6, titled(predictor), names=curve.levels)
     ends = [end for band in curve.bands for end in band.x[[0, -1]]]
-    return spanning(min(ends), max(ends), titled(predictor), predictor.date_origin)
+    title = say.plain("axis.log_scale", title=titled(predictor)) if curve.log_x else titled(predictor)
+    return replace(spanning(min(ends), max(ends), title, predictor.date_origin), ratios=curve.log_x)
 
 
 def curve_texts(curve: Curve, results: Results, narrative: Narrative, say: Wording) -> CurveTexts:
@@ -131,15 +132,15 @@ def curve_texts(curve: Curve, results: Results, narrative: Narrative, say: Wordi
         else []
     )
     point, seen = say.plain("axis.point", row="{row}"), _numbers_seen(curve, results, say)
-    return CurveTexts(
-        say.plain("axis.outcome", outcome=outcome_title(results, say)), legend, " ".join(note), point, seen
-    )
+    title = say.plain("axis.outcome", outcome=outcome_title(results, say))
+    title = say.plain("axis.log_scale", title=title) if curve.log_y else title
+    return CurveTexts(title, legend, " ".join(note), point, seen)
 
 
 def _numbers_seen(curve: Curve, results: Results, say: Wording) -> CountsBelow | None:
     if (found := attendance_along(results, curve)) is None:
         return None
-    axis, placed = curve_axis(curve, results), {}
+    axis, placed = curve_axis(curve, results, say), {}
     for place, visit in enumerate(found.visits):
         if isinstance(visit.value, str):
             placed[float(place)] = visit

@@ -1,6 +1,7 @@
 """The marks that several plots share: the rows, their labels, and a line with its band."""
 
 from collections.abc import Iterator
+from math import exp
 from typing import Any
 
 import numpy as np
@@ -59,14 +60,16 @@ def _draw_vector_dots(axes: Axes, x: Array, y: Array, **style: Any) -> None:
         axes.plot(strokes[part].ravel(), np.repeat(y[part], 3), solid_capstyle="round", snap=False, **style)
 
 
-def label_points(axes: Axes, scatter: ScatterData, pattern: str, dated: bool = False) -> None:
+def label_points(
+    axes: Axes, scatter: ScatterData, pattern: str, dated: bool = False, logs: tuple[bool, bool] = (False, False)
+) -> None:
     """A point beyond the plot becomes an arrow at its edge, with its value. No label covers an earlier one."""
     view, taken = axes.viewLim, list[Bbox]()
     for x, y, row in scatter.named:
         marker = "^" if y > view.y1 else "v" if y < view.y0 else ">" if x > view.x1 else "<" if x < view.x0 else "o"
-        beyond = [] if dated or view.containsx(x) else [x]
+        beyond = [] if dated or view.containsx(x) else [exp(x) if logs[0] else x]
         if not view.containsy(y):
-            beyond.append(y)
+            beyond.append(exp(y) if logs[1] else y)
         text = str(row) if marker == "o" else drawable(pattern.replace("{row}", str(row)))
         if beyond:
             text += drawable(f" ({', '.join(numbers.significant(value, trim=True) for value in beyond)})")

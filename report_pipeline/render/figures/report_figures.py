@@ -67,7 +67,7 @@ class Figures(SurvivalFigures):
 
     def curve(self, curve: Curve, height: float = CURVE_HEIGHT) -> PlacedPicture:
         texts = main_figures.curve_texts(curve, self.results, self.narrative, self.say)
-        draw = partial(fitted_curves, curve, main_figures.curve_axis(curve, self.results), texts)
+        draw = partial(fitted_curves, curve, main_figures.curve_axis(curve, self.results, self.say), texts)
         alt = self.say.plain(
             "alt.curve", outcome=self.results.outcome, predictor=self.results.variables[curve.predictor]
         )
