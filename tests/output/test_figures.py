@@ -268,7 +268,7 @@ def test_weighted_plots_show_the_rows_as_they_are(trial):
 def test_a_density_or_binned_means_are_drawn_without_any_point(trial, kept):
     figures = figures_of(trial, predictors=["x"])
     (curve,) = figures.results.curves
-    empty = replace(curve.scatter, x=np.empty(0), y=np.empty(0), named=())
+    empty = replace(curve.scatter, x=np.empty(0), y=np.empty(0), weights=np.empty(0), named=())
     axes = spanning(*empty.extent[:2], ""), spanning(*empty.extent[2:], "")
     scatters = empty, replace(empty, **kept)
     assert len({panels.scatter_plot(scatter, *axes, ACCENT).data for scatter in scatters}) == 2
