@@ -23,6 +23,11 @@ def agreement(main: EstimateSet, other: EstimateSet | None) -> Agreement:
     return "partly" if worst in get_args(Agrees) and len(pairs) < len(main.answer) else worst
 
 
+def zero_matters(results: EstimateSet) -> bool:
+    """It means nothing for one mean, risk or rate, unless that is of a change."""
+    return bool(results.relations or (results.outcome.change_of and results.scale == DIFFERENCE))
+
+
 def _outliers(funnel: Funnel) -> set[tuple[str, str]]:
     return {(level.level, level.position) for level in funnel.outside}
 
@@ -34,8 +39,7 @@ def _agreement(main: EstimateSet, other: EstimateSet, ours: Effect, theirs: Effe
         return "other"
     (our, our_low, our_high), (their, their_low, their_high) = ours.told, theirs.told
     inside, allows_ours = same_scale and our_low <= their <= our_high, their_low <= our <= their_high
-    if not (main.relations or (main.outcome.change_of and main.scale == DIFFERENCE)):
-        # Zero means nothing for one mean, risk or rate.
+    if not zero_matters(main):
         return "held" if inside else "moved" if same_scale else "other"
     at_odds = not (inside or allows_ours) if same_scale else our * their < 0
     if main.outcome == other.outcome and main.is_small(ours):

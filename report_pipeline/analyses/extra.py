@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from report_pipeline.analyses.agreement import agreement
+from report_pipeline.analyses.agreement import agreement, zero_matters
 from report_pipeline.analyses.one_model import ModelAnalysis, analyse_model, without_constants
 from report_pipeline.config.model import ModelConfig
 from report_pipeline.config.schema import Study
@@ -36,7 +36,7 @@ def _extra(name: str, dataset: Dataset | PipelineError, model: ModelConfig, main
         return ExtraAnalysis(name, error=str(error))
     results, fit = analysis.results, analysis.fit
     if results.primary:
-        p_value = results.primary.reported.p_value
+        p_value = results.primary.reported.p_value if zero_matters(results) else None
     elif results.answering_funnel:
         p_value = results.answering_funnel.p_value
     else:

@@ -39,9 +39,6 @@ def further_covariances(results: Results) -> Iterator[Finding]:
     for name, one in named:
         if one and one.procedure.structure and one.procedure.structure != results.procedure.structure:
             alike.setdefault((one.model.time, one.procedure.structure), []).append((name, one))
-    secondary = (one.results for one in results.secondary_outcomes if one.results and results.model.time)
-    if unlinked := tuple(one.outcome for one in secondary if not one.model.time):
-        yield finding("visits.clustered", outcomes=unlinked)
     for listed in alike.values():
         yield finding("visits.further", names=tuple(name for name, _ in listed), sentence=_structure(listed[0][1]))
 

@@ -42,6 +42,8 @@ study:
     unweighted: "without weights"
     errors: "with {method} standard errors"
     clustered: "with clusters defined by {column}"
+    mixed: "as a mixed model over {time}"
+    not_mixed: "without the mixed model, so not allowing for missed visits"
     confidence: "with {confidence:level} intervals"
     key: "with another setting of <code>{key}</code>"
   methods:

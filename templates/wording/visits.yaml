@@ -18,8 +18,6 @@ visits:
     The covariance was estimated by restricted maximum likelihood (REML) from every measurement made, which takes missed
     visits to be missing at random.
   further: "For {names:all}, {sentence:small}"
-  clustered: >-
-    For {outcomes:all}, there was no mixed model: each subject’s rows were a cluster, which does not allow for missed visits.
   linked: >-
     The model uses each subject’s other measurements to allow for any missed visits. It cannot allow for leaving for
     reasons that were not measured.

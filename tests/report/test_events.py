@@ -272,3 +272,12 @@ def test_page_one_says_when_predictions_failed_on_new_rows(tmp_path):
     arms({"Control": 120, "Drug": 100}).to_csv(tmp_path / "new.csv", index=False)
     text = text_of(trial(arms({"Control": 40, "Drug": 20}), predict={"path": tmp_path / "new.csv"}), tmp_path)
     assert "missed to one side" in text[: text.index("Can it be trusted?")]
+
+
+def test_holm_allows_only_for_outcomes_that_have_a_test(tmp_path):
+    frame = arms({"Control": 40, "Drug": 20}, never=0, pain=np.sin(np.arange(400)), mood=np.cos(np.arange(400)))
+    secondary = ["never", "pain", "mood"]
+    assert "adjusted the 2 secondary outcomes" in text_of(trial(frame, secondary_outcomes=secondary), tmp_path)
+    assert "Holm" not in text_of(
+        analyse(frame, outcome="stroke", predictors=[], secondary_outcomes=secondary), tmp_path
+    )

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.survival_calibration import PLAIN, RISKY, TRIAL
@@ -204,3 +205,13 @@ def test_risks_of_whole_groups_are_marked_beside_a_ratio_within_one_level(tmp_pa
     frame = drawn().assign(sex=lambda rows: np.where(np.arange(len(rows)) % 3, "Female", "Male"))
     text = text_of(analysed(frame, predictors=["x", "sex", {"interaction": ["x", "sex"]}]), tmp_path)
     assert "Before allowing for sex, the risk" in text
+
+
+@pytest.mark.parametrize("per", [0.1, 20])
+def test_a_slope_that_fades_is_a_warning_whatever_its_step(per):
+    rng = np.random.default_rng(1)
+    score = rng.normal(60, 20, 500)
+    early = rng.exponential(2 * np.exp((score - 60) / 20))
+    frame = pd.DataFrame({"x": score, "y": np.where(early < 1, early, 1 + rng.exponential(2, 500)), "state": "Event"})
+    found = analysed(frame, predictors=["x"], variables={"x": {"per": per}}).to_dict()
+    assert found["checks"]["proportional_hazards"]["reason"] == "fades"

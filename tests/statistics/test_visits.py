@@ -156,3 +156,8 @@ def test_a_trend_is_not_claimed_where_its_straightness_cannot_be_tested(tmp_path
     keys = {"variables": {"visit": {"type": "categorical", "ordered": True}}, "id": "patient"}
     report = analyse(rows, outcome="y", predictors=["visit"], **keys).save(tmp_path / "report.html")
     assert "with each step up" not in report.read_text(encoding="utf-8")
+
+
+def test_methods_says_when_a_sensitivity_analysis_drops_the_mixed_model(tmp_path):
+    report = over("week", sensitivity={"Plain": {"time": None}}).save(tmp_path / "report.html")
+    assert "was fitted without the mixed model" in report.read_text(encoding="utf-8")

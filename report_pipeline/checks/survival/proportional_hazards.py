@@ -67,7 +67,9 @@ def judge(context: CheckContext) -> Check:
                         (float(f"{end:.2g}") for end in thirds.ends[[0, -2]]),
                         context.variable(name),
                     )
-                    found = Change(_story(early, late), variable, effect.comparison, p_value, first, last, *ratios)
+                    steps_apart = _steps_apart(context, effect.comparison)
+                    story = _story(early * steps_apart, late * steps_apart)
+                    found = Change(story, variable, effect.comparison, p_value, first, last, *ratios)
                     clear, matters = p_value < EVIDENCE, found.reason != "drifts"
                     if clear or matters:
                         found = found if clear else found._replace(reason="may_change")
@@ -91,6 +93,16 @@ def judge(context: CheckContext) -> Check:
 def _changing(verdict: Verdict, found: Change) -> Check:
     """One step can overshoot a ratio far from the model's, so the words give only its direction."""
     return judged(verdict, found, variant="rises" if found.late > found.early else "")
+
+
+def _steps_apart(context: CheckContext, comparison: Comparison) -> float:
+    """A slope is judged over two standard deviations, as far as two equal groups lie apart, whatever its step."""
+    if comparison.has_fixed_ends:
+        return 1.0
+    values, ends = context.fit.sample.columns[comparison.predictor], np.array([comparison.start, comparison.end], float)
+    if comparison.kind != "slope":
+        values, ends = np.log(values), np.log(ends)
+    return float(2 * values.std() / np.ptp(ends))
 
 
 def _story(early: float, late: float) -> Literal["reverses", "fades", "emerges", "drifts"]:

@@ -14,7 +14,7 @@ from report_pipeline.narrative.sections.funnels import secondary_funnels
 from report_pipeline.narrative.study.answers import common_comparison, completed
 from report_pipeline.narrative.study.forests import ForestLine, ForestPlot, forest_figures
 from report_pipeline.narrative.study.methods import secondary_definitions
-from report_pipeline.narrative.study.secondary import secondary_sentences
+from report_pipeline.narrative.study.secondary import holm_count, secondary_sentences
 from report_pipeline.narrative.tables.analyses import (
     analysis_rows,
     cautions,
@@ -53,7 +53,7 @@ def secondary_outcomes(results: Results, narrative: Narrative) -> Iterator[Block
 def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> Table:
     """Where all make one comparison of two groups, each group's size and mean stand beside it."""
     grouped = bool(label) and all(has_group_means(other) for other in done)
-    adjusted = len(done) > 1
+    adjusted = holm_count(results) > 1
     nouns = {other.scale.noun for other in done}
     observed = OBSERVED("mean" if nouns == {""} else "either" if "" in nouns else "events")
     sizes = [finding("study.column.group_n"), finding(observed)] * 2 if grouped else [size_heading(results)]
@@ -77,7 +77,7 @@ def _table(results: Results, done: list[EstimateSet], label: Finding | None) -> 
         "table.secondary.joint": any(not other.primary for other in done),
         "table.secondary.holm": adjusted,
     }
-    values = slots | {"count": len(done), "label": label}
+    values = slots | {"count": holm_count(results), "label": label}
     made = table(
         "table.secondary.caption",
         columns,

@@ -6,6 +6,7 @@ from typing import get_args
 from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.effects import is_untested, signed
 from report_pipeline.narrative.finding import Finding, Keys, finding
+from report_pipeline.narrative.frequencies import one_figure
 from report_pipeline.narrative.overlays import about
 from report_pipeline.records.results import Agreement, ExtraAnalysis, Results
 
@@ -64,7 +65,8 @@ def agreement_sentence(results: Results) -> Finding:
 def _named(extra: ExtraAnalysis, kind: Agreement) -> Finding:
     """With its estimate, where that is the news."""
     name, other = finding("study.quoted", name=extra.name), extra.results
-    if kind not in ("moved", "reversed", "lost", "larger") or not (other and other.primary) or is_untested(other):
+    if kind not in ("moved", "reversed", "lost", "larger") or not (other and other.primary):
         return name
     shown = scale.difference(other, other.primary)
-    return finding("sensitivity.with_estimate", name=name, difference=about(other, signed(shown, shown.estimate)))
+    figure = one_figure(other, shown) if is_untested(other) else about(other, signed(shown, shown.estimate))
+    return finding("sensitivity.with_estimate", name=name, difference=figure)

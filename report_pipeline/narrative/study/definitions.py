@@ -66,6 +66,8 @@ def _estimation(main: EstimateSet, other: EstimateSet) -> Iterator[Finding]:
     if alike and other.procedure.method != main.procedure.method:
         yield finding("study.change.errors", method=other.procedure.method)
     yield from design_change(ours, theirs)
+    if theirs.time != ours.time:
+        yield finding("study.change.mixed" if theirs.time else "study.change.not_mixed", time=theirs.time)
     if (grouping := theirs.cluster or theirs.id) != (ours.cluster or ours.id) and other.procedure.clusters:
         yield finding("study.change.clustered", column=grouping)
     if theirs.confidence != ours.confidence:

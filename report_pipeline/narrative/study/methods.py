@@ -8,6 +8,7 @@ from report_pipeline.narrative.finding import Finding, finding
 from report_pipeline.narrative.overlays import about
 from report_pipeline.narrative.study.answers import completed
 from report_pipeline.narrative.study.definitions import definition, model_changes, terms
+from report_pipeline.narrative.study.secondary import holm_count
 from report_pipeline.records.results import Results
 
 
@@ -50,7 +51,6 @@ def sensitivity_definitions(results: Results) -> Iterator[Finding]:
 def _secondary(results: Results) -> Iterator[Finding]:
     if not (done := completed(results.secondary_outcomes)):
         return
-    count = len(done)
     yield finding(
         "study.methods.secondary/one" if len(done) == 1 else "study.methods.secondary",
         outcomes=tuple(one.outcome for one in done),
@@ -60,7 +60,7 @@ def _secondary(results: Results) -> Iterator[Finding]:
         yield about(
             other, finding("study.methods.scale", outcomes=tuple(it.outcome for it in done if it.scale == scale))
         )
-    if count > 1 and not results.answering_funnel:
+    if (count := holm_count(results)) > 1 and not results.answering_funnel:
         yield finding("study.methods.holm", count=count)
 
 

@@ -29,6 +29,11 @@ def secondary_in_brief(results: Results) -> list[Finding]:
     return list(secondary_sentences(results, MOST_SIZES_IN_BRIEF)) if results.relations else []
 
 
+def holm_count(results: Results) -> int:
+    """The secondary outcomes that have a test, and so were allowed for."""
+    return sum(extra.p_value is not None for extra in results.secondary_outcomes)
+
+
 def secondary_sentences(results: Results, most_sizes: int | None = None) -> Iterator[Finding]:
     """A difference is claimed only past Holm's correction. One that is clear only by itself is named as such, with its
     size unless it favours the group that the main answer does: a correction must not hide a harm."""
@@ -45,9 +50,9 @@ def secondary_sentences(results: Results, most_sizes: int | None = None) -> Iter
     exposure, variant = results.model.exposure, "trial" if results.model.randomised else ""
     values = {
         "exposure": results.variables[exposure] if exposure else finding("secondary.predictors"),
-        "count": len(done),
+        "count": (count := holm_count(results)),
     }
-    opening = finding("secondary.opening/one" if len(done) == 1 else "secondary.opening", **values)
+    opening = finding("secondary.opening/one" if count < 2 else "secondary.opening", **values)
     if results.primary and len(results.relations[0].effects) > 1:
         opening = finding("secondary.in_primary", opening=opening)
     agrees = partial(_favours_the_same, results)
