@@ -132,3 +132,9 @@ def test_the_times_may_stand_under_the_name_of_the_measure(study):
     study.save(main=",SBP,,DBP,\nx,0,6,0,6\n1,140,131,90,85\n2,152,150,95,88\n4,133,120,80,82\n")
     data = {"to_long": {"time": "week", "columns": {"y": {"SBP 0": 0, "SBP 6": 6}}}}
     assert study.values("y", data=data) == [140, 131, 152, 150, 133, 120]
+
+
+def test_a_cell_that_the_outcome_cannot_have_is_named_in_its_own_column(study):
+    study.save(main="x,y0,y6\n1,0,2\n2,3,1.5\n4,1,0\n")
+    outcome = {"outcome": {"column": "y", "kind": "count"}}
+    assert "column 'y6', row 3: '1.5' is negative or a fraction" in study.refusal(data=WEIGHTS, model=outcome)

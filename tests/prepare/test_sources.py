@@ -101,6 +101,22 @@ def test_removed_rows_settle_no_doubt(study, kept, removed, beside):
     assert "ambiguous" in alone
 
 
+def test_a_derived_condition_settles_the_sources_of_other_columns(study):
+    study.save(main=table(seen=["2020-01-03", "2020-02-04", "too young", "no consent", "moved"], age=[30, 40, 3, 4, 5]))
+    derive = {"x": "seen - 2020-01-01", "adult": "age >= 18"}
+    assert study.values(derive=derive, data={"where": {"column": "adult", "equals": "Yes"}}) == [2, 34]
+
+
+def test_joined_rows_without_a_partner_have_no_say(study):
+    study.save(main=table(id=[1, 2]), lab="id,x\n1,5\n2,8\n3,lost\n3,clotted\n4,no sample\n")
+    assert study.values(data={"join": {"path": "lab.csv", "by": "id"}}) == [5, 8]
+
+
+def test_an_id_is_stored_in_as_many_ways_as_a_key(study):
+    study.save(main=table(id=["José", "Jose\u0301", "100000", "1e+05", "12,0", "12"], x=range(6)))
+    assert list(study.dataset(model={"id": "id"}).roles["id"]) == [0, 0, 1, 1, 2, 2]
+
+
 def test_a_bound_on_a_column_does_not_put_its_reading_in_doubt(study):
     study.save(main=table(x=["01/02/2020", "03/02/2020", "25/02/2020"]))
     assert study.values(data={"where": {"column": "x", "below": "2020-02-10"}}) == [31, 33]

@@ -202,3 +202,9 @@ def test_a_scale_that_starts_at_one_in_one_file_is_queried(study):
     files = {"a": [*range(5)] * 16, "b": [*range(1, 6)] * 15}
     study.save(**{name: "x,y\n" + "".join(f"{x},{row}\n" for row, x in enumerate(own)) for name, own in files.items()})
     assert "'5' is not found in a.csv" in study.refusal(data=STACK)
+
+
+def test_files_may_spell_their_unit_differently(study):
+    assert (
+        study.save(a="y,x\nmmHg,kg\n120,70\n131,82\n", b="y,x\nmm Hg,kgs\n142,91\n118,66\n").values(data=STACK)[2] == 91
+    )

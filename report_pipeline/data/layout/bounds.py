@@ -68,11 +68,7 @@ def with_whole_header(head: list[Row], request: Request) -> list[Row]:
                 group = above.strip() or group
                 both = (f"{group} {below}", f"{below} {group}") if below.strip() else ()
                 names.append(next((name for name in both if header_key(name) in wanted), below.strip() or above))
-            # The lower cells may be numbers, as weeks are under SBP, but then they must be part of a name.
-            is_joined = wanted & set(map(header_key, names)) - set(map(header_key, (*head[lower - 1], *head[lower])))
-            if wanted <= set(map(header_key, names)) and (
-                is_joined or not any(map(is_measurement, filled(head[lower])))
-            ):
+            if wanted <= set(map(header_key, names)):
                 return [*head[:lower], names, *head[lower + 1 :]]
     return head
 

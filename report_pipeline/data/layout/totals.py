@@ -9,7 +9,7 @@ from report_pipeline.data.layout.captions import CAPTION, agrees, captions_in
 from report_pipeline.data.layout.subjects import FOOT_ROWS, Subjects
 from report_pipeline.data.layout.uncaptioned import MOST_ROWS, uncaptioned_summaries
 from report_pipeline.data.parse.cells import is_text
-from report_pipeline.data.parse.values import Fault, Values
+from report_pipeline.data.parse.values import Fault, Values, faults_in
 from report_pipeline.data.table import Mask, Request, Table
 
 
@@ -43,7 +43,7 @@ def find_totals(table: Table, typed: Mapping[str, Values], request: Request) -> 
     remedy = "Set `data: {totals: drop}` if it is a totals row, or `data: {totals: keep}` if it is a subject"
     if dropped.any():
         remedy += f", having deleted the totals in row {', '.join(map(str, table.rows[dropped][:FOOT_ROWS]))}"
-    return dropped, tuple(Fault.saying(rows, f"{why}. {remedy}.") for why, rows in doubts.items() if rows.any())
+    return dropped, tuple(fault for why, rows in doubts.items() for fault in faults_in(rows, f"{why}. {remedy}."))
 
 
 def _may_hold_labels(values: Values | None, size: int) -> bool:

@@ -55,17 +55,6 @@ def distinct(cells: pa.ChunkedArray) -> Distinct:
     return Distinct(texts, np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]))
 
 
-def without_point(keys: pa.Array) -> pa.Array:
-    """A column of keys with a blank in it is often saved as 12.0 for 12."""
-    is_bare = not pc.any(pc.ends_with(keys, ".0")).as_py()
-    return keys if is_bare else pc.replace_substring_regex(keys, r"^(-?\d+)\.0$", r"\1")
-
-
-def as_keys(texts: Iterable[str]) -> list[str]:
-    """The config's spellings of keys, as `without_point` gives the cells."""
-    return without_point(pa.array(texts, pa.string())).to_pylist()
-
-
 def is_text(cells: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 

@@ -130,7 +130,9 @@ def written_dates(words: Distinct, filled: Mask, rules: Rules) -> Values:
     is_monthly = bool(monthly.any() and monthly[~np.isnan(days)].all())
 
     def unreadable(value: str) -> str:
-        return f"is not a date like the others. {rules.declare_missing(value)}If it is a date, write it as 2024-01-31."
+        serials = f"; or, for a serial number, set {rules.setting('type: date')}" * bool(matches(texts, SERIAL).any())
+        remedy = f"If it is a date, write it as 2024-01-31{serials}."
+        return f"is not a date like the others. {rules.declare_missing(value)}{remedy}"
 
     def partial(value: str) -> str:
         return f"has no day, unlike the other dates. {rules.declare_missing(value)}Or write the day to be assumed."

@@ -36,7 +36,7 @@ from report_pipeline.data.parse.units import (
     unit_key,
     written_durations,
 )
-from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
+from report_pipeline.data.parse.values import Rules, Values, faults_at, faults_in
 from report_pipeline.data.table import Column, Mask
 from report_pipeline.errors import DataError
 
@@ -193,11 +193,10 @@ def _finish_numbers(values: Values, column: Column, rules: Rules) -> Values:
     codes += [as_number(code) for code, label in column.value_labels.items() if label in rules.missing]
     if exact := [code for code in codes if code is not None]:
         numbers = np.where(np.isin(numbers, exact), np.nan, numbers)
-    faults = values.faults
-    if (infinite := np.isinf(numbers)).any():
-        faults += (Fault(infinite, lambda cells: f"is not a finite number. {rules.declare_missing(cells)}".strip()),)
-        numbers = np.where(infinite, np.nan, numbers)
-    return in_declared_unit(replace(values, data=numbers, faults=faults), column, rules)
+    infinite = np.isinf(numbers)
+    faults = faults_in(infinite, lambda cells: f"is not a finite number. {rules.declare_missing(cells)}".strip())
+    values = replace(values, data=np.where(infinite, np.nan, numbers) if faults else numbers)
+    return in_declared_unit(values.with_faults(faults), column, rules)
 
 
 def _without_missing_dates(values: Values, rules: Rules) -> Values:

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.limits import MOST_LEVELS
@@ -16,15 +14,12 @@ from report_pipeline.data.parse.cells import (
     MARKERS,
     Distinct,
     among,
-    as_keys,
     as_number,
-    distinct,
     matches,
-    without_point,
 )
 from report_pipeline.data.parse.identifiers import unfilled_identifiers
 from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
-from report_pipeline.data.table import Column, Floats
+from report_pipeline.data.table import Column
 from report_pipeline.errors import private, suggestion
 
 Lookup = Mapping[str | float, str]
@@ -122,15 +117,6 @@ def find_level(text: str, lookup: Lookup) -> str | None:
     if not lookup:
         return None
     return lookup.get(text) or lookup.get(f" {level_key(text)}") or lookup.get(as_number(text))  # type: ignore[arg-type]
-
-
-def anonymous_codes(cells: pa.ChunkedArray, rules: Rules) -> Floats:
-    """One code for each identifier, compared as text so that 007 and 7, or long numbers, stay apart."""
-    words = distinct(cells)
-    keys = without_point(pc.utf8_lower(words.texts))
-    codes = pc.dictionary_encode(keys).indices.to_numpy().astype(np.float64)
-    codes[among(keys, (*MARKERS, *DASHES, *as_keys(rules.missing)))] = np.nan
-    return codes[words.positions]
 
 
 def _commonest_spellings(texts: Mapping[int, str], words: Distinct) -> dict[str, str]:

@@ -12,7 +12,7 @@ from report_pipeline.data.parse.cells import as_number, cell_text
 from report_pipeline.data.parse.dates import as_days
 from report_pipeline.data.parse.labelled_codes import labelled_codes
 from report_pipeline.data.parse.no_answers import doubted_levels
-from report_pipeline.data.parse.values import Fault, Rules, Values
+from report_pipeline.data.parse.values import Fault, Rules, Values, faults_in
 from report_pipeline.data.table import Column, Floats, Mask
 from report_pipeline.errors import private
 
@@ -195,7 +195,7 @@ def in_wrong_century(spans: Floats, rows: Mask) -> tuple[Fault, ...]:
     if not negative.any() or np.nanmedian(spans[rows]) < 30 * DAYS_A_YEAR:
         return ()
     question = "gives an age below zero, so its century may be wrong. Correct it, or declare it under `missing`."
-    return (Fault.saying(negative, question),)
+    return faults_in(negative, question)
 
 
 def _placeholder_dates(observed: Floats) -> list[float]:

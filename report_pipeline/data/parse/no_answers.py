@@ -42,4 +42,4 @@ def doubted_levels(
     lookup = level_lookup(values.levels, values.codes)
     real = {find_level(text, lookup) for text in (*rules.declared.valid, *named)}
     flagged = np.append(doubted & [level not in real for level in values.levels], False)
-    return faults_at(flagged, values.data, lambda cells: f"{why}. {rules.settle(cells)}")
+    return faults_at(flagged, values.data, rules.doubting(why))

@@ -58,4 +58,4 @@ def as_error(questions: Sequence[str]) -> DataError:
 def _quoted(cell: str) -> str:
     text = tidy(cell)
     shortened = text if len(text) <= LONGEST_QUOTED else text[:LONGEST_QUOTED] + "…"
-    return private(f"'{shortened}'", "the cell") if text else "the cell"
+    return private(f"'{shortened}'", "the cell") if text not in ("", "nan") else "the cell"

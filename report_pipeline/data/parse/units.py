@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from report_pipeline.config.terms import as_typed
 from report_pipeline.data.parse.cells import Distinct, matches, to_mask
 from report_pipeline.data.parse.numbers import SIGN, without_noise, written_numbers
-from report_pipeline.data.parse.values import Fault, Rules, Values, faults_at
+from report_pipeline.data.parse.values import Rules, Values, faults_at, faults_in
 from report_pipeline.data.table import Column, Mask
 from report_pipeline.errors import private
 
@@ -67,8 +67,7 @@ def numbers_in(unit: str, words: Distinct, filled: Mask, rules: Rules) -> Values
     if unit_key(unit) == "%" and same.any():
         fractions = (filled & ~has_unit)[words.positions] & (np.abs(values.data) <= 1) & (values.data != 0)
         question = "stands among percentages, so it could be a fraction or a percentage. Write it with its % sign."
-        if fractions.any():
-            faults += (Fault.saying(fractions, question),)
+        faults += faults_in(fractions, question)
     return values.with_faults(faults)
 
 
@@ -111,4 +110,4 @@ def in_declared_unit(values: Values, column: Column, rules: Rules) -> Values:
         f"is in {shown}, but the config says {declared}. Set {rules.setting(f'unit: {shown}')}, with any per, "
         "meaningful_difference and limits in that unit; or convert the column with `derive`."
     )
-    return values.with_faults([Fault.saying(values.present, question)])
+    return values.with_faults(faults_in(values.present, question))

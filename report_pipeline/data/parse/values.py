@@ -41,6 +41,9 @@ class Rules:
         valid = ", ".join((*map(as_marker, self.declared.valid), real or listed or "…"))
         return f"{self.declare_missing(listed)}If it is real, set {self.setting(f'valid: [{valid}]')}."
 
+    def doubting(self, why: str) -> Callable[[str], str]:
+        return lambda listed: f"{why}. {self.settle(listed)}"
+
 
 def rules_for(name: str, table: Table, request: Request) -> Rules:
     declared, options = request.declared(name), request.options
@@ -57,10 +60,6 @@ class Fault:
     rows: Mask
     explain: Callable[[str], str]
     """What is wrong with a cell, and the remedy. It is given the cells' texts as a YAML list, or "" if many."""
-
-    @classmethod
-    def saying(cls, rows: Mask, explanation: str) -> Self:
-        return cls(rows, lambda _: explanation)
 
     def placed(self, start: int, size: int) -> Self:
         """A stacked file's fault, among all the rows."""
@@ -130,11 +129,14 @@ class Values:
         )
 
 
+def faults_in(rows: Mask, explain: Callable[[str], str] | str) -> tuple[Fault, ...]:
+    """The fault of these rows, if there are any."""
+    return (Fault(rows, explain if callable(explain) else lambda _: explain),) if rows.any() else ()
+
+
 def faults_at(flagged: Mask, positions: NDArray[np.int32], explain: Callable[[str], str] | str) -> tuple[Fault, ...]:
-    """The fault, if any, of the rows whose distinct text is flagged."""
-    if not flagged.any():
-        return ()
-    return (Fault(flagged[positions], explain) if callable(explain) else Fault.saying(flagged[positions], explain),)
+    """The same for the rows whose distinct text is flagged."""
+    return faults_in(flagged[positions], explain) if flagged.any() else ()
 
 
 def as_marker(text: str) -> str:

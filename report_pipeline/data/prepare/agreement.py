@@ -63,9 +63,8 @@ def _slips(
     def fault(odd: int, cells: Mask, question: str) -> Fault:
         rows = np.zeros_like(cells)
         rows[spans[odd]] = cells[spans[odd]]
-        return Fault.saying(
-            rows, f"{question} If they really differ, set {column.rules.setting('differs_by_file: true')}."
-        )
+        remedy = f"If they really differ, set {column.rules.setting('differs_by_file: true')}."
+        return Fault(rows, lambda _: f"{question} {remedy}")
 
     if len(seen) <= MOST_LEVELS if values.levels else set(seen) <= {*range(MOST_CODE + 1)}:
         for odd, usual, own, theirs in other_levels(parts, [_level(values, each) for each in seen]):

@@ -1,6 +1,6 @@
 """Everything decided once for a whole table, so that the data sets split from it agree."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from report_pipeline.config.data import DataConfig
+from report_pipeline.config.data import Condition, DataConfig
 from report_pipeline.config.derive import ValueOf, sources_of
 from report_pipeline.config.schema import Study
 from report_pipeline.config.study import Variation
@@ -73,32 +73,14 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
     gathered = options.to_long.columns.values() if options.to_long else ()
     totals, doubted = _totals(table, measured_columns(study).union(*gathered))
     subjects = ~totals
-    on_files = [condition for condition in options.where if condition.column not in study.derive]
-    # Most tables have no column in doubt and derive none, and so test their conditions only once.
-    find_eligible = cache(partial(eligible_by, on_files, table, subjects))
-    # A row that fails a bound had to be read to be tested, so it keeps its say in that column.
-    bounded = {condition.column for condition in on_files if condition.bounds}
-    if on_files:
-        tested = (condition.column for condition in on_files if not table.is_private(condition.column))
-        settled = {*measured_columns(study), *tested}
-        for name in sorted(settled & bounded):
-            rest = [condition for condition in on_files if condition.column != name or not condition.bounds]
-            table.settle_on([name] if rest else [], partial(eligible_by, rest, table, subjects))
-        table.settle_on(settled - bounded, find_eligible)
-    eligible = find_eligible() if study.derive else subjects
-    # A baseline table and `value_of` draw on rows that `where` removes.
-    draws_on_all = study.model.randomised or any(isinstance(entry, ValueOf) for entry in study.derive.values())
-    reader = ColumnReader(table, subjects, subjects if draws_on_all else eligible)
-    derived = derive(study.derive, study.variables, reader, eligible)
+    derived = _settled_and_derived(table, study, options.where, subjects)
     everyone = RowSelection(subjects, subjects, (Dropped(Exclusion("totals", 0), totals),), doubted)
     selection = narrowed(everyone, options.where, table, "data.where")
-    if len(on_files) < len(options.where):
-        table.settle_on({*study.analysed_columns} - bounded, lambda: selection.in_doubt)
     main = ModelRows(selection, roles_of(study.model, table, subjects, selection.kept))
 
     described = (*study.model.predictor_columns, *study.subgroups, *study.describe) if study.model.randomised else ()
     questions = [(question, selection.in_doubt) for question in main.questions]
-    by_file = [condition for condition in on_files if condition.column == options.stack]
+    by_file = [condition for condition in options.where if condition.column == options.stack]
     chosen_files = eligible_by(by_file, table, subjects)
     for condition in options.where:
         loses_blanks = condition.present is None and condition.missing is None and condition not in by_file
@@ -118,7 +100,7 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
             asked[name] = [(question, matters) for question in column.questions(column.values, judged_on)]
             asked[name] += _between_parts(name, table, study, selection.kept, name in study.model.columns)
             reading = analysed_values(name, table, study, selection.kept)
-            asked[name] += [(Question(name, fault), matters) for fault in reading.faults]
+            asked[name] += [(question, matters) for question in column.asked(reading.faults)]
             values[name], outcomes = reading.values, outcomes | reading.settled
             variable = replace(variable_of(column, values[name], selection.kept), event=reading.event)
             variables[name] = replace(variable, change_of=derived[name].change_of) if name in derived else variable
@@ -148,6 +130,39 @@ def prepare(table: WorkingTable, study: Study, options: DataConfig) -> PreparedT
         units=_units(table, study),
         outcomes=outcomes,
     )
+
+
+def _settled_and_derived(
+    table: WorkingTable, study: Study, where: Sequence[Condition], subjects: Mask
+) -> dict[str, Derived]:
+    """Derive what the conditions test, and then the rest, each from columns that the eligible rows have settled."""
+    on_files = [condition for condition in where if condition.column not in study.derive]
+    tested = with_sources((condition.column for condition in where), study.derive)
+    names = {*measured_columns(study), *(name for name in tested if not table.is_private(name))}
+    # A baseline table and `value_of` draw on rows that `where` removes.
+    draws_on_all = study.model.randomised or any(isinstance(entry, ValueOf) for entry in study.derive.values())
+    first = {name: entry for name, entry in study.derive.items() if name in tested}
+    stages = [(on_files, first), (where, {name: study.derive[name] for name in study.derive if name not in first})]
+    derived: dict[str, Derived] = {}
+    eligible = []
+    for conditions, entries in stages if first else [(on_files, study.derive)]:
+        eligible.append(_settle(table, names, conditions, subjects))
+        if entries:
+            reader = ColumnReader(table, subjects, subjects if draws_on_all else eligible[-1]())
+            derived |= derive(entries, study.variables, reader, eligible[0]())
+    return {name: derived[name] for name in study.derive}
+
+
+def _settle(table: WorkingTable, names: set[str], where: Sequence[Condition], subjects: Mask) -> Callable[[], Mask]:
+    """Let the eligible rows decide how these columns are read. Most tables have none in doubt, and never seek them."""
+    eligible = cache(partial(eligible_by, where, table, subjects))
+    # A row that fails a bound had to be read to be tested, so it keeps its say in that column.
+    bounded = {condition.column for condition in where if condition.bounds}
+    for name in sorted(names & bounded):
+        rest = [condition for condition in where if condition.column != name or not condition.bounds]
+        table.settle_on([name], partial(eligible_by, rest, table, subjects))
+    table.settle_on(names - bounded if where or table.joined else (), eligible)
+    return eligible
 
 
 def _totals(table: WorkingTable, measured: Collection[str]) -> tuple[Mask, tuple[Question, ...]]:

@@ -1,6 +1,5 @@
 """Which row of a joined file is each row's partner. A join loses no row and doubles none."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
@@ -13,18 +12,9 @@ from numpy.typing import NDArray
 
 from report_pipeline.config.data import JoinConfig
 from report_pipeline.data.names import names_a_grouping
-from report_pipeline.data.parse.cells import (
-    DASHES,
-    MARKERS,
-    PADDING,
-    PROBE_CELLS,
-    as_keys,
-    as_number,
-    as_text,
-    is_text,
-    matches,
-)
+from report_pipeline.data.parse.cells import PROBE_CELLS, as_number, as_text, is_text, matches
 from report_pipeline.data.parse.dates import DATE, SECONDS_A_DAY
+from report_pipeline.data.parse.identifiers import as_keys
 from report_pipeline.data.parse.values import Values
 from report_pipeline.data.prepare.questions import raise_anywhere
 from report_pipeline.data.prepare.working import WorkingTable
@@ -35,10 +25,6 @@ from report_pipeline.errors import DataError
 Key: TypeAlias = NDArray[np.int64] | pa.Array
 # Codes may run up to this many times the count of rows.
 SPAREST = 4
-# Exports write ="007", and 12.0 for 12. But 12,000 is not 12.
-PACKAGING = r'^="([^"]*)"$|^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0{3,}$'
-# R writes 100000 as 1e+05. With more digits than this, a spreadsheet may have rounded a long identifier.
-SHORT_EXPONENT = r"^\d(\.\d{1,3})?e\+(0\d|1[0-4])$"
 # Punctuation, its absence beside a letter, and leading zeros.
 LOOSENINGS = ((r"[^\pL\pN]+", " "), (r"(\pL) | (\pL)|^ | $", r"\1\2"), (r"(^|\D)0+(\d)", r"\1\2"))
 
@@ -134,22 +120,7 @@ def _whole_numbers(column: WorkingColumn) -> NDArray[np.int64] | None:
 
 
 def _text_key(columns: Sequence[WorkingColumn], exact: bool) -> pa.Array:
-    sides = []
-    for column in columns:
-        texts = pc.utf8_trim(as_text(column.cells).combine_chunks().fill_null(""), PADDING)
-        # A search of all the bytes at once spares most columns both patterns.
-        if re.search(rb"[=.,+]", texts.buffers()[2] or b""):
-            texts = pc.replace_substring_regex(texts, PACKAGING, r"\1\2\3")
-            short = matches(texts, SHORT_EXPONENT)
-            texts = pc.replace_with_mask(texts, short, as_text(texts.filter(short).cast(pa.float64())))
-        # One program writes é as one character, and another as two.
-        is_ascii = pc.all(pc.string_is_ascii(texts)).as_py()
-        folded = pc.utf8_lower(texts if is_ascii else pc.utf8_normalize(texts, "NFKD"))
-        markers = {marker.strip().lower() for marker in (*MARKERS, *DASHES, *as_keys(column.rules.missing))}
-        blank = pc.is_in(folded, pa.array(markers - set(map(str.lower, column.rules.declared.levels)), pa.string()))
-        keys = texts if exact else folded
-        sides.append(pc.if_else(blank, None, keys) if pc.any(blank).as_py() else keys)
-    return pa.concat_arrays(sides)
+    return pa.concat_arrays([as_keys(column.cells, column.rules, exact) for column in columns])
 
 
 def _loosened(key: Key) -> Key:
@@ -192,14 +163,14 @@ def _positions(codes: NDArray[np.int64], largest: int, last: bool = True) -> NDA
 
 def _check_repeats(theirs: WorkingTable, repeats: Positions, partners: Positions, entry: JoinConfig) -> None:
     """Rows with one key must say the same, unless `repeats` chooses among them or their mean can be taken."""
+    in_use = np.isin(repeats, partners)
     for name in theirs.main[0].request.columns if entry.repeats in (None, "mean") else ():
         column = theirs.columns[name]
         if entry.repeats and column.values.kind != "categorical":
             # A mean would hide a code for missing, so it is sought beforehand.
-            in_use = np.isin(repeats, partners)
             raise_anywhere(theirs, column.questions(column.values, in_use), in_use)
             continue
-        if (differs := ~same_cells(column, column, repeats)).any():
+        if (differs := in_use & ~same_cells(column, column, repeats)).any():
             first, second = theirs.rows[[repeats[differs.argmax()], differs.argmax()]]
             remedy = "`repeats: first` or `last`" if entry.repeats else "`repeats: first`, `last` or `mean`"
             raise DataError(

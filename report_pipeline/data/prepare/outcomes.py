@@ -11,7 +11,7 @@ from report_pipeline.data.limits import MOST_LEVELS
 from report_pipeline.data.parse.cells import as_number
 from report_pipeline.data.parse.levels import find_level, level_lookup
 from report_pipeline.data.parse.no_answers import doubted_levels
-from report_pipeline.data.parse.values import Fault, Values, as_marker
+from report_pipeline.data.parse.values import Fault, Values, as_marker, faults_in
 from report_pipeline.data.prepare.working_column import WorkingColumn
 from report_pipeline.data.table import Floats, Mask
 from report_pipeline.errors import DataError, private, suggestion
@@ -69,7 +69,7 @@ def _read(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
             f"derive, as in `followed: if({name} == 0, 0.5, {name})`. Leaving such rows out with data.where loses "
             "their events."
         )
-        return Reading(values, _faults(values.data <= 0, problem))
+        return Reading(values, faults_in(values.data <= 0, problem))
     if outcome.kind == "count":
         _require_numbers(column, "a count")
         problem = (
@@ -78,7 +78,7 @@ def _read(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
         )
         counts, rows = np.unique(values.observed(kept), return_counts=True)
         faults = _blanks_for_none(column, kept, counts[:1].tolist() == [1] and rows.argmax() == 0)
-        return Reading(values, faults + _faults((values.data < 0) | (values.data % 1 > 0), problem))
+        return Reading(values, faults + faults_in((values.data < 0) | (values.data % 1 > 0), problem))
     if outcome.kind == "binary" or (outcome.is_open and _looks_binary(values, kept)):
         return _binary(outcome, column, kept)
     _require_numbers(column, "a numeric outcome")
@@ -113,7 +113,7 @@ def _binary(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
         )
     data = np.where(values.present, values.data == place, np.nan)
     settled = outcome.model_copy(update={"stated_kind": "binary", "event": event})
-    faults = (Fault(strays, third),) if strays.any() else _blanks_for_none(column, kept, found == [event])
+    faults = faults_in(strays, third) or _blanks_for_none(column, kept, found == [event])
     return Reading(Values("numeric", data), faults, event, {outcome: settled})
 
 
@@ -155,10 +155,14 @@ def _status(outcome: Outcome, column: WorkingColumn, kept: Mask) -> Reading:
 def _blanks_for_none(column: WorkingColumn, kept: Mask, all_have_events: bool) -> tuple[Fault, ...]:
     """People tick or count the events and leave the other cells empty. Those rows would be dropped as missing."""
     blank = kept & ~column.values.present
-    if not all_have_events or column.values.faults or blank.sum() < max(FEWEST_BLANKS, kept.sum() / 10):
+    if (
+        not all_have_events
+        or column.questions(column.values, None)
+        or blank.sum() < max(FEWEST_BLANKS, kept.sum() / 10)
+    ):
         return ()
     name = in_expression(column.name)
-    return _faults(
+    return faults_in(
         blank,
         "has no value, while every other row has an event. If that means none, use as the outcome a derived column "
         f"such as `not is_missing({name})`, or `coalesce({name}, 0)` for a count. If it is unknown, set "
@@ -166,13 +170,14 @@ def _blanks_for_none(column: WorkingColumn, kept: Mask, all_have_events: bool) -
     )
 
 
-def untimed(times: Values, status: WorkingColumn, kept: Mask) -> tuple[Fault, ...]:
+def untimed(column: WorkingColumn, status: WorkingColumn, kept: Mask) -> tuple[Fault, ...]:
     """A time that is counted to the date of death is missing for all who live, and would leave only the deaths."""
     known, states = kept & status.values.present, status.values.data
-    timed = states[known & times.present]
-    if times.faults or not len(timed) or np.ptp(timed) or (rows := known & (states != timed[0])).sum() < FEWEST_BLANKS:
+    timed = states[known & column.values.present]
+    rows = known & (states != timed[0]) if len(timed) and not np.ptp(timed) else known[:0]
+    if rows.sum() < FEWEST_BLANKS or column.questions(column.values, None):
         return ()
-    return _faults(
+    return faults_in(
         rows,
         f"has no time, and nor has any row with its value of '{status.name}', so all of those would be left out. "
         "Everyone needs a time: to the event or to the last contact, as in `coalesce(died, last_seen) - entered`.",
@@ -253,7 +258,3 @@ def _require_numbers(column: WorkingColumn, part: str) -> None:
 
 def in_expression(name: str) -> str:
     return name if name.isidentifier() else f"`{name}`"
-
-
-def _faults(rows: Mask, problem: str) -> tuple[Fault, ...]:
-    return (Fault.saying(rows, problem),) if rows.any() else ()

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from report_pipeline.config.model import ModelConfig, Role
-from report_pipeline.data.parse.levels import anonymous_codes
+from report_pipeline.data.parse.identifiers import anonymous_codes
 from report_pipeline.data.parse.values import rules_for
 from report_pipeline.data.prepare.working import WorkingTable
 from report_pipeline.data.prepare.working_column import Positions, Question

@@ -10,7 +10,8 @@ import pyarrow as pa
 from report_pipeline.data.names import level_key
 from report_pipeline.data.parse.cells import Distinct, as_text
 from report_pipeline.data.parse.levels import read_levels
-from report_pipeline.data.parse.values import Fault, Rules, Values
+from report_pipeline.data.parse.units import unit_key
+from report_pipeline.data.parse.values import Fault, Rules, Values, faults_in
 from report_pipeline.data.table import Column
 from report_pipeline.errors import DataError, private
 
@@ -57,7 +58,7 @@ def stacked_values(by_file: Sequence[Values], columns: Mapping[str, Column], rul
     start = 0
     for part in by_file:
         if part.is_monthly and not whole.is_monthly:
-            part = part.with_faults([Fault.saying(part.present, "has no day, unlike the other dates. Write one.")])
+            part = part.with_faults(faults_in(part.present, "has no day, unlike the other dates. Write one."))
         faults += [fault.placed(start, len(whole.data)) for fault in part.faults]
         start += len(part.data)
     return replace(whole, faults=tuple(faults), unit=next((part.unit for part in parts if part.unit), ""))
@@ -86,9 +87,9 @@ def _require_agreement(filled: Mapping[str, Values], columns: Mapping[str, Colum
             f"{rules.setting('type: numeric')}, `type: date` or `type: categorical`."
         )
     units = {values.unit or columns[name].unit: name for name, values in filled.items()}
-    if len({unit.casefold() for unit in units} - {""}) > 1:
+    if len(set(map(unit_key, units)) - {""}) > 1:
         given = " but ".join(f"in {private(unit, 'one unit')} in {name}" for unit, name in units.items() if unit)
-        raise DataError(f"column '{rules.name}' is {given}. Convert the files to one unit, written one way.")
+        raise DataError(f"column '{rules.name}' is {given}. Convert the files to one unit.")
 
 
 def _merged_levels(parts: Sequence[Values], column: Column, rules: Rules) -> Values:

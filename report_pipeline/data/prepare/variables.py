@@ -41,7 +41,7 @@ def analysed_values(name: str, table: WorkingTable, study: Study, kept: Mask) ->
         reading = read_for(outcomes, column, kept)
         refuse_censored_times(outcomes, column, table, kept)
         for status in {one.status: None for one in outcomes if one.status and one.column == name}:
-            reading = replace(reading, faults=reading.faults + untimed(values, table.columns[status], kept))
+            reading = replace(reading, faults=reading.faults + untimed(column, table.columns[status], kept))
         return reading
     if header_key(name) == header_key(outcome.name) and column.cells.equals(outcome.cells):
         raise DataError(f"'{name}' is both the outcome and a predictor. Remove the predictor.")

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from report_pipeline.config.variables import VariableConfig
 from report_pipeline.data.names import names_a_grouping
 from report_pipeline.data.parse.cells import distinct, is_text, matches
-from report_pipeline.data.parse.identifiers import placeholder_keys, unfilled_identifiers
+from report_pipeline.data.parse.identifiers import anonymous_codes, placeholder_keys, unfilled_identifiers
 from report_pipeline.data.parse.interpret import Use, interpret
-from report_pipeline.data.parse.levels import anonymous_codes
 from report_pipeline.data.parse.missing_codes import undeclared_codes
 from report_pipeline.data.parse.numbers import BELOW_LIMIT, LIMIT, STRICT_LIMIT, without_noise
 from report_pipeline.data.parse.spellings import second_spellings
-from report_pipeline.data.parse.values import Fault, Kind, Rules, Values, rules_for
+from report_pipeline.data.parse.values import Fault, Kind, Rules, Values, faults_in, rules_for
 from report_pipeline.data.prepare.stack import stacked_cells, stacked_column, stacked_values
 from report_pipeline.data.table import Column, Floats, Mask, Request, Table
 
@@ -158,6 +157,8 @@ class WorkingColumn:
         if self.is_derived or is_plain:
             return self
         places = [file.own(np.flatnonzero(kept())) for file in self.files]
+        if sum(map(len, places)) == sum(len(values.data) for values in whole):
+            return self
         readings = {at: self._read_alone(at, own) for at, own in enumerate(places) if len(own)}
         if len(kinds := {values.kind for values in readings.values() if values.present.any()}) != 1:
             return self
@@ -269,4 +270,4 @@ def _places(file: File, size: int) -> Positions | None:
 
 def about_rows(rows: Mask, message: str) -> list[Question]:
     """The question, if any row raises it, whose message quotes no cell."""
-    return [Question("", Fault.saying(rows, message))] if rows.any() else []
+    return [Question("", fault) for fault in faults_in(rows, message)]
