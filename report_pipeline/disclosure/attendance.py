@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from report_pipeline.disclosure.census import Census
+from report_pipeline.disclosure.cover import covered
 from report_pipeline.model import Array
 from report_pipeline.records.estimates import Value
 from report_pipeline.records.privacy import Withheld, is_withheld
@@ -43,12 +44,10 @@ def without_few_seen(results: Results, census: Census) -> Results:
 
 
 def _cover(counts: Array, hidden: Array, min_count: int) -> bool:
-    """Hide the smallest count that is shown, if this line's total would give back a small one. True if one was."""
-    shown = np.flatnonzero(~hidden & (counts > 0))
-    if not (hidden.any() and len(shown)) or (hidden.sum() > 1 and counts[hidden].sum() >= min_count):
-        return False
-    hidden[shown[counts[shown].argmin()]] = True
-    return True
+    """Hide more counts, if this line's total would give back a small one. True if any was."""
+    before, order = np.flatnonzero(hidden), (at for at in np.argsort(counts, kind="stable") if counts[at])
+    hidden[list(covered(before, order, lambda its: counts[list(its)].sum() < min_count))] = True
+    return bool(hidden.sum() > len(before))
 
 
 def _withheld_elsewhere(found: Attendance, results: Results, census: Census) -> Array:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from report_pipeline.config.schema import Study
 from report_pipeline.config.terms import COUNTED, HAD_OR_NOT
+from report_pipeline.disclosure.cover import covered
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.description.statistics import is_fixed
 from report_pipeline.model.design.groups import group_codes
@@ -134,11 +135,14 @@ class Census:
         """Whether subjects have several rows, and one value in them all."""
         return self.subjects is not None and is_fixed(self.values(column), self.subjects)
 
-    def are_few(self, places: Array) -> bool:
-        """Whether these rows, of those counted, belong to a small group."""
+    def count(self, places: Array) -> int:
+        """The subjects of these rows, among those counted; or the rows, if they are sure to be enough."""
         if self.subjects is not None and len(places) < self.enough_rows:
             places = np.unique(self.subjects[places])
-        return 0 < len(places) < self.min_count
+        return len(places)
+
+    def are_few(self, places: Array) -> bool:
+        return 0 < self.count(places) < self.min_count
 
     def rows_for(self, count: int, within: str | None = None) -> int:
         """The fewest rows that are sure to belong to so many subjects; or the same among rows that share a value."""
@@ -223,11 +227,10 @@ class Census:
             hidden |= self.earlier.hidden(column) if self.earlier else set()
             # Where subjects have several rows, two levels may hold the very same ones.
             together = sum if self.subjects is None else max
-            for level in sorted(sizes, key=lambda level: ((column, level) in self.spared, sizes[level])):
-                filled = [sizes[one] for one in hidden if one in sizes]
-                if not filled or (len(filled) > 1 and together(filled) >= self.min_count):
-                    break
-                hidden.add(level)
+            order = sorted(sizes, key=lambda level: ((column, level) in self.spared, sizes[level]))
+            hidden |= covered(
+                hidden & sizes.keys(), order, lambda its: together([sizes[one] for one in its]) < self.min_count
+            )
             self._hidden[column] = frozenset(hidden)
         return self._hidden[column]
 

@@ -1,11 +1,13 @@
 """What the model says of small groups. Their means always go, and their contrasts go with `individuals: hide`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from typing import Any, Self, TypeVar
 
 from report_pipeline.disclosure.census import Census
+from report_pipeline.disclosure.cover import covered
 from report_pipeline.disclosure.rewriting import without
 from report_pipeline.records.checks import Check
 from report_pipeline.records.estimates import (
@@ -88,6 +90,11 @@ class EstimateRule:
         compared = any(self.exposure in (None, name) and value in census.levels(name) for name, value in at)
         return census.has_few_events(self.outcome, at if compared else ())
 
+    def _have_few_events(self, column: str, levels: Collection[Value]) -> bool:
+        census = self.census
+        together = census.sizes(column, self.outcome)[[one in levels for one in census.levels(column)]].sum(axis=0)
+        return any(0 < count < census.min_count for count in together)
+
     def _hides_frequencies(self, column: str, at: Setting) -> bool:
         """The risks at a column's other levels would give back a hidden one, from the total."""
         settings = [at, *((*at, (column, level)) for level in self.census.levels(column))]
@@ -169,21 +176,17 @@ class EstimateRule:
 
     def _funnel(self, funnel: Funnel) -> Funnel:
         name = funnel.predictor.name
-        gone = [one for one in funnel.levels if self._is_small(((name, one.level),))]
-        if len(gone) == 1 and self._has_few_events(((name, gone[0].level),)):
-            # Its events would follow from the total.
-            gone += sorted(
-                set(funnel.levels) - set(gone), key=lambda one: (one.position != "within", one.rows, one.level)
-            )[:1]
+        gone: set[Value] = {one.level for one in funnel.levels if self._is_small(((name, one.level),))}
+        few = {one.level for one in funnel.levels if self._has_few_events(((name, one.level),))}
+        if gone & few:
+            # Their events would follow from the total.
+            order = sorted(funnel.levels, key=lambda one: (one.position != "within", one.rows, one.level))
+            gone = covered(gone, (one.level for one in order), partial(self._have_few_events, name))
         # Where a level with few events keeps its point, as it may be the one that stands out, its size goes.
-        uncounted = {
-            *self.census.hidden(name),
-            *(one.level for one in funnel.levels if self._has_few_events(((name, one.level),))),
-        }
         levels = tuple(
-            without(one, "small_group", "rows", "subjects") if one.level in uncounted else one
+            without(one, "small_group", "rows", "subjects") if one.level in self.census.hidden(name) | few else one
             for one in funnel.levels
-            if one not in gone
+            if one.level not in gone
         )
         return _off_hidden_median(funnel, levels) if self.hide else replace(funnel, levels=levels)
 

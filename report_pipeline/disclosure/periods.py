@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from report_pipeline.disclosure.census import Census
+from report_pipeline.disclosure.cover import covered
 from report_pipeline.disclosure.rewriting import without
 from report_pipeline.model.round_numbers import round_step
 from report_pipeline.records.fit import FitStatistics
@@ -92,11 +93,7 @@ def _are_few(periods: Sequence[Period], census: Census, events: bool, chosen: Co
 
 def _with_earliest(count: int, are_few: Test, hidden: set[int]) -> set[int]:
     """The earliest periods cover for the small ones, as they matter least."""
-    hidden = hidden | {at for at in range(count) if are_few([at])}
-    for at in range(count):
-        if are_few(hidden):
-            hidden.add(at)
-    return hidden
+    return covered(hidden | {at for at in range(count) if are_few([at])}, range(count), are_few)
 
 
 def _with_neighbours(count: int, are_few: Test, hidden: set[int]) -> set[int]:

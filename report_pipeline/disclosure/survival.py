@@ -1,13 +1,14 @@
 """A time to an event. Those who had it, those who did not, and those behind a step of a curve are each a group."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from report_pipeline.disclosure.census import Census
+from report_pipeline.disclosure.cover import covered
 from report_pipeline.disclosure.rewriting import rewritten, without, without_numbers
 from report_pipeline.model import Array
 from report_pipeline.model.design.events import COMPETING, EVENT, status_values
@@ -28,6 +29,7 @@ from report_pipeline.records.survival import (
 )
 
 Model = TypeVar("Model", bound=EstimateSet)
+Figure = Literal["events", "counts", "risk"]
 COUNTS = ("events", "non_events", "competing")
 AT_HORIZON = ("risk", "risk_ci_low", "risk_ci_high", "rmst", "rmst_ci_low", "rmst_ci_high")
 # With fewer, a step would be one subject's own time in all but name.
@@ -58,6 +60,7 @@ class _Rule:
     census: Census
     statistics: tuple[Statistic, ...]
     hide: bool
+    _tallies: dict[tuple[Figure, str | None], dict[str, Array]] = field(default_factory=dict)
 
     def __call__(self, record: Any) -> Any:
         match record:
@@ -81,20 +84,32 @@ class _Rule:
         return {**check.measures, **dict.fromkeys(names, Withheld("small_group"))}
 
     @cached_property
-    def _status(self) -> Array:
+    def _sides(self) -> dict[Figure, list[Array]]:
+        """The sets of rows whose sizes each figure gives. Where few are censored, a risk is a count too."""
         outcome, census = self.results.model.outcome, self.census
         name = str(outcome.status)
-        return status_values(census.values(name), census.dataset.variables[name].levels, outcome)
+        status = status_values(census.values(name), census.dataset.variables[name].levels, outcome)
+        event, competing = status == EVENT, status == COMPETING
+        in_time = event & (census.values(outcome.column) <= outcome.horizon)
+        return {
+            "events": [event],
+            "counts": [event, ~event, competing, ~event & ~competing],
+            "risk": [in_time, ~in_time],
+        }
 
-    @cached_property
-    def _found(self) -> dict[tuple[str, str | None], set[str]]:
-        return {}
-
-    def _members(self, column: str | None) -> dict[str, Array]:
-        if column is None:
-            return {EVERYONE: np.ones(len(self._status), bool)}
-        codes = self.census.codes(column)
-        return {group_name(level): codes == code for code, level in enumerate(self.census.levels(column), 1)}
+    def _tally(self, figure: Figure, column: str | None) -> dict[str, Array]:
+        """Each group's subjects on each side."""
+        if (figure, column) not in self._tallies:
+            census, names = self.census, map(group_name, self.census.levels(column)) if column else [EVERYONE]
+            codes, sides = (
+                census.codes(column) if column else np.ones_like(census.mask[census.mask]),
+                self._sides[figure],
+            )
+            self._tallies[figure, column] = {
+                name: np.array([census.count(np.flatnonzero((codes == code) & side)) for side in sides])
+                for code, name in enumerate(names, 1)
+            }
+        return self._tallies[figure, column]
 
     def _small(self, column: str | None) -> set[str]:
         if column is None:
@@ -105,49 +120,40 @@ class _Rule:
         hidden = set(map(group_name, self.census.hidden(column)))
         return hidden | uncounted if column == self.results.model.exposure else hidden
 
-    def _with_few(self, kind: str, column: str | None, sides: Callable[[], list[Array]]) -> set[str]:
-        """The groups in which one of these sets of rows is small."""
-        if (kind, column) not in self._found:
-            parts, members = sides(), self._members(column).items()
-            few = {
-                name for name, rows in members if any(self.census.are_few(np.flatnonzero(rows & it)) for it in parts)
-            }
-            self._found[kind, column] = few | self._small(column)
-        return self._found[kind, column]
+    def _are_few(self, figure: Figure, column: str | None, names: Collection[str]) -> bool:
+        together = np.sum([self._tally(figure, column)[name] for name in names], axis=0)
+        return any(0 < count < self.census.min_count for count in together)
 
-    def _covered(self, column: str | None, hidden: set[str]) -> set[str]:
-        """One group alone would follow from the total, so the next smallest goes with it."""
-        sizes = {name: int(rows.sum()) for name, rows in self._members(column).items() if name not in hidden}
-        present = [name for name in sizes if sizes[name]]
-        return hidden | {min(present, key=sizes.__getitem__)} if len(hidden) == 1 and present else hidden
+    def _with_few(self, figure: Figure, column: str | None) -> set[str]:
+        return {one for one in self._tally(figure, column) if self._are_few(figure, column, [one])} | self._small(
+            column
+        )
+
+    def _covered(self, figure: Figure, column: str | None, more: Iterable[str] = ()) -> set[str]:
+        """The groups that cover for the counts do so for the rest, or each figure would fill another's gap."""
+        first = set() if figure == "counts" else self._uncounted(column)
+        sizes = {name: size for name, its in self._tally("risk", column).items() if (size := its.sum())}
+        order = sorted(sizes, key=lambda name: (name not in first, sizes[name]))
+        hidden = self._with_few(figure, column) | set(more)
+        return hidden | covered(hidden & sizes.keys(), order, partial(self._are_few, figure, column))
 
     def _sparse(self, column: str | None) -> set[str]:
-        """The groups with few events."""
-        return self._with_few("events", column, lambda: [self._status == EVENT])
+        return self._with_few("events", column)
 
     def _uncounted(self, column: str | None) -> set[str]:
-        outcome, status = self.results.model.outcome, self._status
-        sides = [status == EVENT, status != EVENT, status == COMPETING, (status != EVENT) & (status != COMPETING)]
-        undescribed = {
+        outcome = self.results.model.outcome
+        undescribed = (
             one.group.level or EVERYONE
             for one in self.statistics
             if one.variable == outcome.status
             and (one.name == "events" or (one.name == "count" and one.level in (outcome.event, *outcome.competing)))
             and is_withheld(one.value)
-        }
-        hidden = self._with_few("counts", column, lambda: sides) | (undescribed & self._members(column).keys())
-        return self._covered(column, hidden)
+        )
+        return self._covered("counts", column, self._tally("counts", column).keys() & undescribed)
 
     def _without_risk(self, column: str | None) -> set[str]:
-        """Where few are censored, a risk times its group's size is a count."""
-        outcome = self.results.model.outcome
-
-        def sides() -> list[Array]:
-            in_time = (self._status == EVENT) & (self.census.values(outcome.column) <= outcome.horizon)
-            return [in_time, ~in_time]
-
-        hidden = self._with_few("risk", column, sides)
-        return self._covered(column, hidden) if hidden & self._sparse(column) - self._small(column) else hidden
+        hidden = self._with_few("risk", column)
+        return self._covered("risk", column) if hidden & self._sparse(column) - self._small(column) else hidden
 
     def _effect(self, effect: Effect) -> Effect:
         item = effect.comparison
@@ -175,7 +181,7 @@ class _Rule:
             at_risk = (None if 0 < (n or 0) < self.census.enough_rows else n for n in curve.at_risk)
             return replace(curve, at_risk=tuple(at_risk))
 
-        undrawn = small | (self._covered(column, self._sparse(column)) if self.hide else set())
+        undrawn = small | (self._covered("events", column) if self.hide else set())
         curves = tuple(counted(curve) for curve in survival.curves if curve.name not in undrawn)
         survival = replace(survival, groups=tuple(map(shown, survival.groups)), curves=curves)
         if self.hide and undrawn and survival.log_rank:

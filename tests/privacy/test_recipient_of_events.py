@@ -110,3 +110,13 @@ def test_no_small_number_of_events_can_be_recovered(seed):
 
 def test_with_privacy_off_the_recipient_recovers_events():
     assert {seed % 3 for seed in (1, 2, 21) if recovered(seed, OPEN)} == {0, 1, 2}
+
+
+def test_two_arms_with_three_deaths_between_them_take_a_third_with_them():
+    deaths = {"A": 20, "B": 15, "C": 1, "D": 2}
+    rows = [(arm, n < count, 10 + n if n < count else 120) for arm, count in deaths.items() for n in range(50)]
+    frame = pd.DataFrame(rows, columns=["arm", "dead", "days"]).astype({"dead": int})
+    outcome = {"column": "days", "status": "dead", "horizon": 100}
+    found = analyse(frame, outcome=outcome, predictors=["arm"], exposure="arm", privacy=HIDE).to_dict()
+    shown = [one["name"] for one in found["survival"]["groups"] if one["events"] is not None or one["risk"] is not None]
+    assert len(shown) == 1
