@@ -18,7 +18,7 @@ from scipy.special import expit, log_ndtr
 from benchmarks import misled
 from report_pipeline.errors import ModelError
 
-EFFECT, CHANGE_AT = 0.5, 0.8
+EFFECT = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Scenario:
     shape: Callable[[Any], Any] = lambda z: 0.6 * z
     effect: float = EFFECT
     late: float | None = None
-    """The log ratio after `CHANGE_AT` years, if it changes. The truth is then the early one."""
+    """The log ratio after `change_at` years, if it changes. The truth is then the one further from zero."""
+    change_at: float = 0.8
     competing: float = 0.0
     leaving: float = 0.0
     """The chance that an exposed subject leaves shortly before an event."""
@@ -52,9 +53,7 @@ class Scenario:
         level = np.exp(self.base + self.shape(z) + 0.3 * (w - 1))
         time = -log_ndtr(luck) / (level * np.exp(self.effect * x))
         if self.late is not None:
-            time = np.where(
-                time > CHANGE_AT, CHANGE_AT + (time - CHANGE_AT) * np.exp((self.effect - self.late) * x), time
-            )
+            time += (time - self.change_at).clip(0) * np.expm1((self.effect - self.late) * x)
         left = np.where(x & (rng.random(n) < self.leaving), time * rng.uniform(0.5, 1, n), np.inf)
         other = rng.exponential(1 / self.competing, n) if self.competing else np.inf
         ends = pd.DataFrame({"Event": time, "Other": other, "Censored": np.minimum(rng.uniform(1, 3, n), left)})
@@ -89,6 +88,11 @@ RISKY = {
     "32 declared centres": replace(PLAIN, centres=32, sizes=(300, 900), model={"cluster": "centre"}),
     "Hazards that cross": replace(TRIAL, effect=0.7, late=-0.7, sizes=(400, 1000)),
     "An effect that ends": replace(TRIAL, effect=0.9, late=0, sizes=(400, 1000)),
+    "An effect that ends early": replace(TRIAL, effect=0.9, late=0, change_at=0.4, sizes=(400, 1000)),
+    "An effect that ends late": replace(TRIAL, effect=0.9, late=0, change_at=1.3, sizes=(400, 1000)),
+    "An effect that starts late": replace(TRIAL, effect=0, late=0.9, change_at=0.3, sizes=(400, 1000)),
+    "An effect that is smaller and ends": replace(TRIAL, effect=-0.7, late=0, sizes=(400, 1000)),
+    "An effect that halves": replace(TRIAL, effect=1, late=0.5, sizes=(400, 1000)),
     "The sick leave one arm": replace(TRIAL, leaving=0.35, sizes=(400, 1000)),
 }
 
@@ -96,7 +100,8 @@ RISKY = {
 def rates(name: str, runs: int, seed: int = 0) -> misled.Rates:
     scenario, rng = (HARMLESS | RISKY)[name], misled.generator(name, seed)
     outcome = {"column": "y", "status": "state", "event": "Event", "competing": ["Other"] * bool(scenario.competing)}
-    draws = ((scenario.drawn(rng, size), scenario.effect) for size in islice(cycle(scenario.sizes), runs))
+    truth = max(scenario.effect, scenario.late or 0, key=abs)
+    draws = ((scenario.drawn(rng, size), truth) for size in islice(cycle(scenario.sizes), runs))
     return misled.shares({"outcome": outcome, **scenario.model}, draws, ModelError)
 
 

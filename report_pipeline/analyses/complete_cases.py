@@ -11,7 +11,7 @@ from report_pipeline.model.design.sample import Sample
 from report_pipeline.model.design.selection import Selection, select_rows
 from report_pipeline.model.estimated import EstimatedModel
 from report_pipeline.model.fitted import FittedModel, fit_model
-from report_pipeline.model.imputation.chained_equations import weaknesses
+from report_pipeline.model.imputation.weaknesses import weaknesses
 from report_pipeline.model.planning.support import has_rows
 from report_pipeline.model.textbook import coefficients
 from report_pipeline.records.dataset import Dataset
@@ -69,5 +69,5 @@ def _summary(
         complete_case_effects=complete_cases.effects(
             [item for item in comparisons if has_rows(complete_cases.sample, item)]
         ),
-        weakness=next(weaknesses(sample, pooled.fits[0].sample, pooled.model, pooled.interpreted), None),
+        weakness=next(weaknesses(pooled, effects), None),
     )

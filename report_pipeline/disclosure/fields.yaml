@@ -108,7 +108,7 @@ OverTime:
   handled: periods undated
 Period:
   safe: name place
-  handled: status n subjects events non_events observed expected low high signal sustained rows_with_events
+  handled: status n subjects events non_events observed expected low high signal sustained rows_with_events wild_subject
 Funnel:
   safe: overall_mean p_value p_value_within limits
   handled: predictor levels

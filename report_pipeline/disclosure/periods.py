@@ -37,7 +37,7 @@ def without_small_periods(found: OverTime, census: Census, adjusted: bool) -> Ov
         if few_subjects([at]) or not adjusted:
             one = without(one, "small_group", "expected", "low", "high")
         if few_subjects([at]) and one.status == "judged":
-            one = replace(one, status="small", signal=None, sustained=False)
+            one = replace(one, status="small", signal=None, sustained=False, wild_subject=False)
         periods[at] = one
     return replace(found, periods=tuple(periods[: len(found.periods)]), undated=found.undated and periods[-1])
 

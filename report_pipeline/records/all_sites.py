@@ -14,6 +14,7 @@ Gap = Literal["no_rows", "endless", "small_group", "other_meaning"]
 """Why a site is left out of one pooled estimate."""
 Caution = Literal["sites_left_out", "rests_on_cautions", "rests_on_one_site"]
 HETEROGENEITY_ALPHA = 0.05
+MANY_SITES = 15
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,12 @@ class Pooled:
 
     @property
     def dominant(self) -> Contribution | None:
-        """The site that holds most of the weight. Of two sites one always has half, so it needs three quarters."""
-        most = 0.5 if len(self.contributions) > 2 else 0.75
-        return next((site for site in self.contributions if site.weight > most), None)
+        """The site that holds too much of the weight for the interval.
+
+        Of two sites one always has half. With many, the t multiplier is too small to cover for even a third.
+        """
+        count, largest = len(self.contributions), max(self.contributions, key=lambda site: site.weight)
+        return largest if largest.weight > (3 / 4 if count == 2 else 1 / 2 if count < MANY_SITES else 1 / 3) else None
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from report_pipeline.records.estimates import Coefficient, Effect
 
 @dataclass(frozen=True)
 class Weakness:
-    """A column that interacts with a number, or whose gaps lie beyond the rows that could fill them."""
+    """A column that interacts with a number, lacks rows to fill its gaps, or whose equation's shape matters."""
 
-    reason: Literal["imputed_product", "no_donors"]
+    reason: Literal["imputed_product", "no_donors", "imputed_curve"]
     column: str
 
 

@@ -30,6 +30,8 @@ class Period:
     """Whether the signal comes from a run of periods, and not from this one being outside the limits."""
     rows_with_events: int | None = None
     """For the privacy rules alone."""
+    wild_subject: bool = False
+    """Whether it was judged without one subject who lies far from what was expected. Its figures include them."""
 
 
 @dataclass(frozen=True)

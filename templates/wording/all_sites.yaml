@@ -48,7 +48,7 @@ pooled:
   rests_on_cautions: "Pooling does not mend such faults: see the table of sites before relying on the answer."
   rests_on_one_site: >-
     One site, {site}, holds {weight:percent} of the weight. The others are too small to show whether they differ from it,
-    so the pooled figure is mostly that site’s own, and its interval may be too narrow for sites in general.
+    so the pooled figure leans on that site’s own, and its interval may be too narrow for sites in general.
   typical_site: "The pooled figure is the average over sites like these, and not over all their rows."
   adjusted: "Within each site, the result is adjusted for {adjusters}."
   weight: "{weight:percent}"

@@ -675,6 +675,14 @@ checks:
       advice: >-
         Compare the answer with that from the complete rows. Or make groups of the number, with <code>cut</code> under
         <code>derive</code>, and use those in the interaction: each group is then imputed on its own.
+    imputed_curve:
+      brief: "The answer depends on how the missing values of {column} are imputed."
+      detail: >-
+        A gap in {column} is filled from rows that a straight-line equation finds similar. With a curved equation, the
+        answer moves by over half a standard error, so the interval may miss the truth.
+      advice: >-
+        Compare the answer with that from the complete rows. Or let the equation curve: under <code>derive</code>, multiply
+        the outcome by itself and by each other numeric predictor, and list those columns in <code>impute.using</code>.
     no_donors:
       brief: "Many rows that lack {column} are unlike any row that has it."
       detail: >-

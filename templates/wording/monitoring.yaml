@@ -22,6 +22,12 @@ over_time:
   settled: >-
     <strong>No new signal in {latest}</strong>, but {measure} was {side} than expected in {period}. A lasting change
     becomes what is expected, so see the chart.
+  wild_subject: >-
+    That leaves aside one subject who was very far from what was expected, and whom the chart’s figures include. Check
+    that {every}’s data for a mistyped value.
+  wild_earlier: >-
+    In {periods:all}, one subject was very far from what was expected, perhaps by a mistyped value. The figures include
+    such a subject, but signals are judged without them.
   too_soon: "There are too few earlier data to say whether {measure} has changed from {every} to {every}."
   too_few: "There were too few subjects in {period} to say whether {measure} has changed."
   incomplete: "The data for {period} are not yet complete, so it is not judged."
@@ -49,9 +55,10 @@ over_time:
     earlier: "These are the latest. The CSV table has them all."
   methods: >-
     Each {every} of {column} was compared with what the model, fitted to the complete rows of earlier ones only, expected
-    of its rows. A signal is a point outside 3-sigma limits, or a self-starting CUSUM (k = 0.5) above 4. The limits allow
-    for the error of that fit, for skew (Wilson and Hilferty), and for overdispersion as in Laney’s chart, estimated from
-    successive differences.
+    of its rows. A signal is a point outside 3-sigma limits, or a self-starting CUSUM (k = 0.5) above 3.3. The limits allow
+    for the error of that fit, for skew (Wilson and Hilferty), and for overdispersion as in Laney’s chart, estimated from the
+    earlier periods’ variance and capped by their successive differences. A lone subject who missed the expected value by
+    twice as much as any other does not count towards a signal.
 
 benchmark:
   heading: Among the other sites

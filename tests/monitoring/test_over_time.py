@@ -69,6 +69,23 @@ def test_a_shift_signals_and_an_ageing_case_mix_does_not(name, shift, signal):
     assert charted(admissions(shift=shift, shifted=3), outcome=KINDS[name][0])["signal"] == signal
 
 
+@pytest.mark.parametrize(("name", "mistyped"), [("sbp", "age"), ("sbp", "sbp"), ("falls", "age"), ("falls", "falls")])
+def test_one_mistyped_value_makes_no_signal_and_is_explained(name, mistyped, tmp_path):
+    frame = admissions()
+    frame.loc[len(frame) - 1, mistyped] = {"age": 1700, "sbp": 1400, "falls": 200}[mistyped]
+    analysis = analyse(frame, outcome=KINDS[name][0], predictors=["age", "ward"], period=MONTHLY)
+    *earlier, last = analysis.to_dict()["over_time"]["periods"]
+    assert (last["signal"], last["wild_subject"]) == (None, True)
+    assert not any(period["wild_subject"] for period in earlier)
+    assert "leaves aside one subject" in analysis.save(tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_real_shift_signals_beside_a_mistyped_value_that_pulls_the_other_way():
+    frame = admissions(shift=1.5)
+    frame.loc[len(frame) - 1, "age"] = 7000
+    assert charted(frame)["signal"] == "higher"
+
+
 def test_a_logged_outcome_is_charted_as_a_geometric_mean():
     frame = admissions()
     period = charted(frame, outcome={"column": "sbp", "transform": "log"})["periods"][-1]
@@ -168,5 +185,6 @@ def test_a_stable_site_seldom_signals_though_its_case_mix_drifts(name):
     assert false_alarms(SCENARIOS[name], 20, drift=1.5) <= 0.02
 
 
-def test_a_shift_of_two_standard_errors_is_mostly_found():
-    assert power(SCENARIOS["Normal, 40 a week"], 60, baseline=24) >= 0.8
+@pytest.mark.parametrize("name", ["Normal, 40 a week", "Lognormal, 40 a week"])
+def test_a_shift_of_two_standard_errors_is_mostly_found(name):
+    assert power(SCENARIOS[name], 100, baseline=12) >= 0.8

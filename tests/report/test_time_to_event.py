@@ -166,12 +166,36 @@ def test_whole_years_may_include_leap_days(days, said, tmp_path):
     assert (f"{days} days (2 years)" in text_of(analysis, tmp_path)) == said
 
 
-def test_weaker_evidence_that_an_effect_ends_is_noted_on_page_one(tmp_path):
-    """R's cox.zph gives p = 0.044202 for these rows, whose true ratio falls from 2.5 to 1."""
-    analysis = analysed(RISKY["An effect that ends"].drawn(np.random.default_rng(21), 400), predictors=["x"])
+@pytest.mark.parametrize(
+    ("seed", "p_value", "verdict", "said"),
+    [
+        (21, 0.0286, "warning", "is mostly early"),
+        (26, 0.0858, "note", "may change over time, so read it as an average"),
+    ],
+)
+def test_an_effect_that_ends_is_said_on_page_one(seed, p_value, verdict, said, tmp_path):
+    """The true ratio falls from 2.5 to 1. The p-values are from R, with 100,000 draws of the bridge:
+
+    d <- coxph.detail(fit); all <- cumsum(d$imat) / sum(d$imat); k <- sapply(1:9 / 10, \\(s) which.min(abs(all - s)))
+    s <- all[k]; chi <- cumsum(d$score)[k]^2 / sum(d$imat) / (s * (1 - s))
+    z <- matrix(rnorm(9e5), ncol = 9) %*% chol(cov2cor(outer(s, s, pmin) - outer(s, s)))
+    mean(rowSums(exp(z^2 / 2)) >= sum(exp(chi / 2)))
+    """
+    analysis = analysed(RISKY["An effect that ends"].drawn(np.random.default_rng(seed), 400), predictors=["x"])
     check = analysis.to_dict()["checks"]["proportional_hazards"]
-    assert (check["verdict"], check["measures"]["p_value"]) == ("note", pytest.approx(0.044202, abs=1e-6))
-    assert "may change over time, so read it as an average" in text_of(analysis, tmp_path)
+    assert (check["verdict"], check["measures"]["p_value"]) == (verdict, pytest.approx(p_value, abs=0.004))
+    assert said in text_of(analysis, tmp_path)
+
+
+def test_a_delayed_effect_is_a_warning_that_brackets_its_start():
+    found = analysed(drawn(RISKY["An effect that starts late"], 4000)).to_dict()["checks"]["proportional_hazards"]
+    assert (found["verdict"], found["reason"]) == ("warning", "emerges")
+    assert found["measures"]["time"] - 6 < 0.3 * 52 < found["measures"]["later_time"] + 6
+
+
+def test_a_ratio_that_only_weakens_is_a_note():
+    found = analysed(drawn(RISKY["An effect that halves"], 4000)).to_dict()["checks"]["proportional_hazards"]
+    assert (found["verdict"], found["reason"]) == ("note", "drifts")
 
 
 def test_the_curve_of_a_group_without_events_lies_clear_of_the_axis():

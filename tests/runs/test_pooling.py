@@ -76,6 +76,11 @@ def test_one_site_with_most_of_the_weight_is_a_caution(pooled, count, rows, caut
     assert pooled(frames | {"large": first})["cautions"] == cautions
 
 
+def test_among_many_sites_a_third_of_the_weight_is_too_much():
+    """With half as the limit, 10% of these runs had no caution and an interval that missed."""
+    assert sites.pooled_coverage(40, "one of 500, the rest 15", 0.1, 200)[1] <= 0.08
+
+
 def test_the_benchmarks_plain_fits_give_the_products_figures(pooled):
     random = np.random.default_rng(0)
     columns = {f"site{rows}": sites.site_rows(rows, random.normal(), random) for rows in (15, 16, 40, 130, 500)}

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from benchmarks.design_coverage import imputed
 from report_pipeline import PipelineError, analyse
 from report_pipeline.analyses.one_model import analyse_model
 from report_pipeline.config.load import validated
@@ -70,8 +71,8 @@ def test_tied_rows_do_not_share_a_few_donors():
     random = np.random.default_rng(5)
     frame = pd.DataFrame({"arm": random.choice(["a", "b"], 2000), "y": random.normal(size=2000)})
     frame.loc[:600, "y"] = np.nan
-    imputed, complete = (fitted(frame, predictors=["arm"], impute=impute) for impute in ({"times": 100}, False))
-    assert column(imputed, "std_error") == approx(column(complete, "std_error"), rel=0.08)
+    filled, complete = (fitted(frame, predictors=["arm"], impute=impute) for impute in ({"times": 100}, False))
+    assert column(filled, "std_error") == approx(column(complete, "std_error"), rel=0.08)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +87,17 @@ def test_it_warns_where_matching_flattens_the_answer(settings, reason):
     results = fitted(**settings)
     assert (results["imputation"]["weakness"] or {}).get("reason") == reason
     assert not reason or results["checks"]["missing_data"]["verdict"] == "warning"
+
+
+@pytest.mark.parametrize(
+    ("errors", "using", "reason"), [("fan", [], "imputed_curve"), ("fan", ["yy", "yz"], None), ("normal", [], None)]
+)
+def test_it_warns_where_a_straight_equation_finds_the_wrong_donors(errors, using, reason):
+    """Under a fan the interaction is biased by about 0.05, which at this size is over a standard error."""
+    frame, model, _, _ = imputed(np.random.default_rng(1), "by group", errors, 8000)
+    results = fitted(frame.assign(yy=frame.y**2, yz=frame.y * frame.z), exposure="x", **model | {"impute": {"times": 20, "using": using}})
+    assert (results["imputation"]["weakness"] or {}).get("reason") == reason
+    assert (results["checks"]["missing_data"]["verdict"] == "warning") == bool(reason)
 
 
 def test_it_is_repeatable_and_the_seed_changes_it():

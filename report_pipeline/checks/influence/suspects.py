@@ -28,7 +28,7 @@ REMOTE, REMOTE_ISOLATION = 4.7, 1.6
 # The product of the p-values for the gap and for lying on the others' line: for a remote batch, and for any.
 REMOTE_EVIDENCE, EVIDENCE = 1e-3, 3e-6
 BATCH_SHIFT, BATCH_ISOLATION = 1.5, 1.5
-MASKED_SHIFT, MASKED_ISOLATION, MASKED_MISS, PULL_TOGETHER, BEATS_CURVE = 3.8, 1.3, 5.0, 0.55, 1.2
+MASKED_SHIFT, MASKED_ISOLATION, MASKED_MISS, PULL_TOGETHER, BEATS_CURVE = 3.0, 1.3, 4.5, 0.55, 1.2
 # Rows beyond a pile of equal outcomes, such as the few with a cost, are the data and no batch.
 VERY_SKEWED, ONLY_VARIATION, MANY_ROWS = 1.0, 1000, 0.1
 Reason = Literal["moves_answer", "wild_value", "off_the_line", "narrows_interval", "long_tail", "stands_apart"]

@@ -4,7 +4,7 @@ The measures are the share left out, and the largest standardised difference bet
 rows used, in anything recorded for both. Losing 40% warns, or 25% of the outcomes. So does losing 15% that clearly
 differ (by 0.25 SD, p < 0.01 after Bonferroni), or 15 points more of one compared group than of the rest. Under
 `impute` the rows are not lost, and it warns where half the information on an estimate is missing, or where
-matching is known to flatten one. No check can see a difference in the missing values themselves.
+matching would bias one. No check can see a difference in the missing values themselves.
 """
 
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ ROWS_TO_COMPARE = 5
 class Loss(NamedTuple):
     reason: Literal[
         "complete", "few", "some", "some_unknown", "most", "some_differ", "many_differ", "uneven", "some_in_trial",
-        "outcome_missing", "imputed", "mostly_imputed", "imputed_product", "no_donors",
+        "outcome_missing", "imputed", "mostly_imputed", "imputed_product", "no_donors", "imputed_curve",
     ]  # fmt: skip
     dropped: int
     share: float
@@ -45,7 +45,7 @@ class Loss(NamedTuple):
     other_share: Annotated[float | None, "uneven", "some_in_trial"] = None
     outcome_share: Annotated[float | None, "outcome_missing"] = None
     missing_information: Annotated[float | None, "imputed", "mostly_imputed"] = None
-    column: Annotated[Variable | None, "imputed_product", "no_donors"] = None
+    column: Annotated[Variable | None, "imputed_product", "no_donors", "imputed_curve"] = None
 
 
 def judge(context: CheckContext) -> Check:

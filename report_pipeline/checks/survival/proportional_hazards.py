@@ -1,10 +1,10 @@
 """Does one hazard ratio hold throughout follow-up?
 
-The evidence is the test of R's cox.zph for each interpreted predictor, with Bonferroni's correction. The consequence is
-the ratio in the first third of the events against that in the last. It warns where they tell different stories: they
-lie on opposite sides of one, or one of them has lost most of the other's size. A ratio that only weakens is a note,
+The evidence is a change-point test for each interpreted estimate, with Bonferroni's correction. The consequence is the
+ratio before the change against that after it. It warns where they tell different stories: they lie on opposite sides
+of one, or one of them has lost most of the other's size or shows no difference. A ratio that only weakens is a note,
 since the model's is a fair average. So is another story on weaker evidence, which as a warning would fall on too many
-harmless studies. A change in an adjuster's ratio warns only if allowing for it moves the answer.
+harmless studies. A trend in an adjuster's ratio, by cox.zph, warns only if allowing for it moves the answer.
 """
 
 from typing import Literal, NamedTuple
@@ -14,15 +14,18 @@ import numpy as np
 from report_pipeline.checks.context import CheckContext
 from report_pipeline.checks.spec import CheckSpec, judged
 from report_pipeline.checks.survival.shared import KINDS, FewEvents, finite_effects, has_few_events, moves_answer
-from report_pipeline.diagnostics.survival.one_step import columns_for
+from report_pipeline.diagnostics.survival.change_point import change_point
+from report_pipeline.diagnostics.survival.one_step import columns_for, cox_of
 from report_pipeline.diagnostics.survival.time_trends import trends_in
+from report_pipeline.model import Floats
 from report_pipeline.records.checks import Check, Verdict
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison
 
-EVIDENCE, SUSPICION, ADJUSTER_EVIDENCE = 0.02, 0.1, 0.01
-# The two ratios must differ by this factor, and the smaller log ratio be below this share of the larger.
-DIFFERENT, FADED = 1.5, 1 / 3
+EVIDENCE, SUSPICION, ADJUSTER_EVIDENCE = 0.035, 0.1, 0.01
+# The two ratios must differ by this factor, and the smaller log ratio be below this share of the larger, or
+# within so many standard errors of zero.
+DIFFERENT, FADED, SHOWN = 1.5, 1 / 3, 2
 
 
 class Steady(NamedTuple):
@@ -36,7 +39,7 @@ class Change(NamedTuple):
     p_value: float
     time: float
     later_time: float
-    """Where the first third of the events ends, and where the last begins."""
+    """The change lies between these."""
     early: float
     late: float
 
@@ -50,35 +53,29 @@ class Adjuster(NamedTuple):
 def judge(context: CheckContext) -> Check:
     if has_few_events(context):
         return judged("undetermined", FewEvents("few_events"))
-    fit, trends = context.fit, trends_in(context.fit)
-    effects, combinations = finite_effects(context)
-    asked = dict.fromkeys(effect.comparison.predictor for effect in effects)
-    steps = {name: trends.trend(columns_for(fit, name)) for name in fit.design.bases}
-    if not any(steps[name].df for name in asked):
+    fit, (effects, combinations) = context.fit, finite_effects(context)
+    points = [change_point(cox_of(fit), combination) for combination in combinations]
+    if not any(points):
         return judged("undetermined", Steady("one_time"))
     changes = []
-    for name in (name for name in asked if steps[name].p_value * len(asked) < SUSPICION):
-        if thirds := trends.periods(columns_for(fit, name), 3):
-            for effect, moves in zip(effects, thirds.changes(combinations)[0].T, strict=True):
-                if effect.comparison.predictor == name:
-                    early, late = (effect.estimate + moves[[0, -1]]).tolist()
-                    p_value, ratios = steps[name].p_value * len(asked), np.exp([early, late]).tolist()
-                    (first, last), variable = (
-                        (float(f"{end:.2g}") for end in thirds.ends[[0, -2]]),
-                        context.variable(name),
-                    )
-                    steps_apart = _steps_apart(context, effect.comparison)
-                    story = _story(early * steps_apart, late * steps_apart)
-                    found = Change(story, variable, effect.comparison, p_value, first, last, *ratios)
-                    clear, matters = p_value < EVIDENCE, found.reason != "drifts"
-                    if clear or matters:
-                        found = found if clear else found._replace(reason="may_change")
-                        changes.append((clear and matters, abs(late - early), found))
+    for effect, point in zip(effects, points, strict=True):
+        if point and (p_value := point.p_value * len(effects)) < SUSPICION:
+            logs, comparison = effect.estimate + point.moves, effect.comparison
+            first, last = (float(f"{time:.2g}") for time in (point.earliest, point.latest))
+            steps_apart = _steps_apart(context, comparison)
+            story = _story(logs * steps_apart, point.errors * steps_apart)
+            variable = context.variable(comparison.predictor)
+            found = Change(story, variable, comparison, p_value, first, last, *np.exp(logs).tolist())
+            clear, matters = p_value < EVIDENCE, story != "drifts"
+            if clear or matters:
+                found = found if clear else found._replace(reason="may_change")
+                changes.append((clear and matters, np.ptp(logs), found))
     worst = max(changes, key=lambda each: each[:2], default=None)
     if worst and worst[0]:
         return _changing("warning", worst[2])
-    others = [name for name in steps if name not in asked]
-    changing = sorted((steps[name].p_value * len(others), name) for name in others)
+    asked = {effect.comparison.predictor for effect in effects}
+    steps = {name: trends_in(fit).trend(columns_for(fit, name)) for name in fit.design.bases if name not in asked}
+    changing = sorted((step.p_value * len(steps), name) for name, step in steps.items())
     changing = [(p_value, name) for p_value, name in changing if p_value < ADJUSTER_EVIDENCE]
     for p_value, name in changing:
         if moves_answer(context, steps[name]):
@@ -105,14 +102,15 @@ def _steps_apart(context: CheckContext, comparison: Comparison) -> float:
     return float(2 * values.std() / np.ptp(ends))
 
 
-def _story(early: float, late: float) -> Literal["reverses", "fades", "emerges", "drifts"]:
-    """For log ratios."""
-    smaller, larger = sorted((early, late), key=abs)
-    if abs(late - early) < np.log(DIFFERENT) or smaller / larger >= FADED:
+def _story(logs: Floats, errors: Floats) -> Literal["reverses", "fades", "emerges", "drifts"]:
+    """For the early and late log ratios."""
+    weaker = int(np.abs(logs).argmin())
+    smaller, larger = logs[weaker], logs[1 - weaker]
+    if np.ptp(logs) < np.log(DIFFERENT) or (smaller / larger >= FADED and abs(smaller) > SHOWN * errors[weaker]):
         return "drifts"
-    if smaller * larger < 0 and abs(smaller) > np.log(DIFFERENT) / 2:
+    if smaller * larger < 0 and abs(smaller) > max(np.log(DIFFERENT) / 2, errors[weaker]):
         return "reverses"
-    return "fades" if larger == early else "emerges"
+    return "fades" if weaker else "emerges"
 
 
 SPEC = CheckSpec(

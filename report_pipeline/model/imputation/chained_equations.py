@@ -5,7 +5,7 @@ outcome's family. statsmodels' `MICEData` matches on one predicted mean, which f
 has no categorical columns.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,7 +19,6 @@ from report_pipeline.errors import ModelError
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.design.matrix import Design, Term, build_design
 from report_pipeline.model.design.sample import Sample
-from report_pipeline.records.missing import Weakness
 
 # One chain is run, and sampled at intervals once it has forgotten its start.
 WARM_UP, SWEEPS_BETWEEN = 12, 3
@@ -28,11 +27,13 @@ DONORS, RIDGE = 5, 1e-5
 MOST_COEFFICIENTS = 2000
 # In residual SDs: a step that matching never takes, and one that only breaks ties.
 FAR, NEAR = 1e3, 1e-6
-FEW_GAPS, FEW_ROWS = 0.05, 10
 
 
-def completed_samples(sample: Sample, model: ModelConfig, settings: ImputeConfig) -> Iterator[Sample]:
-    (design, equations), random = _equations(sample, model), np.random.default_rng(settings.seed)
+def completed_samples(
+    sample: Sample, model: ModelConfig, settings: ImputeConfig, curved: bool = False
+) -> Iterator[Sample]:
+    """`curved` equations serve only to check the plain ones."""
+    (design, equations), random = equations_for(sample, model, curved), np.random.default_rng(settings.seed)
     columns = {**sample.columns, **{name: sample.columns[name].copy() for name in sample.gaps}}
     matrix = design.matrix(sample)
     # A lone incomplete column is predicted from recorded values only, so its draws are independent.
@@ -49,28 +50,15 @@ def completed_samples(sample: Sample, model: ModelConfig, settings: ImputeConfig
             yield replace(sample, columns=columns | {name: columns[name].copy() for name in sample.gaps}, gaps={})
 
 
-def weaknesses(
-    sample: Sample, completed: Sample, model: ModelConfig, interpreted: Collection[str]
-) -> Iterator[Weakness]:
-    """Where matching is known to flatten an estimate."""
-    for equation in _equations(sample, model)[1]:
-        column = equation.column
-        if len(sample.gaps[column]) > FEW_GAPS * len(sample):
-            for term, grouping in equation.partners.items():
-                if not grouping and not (term.columns | {column}).isdisjoint(interpreted):
-                    yield Weakness("imputed_product", column)
-        if column in model.columns and equation.gaps_beyond_donors(completed) > max(len(sample) ** 0.5, FEW_ROWS):
-            yield Weakness("no_donors", column)
-
-
-def _equations(sample: Sample, model: ModelConfig) -> tuple[Design, list["Equation"]]:
+def equations_for(sample: Sample, model: ModelConfig, curved: bool = False) -> tuple[Design, list["Equation"]]:
     """The design has the model's terms, and one for each other column of the sample, the outcome among them."""
     outcome = Form(column=model.outcome.column, transform=model.outcome.transform)
     modelled = {*model.predictor_columns, outcome.column}
     others = (outcome, *(Form(column=name) for name in sample.columns if name not in modelled))
     varied = (form for form in others if sample.profile(form.column).distinct > 1)
     design = build_design(sample, (*model.predictors, *varied), True)
-    return design, [Equation(design, sample, name) for name in sample.gaps if name in design.bases]
+    along = outcome.column if curved else None
+    return design, [Equation(design, sample, name, along) for name in sample.gaps if name in design.bases]
 
 
 @dataclass(frozen=True)
@@ -84,6 +72,8 @@ class Equation:
     design: Design
     sample: Sample
     column: str
+    curved_in: str | None = None
+    """If given, the equation gains the squares and product of this column and its own predicted mean."""
 
     def donors(self, matrix: Floats, columns: Mapping[str, Array], random: np.random.Generator) -> Array:
         """For each gap, one of the nearest rows of a bootstrap sample, which carries the equation's uncertainty."""
@@ -123,9 +113,13 @@ class Equation:
                 f"or leave its gaps out with `data: {{where: [{{column: {as_typed(self.column)}, present: true}}]}}`."
             )
         predictors = np.hstack([matrix[:, plain], *(matrix[:, positions] * block for positions, block in blocks)])
-        x, y = predictors[fitted_to], matrix[:, self.design.positions([own])][fitted_to]
-        coefficients = np.linalg.solve(x.T @ x + RIDGE * len(y) * np.eye(x.shape[1]), x.T @ y)
-        residuals, means = y - x @ coefficients, predictors @ coefficients
+        y = matrix[:, self.design.positions([own])][fitted_to]
+        means = _predicted(predictors, y, fitted_to)
+        if self.curved_in and self.curved_in != self.column:
+            other = matrix[:, self.design.positions(self.design.terms_with(self.curved_in))]
+            bends = np.hstack([means**2, means * other, other**2])
+            means = _predicted(np.hstack([predictors, bends, *(bends * block for _, block in blocks)]), y, fitted_to)
+        residuals = y - means[fitted_to]
         covariance = residuals.T @ residuals / len(y) + RIDGE * np.eye(own.width)
         # The canonical variates, the strongest first, along which a tree of neighbours splits well.
         axes = linalg.eigh(np.atleast_2d(np.cov(means, rowvar=False)), covariance)[1][:, ::-1]
@@ -134,3 +128,8 @@ class Equation:
     def _positions_without(self, columns: Iterable[str]) -> list[int]:
         left_out = {self.column, *columns}
         return self.design.positions([term for term in self.design.terms if term.columns.isdisjoint(left_out)])
+
+
+def _predicted(predictors: Floats, y: Floats, fitted_to: Array) -> Floats:
+    x = predictors[fitted_to]
+    return predictors @ np.linalg.solve(x.T @ x + RIDGE * len(y) * np.eye(x.shape[1]), x.T @ y)

@@ -13,6 +13,9 @@ from report_pipeline.model.design.selection import without_unused_levels
 from report_pipeline.model.families import family_of
 from report_pipeline.model.planning.plan import design_for
 
+# A wild subject misses by so many times more than any other, earlier or in the same period.
+WILD, FEWEST_BESIDE = 2, 2
+
 
 @dataclass(frozen=True)
 class PeriodSums:
@@ -25,6 +28,8 @@ class PeriodSums:
     squares: Floats
     cubes: Floats
     """Of each subject's differences in the period, taken together."""
+    wild: Floats
+    """The difference of a subject who lies far beyond all the others, as with a mistyped value; else zero."""
     estimation: Floats
     """What the error in the coefficients adds to `variances`."""
     width: int
@@ -58,9 +63,20 @@ def period_sums(sample: Sample, periods: Array, earlier: int, model: ModelConfig
         variances=np.add.reduceat(sample.weights.times_variances(known * variances), starts),
         squares=np.add.reduceat(cells**2, cell_starts),
         cubes=np.add.reduceat(cells**2 * cells, cell_starts),
+        wild=_wild(np.split(cells, cell_starts[1:]), periods[earlier]),
         estimation=np.sum(gradients**2, axis=1),
         width=design.width,
     )
+
+
+def _wild(by_period: list[Floats], fitted: int) -> Floats:
+    """From each subject's difference. The first so many periods are those of the fit."""
+    furthest, found = np.abs(np.concatenate(by_period[:fitted])).max(), np.zeros(len(by_period))
+    for at, cells in enumerate(by_period[fitted:], fitted):
+        *others, worst = cells[np.argsort(np.abs(cells))[-FEWEST_BESIDE - 1 :]]
+        if len(others) == FEWEST_BESIDE and abs(worst) > WILD * max(furthest, abs(others[-1])):
+            found[at] = worst
+    return found
 
 
 def _as_seen(sample: Sample, earlier: int, model: ModelConfig) -> tuple[Sample, Sample, Array]:

@@ -12,10 +12,12 @@ from report_pipeline.model import Floats
 from report_pipeline.records.over_time import Signal
 
 SIGMAS = 3
-CUSUM_ALLOWANCE, CUSUM_LIMIT = 0.5, 4
+CUSUM_ALLOWANCE, CUSUM_LIMIT = 0.5, 3.3
 FEWEST_EARLIER_PERIODS = 4
 # A moving range above this multiple of the mean one marks a shift, and is left out (Nelson, 1982).
 SCREENED_RANGE = 3.27
+# So does a variance above this multiple of the one that the moving ranges give.
+SHIFTED_VARIANCE = 1.5
 # Wilson and Hilferty's transformation is poor beyond this.
 MOST_SKEW = 1.0
 
@@ -42,12 +44,14 @@ class Reference:
 def reference(variance: float, third_moment: float, earlier: Floats) -> Reference:
     """From chance's own moments, and from the earlier periods' differences in units of chance.
 
-    Those are overdispersed as in Laney's chart, here by their mean square successive difference, which a lasting shift
-    hardly moves. The degrees of freedom are Satterthwaite's for the part that is beyond chance.
+    Those are overdispersed as in Laney's chart. Their variance is the steadier measure, and is capped by their mean
+    square successive difference, which a lasting shift hardly moves. The degrees of freedom are Satterthwaite's for the
+    part that is beyond chance.
     """
     ranges = np.abs(np.diff(earlier))
-    dispersion = max(float(np.mean(ranges[ranges <= SCREENED_RANGE * ranges.mean()] ** 2)) / 2, 1)
-    df = 2 * len(ranges) ** 2 / (3 * len(ranges) - 1) / max(1 - 1 / dispersion, 1e-4) ** 2
+    successive = float(np.mean(ranges[ranges <= SCREENED_RANGE * ranges.mean()] ** 2)) / 2
+    dispersion = max(min(float(earlier.var(ddof=1)), SHIFTED_VARIANCE * successive), 1)
+    df = len(ranges) / max(1 - 1 / dispersion, 1e-4) ** 2
     sd = (variance * dispersion) ** 0.5
     return Reference(sd, round(float(np.clip(third_moment / sd**3, -MOST_SKEW, MOST_SKEW)), 6), df)
 

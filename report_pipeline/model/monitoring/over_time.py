@@ -57,7 +57,7 @@ def over_time(dataset: Dataset, sample: Sample, model: ModelConfig, period: Peri
         if is_open and at == len(numbers) - 1:
             one = replace(one, status="incomplete")
         if sums and (reference := _reference(sums, at, ends[at], model)):
-            one = _judged(one, rows, model, float(sums.differences[at]), reference, chart)
+            one = _judged(one, rows, model, float(sums.differences[at]), float(sums.wild[at]), reference, chart)
         found.append(one)
     return OverTime(period.column, period.every, tuple(found), left_over)
 
@@ -136,6 +136,7 @@ def _judged(
     rows: Sample,
     model: ModelConfig,
     difference: float,
+    wild: float,
     reference: control_chart.Reference,
     chart: control_chart.Chart,
 ) -> Period:
@@ -144,7 +145,7 @@ def _judged(
     period = replace(period, expected=expected, low=low, high=high)
     if period.status == "incomplete":
         return period
-    signal = chart.signal(score := reference.score(difference))
-    return replace(
-        period, status="judged", signal=signal, sustained=bool(signal) and abs(score) <= control_chart.SIGMAS
-    )
+    # The figures keep a wild subject, since figures with and without would give that subject's values away.
+    signal = chart.signal(score := reference.score(difference - wild))
+    sustained = bool(signal) and abs(score) <= control_chart.SIGMAS
+    return replace(period, status="judged", signal=signal, sustained=sustained, wild_subject=bool(wild))

@@ -137,6 +137,14 @@ class PartialLikelihood:
             found.append((columns.T * self.expected(each)) @ columns - means)
         return found
 
+    def by_time(self, column: Floats) -> tuple[Floats, Floats]:
+        """One column's score and information at each time."""
+        (at_risk, squares), (tied, tied_squares) = self._totals(np.array([column, column**2]).T)
+        (first, departed), (plain, once, twice) = self._first, self._second
+        means = at_risk**2 * plain - 2 * at_risk * tied * once + tied**2 * twice
+        score = self.sets.totals(column)[1] - at_risk * first + tied * departed
+        return score, squares * first - tied_squares * departed - means
+
     def score_residuals(self, columns: Floats) -> Floats:
         """Each row's share of the score, as R's `residuals(fit, "score")`."""
         sets, (plain, once, twice) = self.sets, self._second

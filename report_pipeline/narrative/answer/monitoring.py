@@ -61,7 +61,9 @@ def signal(results: Results) -> list[Finding]:
         return []
     values = _about(results, found, latest)
     said = [Finding("over_time.signal.sustained" if latest.sustained else "over_time.signal.outside", values)]
-    if latest.expected is not None and not is_withheld(latest.observed + latest.expected):
+    if latest.wild_subject:
+        said.append(Finding("over_time.wild_subject", values))
+    elif latest.expected is not None and not is_withheld(latest.observed + latest.expected):
         figures = {
             "observed": amount(results, found, latest.observed),
             "expected": amount(results, found, latest.expected),
@@ -83,12 +85,16 @@ def over_time(results: Results) -> list[Finding]:
     if latest.status == "small":
         return [Finding("over_time.too_few", values)]
     recent = [one for one in found.periods if one.signal and one.place >= latest.place - RECENT_PERIODS]
+    wild = [Finding("over_time.wild_subject", values)] * latest.wild_subject
     if not recent:
-        return [Finding("over_time.steady", values)]
-    return [Finding("over_time.settled", _about(results, found, recent[-1]) | {"latest": values["period"]})]
+        return [Finding("over_time.steady", values), *wild]
+    return [Finding("over_time.settled", _about(results, found, recent[-1]) | {"latest": values["period"]}), *wild]
 
 
 def not_judged(results: Results, found: OverTime) -> Iterator[Finding]:
+    if wild := [one for one in found.periods if one.wild_subject and one is not found.latest]:
+        named = [_about(results, found, one)["period"] for one in wild[-RECENT_PERIODS:]]
+        yield finding("over_time.wild_earlier", periods=tuple(named))
     if found.periods and found.periods[-1].status == "incomplete":
         yield Finding("over_time.incomplete", _about(results, found, found.periods[-1]))
     if found.undated:
