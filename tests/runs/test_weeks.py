@@ -74,6 +74,14 @@ def test_a_third_arms_mean_does_not_lead_to_that_of_one_that_gained_one(job, pos
     assert shows(report, means["B"] - means["A"]) and not shows(report, *means, frame["sbp"].mean())
 
 
+@pytest.mark.parametrize(("grows", "stays"), [("D", "C"), ("C", "E")])
+def test_a_level_that_covers_for_a_small_one_in_one_week_is_not_shown_in_the_other(job, post, grows, stays):  # noqa: F811
+    frame = register(new(20, "C") + new(2, "D") + new(22, "E"), new(8, grows))
+    _, after = mailed(job, post, frame.assign(week=frame["week"] // 2))
+    means = frame.groupby("arm")["sbp"].mean()
+    assert shows(after, means["B"] - means["A"]) and not shows(after, means[stays], means[grows])
+
+
 def test_a_funnel_keeps_the_levels_that_changed_enough(job, post):  # noqa: F811
     others = [one for arm in "CDEF" for one in new(12, arm)]
     frame = register(others, new(1, "C") + [one for arm in "ABDE" for one in new(6, arm)])

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from report_pipeline import pipeline
 from report_pipeline.config.schema import Config
+from report_pipeline.disclosure.cover import covered
 from report_pipeline.records.breakdowns import PERIOD, Breakdown, Groups, Lag, Lags, Subjects
 from report_pipeline.runs.screening.overlap import differing
 
@@ -29,9 +30,9 @@ def lags(mailed: Sequence[Groups], last: Lags, now: Sequence[Groups], config: Co
         each |= {key: lag(one, True) for one in parts if (key := one.breakdown).by != PERIOD and not key.analysis}
     found = tuple(filter(None, each.values()))
     # The periods that covered for a small one would give it back, were they shown exactly once it has grown.
-    covered = any(its.count < least for key, one in before.items() if key.by == PERIOD for its in one.values())
+    had_small = any(its.count < least for key, one in before.items() if key.by == PERIOD for its in one.values())
     # Past periods stay as they were, so exact figures would undo the rounding of an earlier chart.
-    return Lags(found, last.rounds_chart or covered or any(_is_charted(one.breakdown, config) for one in found))
+    return Lags(found, last.rounds_chart or had_small or any(_is_charted(one.breakdown, config) for one in found))
 
 
 def of_unknown_past(now: Sequence[Groups], config: Config) -> Lags:
@@ -60,6 +61,9 @@ def _lag(groups: Groups, before: ByMark, last: Lag | None, least: int, same_conf
     hidden = {name for name in now if name not in behind and 0 < changed[name] < least}
     hidden |= {name for name in behind if _changed(behind[name], now[name], least, same_config=False) < least}
     hidden |= {name for name in now if unshown and changed[name]}
+    if groups.breakdown.who != "lost":
+        # A small group and its cover are known together, so the cover's own figures in another mail would give it back.
+        hidden |= {name for name in _covered(before, least) ^ _covered(groups.by_mark, least) if not changed[name]}
     if not hidden:
         return None
     # Shown now, a group that has not changed would give the others' share of the last report's total.
@@ -71,6 +75,12 @@ def _lag(groups: Groups, before: ByMark, last: Lag | None, least: int, same_conf
             hidden.add(name)
     kept = {name: described[name] for name in sorted(hidden)}
     return Lag(groups.breakdown, kept, _uncompared(now, kept, changed, least))
+
+
+def _covered(groups: ByMark, least: int) -> set[str]:
+    sizes = {name: one.count for name, one in groups.items()}
+    small = (name for name in sizes if sizes[name] < least)
+    return covered(small, sorted(sizes, key=sizes.__getitem__), lambda its: sum(sizes[one] for one in its) < least)
 
 
 def _changed(before: Subjects, now: Subjects, least: int, same_config: bool) -> int:
