@@ -95,7 +95,11 @@ def test_it_warns_where_matching_flattens_the_answer(settings, reason):
 def test_it_warns_where_a_straight_equation_finds_the_wrong_donors(errors, using, reason):
     """Under a fan the interaction is biased by about 0.05, which at this size is over a standard error."""
     frame, model, _, _ = imputed(np.random.default_rng(1), "by group", errors, 8000)
-    results = fitted(frame.assign(yy=frame.y**2, yz=frame.y * frame.z), exposure="x", **model | {"impute": {"times": 20, "using": using}})
+    results = fitted(
+        frame.assign(yy=frame.y**2, yz=frame.y * frame.z),
+        exposure="x",
+        **model | {"impute": {"times": 20, "using": using}},
+    )
     assert (results["imputation"]["weakness"] or {}).get("reason") == reason
     assert (results["checks"]["missing_data"]["verdict"] == "warning") == bool(reason)
 
