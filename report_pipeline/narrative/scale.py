@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from math import log
 
 from report_pipeline.narrative.finding import Amount, Interval
 from report_pipeline.records.checks import Change
@@ -11,6 +12,9 @@ from report_pipeline.records.prediction import Factor, IntervalEstimate
 from report_pipeline.records.privacy import UNBOUNDED, is_withheld
 from report_pipeline.records.results import Modelled
 from report_pipeline.records.scale import DIFFERENCE, GEOMETRIC
+
+# Beyond this factor, a percentage is too large or too near 100 to read.
+LARGEST_RATIO = 11
 
 
 def difference(results: Modelled, estimate: Estimate, refit: Change | None = None) -> Interval:
@@ -95,6 +99,10 @@ def is_plain_sum(results: Modelled, factors: Iterable[Factor]) -> bool:
 def has_size(results: Modelled, effect: Effect) -> bool:
     """Whether it can be told in the outcome's units, for which a percentage needs the mean that it starts from."""
     return effect.has_figure and not effect.withheld and not (results.scale.ratio and is_withheld(effect.start_mean))
+
+
+def is_readable(results: Modelled, effect: Effect) -> bool:
+    return not (results.scale.ratio and abs(effect.estimate) > log(LARGEST_RATIO))
 
 
 def percentage_in_units(results: Modelled, effect: Effect) -> Amount | None:

@@ -88,7 +88,7 @@ secondary:
   predictors: "the predictors"
   outcome: "{outcome}"
   outcome/unit: "{outcome:unit}"
-  opening: "Allowing for {count} secondary outcomes"
+  opening: "Among {count} secondary outcomes, and allowing for that many tests"
   opening/one: "For the secondary outcome"
   in_primary: "{opening}, and in the primary comparison"
   shown: "{opening}, {outcomes} <strong>varied with {exposure}</strong>."

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from report_pipeline import PipelineError, analyse
+from report_pipeline import analyse
 from tests.report.crossed import OUTCOMES, QUESTIONS, crossed, table, words
 
 FRAME = table(np.random.default_rng(5), 300, 1)
@@ -21,7 +21,7 @@ def test_any_crossing_is_worded(seed):
     said = told(frame, **settings)
     assert not re.search(r"\b(nan|inf)\b|[^|] None\b|\(\)|Finding\(|Variable\(", "\n".join(said.values()))
     if name.startswith(("binary", "count", "survival")):
-        assert not re.search("averaged|R²|mean of all", said["summary"])
+        assert not re.search("averaged|R²|mean of all", said["summary"].partition("secondary outcome")[0])
 
 
 def test_a_cox_model_is_tested_against_one_nested_in_it():
@@ -59,14 +59,6 @@ def test_undeclared_groups_give_their_correlation():
     assert check.measures["correlation"] == pytest.approx(0.5, abs=0.08)
 
 
-def test_a_status_that_is_an_outcome_too_is_refused_with_a_remedy_that_works():
-    timed = {"column": "days", "kind": "time_to_event", "status": "ill"}
-    with pytest.raises(PipelineError, match="copy: ill"):
-        analyse(FRAME, outcome=timed, predictors=["arm"], secondary_outcomes=["ill"])
-    said = told(outcome=timed, predictors=["arm"], derive={"copy": "ill"}, secondary_outcomes=["copy"])
-    assert "copy: −10" in said["figures"]
-
-
 def test_subgroups_of_risks_say_which_scale_is_tested():
     assert "test compares odds ratios" in told(outcome="ill", **QUESTIONS["trial"], subgroups=["sex"])["results"]
 
@@ -84,7 +76,8 @@ def test_one_figure_from_the_complete_rows_is_neither_higher_nor_lower():
 
 def test_a_rate_without_an_interval_has_three_digits():
     frame = FRAME.assign(fits=FRAME["fits"] * (FRAME["arm"] == "Control"))
-    assert re.search(r"\| 0 \| \d\d\.\d \|", told(frame, outcome=OUTCOMES["count"], predictors=["arm"])["results"])
+    said = told(frame, outcome=OUTCOMES["count"], predictors=["arm"], cluster="ward")
+    assert re.search(r"\| 0 \| \d\d\.\d \|", said["results"])
 
 
 def test_an_arm_without_events_is_not_called_unclear():

@@ -2,13 +2,12 @@
 
 from math import log
 
+from report_pipeline.narrative import scale
 from report_pipeline.narrative.answer.evidence import is_evident
 from report_pipeline.records.estimates import Effect, Relation
 from report_pipeline.records.results import EstimateSet
 
 STEPS_WORTH_ADDING = 10
-# Beyond this factor, a percentage is too large or too near 100 to read.
-LARGEST_RATIO = 11
 
 
 def usual_range_to_add(results: EstimateSet, relation: Relation, effect: Effect) -> Effect | None:
@@ -25,8 +24,7 @@ def range_of_many_steps(results: EstimateSet, relation: Relation, effect: Effect
     whole = _usual_range(relation, effect)
     if whole is None or results.verdict == "caution" or not is_evident(results, relation):
         return None
-    unreadable = results.scale.ratio and abs(whole.estimate) > log(LARGEST_RATIO)
-    return whole if _steps_in(whole, effect) >= STEPS_WORTH_ADDING and not unreadable else None
+    return whole if _steps_in(whole, effect) >= STEPS_WORTH_ADDING and scale.is_readable(results, whole) else None
 
 
 def _usual_range(relation: Relation, effect: Effect) -> Effect | None:
