@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from report_pipeline.disclosure.census import Census
-from report_pipeline.disclosure.cover import covered
 from report_pipeline.model import Array
+from report_pipeline.records.cover import covered
 from report_pipeline.records.estimates import Value
 from report_pipeline.records.privacy import Withheld, is_withheld
 from report_pipeline.records.results import Results

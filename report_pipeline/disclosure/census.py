@@ -12,12 +12,12 @@ import pandas as pd
 
 from report_pipeline.config.schema import Study
 from report_pipeline.config.terms import COUNTED, HAD_OR_NOT
-from report_pipeline.disclosure.cover import covered
 from report_pipeline.model import Array, Floats
 from report_pipeline.model.description.statistics import is_fixed
 from report_pipeline.model.design.groups import group_codes
 from report_pipeline.model.design.selection import column_values
 from report_pipeline.records.checks import Check
+from report_pipeline.records.cover import covered
 from report_pipeline.records.dataset import Dataset, Grouping
 from report_pipeline.records.descriptives import Group, Population, Statistic
 from report_pipeline.records.estimates import Setting, Value

@@ -7,9 +7,9 @@ from itertools import compress
 from typing import Any, Self, TypeVar
 
 from report_pipeline.disclosure.census import Census
-from report_pipeline.disclosure.cover import covered
 from report_pipeline.disclosure.rewriting import without
 from report_pipeline.records.checks import Check
+from report_pipeline.records.cover import covered
 from report_pipeline.records.estimates import (
     AdjustedMean,
     Coefficient,

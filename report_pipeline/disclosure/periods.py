@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from report_pipeline.disclosure.census import Census
-from report_pipeline.disclosure.cover import covered
 from report_pipeline.disclosure.rewriting import without
 from report_pipeline.model.round_numbers import round_step
+from report_pipeline.records.cover import covered
 from report_pipeline.records.fit import FitStatistics
 from report_pipeline.records.over_time import OverTime, Period
 from report_pipeline.records.privacy import is_withheld

@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from report_pipeline.disclosure.census import Census
-from report_pipeline.disclosure.cover import covered
 from report_pipeline.disclosure.rewriting import rewritten, without, without_numbers
 from report_pipeline.model import Array
 from report_pipeline.model.design.events import COMPETING, EVENT, status_values
 from report_pipeline.records.checks import Check
+from report_pipeline.records.cover import covered
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.descriptives import Statistic
 from report_pipeline.records.estimates import Effect

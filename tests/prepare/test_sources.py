@@ -113,7 +113,7 @@ def test_joined_rows_without_a_partner_have_no_say(study):
 
 
 def test_an_id_is_stored_in_as_many_ways_as_a_key(study):
-    study.save(main=table(id=["José", "Jose\u0301", "100000", "1e+05", "12,0", "12"], x=range(6)))
+    study.save(main=table(id=["100000", "1e+05", "12,0", "12", "José", "Jose\u0301"], x=range(6)))
     assert list(study.dataset(model={"id": "id"}).roles["id"]) == [0, 0, 1, 1, 2, 2]
 
 

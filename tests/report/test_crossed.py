@@ -37,7 +37,7 @@ def test_one_figure_has_no_direction_to_hold(kind):
         "Few": {"where": [{"column": "score", "above": 55}, {"column": "age", "above": 66}]},
     }
     said = told(outcome=OUTCOMES[kind], predictors=[], sensitivity=variations)["summary"]
-    assert "the figure changed under “Few”; the answer held under “Most”" in said
+    assert "the figure changed under “Few” (" in said and "); the answer held under “Most”" in said
 
 
 def test_a_sensitivity_table_of_mixed_scales_is_not_headed_by_one_of_them():

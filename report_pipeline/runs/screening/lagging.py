@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from report_pipeline import pipeline
 from report_pipeline.config.schema import Config
-from report_pipeline.disclosure.cover import covered
 from report_pipeline.records.breakdowns import PERIOD, Breakdown, Groups, Lag, Lags, Subjects
+from report_pipeline.records.cover import covered
 from report_pipeline.runs.screening.overlap import differing
 
 ByMark = Mapping[str, Subjects]
