@@ -22,7 +22,7 @@ from report_pipeline.records.checks import Check, Verdict
 from report_pipeline.records.dataset import Variable
 from report_pipeline.records.estimates import Comparison
 
-EVIDENCE, SUSPICION, ADJUSTER_EVIDENCE = 0.035, 0.1, 0.01
+EVIDENCE, SUSPICION, ADJUSTER_EVIDENCE = 0.02, 0.1, 0.01
 # The two ratios must differ by this factor, and the smaller log ratio be below this share of the larger, or
 # within so many standard errors of zero.
 DIFFERENT, FADED, SHOWN = 1.5, 1 / 3, 2
@@ -108,7 +108,7 @@ def _story(logs: Floats, errors: Floats) -> Literal["reverses", "fades", "emerge
     smaller, larger = logs[weaker], logs[1 - weaker]
     if np.ptp(logs) < np.log(DIFFERENT) or (smaller / larger >= FADED and abs(smaller) > SHOWN * errors[weaker]):
         return "drifts"
-    if smaller * larger < 0 and abs(smaller) > max(np.log(DIFFERENT) / 2, errors[weaker]):
+    if smaller * larger < 0 and abs(smaller) > max(np.log(DIFFERENT) / 2, SHOWN * errors[weaker]):
         return "reverses"
     return "fades" if weaker else "emerges"
 
