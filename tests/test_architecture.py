@@ -124,7 +124,7 @@ def test_few_files_ask_about_imputation():
         *("model/imputation/chained_equations.py", "model/imputation/pooled.py", "checks/missing_data/__init__.py"),
         *("disclosure/small_groups.py", "disclosure/suppression.py", "disclosure/remainders.py"),
         *("narrative/imputation.py", "narrative/tables/missing.py", "narrative/overlays.py"),
-        "render/descriptives_json.py",
+        *("model/imputation/weaknesses.py", "render/descriptives_json.py"),
     }
 
 

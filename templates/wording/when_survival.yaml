@@ -79,8 +79,9 @@ when_survival:
   methods.refit.clustered: "with robust standard errors for a grouping that was not declared"
   methods.checks: >-
     We examined the number of events, proportional hazards (by Grambsch and Therneau’s score test along the Kaplan-Meier
-    curve, and by one-step estimates of the ratio in periods of follow-up), the shape of each predictor’s effect,
-    independence, influential rows, collinearity, follow-up and missing data, and removed no row on the strength of these checks.
+    curve, Andrews and Ploberger’s test for a change point, and one-step estimates of the ratio in periods of follow-up),
+    the shape of each predictor’s effect, independence, influential rows, collinearity, follow-up and missing data, and
+    removed no row on the strength of these checks.
   methods.software: "The analysis used report-pipeline {own}, with statsmodels {statsmodels} (PHReg) to complete the fit and to estimate the curves."
   methods.software_large: >-
     The analysis used report-pipeline {own}. As the events had over ten thousand distinct times, it maximised the partial

@@ -169,7 +169,7 @@ def test_whole_years_may_include_leap_days(days, said, tmp_path):
 @pytest.mark.parametrize(
     ("seed", "p_value", "verdict", "said"),
     [
-        (21, 0.0286, "warning", "is mostly early"),
+        (22, 0.0006, "warning", "is mostly early"),
         (26, 0.0858, "note", "may change over time, so read it as an average"),
     ],
 )
