@@ -182,7 +182,7 @@ def test_no_small_group_can_be_had_from_the_periods_and_the_totals(seed, outcome
 
 @pytest.mark.parametrize("name", ["Lognormal, 40 a week", "Risk 25%, 100 a week", "Overdispersed count, 40 a week"])
 def test_a_stable_site_seldom_signals_though_its_case_mix_drifts(name):
-    assert false_alarms(SCENARIOS[name], 20, drift=1.5) <= 0.02
+    assert false_alarms(SCENARIOS[name], 150, drift=1.5) <= 0.02
 
 
 @pytest.mark.parametrize("name", ["Normal, 40 a week", "Lognormal, 40 a week"])
